@@ -1,0 +1,11 @@
+subdir('model')
+subdir('import')
+subdir('sync')
+subdir('analysis')
+subdir('export')
+engine_dep = declare_dependency(dependencies: [import_dep, sync_dep, analysis_dep, export_dep])
+subdir('render')
+subdir('cli')
+if get_option('gui')
+  subdir('ui')
+endif

@@ -1,0 +1,10 @@
+/* The builder's guard against a damaged timestamp, one of which would otherwise stretch the view
+ * over centuries and drag every later event along in a correction. */
+#pragma once
+
+#include "model/trace.h"
+
+/* Gives each absurd time of the unsealed original timing its neighbour's value, with a notice.
+ * Afterwards all times lie between SKEW_TIME_MIN and SKEW_TIME_MAX. Fails if a location has none
+ * that does. */
+gboolean skew_repair_absurd_times(SkewTrace *trace, GError **error);

@@ -1,0 +1,76 @@
+#include "model/causality.h"
+
+#include "model/candidates.h"
+#include "model/collectives.h"
+#include "model/pairing.h"
+
+#include <glib/gi18n.h>
+
+SkewCausality *
+skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewCausality) causality = g_atomic_rc_box_new0(SkewCausality);
+  causality->n_locations = trace->locations.len;
+  causality->pairing = g_new0(SkewPairing, trace->locations.len);
+  causality->candidates = g_new0(SkewCandidates, 1);
+  skew_notices_merge(&causality->notices, &trace->notices);
+
+  guint64 work = 0;
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    work += trace->locations.at[i].calls.len + trace->locations.at[i].sends.len;
+  skew_progress_begin(progress, _("Pairing messages"), work);
+
+  /* Collectives come first: those among threads tell which messages were concurrent. */
+  if (!skew_match_collectives(causality, trace, progress, error) ||
+      !skew_pair_messages(causality, trace, progress, error))
+    return NULL;
+  return g_steal_pointer(&causality);
+}
+
+SkewCausality *
+skew_causality_ref(const SkewCausality *causality)
+{
+  return g_atomic_rc_box_acquire((gpointer)causality);
+}
+
+static void
+clear_causality(gpointer data)
+{
+  SkewCausality *causality = data;
+  for (guint32 i = 0; i < causality->n_locations; i++) {
+    g_free(causality->pairing[i].of_send);
+    g_free(causality->pairing[i].of_receive);
+  }
+  g_free(causality->pairing);
+  g_free(causality->messages);
+  g_free(causality->candidates->sends.at);
+  g_free(causality->candidates->receives.at);
+  g_free(causality->candidates);
+  g_free(causality->collectives.at);
+  g_free(causality->members.at);
+  skew_notices_clear(&causality->notices);
+}
+
+void
+skew_causality_unref(SkewCausality *causality)
+{
+  g_atomic_rc_box_release_full(causality, clear_causality);
+}
+
+SkewEnvelope
+skew_message_get_envelope(const SkewMessage *message, const SkewTrace *trace)
+{
+  const SkewEndpoints *sends = &trace->locations.at[message->send.location].sends;
+  const SkewLocation *receiver = &trace->locations.at[message->receive.location];
+  const SkewEndpoint *receive =
+      &receiver->receives.at[skew_endpoints_find(&receiver->receives, message->receive.event)];
+  const SkewRoute *route = &receiver->routes.at[receive->route];
+  guint64 sent_bytes = sends->at[skew_endpoints_find(sends, message->send.event)].bytes;
+
+  return (SkewEnvelope){
+      .communicator = route->communicator,
+      .tag = route->tag,
+      .sent_bytes = sent_bytes,
+      .received_bytes = receive->bytes == SKEW_UNKNOWN_BYTES ? sent_bytes : receive->bytes,
+  };
+}

@@ -1,0 +1,55 @@
+/* Oddities of the input that were survived: each a named, counted kind with one example and an
+ * explanation. A set is filled by one thread and only read after that. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum {
+  SKEW_NOTICE_MISSING_FILE,
+  SKEW_NOTICE_TRUNCATED_FILE,
+  SKEW_NOTICE_DAMAGED_DEFINITIONS,
+  SKEW_NOTICE_DUPLICATE_DEFINITION,
+  SKEW_NOTICE_UNDEFINED_REFERENCE,
+  SKEW_NOTICE_WRONG_HEADER,
+  SKEW_NOTICE_ASSUMED_ENCODING,
+  SKEW_NOTICE_NO_TICK_RATE,
+  SKEW_NOTICE_ABSURD_TIME,
+  SKEW_NOTICE_CROSSED_LEAVE,
+  SKEW_NOTICE_STRAY_LEAVE,
+  SKEW_NOTICE_MISSING_LEAVE,
+  SKEW_NOTICE_NOT_SHOWN,
+  SKEW_NOTICE_UNKNOWN_RECORD,
+  SKEW_NOTICE_UNKNOWN_PEER,
+  SKEW_NOTICE_CANCELLED_REQUEST,
+  SKEW_NOTICE_UNFINISHED_REQUEST,
+  SKEW_NOTICE_UNMATCHED_SEND,
+  SKEW_NOTICE_UNMATCHED_RECEIVE,
+  SKEW_NOTICE_CONCURRENT_MESSAGES,
+  SKEW_NOTICE_LOST_RECORDS,
+  SKEW_NOTICE_INCOMPLETE_COLLECTIVE,
+  SKEW_NOTICE_MISMATCHED_COLLECTIVE,
+  SKEW_NOTICE_TIMES_MOVED,
+  SKEW_NOTICE_NOT_WRITTEN,
+  SKEW_N_NOTICE_KINDS
+} SkewNoticeKind;
+
+typedef struct {
+  guint64 count[SKEW_N_NOTICE_KINDS];
+  char *example[SKEW_N_NOTICE_KINDS]; /* the first one; printable; NULL where the count is 0 */
+} SkewNotices;
+
+/* Counts `count` more of `kind`. The example is formatted only for the first. */
+void skew_notices_add(SkewNotices *notices, SkewNoticeKind kind, guint64 count, const char *format,
+                      ...) G_GNUC_PRINTF(4, 5);
+void skew_notices_merge(SkewNotices *notices, const SkewNotices *more);
+void skew_notices_clear(SkewNotices *notices);
+
+/* The name in JSON, such as "truncated-file". It never changes. */
+const char *skew_notice_get_name(SkewNoticeKind kind);
+/* A few translated words, and a sentence or two on what we did about it. */
+const char *skew_notice_get_title(SkewNoticeKind kind);
+const char *skew_notice_get_explanation(SkewNoticeKind kind);
+/* Whether results may suffer, as opposed to what is normal in real traces. */
+gboolean skew_notice_is_warning(SkewNoticeKind kind);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewNotices, skew_notices_clear)

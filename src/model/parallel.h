@@ -1,0 +1,13 @@
+/* Runs independent pieces of work on every core. */
+#pragma once
+
+#include <glib.h>
+
+typedef gboolean (*SkewParallelFunc)(guint32 index, gpointer data, GError **error);
+
+/* Calls `func` for 0 to `count` - 1 and waits. After a failure no new piece starts, and the error
+ * of the lowest index is given, so the outcome does not depend on the number of threads. */
+gboolean skew_parallel_for(guint32 count, SkewParallelFunc func, gpointer data, GError **error);
+
+/* 0, the default, means SKEWSCOPE_THREADS if that is set, or else one thread a core. */
+void skew_parallel_set_threads(guint threads);

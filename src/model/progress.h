@@ -1,0 +1,23 @@
+/* How far long work has come, and whether to stop it. Workers report from any thread, and whoever
+ * shows the progress polls it. Every function that takes a progress also takes NULL. */
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct SkewProgress SkewProgress;
+
+/* `cancellable` may be NULL. */
+SkewProgress *skew_progress_new(GCancellable *cancellable);
+SkewProgress *skew_progress_ref(SkewProgress *progress);
+void skew_progress_unref(SkewProgress *progress);
+
+/* Starts a stage of `total` units. `stage` is a translated string that is never freed. */
+void skew_progress_begin(SkewProgress *progress, const char *stage, guint64 total);
+
+/* Adds finished units. Returns FALSE, with G_IO_ERROR_CANCELLED, once the work should stop. */
+gboolean skew_progress_advance(SkewProgress *progress, guint64 units, GError **error);
+
+/* The current stage, or NULL before the first; `fraction` of it is done. */
+const char *skew_progress_get_stage(SkewProgress *progress, double *fraction);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewProgress, skew_progress_unref)

@@ -1,0 +1,62 @@
+#include "model/text.h"
+
+static gboolean
+reorders_text(gunichar c)
+{
+  return (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+static char *
+dup_printable(const char *text, gboolean keep_lines)
+{
+  g_autofree char *valid = g_utf8_make_valid(text, -1);
+  GString *result = g_string_new(NULL);
+
+  for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+    gunichar c = g_utf8_get_char(at);
+    if (c == '\r' && at[1] == '\n')
+      continue;
+    if (c == '\n' && keep_lines)
+      g_string_append_c(result, '\n');
+    else if (c == '\n' || c == '\r' || c == '\t' || c == 0x2028 || c == 0x2029)
+      g_string_append_c(result, ' ');
+    else if (g_unichar_iscntrl(c) || reorders_text(c) || c == 0xfffe || c == 0xffff)
+      g_string_append_unichar(result, 0xfffd);
+    else
+      g_string_append_unichar(result, c);
+  }
+  return g_string_free(result, FALSE);
+}
+
+char *
+skew_text_dup_printable(const char *text)
+{
+  return dup_printable(text, FALSE);
+}
+
+char *
+skew_text_dup_printable_lines(const char *text)
+{
+  return dup_printable(text, TRUE);
+}
+
+char *
+skew_text_dup_count(guint64 count)
+{
+  return g_strdup_printf("%'" G_GUINT64_FORMAT, count);
+}
+
+void
+skew_text_append_json(GString *out, const char *text)
+{
+  g_string_append_c(out, '"');
+  for (const char *at = text; *at; at++) {
+    if (*at == '"' || *at == '\\')
+      g_string_append_c(out, '\\');
+    if ((guchar)*at < ' ')
+      g_string_append_printf(out, "\\u%04x", *at);
+    else
+      g_string_append_c(out, *at);
+  }
+  g_string_append_c(out, '"');
+}

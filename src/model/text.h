@@ -1,0 +1,18 @@
+/* Makes text from traces and file names safe to show. Thread-safe. */
+#pragma once
+
+#include <glib.h>
+
+/* Valid UTF-8 on one line: white space that breaks lines becomes a space; other control characters,
+ * bidirectional overrides and invalid bytes become U+FFFD. Every name in a trace has passed through
+ * here, but still needs the escaping of its target (markup, JSON, CSV). */
+char *skew_text_dup_printable(const char *text);
+
+/* The same, but keeps line feeds. */
+char *skew_text_dup_printable_lines(const char *text);
+
+/* "1,234,567", grouped as the locale does. */
+char *skew_text_dup_count(guint64 count);
+
+/* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
+void skew_text_append_json(GString *out, const char *text);

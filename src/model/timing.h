@@ -1,0 +1,37 @@
+/* One time for each event of a trace, in the trace's ticks. A timing is written by whoever makes
+ * it, then sealed; after that it is immutable and threads share it freely. */
+#pragma once
+
+#include <glib.h>
+
+/* Every time lies within these, so that no difference of two overflows. */
+#define SKEW_TIME_MIN (-(G_GINT64_CONSTANT(1) << 61))
+#define SKEW_TIME_MAX (G_GINT64_CONSTANT(1) << 62)
+
+typedef struct {
+  guint32 location;
+  guint32 event;
+} SkewEventRef;
+
+typedef struct {
+  guint32 n_locations;
+  guint32 *n_events; /* [location] */
+  gint64 **times;    /* [location][event]; may step backwards */
+  gint64 start, end; /* the earliest and the latest time, once sealed; users count from `start` */
+} SkewTiming;
+
+/* A timing without events, whose columns the caller sets and thereby hands over. */
+SkewTiming *skew_timing_new(guint32 n_locations);
+/* A writable copy. */
+SkewTiming *skew_timing_new_copy(const SkewTiming *timing);
+void skew_timing_seal(SkewTiming *timing);
+SkewTiming *skew_timing_ref(const SkewTiming *timing);
+void skew_timing_unref(SkewTiming *timing);
+
+static inline gint64
+skew_timing_get(const SkewTiming *timing, SkewEventRef ref)
+{
+  return timing->times[ref.location][ref.event];
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewTiming, skew_timing_unref)

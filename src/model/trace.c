@@ -1,0 +1,145 @@
+#include "model/trace.h"
+
+#include "model/duration.h"
+#include "model/text.h"
+
+#include <glib/gi18n.h>
+
+SkewTrace *
+skew_trace_ref(const SkewTrace *trace)
+{
+  return g_atomic_rc_box_acquire((gpointer)trace);
+}
+
+static void
+clear_location(SkewLocation *location)
+{
+  for (guint32 depth = 0; depth < location->levels.len; depth++)
+    g_free(location->levels.at[depth].at);
+  g_free(location->name);
+  g_free(location->kinds.at);
+  g_free(location->levels.at);
+  g_free(location->routes.at);
+  g_free(location->sends.at);
+  g_free(location->receives.at);
+  g_free(location->calls.at);
+  g_free(location->samples.at);
+  g_free(location->tokens.at);
+  g_free(location->token_values.at);
+}
+
+static void
+clear_names(SkewNames *names)
+{
+  for (guint32 i = 0; i < names->len; i++)
+    g_free(names->at[i]);
+  g_free(names->at);
+}
+
+static void
+clear_trace(gpointer data)
+{
+  SkewTrace *trace = data;
+
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    clear_location(&trace->locations.at[i]);
+  for (guint32 i = 0; i < trace->processes.len; i++)
+    g_free(trace->processes.at[i].name);
+  for (guint32 i = 0; i < trace->regions.len; i++)
+    g_free(trace->regions.at[i].name);
+  for (guint32 i = 0; i < trace->communicators.len; i++)
+    g_free(trace->communicators.at[i].name);
+  for (guint32 i = 0; i < trace->counters.len; i++) {
+    g_free(trace->counters.at[i].name);
+    g_free(trace->counters.at[i].unit);
+  }
+  g_free(trace->locations.at);
+  g_free(trace->processes.at);
+  g_free(trace->regions.at);
+  g_free(trace->communicators.at);
+  g_free(trace->counters.at);
+  clear_names(&trace->hosts);
+  clear_names(&trace->places);
+  g_free(trace->path);
+  g_free(trace->creator);
+  g_free(trace->corrected_by);
+  g_clear_pointer(&trace->original, skew_timing_unref);
+  skew_notices_clear(&trace->notices);
+  if (trace->source)
+    trace->free_source(trace->source);
+}
+
+void
+skew_trace_unref(SkewTrace *trace)
+{
+  g_atomic_rc_box_release_full(trace, clear_trace);
+}
+
+gint64
+skew_trace_to_ns(const SkewTrace *trace, gint64 ticks)
+{
+  return skew_ticks_to_ns(ticks, trace->ticks_per_second);
+}
+
+char *
+skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref)
+{
+  static const char *const titles[] = {
+      [SKEW_EVENT_OTHER] = N_("record"),
+      [SKEW_EVENT_ENTER] = N_("entry to a region"),
+      [SKEW_EVENT_LEAVE] = N_("exit from a region"),
+      [SKEW_EVENT_SEND] = N_("send"),
+      [SKEW_EVENT_RECEIVE] = N_("receive"),
+      [SKEW_EVENT_REQUEST] = N_("request"),
+      [SKEW_EVENT_COLLECTIVE_BEGIN] = N_("entry to a collective"),
+      [SKEW_EVENT_COLLECTIVE_END] = N_("exit from a collective"),
+      [SKEW_EVENT_THREAD] = N_("thread event"),
+      [SKEW_EVENT_SAMPLE] = N_("sample"),
+  };
+  const SkewLocation *location = &trace->locations.at[ref.location];
+  g_autofree char *number = skew_text_dup_count((guint64)ref.event + 1);
+
+  /* Translators: a kind of event, the name of a thread or process, and a number. */
+  return g_strdup_printf(_("%s on %s (event %s)"), _(titles[location->kinds.at[ref.event]]),
+                         location->name, number);
+}
+
+guint32
+skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
+{
+  guint32 low = 0, high = endpoints->len;
+  while (low < high) {
+    guint32 middle = low + (high - low) / 2;
+    if (endpoints->at[middle].event < event)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+const char *
+skew_operation_get_title(SkewOperation operation)
+{
+  static const char *const titles[] = {
+      [SKEW_OPERATION_BARRIER] = N_("Barrier"),
+      [SKEW_OPERATION_BROADCAST] = N_("Broadcast"),
+      [SKEW_OPERATION_SCATTER] = N_("Scatter"),
+      [SKEW_OPERATION_GATHER] = N_("Gather"),
+      [SKEW_OPERATION_REDUCE] = N_("Reduce"),
+      [SKEW_OPERATION_ALLGATHER] = N_("Allgather"),
+      [SKEW_OPERATION_ALLREDUCE] = N_("Allreduce"),
+      [SKEW_OPERATION_ALLTOALL] = N_("Alltoall"),
+      [SKEW_OPERATION_REDUCE_SCATTER] = N_("Reduce-scatter"),
+      [SKEW_OPERATION_SCAN] = N_("Scan"),
+      [SKEW_OPERATION_OTHER] = N_("Collective"),
+      [SKEW_OPERATION_NET_BARRIER] = N_("Barrier"),
+      [SKEW_OPERATION_NET_ALLGATHER] = N_("Allgather"),
+      [SKEW_OPERATION_FORK] = N_("Fork"),
+      [SKEW_OPERATION_JOIN] = N_("Join"),
+      [SKEW_OPERATION_TEAM_BARRIER] = N_("Thread barrier"),
+      [SKEW_OPERATION_THREAD_CREATE] = N_("Thread creation"),
+      [SKEW_OPERATION_THREAD_WAIT] = N_("Wait for a thread"),
+  };
+  return _(titles[operation]);
+}

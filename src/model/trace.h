@@ -1,0 +1,206 @@
+/* What was recorded, whatever the format. A trace is immutable once its builder has finished, so
+ * threads share it freely and read its fields directly. Nothing here holds a time: everything
+ * refers to events by index, and so serves every timing. All names are printable UTF-8 and never
+ * NULL. */
+#pragma once
+
+#include "model/notices.h"
+#include "model/timing.h"
+#include "model/vector.h"
+
+typedef enum {
+  SKEW_EVENT_OTHER,
+  SKEW_EVENT_ENTER,
+  SKEW_EVENT_LEAVE,
+  SKEW_EVENT_SEND,
+  SKEW_EVENT_RECEIVE,
+  SKEW_EVENT_REQUEST,
+  SKEW_EVENT_COLLECTIVE_BEGIN,
+  SKEW_EVENT_COLLECTIVE_END,
+  SKEW_EVENT_THREAD,
+  SKEW_EVENT_SAMPLE,
+} SkewEventKind;
+
+typedef enum {
+  SKEW_REGION_WORK,          /* the program's own code; a Kaira transition */
+  SKEW_REGION_COMMUNICATION, /* MPI; a batch of Kaira's receives */
+  SKEW_REGION_THREADING,     /* OpenMP and pthreads */
+  SKEW_REGION_IO,
+  SKEW_REGION_IDLE, /* Kaira's idle state */
+} SkewRegionRole;
+
+typedef struct {
+  char *name; /* unique among the trace's regions of its role */
+  SkewRegionRole role;
+  gboolean idle; /* time inside counts as idle: also blocking MPI calls and barriers */
+} SkewRegion;
+
+/* One stay in a region. Within a level, both `begin` and `end` ascend. */
+typedef struct {
+  guint32 begin, end; /* events */
+  guint32 region : 31;
+  guint32 idle : 1; /* an idle region that lies in no other, so these add up to the idle time */
+} SkewSlice;
+
+typedef SKEW_VECTOR(SkewSlice) SkewLevel;
+
+/* What a location's sends or receives on one channel have in common. */
+typedef struct {
+  guint32 peer;         /* a process */
+  guint32 communicator; /* or SKEW_NONE */
+  guint32 tag;          /* 0 in Kaira */
+} SkewRoute;
+
+#define SKEW_UNKNOWN_BYTES G_MAXUINT64
+
+/* A send or a receive. A multicast is several sends with one event. */
+typedef struct {
+  guint32 event; /* ascending */
+  guint32 route;
+  SkewEventRef posted; /* what took its place in the channel's order; maybe on another thread */
+  guint64 bytes;
+} SkewEndpoint;
+
+typedef SKEW_VECTOR(SkewEndpoint) SkewEndpoints;
+
+typedef enum {
+  SKEW_OPERATION_BARRIER,
+  SKEW_OPERATION_BROADCAST,
+  SKEW_OPERATION_SCATTER,
+  SKEW_OPERATION_GATHER,
+  SKEW_OPERATION_REDUCE,
+  SKEW_OPERATION_ALLGATHER,
+  SKEW_OPERATION_ALLREDUCE,
+  SKEW_OPERATION_ALLTOALL,
+  SKEW_OPERATION_REDUCE_SCATTER,
+  SKEW_OPERATION_SCAN,
+  SKEW_OPERATION_OTHER, /* orders nothing that the trace shows */
+  /* Kaira's collective transitions that every process waits for. */
+  SKEW_OPERATION_NET_BARRIER,
+  SKEW_OPERATION_NET_ALLGATHER,
+  /* Among the threads of one process. */
+  SKEW_OPERATION_FORK,
+  SKEW_OPERATION_JOIN,
+  SKEW_OPERATION_TEAM_BARRIER,
+  SKEW_OPERATION_THREAD_CREATE,
+  SKEW_OPERATION_THREAD_WAIT,
+} SkewOperation;
+
+typedef enum {
+  SKEW_ROLE_GIVES = 1 << 0,       /* others wait for this entry */
+  SKEW_ROLE_WAITS = 1 << 1,       /* this exit waits for those entries */
+  SKEW_ROLE_SECOND_SIDE = 1 << 2, /* in the second group of an inter-communicator */
+} SkewRole;
+
+/* One location's part in a collective. */
+typedef struct {
+  guint32 entry, exit; /* events; `entry` ascends */
+  guint32 communicator;
+  guint32 rank;     /* for THREAD_CREATE and THREAD_WAIT, the thread's number instead */
+  guint8 operation; /* SkewOperation */
+  guint8 role;      /* SkewRole */
+} SkewCall;
+
+typedef struct {
+  guint32 event; /* ascending */
+  guint32 counter;
+  double value;
+} SkewSample;
+
+/* A token that Kaira added to a place or removed from it. */
+typedef struct {
+  guint32 event; /* the last one before it; ascending */
+  guint32 place : 31;
+  guint32 added : 1;
+  guint32
+      values; /* offset into `token_values`, or SKEW_NONE; a removal has those of its addition */
+} SkewToken;
+
+typedef enum {
+  SKEW_LOCATION_THREAD,
+  SKEW_LOCATION_ACCELERATOR,
+  SKEW_LOCATION_METRIC,
+} SkewLocationKind;
+
+typedef struct {
+  char *name; /* unique in the trace, and enough to label a lane */
+  guint32 process;
+  SkewLocationKind kind;
+  gboolean cut_short;            /* its file is missing or ends early */
+  SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
+  SKEW_VECTOR(SkewLevel) levels; /* [depth] */
+  SKEW_VECTOR(SkewRoute) routes;
+  SkewEndpoints sends, receives;
+  SKEW_VECTOR(SkewCall) calls;
+  SKEW_VECTOR(SkewSample) samples;
+  SKEW_VECTOR(SkewToken) tokens;
+  SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
+} SkewLocation;
+
+typedef struct {
+  char *name; /* unique in the trace */
+  guint32 host;
+  guint32 first_location, n_locations; /* a process's locations are neighbours */
+} SkewProcess;
+
+typedef struct {
+  char *name;
+  gboolean inter; /* joins two groups */
+} SkewCommunicator;
+
+typedef struct {
+  char *name, *unit;
+} SkewCounter;
+
+typedef SKEW_VECTOR(char *) SkewNames;
+
+typedef struct {
+  char *path;                    /* the anchor, absolute, as the file system spells it */
+  const char *format;            /* "kth", "kst" or "otf2" */
+  char *creator;                 /* the tool that recorded it; may be empty */
+  char *corrected_by;            /* how Skewscope corrected it before it was written, or NULL */
+  gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
+  gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
+  guint64 ticks_per_second;
+  guint64 n_events;
+  SkewNames hosts; /* unique; a host's processes need not be neighbours */
+  SKEW_VECTOR(SkewProcess) processes;
+  SKEW_VECTOR(SkewLocation) locations;
+  SKEW_VECTOR(SkewRegion) regions;
+  SKEW_VECTOR(SkewCommunicator) communicators;
+  SKEW_VECTOR(SkewCounter) counters;
+  SkewNames places;
+  SkewTiming *original;
+  SkewNotices notices;
+  gpointer source; /* what the format's writer needs to replay the files */
+  GDestroyNotify free_source;
+} SkewTrace;
+
+SkewTrace *skew_trace_ref(const SkewTrace *trace);
+void skew_trace_unref(SkewTrace *trace);
+
+/* A length in ticks, as nanoseconds. */
+gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
+
+/* "receive on Process 3 (event 1,204)", translated. */
+char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
+
+/* The first of `endpoints` whose event is `event` or later; `len` if there is none. */
+guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
+
+/* Translated. */
+const char *skew_operation_get_title(SkewOperation operation);
+
+static inline gboolean
+skew_operation_is_of_net(SkewOperation operation)
+{
+  return operation == SKEW_OPERATION_NET_BARRIER || operation == SKEW_OPERATION_NET_ALLGATHER;
+}
+
+static inline gboolean
+skew_operation_is_of_threads(SkewOperation operation)
+{
+  return operation >= SKEW_OPERATION_FORK;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewTrace, skew_trace_unref)
