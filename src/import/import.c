@@ -1,0 +1,199 @@
+#include "import/import.h"
+
+#include "import/input-file.h"
+#include "import/readers.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* How far below a folder its trace may lie. Recorders make a folder of their own for each run. */
+#define MAX_FOLDER_DEPTH 2
+#define MAX_LISTED 10
+
+static const struct {
+  const char *suffix;
+  SkewReader *read;
+  SkewAnchorFinder *dup_anchor;
+} formats[] = {
+    {"kth", skew_read_kth, skew_kaira_dup_anchor},
+    {"kst", skew_read_kst, NULL},
+    {"otf2", skew_read_otf2, skew_otf2_dup_anchor},
+};
+
+const char *const *
+skew_import_get_suffixes(void)
+{
+  static const char *suffixes[G_N_ELEMENTS(formats) + 1];
+  static gsize filled;
+
+  if (g_once_init_enter(&filled)) {
+    for (guint i = 0; i < G_N_ELEMENTS(formats); i++)
+      suffixes[i] = formats[i].suffix;
+    g_once_init_leave(&filled, 1);
+  }
+  return suffixes;
+}
+
+static SkewReader *
+find_reader(const char *path)
+{
+  const char *dot = strrchr(path, '.');
+  for (guint i = 0; dot && i < G_N_ELEMENTS(formats); i++)
+    if (g_ascii_strcasecmp(dot + 1, formats[i].suffix) == 0)
+      return formats[i].read;
+  return NULL;
+}
+
+static void
+search_folder(const char *folder, guint depth, GPtrArray *anchors)
+{
+  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  const char *name;
+
+  while (dir && (name = g_dir_read_name(dir))) {
+    /* Hidden ones are exports in progress and the "._" companions from macOS. */
+    if (name[0] == '.')
+      continue;
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (depth > 0)
+      search_folder(path, depth - 1, anchors);
+    else if (find_reader(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      g_ptr_array_add(anchors, g_steal_pointer(&path));
+  }
+}
+
+static int
+compare_paths(gconstpointer a, gconstpointer b)
+{
+  return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+static gboolean
+find_in_folder(const char *folder, GPtrArray *anchors, GError **error)
+{
+  g_autofree char *whole = g_canonicalize_filename(folder, NULL);
+  g_autofree char *beside = g_strconcat(whole, ".otf2", NULL);
+
+  search_folder(folder, 0, anchors);
+  if (!anchors->len && g_file_test(beside, G_FILE_TEST_IS_REGULAR))
+    g_ptr_array_add(anchors, g_steal_pointer(&beside));
+  for (guint depth = 1; !anchors->len && depth <= MAX_FOLDER_DEPTH; depth++)
+    search_folder(folder, depth, anchors);
+  g_ptr_array_sort(anchors, compare_paths);
+
+  return anchors->len ||
+         skew_fail(error, SKEW_ERROR_FOREIGN,
+                   _("The folder “%s” holds no .kth, .kst or .otf2 file that can be read."),
+                   folder);
+}
+
+static gboolean
+is_packed(const guint8 *head, gsize length)
+{
+  static const struct {
+    gsize offset;
+    const char *bytes;
+  } marks[] = {{0, "\x1f\x8b"},
+               {0, "BZh"},
+               {0, "\xfd"
+                   "7zXZ"},
+               {0, "\x28\xb5\x2f\xfd"},
+               {0, "PK\x03\x04"},
+               {257, "ustar"}};
+
+  for (guint i = 0; i < G_N_ELEMENTS(marks); i++) {
+    gsize size = strlen(marks[i].bytes);
+    if (marks[i].offset + size <= length &&
+        memcmp(head + marks[i].offset, marks[i].bytes, size) == 0)
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+find_for_file(const char *path, GPtrArray *anchors, GError **error)
+{
+  g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
+  guint8 head[262];
+  gsize length = file ? MIN(file->size, sizeof head) : 0;
+
+  if (!file || !skew_input_file_read(file, 0, head, length, error))
+    return FALSE;
+  if (is_packed(head, length))
+    return skew_fail(error, SKEW_ERROR_FOREIGN,
+                     _("“%s” is compressed or an archive. Unpack it, with “tar xf” or “unzip” for "
+                       "example, and open "
+                       "the trace inside."),
+                     path);
+  if (find_reader(path)) {
+    g_ptr_array_add(anchors, g_strdup(path));
+    return TRUE;
+  }
+
+  for (guint i = 0; i < G_N_ELEMENTS(formats); i++) {
+    g_autofree char *anchor = formats[i].dup_anchor ? formats[i].dup_anchor(path) : NULL;
+    if (!anchor)
+      continue;
+    if (!g_file_test(anchor, G_FILE_TEST_EXISTS)) {
+      g_autofree char *older = g_strndup(anchor, strlen(anchor) - 1);
+      if (g_str_has_suffix(older, ".otf") && g_file_test(older, G_FILE_TEST_EXISTS))
+        return find_for_file(older, anchors, error);
+      return skew_fail(error, SKEW_ERROR_UNREADABLE,
+                       _("“%s” is part of a trace whose main file “%s” is missing. Copy the whole "
+                         "trace, or check "
+                         "that the run has ended."),
+                       path, anchor);
+    }
+    g_ptr_array_add(anchors, g_steal_pointer(&anchor));
+    return TRUE;
+  }
+
+  if (length == 0)
+    return skew_fail(error, SKEW_ERROR_UNREADABLE, _("“%s” is empty."), path);
+  if (g_str_has_suffix(path, ".otf"))
+    return skew_fail(error, SKEW_ERROR_FOREIGN,
+                     _("“%s” is in the older OTF format, which is not compatible with OTF2. Record "
+                       "the run again with "
+                       "Score-P or EZTrace 2."),
+                     path);
+  return skew_fail(error, SKEW_ERROR_FOREIGN,
+                   _("“%s” is not a trace that Skewscope reads. Open a Kaira .kth or .kst file, or "
+                     "an OTF2 .otf2 file."),
+                   path);
+}
+
+GStrv
+skew_import_find_anchors(const char *path, GError **error)
+{
+  g_autoptr(GPtrArray) anchors = g_ptr_array_new_with_free_func(g_free);
+
+  if (!(g_file_test(path, G_FILE_TEST_IS_DIR) ? find_in_folder : find_for_file)(path, anchors,
+                                                                                error))
+    return NULL;
+  g_ptr_array_add(anchors, NULL);
+  return (GStrv)g_ptr_array_free(g_steal_pointer(&anchors), FALSE);
+}
+
+SkewTrace *
+skew_import(const char *path, const SkewImportOptions *options, SkewProgress *progress,
+            GError **error)
+{
+  g_auto(GStrv) anchors = skew_import_find_anchors(path, error);
+  if (!anchors)
+    return NULL;
+
+  guint n = g_strv_length(anchors);
+  if (n > 1) {
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(n, MAX_LISTED + 1); i++)
+      g_string_append_printf(list, "\n  %s", i < MAX_LISTED ? anchors[i] : "…");
+    skew_fail(error, SKEW_ERROR_SEVERAL_TRACES,
+              ngettext("The folder “%s” holds %u trace. Name one:%s",
+                       "The folder “%s” holds %u traces. Name one:%s", n),
+              path, n, list->str);
+    return NULL;
+  }
+  return find_reader(anchors[0])(anchors[0], options ? options : &(SkewImportOptions){0}, progress,
+                                 error);
+}

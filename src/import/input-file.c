@@ -1,0 +1,113 @@
+#include "import/input-file.h"
+
+#include "model/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static gboolean
+fail_to_read(const char *path, const char *cause, GError **error)
+{
+  return skew_fail(error, SKEW_ERROR_UNREADABLE, _("Cannot read “%s”: %s."), path, cause);
+}
+
+SkewInputFile *
+skew_input_file_open(const char *path, GError **error)
+{
+  g_autoptr(SkewInputFile) file = g_new0(SkewInputFile, 1);
+  struct stat status;
+
+  file->path = g_strdup(path);
+  file->fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (file->fd < 0 || fstat(file->fd, &status) != 0) {
+    fail_to_read(path, g_strerror(errno), error);
+    return NULL;
+  }
+  if (!S_ISREG(status.st_mode)) {
+    fail_to_read(path, _("It is not a regular file"), error);
+    return NULL;
+  }
+  file->size = status.st_size;
+  return g_steal_pointer(&file);
+}
+
+void
+skew_input_file_close(SkewInputFile *file)
+{
+  if (file->fd >= 0)
+    close(file->fd);
+  g_free(file->path);
+  g_free(file);
+}
+
+gboolean
+skew_input_file_read(SkewInputFile *file, guint64 offset, void *buffer, gsize length,
+                     GError **error)
+{
+  for (gsize done = 0; done < length;) {
+    gssize n = pread(file->fd, (char *)buffer + done, length - done, offset + done);
+    if (n < 0 && errno == EINTR)
+      continue;
+    if (n <= 0)
+      return fail_to_read(file->path,
+                          n ? g_strerror(errno) : _("It became shorter while being read"), error);
+    done += n;
+  }
+  return TRUE;
+}
+
+GBytes *
+skew_input_file_read_bytes(SkewInputFile *file, guint64 offset, guint64 length, GError **error)
+{
+  g_autofree guint8 *data = length < G_MAXSIZE ? g_try_malloc(length + 1) : NULL;
+  if (!data) {
+    skew_fail(error, SKEW_ERROR_TOO_LARGE, _("“%s” does not fit in memory."), file->path);
+    return NULL;
+  }
+  if (!skew_input_file_read(file, offset, data, length, error))
+    return NULL;
+  return g_bytes_new_take(g_steal_pointer(&data), length);
+}
+
+GBytes *
+skew_input_file_load(const char *path, guint64 max_size, GError **error)
+{
+  g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
+  if (!file)
+    return NULL;
+  if (file->size == 0) {
+    skew_fail(error, SKEW_ERROR_UNREADABLE, _("“%s” is empty."), path);
+    return NULL;
+  }
+  if (file->size > max_size) {
+    g_autofree char *limit = g_format_size_full(max_size, G_FORMAT_SIZE_IEC_UNITS);
+    skew_fail(error, SKEW_ERROR_TOO_LARGE, _("“%s” is larger than %s, the limit for such a file."),
+              path, limit);
+    return NULL;
+  }
+  return skew_input_file_read_bytes(file, 0, file->size, error);
+}
+
+static inline guint64
+mix(guint64 checksum, guint64 word)
+{
+  checksum = (checksum ^ word) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+  return checksum ^ (checksum >> 29);
+}
+
+guint64
+skew_checksum(guint64 checksum, const guint8 *data, gsize length)
+{
+  gsize at = 0;
+  for (guint64 word; at + sizeof word <= length; at += sizeof word) {
+    memcpy(&word, data + at, sizeof word);
+    checksum = mix(checksum, word);
+  }
+  for (; at < length; at++)
+    checksum = mix(checksum, data[at]);
+  return length ? mix(checksum, length) : checksum;
+}

@@ -1,0 +1,12 @@
+/* Turns the records of one Kaira stream into a location's events, slices, messages and tokens. */
+#pragma once
+
+#include "import/kaira-net.h"
+#include "import/kaira-stream.h"
+#include "model/progress.h"
+#include "model/recorder.h"
+
+/* Reads from `stream->at` as far as the records are whole. Their times count from `origin`. Fails
+ * only if it is cancelled or passes a limit. */
+gboolean skew_kaira_read_events(SkewKairaStream *stream, guint64 origin, const SkewKairaNet *net,
+                                SkewRecorder *recorder, SkewProgress *progress, GError **error);

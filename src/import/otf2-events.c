@@ -1,0 +1,245 @@
+/* Regions, calling contexts, metrics, and the records that are only counted. */
+#include "import/otf2-events.h"
+
+#include <glib/gi18n.h>
+
+void
+skew_otf2_reading_begin(SkewOtf2Reading *reading, SkewBuilder *builder, guint32 location)
+{
+  skew_recorder_init(&reading->recorder, builder, location);
+  reading->collective_begin = reading->fork = reading->join = SKEW_NONE;
+}
+
+void
+skew_otf2_reading_finish(SkewOtf2Reading *reading)
+{
+  /* Sampled stacks have no last Leave. */
+  if (reading->contexts.len)
+    skew_recorder_unwind(&reading->recorder, 0);
+  skew_recorder_finish(&reading->recorder);
+  skew_index_map_clear(&reading->comm_of_id);
+  g_free(reading->comms.at);
+  g_free(reading->teams.at);
+  g_free(reading->barriers.at);
+  g_free(reading->contexts.at);
+}
+
+void
+skew_otf2_reading_report_undefined(SkewOtf2Reading *reading, const char *kind, guint64 id)
+{
+  /* Translators: OTF2's name for a kind of definition, a number, and the name of a thread or
+   * process. */
+  skew_notices_add(reading->recorder.notices, SKEW_NOTICE_UNDEFINED_REFERENCE, 1, _("%s %u on %s"),
+                   kind, (guint32)id, reading->recorder.location->name);
+}
+
+const SkewOtf2Comm *
+skew_otf2_reading_get_comm(SkewOtf2Reading *reading, OTF2_CommRef id)
+{
+  guint32 index = skew_index_map_get(&reading->comm_of_id, id, 0);
+  if (G_UNLIKELY(index == SKEW_NONE)) {
+    index = *skew_index_map_insert(&reading->comm_of_id, id, 0) = reading->comms.len;
+    skew_vector_push(
+        &reading->comms,
+        skew_otf2_layout_view_comm(reading->layout, id, reading->recorder.location->process));
+  }
+  return &reading->comms.at[index];
+}
+
+static inline guint32
+find_region(SkewOtf2Reading *reading, OTF2_RegionRef id, gboolean *is_team_barrier)
+{
+  const SkewOtf2Layout *layout = reading->layout;
+  guint32 index = skew_index_map_get(&layout->catalog->index, id, SKEW_OTF2_REGION);
+
+  *is_team_barrier = FALSE;
+  if (G_UNLIKELY(index == SKEW_NONE)) {
+    skew_otf2_reading_report_undefined(reading, "Region", id);
+    return layout->undefined_region;
+  }
+  if (reading->teams.len) {
+    const SkewOtf2Definition *region = &layout->catalog->definitions.at[index];
+    *is_team_barrier = region->paradigm == OTF2_PARADIGM_OPENMP &&
+                       (region->type == OTF2_REGION_ROLE_BARRIER ||
+                        region->type == OTF2_REGION_ROLE_IMPLICIT_BARRIER);
+  }
+  return layout->meanings[index].index;
+}
+
+static OTF2_CallbackCode
+on_enter(SKEW_OTF2_EVENT_HEAD, OTF2_RegionRef id)
+{
+  SkewOtf2Reading *reading = data;
+  gboolean is_team_barrier;
+
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_ENTER);
+  skew_recorder_enter(&reading->recorder, find_region(reading, id, &is_team_barrier));
+  if (is_team_barrier)
+    skew_otf2_reading_enter_barrier(reading);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+on_leave(SKEW_OTF2_EVENT_HEAD, OTF2_RegionRef id)
+{
+  SkewOtf2Reading *reading = data;
+  gboolean is_team_barrier;
+
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_LEAVE);
+  skew_recorder_leave(&reading->recorder, find_region(reading, id, &is_team_barrier));
+  if (is_team_barrier)
+    skew_otf2_reading_leave_barrier(reading);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+/* Makes the open slices those of a calling context. Its `n_new` innermost frames were entered anew,
+ * even if the same ones were open before. With `leave`, its own frame then ends. */
+static void
+switch_context(SkewOtf2Reading *reading, OTF2_CallingContextRef id, guint32 n_new, gboolean leave)
+{
+  const SkewOtf2Layout *layout = reading->layout;
+  const SkewOtf2Definition *context =
+      skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_CONTEXT, id);
+  guint32 depth = context ? skew_otf2_layout_get_meaning(layout, context)->depth : 0;
+  guint32 n_open = MIN(reading->contexts.len, reading->recorder.depth), kept = depth;
+
+  if (!context && id != OTF2_UNDEFINED_CALLING_CONTEXT)
+    skew_otf2_reading_report_undefined(reading, "CallingContext", id);
+  while (reading->contexts.len < depth)
+    skew_vector_push(&reading->contexts, NULL);
+  reading->contexts.len = depth;
+
+  for (; kept > 0; kept--) {
+    const SkewOtf2Definition *open =
+        kept <= n_open && depth - kept >= n_new ? reading->contexts.at[kept - 1] : NULL;
+    /* A frame that made progress has another context for the same region. */
+    gboolean same = open &&
+                    skew_otf2_layout_get_meaning(layout, open)->index ==
+                        skew_otf2_layout_get_meaning(layout, context)->index &&
+                    (open->parent == context->parent || kept == 1);
+    reading->contexts.at[kept - 1] = context;
+    if (same)
+      break;
+    context = skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_CONTEXT, context->parent);
+  }
+
+  skew_recorder_unwind(&reading->recorder, kept);
+  for (guint32 i = kept; i < depth; i++)
+    skew_recorder_enter(&reading->recorder,
+                        skew_otf2_layout_get_meaning(layout, reading->contexts.at[i])->index);
+  if (leave && depth)
+    skew_recorder_unwind(&reading->recorder, --reading->contexts.len);
+}
+
+static OTF2_CallbackCode
+on_context_enter(SKEW_OTF2_EVENT_HEAD, OTF2_CallingContextRef id, uint32_t unwind_distance)
+{
+  SkewOtf2Reading *reading = data;
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_ENTER);
+  switch_context(reading, id, MAX(unwind_distance, 2) - 1, FALSE);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+on_context_leave(SKEW_OTF2_EVENT_HEAD, OTF2_CallingContextRef id)
+{
+  SkewOtf2Reading *reading = data;
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_LEAVE);
+  switch_context(reading, id, 0, TRUE);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+on_context_sample(SKEW_OTF2_EVENT_HEAD, OTF2_CallingContextRef id, uint32_t unwind_distance,
+                  OTF2_InterruptGeneratorRef generator)
+{
+  SkewOtf2Reading *reading = data;
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_SAMPLE);
+  switch_context(reading, id, MAX(unwind_distance, 1) - 1, FALSE);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+on_metric(SKEW_OTF2_EVENT_HEAD, OTF2_MetricRef id, uint8_t n_values, const OTF2_Type *types,
+          const OTF2_MetricValue *values)
+{
+  SkewOtf2Reading *reading = data;
+  const SkewOtf2Catalog *catalog = reading->layout->catalog;
+  guint32 event = skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_SAMPLE);
+  const SkewOtf2Definition *metric = skew_otf2_catalog_find(catalog, SKEW_OTF2_METRIC, id);
+
+  if (metric && metric->parent != id)
+    metric = skew_otf2_catalog_find(catalog, SKEW_OTF2_METRIC, metric->parent);
+  for (guint i = 0; i < n_values; i++) {
+    const SkewOtf2Definition *member =
+        metric && i < metric->n_members
+            ? skew_otf2_catalog_find(catalog, SKEW_OTF2_METRIC_MEMBER, metric->members[i])
+            : NULL;
+    if (!member) {
+      skew_otf2_reading_report_undefined(reading, "Metric", id);
+      continue;
+    }
+    double value = types[i] == OTF2_TYPE_DOUBLE  ? values[i].floating_point
+                   : types[i] == OTF2_TYPE_INT64 ? (double)values[i].signed_int
+                                                 : (double)values[i].unsigned_int;
+    skew_vector_push(&reading->recorder.location->samples,
+                     (SkewSample){event,
+                                  skew_otf2_layout_get_meaning(reading->layout, member)->index,
+                                  value * member->scale});
+  }
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+on_unknown(SKEW_OTF2_EVENT_HEAD)
+{
+  SkewRecorder *recorder = &((SkewOtf2Reading *)data)->recorder;
+  guint32 event = skew_recorder_add_event(recorder, time, SKEW_EVENT_OTHER);
+  skew_notices_add(recorder->notices, SKEW_NOTICE_UNKNOWN_RECORD, 1, _("event %u on %s"), event + 1,
+                   recorder->location->name);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+count_not_shown(SkewOtf2Reading *reading, OTF2_TimeStamp time, SkewOtf2Event event)
+{
+  skew_recorder_add_event(&reading->recorder, time, SKEW_EVENT_OTHER);
+  reading->not_shown[event]++;
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+#define DEFINE_COUNTER(name, n, ...)                                                               \
+  static OTF2_CallbackCode count_##name(                                                           \
+      SKEW_OTF2_EVENT_HEAD SKEW_OTF2_PARAMETERS_##n(__VA_ARGS__))                                  \
+  {                                                                                                \
+    return count_not_shown(data, time, SKEW_OTF2_EVENT_##name);                                    \
+  }
+SKEW_OTF2_EVENTS(DEFINE_COUNTER)
+
+OTF2_EvtReaderCallbacks *
+skew_otf2_new_event_callbacks(void)
+{
+  OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+
+#define SET_COUNTER(name, n, ...)                                                                  \
+  OTF2_EvtReaderCallbacks_Set##name##Callback(callbacks, count_##name);
+  SKEW_OTF2_EVENTS(SET_COUNTER)
+  OTF2_EvtReaderCallbacks_SetUnknownCallback(callbacks, on_unknown);
+  OTF2_EvtReaderCallbacks_SetEnterCallback(callbacks, on_enter);
+  OTF2_EvtReaderCallbacks_SetLeaveCallback(callbacks, on_leave);
+  OTF2_EvtReaderCallbacks_SetCallingContextEnterCallback(callbacks, on_context_enter);
+  OTF2_EvtReaderCallbacks_SetCallingContextLeaveCallback(callbacks, on_context_leave);
+  OTF2_EvtReaderCallbacks_SetCallingContextSampleCallback(callbacks, on_context_sample);
+  OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
+  skew_otf2_set_mpi_callbacks(callbacks);
+  skew_otf2_set_thread_callbacks(callbacks);
+  return callbacks;
+}
+
+const char *
+skew_otf2_event_get_name(SkewOtf2Event event)
+{
+#define NAME(name, n, ...) #name,
+  static const char *const names[] = {SKEW_OTF2_EVENTS(NAME)};
+  return names[event];
+}

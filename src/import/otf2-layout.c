@@ -1,0 +1,360 @@
+#include "import/otf2-layout.h"
+
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* Chains of parents can be circular in a damaged archive. */
+#define MAX_TREE_DEPTH 64
+
+typedef struct {
+  guint64 process; /* its group's id; above 32 bits for a location that has none */
+  const SkewOtf2Definition *group, *location;
+} Placement;
+
+static const char *
+get_name(const SkewOtf2Layout *layout, const SkewOtf2Definition *definition)
+{
+  return definition ? skew_otf2_catalog_get_string(layout->catalog, definition->name) : NULL;
+}
+
+/* A process may hang below a socket, and what has a clock is the machine with shared memory. */
+static const SkewOtf2Definition *
+find_host_node(const SkewOtf2Catalog *catalog, guint32 id)
+{
+  const SkewOtf2Definition *own = skew_otf2_catalog_find(catalog, SKEW_OTF2_NODE, id), *node = own;
+
+  for (int depth = 0; node && depth < MAX_TREE_DEPTH; depth++) {
+    if (skew_otf2_catalog_find(catalog, SKEW_OTF2_SHARED_MEMORY, node->id) ||
+        g_strcmp0(skew_otf2_catalog_get_string(catalog, node->other), "node") == 0)
+      return node;
+    node = skew_otf2_catalog_find(catalog, SKEW_OTF2_NODE, node->parent);
+  }
+  return own;
+}
+
+static guint32
+define_host(SkewOtf2Layout *layout, SkewBuilder *builder, const SkewOtf2Definition *group)
+{
+  const SkewOtf2Definition *node = group ? find_host_node(layout->catalog, group->parent) : NULL;
+  if (!node)
+    return skew_builder_add_host(builder, NULL);
+
+  SkewOtf2Meaning *meaning = skew_otf2_layout_get_meaning(layout, node);
+  if (meaning->index == SKEW_NONE) {
+    guint32 n_before = builder->trace->hosts.len;
+    meaning->index = skew_builder_add_host(builder, get_name(layout, node));
+    /* Two nodes are two hosts, even if a container gave them one name. */
+    if (meaning->index < n_before) {
+      g_autofree char *numbered =
+          g_strdup_printf("%s #%u", builder->trace->hosts.at[meaning->index], (guint32)node->id);
+      meaning->index = skew_builder_add_host(builder, numbered);
+    }
+  }
+  return meaning->index;
+}
+
+/* A GPU's streams are stamped by the process that created its context. */
+static Placement
+place_location(const SkewOtf2Catalog *catalog, const SkewOtf2Definition *location)
+{
+  const SkewOtf2Definition *group =
+      skew_otf2_catalog_find(catalog, SKEW_OTF2_LOCATION_GROUP, location->parent);
+
+  for (int depth = 0;
+       group && group->type == OTF2_LOCATION_GROUP_TYPE_ACCELERATOR && depth < MAX_TREE_DEPTH;
+       depth++) {
+    const SkewOtf2Definition *creator =
+        skew_otf2_catalog_find(catalog, SKEW_OTF2_LOCATION_GROUP, group->other);
+    if (!creator)
+      break;
+    group = creator;
+  }
+  return (Placement){group ? group->id : (guint64)1 << 32 | location->parent, group, location};
+}
+
+static int
+compare_placements(const void *left, const void *right)
+{
+  const Placement *a = left, *b = right;
+  return a->process != b->process ? SKEW_COMPARE(a->process, b->process)
+                                  : SKEW_COMPARE(a->location->id, b->location->id);
+}
+
+static gboolean
+define_locations(SkewOtf2Layout *layout, SkewBuilder *builder, SkewOtf2Source *source,
+                 GError **error)
+{
+  const SkewOtf2Catalog *catalog = layout->catalog;
+  SKEW_VECTOR(Placement) placements = {0};
+
+  for (guint32 i = 0; i < catalog->definitions.len; i++)
+    if (catalog->definitions.at[i].kind == SKEW_OTF2_LOCATION)
+      skew_vector_push(&placements, place_location(catalog, &catalog->definitions.at[i]));
+  g_autofree Placement *all = placements.at;
+  if (!placements.len)
+    return skew_fail(error, SKEW_ERROR_DAMAGED,
+                     _("“%s” defines no locations, so it has nothing to show."),
+                     builder->trace->path);
+  if (placements.len > SKEW_MAX_LOCATIONS)
+    return skew_fail(error, SKEW_ERROR_TOO_LARGE,
+                     _("“%s” has more than %u locations, which is the limit."),
+                     builder->trace->path, SKEW_MAX_LOCATIONS);
+
+  skew_vector_sort(&placements, compare_placements);
+  source->n_parts = placements.len;
+  source->parts = g_new0(SkewOtf2Part, placements.len);
+  for (guint32 i = 0; i < placements.len; i++) {
+    const SkewOtf2Definition *location = all[i].location;
+    if (i == 0 || all[i].process != all[i - 1].process ||
+        location->parent == OTF2_UNDEFINED_LOCATION_GROUP)
+      skew_builder_add_process(builder, get_name(layout, all[i].group),
+                               define_host(layout, builder, all[i].group));
+    SkewLocationKind kind = location->type == OTF2_LOCATION_TYPE_METRIC ? SKEW_LOCATION_METRIC
+                            : location->type == OTF2_LOCATION_TYPE_ACCELERATOR_STREAM
+                                ? SKEW_LOCATION_ACCELERATOR
+                                : SKEW_LOCATION_THREAD;
+    skew_otf2_layout_get_meaning(layout, location)->index =
+        skew_builder_add_location(builder, get_name(layout, location), kind);
+    source->parts[i] =
+        (SkewOtf2Part){location->id, location->parent,
+                       all[i].group ? all[i].group->parent : OTF2_UNDEFINED_SYSTEM_TREE_NODE};
+  }
+  return TRUE;
+}
+
+/* By name, because some recorders give MPI's functions the paradigm of user code. */
+static gboolean
+is_blocking_mpi_call(const char *name)
+{
+  static const char *const calls[] = {"send",
+                                      "ssend",
+                                      "rsend",
+                                      "bsend",
+                                      "recv",
+                                      "mrecv",
+                                      "sendrecv",
+                                      "sendrecv_replace",
+                                      "probe",
+                                      "mprobe",
+                                      "wait",
+                                      "waitall",
+                                      "waitany",
+                                      "waitsome",
+                                      "barrier",
+                                      "bcast",
+                                      "scatter",
+                                      "scatterv",
+                                      "gather",
+                                      "gatherv",
+                                      "allgather",
+                                      "allgatherv",
+                                      "alltoall",
+                                      "alltoallv",
+                                      "alltoallw",
+                                      "reduce",
+                                      "allreduce",
+                                      "reduce_scatter",
+                                      "reduce_scatter_block",
+                                      "scan",
+                                      "exscan",
+                                      "neighbor_allgather",
+                                      "neighbor_allgatherv",
+                                      "neighbor_alltoall",
+                                      "neighbor_alltoallv",
+                                      "neighbor_alltoallw",
+                                      "win_fence",
+                                      "win_wait",
+                                      NULL};
+  g_autofree char *call = g_ascii_strdown(name, strcspn(name, "( "));
+
+  /* Fortran's names end in underscores. */
+  for (gsize length = strlen(call); length > 0 && call[length - 1] == '_'; length--)
+    call[length - 1] = '\0';
+  return g_str_has_prefix(call, "mpi_") && g_strv_contains(calls, call + strlen("mpi_"));
+}
+
+static guint32
+define_region(const SkewOtf2Layout *layout, SkewBuilder *builder, const SkewOtf2Definition *region)
+{
+  const char *name = get_name(layout, region);
+  SkewRegionRole role = SKEW_REGION_WORK;
+
+  /* This is how Kaira's idle state comes out of a conversion. */
+  if (region->type == OTF2_REGION_ROLE_ARTIFICIAL && g_strcmp0(name, "Idle") == 0)
+    return skew_builder_add_region(builder, name, SKEW_REGION_IDLE, TRUE);
+  if (region->type == OTF2_REGION_ROLE_FILE_IO || region->type == OTF2_REGION_ROLE_FILE_IO_METADATA)
+    role = SKEW_REGION_IO;
+  else if (region->paradigm == OTF2_PARADIGM_MPI || region->paradigm == OTF2_PARADIGM_SHMEM ||
+           (name && g_ascii_strncasecmp(name, "mpi_", 4) == 0))
+    role = SKEW_REGION_COMMUNICATION;
+  else if (region->paradigm == OTF2_PARADIGM_OPENMP || region->paradigm == OTF2_PARADIGM_PTHREAD)
+    role = SKEW_REGION_THREADING;
+
+  gboolean barrier =
+      region->type == OTF2_REGION_ROLE_BARRIER || region->type == OTF2_REGION_ROLE_IMPLICIT_BARRIER;
+  /* Score-P gives MPI_Ibarrier the role of a barrier, though it does not block. */
+  gboolean idle =
+      name && g_ascii_strncasecmp(name, "mpi_", 4) == 0 ? is_blocking_mpi_call(name) : barrier;
+  return skew_builder_add_region(builder, name, role, idle);
+}
+
+static guint32
+find_process(const SkewOtf2Layout *layout, const SkewTrace *trace, guint64 location_id)
+{
+  const SkewOtf2Definition *location =
+      skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_LOCATION, location_id);
+  return location
+             ? trace->locations.at[skew_otf2_layout_get_meaning(layout, location)->index].process
+             : SKEW_NONE;
+}
+
+static guint32 *
+new_group_processes(const SkewOtf2Layout *layout, const SkewTrace *trace,
+                    const SkewOtf2Definition *group)
+{
+  const SkewOtf2Definition *world = layout->worlds[group->paradigm];
+  guint32 *processes = g_new(guint32, group->n_members);
+
+  for (guint32 rank = 0; rank < group->n_members; rank++) {
+    guint64 member = group->members[rank];
+    if (group->kind != SKEW_OTF2_RANK_GROUP)
+      processes[rank] = find_process(layout, trace, member);
+    else if (world)
+      processes[rank] = member < world->n_members
+                            ? find_process(layout, trace, world->members[member])
+                            : SKEW_NONE;
+    else
+      processes[rank] = member < trace->processes.len ? member : SKEW_NONE;
+  }
+  return processes;
+}
+
+/* Sets the depths along a chain of calling contexts. One that is circular or too deep is cut, by
+ * giving a context with a parent the depth 1. */
+static void
+define_context(SkewOtf2Layout *layout, const SkewOtf2Definition *context)
+{
+  SKEW_VECTOR(SkewOtf2Meaning *) chain = {0};
+  guint32 depth = 0;
+
+  for (; context;
+       context = skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_CONTEXT, context->parent)) {
+    SkewOtf2Meaning *meaning = skew_otf2_layout_get_meaning(layout, context);
+    if (meaning->index != SKEW_NONE) {
+      depth = meaning->depth;
+      break;
+    }
+    const SkewOtf2Definition *region =
+        skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_REGION, context->other);
+    meaning->index =
+        region ? skew_otf2_layout_get_meaning(layout, region)->index : layout->undefined_region;
+    skew_vector_push(&chain, meaning);
+  }
+  while (chain.len)
+    chain.at[--chain.len]->depth = ++depth;
+  g_free(chain.at);
+}
+
+gboolean
+skew_otf2_layout_init(SkewOtf2Layout *layout, const SkewOtf2Catalog *catalog, SkewBuilder *builder,
+                      SkewOtf2Source *source, GError **error)
+{
+  guint32 n = catalog->definitions.len;
+
+  layout->catalog = catalog;
+  layout->meanings = g_new(SkewOtf2Meaning, n);
+  for (guint32 i = 0; i < n; i++)
+    layout->meanings[i] = (SkewOtf2Meaning){.index = SKEW_NONE};
+  if (!define_locations(layout, builder, source, error))
+    return FALSE;
+
+  for (guint32 i = 0; i < n; i++) {
+    const SkewOtf2Definition *definition = &catalog->definitions.at[i];
+    guint32 *index = &layout->meanings[i].index;
+    if (definition->kind == SKEW_OTF2_REGION)
+      *index = define_region(layout, builder, definition);
+    else if (definition->kind == SKEW_OTF2_COMM)
+      *index = skew_builder_add_communicator(builder, get_name(layout, definition),
+                                             definition->other != OTF2_UNDEFINED_GROUP);
+    else if (definition->kind == SKEW_OTF2_METRIC_MEMBER)
+      *index = skew_builder_add_counter(builder, get_name(layout, definition),
+                                        skew_otf2_catalog_get_string(catalog, definition->other));
+    else if (definition->kind == SKEW_OTF2_WORLD_GROUP && !layout->worlds[definition->paradigm])
+      layout->worlds[definition->paradigm] = definition;
+  }
+  layout->undefined_region =
+      skew_builder_add_region(builder, "(undefined)", SKEW_REGION_WORK, FALSE);
+
+  for (guint32 i = 0; i < n; i++) {
+    const SkewOtf2Definition *definition = &catalog->definitions.at[i];
+    if (definition->kind >= SKEW_OTF2_RANK_GROUP)
+      layout->meanings[i].processes = new_group_processes(layout, builder->trace, definition);
+    else if (definition->kind == SKEW_OTF2_CONTEXT)
+      define_context(layout, definition);
+  }
+  return TRUE;
+}
+
+void
+skew_otf2_layout_clear(SkewOtf2Layout *layout)
+{
+  for (guint32 i = 0; layout->meanings && i < layout->catalog->definitions.len; i++)
+    g_free(layout->meanings[i].processes);
+  g_clear_pointer(&layout->meanings, g_free);
+}
+
+static const SkewOtf2Definition *
+find_group(const SkewOtf2Catalog *catalog, guint32 id)
+{
+  const SkewOtf2Definition *group = NULL;
+  for (SkewOtf2Kind kind = SKEW_OTF2_RANK_GROUP; !group && kind <= SKEW_OTF2_PLAIN_GROUP; kind++)
+    group = skew_otf2_catalog_find(catalog, kind, id);
+  return group;
+}
+
+static guint32
+find_rank(const SkewOtf2Layout *layout, const SkewOtf2Definition *group, guint32 process)
+{
+  for (guint32 rank = 0; group && rank < group->n_members; rank++)
+    if (skew_otf2_layout_get_meaning(layout, group)->processes[rank] == process)
+      return rank;
+  return SKEW_NONE;
+}
+
+SkewOtf2Comm
+skew_otf2_layout_view_comm(const SkewOtf2Layout *layout, OTF2_CommRef id, guint32 process)
+{
+  const SkewOtf2Definition *comm = skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_COMM, id);
+  if (!comm)
+    return (SkewOtf2Comm){.communicator = SKEW_NONE, .rank = SKEW_NONE};
+
+  const SkewOtf2Definition *peers = find_group(layout->catalog, comm->parent);
+  SkewOtf2Comm view = {.communicator = skew_otf2_layout_get_meaning(layout, comm)->index,
+                       .rank = find_rank(layout, peers, process)};
+
+  if (comm->other != OTF2_UNDEFINED_GROUP) {
+    const SkewOtf2Definition *second = find_group(layout->catalog, comm->other);
+    guint32 second_rank = find_rank(layout, second, process);
+    view.second_side = second_rank != SKEW_NONE;
+    if (view.second_side)
+      view.rank = second_rank;
+    else
+      peers = second;
+  } else {
+    view.self = peers && peers->kind == SKEW_OTF2_SELF_GROUP;
+  }
+
+  if (peers && (peers->flags & OTF2_GROUP_FLAG_GLOBAL_MEMBERS) && layout->worlds[peers->paradigm]) {
+    peers = layout->worlds[peers->paradigm];
+    /* Such a group may leave its list of members empty. */
+    if (view.rank == SKEW_NONE)
+      view.rank = find_rank(layout, peers, process);
+  }
+  if (peers) {
+    view.n_peers = peers->n_members;
+    view.peers = skew_otf2_layout_get_meaning(layout, peers)->processes;
+  }
+  return view;
+}

@@ -1,0 +1,50 @@
+/* Defines a trace's hosts, processes, locations, regions, communicators and counters from an
+ * archive's catalog, and translates the ids in its events. Read-only once made. */
+#pragma once
+
+#include "import/otf2-catalog.h"
+#include "import/otf2-source.h"
+#include "model/builder.h"
+
+/* What a catalog's definition became. */
+typedef struct {
+  /* Of the trace's location, region, communicator or counter; for a calling context, its region;
+   * for a node, its host. SKEW_NONE if it became nothing. */
+  guint32 index;
+  guint32 depth;      /* of a calling context, from 1 */
+  guint32 *processes; /* of a group, by rank; SKEW_NONE where a member does not exist */
+} SkewOtf2Meaning;
+
+typedef struct {
+  const SkewOtf2Catalog *catalog;
+  SkewOtf2Meaning *meanings;                        /* [definition] */
+  const SkewOtf2Definition *worlds[G_MAXUINT8 + 1]; /* [paradigm], the locations that ranks index */
+  guint32 undefined_region;
+} SkewOtf2Layout;
+
+/* Borrows the catalog, and fills the parts of `source` with their ids. */
+gboolean skew_otf2_layout_init(SkewOtf2Layout *layout, const SkewOtf2Catalog *catalog,
+                               SkewBuilder *builder, SkewOtf2Source *source, GError **error);
+void skew_otf2_layout_clear(SkewOtf2Layout *layout);
+
+static inline SkewOtf2Meaning *
+skew_otf2_layout_get_meaning(const SkewOtf2Layout *layout, const SkewOtf2Definition *definition)
+{
+  return &layout->meanings[definition - layout->catalog->definitions.at];
+}
+
+/* A communicator as one process sees it. */
+typedef struct {
+  guint32 communicator; /* SKEW_NONE if it is not defined */
+  gboolean self;        /* it holds the process alone, though every process uses its id */
+  gboolean second_side;
+  guint32 rank;
+  guint32 n_peers;
+  const guint32 *peers; /* the process that each rank in a record names */
+} SkewOtf2Comm;
+
+/* Takes time in proportion to its size, so callers keep the result. */
+SkewOtf2Comm skew_otf2_layout_view_comm(const SkewOtf2Layout *layout, OTF2_CommRef id,
+                                        guint32 process);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewOtf2Layout, skew_otf2_layout_clear)

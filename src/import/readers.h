@@ -1,0 +1,14 @@
+/* One reader for each format. `path` is an anchor that exists, and `options` is never NULL. */
+#pragma once
+
+#include "import/import.h"
+
+typedef SkewTrace *SkewReader(const char *path, const SkewImportOptions *options,
+                              SkewProgress *progress, GError **error);
+
+SkewReader skew_read_kth, skew_read_kst, skew_read_otf2;
+
+/* The anchor that would go with one of a trace's other files, or NULL if `path` cannot be one. */
+typedef char *SkewAnchorFinder(const char *path);
+
+SkewAnchorFinder skew_kaira_dup_anchor, skew_otf2_dup_anchor;
