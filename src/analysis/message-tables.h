@@ -1,0 +1,15 @@
+/* Tables of sends and receives. Pure functions; any thread. */
+#pragma once
+
+#include "analysis/table.h"
+
+/* A row for each paired message, by sender and in the order of sending. */
+SkewTable *skew_messages_table_new(const SkewTrace *trace, const SkewCausality *causality,
+                                   const SkewTiming *timing);
+
+/* A row for each send or receive that has no partner. */
+SkewTable *skew_unmatched_table_new(const SkewTrace *trace, const SkewCausality *causality,
+                                    const SkewTiming *timing);
+
+/* The send or receive of such a row. */
+SkewEventRef skew_unmatched_table_get_event(const SkewTable *table, guint32 row);

@@ -1,0 +1,54 @@
+#include "analysis/table.h"
+
+#include <string.h>
+
+SkewTable *
+skew_table_new(const SkewColumn *columns, guint n_columns, const SkewTrace *trace,
+               const SkewCausality *causality, const SkewTiming *timing)
+{
+  SkewTable *table = g_atomic_rc_box_new0(SkewTable);
+  table->columns = columns;
+  table->n_columns = n_columns;
+  table->trace = skew_trace_ref(trace);
+  table->causality = skew_causality_ref(causality);
+  table->timing = skew_timing_ref(timing);
+  table->free_rows = g_free;
+  return table;
+}
+
+SkewTable *
+skew_table_ref(const SkewTable *table)
+{
+  return g_atomic_rc_box_acquire((gpointer)table);
+}
+
+static void
+clear_table(gpointer data)
+{
+  SkewTable *table = data;
+  table->free_rows(table->rows);
+  skew_timing_unref(table->timing);
+  skew_causality_unref(table->causality);
+  skew_trace_unref(table->trace);
+}
+
+void
+skew_table_unref(SkewTable *table)
+{
+  g_atomic_rc_box_release_full(table, clear_table);
+}
+
+void
+skew_table_get_row(const SkewTable *table, guint32 row, SkewCell *cells)
+{
+  g_assert(row < table->n_rows);
+  memset(cells, 0, table->n_columns * sizeof *cells);
+  table->fill_row(table, row, cells);
+}
+
+SkewCell
+skew_table_get_time_cell(const SkewTable *table, SkewEventRef event)
+{
+  return SKEW_INTEGER_CELL(
+      skew_trace_to_ns(table->trace, skew_timing_get(table->timing, event) - table->timing->start));
+}

@@ -1,0 +1,21 @@
+/* Corrects a trace: aligns its clocks, then runs a logical clock over what remains. A pure function
+ * of its arguments, whatever the number of threads. The result is immutable. */
+#pragma once
+
+#include "model/causality.h"
+#include "sync/settings.h"
+
+typedef struct {
+  SkewSettings *settings;
+  SkewTiming *timing;
+} SkewCorrection;
+
+/* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other
+ * in a circle (SKEW_ERROR_CYCLE, whose message lists them on several lines). */
+SkewCorrection *skew_correction_new(const SkewTrace *trace, const SkewCausality *causality,
+                                    const SkewSettings *settings, SkewProgress *progress,
+                                    GError **error);
+SkewCorrection *skew_correction_ref(const SkewCorrection *correction);
+void skew_correction_unref(SkewCorrection *correction);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewCorrection, skew_correction_unref)

@@ -1,0 +1,49 @@
+/* An order in which the locations can be worked through so that every cause comes before its
+ * effects. It depends on causality alone, not on any time. Immutable once made. */
+#pragma once
+
+#include "model/causality.h"
+
+/* In this order for one event. */
+typedef enum {
+  SKEW_POINT_RECEIVE,
+  SKEW_POINT_EXIT,
+  SKEW_POINT_SEND,
+  SKEW_POINT_ENTRY,
+} SkewPointKind;
+
+/* An event's part in one constraint. */
+typedef struct {
+  guint32 event;
+  guint32 kind : 2;
+  guint32 index : 30; /* of a link, or of a member */
+} SkewPoint;
+
+typedef SKEW_VECTOR(SkewPoint) SkewPoints;
+
+/* Points of one location that can be taken in a row. */
+typedef struct {
+  guint32 location;
+  guint32 first, end;
+} SkewTurn;
+
+typedef struct {
+  guint32 n_locations;
+  SkewPoints *points;     /* [location], in the order of their events */
+  guint32 *collective_of; /* [member] */
+  SKEW_VECTOR(SkewTurn) turns;
+} SkewSchedule;
+
+/* Kaira's collective transitions count only `with_net`. Fails with SKEW_ERROR_CYCLE if there is no
+ * such order. */
+SkewSchedule *skew_schedule_new(const SkewTrace *trace, const SkewCausality *causality,
+                                gboolean with_net, SkewProgress *progress, GError **error);
+void skew_schedule_free(SkewSchedule *schedule);
+
+static inline gboolean
+skew_point_waits(SkewPoint point)
+{
+  return point.kind <= SKEW_POINT_EXIT;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSchedule, skew_schedule_free)
