@@ -1,0 +1,30 @@
+/* Writes a trace with a timing. The target appears whole or not at all. Blocks, so the window calls
+ * it from a worker. */
+#pragma once
+
+#include "model/causality.h"
+
+typedef struct {
+  const SkewTrace *trace;
+  const SkewCausality *causality;
+  const SkewTiming *timing;
+  const char *correction; /* the options that made `timing`, to record in the file; or NULL */
+  const char *path;       /* its suffix picks the format; missing folders are made */
+  gboolean force;         /* replace a trace that is there, though never the source */
+} SkewExport;
+
+/* Adds to `notices` what was moved or could not be kept. */
+gboolean skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progress,
+                     GError **error);
+
+/* Whether the target would be accepted, so that a command can refuse before its long work. */
+gboolean skew_export_check_target(const SkewTrace *trace, const char *path, gboolean force,
+                                  GError **error);
+
+typedef struct {
+  const char *suffix; /* without the dot */
+  const char *title;  /* to be translated with _() */
+} SkewExportFormat;
+
+/* The `index`th format that can hold `trace`, its own first; NULL after the last. */
+const SkewExportFormat *skew_export_get_format(const SkewTrace *trace, guint index);

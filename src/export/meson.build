@@ -1,0 +1,21 @@
+export_sources = files(
+  'export.c',
+  'kaira-writer.c',
+  'otf2-convert.c',
+  'otf2-output.c',
+  'otf2-replay-definitions.c',
+  'otf2-replay-events.c',
+  'otf2-replay-markers.c',
+  'otf2-replay.c',
+  'perfetto-writer.c',
+  'staging.c',
+  'target.c',
+  'writers.c',
+)
+export_deps = [model_dep, import_dep, otf2_dep]
+
+export_dep = declare_dependency(
+  link_with: static_library('export', export_sources, include_directories: includes, dependencies: export_deps),
+  include_directories: includes,
+  dependencies: export_deps,
+)

@@ -1,0 +1,118 @@
+/* Copies an archive's markers, and moves each along with the events that it points at. */
+#include "export/otf2-replay.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  const SkewOtf2Replay *replay;
+  OTF2_MarkerWriter *writer;
+} Copying;
+
+static gboolean
+is_in_scope(const SkewOtf2Part *part, OTF2_MarkerScope scope, guint64 id)
+{
+  return (scope == OTF2_MARKER_SCOPE_LOCATION && part->id == id) ||
+         (scope == OTF2_MARKER_SCOPE_LOCATION_GROUP && part->group == id) ||
+         (scope == OTF2_MARKER_SCOPE_SYSTEM_TREE_NODE && part->node == id);
+}
+
+/* A location in the marker's scope; for a wider scope, the one that the correction moved least. */
+static guint32
+choose_location(const SkewOtf2Replay *replay, OTF2_MarkerScope scope, guint64 id)
+{
+  const SkewWriting *writing = replay->output.writing;
+  guint32 chosen = SKEW_NONE;
+  gint64 least = G_MAXINT64;
+
+  for (guint32 i = 0; i < replay->source->n_parts; i++) {
+    if (!writing->timing->n_events[i])
+      continue;
+    if (is_in_scope(&replay->source->parts[i], scope, id))
+      return i;
+    gint64 moved = ABS(writing->timing->times[i][0] - writing->trace->original->times[i][0]);
+    if (moved < least) {
+      least = moved;
+      chosen = i;
+    }
+  }
+  return chosen;
+}
+
+/* Keeps the distance from the event before, without passing the one after. */
+static OTF2_TimeStamp
+move_time(const SkewOtf2Replay *replay, guint32 location, OTF2_TimeStamp stamp)
+{
+  if (location == SKEW_NONE || stamp >= (guint64)SKEW_TIME_MAX)
+    return stamp;
+
+  const SkewWriting *writing = replay->output.writing;
+  const gint64 *before = writing->trace->original->times[location],
+               *after = writing->timing->times[location];
+  guint32 n = writing->timing->n_events[location], low = 0, high = n;
+  while (low < high) {
+    guint32 middle = low + (high - low) / 2;
+    if (before[middle] <= (gint64)stamp)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+
+  guint32 near = low ? low - 1 : 0;
+  __int128 moved = (__int128)stamp + after[near] - before[near];
+  if (low < n)
+    moved = MIN(moved, after[low]);
+  return MAX(moved + replay->output.shift, 0);
+}
+
+static OTF2_CallbackCode
+copy_definition(void *data, OTF2_MarkerRef id, const char *group, const char *category,
+                OTF2_MarkerSeverity severity)
+{
+  return skew_otf2_go_on_after(
+      OTF2_MarkerWriter_WriteDefMarker(((Copying *)data)->writer, id, group, category, severity));
+}
+
+static OTF2_CallbackCode
+move_marker(void *data, OTF2_TimeStamp time, OTF2_TimeStamp duration, OTF2_MarkerRef id,
+            OTF2_MarkerScope scope, uint64_t scope_id, const char *text)
+{
+  Copying *copying = data;
+  guint32 location = choose_location(copying->replay, scope, scope_id);
+  OTF2_TimeStamp start = move_time(copying->replay, location, time),
+                 end = move_time(copying->replay, location, time + duration);
+
+  return skew_otf2_go_on_after(OTF2_MarkerWriter_WriteMarker(
+      copying->writer, start, MAX(end, start) - start, id, scope, scope_id, text));
+}
+
+void
+skew_otf2_replay_markers(const SkewOtf2Replay *replay, OTF2_Reader *reader)
+{
+  const SkewWriting *writing = replay->output.writing;
+  g_autofree char *path = skew_otf2_dup_path(writing->trace->path, ".marker");
+  SkewOtf2Scan scan;
+
+  if (!skew_otf2_scan_file(path, SKEW_OTF2_MARKER_FILE, replay->source->definition_chunk_size,
+                           G_MAXUINT64, &scan, NULL) ||
+      !scan.n_records)
+    return;
+  Copying copying = {replay, OTF2_Archive_GetMarkerWriter(replay->output.archive)};
+  OTF2_MarkerReader *markers = OTF2_Reader_GetMarkerReader(reader);
+  if (!copying.writer || !markers)
+    return;
+
+  OTF2_MarkerReaderCallbacks *callbacks = OTF2_MarkerReaderCallbacks_New();
+  OTF2_MarkerReaderCallbacks_SetDefMarkerCallback(callbacks, copy_definition);
+  OTF2_MarkerReaderCallbacks_SetMarkerCallback(callbacks, move_marker);
+  OTF2_Reader_RegisterMarkerCallbacks(reader, markers, callbacks, &copying);
+  OTF2_MarkerReaderCallbacks_Delete(callbacks);
+
+  uint64_t n_read = 0;
+  if (OTF2_Reader_ReadMarkers(reader, markers, scan.n_records, &n_read) ==
+      OTF2_ERROR_INVALID_DATA) {
+    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, scan.n_records - n_read,
+                     _("damaged markers"));
+    skew_otf2_watch_failures();
+  }
+  OTF2_Archive_CloseMarkerWriter(replay->output.archive, copying.writer);
+}
