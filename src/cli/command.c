@@ -1,0 +1,119 @@
+#include "cli/command.h"
+
+#include "cli/terminal.h"
+#include "export/export.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+
+GOptionContext *
+skew_command_new_options(const char *operands, const char *summary, const char *epilogue,
+                         const GOptionEntry *entries)
+{
+  GOptionContext *context = g_option_context_new(operands);
+  g_autofree char *description =
+      g_strconcat(epilogue ? _(epilogue) : "", epilogue ? "\n\n" : "",
+                  _("A trace is a .kth, .kst or .otf2 file, or a folder that holds one."), NULL);
+
+  g_option_context_set_summary(context, _(summary));
+  g_option_context_set_description(context, description);
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+  return context;
+}
+
+gboolean
+skew_command_parse(GOptionContext *context, GStrv *arguments, guint min_operands,
+                   guint max_operands, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (g_option_context_parse_strv(context, arguments, &cause)) {
+    /* GLib leaves the separator in when an operand after it starts with a dash. */
+    for (char **at = *arguments + 1; *at; at++) {
+      if (g_str_equal(*at, "--")) {
+        g_free(*at);
+        memmove(at, at + 1, (g_strv_length(at + 1) + 1) * sizeof *at);
+        break;
+      }
+    }
+    guint n = g_strv_length(*arguments) - 1;
+    if (n < min_operands)
+      skew_fail(&cause, SKEW_ERROR_BAD_VALUE, _("An operand is missing."));
+    else if (n > max_operands)
+      skew_fail(&cause, SKEW_ERROR_BAD_VALUE, _("The operand “%s” is one too many."),
+                (*arguments)[max_operands + 1]);
+  }
+  return !cause || skew_fail(error, SKEW_ERROR_BAD_VALUE, _("%s\nTry “%s --help”."), cause->message,
+                             g_get_prgname());
+}
+
+gboolean
+skew_input_load(SkewInput *input, const char *path, const SkewImportOptions *options,
+                GError **error)
+{
+  input->trace = skew_import(path, options, skew_terminal_get_progress(), error);
+  input->causality =
+      input->trace ? skew_causality_new(input->trace, skew_terminal_get_progress(), error) : NULL;
+  if (input->causality)
+    skew_terminal_print_notices(&input->causality->notices);
+  return input->causality != NULL;
+}
+
+void
+skew_input_clear(SkewInput *input)
+{
+  g_clear_pointer(&input->causality, skew_causality_unref);
+  g_clear_pointer(&input->trace, skew_trace_unref);
+}
+
+void
+skew_output_add_options(SkewOutput *output, GOptionContext *context)
+{
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path,
+       N_("Write to OUT: .kth, .kst, .otf2, or .json for Perfetto"), "OUT"},
+      {"force", 'f', 0, G_OPTION_ARG_NONE, &output->force,
+       N_("Replace OUT if it exists (never the input)")},
+      G_OPTION_ENTRY_NULL,
+  };
+  g_option_context_add_main_entries(context, entries, GETTEXT_PACKAGE);
+}
+
+gboolean
+skew_output_require(const SkewOutput *output, GError **error)
+{
+  return output->path ||
+         skew_fail(error, SKEW_ERROR_BAD_VALUE, _("Say where to write with -o OUT."));
+}
+
+gboolean
+skew_output_check(const SkewOutput *output, const SkewTrace *trace, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+
+  if (skew_export_check_target(trace, output->path, output->force, &cause))
+    return TRUE;
+  if (cause->code == SKEW_ERROR_TARGET_EXISTS)
+    return skew_fail(error, cause->code, _("%s Add --force to replace it."), cause->message);
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return FALSE;
+}
+
+gboolean
+skew_output_write(const SkewOutput *output, const SkewInput *input, const SkewTiming *timing,
+                  const char *correction, SkewNotices *notices, GError **error)
+{
+  SkewExport request = {input->trace, input->causality, timing,
+                        correction,   output->path,     output->force};
+
+  if (!skew_export(&request, notices, skew_terminal_get_progress(), error))
+    return FALSE;
+  skew_terminal_print_notices(notices);
+  return TRUE;
+}
+
+void
+skew_output_clear(SkewOutput *output)
+{
+  g_clear_pointer(&output->path, g_free);
+}

@@ -1,0 +1,56 @@
+/* The commands of skewscope-cli, and the steps that they share. */
+#pragma once
+
+#include "import/import.h"
+#include "model/causality.h"
+
+typedef enum {
+  SKEW_EXIT_DONE,
+  SKEW_EXIT_INCONSISTENT,
+  SKEW_EXIT_FAILED,
+} SkewExit;
+
+/* `arguments` starts with the command's name, and is the command's to change. It sets `error`
+ * exactly when it fails. */
+typedef SkewExit SkewCommand(GStrv *arguments, GError **error);
+
+SkewCommand skew_command_check, skew_command_sync, skew_command_compare, skew_command_table,
+    skew_command_convert;
+
+/* `entries` hold the command's own options; all texts are translated here. */
+GOptionContext *skew_command_new_options(const char *operands, const char *summary,
+                                         const char *epilogue, const GOptionEntry *entries);
+
+/* Leaves the name and the operands in `arguments`, and fails unless there are that many of them. */
+gboolean skew_command_parse(GOptionContext *context, GStrv *arguments, guint min_operands,
+                            guint max_operands, GError **error);
+
+typedef struct {
+  SkewTrace *trace;
+  SkewCausality *causality;
+} SkewInput;
+
+/* Reads and pairs a trace, and prints its notices. `options` may be NULL. */
+gboolean skew_input_load(SkewInput *input, const char *path, const SkewImportOptions *options,
+                         GError **error);
+void skew_input_clear(SkewInput *input);
+
+/* The options of a command that writes a trace. */
+typedef struct {
+  char *path;
+  gboolean force;
+} SkewOutput;
+
+void skew_output_add_options(SkewOutput *output, GOptionContext *context);
+/* Fails if none was named. */
+gboolean skew_output_require(const SkewOutput *output, GError **error);
+/* Fails now if writing would be refused later. */
+gboolean skew_output_check(const SkewOutput *output, const SkewTrace *trace, GError **error);
+/* Prints the writer's notices, and leaves them in `notices`. */
+gboolean skew_output_write(const SkewOutput *output, const SkewInput *input,
+                           const SkewTiming *timing, const char *correction, SkewNotices *notices,
+                           GError **error);
+void skew_output_clear(SkewOutput *output);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewInput, skew_input_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewOutput, skew_output_clear)

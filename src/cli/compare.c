@@ -1,0 +1,48 @@
+#include "cli/command.h"
+#include "cli/correction-options.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+
+#include <glib/gi18n.h>
+
+SkewExit
+skew_command_compare(GStrv *arguments, GError **error)
+{
+  gboolean json = FALSE;
+  const GOptionEntry entries[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print one JSON object")}, G_OPTION_ENTRY_NULL};
+  g_autoptr(GOptionContext) context = skew_command_new_options(
+      "BEFORE AFTER", N_("Compares two traces of one run that differ only in their times."),
+      N_("A gap is an interval between neighbouring events that grew. A breakpoint, as in\n"
+         "Kaira, is an interval after a send whose length changed at all."),
+      entries);
+  SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
+  g_auto(SkewInput) before = {0};
+
+  skew_add_gap_options(context, &rule);
+  if (!skew_command_parse(context, arguments, 2, 2, error) ||
+      !skew_input_load(&before, (*arguments)[1], NULL, error))
+    return SKEW_EXIT_FAILED;
+  g_autoptr(SkewTrace) after =
+      skew_import((*arguments)[2], NULL, skew_terminal_get_progress(), error);
+  if (!after)
+    return SKEW_EXIT_FAILED;
+
+  /* What both have has been said once. */
+  g_auto(SkewNotices) notices = {0};
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (after->notices.count[kind] &&
+        after->notices.count[kind] != before.trace->notices.count[kind])
+      skew_notices_add(&notices, kind, after->notices.count[kind], "%s",
+                       after->notices.example[kind]);
+  skew_terminal_print_notices(&notices);
+  if (!skew_require_same_run(before.trace, after, error))
+    return SKEW_EXIT_FAILED;
+
+  g_autoptr(SkewReport) report = skew_report_new(json);
+  skew_report_add_text(report, "corrected_by", _("Corrected by"), after->corrected_by);
+  skew_report_add_comparison(report, before.trace, before.causality, before.trace->original,
+                             after->original, rule);
+  skew_report_print(report);
+  return SKEW_EXIT_DONE;
+}

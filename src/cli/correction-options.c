@@ -1,0 +1,92 @@
+#include "cli/correction-options.h"
+
+#include "model/duration.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+static void
+add_group(GOptionContext *context, const char *name, const char *title, const char *help,
+          const GOptionEntry *entries, gpointer data)
+{
+  GOptionGroup *group = g_option_group_new(name, title, help, data, NULL);
+  g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
+  g_option_group_add_entries(group, entries);
+  g_option_context_add_group(context, group);
+}
+
+static gboolean
+set_option(const char *option, const char *value, gpointer settings, GError **error)
+{
+  return skew_settings_set_option(settings, option + strlen("--"), value, error);
+}
+
+void
+skew_add_correction_options(GOptionContext *context, SkewSettings *settings)
+{
+#define VALUE(name, description, placeholder)                                                      \
+  {                                                                                                \
+    name, 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_CALLBACK, set_option, description, placeholder    \
+  }
+#define SWITCH(name, description)                                                                  \
+  {                                                                                                \
+    name, 0, G_OPTION_FLAG_IN_MAIN | G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, set_option,      \
+        description                                                                                \
+  }
+  static const GOptionEntry entries[] = {
+      VALUE("align",
+            N_("Align the clocks first: none (default), or start for Kaira’s weak synchronization"),
+            N_("HOW")),
+      VALUE("logical", N_("Then run a logical clock: slc (default), which is Kaira’s, or none"),
+            N_("CLOCK")),
+      VALUE("min-delay",
+            N_("The least time from a send to its receive, such as 1.5us (default: 0)"),
+            N_("DURATION")),
+      VALUE("min-spacing",
+            N_("The least time between neighbouring events, such as 10ns (default: 0)"),
+            N_("DURATION")),
+      SWITCH("no-forward", N_("Do not carry a jump on to later events")),
+      SWITCH("no-backward", N_("Do not hand a jump back to earlier events")),
+      G_OPTION_ENTRY_NULL,
+  };
+  add_group(context, "correction", N_("Correction Options:"),
+            N_("Show only the correction options"), entries, settings);
+}
+
+static gboolean
+set_gap_length(const char *option, const char *value, gpointer data, GError **error)
+{
+  SkewGapRule *rule = data;
+  return skew_duration_parse(value, &rule->min_ns, error) &&
+         (rule->min_ns >= 0 || skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                                         _("A minimum cannot be negative, as “%s” is."), value));
+}
+
+static gboolean
+set_gap_percent(const char *option, const char *value, gpointer data, GError **error)
+{
+  SkewGapRule *rule = data;
+  g_autofree char *number = g_strdelimit(g_strdup(value), ",", '.');
+  char *end;
+
+  rule->min_percent = g_ascii_strtod(number, &end);
+  return (end > number && (!*end || g_str_equal(end, "%")) && isfinite(rule->min_percent) &&
+          rule->min_percent >= 0) ||
+         skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                   _("“%s” is not a percentage. Give a number such as 0.5."), value);
+}
+
+void
+skew_add_gap_options(GOptionContext *context, SkewGapRule *rule)
+{
+  static const GOptionEntry entries[] = {
+      {"gap-min", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_CALLBACK, set_gap_length,
+       N_("An interval is a gap if it grew by more than this (default: 10us)"), N_("DURATION")},
+      {"gap-percent", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_CALLBACK, set_gap_percent,
+       N_("and by more than this share of its length (default: 1)"), N_("PERCENT")},
+      G_OPTION_ENTRY_NULL,
+  };
+  add_group(context, "gaps", N_("Gap Options:"), N_("Show only the options that define a gap"),
+            entries, rule);
+}

@@ -1,0 +1,29 @@
+/* A command's result on standard output. Each figure is added once, with its JSON key and its
+ * title, and comes out either as one JSON object or as aligned text. */
+#pragma once
+
+#include "analysis/comparison.h"
+
+typedef struct SkewReport SkewReport;
+
+SkewReport *skew_report_new(gboolean json);
+void skew_report_free(SkewReport *report);
+void skew_report_print(SkewReport *report);
+
+/* Titles are already translated. A NULL key or title leaves the figure out of that form. A key that
+ * ends in "_ns" is shown as a duration. */
+void skew_report_add_number(SkewReport *report, const char *key, const char *title, gint64 value);
+void skew_report_add_text(SkewReport *report, const char *key, const char *title, const char *text);
+/* Text only, as a paragraph of its own. */
+void skew_report_add_sentence(SkewReport *report, const char *sentence);
+/* JSON only: on a terminal, notices go to standard error. */
+void skew_report_add_notices(SkewReport *report, const SkewNotices *notices);
+
+void skew_report_add_check(SkewReport *report, const SkewCheck *check);
+
+/* Compares two timings of one trace: "before", "after" and what changed. */
+void skew_report_add_comparison(SkewReport *report, const SkewTrace *trace,
+                                const SkewCausality *causality, const SkewTiming *before,
+                                const SkewTiming *after, SkewGapRule rule);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewReport, skew_report_free)

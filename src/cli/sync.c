@@ -1,0 +1,52 @@
+#include "cli/command.h"
+#include "cli/correction-options.h"
+#include "cli/report.h"
+#include "cli/terminal.h"
+#include "sync/correction.h"
+
+#include <glib/gi18n.h>
+
+SkewExit
+skew_command_sync(GStrv *arguments, GError **error)
+{
+  gboolean json = FALSE;
+  const GOptionEntry entries[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print the report as one JSON object")},
+      G_OPTION_ENTRY_NULL};
+  g_autoptr(GOptionContext) context = skew_command_new_options(
+      "TRACE -o OUT", N_("Corrects a trace’s times, writes the result, and reports what changed."),
+      N_("In the trace’s own format nothing but the times changes. Violations that the\n"
+         "settings leave are in the report, and do not affect the exit status."),
+      entries);
+  g_autoptr(SkewSettings) settings = skew_settings_new();
+  SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
+  g_auto(SkewOutput) output = {0};
+  g_auto(SkewInput) input = {0};
+
+  skew_output_add_options(&output, context);
+  skew_add_correction_options(context, settings);
+  skew_add_gap_options(context, &rule);
+  if (!skew_command_parse(context, arguments, 1, 1, error) ||
+      !skew_output_require(&output, error) ||
+      !skew_input_load(&input, (*arguments)[1], NULL, error) ||
+      !skew_output_check(&output, input.trace, error))
+    return SKEW_EXIT_FAILED;
+
+  g_autofree char *options = skew_settings_dup_options(settings);
+  g_autoptr(SkewCorrection) correction = skew_correction_new(input.trace, input.causality, settings,
+                                                             skew_terminal_get_progress(), error);
+  g_auto(SkewNotices) notices = {0};
+  if (!correction ||
+      !skew_output_write(&output, &input, correction->timing, options, &notices, error))
+    return SKEW_EXIT_FAILED;
+
+  g_autoptr(SkewReport) report = skew_report_new(json);
+  skew_report_add_text(report, "output", _("Written to"), output.path);
+  skew_report_add_text(report, "options", _("Correction"), options);
+  skew_report_add_comparison(report, input.trace, input.causality, input.trace->original,
+                             correction->timing, rule);
+  skew_notices_merge(&notices, &input.causality->notices);
+  skew_report_add_notices(report, &notices);
+  skew_report_print(report);
+  return SKEW_EXIT_DONE;
+}

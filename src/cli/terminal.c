@@ -1,0 +1,125 @@
+#include "cli/terminal.h"
+
+#include "model/text.h"
+
+#include <glib-unix.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#define TICK_MS 200
+
+/* The work blocks the main thread, so another one watches it. */
+static struct {
+  GThread *thread;
+  GCancellable *cancellable;
+  SkewProgress *progress;
+  GMutex lock;
+  gboolean shown, stopping;
+  int signal;
+} watch;
+
+static gboolean
+on_signal(gpointer data)
+{
+  watch.signal = GPOINTER_TO_INT(data);
+  g_cancellable_cancel(watch.cancellable);
+  /* Without its source the signal has its default action again, so a second one kills. */
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+on_tick(gpointer data)
+{
+  double fraction;
+
+  g_mutex_lock(&watch.lock);
+  const char *stage = skew_progress_get_stage(watch.progress, &fraction);
+  if (stage) {
+    fprintf(stderr, "\r%s… %d%%\033[K", stage, (int)(fraction * 100));
+    watch.shown = TRUE;
+  }
+  g_mutex_unlock(&watch.lock);
+  return G_SOURCE_CONTINUE;
+}
+
+static gpointer
+run_watch(gpointer data)
+{
+  while (!g_atomic_int_get(&watch.stopping))
+    g_main_context_iteration(NULL, TRUE);
+  return NULL;
+}
+
+void
+skew_terminal_start(void)
+{
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+  watch.cancellable = g_cancellable_new();
+  watch.progress = skew_progress_new(watch.cancellable);
+  /* A quota then makes a write fail, which we can report. */
+  signal(SIGXFSZ, SIG_IGN);
+  for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
+    struct sigaction action;
+    /* nohup asks us to ignore a signal. */
+    if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      g_unix_signal_add(signals[i], on_signal, GINT_TO_POINTER(signals[i]));
+  }
+  if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
+    g_timeout_add(TICK_MS, on_tick, NULL);
+  watch.thread = g_thread_new("skew-watch", run_watch, NULL);
+}
+
+void
+skew_terminal_stop(void)
+{
+  skew_terminal_clear();
+  g_atomic_int_set(&watch.stopping, TRUE);
+  g_main_context_wakeup(NULL);
+  g_thread_join(watch.thread);
+  g_clear_pointer(&watch.progress, skew_progress_unref);
+  g_clear_object(&watch.cancellable);
+  if (watch.signal) {
+    signal(watch.signal, SIG_DFL);
+    raise(watch.signal);
+  }
+}
+
+SkewProgress *
+skew_terminal_get_progress(void)
+{
+  return watch.progress;
+}
+
+void
+skew_terminal_clear(void)
+{
+  g_mutex_lock(&watch.lock);
+  skew_progress_begin(watch.progress, NULL, 0);
+  if (watch.shown)
+    fputs("\r\033[K", stderr);
+  watch.shown = FALSE;
+  g_mutex_unlock(&watch.lock);
+}
+
+void
+skew_terminal_print_notices(const SkewNotices *notices)
+{
+  skew_terminal_clear();
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++) {
+    if (!notices->count[kind])
+      continue;
+    g_autofree char *count = skew_text_dup_count(notices->count[kind]);
+    fprintf(stderr, "%s: %s (%s): %s\n  %s\n",
+            skew_notice_is_warning(kind) ? _("warning") : _("notice"), skew_notice_get_title(kind),
+            count, notices->example[kind], skew_notice_get_explanation(kind));
+  }
+}
+
+void
+skew_terminal_print_error(const char *message)
+{
+  g_autofree char *printable = skew_text_dup_printable_lines(message);
+  skew_terminal_clear();
+  fprintf(stderr, "skewscope-cli: %s\n", printable);
+}

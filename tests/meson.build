@@ -1,0 +1,27 @@
+test_args = [
+  '-DEXAMPLES_DIR="@0@"'.format(meson.project_source_root() / 'data' / 'examples'),
+  '-DRECORDINGS_DIR="@0@"'.format(meson.current_source_dir() / 'recordings'),
+]
+test_env = environment({
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': '',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+})
+
+support_dep = declare_dependency(
+  link_with: static_library('support',
+    'support/sketch.c',
+    c_args: test_args,
+    dependencies: engine_dep,
+  ),
+  compile_args: test_args,
+  include_directories: include_directories('.'),
+  dependencies: engine_dep,
+)
+
+subdir('render')
+if get_option('gui')
+  subdir('ui')
+endif

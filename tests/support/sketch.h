@@ -1,0 +1,46 @@
+/* Small traces written as text, with a line for each location:
+ *
+ *   "a/0: 10 enter work, 20 send 1 tag=3 bytes=8, 30 leave work\n"
+ *   "b/1: 15 recv 0 tag=3, 40 begin, 50 barrier"
+ *
+ * A line starts with a host and a process; lines of one process are its threads. An event is a time
+ * in nanoseconds and one of:
+ *
+ *   event | enter NAME | leave NAME              the region "idle" is idle
+ *   send PROCESS | recv PROCESS                  with tag=, bytes=, and posted=EVENT
+ *   begin                                        the entry of the next collective
+ *   barrier | scan | net-barrier | team-barrier  its exit; with comm=
+ *   bcast ROOT | reduce ROOT
+ */
+#pragma once
+
+#include "model/causality.h"
+
+/* A trace with its causality. */
+typedef struct {
+  SkewTrace *trace;
+  SkewCausality *causality;
+} Run;
+
+/* Takes the trace. */
+Run *run_new(SkewTrace *trace);
+Run *run_new_sketch(const char *text);
+/* Imports it, and fails the test if that fails. */
+Run *run_new_from_file(const char *path);
+void run_free(Run *run);
+
+/* The times of one location, as "10 20 30". */
+char *dup_times(const SkewTiming *timing, guint32 location);
+
+#define assert_times(timing, location, expected)                                                   \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *times_ = dup_times(timing, location);                                         \
+    g_assert_cmpstr(times_, ==, expected);                                                         \
+  }                                                                                                \
+  G_STMT_END
+
+/* Whether the two differ by one common shift at most. */
+gboolean timings_match(const SkewTiming *a, const SkewTiming *b);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
