@@ -1,0 +1,178 @@
+#include "render/arrows.h"
+
+#include <math.h>
+
+enum {
+  CELL_WIDTH = 4,
+  HEAD_LENGTH = 6,
+  /* More arrows than this fade, so that the slices show through. */
+  MAX_OPAQUE_ARROWS = 50,
+};
+
+typedef struct {
+  const SkewFrame *frame;
+  guint32 location;
+  SkewIndices messages;
+} Gathering;
+
+static gboolean
+gather_message(const SkewCluster *cluster, gpointer data)
+{
+  Gathering *gathering = data;
+  const SkewScene *scene = gathering->frame->scene;
+  guint32 message = skew_scene_get_message(scene, gathering->location, cluster->item);
+  gboolean is_send = cluster->item < scene->trace->locations.at[gathering->location].sends.len;
+  /* A sender in view brings the message itself. */
+  if (is_send || !skew_frame_shows_location(gathering->frame,
+                                            scene->causality->messages[message].send.location))
+    skew_vector_push(&gathering->messages, message);
+  return gathering->messages.len <= SKEW_ARROW_BUDGET;
+}
+
+static gboolean
+gather_all(Gathering *gathering)
+{
+  const SkewFrame *frame = gathering->frame;
+  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
+    gathering->location = frame->lanes->at[lane].location;
+    if (!skew_span_index_visit(&frame->scene->tracks[gathering->location].flights.index,
+                               frame->range, 0, gather_message, gathering))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+static gboolean
+is_alone(const SkewCluster *cells, int n_cells, int cell)
+{
+  return cells[cell].count == 1 && (cell == 0 || cells[cell - 1].count == 0) &&
+         (cell + 1 == n_cells || cells[cell + 1].count == 0);
+}
+
+static void
+gather_lone(Gathering *gathering, SkewArrows *arrows)
+{
+  const SkewFrame *frame = gathering->frame;
+  /* Each lane has its share, or the first would take the whole budget. */
+  guint32 share = SKEW_ARROW_BUDGET / MAX(frame->end_lane - frame->first_lane, 1);
+  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
+    guint32 location = frame->lanes->at[lane].location, taken = 0;
+    int n_cells;
+    g_autofree SkewCluster *cells = skew_frame_dup_cells(
+        frame, &frame->scene->tracks[location].endpoints, CELL_WIDTH, &n_cells);
+    for (int cell = 0; cell < n_cells; cell++) {
+      if (is_alone(cells, n_cells, cell) && taken++ < share)
+        skew_vector_push(&gathering->messages,
+                         skew_scene_get_message(frame->scene, location, cells[cell].item));
+      else if (cells[cell].count > 0)
+        skew_vector_push(&arrows->crowds, (SkewCrowd){lane, cell * CELL_WIDTH, cells[cell].count});
+    }
+  }
+}
+
+static int
+compare_pixels(const void *a, const void *b)
+{
+  const SkewLine *p = &((const SkewArrow *)a)->line, *q = &((const SkewArrow *)b)->line;
+  const double pairs[][2] = {{p->x0, q->x0}, {p->x1, q->x1}, {p->y0, q->y0}, {p->y1, q->y1}};
+  for (guint i = 0; i < G_N_ELEMENTS(pairs); i++) {
+    int order = SKEW_COMPARE(floor(pairs[i][0]), floor(pairs[i][1]));
+    if (order != 0)
+      return order;
+  }
+  return 0;
+}
+
+static void
+drop_repeats(SkewArrows *arrows)
+{
+  skew_vector_sort(&arrows->arrows, compare_pixels);
+  SkewArrow *at = arrows->arrows.at;
+  guint32 kept = 0;
+  for (guint32 i = 0; i < arrows->arrows.len; i++)
+    if (kept == 0 || compare_pixels(&at[kept - 1], &at[i]) != 0)
+      at[kept++] = at[i];
+  arrows->arrows.len = kept;
+}
+
+SkewArrows
+skew_arrows(const SkewFrame *frame)
+{
+  SkewArrows arrows = {0};
+  Gathering gathering = {frame};
+  if (!gather_all(&gathering)) {
+    arrows.over_budget = TRUE;
+    gathering.messages.len = 0;
+    gather_lone(&gathering, &arrows);
+  }
+
+  const SkewScene *scene = frame->scene;
+  for (guint32 i = 0; i < gathering.messages.len; i++) {
+    SkewArrow arrow = {.message = gathering.messages.at[i]};
+    const SkewMessage *message = &scene->causality->messages[arrow.message];
+    gboolean violated =
+        arrow.message >= scene->causality->n_ambiguous &&
+        skew_scene_get_time(scene, message->receive) < skew_scene_get_time(scene, message->send);
+    if (!violated && skew_frame_get_line(frame, message->send, message->receive, &arrow.line))
+      skew_vector_push(&arrows.arrows, arrow);
+  }
+  skew_vector_clear(&gathering.messages);
+  drop_repeats(&arrows);
+  return arrows;
+}
+
+void
+skew_arrows_clear(SkewArrows *arrows)
+{
+  skew_vector_clear(&arrows->arrows);
+  skew_vector_clear(&arrows->crowds);
+}
+
+void
+skew_arrow_paint(cairo_t *cr, const SkewLine *line)
+{
+  double dx = line->x1 - line->x0, dy = line->y1 - line->y0, length = hypot(dx, dy);
+  cairo_set_line_width(cr, 1);
+  cairo_move_to(cr, line->x0, line->y0);
+  cairo_line_to(cr, line->x1, line->y1);
+  cairo_stroke(cr);
+  if (!line->ends_in_view || length < HEAD_LENGTH)
+    return;
+
+  dx *= HEAD_LENGTH / length;
+  dy *= HEAD_LENGTH / length;
+  cairo_move_to(cr, line->x1, line->y1);
+  cairo_line_to(cr, line->x1 - dx + 0.4 * dy, line->y1 - dy - 0.4 * dx);
+  cairo_line_to(cr, line->x1 - dx - 0.4 * dy, line->y1 - dy + 0.4 * dx);
+  cairo_fill(cr);
+}
+
+/* The bars stand on the lane's floor and grow with the root of their count. */
+static void
+paint_crowds(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pen)
+{
+  guint32 most = 1;
+  for (guint32 i = 0; i < arrows->crowds.len; i++)
+    most = MAX(most, arrows->crowds.at[i].count);
+
+  skew_color_use(pen->cr, pen->palette->arrow, 0.4);
+  for (guint32 i = 0; i < arrows->crowds.len; i++) {
+    const SkewCrowd *crowd = &arrows->crowds.at[i];
+    const SkewLane *lane = &frame->lanes->at[crowd->lane];
+    double height = ceil(lane->height / 5.0 * sqrt((double)crowd->count / most));
+    cairo_rectangle(pen->cr, crowd->x, skew_lane_get_slices_bottom(lane) - height, CELL_WIDTH,
+                    height);
+  }
+  cairo_fill(pen->cr);
+}
+
+void
+skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pen)
+{
+  paint_crowds(arrows, frame, pen);
+  double alpha = sqrt((double)MAX_OPAQUE_ARROWS / MAX(arrows->arrows.len, 1));
+  skew_color_use(pen->cr, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
+  /* Singly, because Cairo would work out every crossing within one path. */
+  for (guint32 i = 0; i < arrows->arrows.len; i++)
+    skew_arrow_paint(pen->cr, &arrows->arrows.at[i].line);
+}

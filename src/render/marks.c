@@ -1,0 +1,249 @@
+#include "render/marks.h"
+
+#include <math.h>
+
+enum {
+  CELL_WIDTH = 2 * SKEW_MARK_RADIUS,
+  MIN_HATCH_WIDTH = 5,
+  HATCH_PERIOD = 6,
+  MAX_OPAQUE_LINES = 60,
+  LINES_OVER_BUDGET = 40,
+};
+
+typedef struct {
+  const SkewFrame *frame;
+  SkewMarks *marks;
+  guint32 n_violations;
+  /* Of the lane whose gaps are being gathered. */
+  const SkewLane *lane;
+  guint32 first_hatch;
+} Gathering;
+
+static void
+add_line(const SkewFrame *frame, SkewMarks *marks, guint32 index)
+{
+  const SkewViolation *violation = &frame->scene->violations->at[index];
+  SkewViolationLine line = {.violation = index,
+                            .ticks = skew_violation_get_ticks(violation, frame->scene->timing)};
+  if (skew_frame_get_line(frame, violation->cause, violation->effect, &line.line))
+    skew_vector_push(&marks->lines, line);
+}
+
+static gboolean
+gather_line(const SkewCluster *cluster, gpointer data)
+{
+  Gathering *gathering = data;
+  add_line(gathering->frame, gathering->marks, cluster->item);
+  /* Those on lanes out of view cost time too. */
+  return gathering->marks->lines.len <= SKEW_VIOLATION_BUDGET &&
+         ++gathering->n_violations <= 100 * SKEW_VIOLATION_BUDGET;
+}
+
+static int
+compare_worst_first(const void *a, const void *b)
+{
+  const SkewViolationLine *p = a, *q = b;
+  return p->ticks != q->ticks ? SKEW_COMPARE(q->ticks, p->ticks)
+                              : SKEW_COMPARE(p->violation, q->violation);
+}
+
+/* Gives lines to the worst of the marks. If none is in view, those that merely cross it stay. */
+static void
+keep_worst_lines(const SkewFrame *frame, SkewMarks *marks)
+{
+  guint32 n_crossing = marks->lines.len;
+  marks->lines.len = 0;
+  for (guint32 i = 0; i < marks->marks.len; i++)
+    if (marks->marks.at[i].kind != SKEW_MARK_STEP)
+      add_line(frame, marks, marks->marks.at[i].item);
+  if (marks->lines.len == 0)
+    marks->lines.len = n_crossing;
+  skew_vector_sort(&marks->lines, compare_worst_first);
+  marks->lines.len = MIN(marks->lines.len, LINES_OVER_BUDGET);
+}
+
+static void
+gather_marks(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, const SkewTrack *track)
+{
+  if (track->index.n_items == 0)
+    return;
+  const SkewScene *scene = frame->scene;
+  const SkewTracks *tracks = &scene->tracks[lane->location];
+  int n_cells;
+  g_autofree SkewCluster *cells = skew_frame_dup_cells(frame, track, CELL_WIDTH, &n_cells);
+  for (const SkewCluster *cell = cells; cell < cells + n_cells; cell++) {
+    if (cell->count == 0)
+      continue;
+    SkewMark mark = {.x = skew_frame_get_x(frame, track->index.get_span(track, cell->item).from),
+                     .y = skew_lane_get_anchor(lane),
+                     .location = lane->location,
+                     .count = cell->count};
+    /* Marks that stand for several line up, so that a crowd reads as an even band. */
+    if (cell->count > 1)
+      mark.x = ((double)(cell - cells) + 0.5) * CELL_WIDTH;
+    if (track == &tracks->steps) {
+      mark.kind = SKEW_MARK_STEP;
+      mark.item = tracks->step_events.at[cell->item];
+      mark.y = lane->top + SKEW_MARK_RADIUS + 1;
+    } else {
+      mark.item = track->offset + cell->item;
+      gboolean of_message = scene->violations->at[mark.item].collective == SKEW_NONE;
+      mark.kind = of_message ? SKEW_MARK_MESSAGE : SKEW_MARK_COLLECTIVE;
+    }
+    skew_vector_push(&marks->marks, mark);
+  }
+}
+
+/* Makes one of two hatches if the second begins within the first. */
+static gboolean
+join_hatch(SkewHatch *hatch, const SkewHatch *next, const SkewGaps *gaps)
+{
+  if (next->x < hatch->x || next->x >= hatch->x + hatch->width)
+    return FALSE;
+  hatch->width = MAX(hatch->width, next->x + next->width - hatch->x);
+  hatch->count += next->count;
+  if (gaps->at[next->gap].added > gaps->at[hatch->gap].added)
+    hatch->gap = next->gap;
+  return TRUE;
+}
+
+static gboolean
+gather_hatch(const SkewCluster *cluster, gpointer data)
+{
+  const Gathering *gathering = data;
+  const SkewFrame *frame = gathering->frame;
+  SkewMarks *marks = gathering->marks;
+  int left = skew_frame_get_column(frame, cluster->span.from);
+  int right = skew_frame_get_column(frame, cluster->span.to) + 1;
+  int top = skew_lane_get_level_top(gathering->lane, 0);
+  SkewHatch hatch = {
+      .x = MIN(left, right - MIN_HATCH_WIDTH),
+      .y = top,
+      .width = MAX(right - left, MIN_HATCH_WIDTH),
+      .height = skew_lane_get_slices_bottom(gathering->lane) - top,
+      .gap = frame->scene->tracks[gathering->lane->location].gaps.offset + cluster->item,
+      .count = cluster->count,
+  };
+
+  if (marks->hatches.len == gathering->first_hatch ||
+      !join_hatch(&skew_vector_last(&marks->hatches), &hatch, frame->scene->gaps))
+    skew_vector_push(&marks->hatches, hatch);
+  return TRUE;
+}
+
+SkewMarks
+skew_marks(const SkewFrame *frame)
+{
+  SkewMarks marks = {0};
+  Gathering gathering = {frame, &marks};
+  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
+    gathering.lane = &frame->lanes->at[lane];
+    gathering.first_hatch = marks.hatches.len;
+    const SkewTracks *tracks = &frame->scene->tracks[gathering.lane->location];
+    gather_marks(frame, &marks, gathering.lane, &tracks->steps);
+    gather_marks(frame, &marks, gathering.lane, &tracks->violations);
+    skew_span_index_visit(&tracks->gaps.index, frame->range, skew_frame_get_resolution(frame),
+                          gather_hatch, &gathering);
+  }
+
+  marks.over_budget = !skew_span_index_visit(&frame->scene->violation_flights, frame->range, 0,
+                                             gather_line, &gathering);
+  if (marks.over_budget)
+    keep_worst_lines(frame, &marks);
+  return marks;
+}
+
+void
+skew_marks_clear(SkewMarks *marks)
+{
+  skew_vector_clear(&marks->marks);
+  skew_vector_clear(&marks->lines);
+  skew_vector_clear(&marks->hatches);
+}
+
+static cairo_pattern_t *
+create_hatching(const SkewPalette *palette)
+{
+  cairo_surface_t *tile =
+      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, HATCH_PERIOD, HATCH_PERIOD);
+  cairo_t *cr = cairo_create(tile);
+  skew_color_use(cr, palette->background, 0.45);
+  cairo_paint(cr);
+  skew_color_use(cr, palette->gap, 0.8);
+  cairo_set_line_width(cr, 1.1);
+  for (int shift = -HATCH_PERIOD; shift <= HATCH_PERIOD; shift += HATCH_PERIOD) {
+    cairo_move_to(cr, shift - 1, HATCH_PERIOD + 1);
+    cairo_line_to(cr, shift + HATCH_PERIOD + 1, -1);
+  }
+  cairo_stroke(cr);
+  cairo_destroy(cr);
+
+  cairo_pattern_t *pattern = cairo_pattern_create_for_surface(tile);
+  cairo_pattern_set_extend(pattern, CAIRO_EXTEND_REPEAT);
+  cairo_surface_destroy(tile);
+  return pattern;
+}
+
+void
+skew_hatches_paint(const SkewPen *pen, const SkewHatch *hatches, guint32 n_hatches)
+{
+  for (guint32 i = 0; i < n_hatches; i++)
+    cairo_rectangle(pen->cr, hatches[i].x, hatches[i].y, hatches[i].width, hatches[i].height);
+  cairo_pattern_t *hatching = create_hatching(pen->palette);
+  cairo_set_source(pen->cr, hatching);
+  cairo_fill(pen->cr);
+  cairo_pattern_destroy(hatching);
+
+  /* A solid bar keeps a gap visible where it is too narrow for stripes. */
+  for (guint32 i = 0; i < n_hatches; i++)
+    cairo_rectangle(pen->cr, hatches[i].x, hatches[i].y - 2, hatches[i].width, 4);
+  skew_color_use(pen->cr, pen->palette->gap, 1);
+  cairo_fill(pen->cr);
+}
+
+void
+skew_marks_paint_gaps(const SkewMarks *marks, const SkewPen *pen)
+{
+  skew_hatches_paint(pen, marks->hatches.at, marks->hatches.len);
+}
+
+void
+skew_mark_paint(const SkewPen *pen, SkewMarkKind kind, double x, double y)
+{
+  static const double corners[][4][2] = {
+      [SKEW_MARK_MESSAGE] = {{-0.9, 0}, {0, -1.1}, {0.9, 0}, {0, 1.1}},
+      [SKEW_MARK_COLLECTIVE] = {{-0.8, -0.8}, {0.8, -0.8}, {0.8, 0.8}, {-0.8, 0.8}},
+      [SKEW_MARK_STEP] = {{-1, 0}, {1, -1}, {1, 0}, {1, 1}},
+  };
+  cairo_t *cr = pen->cr;
+  for (guint i = 0; i < G_N_ELEMENTS(corners[kind]); i++)
+    cairo_line_to(cr, x + corners[kind][i][0] * SKEW_MARK_RADIUS,
+                  y + corners[kind][i][1] * SKEW_MARK_RADIUS);
+  cairo_close_path(cr);
+  skew_color_use(cr, pen->palette->background, 0.8);
+  cairo_set_line_width(cr, 1.5);
+  cairo_stroke_preserve(cr);
+  skew_color_use(cr, pen->palette->violation, 1);
+  cairo_fill(cr);
+}
+
+void
+skew_marks_paint_violations(const SkewMarks *marks, const SkewPen *pen)
+{
+  static const double dashes[] = {5, 3};
+  cairo_t *cr = pen->cr;
+  double alpha = sqrt((double)MAX_OPAQUE_LINES / MAX(marks->lines.len, 1));
+  skew_color_use(cr, pen->palette->violation, MIN(alpha, 1));
+  cairo_set_line_width(cr, 1.5);
+  cairo_set_dash(cr, dashes, G_N_ELEMENTS(dashes), 0);
+  for (guint32 i = 0; i < marks->lines.len; i++) {
+    const SkewLine *line = &marks->lines.at[i].line;
+    cairo_move_to(cr, line->x0, line->y0);
+    cairo_line_to(cr, line->x1, line->y1);
+    cairo_stroke(cr);
+  }
+  cairo_set_dash(cr, NULL, 0, 0);
+
+  for (guint32 i = 0; i < marks->marks.len; i++)
+    skew_mark_paint(pen, marks->marks.at[i].kind, marks->marks.at[i].x, marks->marks.at[i].y);
+}

@@ -1,0 +1,23 @@
+render_deps = [model_dep, analysis_dep, pangocairo_dep, m_dep]
+render_lib = static_library('skew-render',
+  'arrows.c',
+  'caption.c',
+  'frame.c',
+  'key.c',
+  'lane-names.c',
+  'lanes.c',
+  'marks.c',
+  'palette.c',
+  'pen.c',
+  'picture.c',
+  'range.c',
+  'ruler.c',
+  'scene.c',
+  'slices.c',
+  'span-index.c',
+  'timeline.c',
+  'tooltip.c',
+  include_directories: includes,
+  dependencies: render_deps,
+)
+render_dep = declare_dependency(link_with: render_lib, dependencies: render_deps)

@@ -1,0 +1,37 @@
+/* The timeline's colours, for light and dark. Red is kept for violations, and the rest differ in
+ * lightness or along blue and yellow, which colour-blind readers keep. Constant; any thread. */
+#pragma once
+
+#include "model/trace.h"
+
+#include <cairo.h>
+
+/* 0xRRGGBB */
+typedef guint32 SkewColor;
+
+#define SKEW_PALETTE_WORK_COLORS 6
+#define SKEW_PALETTE_SHADES 2
+
+typedef struct {
+  SkewColor background, band, rule, text, dim_text;
+  SkewColor original, corrected; /* the badges; their text has the background's colour */
+  SkewColor arrow, violation, gap;
+  SkewColor work[SKEW_PALETTE_WORK_COLORS];
+  SkewColor communication[SKEW_PALETTE_SHADES], idle[SKEW_PALETTE_SHADES];
+  SkewColor threading, io;
+} SkewPalette;
+
+const SkewPalette *skew_palette_get(gboolean dark);
+
+/* `text` is readable on every one of these. */
+SkewColor skew_palette_get_region_color(const SkewPalette *palette, const SkewTrace *trace,
+                                        guint32 region);
+
+/* Half of each. */
+static inline SkewColor
+skew_color_blend(SkewColor a, SkewColor b)
+{
+  return ((a & 0xfefefe) >> 1) + ((b & 0xfefefe) >> 1);
+}
+
+void skew_color_use(cairo_t *cr, SkewColor color, double alpha);

@@ -1,0 +1,91 @@
+#include "render/pen.h"
+
+#include <math.h>
+
+enum {
+  FONT_PIXELS = 12,
+  MAX_CHARACTERS = 300,
+};
+
+SkewPen
+skew_pen(cairo_t *cr, const SkewPalette *palette, const char *font_family)
+{
+  PangoLayout *layout = pango_cairo_create_layout(cr);
+  PangoFontDescription *font = pango_font_description_new();
+  pango_font_description_set_family(font, font_family ? font_family : "Sans");
+  pango_font_description_set_absolute_size(font, FONT_PIXELS * PANGO_SCALE);
+  pango_layout_set_font_description(layout, font);
+  pango_font_description_free(font);
+  pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+  pango_layout_set_single_paragraph_mode(layout, TRUE);
+  pango_layout_set_auto_dir(layout, FALSE);
+
+  /* Subpixel smoothing would leave coloured fringes in an exported picture. */
+  cairo_font_options_t *options = cairo_font_options_create();
+  cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  pango_cairo_context_set_font_options(pango_layout_get_context(layout), options);
+  cairo_font_options_destroy(options);
+  return (SkewPen){cr, layout, palette};
+}
+
+void
+skew_pen_clear(SkewPen *pen)
+{
+  g_clear_object(&pen->layout);
+}
+
+/* Shaping costs by the character, and a C++ name can run to pages that no lane could show. */
+static void
+set_text(const SkewPen *pen, const char *text, int max_width)
+{
+  const char *end = text;
+  for (int characters = 0; *end && characters < MAX_CHARACTERS; characters++)
+    end = g_utf8_next_char(end);
+  pango_layout_set_width(pen->layout, max_width < 0 ? -1 : max_width * PANGO_SCALE);
+  pango_layout_set_text(pen->layout, text, (int)(end - text));
+}
+
+int
+skew_pen_measure(const SkewPen *pen, const char *text)
+{
+  int width;
+  set_text(pen, text, -1);
+  pango_layout_get_pixel_size(pen->layout, &width, NULL);
+  return width;
+}
+
+int
+skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, double y,
+               int max_width)
+{
+  if (max_width <= 0)
+    return 0;
+  int width, height;
+  set_text(pen, text, max_width);
+  pango_layout_get_pixel_size(pen->layout, &width, &height);
+  if (width > max_width)
+    return 0;
+  skew_color_use(pen->cr, color, 1);
+  cairo_move_to(pen->cr, round(x), round(y - height / 2.0));
+  pango_cairo_show_layout(pen->cr, pen->layout);
+  cairo_new_path(pen->cr);
+  return width;
+}
+
+void
+skew_pen_set_bold(const SkewPen *pen, gboolean bold)
+{
+  PangoFontDescription *font =
+      pango_font_description_copy(pango_layout_get_font_description(pen->layout));
+  pango_font_description_set_weight(font, bold ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+  pango_layout_set_font_description(pen->layout, font);
+  pango_font_description_free(font);
+}
+
+void
+skew_pen_fill(const SkewPen *pen, SkewColor color, double x, double y, double width, double height)
+{
+  skew_color_use(pen->cr, color, 1);
+  cairo_rectangle(pen->cr, x, y, width, height);
+  cairo_fill(pen->cr);
+}

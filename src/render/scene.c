@@ -1,0 +1,235 @@
+#include "render/scene.h"
+
+#include "model/parallel.h"
+
+#include <glib/gi18n-lib.h>
+
+typedef struct {
+  SkewScene *scene;
+  SkewProgress *progress;
+} Indexing;
+
+static const SkewLocation *
+get_location(const SkewTrack *track)
+{
+  return &track->scene->trace->locations.at[track->location];
+}
+
+static gint64
+get_time(const SkewTrack *track, guint32 event)
+{
+  return skew_scene_get_time(track->scene, (SkewEventRef){track->location, event});
+}
+
+static SkewSpan
+span_between(const SkewScene *scene, SkewEventRef one, SkewEventRef other)
+{
+  gint64 a = skew_scene_get_time(scene, one), b = skew_scene_get_time(scene, other);
+  return (SkewSpan){MIN(a, b), MAX(a, b), ABS(b - a)};
+}
+
+static SkewSpan
+get_slice_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  const SkewSlice *slice = &get_location(track)->levels.at[track->offset].at[item];
+  gint64 from = get_time(track, slice->begin), to = get_time(track, slice->end);
+  /* A slice that a backward step turns inside out has no length. */
+  to = MAX(from, to);
+  return (SkewSpan){from, to, to - from};
+}
+
+guint32
+skew_scene_get_message(const SkewScene *scene, guint32 location, guint32 item)
+{
+  const SkewPairing *pairing = &scene->causality->pairing[location];
+  guint32 n_sends = scene->trace->locations.at[location].sends.len;
+  return item < n_sends ? pairing->of_send[item] : pairing->of_receive[item - n_sends];
+}
+
+static SkewSpan
+get_endpoint_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  if (skew_scene_get_message(track->scene, track->location, item) == SKEW_NONE)
+    return SKEW_SPAN_NONE;
+  const SkewLocation *location = get_location(track);
+  guint32 n_sends = location->sends.len;
+  gint64 time = get_time(track, item < n_sends ? location->sends.at[item].event
+                                               : location->receives.at[item - n_sends].event);
+  return (SkewSpan){time, time, 0};
+}
+
+static SkewSpan
+get_flight_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  guint32 index = skew_scene_get_message(track->scene, track->location, item);
+  if (index == SKEW_NONE)
+    return SKEW_SPAN_NONE;
+  const SkewMessage *message = &track->scene->causality->messages[index];
+  return span_between(track->scene, message->send, message->receive);
+}
+
+static SkewSpan
+get_violation_flight_span(gconstpointer source, guint32 item)
+{
+  const SkewScene *scene = source;
+  const SkewViolation *violation = &scene->violations->at[item];
+  return span_between(scene, violation->effect, violation->cause);
+}
+
+static SkewSpan
+get_violation_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  SkewSpan span = get_violation_flight_span(track->scene, track->offset + item);
+  span.to = span.from;
+  return span;
+}
+
+static SkewSpan
+get_gap_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  const SkewGap *gap = &track->scene->gaps->at[track->offset + item];
+  gint64 to = get_time(track, gap->end.event), before = get_time(track, gap->end.event - 1);
+  /* Mending a backward step adds more time than the interval now holds. */
+  return (SkewSpan){to - MIN(gap->added, MAX(to - before, 0)), to, gap->added};
+}
+
+static SkewSpan
+get_step_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  guint32 event = track->scene->tracks[track->location].step_events.at[item];
+  gint64 time = get_time(track, event);
+  return (SkewSpan){time, time, get_time(track, event - 1) - time};
+}
+
+static void
+index_track(SkewTrack *track, const SkewScene *scene, guint32 location, guint32 n_items,
+            SkewSpanFunc get_span)
+{
+  track->scene = scene;
+  track->location = location;
+  skew_span_index_init(&track->index, n_items, get_span, track);
+}
+
+static gboolean
+index_location(guint32 index, gpointer data, GError **error)
+{
+  const Indexing *indexing = data;
+  const SkewScene *scene = indexing->scene;
+  const SkewLocation *location = &scene->trace->locations.at[index];
+  SkewTracks *tracks = &scene->tracks[index];
+
+  tracks->n_levels = MIN(location->levels.len, SKEW_SCENE_MAX_LEVELS);
+  tracks->levels = g_new0(SkewTrack, tracks->n_levels);
+  for (guint32 depth = 0; depth < tracks->n_levels; depth++) {
+    tracks->levels[depth].offset = depth;
+    index_track(&tracks->levels[depth], scene, index, location->levels.at[depth].len,
+                get_slice_span);
+  }
+
+  const gint64 *times = scene->timing->times[index];
+  for (guint32 event = 1; event < location->kinds.len; event++)
+    if (times[event] < times[event - 1])
+      skew_vector_push(&tracks->step_events, event);
+
+  guint32 n_endpoints = location->sends.len + location->receives.len;
+  index_track(&tracks->endpoints, scene, index, n_endpoints, get_endpoint_span);
+  index_track(&tracks->flights, scene, index, n_endpoints, get_flight_span);
+  index_track(&tracks->steps, scene, index, tracks->step_events.len, get_step_span);
+  index_track(&tracks->violations, scene, index, tracks->violations.index.n_items,
+              get_violation_span);
+  index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, get_gap_span);
+  return skew_progress_advance(indexing->progress, location->kinds.len, error);
+}
+
+static int
+compare_effects(const void *a, const void *b)
+{
+  SkewEventRef x = ((const SkewViolation *)a)->effect, y = ((const SkewViolation *)b)->effect;
+  return x.location != y.location ? SKEW_COMPARE(x.location, y.location)
+                                  : SKEW_COMPARE(x.event, y.event);
+}
+
+/* Gives the `position`th entry of a list that is sorted by location to that location's track. */
+static void
+assign(SkewTrack *track, guint32 position)
+{
+  if (track->index.n_items++ == 0)
+    track->offset = position;
+}
+
+SkewScene *
+skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
+               SkewGaps *gaps, SkewProgress *progress, GError **error)
+{
+  skew_progress_begin(progress, _("Preparing the timeline"), trace->n_events);
+
+  g_autoptr(SkewScene) scene = g_atomic_rc_box_new0(SkewScene);
+  scene->trace = skew_trace_ref(trace);
+  scene->causality = skew_causality_ref(causality);
+  scene->timing = skew_timing_ref(timing);
+  scene->gaps = gaps;
+  scene->tracks = g_new0(SkewTracks, trace->locations.len);
+  scene->violations = skew_violations_new(causality, timing);
+
+  skew_vector_sort(scene->violations, compare_effects);
+  for (guint32 i = 0; i < scene->violations->len; i++)
+    assign(&scene->tracks[scene->violations->at[i].effect.location].violations, i);
+  for (guint32 i = 0; gaps && i < gaps->len; i++)
+    assign(&scene->tracks[gaps->at[i].end.location].gaps, i);
+  skew_span_index_init(&scene->violation_flights, scene->violations->len, get_violation_flight_span,
+                       scene);
+
+  Indexing indexing = {scene, progress};
+  if (!skew_parallel_for(trace->locations.len, index_location, &indexing, error))
+    return NULL;
+  for (guint32 location = 0; location < trace->locations.len; location++)
+    scene->n_steps += scene->tracks[location].step_events.len;
+  return g_steal_pointer(&scene);
+}
+
+SkewScene *
+skew_scene_ref(const SkewScene *scene)
+{
+  return g_atomic_rc_box_acquire((SkewScene *)scene);
+}
+
+static void
+clear_tracks(SkewTracks *tracks)
+{
+  for (guint32 depth = 0; depth < tracks->n_levels; depth++)
+    skew_span_index_clear(&tracks->levels[depth].index);
+  g_free(tracks->levels);
+  skew_span_index_clear(&tracks->endpoints.index);
+  skew_span_index_clear(&tracks->flights.index);
+  skew_span_index_clear(&tracks->violations.index);
+  skew_span_index_clear(&tracks->gaps.index);
+  skew_span_index_clear(&tracks->steps.index);
+  skew_vector_clear(&tracks->step_events);
+}
+
+static void
+clear_scene(gpointer data)
+{
+  SkewScene *scene = data;
+  for (guint32 location = 0; location < scene->trace->locations.len; location++)
+    clear_tracks(&scene->tracks[location]);
+  g_free(scene->tracks);
+  skew_span_index_clear(&scene->violation_flights);
+  g_clear_pointer(&scene->gaps, skew_gaps_free);
+  skew_violations_free(scene->violations);
+  skew_timing_unref(scene->timing);
+  skew_causality_unref(scene->causality);
+  skew_trace_unref(scene->trace);
+}
+
+void
+skew_scene_unref(SkewScene *scene)
+{
+  g_atomic_rc_box_release_full(scene, clear_scene);
+}

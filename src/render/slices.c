@@ -1,0 +1,146 @@
+#include "render/slices.h"
+
+enum {
+  MIN_WIDTH_WITH_EDGE = 6,
+  MIN_WIDTH_WITH_LABEL = 30,
+  /* Less of a name than this tells nothing. */
+  MIN_SHORTENED_LABEL = 56,
+  LABEL_PADDING = 4,
+};
+
+typedef struct {
+  const SkewSlice *slice; /* or NULL */
+  guint32 depth;
+  gint64 length;
+} Column;
+
+/* A lane seen from below: level by level, inner slices cover the outer ones. */
+typedef struct {
+  const SkewFrame *frame;
+  Column *columns;
+  const SkewLevel *level;
+  guint32 depth;
+} Stack;
+
+static gboolean
+cover_columns(const SkewCluster *cluster, gpointer data)
+{
+  const Stack *stack = data;
+  const SkewFrame *frame = stack->frame;
+  int first = skew_frame_get_column(frame, cluster->span.from);
+  int end = cluster->span.to >= frame->range.to ? frame->width
+                                                : skew_frame_get_column(frame, cluster->span.to);
+  Column cover = {&stack->level->at[cluster->item], stack->depth, cluster->span.weight};
+  for (int x = first; x < MAX(end, first + 1); x++) {
+    Column *column = &stack->columns[x];
+    if (!column->slice || column->depth < cover.depth || column->length < cover.length)
+      *column = cover;
+  }
+  return TRUE;
+}
+
+static void
+add_level(Stack *stack, guint32 location, guint32 depth)
+{
+  const SkewScene *scene = stack->frame->scene;
+  stack->level = &scene->trace->locations.at[location].levels.at[depth];
+  stack->depth = depth;
+  skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->frame->range,
+                        skew_frame_get_resolution(stack->frame), cover_columns, stack);
+}
+
+static int
+find_run_end(const Stack *stack, int x)
+{
+  const SkewSlice *slice = stack->columns[x].slice;
+  while (x < stack->frame->width && stack->columns[x].slice == slice)
+    x++;
+  return x;
+}
+
+/* Paints one row of pixels and stretches it, which costs the same however many slices it holds. */
+static void
+paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
+{
+  int width = stack->frame->width;
+  cairo_surface_t *row = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, 1);
+  guint32 *pixels = (guint32 *)cairo_image_surface_get_data(row);
+  for (int x = 0, end; pixels && x < width; x = end) {
+    end = find_run_end(stack, x);
+    const Column *column = &stack->columns[x];
+    if (!column->slice)
+      continue;
+    SkewColor color = skew_palette_get_region_color(pen->palette, stack->frame->scene->trace,
+                                                    column->slice->region);
+    for (int i = x; i < end; i++)
+      pixels[i] = 0xff000000 | color;
+    if (end - x >= MIN_WIDTH_WITH_EDGE && end < width && stack->columns[end].depth <= column->depth)
+      pixels[end - 1] = 0xff000000 | skew_color_blend(color, pen->palette->background);
+  }
+  cairo_surface_mark_dirty(row);
+
+  cairo_set_source_surface(pen->cr, row, 0, top);
+  cairo_pattern_set_extend(cairo_get_source(pen->cr), CAIRO_EXTEND_REPEAT);
+  cairo_pattern_set_filter(cairo_get_source(pen->cr), CAIRO_FILTER_NEAREST);
+  cairo_rectangle(pen->cr, 0, top, width, bottom - top);
+  cairo_fill(pen->cr);
+  cairo_surface_destroy(row);
+}
+
+static void
+paint_labels(const Stack *stack, const SkewPen *pen, guint32 least_depth, double y)
+{
+  for (int x = 0, end; x < stack->frame->width; x = end) {
+    end = find_run_end(stack, x);
+    const Column *column = &stack->columns[x];
+    if (!column->slice || column->depth < least_depth || end - x < MIN_WIDTH_WITH_LABEL)
+      continue;
+    const char *name = stack->frame->scene->trace->regions.at[column->slice->region].name;
+    int room = end - x - 2 * LABEL_PADDING;
+    if (room >= MIN_SHORTENED_LABEL || skew_pen_measure(pen, name) <= room)
+      skew_pen_write(pen, name, pen->palette->text, x + LABEL_PADDING, y, room);
+  }
+}
+
+static void
+paint_lane(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane)
+{
+  g_autofree Column *columns = g_new0(Column, frame->width);
+  Stack stack = {frame, columns};
+  guint32 n_levels = frame->scene->tracks[lane->location].n_levels;
+  gboolean labels_each_level = lane->level_step >= SKEW_LANE_LABEL_HEIGHT;
+
+  for (guint32 depth = 0; depth < n_levels; depth++) {
+    gboolean innermost = depth + 1 == n_levels;
+    int top = skew_lane_get_level_top(lane, depth);
+    int bottom =
+        innermost ? skew_lane_get_slices_bottom(lane) : skew_lane_get_level_top(lane, depth + 1);
+    add_level(&stack, lane->location, depth);
+    if (bottom > top)
+      paint_strip(&stack, pen, top, bottom);
+    if (labels_each_level)
+      paint_labels(&stack, pen, depth, top + lane->level_step / 2);
+    else if (innermost)
+      paint_labels(&stack, pen, 0, (top + bottom) / 2.0);
+  }
+}
+
+void
+skew_slices_paint(const SkewFrame *frame, const SkewPen *pen)
+{
+  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++)
+    paint_lane(frame, pen, &frame->lanes->at[lane]);
+}
+
+const SkewSlice *
+skew_slices_find(const SkewFrame *frame, const SkewLane *lane, int x, int y)
+{
+  if (x < 0 || x >= frame->width || y >= skew_lane_get_slices_bottom(lane))
+    return NULL;
+  g_autofree Column *columns = g_new0(Column, frame->width);
+  Stack stack = {frame, columns};
+  guint32 n_levels = frame->scene->tracks[lane->location].n_levels;
+  for (guint32 depth = 0; depth < n_levels && skew_lane_get_level_top(lane, depth) <= y; depth++)
+    add_level(&stack, lane->location, depth);
+  return columns[x].slice;
+}

@@ -1,0 +1,9 @@
+/* The layer of nested slices. Each column of pixels shows its longest slice. Any thread. */
+#pragma once
+
+#include "render/frame.h"
+
+void skew_slices_paint(const SkewFrame *frame, const SkewPen *pen);
+
+/* The slice that is painted at a point of `lane`, or NULL. */
+const SkewSlice *skew_slices_find(const SkewFrame *frame, const SkewLane *lane, int x, int y);

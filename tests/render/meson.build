@@ -1,0 +1,10 @@
+foreach name : ['range', 'ruler', 'span-index', 'timeline']
+  test(name,
+    executable('test-' + name, 'test-' + name + '.c',
+      include_directories: includes,
+      dependencies: [render_dep, support_dep],
+    ),
+    env: test_env,
+    suite: 'render',
+  )
+endforeach

@@ -1,0 +1,350 @@
+#include "model/duration.h"
+#include "render/arrows.h"
+#include "render/caption.h"
+#include "render/marks.h"
+#include "render/ruler.h"
+#include "render/slices.h"
+#include "render/tooltip.h"
+#include "support/sketch.h"
+
+#define DAY (86400 * SKEW_NS_PER_SECOND)
+
+enum {
+  AXIS_WIDTH = 1000,
+  HEIGHT = 300,
+  LANES_TOP = SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT,
+};
+
+/* A sketched trace as a timeline of one pane, painted. */
+typedef struct {
+  SkewScene *scene;
+  SkewTimeline timeline;
+  cairo_surface_t *picture;
+} View;
+
+static void
+paint(View *view, SkewRange range)
+{
+  view->timeline.range = range;
+  g_clear_pointer(&view->picture, cairo_surface_destroy);
+  view->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, view->timeline.width, HEIGHT);
+  cairo_t *cr = cairo_create(view->picture);
+  skew_timeline_paint(&view->timeline, cr);
+  g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
+  cairo_destroy(cr);
+}
+
+/* Takes `gaps`. */
+static View
+show(const char *sketch, SkewGaps *gaps)
+{
+  g_autoptr(Run) run = run_new_sketch(sketch);
+  const SkewTrace *trace = run->trace;
+  View view = {skew_scene_new(trace, run->causality, trace->original, gaps, NULL, NULL)};
+  view.timeline = (SkewTimeline){
+      .panes = {{view.scene}},
+      .n_panes = 1,
+      .lanes = skew_lanes_new(trace, skew_timeline_get_lane_room(HEIGHT, 1)),
+      .palette = skew_palette_get(FALSE),
+      .width = SKEW_TIMELINE_GUTTER + AXIS_WIDTH,
+      .height = HEIGHT,
+  };
+  paint(&view, (SkewRange){0, skew_scene_get_duration(view.scene)});
+  return view;
+}
+
+/* For traces too long to type: a line of the sketch for each process, then NULL. */
+static GString **
+begin_lines(int n_processes)
+{
+  GString **lines = g_new0(GString *, n_processes + 1);
+  for (int i = 0; i < n_processes; i++) {
+    lines[i] = g_string_new(NULL);
+    g_string_printf(lines[i], "node/%d:", i);
+  }
+  return lines;
+}
+
+static void
+pass_message(GString **lines, int sender, int sent, int receiver, int received)
+{
+  g_string_append_printf(lines[sender], "%d send %d,", sent, receiver);
+  g_string_append_printf(lines[receiver], "%d recv %d,", received, sender);
+}
+
+/* Takes `lines`. */
+static View
+show_lines(GString **lines)
+{
+  g_autoptr(GString) sketch = g_string_new(NULL);
+  for (GString **line = lines; *line; line++) {
+    g_string_append_printf(sketch, "%s\n", (*line)->str);
+    g_string_free(*line, TRUE);
+  }
+  g_free(lines);
+  return show(sketch->str, NULL);
+}
+
+static void
+clear_view(View *view)
+{
+  cairo_surface_destroy(view->picture);
+  skew_lanes_unref((SkewLanes *)view->timeline.lanes);
+  skew_scene_unref(view->scene);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, clear_view)
+
+/* These take the frame's coordinates. */
+static SkewColor
+get_pixel(const View *view, double x, double y)
+{
+  const guchar *row = cairo_image_surface_get_data(view->picture) +
+                      (LANES_TOP + (int)y) * cairo_image_surface_get_stride(view->picture);
+  return ((const guint32 *)row)[SKEW_TIMELINE_GUTTER + (int)x] & 0xffffff;
+}
+
+static void
+assert_tooltip(const View *view, double x, double y, const char *pattern)
+{
+  g_autofree char *text =
+      skew_tooltip_dup_text(&view->timeline, SKEW_TIMELINE_GUTTER + x, LANES_TOP + y);
+  g_assert_nonnull(text);
+  if (!g_pattern_match_simple(pattern, text))
+    g_assert_cmpstr(text, ==, pattern);
+}
+
+static double
+get_anchor(const View *view, guint32 lane)
+{
+  return skew_lane_get_anchor(&view->timeline.lanes->at[lane]);
+}
+
+static SkewColor
+get_color(const View *view, guint32 region)
+{
+  return skew_palette_get_region_color(view->timeline.palette, view->scene->trace, region);
+}
+
+static SkewFrame
+get_frame(const View *view)
+{
+  return skew_frame(view->scene, view->timeline.lanes, view->timeline.range, AXIS_WIDTH,
+                    view->timeline.scroll, skew_timeline_get_lane_room(HEIGHT, 1));
+}
+
+static void
+test_slices_nest(void)
+{
+  g_auto(View) view = show("node/0: 0 enter outer, 200 enter <inner>, 400 leave <inner>,"
+                           "600 enter idle, 800 leave idle, 1000 leave outer",
+                           NULL);
+
+  int top = skew_lane_get_level_top(&view.timeline.lanes->at[0], 0);
+  double low = get_anchor(&view, 0);
+  g_assert_cmphex(get_pixel(&view, 300, top), ==, get_color(&view, 0));
+  g_assert_cmphex(get_pixel(&view, 199, low), ==, get_color(&view, 0));
+  g_assert_cmphex(get_pixel(&view, 200, low), ==, get_color(&view, 1));
+  g_assert_cmphex(get_pixel(&view, 700, low), ==, view.timeline.palette->idle[0]);
+  assert_tooltip(&view, 300, top, "outer\n*");
+  assert_tooltip(&view, 300, low, "<inner>\nLasts 200 ns\nBegins at 200 ns on *");
+  assert_tooltip(&view, 700, low, "idle\nIdle for 200 ns*");
+  assert_tooltip(&view, -20, low, "*Host: node\n6 events");
+}
+
+static void
+test_wide_slices_are_found_at_any_zoom(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(4);
+  GString **lines = begin_lines(1);
+  for (int i = 0, time = 0; i < 5000; i++) {
+    int end = time + (1 << g_rand_int_range(random, 0, 16));
+    g_string_append_printf(lines[0], "%d enter work, %d leave work,", time, end);
+    time = end + g_rand_int_range(random, 0, 100);
+  }
+  g_auto(View) view = show_lines(lines);
+
+  const SkewLevel *level = &view.scene->trace->locations.at[0].levels.at[0];
+  const gint64 *times = view.scene->timing->times[0];
+  for (int round = 0; round < 2000; round++) {
+    const SkewSlice *slice = &level->at[g_rand_int_range(random, 0, (int)level->len)];
+    gint64 length = times[slice->end] - times[slice->begin];
+    gint64 shown = MAX(length * g_rand_int_range(random, 1, AXIS_WIDTH / 4), SKEW_RANGE_MIN_LENGTH);
+    gint64 from = times[slice->begin] - g_rand_int_range(random, 0, (int)(shown - length) + 1);
+    view.timeline.range = (SkewRange){from, from + shown};
+    SkewFrame frame = get_frame(&view);
+    int x = skew_frame_get_column(&frame, times[slice->begin]) + 1;
+    g_assert_true(skew_slices_find(&frame, frame.lanes->at, x, (int)get_anchor(&view, 0)) == slice);
+  }
+}
+
+static void
+test_arrows_equal_a_plain_scan(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(5);
+  GString **lines = begin_lines(6);
+  for (int i = 0; i < 1500; i++) {
+    int sender = g_rand_int_range(random, 0, 6);
+    int receiver = (sender + g_rand_int_range(random, 1, 6)) % 6;
+    pass_message(lines, sender, 1000 * i, receiver, 1000 * i + g_rand_int_range(random, -300, 900));
+  }
+  g_auto(View) view = show_lines(lines);
+
+  const SkewCausality *causality = view.scene->causality;
+  for (int round = 0; round < 200; round++) {
+    gint64 from = g_rand_int_range(random, 0, 1500000);
+    SkewRange range = view.timeline.range =
+        (SkewRange){from, from + g_rand_int_range(random, 8, 200000)};
+    guint32 forward = 0, backward = 0;
+    for (guint32 i = 0; i < causality->n_messages; i++) {
+      gint64 sent = skew_scene_get_time(view.scene, causality->messages[i].send);
+      gint64 received = skew_scene_get_time(view.scene, causality->messages[i].receive);
+      if (MIN(sent, received) <= range.to && MAX(sent, received) >= range.from)
+        *(received < sent ? &backward : &forward) += 1;
+    }
+    SkewFrame frame = get_frame(&view);
+    g_auto(SkewArrows) arrows = skew_arrows(&frame);
+    g_auto(SkewMarks) marks = skew_marks(&frame);
+    g_assert_cmpuint(arrows.arrows.len, ==, forward);
+    g_assert_cmpuint(marks.lines.len, ==, backward);
+  }
+}
+
+static void
+test_one_violation_shows_in_a_crowd(void)
+{
+  const int n_messages = 40000;
+  GString **lines = begin_lines(2);
+  for (int i = 0; i < n_messages; i++)
+    pass_message(lines, 0, 10 * i, 1, 10 * i + (i == n_messages / 4 ? -1 : 5));
+  pass_message(lines, 0, 20 * n_messages - 5, 1, 20 * n_messages);
+  g_auto(View) view = show_lines(lines);
+
+  g_assert_cmphex(get_pixel(&view, 125, get_anchor(&view, 1)), ==,
+                  view.timeline.palette->violation);
+  assert_tooltip(&view, 125, get_anchor(&view, 1),
+                 "Violation: received 1 ns before it was sent\n*");
+
+  SkewFrame frame = get_frame(&view);
+  g_auto(SkewArrows) arrows = skew_arrows(&frame);
+  guint64 crowded = 0;
+  for (guint32 i = 0; i < arrows.crowds.len; i++)
+    crowded += arrows.crowds.at[i].count;
+  g_assert_true(arrows.over_budget);
+  g_assert_cmpuint(crowded, ==, 2 * n_messages);
+  g_assert_cmpuint(arrows.arrows.len, ==, 1);
+}
+
+static void
+test_lanes_may_lie_days_apart(void)
+{
+  g_auto(View) view = show("a/0: 0 send 1, 100 recv 1\n"
+                           "b/1: 2592000000000000 recv 0, 2592000000000001 send 0",
+                           NULL);
+
+  /* Both ends lie far outside, and the lines cross half way between the lanes. */
+  paint(&view, (SkewRange){15 * DAY, 15 * DAY + SKEW_RANGE_MIN_LENGTH});
+  double middle = (get_anchor(&view, 0) + get_anchor(&view, 1)) / 2;
+  g_assert_cmphex(get_pixel(&view, 502, middle - 0.5), !=, view.timeline.palette->background);
+  assert_tooltip(&view, 502, middle, "Violation*Sent at 30 d 00:00:00.000000001 by *");
+
+  paint(&view, (SkewRange){95, 105});
+  g_assert_cmphex(get_pixel(&view, 500, get_anchor(&view, 0)), ==,
+                  view.timeline.palette->violation);
+}
+
+static void
+test_early_exits_have_their_own_shape(void)
+{
+  g_auto(View) view = show("a/0: 0 begin, 300 barrier, 700 recv 1\n"
+                           "b/1: 500 begin, 600 barrier, 1000 send 0",
+                           NULL);
+
+  /* A square has a corner where a diamond has none. */
+  SkewColor red = view.timeline.palette->violation;
+  double y = get_anchor(&view, 0);
+  g_assert_cmphex(get_pixel(&view, 300 - 4, y - 4), ==, red);
+  g_assert_cmphex(get_pixel(&view, 700 - 4, y - 4), !=, red);
+  g_assert_cmphex(get_pixel(&view, 700, y), ==, red);
+  assert_tooltip(&view, 300, y, "Violation: a collective was left 200 ns too early\n*");
+}
+
+static void
+test_a_backward_step_hides_nothing(void)
+{
+  g_auto(View) view =
+      show("a/0: 600 enter first, 1000 leave first, 0 enter second, 400 leave second", NULL);
+
+  g_assert_cmphex(get_pixel(&view, 300, get_anchor(&view, 0)), ==, get_color(&view, 1));
+  g_assert_cmphex(get_pixel(&view, 900, get_anchor(&view, 0)), ==, get_color(&view, 0));
+  assert_tooltip(&view, 1, SKEW_MARK_RADIUS, "Backward step of 1.00 µs\n*");
+}
+
+static void
+test_gaps_are_hatched(void)
+{
+  SkewGaps *gaps = g_new0(SkewGaps, 1);
+  skew_vector_push(gaps, (SkewGap){{0, 1}, 300});
+  g_auto(View) view = show("a/0: 0 enter work, 1000 leave work", gaps);
+
+  int edges_before = 0, edges_within = 0;
+  double y = get_anchor(&view, 0);
+  for (int x = 0; x < 100; x++) {
+    edges_before += get_pixel(&view, 590 + x, y) != get_pixel(&view, 591 + x, y);
+    edges_within += get_pixel(&view, 710 + x, y) != get_pixel(&view, 711 + x, y);
+  }
+  g_assert_cmpint(edges_before, ==, 0);
+  g_assert_cmpint(edges_within, >, 30);
+  assert_tooltip(&view, 800, y, "Gap of 300 ns\n*");
+}
+
+static void
+test_scrolls_through_thousands_of_lanes(void)
+{
+  const int n_processes = 4096;
+  GString **lines = begin_lines(n_processes);
+  for (int i = 0; i < n_processes; i++)
+    pass_message(lines, i, 10 * i, (i + 1) % n_processes, 10 * i + 5);
+  g_auto(View) view = show_lines(lines);
+
+  view.timeline.scroll = view.timeline.lanes->at[3000].top;
+  SkewFrame frame = get_frame(&view);
+  g_auto(SkewArrows) arrows = skew_arrows(&frame);
+  g_assert_cmpuint(frame.first_lane, ==, 3000);
+  g_assert_false(arrows.over_budget);
+  g_assert_cmpuint(arrows.arrows.len, ==, frame.end_lane - frame.first_lane + 1);
+  assert_tooltip(&view, -20, 1, "*3000\n*");
+}
+
+static void
+test_the_badge_tells_the_timing(void)
+{
+  g_auto(View) view = show("a/0: 0 event, 1000 event", NULL);
+  const double x = 14 - SKEW_TIMELINE_GUTTER, y = SKEW_CAPTION_HEIGHT / 2.0 - LANES_TOP;
+  g_assert_cmphex(get_pixel(&view, x, y), ==, view.timeline.palette->original);
+
+  view.timeline.panes[0].corrected = TRUE;
+  view.timeline.palette = skew_palette_get(TRUE);
+  paint(&view, view.timeline.range);
+  g_assert_cmphex(get_pixel(&view, x, y), ==, view.timeline.palette->corrected);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  g_test_add_func("/timeline/slices-nest", test_slices_nest);
+  g_test_add_func("/timeline/wide-slices-are-found-at-any-zoom",
+                  test_wide_slices_are_found_at_any_zoom);
+  g_test_add_func("/timeline/arrows-equal-a-plain-scan", test_arrows_equal_a_plain_scan);
+  g_test_add_func("/timeline/one-violation-shows-in-a-crowd", test_one_violation_shows_in_a_crowd);
+  g_test_add_func("/timeline/lanes-may-lie-days-apart", test_lanes_may_lie_days_apart);
+  g_test_add_func("/timeline/early-exits-have-their-own-shape",
+                  test_early_exits_have_their_own_shape);
+  g_test_add_func("/timeline/a-backward-step-hides-nothing", test_a_backward_step_hides_nothing);
+  g_test_add_func("/timeline/gaps-are-hatched", test_gaps_are_hatched);
+  g_test_add_func("/timeline/scrolls-through-thousands-of-lanes",
+                  test_scrolls_through_thousands_of_lanes);
+  g_test_add_func("/timeline/the-badge-tells-the-timing", test_the_badge_tells_the_timing);
+  return g_test_run();
+}
