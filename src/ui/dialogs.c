@@ -1,0 +1,206 @@
+#include "config.h"
+
+#include "ui/dialogs.h"
+
+#include "export/export.h"
+#include "import/import.h"
+#include "model/text.h"
+
+#include <adwaita.h>
+#include <glib/gi18n.h>
+
+typedef struct {
+  const char *action;
+  const char *action_if_confirmed; /* when the chooser has asked about replacing the file */
+} Sequel;
+
+static void
+on_file_chosen(GtkNativeDialog *dialog, int response, const Sequel *sequel)
+{
+  g_autoptr(GFile) file =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
+  GtkWindow *parent = gtk_native_dialog_get_transient_for(dialog);
+  gtk_native_dialog_destroy(dialog);
+  if (file && parent) {
+    const char *path = g_file_peek_path(file);
+    gboolean confirmed =
+        path && sequel->action_if_confirmed && g_file_test(path, G_FILE_TEST_EXISTS);
+    if (path)
+      gtk_widget_activate_action(GTK_WIDGET(parent),
+                                 confirmed ? sequel->action_if_confirmed : sequel->action, "^ay",
+                                 path);
+    else
+      skew_dialog_show_message(parent, _("Not a Local File"),
+                               _("Choose a file on this computer or in a mounted folder."));
+  }
+  g_object_unref(dialog);
+}
+
+/* The chooser frees itself once it is answered. */
+static GtkFileChooser *
+create_chooser(GtkWindow *parent, const char *title, GtkFileChooserAction mode,
+               const SkewTrace *trace, const Sequel *sequel)
+{
+  GtkFileChooserNative *dialog = gtk_file_chooser_native_new(
+      title, parent, mode, mode == GTK_FILE_CHOOSER_ACTION_SAVE ? _("_Export") : _("_Open"), NULL);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+  g_signal_connect(dialog, "response", G_CALLBACK(on_file_chosen), (gpointer)sequel);
+  if (trace) {
+    g_autofree char *path = g_path_get_dirname(trace->path);
+    g_autoptr(GFile) folder = g_file_new_for_path(path);
+    gtk_file_chooser_set_current_folder(GTK_FILE_CHOOSER(dialog), folder, NULL);
+  }
+  return GTK_FILE_CHOOSER(dialog);
+}
+
+/* The chooser owns the result. */
+static GtkFileFilter *
+add_filter(GtkFileChooser *chooser, const char *name)
+{
+  g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, name);
+  gtk_file_chooser_add_filter(chooser, filter);
+  return filter;
+}
+
+static char *
+dup_stem(const char *name)
+{
+  const char *dot = strrchr(name, '.');
+  return dot ? g_strndup(name, dot - name) : g_strdup(name);
+}
+
+static void
+suggest_name(GtkFileChooser *chooser, const SkewTrace *trace, const char *middle,
+             const char *suffix)
+{
+  g_autofree char *source = g_filename_display_basename(trace->path);
+  g_autofree char *stem = dup_stem(source);
+  g_autofree char *name = g_strdup_printf("%s-%s.%s", stem, middle, suffix);
+  gtk_file_chooser_set_current_name(chooser, name);
+}
+
+void
+skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.open"};
+  GtkFileChooser *chooser =
+      create_chooser(parent, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel);
+  GtkFileFilter *traces = add_filter(chooser, _("Kaira and OTF2 Traces"));
+  for (const char *const *suffix = skew_import_get_suffixes(); *suffix; suffix++)
+    gtk_file_filter_add_suffix(traces, *suffix);
+  gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace)
+{
+  static const Sequel sequel = {"win.export-trace", "win.replace-trace"};
+  GtkFileChooser *chooser = create_chooser(parent, _("Export Corrected Trace"),
+                                           GTK_FILE_CHOOSER_ACTION_SAVE, trace, &sequel);
+  /* One filter for all, since the name's suffix picks the format and a filter could not. */
+  g_autoptr(GString) suffixes = g_string_new(NULL);
+  g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
+  const SkewExportFormat *format;
+  for (guint i = 0; (format = skew_export_get_format(trace, i)); i++) {
+    gtk_file_filter_add_suffix(filter, format->suffix);
+    g_string_append_printf(suffixes, "%s.%s", i > 0 ? ", " : "", format->suffix);
+  }
+  g_autofree char *name = g_strdup_printf(_("Traces (%s)"), suffixes->str);
+  gtk_file_filter_set_name(filter, name);
+  gtk_file_chooser_add_filter(chooser, filter);
+  suggest_name(chooser, trace, C_("file name", "corrected"),
+               skew_export_get_format(trace, 0)->suffix);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace)
+{
+  static const Sequel sequel = {"win.export-picture"};
+  GtkFileChooser *chooser =
+      create_chooser(parent, _("Export View as PNG"), GTK_FILE_CHOOSER_ACTION_SAVE, trace, &sequel);
+  gtk_file_filter_add_suffix(add_filter(chooser, _("PNG Images")), "png");
+  suggest_name(chooser, trace, C_("file name", "timeline"), "png");
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+static AdwMessageDialog *
+create_alert(GtkWindow *parent, const char *heading, const char *body, const char *close_label)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG(adw_message_dialog_new(parent, heading, body));
+  adw_message_dialog_add_response(dialog, "close", close_label);
+  adw_message_dialog_set_default_response(dialog, "close");
+  return dialog;
+}
+
+static void
+on_replace(GtkWindow *dialog, const char *response, const char *path)
+{
+  gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(dialog)), "win.replace-trace",
+                             "^ay", path);
+}
+
+static void
+free_path(gpointer path, GClosure *closure)
+{
+  g_free(path);
+}
+
+void
+skew_dialog_confirm_replace(GtkWindow *parent, const char *path)
+{
+  g_autofree char *name = skew_text_dup_printable(path);
+  g_autofree char *body = g_strdup_printf(
+      _("“%s”, or a file that belongs with it, already exists. Replacing it cannot be undone."),
+      name);
+  AdwMessageDialog *dialog = create_alert(parent, _("Replace the Trace?"), body, _("_Cancel"));
+  adw_message_dialog_add_response(dialog, "replace", _("_Replace"));
+  adw_message_dialog_set_response_appearance(dialog, "replace", ADW_RESPONSE_DESTRUCTIVE);
+  g_signal_connect_data(dialog, "response::replace", G_CALLBACK(on_replace), g_strdup(path),
+                        free_path, G_CONNECT_DEFAULT);
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void
+skew_dialog_show_message(GtkWindow *parent, const char *heading, const char *message)
+{
+  gtk_window_present(GTK_WINDOW(create_alert(parent, heading, message, _("_Close"))));
+}
+
+static GtkWidget *
+create_notice(const SkewNotices *notices, SkewNoticeKind kind)
+{
+  g_autofree char *count = skew_text_dup_count(notices->count[kind]);
+  g_autofree char *markup =
+      g_markup_printf_escaped("<b>%s</b> (%s)\n%s\n<small>%s</small>", skew_notice_get_title(kind),
+                              count, skew_notice_get_explanation(kind), notices->example[kind]);
+  return g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap",
+                      TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
+}
+
+void
+skew_dialog_show_notices(GtkWindow *parent, const char *heading, const SkewNotices *notices)
+{
+  GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
+  for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (notices->count[kind] > 0)
+      gtk_box_append(GTK_BOX(list), create_notice(notices, kind));
+
+  AdwMessageDialog *dialog = create_alert(parent, heading, NULL, _("_Close"));
+  adw_message_dialog_set_extra_child(
+      dialog, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
+                           GTK_POLICY_NEVER, "width-request", 420, "max-content-height", 360,
+                           "propagate-natural-height", TRUE, NULL));
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
+void
+skew_dialog_show_about(GtkWindow *parent)
+{
+  adw_show_about_window(
+      parent, "application-name", _("Skewscope"), "application-icon", APP_ID, "version",
+      PACKAGE_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      _("Shows where the clocks of a parallel run disagree, and repairs the trace."), NULL);
+}

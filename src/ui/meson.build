@@ -1,0 +1,36 @@
+gtk_dep = dependency('gtk4', version: '>= 4.8', include_type: 'system')
+adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
+
+ui_resources = import('gnome').compile_resources('skewscope-resources', 'skewscope.gresource.xml',
+  c_name: 'skew',
+)
+
+ui_deps = [engine_dep, render_dep, gtk_dep, adwaita_dep]
+ui_lib = static_library('skew-ui',
+  'application.c',
+  'correction-panel.c',
+  'dialogs.c',
+  'document.c',
+  'exports.c',
+  'figures-grid.c',
+  'jobs.c',
+  'navigation.c',
+  'progress-bar.c',
+  'setting-row.c',
+  'setting-table.c',
+  'timeline-page.c',
+  'timeline-view.c',
+  'view-state.c',
+  'window.c',
+  ui_resources,
+  include_directories: includes,
+  dependencies: ui_deps,
+)
+# Whole, because nothing refers to the constructor that registers the resources.
+ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
+
+skewscope = executable('skewscope', 'main.c',
+  include_directories: includes,
+  dependencies: ui_dep,
+  install: true,
+)

@@ -1,0 +1,10 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/io/github/skewscope/Skewscope">
+    <file>correction-panel.ui</file>
+    <file>progress-bar.ui</file>
+    <file>style.css</file>
+    <file>timeline-page.ui</file>
+    <file>window.ui</file>
+  </gresource>
+</gresources>

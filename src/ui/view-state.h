@@ -1,0 +1,36 @@
+/* What part of a document is looked at, as properties that every widget observes. Main thread only.
+ *
+ *   "shown"   which timings, a SkewShown
+ *   "bounds"  the whole of those timings, a SkewRange; it follows the document
+ *   "range"   the part of the bounds that is in view, likewise
+ *   "scroll"  a GtkAdjustment over the lanes, in pixels */
+#pragma once
+
+#include "ui/document.h"
+
+#include <gtk/gtk.h>
+
+/* One press of a key or a button zooms by this factor. */
+#define SKEW_ZOOM_STEP 1.5
+
+typedef enum {
+  SKEW_SHOWN_ORIGINAL = 1 << 0,
+  SKEW_SHOWN_CORRECTED = 1 << 1,
+  SKEW_SHOWN_BOTH = SKEW_SHOWN_ORIGINAL | SKEW_SHOWN_CORRECTED,
+} SkewShown;
+
+#define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
+G_DECLARE_FINAL_TYPE(SkewViewState, skew_view_state, SKEW, VIEW_STATE, GObject)
+
+SkewViewState *skew_view_state_new(SkewDocument *document);
+
+SkewDocument *skew_view_state_get_document(SkewViewState *self);
+SkewShown skew_view_state_get_shown(SkewViewState *self);
+SkewRange skew_view_state_get_bounds(SkewViewState *self);
+SkewRange skew_view_state_get_range(SkewViewState *self);
+GtkAdjustment *skew_view_state_get_scroll(SkewViewState *self);
+
+/* All keep the range within the bounds; see render/range.h. */
+void skew_view_state_set_range(SkewViewState *self, SkewRange range);
+void skew_view_state_zoom(SkewViewState *self, double factor, double anchor);
+void skew_view_state_pan(SkewViewState *self, double lengths);

@@ -1,0 +1,15 @@
+/* The main window. It owns a document, a view state and their jobs, and offers every command as an
+ * action in "win"; docs/window.md lists them. Main thread only. */
+#pragma once
+
+#include "ui/view-state.h"
+
+#include <adwaita.h>
+
+#define SKEW_TYPE_WINDOW (skew_window_get_type())
+G_DECLARE_FINAL_TYPE(SkewWindow, skew_window, SKEW, WINDOW, AdwApplicationWindow)
+
+SkewWindow *skew_window_new(GtkApplication *application);
+
+SkewJobs *skew_window_get_jobs(SkewWindow *self);
+SkewViewState *skew_window_get_view_state(SkewWindow *self);

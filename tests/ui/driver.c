@@ -1,0 +1,165 @@
+#include "driver.h"
+
+#include "ui/application.h"
+
+static GtkApplication *application;
+
+void
+driver_init(void)
+{
+  /* No desktop: software painting, and neither portals nor other services on the bus. */
+  static const char *const environment[][2] = {
+      {"GDK_BACKEND", "x11"},   {"GSK_RENDERER", "cairo"},       {"GTK_A11Y", "none"},
+      {"GIO_USE_VFS", "local"}, {"GSETTINGS_BACKEND", "memory"}, {"ADW_DISABLE_PORTAL", "1"},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(environment); i++)
+    g_setenv(environment[i][0], environment[i][1], TRUE);
+  gtk_disable_setlocale();
+  application = GTK_APPLICATION(skew_application_new());
+  g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
+}
+
+static char *folder;
+
+static void
+remove_tree(const char *path)
+{
+  g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
+  for (const char *name; directory && (name = g_dir_read_name(directory));) {
+    g_autofree char *child = g_build_filename(path, name, NULL);
+    remove_tree(child);
+  }
+  g_assert_cmpint(remove(path), ==, 0);
+}
+
+static void
+run_test(gconstpointer test)
+{
+  folder = g_dir_make_tmp("skewscope-window-XXXXXX", NULL);
+  Driver driver = {skew_window_new(application)};
+  driver.state = skew_window_get_view_state(driver.window);
+  driver.document = skew_view_state_get_document(driver.state);
+  SkewJobs *jobs = skew_window_get_jobs(driver.window);
+  g_object_add_weak_pointer(G_OBJECT(jobs), (gpointer *)&jobs);
+  gtk_window_present(GTK_WINDOW(driver.window));
+
+  ((void (*)(Driver *))test)(&driver);
+
+  g_assert_null(driver_get_alert());
+  gtk_window_destroy(GTK_WINDOW(driver.window));
+  /* The jobs go last, after the document and every worker, so a leak of either hangs here. */
+  while (jobs)
+    g_main_context_iteration(NULL, FALSE);
+  remove_tree(folder);
+  g_free(folder);
+}
+
+void
+driver_add_test(const char *path, void (*test)(Driver *driver))
+{
+  g_test_add_data_func(path, test, run_test);
+}
+
+void
+driver_start(const Driver *driver, const char *action, const char *argument)
+{
+  GActionGroup *actions = G_ACTION_GROUP(driver->window);
+  g_assert_true(g_action_group_get_action_enabled(actions, action));
+  g_action_group_activate_action(actions, action,
+                                 argument ? g_variant_new_bytestring(argument) : NULL);
+}
+
+static void
+set_flag(gboolean *flag)
+{
+  *flag = TRUE;
+}
+
+void
+driver_settle(const Driver *driver)
+{
+  while (skew_jobs_is_busy(skew_window_get_jobs(driver->window)))
+    g_main_context_iteration(NULL, TRUE);
+
+  GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(driver->window));
+  gboolean painted = FALSE;
+  gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &painted);
+  gdk_frame_clock_request_phase(clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
+  while (!painted)
+    g_main_context_iteration(NULL, TRUE);
+  g_signal_handler_disconnect(clock, handler);
+}
+
+void
+driver_run(const Driver *driver, const char *action, const char *argument)
+{
+  driver_start(driver, action, argument);
+  driver_settle(driver);
+}
+
+/* A button is called by its label. */
+static GtkWidget *
+search(GtkWidget *widget, const char *name, GType type)
+{
+  const char *label = GTK_IS_BUTTON(widget) ? gtk_button_get_label(GTK_BUTTON(widget)) : NULL;
+  if (g_strcmp0(name, label ? label : gtk_widget_get_name(widget)) == 0)
+    name = NULL;
+  if (!name && G_TYPE_CHECK_INSTANCE_TYPE(widget, type))
+    return widget;
+  GtkWidget *found = NULL;
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child && !found;
+       child = gtk_widget_get_next_sibling(child))
+    found = search(child, name, type);
+  return found;
+}
+
+gpointer
+driver_find(const Driver *driver, const char *name, GType type)
+{
+  GtkWidget *widget = search(GTK_WIDGET(driver->window), name, type);
+  g_assert_nonnull(widget);
+  return widget;
+}
+
+const char *
+driver_read_label(const Driver *driver, const char *name)
+{
+  return gtk_label_get_text(driver_find(driver, name, GTK_TYPE_LABEL));
+}
+
+void
+driver_type(const Driver *driver, const char *setting, const char *text)
+{
+  GtkEditable *entry = driver_find(driver, setting, GTK_TYPE_ENTRY);
+  gtk_editable_set_text(entry, text);
+  g_signal_emit_by_name(entry, "activate");
+}
+
+AdwMessageDialog *
+driver_get_alert(void)
+{
+  AdwMessageDialog *alert = NULL;
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  for (GList *window = windows; window; window = window->next) {
+    if (ADW_IS_MESSAGE_DIALOG(window->data) && gtk_widget_get_visible(window->data)) {
+      g_assert_null(alert);
+      alert = window->data;
+    }
+  }
+  return alert;
+}
+
+void
+driver_answer(const Driver *driver, const char *label)
+{
+  AdwMessageDialog *alert = driver_get_alert();
+  g_assert_nonnull(alert);
+  g_signal_emit_by_name(search(GTK_WIDGET(alert), label, GTK_TYPE_BUTTON), "clicked");
+  driver_settle(driver);
+}
+
+char *
+driver_dup_path(const char *name)
+{
+  return g_build_filename(folder, name, NULL);
+}

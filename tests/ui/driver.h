@@ -1,0 +1,37 @@
+/* Drives the real window in a test, through its actions and its widgets. */
+#pragma once
+
+#include "ui/window.h"
+
+typedef struct {
+  SkewWindow *window;
+  SkewViewState *state;
+  SkewDocument *document;
+} Driver;
+
+/* Starts GTK and the application, once, after g_test_init(). */
+void driver_init(void);
+
+/* Runs `test` on a new, empty window. */
+void driver_add_test(const char *path, void (*test)(Driver *driver));
+
+/* Activates an action of the window; `argument` is a path or NULL. */
+void driver_start(const Driver *driver, const char *action, const char *argument);
+/* Runs the main loop until no job is left and a frame has been painted. */
+void driver_settle(const Driver *driver);
+/* Both of the above. */
+void driver_run(const Driver *driver, const char *action, const char *argument);
+
+/* The first widget of `type` in or below the one that is called `name`. */
+gpointer driver_find(const Driver *driver, const char *name, GType type);
+const char *driver_read_label(const Driver *driver, const char *name);
+/* Types into a setting's row and presses Enter. */
+void driver_type(const Driver *driver, const char *setting, const char *text);
+
+/* The one alert that is open, or NULL. */
+AdwMessageDialog *driver_get_alert(void);
+/* Presses the alert's button with `label`. */
+void driver_answer(const Driver *driver, const char *label);
+
+/* A path in the test's own, empty folder. */
+char *driver_dup_path(const char *name);
