@@ -132,6 +132,9 @@ skip_event(const Bytes *bytes, gsize at)
 static gboolean
 is_padding(const Bytes *bytes, gsize at)
 {
+  /* Version control and editors like to end a file with a line break. */
+  if (bytes->data[at] == END_OF_FILE && bytes->length - at <= sizeof "\2\1\r\n" - 1)
+    return TRUE;
   for (; at < bytes->length; at++)
     if (bytes->data[at] > END_OF_FILE)
       return FALSE;
