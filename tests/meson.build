@@ -12,6 +12,10 @@ test_env = environment({
 
 support_dep = declare_dependency(
   link_with: static_library('support',
+    'support/files.c',
+    'support/kaira-files.c',
+    'support/otf2-files.c',
+    'support/program.c',
     'support/sketch.c',
     c_args: test_args,
     dependencies: engine_dep,
@@ -21,6 +25,7 @@ support_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
+subdir('engine')
 subdir('render')
 if get_option('gui')
   subdir('ui')

@@ -163,3 +163,69 @@ timings_match(const SkewTiming *a, const SkewTiming *b)
   }
   return TRUE;
 }
+
+char *
+dup_slices(const SkewTrace *trace, guint32 location)
+{
+  GString *text = g_string_new(NULL);
+
+  for (guint32 depth = 0; depth < trace->locations.at[location].levels.len; depth++) {
+    const SkewLevel *level = &trace->locations.at[location].levels.at[depth];
+    for (guint32 i = 0; i < level->len; i++)
+      g_string_append_printf(text, "%s%s %u-%u",
+                             i       ? ", "
+                             : depth ? " | "
+                                     : "",
+                             trace->regions.at[level->at[i].region].name, level->at[i].begin,
+                             level->at[i].end);
+  }
+  return g_string_free(text, FALSE);
+}
+
+char *
+dup_messages(const Run *run)
+{
+  GString *text = g_string_new(NULL);
+
+  for (guint32 location = 0; location < run->trace->locations.len; location++) {
+    for (guint32 i = 0; i < run->trace->locations.at[location].sends.len; i++) {
+      guint32 index = run->causality->pairing[location].of_send[i];
+      if (index == SKEW_NONE)
+        continue;
+      const SkewMessage *message = &run->causality->messages[index];
+      g_string_append_printf(text, "%s%u.%u%c%u.%u", text->len ? " " : "", message->send.location,
+                             message->send.event, index < run->causality->n_ambiguous ? '~' : '>',
+                             message->receive.location, message->receive.event);
+    }
+  }
+  return g_string_free(text, FALSE);
+}
+
+SkewSettings *
+settings_new_from_options(const char *options)
+{
+  SkewSettings *settings = skew_settings_new();
+  g_auto(GStrv) words = NULL;
+
+  g_assert_true(!*options || g_shell_parse_argv(options, NULL, &words, NULL));
+  for (char **word = words; word && *word; word++) {
+    g_autoptr(GError) error = NULL;
+    const char *name = *word + strlen("--");
+    skew_settings_set_option(settings, name, g_str_has_prefix(name, "no-") ? NULL : *++word,
+                             &error);
+    g_assert_no_error(error);
+  }
+  return settings;
+}
+
+SkewCorrection *
+run_correct(const Run *run, const char *options)
+{
+  g_autoptr(SkewSettings) settings = settings_new_from_options(options);
+  g_autoptr(GError) error = NULL;
+  SkewCorrection *correction =
+      skew_correction_new(run->trace, run->causality, settings, NULL, &error);
+
+  g_assert_no_error(error);
+  return correction;
+}

@@ -14,7 +14,8 @@
  */
 #pragma once
 
-#include "model/causality.h"
+#include "support/testing.h"
+#include "sync/correction.h"
 
 /* A trace with its causality. */
 typedef struct {
@@ -32,13 +33,18 @@ void run_free(Run *run);
 /* The times of one location, as "10 20 30". */
 char *dup_times(const SkewTiming *timing, guint32 location);
 
-#define assert_times(timing, location, expected)                                                   \
-  G_STMT_START                                                                                     \
-  {                                                                                                \
-    g_autofree char *times_ = dup_times(timing, location);                                         \
-    g_assert_cmpstr(times_, ==, expected);                                                         \
-  }                                                                                                \
-  G_STMT_END
+/* A location's slices by depth, as "main 0-5 | work 1-2, work 3-4". */
+char *dup_slices(const SkewTrace *trace, guint32 location);
+
+/* The paired messages by sender, as "0.1>1.0 0.2~1.1": locations and events, and "~" if ambiguous.
+ */
+char *dup_messages(const Run *run);
+
+#define assert_times(timing, location, expected) assert_text(dup_times(timing, location), expected)
+
+/* Corrects with options as on the command line, and fails the test if that fails. */
+SkewCorrection *run_correct(const Run *run, const char *options);
+SkewSettings *settings_new_from_options(const char *options);
 
 /* Whether the two differ by one common shift at most. */
 gboolean timings_match(const SkewTiming *a, const SkewTiming *b);

@@ -1,0 +1,165 @@
+#include "support/files.h"
+#include "support/testing.h"
+
+#include <json-glib/json-glib.h>
+#include <sys/wait.h>
+
+#define EXAMPLE EXAMPLES_DIR "/ring/trace.kth"
+
+typedef struct {
+  int status;
+  char *out, *err;
+  JsonNode *json;
+} Outcome;
+
+static void
+clear_outcome(Outcome *outcome)
+{
+  g_free(outcome->out);
+  g_free(outcome->err);
+  g_clear_pointer(&outcome->json, json_node_unref);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Outcome, clear_outcome)
+
+/* Runs a shell command in the scratch folder, with the program as $CLI and the example as $TRACE.
+ */
+static Outcome
+run(Scratch *scratch, const char *command)
+{
+  const char *argv[] = {"sh", "-c", command, NULL};
+  Outcome outcome = {0};
+
+  g_setenv("CLI", CLI_PATH, TRUE);
+  g_setenv("TRACE", EXAMPLE, TRUE);
+  g_assert_true(g_spawn_sync(scratch->path, (char **)argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                             &outcome.out, &outcome.err, &outcome.status, NULL));
+  g_assert_true(WIFEXITED(outcome.status));
+  outcome.status = WEXITSTATUS(outcome.status);
+  outcome.json = json_from_string(outcome.out, NULL);
+  return outcome;
+}
+
+static gint64
+get_number(const Outcome *outcome, const char *section, const char *key)
+{
+  JsonObject *object = json_node_get_object(outcome->json);
+  return json_object_get_int_member(
+      section ? json_object_get_object_member(object, section) : object, key);
+}
+
+static void
+test_check_counts_and_says_so_in_its_status(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) json = run(scratch, "\"$CLI\" check \"$TRACE\" --json"),
+                  text = run(scratch, "\"$CLI\" check \"$TRACE\"");
+
+  g_assert_cmpint(json.status, ==, 1);
+  g_assert_cmpint(get_number(&json, NULL, "locations"), ==, 8);
+  g_assert_cmpint(get_number(&json, NULL, "messages"), ==, 6407);
+  g_assert_cmpint(get_number(&json, NULL, "message_violations"), ==, 1560);
+  g_assert_cmpint(get_number(&json, NULL, "ambiguous_messages"), ==, 0);
+  g_assert_cmpint(text.status, ==, 1);
+  assert_contains(text.out, "not consistent");
+}
+
+static void
+test_sync_gives_a_trace_that_checks_and_compares(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) sync = run(scratch, "LC_ALL=C \"$CLI\" sync \"$TRACE\" -o new/run.kst --align "
+                                      "none --logical slc --no-backward --min-delay 1,5µs --json");
+  g_auto(Outcome) check = run(scratch, "\"$CLI\" check new"),
+                  compare = run(scratch, "\"$CLI\" compare \"$TRACE\" new/run.kst --json");
+  g_auto(Outcome) lenient =
+      run(scratch, "\"$CLI\" compare \"$TRACE\" new/run.kst --json --gap-min 1s");
+
+  g_assert_cmpint(sync.status, ==, 0);
+  g_assert_cmpint(check.status, ==, 0);
+  assert_contains(check.out, "--min-delay 1.5us");
+  g_assert_cmpint(get_number(&compare, "before", "message_violations"), ==, 1560);
+  g_assert_cmpint(get_number(&compare, "after", "message_violations"), ==, 0);
+  g_assert_cmpint(get_number(&compare, "after", "idle_ns"), ==,
+                  get_number(&sync, "after", "idle_ns"));
+  g_assert_cmpint(get_number(&compare, NULL, "gaps"), >, 0);
+  g_assert_cmpint(get_number(&lenient, NULL, "gaps"), ==, 0);
+}
+
+static void
+test_violations_that_remain_are_no_failure(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) sync =
+      run(scratch, "\"$CLI\" sync \"$TRACE\" -o run.kth --align none --logical none --json");
+
+  g_assert_cmpint(sync.status, ==, 0);
+  g_assert_cmpint(get_number(&sync, "after", "message_violations"), ==, 1560);
+}
+
+static void
+test_tables_come_as_csv_or_json(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) csv = run(scratch, "\"$CLI\" table messages \"$TRACE\""),
+                  json = run(scratch, "\"$CLI\" table messages \"$TRACE\" --json");
+
+  g_assert_true(g_str_has_prefix(
+      csv.out, "sender,receiver,send_ns,receive_ns,tag,sent_bytes,received_bytes,"));
+  g_assert_cmpuint(json_array_get_length(json_node_get_array(json.json)), ==, 6407);
+}
+
+static void
+test_bad_usage_fails_with_the_cause(void)
+{
+  static const char *const cases[][2] = {
+      {"\"$CLI\"", "Usage"},
+      {"\"$CLI\" mend", "no command “mend”"},
+      {"\"$CLI\" check", "operand is missing"},
+      {"\"$CLI\" check a b", "“b” is one too many"},
+      {"\"$CLI\" check --jsno \"$TRACE\"", "--jsno"},
+      {"\"$CLI\" check -- -nothing.kth", "Cannot read “-nothing.kth”"},
+      {"\"$CLI\" check \"$TRACE\" > /dev/full", "standard output"},
+      {"mkfifo pipe.kth && \"$CLI\" check pipe.kth", "not a regular file"},
+      {"\"$CLI\" sync \"$TRACE\"", "-o OUT"},
+      {"\"$CLI\" sync \"$TRACE\" -o a.kst --min-delay 5", "not a duration"},
+      {"\"$CLI\" sync \"$TRACE\" -o a.kst --align sideways", "none, start"},
+      {"touch b.kst && \"$CLI\" sync \"$TRACE\" -o b.kst", "--force"},
+      {"\"$CLI\" convert \"$TRACE\" -o a.txt", ".kth, .kst, .otf2, .json"},
+      {"\"$CLI\" table chairs \"$TRACE\"", "messages"},
+  };
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_auto(Outcome) outcome = run(scratch, cases[i][0]);
+    assert_contains(outcome.err, cases[i][1]);
+    g_assert_cmpint(outcome.status, ==, 2);
+    g_assert_cmpstr(outcome.out, ==, "");
+  }
+}
+
+static void
+test_help_lists_every_correction_option(void)
+{
+  static const char *const options[] = {"--align",       "--logical",    "--min-delay",
+                                        "--min-spacing", "--no-forward", "--no-backward",
+                                        "--force"};
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) outcome = run(scratch, "\"$CLI\" sync --help");
+
+  g_assert_cmpint(outcome.status, ==, 0);
+  for (guint i = 0; i < G_N_ELEMENTS(options); i++)
+    assert_contains(outcome.out, options[i]);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(check_counts_and_says_so_in_its_status);
+  ADD_TEST(sync_gives_a_trace_that_checks_and_compares);
+  ADD_TEST(violations_that_remain_are_no_failure);
+  ADD_TEST(tables_come_as_csv_or_json);
+  ADD_TEST(bad_usage_fails_with_the_cause);
+  ADD_TEST(help_lists_every_correction_option);
+  return g_test_run();
+}

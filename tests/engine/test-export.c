@@ -1,0 +1,355 @@
+#include "analysis/comparison.h"
+#include "export/export.h"
+#include "model/error.h"
+#include "support/files.h"
+#include "support/kaira-files.h"
+#include "support/otf2-files.h"
+#include "support/sketch.h"
+#include "support/testing.h"
+
+#include <glib/gstdio.h>
+#include <json-glib/json-glib.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define EXAMPLE EXAMPLES_DIR "/ring/trace.kth"
+
+static const char *const names[] = {"out/run.kth", "out/run.kst", "out/run.otf2", "out/run.json"};
+
+static gboolean
+try_export(const Run *run, const SkewTiming *timing, const char *path, gboolean force,
+           GError **error)
+{
+  g_auto(SkewNotices) notices = {0};
+  return skew_export(
+      &(SkewExport){run->trace, run->causality, timing, "--logical slc", path, force}, &notices,
+      NULL, error);
+}
+
+static void
+write_trace(const Run *run, const SkewTiming *timing, const char *path)
+{
+  g_autoptr(GError) error = NULL;
+  try_export(run, timing, path, FALSE, &error);
+  g_assert_no_error(error);
+}
+
+static void
+assert_refused(const Run *run, const char *path, gboolean force, SkewError code)
+{
+  g_autoptr(GError) error = NULL;
+  g_assert_false(try_export(run, run->trace->original, path, force, &error));
+  g_assert_error(error, SKEW_ERROR, (int)code);
+}
+
+static Run *
+new_small_kaira(Scratch *scratch)
+{
+  const char *path = scratch_path(scratch, "in/run.kth");
+  kaira_write(path, 4, 1,
+              kaira_stream_new("a", 1000, 4,
+                               "S 0 0, t 1 5, t 2 5, s text, T 10 7, r 1 5, M 20 8 11 1, X 30"),
+              kaira_stream_new("b", 500, 4, "S 0 0, I 5, R 15 0, t 3 5, d 2.5, X 16"), NULL);
+  return run_new_from_file(path);
+}
+
+/* The second process's clock is behind. */
+static Run *
+new_small_otf2(Scratch *scratch, guint n_messages)
+{
+  const char *path = scratch_path(scratch, "in/run.otf2");
+  Archive *archive = archive_new(path, 2, 1);
+  OTF2_EvtWriter *sender = archive_get_writer(archive, 0, 0),
+                 *receiver = archive_get_writer(archive, 1, 0);
+
+  for (guint64 i = 0; i < n_messages; i++) {
+    OTF2_EvtWriter_MpiSend(sender, NULL, 1000 + 10 * i, 1, COMM_WORLD, 0, 8);
+    OTF2_EvtWriter_MpiRecv(receiver, NULL, 500 + 10 * i, 0, COMM_WORLD, 0, 8);
+  }
+  archive_close(archive);
+  return run_new_from_file(path);
+}
+
+static void
+test_a_ktt_changes_only_in_its_times(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = new_small_kaira(scratch);
+  g_autoptr(SkewCorrection) correction =
+      run_correct(run, "--align none --logical slc --no-backward");
+  g_auto(SkewNotices) notices = {0};
+
+  g_assert_true(skew_export(&(SkewExport){run->trace, run->causality, correction->timing, NULL,
+                                          scratch_path(scratch, "out/new.kth")},
+                            &notices, NULL, NULL));
+  g_autoptr(GBytes) written = file_read(scratch_path(scratch, "out/new-1-0.ktt"));
+  g_autoptr(GBytes) expected =
+      kaira_stream_new("b", 500, 4, "S 0 0, I 5, R 520 0, t 3 5, d 2.5, X 521");
+  g_autoptr(GBytes) anchor = file_read(scratch_path(scratch, "out/new.kth")),
+                    source = file_read(run->trace->path);
+  g_assert_true(g_bytes_equal(written, expected));
+  g_assert_true(g_bytes_equal(anchor, source));
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "new-0-0.ktt new-1-0.ktt new.kth");
+}
+
+static void
+test_kaira_reads_back_through_both_of_its_formats(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_from_file(EXAMPLE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "--align start --logical slc");
+
+  write_trace(run, correction->timing, scratch_path(scratch, "a.kst"));
+  g_autoptr(Run) kst = run_new_from_file(scratch_path(scratch, "a.kst"));
+  write_trace(kst, kst->trace->original, scratch_path(scratch, "b.kth"));
+  g_autoptr(Run) kth = run_new_from_file(scratch_path(scratch, "b.kth"));
+
+  g_assert_true(skew_require_same_run(run->trace, kth->trace, NULL));
+  g_assert_true(timings_match(kst->trace->original, correction->timing));
+  g_assert_true(timings_match(kth->trace->original, correction->timing));
+  g_assert_true(g_regex_match_simple("^Skewscope \\S+ --logical slc; Skewscope \\S+ --logical slc$",
+                                     kth->trace->corrected_by, 0, 0));
+}
+
+static void
+test_times_below_zero_move_by_a_reported_amount(void)
+{
+  for (int otf2 = 0; otf2 < 2; otf2++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = otf2 ? new_small_otf2(scratch, 3) : new_small_kaira(scratch);
+    g_autoptr(SkewTiming) timing = skew_timing_new_copy(run->trace->original);
+    const char *path = scratch_path(scratch, otf2 ? "out.otf2" : "out.kth");
+    g_auto(SkewNotices) notices = {0};
+
+    timing->times[1][0] = -2500;
+    skew_timing_seal(timing);
+    g_assert_true(skew_export(&(SkewExport){run->trace, run->causality, timing, NULL, path},
+                              &notices, NULL, NULL));
+    g_autoptr(Run) written = run_new_from_file(path);
+    g_assert_true(timings_match(written->trace->original, timing));
+    g_assert_cmpstr(notices.example[SKEW_NOTICE_TIMES_MOVED], ==, "by 2.5us");
+  }
+}
+
+static void
+test_otf2_reads_back_with_its_correction(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = new_small_otf2(scratch, 40000);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "--align none --logical slc");
+
+  write_trace(run, correction->timing, scratch_path(scratch, "out/new.otf2"));
+  g_autoptr(Run) written = run_new_from_file(scratch_path(scratch, "out"));
+  g_assert_true(skew_require_same_run(run->trace, written->trace, NULL));
+  g_assert_true(timings_match(written->trace->original, correction->timing));
+  assert_contains(written->trace->corrected_by, "--logical slc");
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "new new.def new.otf2");
+}
+
+static void
+test_kaira_converts_to_otf2(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_from_file(EXAMPLE);
+
+  write_trace(run, run->trace->original, scratch_path(scratch, "run.otf2"));
+  g_autoptr(Run) written = run_new_from_file(scratch_path(scratch, "run.otf2"));
+  SkewFigures before = skew_figures(run->trace, run->causality, run->trace->original);
+  SkewFigures after = skew_figures(written->trace, written->causality, written->trace->original);
+
+  g_assert_cmpuint(written->causality->n_messages, ==, run->causality->n_messages);
+  g_assert_cmpmem(&after.check, sizeof after.check, &before.check, sizeof before.check);
+  g_assert_cmpint(after.idle_ns, ==, before.idle_ns);
+  g_assert_cmpstr(written->trace->hosts.at[3], ==, "node3");
+  g_assert_cmpuint(written->trace->locations.at[0].levels.at[0].len, ==,
+                   run->trace->locations.at[0].levels.at[0].len);
+}
+
+static void
+test_perfetto_gets_slices_and_flows(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = new_small_kaira(scratch);
+  g_autoptr(JsonParser) parser = json_parser_new();
+  g_autoptr(GString) seen = g_string_new(NULL);
+
+  write_trace(run, run->trace->original, scratch_path(scratch, "run.json"));
+  g_assert_true(json_parser_load_from_file(parser, scratch_path(scratch, "run.json"), NULL));
+  JsonArray *events = json_object_get_array_member(
+      json_node_get_object(json_parser_get_root(parser)), "traceEvents");
+  for (guint i = 0; i < json_array_get_length(events); i++) {
+    JsonObject *event = json_array_get_object_element(events, i);
+    const char *phase = json_object_get_string_member(event, "ph");
+    if (strchr("Xsf", *phase))
+      g_string_append_printf(
+          seen, "%s %d %s %g; ", phase, (int)json_object_get_int_member(event, "pid"),
+          json_object_get_string_member(event, "name"), json_object_get_double_member(event, "ts"));
+  }
+  g_assert_cmpstr(seen->str, ==,
+                  "X 1 work <a&b> 0.51; X 2 Idle 0.005; X 2 Receive 0.015; s 1 message 0.52; f 2 "
+                  "message 0.015; ");
+}
+
+static void
+test_only_force_replaces_an_output(void)
+{
+  g_autoptr(Run) large = run_new_from_file(EXAMPLE);
+
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(Scratch) scratch = scratch_new(), fresh = scratch_new();
+    g_autoptr(Run) small = new_small_kaira(scratch);
+    const char *path = scratch_path(scratch, names[i]);
+
+    write_trace(large, large->trace->original, path);
+    assert_refused(small, path, FALSE, SKEW_ERROR_TARGET_EXISTS);
+    g_assert_true(try_export(small, small->trace->original, path, TRUE, NULL));
+    write_trace(small, small->trace->original, scratch_path(fresh, names[i]));
+    g_assert_cmpstr(scratch_list(scratch, "out"), ==, scratch_list(fresh, "out"));
+    g_assert_cmpstr(scratch_list(scratch, "out/run"), ==, scratch_list(fresh, "out/run"));
+  }
+}
+
+static void
+test_the_source_is_never_overwritten(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) kaira = new_small_kaira(scratch), otf2 = new_small_otf2(scratch, 1);
+
+  g_assert_no_errno(symlink("in", scratch_path(scratch, "link")));
+  g_assert_no_errno(
+      link(scratch_path(scratch, "in/run-1-0.ktt"), scratch_path(scratch, "other-0-0.ktt")));
+  g_assert_no_errno(symlink("in/run", scratch_path(scratch, "other")));
+  assert_refused(kaira, kaira->trace->path, TRUE, SKEW_ERROR_BAD_TARGET);
+  assert_refused(kaira, scratch_path(scratch, "link/run.kth"), TRUE, SKEW_ERROR_BAD_TARGET);
+  assert_refused(kaira, scratch_path(scratch, "other.kth"), TRUE, SKEW_ERROR_BAD_TARGET);
+  assert_refused(otf2, otf2->trace->path, TRUE, SKEW_ERROR_BAD_TARGET);
+  assert_refused(otf2, scratch_path(scratch, "other.otf2"), TRUE, SKEW_ERROR_BAD_TARGET);
+}
+
+static void
+test_force_spares_a_folder_of_other_files(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = new_small_otf2(scratch, 1);
+
+  file_write(scratch_path(scratch, "thesis/chapter.tex"), "precious", -1);
+  assert_refused(run, scratch_path(scratch, "thesis.otf2"), TRUE, SKEW_ERROR_BAD_TARGET);
+  g_assert_cmpstr(scratch_list(scratch, "thesis"), ==, "chapter.tex");
+}
+
+static void
+test_a_format_must_hold_the_trace(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) otf2 = new_small_otf2(scratch, 1);
+
+  assert_refused(otf2, scratch_path(scratch, "out.kth"), FALSE, SKEW_ERROR_BAD_TARGET);
+  assert_refused(otf2, scratch_path(scratch, "out"), FALSE, SKEW_ERROR_BAD_TARGET);
+  kaira_write(scratch_path(scratch, "back.kth"), 8, 1, kaira_stream_new("a", 0, 8, "T 20 7, X 10"),
+              NULL);
+  g_autoptr(Run) backward = run_new_from_file(scratch_path(scratch, "back.kth"));
+  assert_refused(backward, scratch_path(scratch, "out.otf2"), FALSE, SKEW_ERROR_BAD_TARGET);
+}
+
+static void
+change_file(const char *path, gboolean append)
+{
+  g_autoptr(GByteArray) bytes = g_bytes_unref_to_array(file_read(path));
+  if (append)
+    g_byte_array_append(bytes, (const guint8 *)"I\1\0\0", 4);
+  else
+    bytes->data[bytes->len - 3] ^= 1;
+  file_write(path, bytes->data, bytes->len);
+}
+
+static void
+test_a_source_may_grow_but_not_change(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) kaira = new_small_kaira(scratch), otf2 = new_small_otf2(scratch, 3);
+
+  change_file(scratch_path(scratch, "in/run-1-0.ktt"), TRUE);
+  write_trace(kaira, kaira->trace->original, scratch_path(scratch, "grown.kth"));
+  change_file(scratch_path(scratch, "in/run-0-0.ktt"), FALSE);
+  change_file(scratch_path(scratch, "in/run/1.evt"), FALSE);
+  assert_refused(kaira, scratch_path(scratch, "out/run.kth"), FALSE, SKEW_ERROR_SOURCE_CHANGED);
+  assert_refused(otf2, scratch_path(scratch, "out/run.otf2"), FALSE, SKEW_ERROR_SOURCE_CHANGED);
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "");
+}
+
+static void
+assert_survives_a_full_disk(const Run *run, const char *name, rlim_t room)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) old = new_small_kaira(scratch);
+  const char *path = scratch_path(scratch, name);
+  struct rlimit unlimited;
+
+  write_trace(old, old->trace->original, path);
+  const char *listing = scratch_list(scratch, "out");
+  g_autoptr(GBytes) before = file_read(path);
+
+  signal(SIGXFSZ, SIG_IGN);
+  getrlimit(RLIMIT_FSIZE, &unlimited);
+  setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, unlimited.rlim_max});
+  assert_refused(run, path, TRUE, SKEW_ERROR_WRITE);
+  setrlimit(RLIMIT_FSIZE, &unlimited);
+
+  g_autoptr(GBytes) after = file_read(path);
+  g_assert_true(g_bytes_equal(before, after));
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, listing);
+}
+
+static void
+test_a_full_disk_leaves_the_old_output(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) kaira = run_new_from_file(EXAMPLE), otf2 = new_small_otf2(scratch, 400000);
+
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++)
+    assert_survives_a_full_disk(kaira, names[i], 20000);
+  /* The library buffers 4 MB, and fails differently within that and beyond it. */
+  assert_survives_a_full_disk(otf2, "out/run.otf2", 20000);
+  assert_survives_a_full_disk(otf2, "out/run.otf2", 5000000);
+}
+
+static void
+test_cancelling_leaves_nothing(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_from_file(EXAMPLE);
+  g_autoptr(GCancellable) cancellable = g_cancellable_new();
+  g_autoptr(SkewProgress) progress = skew_progress_new(cancellable);
+
+  g_cancellable_cancel(cancellable);
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_auto(SkewNotices) notices = {0};
+    g_autoptr(GError) error = NULL;
+    skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL,
+                              scratch_path(scratch, names[i])},
+                &notices, progress, &error);
+    g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+    g_assert_cmpstr(scratch_list(scratch, "out"), ==, "");
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(a_ktt_changes_only_in_its_times);
+  ADD_TEST(kaira_reads_back_through_both_of_its_formats);
+  ADD_TEST(times_below_zero_move_by_a_reported_amount);
+  ADD_TEST(otf2_reads_back_with_its_correction);
+  ADD_TEST(kaira_converts_to_otf2);
+  ADD_TEST(perfetto_gets_slices_and_flows);
+  ADD_TEST(only_force_replaces_an_output);
+  ADD_TEST(the_source_is_never_overwritten);
+  ADD_TEST(force_spares_a_folder_of_other_files);
+  ADD_TEST(a_format_must_hold_the_trace);
+  ADD_TEST(a_source_may_grow_but_not_change);
+  ADD_TEST(a_full_disk_leaves_the_old_output);
+  ADD_TEST(cancelling_leaves_nothing);
+  return g_test_run();
+}

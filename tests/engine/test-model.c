@@ -1,0 +1,183 @@
+#include "model/duration.h"
+#include "model/error.h"
+#include "model/index-map.h"
+#include "model/parallel.h"
+#include "model/text.h"
+#include "support/sketch.h"
+#include "support/testing.h"
+
+static void
+test_durations_are_read_as_typed(void)
+{
+  static const struct {
+    const char *text;
+    gint64 ns;
+  } cases[] = {
+      {"0", 0},
+      {"10ns", 10},
+      {"1.5us", 1500},
+      {"1,5 ms", 1500000},
+      {" 2 µs ", 2000},
+      {"2\u03bcs", 2000},
+      {"3\u00a0s", 3000000000},
+      {"-.25ms", -250000},
+      {"−1ns", -1},
+      {"2min", 120000000000},
+      {"30d", 2592000000000000},
+      {"50000000.000000001s", 50000000000000001},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    gint64 ns = -7;
+    g_assert_true(skew_duration_parse(cases[i].text, &ns, NULL));
+    g_assert_cmpint(ns, ==, cases[i].ns);
+  }
+}
+
+static void
+test_bad_durations_are_refused(void)
+{
+  static const char *const texts[] = {"",          "5",     "ms",
+                                      "1.2.3ms",   "1e3ns", "5 parsecs",
+                                      "99999999d", "\xff",  "1111111111111111111111111ns"};
+  for (guint i = 0; i < G_N_ELEMENTS(texts); i++) {
+    g_autoptr(GError) error = NULL;
+    gint64 ns;
+    skew_duration_parse(texts[i], &ns, &error);
+    g_assert_error(error, SKEW_ERROR, SKEW_ERROR_BAD_VALUE);
+  }
+}
+
+static void
+test_exact_durations_read_back(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  for (int i = 0; i < 2000; i++) {
+    gint64 ns = (gint64)((guint64)g_rand_int(random) << 32 | g_rand_int(random)) >>
+                g_rand_int_range(random, 3, 63),
+           read;
+    g_autofree char *text = skew_duration_dup_exact(ns);
+    g_assert_true(skew_duration_parse(text, &read, NULL));
+    g_assert_cmpint(read, ==, ns);
+  }
+}
+
+static void
+test_durations_are_shown_in_three_digits(void)
+{
+  assert_text(skew_duration_dup_text(999), "999 ns");
+  assert_text(skew_duration_dup_text(3141), "3.14 µs");
+  assert_text(skew_duration_dup_text(999600), "1.00 ms");
+  assert_text(skew_duration_dup_text(-42500000), "−42.5 ms");
+  assert_text(skew_duration_dup_text(950400 * SKEW_NS_PER_SECOND), "11.0 d");
+}
+
+static void
+test_ticks_convert_without_rounding_to_doubles(void)
+{
+  g_assert_cmpint(skew_ticks_to_ns(50000000000000010, 10000000000), ==, 5000000000000001);
+  g_assert_cmpint(skew_ticks_to_ns(-2095197216, 2095197216), ==, -1000000000);
+  g_assert_cmpint(skew_ticks_to_ns(G_MAXINT64, 1), ==, G_MAXINT64);
+  g_assert_cmpint(skew_ns_to_ticks(10, 1000000), ==, 0);
+  g_assert_cmpint(skew_ns_to_ticks_up(10, 1000000), ==, 1);
+}
+
+static void
+test_text_cannot_steer_a_terminal(void)
+{
+  assert_text(skew_text_dup_printable("a\033[2J\r\nb\xff\xc2\x9b<č>"),
+              "a\ufffd[2J b\ufffd\ufffd<č>");
+}
+
+static void
+test_index_map_agrees_with_an_array(void)
+{
+  enum {
+    N_KEYS = 300
+  };
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+  g_auto(SkewIndexMap) map = {0};
+  guint32 naive[N_KEYS];
+
+  for (guint i = 0; i < N_KEYS; i++)
+    naive[i] = SKEW_NONE;
+  for (guint32 step = 0; step < 50000; step++) {
+    guint64 key = g_rand_int_range(random, 0, N_KEYS);
+    g_assert_cmpuint(skew_index_map_get(&map, key / 3 << 32, key % 3), ==, naive[key]);
+    naive[key] = g_rand_boolean(random) ? step : SKEW_NONE;
+    if (naive[key] == SKEW_NONE)
+      skew_index_map_remove(&map, key / 3 << 32, key % 3);
+    else
+      *skew_index_map_insert(&map, key / 3 << 32, key % 3) = step;
+  }
+}
+
+static gboolean
+fail_from_ten(guint32 index, gpointer data, GError **error)
+{
+  return index < 10 || skew_fail(error, SKEW_ERROR_DAMAGED, "%u", index);
+}
+
+static void
+test_parallel_work_reports_its_first_failure(void)
+{
+  for (guint threads = 1; threads <= 8; threads++) {
+    g_autoptr(GError) error = NULL;
+    skew_parallel_set_threads(threads);
+    g_assert_false(skew_parallel_for(100, fail_from_ten, NULL, &error));
+    g_assert_cmpstr(error->message, ==, "10");
+  }
+  skew_parallel_set_threads(0);
+}
+
+static void
+test_slices_nest_by_depth(void)
+{
+  g_autoptr(Run) run = run_new_sketch("a/0: 0 enter main, 1 enter f, 2 leave f, 3 enter idle, 4 "
+                                      "enter idle, 5 leave idle, 6 leave idle, 7 leave main");
+  const SkewLevel *levels = run->trace->locations.at[0].levels.at;
+
+  assert_text(dup_slices(run->trace, 0), "main 0-7 | f 1-2, idle 3-6 | idle 4-5");
+  g_assert_true(levels[1].at[1].idle);
+  g_assert_false(levels[2].at[0].idle);
+}
+
+static void
+test_faulty_leaves_are_survived_and_counted(void)
+{
+  g_autoptr(Run) run = run_new_sketch("a/0: 0 leave g, 1 enter main, 2 enter f, 3 enter g, 4 leave "
+                                      "f, 5 leave g, 6 enter h, 7 event");
+  const guint64 *counts = run->trace->notices.count;
+
+  assert_text(dup_slices(run->trace, 0), "main 1-7 | f 2-4, h 6-7 | g 3-4");
+  g_assert_cmpuint(counts[SKEW_NOTICE_STRAY_LEAVE], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_CROSSED_LEAVE], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_MISSING_LEAVE], ==, 2);
+}
+
+static void
+test_every_notice_is_explained(void)
+{
+  g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++) {
+    g_assert_true(g_hash_table_add(names, (char *)skew_notice_get_name(kind)));
+    g_assert_true(g_str_has_suffix(skew_notice_get_explanation(kind), "."));
+  }
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(durations_are_read_as_typed);
+  ADD_TEST(bad_durations_are_refused);
+  ADD_TEST(exact_durations_read_back);
+  ADD_TEST(durations_are_shown_in_three_digits);
+  ADD_TEST(ticks_convert_without_rounding_to_doubles);
+  ADD_TEST(text_cannot_steer_a_terminal);
+  ADD_TEST(index_map_agrees_with_an_array);
+  ADD_TEST(parallel_work_reports_its_first_failure);
+  ADD_TEST(slices_nest_by_depth);
+  ADD_TEST(faulty_leaves_are_survived_and_counted);
+  ADD_TEST(every_notice_is_explained);
+  return g_test_run();
+}

@@ -1,0 +1,26 @@
+/* Registering tests, and assertions on text. */
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+/* A test's path is the name of its function, so that either finds the other. */
+#define ADD_TEST(name) g_test_add_func("/" #name, test_##name)
+
+/* Compares a new string with what is expected, and frees it. */
+#define assert_text(text, expected)                                                                \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *text_ = (text);                                                               \
+    g_assert_cmpstr(text_, ==, expected);                                                          \
+  }                                                                                                \
+  G_STMT_END
+
+#define assert_contains(text, part)                                                                \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_assert_nonnull(text);                                                                        \
+    if (!g_strstr_len(text, -1, part))                                                             \
+      g_assert_cmpstr(text, ==, part);                                                             \
+  }                                                                                                \
+  G_STMT_END
