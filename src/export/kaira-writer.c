@@ -71,23 +71,31 @@ new_header(const Writer *writer, SkewKairaStream *old, gint64 origin)
 }
 
 static gboolean
-prepare_stream(const Writer *writer, guint32 location, Stream *stream, GError **error)
+reread_part(const SkewKairaPart *part, Stream *stream, GError **error)
 {
-  const SkewKairaPart *part = &writer->source->parts[location];
+  g_autoptr(SkewInputFile) file = skew_input_file_open(part->path, error);
+  if (!file)
+    return FALSE;
 
-  if (part->length) {
-    g_autoptr(SkewInputFile) file = skew_input_file_open(part->path, error);
-    if (!file)
-      return FALSE;
-    if (file->size < part->offset + part->length)
-      return skew_fail_source_changed(part->path, error);
+  if (file->size >= part->offset + part->length) {
     GBytes *bytes = skew_input_file_read_bytes(file, part->offset, part->length, error);
     if (!bytes)
       return FALSE;
     stream->data = g_bytes_unref_to_data(bytes, &stream->length);
-    if (skew_checksum(0, stream->data, stream->length) != part->checksum)
-      return skew_fail_source_changed(part->path, error);
+    if (skew_checksum(0, stream->data, stream->length) == part->checksum)
+      return TRUE;
   }
+  skew_fail_source_changed(part->path, error);
+  return FALSE;
+}
+
+static gboolean
+prepare_stream(const Writer *writer, guint32 location, Stream *stream, GError **error)
+{
+  const SkewKairaPart *part = &writer->source->parts[location];
+
+  if (part->length && !reread_part(part, stream, error))
+    return FALSE;
 
   SkewKairaStream old = {stream->data, stream->length, 0, writer->source->pointer_size};
   const SkewTiming *timing = writer->writing->timing;
@@ -100,7 +108,7 @@ prepare_stream(const Writer *writer, guint32 location, Stream *stream, GError **
        event < timing->n_events[location] && skew_kaira_stream_next_record(&old, &record);) {
     if (record.timed) {
       guint64 time = GUINT64_TO_LE(timing->times[location][event] + writer->shift - origin);
-      memcpy(stream->data + (record.fields - old.data), &time, sizeof time);
+      memcpy((guint8 *)record.fields, &time, sizeof time);
       event++;
     }
   }

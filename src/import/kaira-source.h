@@ -26,4 +26,4 @@ char *skew_kaira_dup_stream_path(const char *anchor, guint32 process, guint32 th
 /* The paths of all .ktt files that lie beside `anchor` under its name. */
 GPtrArray *skew_kaira_list_streams(const char *anchor);
 
-void skew_kaira_source_free(gpointer source);
+void skew_kaira_source_free(gpointer data);

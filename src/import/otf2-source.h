@@ -24,7 +24,7 @@ typedef struct {
   SkewOtf2Part *parts; /* [location] */
 } SkewOtf2Source;
 
-void skew_otf2_source_free(gpointer source);
+void skew_otf2_source_free(gpointer data);
 
 /* NAME.otf2 becomes NAME followed by `ending`. */
 char *skew_otf2_dup_path(const char *anchor, const char *ending);

@@ -23,7 +23,8 @@ typedef struct {
   SkewCausality *causality;
   Series *series; /* [communicator], those of processes and then those of thread teams */
   SkewIndexMap numbered;
-  guint32 **instance_of; /* [location][call] */
+  guint32 *first_call;  /* [location], its place in `instance_of` */
+  guint32 *instance_of; /* [call] */
 } Matcher;
 
 static guint32
@@ -72,7 +73,7 @@ assign(Matcher *matcher, guint32 location, guint32 index)
   } else {
     instance = find_next_instance(matcher, &matcher->series[call->communicator], process, call);
   }
-  matcher->instance_of[location][index] = instance;
+  matcher->instance_of[matcher->first_call[location] + index] = instance;
   matcher->causality->collectives.at[instance].n_members++;
 }
 
@@ -98,7 +99,6 @@ assign_process(Matcher *matcher, const SkewProcess *process)
        i++) {
     const SkewLocation *location = &matcher->trace->locations.at[i];
     gint64 time = G_MININT64;
-    matcher->instance_of[i] = g_new(guint32, location->calls.len);
     n_calls += location->calls.len;
     for (guint32 call = 0; call < location->calls.len; call++) {
       if (process->n_locations == 1 ||
@@ -161,7 +161,8 @@ gather_members(Matcher *matcher)
     const SkewLocation *caller = &matcher->trace->locations.at[location];
     for (guint32 i = 0; i < caller->calls.len; i++) {
       const SkewCall *call = &caller->calls.at[i];
-      SkewCollective *collective = &causality->collectives.at[matcher->instance_of[location][i]];
+      SkewCollective *collective =
+          &causality->collectives.at[matcher->instance_of[matcher->first_call[location] + i]];
       if (collective->first_member != SKEW_NONE)
         causality->members.at[collective->first_member + collective->n_members++] =
             (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
@@ -231,9 +232,13 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace, SkewPro
       .trace = trace,
       .causality = causality,
       .series = g_new(Series, n_series),
-      .instance_of = g_new0(guint32 *, trace->locations.len),
+      .first_call = g_new0(guint32, trace->locations.len + 1),
   };
   gboolean running = TRUE;
+
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    matcher.first_call[i + 1] = matcher.first_call[i] + trace->locations.at[i].calls.len;
+  matcher.instance_of = g_new0(guint32, matcher.first_call[trace->locations.len]);
 
   for (guint32 i = 0; i < n_series; i++)
     matcher.series[i] = (Series){.participant = SKEW_NONE, .first_mismatch = SKEW_NONE};
@@ -250,8 +255,7 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace, SkewPro
 
   for (guint32 i = 0; i < n_series; i++)
     g_free(matcher.series[i].instances.at);
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    g_free(matcher.instance_of[i]);
+  g_free(matcher.first_call);
   g_free(matcher.series);
   g_free(matcher.instance_of);
   skew_index_map_clear(&matcher.numbered);
