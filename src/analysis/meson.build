@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'clock-text.c',
   'comparison.c',
   'gaps.c',
   'message-tables.c',

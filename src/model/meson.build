@@ -4,6 +4,7 @@ model_sources = files(
   'candidates.c',
   'causality.c',
   'channel.c',
+  'clocks.c',
   'collectives.c',
   'duration.c',
   'error.c',

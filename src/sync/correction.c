@@ -50,6 +50,7 @@ clear_correction(gpointer data)
   SkewCorrection *correction = data;
   skew_settings_free(correction->settings);
   skew_timing_unref(correction->timing);
+  g_clear_pointer(&correction->clocks, skew_clocks_free);
 }
 
 void

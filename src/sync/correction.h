@@ -3,11 +3,13 @@
 #pragma once
 
 #include "model/causality.h"
+#include "model/clocks.h"
 #include "sync/settings.h"
 
 typedef struct {
   SkewSettings *settings;
   SkewTiming *timing;
+  SkewClocks *clocks; /* NULL unless the alignment is one that fits them */
 } SkewCorrection;
 
 /* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other

@@ -2,7 +2,7 @@
 
 #include "model/duration.h"
 #include "model/error.h"
-#include "sync/amortization.h"
+#include "sync/ramps.h"
 
 #include <glib/gi18n.h>
 
@@ -13,6 +13,8 @@
 typedef struct {
   gint64 min_spacing;
   gboolean forward;
+  gboolean controlled;
+  double fading; /* the share of each interval by which the controlled clock gives a jump back */
   gboolean overflowed;
 } Rules;
 
@@ -23,7 +25,9 @@ typedef struct {
   guint32 next;
   gint64 floor; /* what the next event's constraints demand */
   gboolean waits;
-  gint64 shift; /* what forward amortization carries on */
+  gint64 shift;    /* what forward amortization carries on */
+  double faded;    /* the fraction of a tick that it has yet to give back */
+  gint64 recorded; /* the time that the previous event had */
 } Clock;
 
 static gint64
@@ -36,10 +40,23 @@ add_within_range(Rules *rules, gint64 time, gint64 later)
 }
 
 static inline void
+fade(Clock *clock, const Rules *rules, gint64 recorded)
+{
+  clock->faded += rules->fading * (double)MAX(recorded - clock->recorded, 0);
+  gint64 whole = (gint64)clock->faded;
+  clock->faded = whole < clock->shift ? clock->faded - (double)whole : 0;
+  clock->shift = MAX(clock->shift - whole, 0);
+}
+
+static inline void
 tick(Clock *clock, Rules *rules)
 {
   guint32 i = clock->next++;
-  gint64 recorded = clock->times[i], time = add_within_range(rules, recorded, clock->shift);
+  gint64 recorded = clock->times[i];
+
+  if (rules->controlled && clock->shift)
+    fade(clock, rules, recorded);
+  gint64 time = add_within_range(rules, recorded, clock->shift);
 
   if (i > 0) {
     gint64 spaced = add_within_range(rules, clock->times[i - 1], rules->min_spacing);
@@ -55,6 +72,9 @@ tick(Clock *clock, Rules *rules)
       clock->shift = time - recorded;
     clock->waits = FALSE;
   }
+  if (rules->controlled && rules->forward)
+    clock->shift = time - recorded;
+  clock->recorded = recorded;
   clock->times[i] = time;
 }
 
@@ -115,7 +135,8 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
   if (!schedule)
     return FALSE;
 
-  Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward};
+  Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
+                 settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
   gint64 min_delay = to_ticks(trace, settings->min_delay_ns);
   g_autofree SkewJumps *jumps = g_new0(SkewJumps, timing->n_locations);
   g_auto(SkewLimits) limits = {0};
@@ -131,7 +152,7 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
   if (done && settings->backward) {
     skew_limits_clear(&limits);
     skew_limits_init(&limits, causality, schedule, timing, min_delay);
-    skew_amortize_wholly(timing, jumps, &limits);
+    (rules.controlled ? skew_amortize_by_ramps : skew_amortize_wholly)(timing, jumps, &limits);
   }
   for (guint32 i = 0; i < timing->n_locations; i++)
     g_free(jumps[i].at);

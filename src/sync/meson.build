@@ -3,6 +3,7 @@ sync_sources = files(
   'constraint-limits.c',
   'correction.c',
   'logical-clock.c',
+  'ramps.c',
   'schedule.c',
   'settings.c',
 )

@@ -4,27 +4,76 @@
 #include "model/error.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
-static const char *const align_names[] = {"none", "start", NULL};
-static const char *const logical_names[] = {"none", "slc", NULL};
+#define DEFAULT_GAMMA 0.99999
+
+static const char *const align_names[] = {"none", "start", "offset", "drift", "auto", NULL};
+static const char *const logical_names[] = {"none", "slc", "clc", NULL};
+static const char *const clock_per_names[] = {"auto", "host", "process", NULL};
+static const char *const recorded_offsets_names[] = {"keep", "ignore", NULL};
 
 SkewSettings *
 skew_settings_new(void)
 {
-  return skew_settings_new_copy(&(SkewSettings){
-      .align = SKEW_ALIGN_NONE, .logical = SKEW_LOGICAL_SLC, .forward = TRUE, .backward = TRUE});
+  return skew_settings_new_copy(&(SkewSettings){.align = SKEW_ALIGN_AUTO,
+                                                .logical = SKEW_LOGICAL_CLC,
+                                                .forward = TRUE,
+                                                .backward = TRUE,
+                                                .gamma = DEFAULT_GAMMA});
 }
 
 SkewSettings *
 skew_settings_new_copy(const SkewSettings *settings)
 {
-  return g_memdup2(settings, sizeof *settings);
+  SkewSettings *copy = g_memdup2(settings, sizeof *settings);
+
+  copy->reference = g_strdup(settings->reference);
+  copy->shifts.at = NULL;
+  skew_vector_clear(&copy->shifts);
+  for (guint32 i = 0; i < settings->shifts.len; i++)
+    skew_vector_push(&copy->shifts,
+                     (SkewShift){g_strdup(settings->shifts.at[i].name), settings->shifts.at[i].ns});
+  return copy;
 }
 
 void
 skew_settings_free(SkewSettings *settings)
 {
+  for (guint32 i = 0; i < settings->shifts.len; i++)
+    g_free(settings->shifts.at[i].name);
+  g_free(settings->shifts.at);
+  g_free(settings->reference);
   g_free(settings);
+}
+
+static int
+compare_shifts(const void *a, const void *b)
+{
+  return strcmp(((const SkewShift *)a)->name, ((const SkewShift *)b)->name);
+}
+
+void
+skew_settings_set_shift(SkewSettings *settings, const char *name, gint64 ns)
+{
+  SkewShift shift = {g_strdup(name), ns};
+
+  skew_settings_remove_shift(settings, shift.name);
+  skew_vector_push(&settings->shifts, shift);
+  skew_vector_sort(&settings->shifts, compare_shifts);
+}
+
+void
+skew_settings_remove_shift(SkewSettings *settings, const char *name)
+{
+  for (guint32 i = 0; i < settings->shifts.len; i++) {
+    SkewShift *shift = &settings->shifts.at[i];
+    if (g_str_equal(shift->name, name)) {
+      g_free(shift->name);
+      memmove(shift, shift + 1, (--settings->shifts.len - i) * sizeof *shift);
+      return;
+    }
+  }
 }
 
 gboolean
@@ -62,6 +111,38 @@ parse_minimum(const char *value, gint64 *ns, GError **error)
   return TRUE;
 }
 
+static gboolean
+parse_gamma(const char *value, double *gamma, GError **error)
+{
+  g_autofree char *number = g_strstrip(g_strdelimit(g_strdup(value), ",", '.'));
+  char *end;
+  double parsed = g_ascii_strtod(number, &end);
+
+  if (end == number || *end || !(parsed >= 0 && parsed <= 1))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("Gamma must be a number from 0 to 1, such as 0.99999, and not “%s”."),
+                     value);
+  *gamma = parsed;
+  return TRUE;
+}
+
+static gboolean
+parse_shift(const char *value, SkewSettings *settings, GError **error)
+{
+  const char *equals = strrchr(value, '=');
+  gint64 ns;
+
+  if (!equals || equals == value)
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("“%s” is not a shift. Give a host and a duration, such as node2=-3ms."),
+                     value);
+  if (!skew_duration_parse(equals + 1, &ns, error))
+    return FALSE;
+  g_autofree char *name = g_strstrip(g_strndup(value, equals - value));
+  skew_settings_set_shift(settings, name, ns);
+  return TRUE;
+}
+
 gboolean
 skew_settings_set_option(SkewSettings *settings, const char *name, const char *value,
                          GError **error)
@@ -75,12 +156,25 @@ skew_settings_set_option(SkewSettings *settings, const char *name, const char *v
     return parse_minimum(value, &settings->min_delay_ns, error);
   if (g_str_equal(name, "min-spacing"))
     return parse_minimum(value, &settings->min_spacing_ns, error);
-  if (g_str_equal(name, "no-forward"))
+  if (g_str_equal(name, "clock-per"))
+    return parse_choice(name, value, clock_per_names, &settings->clock_per, error);
+  if (g_str_equal(name, "recorded-offsets"))
+    return parse_choice(name, value, recorded_offsets_names, &settings->recorded_offsets, error);
+  if (g_str_equal(name, "gamma"))
+    return parse_gamma(value, &settings->gamma, error);
+  if (g_str_equal(name, "shift"))
+    return parse_shift(value, settings, error);
+
+  if (g_str_equal(name, "reference")) {
+    g_autofree char *previous = settings->reference;
+    settings->reference = *value ? g_strdup(value) : NULL;
+  } else if (g_str_equal(name, "no-forward")) {
     settings->forward = FALSE;
-  else if (g_str_equal(name, "no-backward"))
+  } else if (g_str_equal(name, "no-backward")) {
     settings->backward = FALSE;
-  else
+  } else {
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("There is no option --%s."), name);
+  }
   return TRUE;
 }
 
@@ -92,15 +186,37 @@ append_duration(GString *options, const char *name, gint64 ns)
     g_string_append_printf(options, " --%s %s", name, text);
 }
 
+static void
+append_word(GString *options, const char *name, const char *word)
+{
+  gboolean plain = !word[strspn(word, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "._-=")];
+  g_autofree char *quoted = plain ? g_strdup(word) : g_shell_quote(word);
+  g_string_append_printf(options, " --%s %s", name, quoted);
+}
+
 char *
 skew_settings_dup_options(const SkewSettings *settings)
 {
   GString *options = g_string_new(NULL);
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
 
   g_string_printf(options, "--align %s --logical %s", align_names[settings->align],
                   logical_names[settings->logical]);
   append_duration(options, "min-delay", settings->min_delay_ns);
   append_duration(options, "min-spacing", settings->min_spacing_ns);
+  if (settings->gamma != DEFAULT_GAMMA)
+    append_word(options, "gamma", g_ascii_formatd(number, sizeof number, "%.15g", settings->gamma));
+  if (settings->clock_per != SKEW_CLOCK_PER_AUTO)
+    append_word(options, "clock-per", clock_per_names[settings->clock_per]);
+  if (settings->recorded_offsets != SKEW_RECORDED_OFFSETS_KEEP)
+    append_word(options, "recorded-offsets", recorded_offsets_names[settings->recorded_offsets]);
+  if (settings->reference)
+    append_word(options, "reference", settings->reference);
+  for (guint32 i = 0; i < settings->shifts.len; i++) {
+    g_autofree char *duration = skew_duration_dup_exact(settings->shifts.at[i].ns);
+    g_autofree char *shift = g_strconcat(settings->shifts.at[i].name, "=", duration, NULL);
+    append_word(options, "shift", shift);
+  }
   if (!settings->forward)
     g_string_append(options, " --no-forward");
   if (!settings->backward)

@@ -1,17 +1,40 @@
-/* Everything that decides a correction. A plain value: undo keeps these and recomputes. */
+/* Everything that decides a correction. A value that owns its names: undo keeps copies and
+ * recomputes. */
 #pragma once
 
-#include <glib.h>
+#include "model/vector.h"
 
 typedef enum {
   SKEW_ALIGN_NONE,
   SKEW_ALIGN_START, /* Kaira's weak synchronization */
+  /* These fit the clocks. */
+  SKEW_ALIGN_OFFSET,
+  SKEW_ALIGN_DRIFT,
+  SKEW_ALIGN_AUTO, /* the simplest models that the evidence needs; none for a consistent trace */
 } SkewAlign;
 
 typedef enum {
   SKEW_LOGICAL_NONE,
   SKEW_LOGICAL_SLC, /* Kaira's Simple Logical Clock */
+  SKEW_LOGICAL_CLC, /* the controlled logical clock */
 } SkewLogical;
+
+typedef enum {
+  SKEW_CLOCK_PER_AUTO,
+  SKEW_CLOCK_PER_HOST,
+  SKEW_CLOCK_PER_PROCESS,
+} SkewClockPer;
+
+typedef enum {
+  SKEW_RECORDED_OFFSETS_KEEP,
+  SKEW_RECORDED_OFFSETS_IGNORE,
+} SkewRecordedOffsets;
+
+/* Added to the recorded times of a host or a process, in place of any alignment. */
+typedef struct {
+  char *name;
+  gint64 ns;
+} SkewShift;
 
 typedef struct {
   SkewAlign align;
@@ -19,6 +42,12 @@ typedef struct {
   gint64 min_delay_ns;        /* from a send to its receive */
   gint64 min_spacing_ns;      /* between neighbouring events */
   gboolean forward, backward; /* the amortizations */
+  double gamma; /* the share of each interval that the controlled clock keeps after a jump */
+  SkewClockPer clock_per;
+  char *reference;               /* a host or a process; NULL for the first process's clock */
+  SKEW_VECTOR(SkewShift) shifts; /* sorted by name */
+  /* Not for the correction but for reading its trace: see SkewImportOptions. */
+  SkewRecordedOffsets recorded_offsets;
 } SkewSettings;
 
 /* The defaults. */
@@ -28,9 +57,14 @@ void skew_settings_free(SkewSettings *settings);
 gboolean skew_settings_equal(const SkewSettings *a, const SkewSettings *b);
 
 /* Sets an option as the command line spells it, without the dashes: ("min-delay", "1.5us"),
- * ("no-forward", NULL). Checks the value, and changes nothing if it is bad. */
+ * ("no-forward", NULL), ("shift", "node2=-3ms"), ("reference", ""). Checks the value, and changes
+ * nothing if it is bad. Names are checked only against a trace, when correcting. */
 gboolean skew_settings_set_option(SkewSettings *settings, const char *name, const char *value,
                                   GError **error);
+
+/* Adds a shift or changes it. */
+void skew_settings_set_shift(SkewSettings *settings, const char *name, gint64 ns);
+void skew_settings_remove_shift(SkewSettings *settings, const char *name);
 
 /* The options of `skewscope-cli sync` that give these settings, quoted for a shell. */
 char *skew_settings_dup_options(const SkewSettings *settings);

@@ -1,0 +1,72 @@
+#include "model/clocks.h"
+
+#include <glib/gi18n.h>
+
+static const struct {
+  const char *name, *title;
+} models[] = {
+    [SKEW_CLOCK_REFERENCE] = {"reference", NC_("clock model", "Reference")},
+    [SKEW_CLOCK_UNRELATED] = {"unrelated", NC_("clock model", "Unrelated")},
+    [SKEW_CLOCK_RIGHT] = {"right", NC_("clock model", "Right")},
+    [SKEW_CLOCK_OFFSET] = {"offset", NC_("clock model", "Offset")},
+    [SKEW_CLOCK_DRIFT] = {"drift", NC_("clock model", "Drift")},
+    [SKEW_CLOCK_WANDER] = {"wander", NC_("clock model", "Wander")},
+    [SKEW_CLOCK_MANUAL] = {"manual", NC_("clock model", "Set by hand")},
+};
+
+void
+skew_clocks_free(SkewClocks *clocks)
+{
+  for (guint32 i = 0; i < clocks->clocks.len; i++) {
+    g_free(clocks->clocks.at[i].name);
+    g_free(clocks->clocks.at[i].steps.at);
+    g_free(clocks->clocks.at[i].samples.at);
+  }
+  g_free(clocks->clocks.at);
+  g_free(clocks->of_process);
+  g_free(clocks->contradictions.at);
+  g_free(clocks);
+}
+
+static gint64
+blend(gint64 from, gint64 to, double share, gint64 open)
+{
+  return from == open || to == open ? open : from + (gint64)(share * (double)(to - from));
+}
+
+SkewClockSample
+skew_clock_sample_at(const SkewClock *clock, gint64 time)
+{
+  const SkewClockSample *samples = clock->samples.at;
+  guint32 after = 0;
+
+  if (!clock->samples.len)
+    return clock->offset;
+  for (guint32 end = clock->samples.len; after < end;) {
+    guint32 middle = after + (end - after) / 2;
+    if (samples[middle].time <= time)
+      after = middle + 1;
+    else
+      end = middle;
+  }
+  if (after == 0 || after == clock->samples.len)
+    return samples[after ? after - 1 : 0];
+
+  SkewClockSample from = samples[after - 1], to = samples[after];
+  double share = (double)(time - from.time) / (double)(to.time - from.time);
+  return (SkewClockSample){time, blend(from.error_ns, to.error_ns, share, SKEW_OPEN_LOW),
+                           blend(from.low_ns, to.low_ns, share, SKEW_OPEN_LOW),
+                           blend(from.high_ns, to.high_ns, share, SKEW_OPEN_HIGH)};
+}
+
+const char *
+skew_clock_model_get_name(SkewClockModel model)
+{
+  return models[model].name;
+}
+
+const char *
+skew_clock_model_get_title(SkewClockModel model)
+{
+  return g_dpgettext2(NULL, "clock model", models[model].title);
+}
