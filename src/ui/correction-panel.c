@@ -2,7 +2,7 @@
 
 #include "ui/application.h"
 #include "ui/figures-grid.h"
-#include "ui/setting-row.h"
+#include "ui/shift-rows.h"
 
 #include <glib/gi18n.h>
 
@@ -11,16 +11,36 @@ struct _SkewCorrectionPanel {
   SkewFiguresGrid *figures;
   GtkWidget *error_box, *error_details, *retry_button;
   GtkLabel *error_heading, *error_label;
-  GtkBox *groups;
+  GtkWidget *findings, *caveats_box, *drift_button;
+  GtkLabel *summary, *caveats;
+  AdwPreferencesGroup *settings;
 };
 
 G_DEFINE_FINAL_TYPE(SkewCorrectionPanel, skew_correction_panel, GTK_TYPE_BOX)
+
+static void
+show_findings(SkewCorrectionPanel *self, SkewDocument *document)
+{
+  const SkewVersion *version = skew_document_get_corrected(document);
+  gtk_widget_set_visible(self->findings, version && version->summary);
+  if (!version || !version->summary)
+    return;
+
+  g_autofree char *caveats = g_strjoinv("\n\n", version->caveats);
+  gtk_label_set_text(self->summary, version->summary);
+  gtk_label_set_text(self->caveats, caveats);
+  gtk_widget_set_visible(self->caveats_box, *caveats != '\0');
+  gtk_widget_set_visible(self->drift_button, version->correction->clocks->looks_skewed);
+  (skew_document_is_correcting(document) ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(
+      self->findings, "dim-label");
+}
 
 static void
 show_outcome(SkewCorrectionPanel *self, SkewDocument *document)
 {
   const GError *error = skew_document_get_correction_error(document);
   skew_figures_grid_update(self->figures, document);
+  show_findings(self, document);
   gtk_widget_set_visible(self->error_box, error != NULL);
   if (!error)
     return;
@@ -36,14 +56,19 @@ show_outcome(SkewCorrectionPanel *self, SkewDocument *document)
 void
 skew_correction_panel_set_document(SkewCorrectionPanel *self, SkewDocument *document)
 {
-  AdwPreferencesGroup *group = NULL;
+  AdwExpanderRow *expander = NULL;
   const SkewSetting *setting;
   for (guint i = 0; (setting = skew_setting_get(i)); i++) {
-    if (setting->group) {
-      group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _(setting->group), NULL);
-      gtk_box_append(self->groups, GTK_WIDGET(group));
+    if (setting->expander) {
+      expander = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _(setting->expander), NULL);
+      adw_preferences_group_add(self->settings, GTK_WIDGET(expander));
     }
-    adw_preferences_group_add(group, skew_setting_row_new(setting, document));
+    if (setting->kind == SKEW_SETTING_SHIFT)
+      skew_shift_rows_attach(expander, setting, document);
+    else if (expander)
+      adw_expander_row_add_row(expander, skew_setting_row_new(setting, NULL, document));
+    else
+      adw_preferences_group_add(self->settings, skew_setting_row_new(setting, NULL, document));
   }
   g_signal_connect_object(document, "changed", G_CALLBACK(show_outcome), self, G_CONNECT_SWAPPED);
   show_outcome(self, document);
@@ -61,7 +86,12 @@ skew_correction_panel_class_init(SkewCorrectionPanelClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, error_heading);
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, error_label);
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, retry_button);
-  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, groups);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, findings);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, summary);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, caveats_box);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, caveats);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, drift_button);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, settings);
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "ui/document.h"
 
+#include "analysis/clock-text.h"
 #include "import/import.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ G_DEFINE_FINAL_TYPE(SkewDocument, skew_document, G_TYPE_OBJECT)
 
 enum {
   OPENED,
+  RELOADED,
   OPEN_FAILED,
   SETTINGS_CHANGED,
   CHANGED,
@@ -32,7 +34,30 @@ free_version(SkewVersion *version)
   g_clear_pointer(&version->scene, skew_scene_unref);
   g_clear_pointer(&version->correction, skew_correction_unref);
   g_free(version->options);
+  g_free(version->summary);
+  g_strfreev(version->caveats);
   g_free(version);
+}
+
+static SkewVersion *
+read_original(const char *path, SkewRecordedOffsets recorded_offsets, SkewProgress *progress,
+              GError **error)
+{
+  SkewImportOptions options = {.ignore_recorded_offsets =
+                                   recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE};
+  g_autoptr(SkewTrace) trace = skew_import(path, &options, progress, error);
+  if (!trace)
+    return NULL;
+  g_autoptr(SkewCausality) causality = skew_causality_new(trace, progress, error);
+  if (!causality)
+    return NULL;
+  SkewScene *scene = skew_scene_new(trace, causality, trace->original, NULL, progress, error);
+  if (!scene)
+    return NULL;
+  SkewVersion *version = g_new0(SkewVersion, 1);
+  *version =
+      (SkewVersion){scene, skew_figures(trace, causality, trace->original), recorded_offsets};
+  return version;
 }
 
 typedef struct {
@@ -40,14 +65,25 @@ typedef struct {
   SkewSettings *settings;
   SkewGapRule gap_rule;
   SkewVersion *version; /* brings the correction if the settings still have the same */
+  gboolean reloads;     /* the settings ask for the trace to be read another way */
+  SkewVersion *reloaded;
 } Correcting;
 
 static gboolean
 correct(gpointer state, SkewProgress *progress, GError **error)
 {
-  const Correcting *job = state;
-  const SkewTrace *trace = job->original->trace;
-  const SkewCausality *causality = job->original->causality;
+  Correcting *job = state;
+  const SkewScene *original = job->original;
+  if (job->reloads) {
+    job->reloaded =
+        read_original(original->trace->path, job->settings->recorded_offsets, progress, error);
+    if (!job->reloaded)
+      return FALSE;
+    original = job->reloaded->scene;
+  }
+
+  const SkewTrace *trace = original->trace;
+  const SkewCausality *causality = original->causality;
   SkewVersion *version = job->version;
   if (!version->correction)
     version->correction = skew_correction_new(trace, causality, job->settings, progress, error);
@@ -62,6 +98,11 @@ correct(gpointer state, SkewProgress *progress, GError **error)
   SkewGaps *gaps = skew_gaps_new(trace, trace->original, timing, job->gap_rule);
   version->changes = skew_changes(trace, trace->original, timing, gaps);
   version->options = skew_settings_dup_options(job->settings);
+  const SkewClocks *clocks = version->correction->clocks;
+  if (clocks) {
+    version->summary = skew_clocks_dup_summary(clocks, trace, timing);
+    version->caveats = skew_clocks_dup_caveats(clocks, trace);
+  }
   version->scene = skew_scene_new(trace, causality, timing, gaps, progress, error);
   return version->scene != NULL;
 }
@@ -77,6 +118,11 @@ finish_correcting(gpointer owner, gpointer state, const GError *error)
     self->correction_error = g_error_copy(error);
   else
     self->corrected = g_steal_pointer(&job->version);
+  if (job->reloaded) {
+    free_version(self->original);
+    self->original = g_steal_pointer(&job->reloaded);
+    g_signal_emit(self, signals[RELOADED], 0);
+  }
   g_signal_emit(self, signals[CHANGED], 0);
 }
 
@@ -86,6 +132,7 @@ free_correcting(gpointer state)
   Correcting *job = state;
   skew_scene_unref(job->original);
   skew_settings_free(job->settings);
+  g_clear_pointer(&job->reloaded, free_version);
   g_clear_pointer(&job->version, free_version);
   g_free(job);
 }
@@ -103,6 +150,8 @@ skew_document_correct(SkewDocument *self)
   job->settings = skew_settings_new_copy(self->settings);
   job->gap_rule = self->gap_rule;
   job->version = g_new0(SkewVersion, 1);
+  job->reloads = self->original->scene->trace->has_recorded_offsets &&
+                 self->original->recorded_offsets != self->settings->recorded_offsets;
   if (self->corrected && skew_settings_equal(self->corrected->correction->settings, self->settings))
     job->version->correction = skew_correction_ref(self->corrected->correction);
 
@@ -121,16 +170,18 @@ typedef struct {
 static gboolean
 load(gpointer state, SkewProgress *progress, GError **error)
 {
-  const Loading *job = state;
-  g_autoptr(SkewTrace) trace = skew_import(job->path, NULL, progress, error);
-  if (!trace)
-    return FALSE;
-  g_autoptr(SkewCausality) causality = skew_causality_new(trace, progress, error);
-  if (!causality)
-    return FALSE;
-  job->version->figures = skew_figures(trace, causality, trace->original);
-  job->version->scene = skew_scene_new(trace, causality, trace->original, NULL, progress, error);
-  return job->version->scene != NULL;
+  Loading *job = state;
+  job->version = read_original(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, error);
+  return job->version != NULL;
+}
+
+static void
+forget_last_trace(SkewSettings *settings)
+{
+  g_clear_pointer(&settings->reference, g_free);
+  while (settings->shifts.len > 0)
+    skew_settings_remove_shift(settings, settings->shifts.at[0].name);
+  settings->recorded_offsets = SKEW_RECORDED_OFFSETS_KEEP;
 }
 
 static void
@@ -146,7 +197,9 @@ finish_loading(gpointer owner, gpointer state, const GError *error)
   g_clear_pointer(&self->corrected, free_version);
   g_clear_pointer(&self->original, free_version);
   self->original = g_steal_pointer(&job->version);
+  forget_last_trace(self->settings);
   g_signal_emit(self, signals[OPENED], 0);
+  g_signal_emit(self, signals[SETTINGS_CHANGED], 0);
   skew_document_correct(self);
 }
 
@@ -166,7 +219,6 @@ skew_document_open(SkewDocument *self, const char *path)
 {
   Loading *job = g_new0(Loading, 1);
   job->path = g_strdup(path);
-  job->version = g_new0(SkewVersion, 1);
   skew_jobs_abandon(self->jobs, &loading);
   skew_jobs_start(self->jobs, &loading, self, job);
 }
@@ -246,6 +298,7 @@ skew_document_class_init(SkewDocumentClass *class)
 {
   G_OBJECT_CLASS(class)->finalize = skew_document_finalize;
   signals[OPENED] = add_signal("opened", 0);
+  signals[RELOADED] = add_signal("reloaded", 0);
   signals[OPEN_FAILED] = add_signal("open-failed", 1);
   signals[SETTINGS_CHANGED] = add_signal("settings-changed", 0);
   signals[CHANGED] = add_signal("changed", 0);

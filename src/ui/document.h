@@ -3,6 +3,7 @@
  *
  * Signals:
  *   "opened"             another trace has replaced the last
+ *   "reloaded"           the same trace was read again, with or without its recorded offsets
  *   "open-failed"        (const char *message); the trace that was open still is
  *   "settings-changed"
  *   "changed"            a trace opened, or a correction began, ended or failed */
@@ -17,10 +18,13 @@
 typedef struct {
   SkewScene *scene;
   SkewFigures figures;
+  SkewRecordedOffsets recorded_offsets; /* of the original only: how its trace was read */
   /* Of a corrected timing only. */
   SkewCorrection *correction;
   SkewChanges changes;
   char *options; /* the settings as the command line spells them */
+  char *summary; /* what was found out about the clocks; NULL if none were fitted */
+  GStrv caveats; /* likewise */
 } SkewVersion;
 
 #define SKEW_TYPE_DOCUMENT (skew_document_get_type())
@@ -28,6 +32,8 @@ G_DECLARE_FINAL_TYPE(SkewDocument, skew_document, SKEW, DOCUMENT, GObject)
 
 SkewDocument *skew_document_new(SkewJobs *jobs);
 
+/* Once it is open, the settings that were about the last trace are reset: the reference, the shifts
+ * and the recorded offsets. */
 void skew_document_open(SkewDocument *self, const char *path);
 
 /* Both are borrowed until the next "changed". The first is NULL until a trace has opened. The

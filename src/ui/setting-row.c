@@ -1,5 +1,7 @@
 #include "ui/setting-row.h"
 
+#include "ui/name-chooser.h"
+
 #include <glib/gi18n.h>
 
 /* Typing applies after this pause, so that "10" on its way to "10us" is no error. */
@@ -8,25 +10,47 @@
 typedef struct {
   const SkewSetting *setting;
   SkewDocument *document;
+  char *subject;
   AdwActionRow *row;
-  GtkWidget *control;      /* the switch or the entry */
-  SkewSettingValues typed; /* as of the entry's last good text */
+  GtkWidget *control; /* the switch, the drop-down or the entry */
+  char *typed;        /* the value of the entry's last good text, spelled as we would */
   guint typing_timeout;
+  gboolean following; /* the control changes because the document did */
 } Binding;
 
 static SkewSettingValues
-get_values(const Binding *self)
+copy_values(const Binding *self)
 {
-  return (SkewSettingValues){*skew_document_get_settings(self->document),
+  return (SkewSettingValues){skew_settings_new_copy(skew_document_get_settings(self->document)),
                              skew_document_get_gap_rule(self->document)};
 }
 
 static void
 store_int(const Binding *self, int value)
 {
-  SkewSettingValues values = get_values(self);
-  G_STRUCT_MEMBER(int, &values, self->setting->offset) = value;
-  skew_document_set_settings(self->document, &values.settings, values.gap_rule);
+  if (self->following)
+    return;
+  g_auto(SkewSettingValues) values = copy_values(self);
+  G_STRUCT_MEMBER(int, values.settings, self->setting->offset) = value;
+  skew_document_set_settings(self->document, values.settings, values.gap_rule);
+}
+
+/* The first entry stands for no name. */
+static const char *
+get_chosen_name(const Binding *self)
+{
+  GtkDropDown *chooser = GTK_DROP_DOWN(self->control);
+  return gtk_drop_down_get_selected(chooser) > 0 ? skew_name_chooser_get_name(chooser) : NULL;
+}
+
+static void
+store_name(Binding *self)
+{
+  if (self->following)
+    return;
+  g_auto(SkewSettingValues) values = copy_values(self);
+  if (skew_settings_set_option(values.settings, self->setting->name, get_chosen_name(self), NULL))
+    skew_document_set_settings(self->document, values.settings, values.gap_rule);
 }
 
 static void
@@ -42,17 +66,29 @@ store_switch(Binding *self)
   store_int(self, gtk_switch_get_active(GTK_SWITCH(self->control)));
 }
 
+GtkWidget *
+skew_setting_entry_new(void)
+{
+  return g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7, "max-length", 40,
+                      NULL);
+}
+
+void
+skew_setting_entry_mark(GtkWidget *entry, gboolean bad)
+{
+  (bad ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(entry, "error");
+  gtk_entry_set_icon_from_icon_name(GTK_ENTRY(entry), GTK_ENTRY_ICON_SECONDARY,
+                                    bad ? "dialog-warning-symbolic" : NULL);
+  gtk_accessible_update_state(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_STATE_INVALID,
+                              bad ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE, -1);
+}
+
 static void
 show_problem(const Binding *self, const GError *error)
 {
   g_autofree char *markup = g_markup_escape_text(error ? error->message : "", -1);
   adw_action_row_set_subtitle(self->row, markup);
-  (error ? gtk_widget_add_css_class : gtk_widget_remove_css_class)(self->control, "error");
-  gtk_entry_set_icon_from_icon_name(GTK_ENTRY(self->control), GTK_ENTRY_ICON_SECONDARY,
-                                    error ? "dialog-warning-symbolic" : NULL);
-  gtk_accessible_update_state(GTK_ACCESSIBLE(self->control), GTK_ACCESSIBLE_STATE_INVALID,
-                              error ? GTK_ACCESSIBLE_INVALID_TRUE : GTK_ACCESSIBLE_INVALID_FALSE,
-                              -1);
+  skew_setting_entry_mark(self->control, error != NULL);
 }
 
 static void
@@ -61,11 +97,12 @@ store_text(gpointer data)
   Binding *self = data;
   g_clear_handle_id(&self->typing_timeout, g_source_remove);
   g_autoptr(GError) error = NULL;
-  SkewSettingValues values = get_values(self);
+  g_auto(SkewSettingValues) values = copy_values(self);
   const char *text = gtk_editable_get_text(GTK_EDITABLE(self->control));
-  if (skew_setting_parse(self->setting, text, &values, &error)) {
-    self->typed = values;
-    skew_document_set_settings(self->document, &values.settings, values.gap_rule);
+  if (skew_setting_parse(self->setting, self->subject, text, &values, &error)) {
+    g_free(self->typed);
+    self->typed = skew_setting_dup_text(self->setting, self->subject, &values);
+    skew_document_set_settings(self->document, values.settings, values.gap_rule);
   }
   show_problem(self, error);
 }
@@ -77,44 +114,67 @@ await_pause(Binding *self)
   self->typing_timeout = g_timeout_add_once(TYPING_PAUSE_MS, store_text, self);
 }
 
-static void
-show_text(Binding *self, const SkewSettingValues *values)
-{
-  g_autofree char *text = skew_setting_dup_text(self->setting, values);
-  self->typed = *values;
-  gtk_editable_set_text(GTK_EDITABLE(self->control), text);
-  g_clear_handle_id(&self->typing_timeout, g_source_remove);
-  show_problem(self, NULL);
-}
-
 /* The user's spelling, even a bad one, stays until something else changes this value. */
 static void
 follow_text(Binding *self, const SkewSettingValues *values)
 {
-  g_autofree char *typed = skew_setting_dup_text(self->setting, &self->typed);
-  g_autofree char *current = skew_setting_dup_text(self->setting, values);
-  if (!g_str_equal(typed, current))
-    show_text(self, values);
+  g_autofree char *text = skew_setting_dup_text(self->setting, self->subject, values);
+  if (g_strcmp0(text, self->typed) == 0)
+    return;
+  gtk_editable_set_text(GTK_EDITABLE(self->control), text);
+  g_clear_handle_id(&self->typing_timeout, g_source_remove);
+  show_problem(self, NULL);
+  g_free(self->typed);
+  self->typed = g_steal_pointer(&text);
 }
 
 static void
-follow_document(GObject *row)
+follow_name(const Binding *self, const char *name)
+{
+  if (g_strcmp0(name, get_chosen_name(self)) == 0)
+    return;
+  GListModel *names = gtk_drop_down_get_model(GTK_DROP_DOWN(self->control));
+  guint position = 0;
+  for (guint i = 1; name && names && i < g_list_model_get_n_items(names) && !position; i++)
+    if (g_str_equal(name, gtk_string_list_get_string(GTK_STRING_LIST(names), i)))
+      position = i;
+  gtk_drop_down_set_selected(GTK_DROP_DOWN(self->control), position);
+}
+
+static void
+follow_settings(GObject *row)
 {
   Binding *self = g_object_get_data(row, "skew-binding");
   const SkewSetting *setting = self->setting;
-  SkewSettingValues values = get_values(self);
-  gtk_widget_set_sensitive(GTK_WIDGET(row),
-                           !setting->applies || setting->applies(&values.settings));
+  g_auto(SkewSettingValues) values = copy_values(self);
+  gtk_widget_set_sensitive(GTK_WIDGET(row), !setting->applies || setting->applies(values.settings));
 
+  self->following = TRUE;
   if (setting->kind == SKEW_SETTING_CHOICE) {
     for (guint i = 0; setting->choices[i].title; i++)
-      if (setting->choices[i].value == G_STRUCT_MEMBER(int, &values, setting->offset))
+      if (setting->choices[i].value == G_STRUCT_MEMBER(int, values.settings, setting->offset))
         adw_combo_row_set_selected(ADW_COMBO_ROW(row), i);
   } else if (setting->kind == SKEW_SETTING_SWITCH) {
     gtk_switch_set_active(GTK_SWITCH(self->control),
-                          G_STRUCT_MEMBER(gboolean, &values, setting->offset));
+                          G_STRUCT_MEMBER(gboolean, values.settings, setting->offset));
+  } else if (setting->kind == SKEW_SETTING_NAME) {
+    follow_name(self, G_STRUCT_MEMBER(const char *, values.settings, setting->offset));
   } else {
     follow_text(self, &values);
+  }
+  self->following = FALSE;
+}
+
+static void
+follow_trace(GObject *row)
+{
+  Binding *self = g_object_get_data(row, "skew-binding");
+  const SkewTrace *trace = skew_document_get_original(self->document)->scene->trace;
+  gtk_widget_set_visible(GTK_WIDGET(row), !self->setting->suits || self->setting->suits(trace));
+  if (self->setting->kind == SKEW_SETTING_NAME) {
+    self->following = TRUE;
+    skew_name_chooser_list_trace(GTK_DROP_DOWN(self->control), _("First clock"), trace);
+    self->following = FALSE;
   }
 }
 
@@ -146,12 +206,16 @@ build_switch(Binding *self)
 }
 
 static void
+build_name(Binding *self)
+{
+  build_around(self, GTK_WIDGET(skew_name_chooser_new(_(self->setting->title), 12)));
+  g_signal_connect_swapped(self->control, "notify::selected", G_CALLBACK(store_name), self);
+}
+
+static void
 build_entry(Binding *self)
 {
-  build_around(self, g_object_new(GTK_TYPE_ENTRY, "width-chars", 7, "max-width-chars", 7,
-                                  "max-length", 40, NULL));
-  SkewSettingValues values = get_values(self);
-  show_text(self, &values);
+  build_around(self, skew_setting_entry_new());
   g_signal_connect_swapped(self->control, "changed", G_CALLBACK(await_pause), self);
   g_signal_connect_swapped(self->control, "activate", G_CALLBACK(store_text), self);
 }
@@ -162,27 +226,33 @@ free_binding(gpointer data)
   Binding *self = data;
   g_clear_handle_id(&self->typing_timeout, g_source_remove);
   g_object_unref(self->document);
+  g_free(self->subject);
+  g_free(self->typed);
   g_free(self);
 }
 
 GtkWidget *
-skew_setting_row_new(const SkewSetting *setting, SkewDocument *document)
+skew_setting_row_new(const SkewSetting *setting, const char *subject, SkewDocument *document)
 {
   Binding *self = g_new0(Binding, 1);
-  *self = (Binding){setting, g_object_ref(document)};
+  *self = (Binding){setting, g_object_ref(document), g_strdup(subject)};
   if (setting->kind == SKEW_SETTING_CHOICE)
     build_choice(self);
   else if (setting->kind == SKEW_SETTING_SWITCH)
     build_switch(self);
+  else if (setting->kind == SKEW_SETTING_NAME)
+    build_name(self);
   else
     build_entry(self);
 
   GObject *row = G_OBJECT(self->row);
-  g_object_set(row, "name", setting->name, "title", _(setting->title), "tooltip-text",
-               _(setting->help), NULL);
+  g_autofree char *name = g_strjoin(":", setting->name, subject, NULL);
+  g_autofree char *title = g_markup_escape_text(subject ? subject : _(setting->title), -1);
+  g_object_set(row, "name", name, "title", title, "tooltip-text", _(setting->help), NULL);
   g_object_set_data_full(row, "skew-binding", self, free_binding);
-  g_signal_connect_object(document, "settings-changed", G_CALLBACK(follow_document), row,
+  g_signal_connect_object(document, "settings-changed", G_CALLBACK(follow_settings), row,
                           G_CONNECT_SWAPPED);
-  follow_document(row);
+  g_signal_connect_object(document, "opened", G_CALLBACK(follow_trace), row, G_CONNECT_SWAPPED);
+  follow_settings(row);
   return GTK_WIDGET(row);
 }

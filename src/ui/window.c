@@ -53,6 +53,27 @@ correct(SkewWindow *self, const char *path)
 }
 
 static void
+set_alignment(SkewWindow *self, SkewAlign align)
+{
+  g_autoptr(SkewSettings) settings =
+      skew_settings_new_copy(skew_document_get_settings(self->document));
+  settings->align = align;
+  skew_document_set_settings(self->document, settings, skew_document_get_gap_rule(self->document));
+}
+
+static void
+align_auto(SkewWindow *self, const char *path)
+{
+  set_alignment(self, SKEW_ALIGN_AUTO);
+}
+
+static void
+align_drift(SkewWindow *self, const char *path)
+{
+  set_alignment(self, SKEW_ALIGN_DRIFT);
+}
+
+static void
 cancel(SkewWindow *self, const char *path)
 {
   skew_jobs_cancel(self->jobs);
@@ -135,6 +156,8 @@ static const Command commands[] = {
     {"open", open_trace, NEEDS_NOTHING, TRUE},
     {"cancel", cancel, NEEDS_NOTHING},
     {"correct", correct, NEEDS_TRACE},
+    {"align-auto", align_auto, NEEDS_TRACE},
+    {"align-drift", align_drift, NEEDS_TRACE},
     {"choose-trace-target", choose_trace_target, NEEDS_CORRECTION},
     {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
     {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
@@ -228,10 +251,16 @@ show_notices_button(SkewWindow *self, const SkewNotices *notices)
 }
 
 static void
-on_opened(SkewWindow *self)
+describe_trace(SkewWindow *self)
 {
   show_title(self, get_original(self)->trace);
   show_notices_button(self, &get_original(self)->causality->notices);
+}
+
+static void
+on_opened(SkewWindow *self)
+{
+  describe_trace(self);
   gtk_widget_set_visible(self->view_tools, TRUE);
   gtk_widget_set_visible(self->trace_tools, TRUE);
   gtk_stack_set_visible_child_name(self->screens, "trace");
@@ -302,6 +331,8 @@ skew_window_init(SkewWindow *self)
   add_actions(self);
 
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->document, "reloaded", G_CALLBACK(describe_trace), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "open-failed", G_CALLBACK(on_open_failed), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "changed", G_CALLBACK(on_changed), self,

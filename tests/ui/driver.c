@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include "export/export.h"
+#include "support/sketch.h"
 #include "ui/application.h"
 
 static GtkApplication *application;
@@ -133,6 +135,41 @@ driver_type(const Driver *driver, const char *setting, const char *text)
   GtkEditable *entry = driver_find(driver, setting, GTK_TYPE_ENTRY);
   gtk_editable_set_text(entry, text);
   g_signal_emit_by_name(entry, "activate");
+}
+
+void
+driver_choose(const Driver *driver, const char *setting, guint choice)
+{
+  adw_combo_row_set_selected(driver_find(driver, setting, ADW_TYPE_COMBO_ROW), choice);
+}
+
+void
+driver_pick(const Driver *driver, const char *name, const char *entry)
+{
+  GtkDropDown *chooser = driver_find(driver, name, GTK_TYPE_DROP_DOWN);
+  GtkStringList *entries = GTK_STRING_LIST(gtk_drop_down_get_model(chooser));
+  guint position = 0;
+  for (; g_strcmp0(gtk_string_list_get_string(entries, position), entry) != 0; position++)
+    g_assert_nonnull(gtk_string_list_get_string(entries, position));
+  gtk_drop_down_set_selected(chooser, position);
+}
+
+void
+driver_press(const Driver *driver, const char *label)
+{
+  g_signal_emit_by_name(driver_find(driver, label, GTK_TYPE_BUTTON), "clicked");
+  driver_settle(driver);
+}
+
+void
+driver_open_sketch(const Driver *driver, const char *sketch)
+{
+  g_autoptr(Run) run = run_new_sketch(sketch);
+  g_autofree char *path = driver_dup_path("sketch.otf2");
+  g_auto(SkewNotices) notices = {0};
+  SkewExport request = {run->trace, run->causality, run->trace->original, .path = path};
+  g_assert_true(skew_export(&request, &notices, NULL, NULL));
+  driver_run(driver, "open", path);
 }
 
 AdwMessageDialog *

@@ -28,6 +28,14 @@ const char *driver_read_label(const Driver *driver, const char *name);
 /* Types into a setting's row and presses Enter. */
 void driver_type(const Driver *driver, const char *setting, const char *text);
 
+void driver_choose(const Driver *driver, const char *setting, guint choice);
+/* Picks an entry of the drop-down in or below the widget called `name`. */
+void driver_pick(const Driver *driver, const char *name, const char *entry);
+/* Presses a button and settles. */
+void driver_press(const Driver *driver, const char *label);
+/* Writes a sketch (see support/sketch.h) as a trace, and opens that. */
+void driver_open_sketch(const Driver *driver, const char *sketch);
+
 /* The one alert that is open, or NULL. */
 AdwMessageDialog *driver_get_alert(void);
 /* Presses the alert's button with `label`. */

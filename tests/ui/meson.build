@@ -1,11 +1,22 @@
-test_window = executable('test-window', 'test-window.c', 'driver.c',
+driver_lib = static_library('driver', 'driver.c',
   include_directories: includes,
-  dependencies: [ui_dep, support_dep],
+  dependencies: [ui_deps, support_dep],
 )
 
-test('window', find_program('xvfb-run'),
-  args: ['-a', 'dbus-run-session', '--', test_window],
-  env: test_env,
-  suite: 'ui',
-  timeout: 120,
-)
+foreach name : ['panel', 'window']
+  test(name, find_program('xvfb-run'),
+    args: [
+      '-a', 'dbus-run-session', '--',
+      executable('test-' + name, 'test-' + name + '.c',
+        include_directories: includes,
+        link_with: driver_lib,
+        dependencies: [ui_dep, support_dep],
+      ),
+    ],
+    env: test_env,
+    suite: 'ui',
+    # Two xvfb-run that start together can pick the same display.
+    is_parallel: false,
+    timeout: 120,
+  )
+endforeach

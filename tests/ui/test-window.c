@@ -1,6 +1,5 @@
 #include "driver.h"
 
-#include "export/export.h"
 #include "model/error.h"
 #include "support/sketch.h"
 #include "ui/timeline-view.h"
@@ -20,19 +19,6 @@ get_timeline(const Driver *driver)
   g_assert_true(skew_timeline_view_get_timeline(driver_find(driver, NULL, SKEW_TYPE_TIMELINE_VIEW),
                                                 &timeline));
   return timeline;
-}
-
-static void
-choose(const Driver *driver, const char *setting, guint choice)
-{
-  adw_combo_row_set_selected(driver_find(driver, setting, ADW_TYPE_COMBO_ROW), choice);
-}
-
-static void
-press(const Driver *driver, const char *label)
-{
-  g_signal_emit_by_name(driver_find(driver, label, GTK_TYPE_BUTTON), "clicked");
-  driver_settle(driver);
 }
 
 /* An export ends in a toast, or in a list of notices. */
@@ -135,8 +121,8 @@ test_the_last_settings_win(Driver *driver)
   driver_run(driver, "open", EXAMPLE);
   driver_type(driver, "min-spacing", "5ms");
   gtk_switch_set_active(driver_find(driver, "backward", GTK_TYPE_SWITCH), FALSE);
-  choose(driver, "align", 0);
-  choose(driver, "logical", 0);
+  driver_choose(driver, "align", 0);
+  driver_choose(driver, "logical", 0);
   g_assert_false(g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "export-trace"));
   driver_settle(driver);
 
@@ -189,15 +175,9 @@ test_bad_values_are_explained(Driver *driver)
 static void
 test_a_cycle_is_explained(Driver *driver)
 {
-  g_autoptr(Run) run = run_new_sketch("a/0: 10 recv 1, 20 send 1\n"
-                                      "b/1: 10 recv 0, 20 send 0");
-  g_autofree char *path = driver_dup_path("cycle.otf2");
-  g_auto(SkewNotices) notices = {0};
-  SkewExport request = {run->trace, run->causality, run->trace->original, .path = path};
-  g_assert_true(skew_export(&request, &notices, NULL, NULL));
-
   driver_run(driver, "show-panel", NULL);
-  driver_run(driver, "open", path);
+  driver_open_sketch(driver, "a/0: 10 recv 1, 20 send 1\n"
+                             "b/1: 10 recv 0, 20 send 0");
   const GError *error = skew_document_get_correction_error(driver->document);
   g_assert_error(error, SKEW_ERROR, SKEW_ERROR_CYCLE);
   g_assert_true(gtk_widget_get_mapped(driver_find(driver, "correction-error", GTK_TYPE_LABEL)));
@@ -210,10 +190,10 @@ test_shows_either_or_both(Driver *driver)
 {
   driver_run(driver, "open", EXAMPLE);
   g_assert_cmpuint(get_timeline(driver).n_panes, ==, 2);
-  press(driver, "Correc_ted");
+  driver_press(driver, "Correc_ted");
   g_assert_cmpuint(get_timeline(driver).n_panes, ==, 1);
   g_assert_true(get_timeline(driver).panes[0].corrected);
-  press(driver, "O_riginal");
+  driver_press(driver, "O_riginal");
   g_assert_true(get_timeline(driver).panes[0].scene->timing == get_trace(driver)->original);
 
   SkewRange whole = get_timeline(driver).range;
