@@ -11,11 +11,14 @@ typedef guint32 SkewColor;
 
 #define SKEW_PALETTE_WORK_COLORS 6
 #define SKEW_PALETTE_SHADES 2
+/* A clock's band of uncertainty is `inbound`, this faint. */
+#define SKEW_PALETTE_BAND_ALPHA 0.2
 
 typedef struct {
   SkewColor background, band, rule, text, dim_text;
   SkewColor original, corrected; /* the badges; their text has the background's colour */
   SkewColor arrow, violation, gap;
+  SkewColor inbound, outbound; /* the messages between two clocks */
   SkewColor work[SKEW_PALETTE_WORK_COLORS];
   SkewColor communication[SKEW_PALETTE_SHADES], idle[SKEW_PALETTE_SHADES];
   SkewColor threading, io;

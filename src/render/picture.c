@@ -4,6 +4,30 @@
 
 #include <glib/gi18n-lib.h>
 
+static void
+paint_timeline(gconstpointer timeline, cairo_t *cr)
+{
+  skew_timeline_paint(timeline, cr);
+}
+
+SkewPicture
+skew_picture_of_timeline(const SkewTimeline *timeline)
+{
+  return (SkewPicture){paint_timeline, timeline, timeline->width, timeline->height};
+}
+
+static void
+paint_clocks(gconstpointer sheet, cairo_t *cr)
+{
+  skew_clock_sheet_paint(sheet, cr);
+}
+
+SkewPicture
+skew_picture_of_clocks(const SkewClockSheet *sheet)
+{
+  return (SkewPicture){paint_clocks, sheet, sheet->frame.width, skew_clock_sheet_get_height(sheet)};
+}
+
 static cairo_status_t
 append_bytes(void *data, const unsigned char *bytes, unsigned int length)
 {
@@ -12,13 +36,13 @@ append_bytes(void *data, const unsigned char *bytes, unsigned int length)
 }
 
 static cairo_status_t
-encode(const SkewTimeline *timeline, int scale, GByteArray *png)
+encode(const SkewPicture *picture, int scale, GByteArray *png)
 {
-  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, timeline->width * scale,
-                                                        timeline->height * scale);
+  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale,
+                                                        picture->height * scale);
   cairo_surface_set_device_scale(surface, scale, scale);
   cairo_t *cr = cairo_create(surface);
-  skew_timeline_paint(timeline, cr);
+  picture->paint(picture->subject, cr);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
   if (status == CAIRO_STATUS_SUCCESS)
@@ -28,7 +52,7 @@ encode(const SkewTimeline *timeline, int scale, GByteArray *png)
 }
 
 gboolean
-skew_picture_write_png(const SkewTimeline *timeline, int scale, const char *path,
+skew_picture_write_png(const SkewPicture *picture, int scale, const char *path,
                        SkewProgress *progress, GError **error)
 {
   g_autofree char *lower_case = g_ascii_strdown(path, -1);
@@ -38,7 +62,7 @@ skew_picture_write_png(const SkewTimeline *timeline, int scale, const char *path
 
   skew_progress_begin(progress, _("Painting the picture"), 1);
   g_autoptr(GByteArray) png = g_byte_array_new();
-  cairo_status_t status = encode(timeline, scale, png);
+  cairo_status_t status = encode(picture, scale, png);
   if (status != CAIRO_STATUS_SUCCESS)
     return skew_fail(error, SKEW_ERROR_WRITE, _("Cannot paint “%s”: %s."), path,
                      cairo_status_to_string(status));

@@ -22,6 +22,8 @@ static const struct {
     {"win.choose-trace", {"<Control>o"}},
     {"win.choose-trace-target", {"<Control>e"}},
     {"win.choose-picture-target", {"<Control><Shift>e"}},
+    {"win.page::timeline", {"<Alt>1"}},
+    {"win.page::clocks", {"<Alt>2"}},
     {"win.show::original", {"<Control>1"}},
     {"win.show::corrected", {"<Control>2"}},
     {"win.show::both", {"<Control>3"}},

@@ -3,7 +3,6 @@
 #include "export/export.h"
 #include "model/error.h"
 #include "model/text.h"
-#include "render/picture.h"
 #include "ui/dialogs.h"
 
 #include <glib/gi18n.h>
@@ -18,8 +17,13 @@ typedef struct {
   SkewScene *scene;
   char *options;
   gboolean replace;
-  /* Of a picture. */
+  /* Of a picture, which shows either the timeline or the sheet. */
+  SkewPicture picture;
   SkewTimeline *timeline;
+  SkewClockSheet sheet; /* it borrows `scene` and the following */
+  SkewCorrection *correction;
+  SkewDelays *delays;
+  char *font_family;
 } Writing;
 
 static gboolean
@@ -39,7 +43,7 @@ static gboolean
 write_picture(gpointer state, SkewProgress *progress, GError **error)
 {
   const Writing *job = state;
-  return skew_picture_write_png(job->timeline, PICTURE_SCALE, job->path, progress, error);
+  return skew_picture_write_png(&job->picture, PICTURE_SCALE, job->path, progress, error);
 }
 
 static void
@@ -85,6 +89,9 @@ free_writing(gpointer state)
   g_clear_pointer(&job->scene, skew_scene_unref);
   g_free(job->options);
   g_clear_pointer(&job->timeline, skew_timeline_free);
+  g_clear_pointer(&job->correction, skew_correction_unref);
+  g_clear_pointer(&job->delays, skew_delays_unref);
+  g_free(job->font_family);
   g_free(job);
 }
 
@@ -101,13 +108,31 @@ skew_exports_write_trace(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewVers
   skew_jobs_start(jobs, &kind, toasts, job);
 }
 
+static const SkewJobKind painting = {N_("Exporting the view"), write_picture, report, free_writing};
+
 void
 skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewTimeline *timeline,
                            const char *path)
 {
-  static const SkewJobKind kind = {N_("Exporting the view"), write_picture, report, free_writing};
   Writing *job = g_new0(Writing, 1);
   job->path = g_strdup(path);
   job->timeline = skew_timeline_new_copy(timeline);
-  skew_jobs_start(jobs, &kind, toasts, job);
+  job->picture = skew_picture_of_timeline(job->timeline);
+  skew_jobs_start(jobs, &painting, toasts, job);
+}
+
+void
+skew_exports_write_clocks(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewClockSheet *sheet,
+                          const SkewCorrection *correction, const char *path)
+{
+  Writing *job = g_new0(Writing, 1);
+  job->path = g_strdup(path);
+  job->scene = skew_scene_ref(sheet->frame.scene);
+  job->correction = skew_correction_ref(correction);
+  job->delays = sheet->delays ? skew_delays_ref(sheet->delays) : NULL;
+  job->font_family = g_strdup(sheet->frame.font_family);
+  job->sheet = *sheet;
+  job->sheet.frame.font_family = job->font_family;
+  job->picture = skew_picture_of_clocks(&job->sheet);
+  skew_jobs_start(jobs, &painting, toasts, job);
 }

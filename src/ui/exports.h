@@ -2,7 +2,7 @@
  * written is what there was at the call, whatever changes after it. Main thread only. */
 #pragma once
 
-#include "render/timeline.h"
+#include "render/picture.h"
 #include "ui/document.h"
 
 #include <adwaita.h>
@@ -13,3 +13,6 @@ void skew_exports_write_trace(SkewJobs *jobs, AdwToastOverlay *toasts, const Ske
                               const char *path, gboolean replace);
 void skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts,
                                 const SkewTimeline *timeline, const char *path);
+/* `correction` owns the sheet's clocks. */
+void skew_exports_write_clocks(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewClockSheet *sheet,
+                               const SkewCorrection *correction, const char *path);

@@ -8,6 +8,10 @@ ui_resources = import('gnome').compile_resources('skewscope-resources', 'skewsco
 ui_deps = [engine_dep, render_dep, gtk_dep, adwaita_dep]
 ui_lib = static_library('skew-ui',
   'application.c',
+  'clock-details.c',
+  'clock-focus.c',
+  'clock-list.c',
+  'clocks-page.c',
   'correction-panel.c',
   'dialogs.c',
   'document.c',

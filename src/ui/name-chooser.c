@@ -1,6 +1,7 @@
 #include "ui/name-chooser.h"
 
 #define MAX_LISTED_CHARACTERS 40
+#define SEARCH_CHARACTERS 16
 
 static void
 add_label(gpointer max_characters, GtkListItem *item)
@@ -27,6 +28,21 @@ new_factory(int max_characters)
   return factory;
 }
 
+/* GTK opens the list with the focus on a row, where typing would be lost. */
+static void
+search_on_typing(GtkWidget *widget)
+{
+  GtkWidget *popover = gtk_widget_get_ancestor(widget, GTK_TYPE_POPOVER);
+  if (GTK_IS_SEARCH_ENTRY(widget) && popover) {
+    gtk_editable_set_width_chars(GTK_EDITABLE(widget), SEARCH_CHARACTERS);
+    g_signal_connect_object(popover, "show", G_CALLBACK(gtk_widget_grab_focus), widget,
+                            G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  }
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+       child = gtk_widget_get_next_sibling(child))
+    search_on_typing(child);
+}
+
 GtkDropDown *
 skew_name_chooser_new(const char *label, int max_characters)
 {
@@ -37,6 +53,7 @@ skew_name_chooser_new(const char *label, int max_characters)
   g_object_set(chooser, "factory", button, "list-factory", list, "enable-search", TRUE, "valign",
                GTK_ALIGN_CENTER, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(chooser), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
+  search_on_typing(GTK_WIDGET(chooser));
   return chooser;
 }
 

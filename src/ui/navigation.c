@@ -11,7 +11,8 @@ typedef struct {
   GtkWidget *widget;
   SkewViewState *state;
   int gutter;
-  double anchor; /* where zooming keeps its place: the pointer, or else the middle */
+  GtkAdjustment *scroll; /* may be NULL */
+  double anchor;         /* where zooming keeps its place: the pointer, or else the middle */
   /* A drag counts from where it began, so that rounding to ticks does not add up. */
   SkewRange drag_range;
   double drag_scroll;
@@ -26,7 +27,9 @@ get_axis_width(const Navigation *self)
 static void
 scroll_lanes(const Navigation *self, double steps, double pages)
 {
-  GtkAdjustment *scroll = skew_view_state_get_scroll(self->state);
+  GtkAdjustment *scroll = self->scroll;
+  if (!scroll)
+    return;
   gtk_adjustment_set_value(scroll, gtk_adjustment_get_value(scroll) +
                                        steps * gtk_adjustment_get_step_increment(scroll) +
                                        pages * gtk_adjustment_get_page_increment(scroll));
@@ -60,6 +63,7 @@ on_scroll(Navigation *self, double dx, double dy, GtkEventControllerScroll *cont
   } else {
     skew_view_state_pan(self->state, dx * PAN_STEP);
     scroll_lanes(self, dy, 0);
+    return self->scroll != NULL;
   }
   return GDK_EVENT_STOP;
 }
@@ -67,9 +71,10 @@ on_scroll(Navigation *self, double dx, double dy, GtkEventControllerScroll *cont
 static void
 begin_drag(Navigation *self)
 {
-  gtk_widget_grab_focus(self->widget);
+  if (!gtk_widget_get_focus_child(self->widget))
+    gtk_widget_grab_focus(self->widget);
   self->drag_range = skew_view_state_get_range(self->state);
-  self->drag_scroll = gtk_adjustment_get_value(skew_view_state_get_scroll(self->state));
+  self->drag_scroll = self->scroll ? gtk_adjustment_get_value(self->scroll) : 0;
 }
 
 static void
@@ -79,7 +84,8 @@ update_drag(Navigation *self, double dx, double dy)
   skew_view_state_set_range(self->state,
                             skew_range_pan(self->drag_range, -dx / get_axis_width(self),
                                            skew_view_state_get_bounds(self->state)));
-  gtk_adjustment_set_value(skew_view_state_get_scroll(self->state), self->drag_scroll - dy);
+  if (self->scroll)
+    gtk_adjustment_set_value(self->scroll, self->drag_scroll - dy);
 }
 
 static void
@@ -114,6 +120,8 @@ on_key(Navigation *self, guint key, guint code, GdkModifierType modifiers)
     for (guint k = 0; k < G_N_ELEMENTS(moves[i].keys); k++) {
       if (moves[i].keys[k] != gdk_keyval_to_lower(key))
         continue;
+      if (!self->scroll && (moves[i].steps != 0 || moves[i].pages != 0))
+        return GDK_EVENT_PROPAGATE;
       if (moves[i].zoom != 0)
         skew_view_state_zoom(self->state, pow(SKEW_ZOOM_STEP, moves[i].zoom), self->anchor);
       skew_view_state_pan(self->state, moves[i].pan);
@@ -133,10 +141,10 @@ free_navigation(gpointer data)
 }
 
 void
-skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter)
+skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter, GtkAdjustment *scroll)
 {
   Navigation *self = g_new0(Navigation, 1);
-  *self = (Navigation){widget, g_object_ref(state), gutter};
+  *self = (Navigation){widget, g_object_ref(state), gutter, scroll};
   forget_pointer(self);
   g_object_set_data_full(G_OBJECT(widget), "skew-navigation", self, free_navigation);
 

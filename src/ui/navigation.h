@@ -4,5 +4,8 @@
 
 #include "ui/view-state.h"
 
-/* The axis runs from `gutter` to the widget's right edge. What this adds belongs to `widget`. */
-void skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter);
+/* The axis runs from `gutter` to the widget's right edge. Moves up and down go to `scroll`, which
+ * `state` must own; if it is NULL, they are left to the widget. What this adds belongs to `widget`.
+ */
+void skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter,
+                            GtkAdjustment *scroll);

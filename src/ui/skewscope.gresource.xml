@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/skewscope/Skewscope">
+    <file>clocks-page.ui</file>
     <file>correction-panel.ui</file>
     <file>progress-bar.ui</file>
     <file>style.css</file>

@@ -155,7 +155,8 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
   observe(self, state, "notify::range", redraw);
   observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);
   observe(self, adw_style_manager_get_default(), "notify::dark", redraw);
-  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_TIMELINE_GUTTER);
+  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_TIMELINE_GUTTER,
+                         skew_view_state_get_scroll(state));
 }
 
 static void

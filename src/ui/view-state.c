@@ -3,6 +3,7 @@
 struct _SkewViewState {
   GObject parent_instance;
   SkewDocument *document;
+  SkewPage page;
   SkewShown shown;
   SkewRange bounds, range;
   GtkAdjustment *scroll;
@@ -11,7 +12,8 @@ struct _SkewViewState {
 G_DEFINE_FINAL_TYPE(SkewViewState, skew_view_state, G_TYPE_OBJECT)
 
 enum {
-  PROP_SHOWN = 1,
+  PROP_PAGE = 1,
+  PROP_SHOWN,
   PROP_BOUNDS,
   PROP_RANGE,
   PROP_SCROLL,
@@ -24,6 +26,12 @@ SkewDocument *
 skew_view_state_get_document(SkewViewState *self)
 {
   return self->document;
+}
+
+SkewPage
+skew_view_state_get_page(SkewViewState *self)
+{
+  return self->page;
 }
 
 SkewShown
@@ -78,10 +86,11 @@ get_shown_duration(SkewViewState *self)
   const SkewVersion *original = skew_document_get_original(self->document);
   const SkewVersion *corrected = skew_document_get_corrected(self->document);
   gint64 before = original ? skew_scene_get_duration(original->scene) : 0;
-  if (!corrected || self->shown == SKEW_SHOWN_ORIGINAL)
+  SkewShown shown = self->page == SKEW_PAGE_CLOCKS ? SKEW_SHOWN_CORRECTED : self->shown;
+  if (!corrected || shown == SKEW_SHOWN_ORIGINAL)
     return before;
   gint64 after = skew_scene_get_duration(corrected->scene);
-  return self->shown == SKEW_SHOWN_BOTH ? MAX(before, after) : after;
+  return shown == SKEW_SHOWN_BOTH ? MAX(before, after) : after;
 }
 
 /* A view of the whole stays one; any other stays where it is, as far as it can. */
@@ -110,6 +119,9 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
 {
   SkewViewState *self = SKEW_VIEW_STATE(object);
   switch (id) {
+  case PROP_PAGE:
+    g_value_set_enum(value, self->page);
+    break;
   case PROP_SHOWN:
     g_value_set_enum(value, self->shown);
     break;
@@ -132,6 +144,10 @@ skew_view_state_set_property(GObject *object, guint id, const GValue *value, GPa
 {
   SkewViewState *self = SKEW_VIEW_STATE(object);
   switch (id) {
+  case PROP_PAGE:
+    self->page = g_value_get_enum(value);
+    update_bounds(self);
+    break;
   case PROP_SHOWN:
     self->shown = g_value_get_enum(value);
     update_bounds(self);
@@ -165,6 +181,12 @@ skew_view_state_class_init(SkewViewStateClass *class)
       {SKEW_SHOWN_BOTH, "SKEW_SHOWN_BOTH", "both"},
       {0},
   };
+  static const GEnumValue page_values[] = {
+      {SKEW_PAGE_TIMELINE, "SKEW_PAGE_TIMELINE", "timeline"},
+      {SKEW_PAGE_CLOCKS, "SKEW_PAGE_CLOCKS", "clocks"},
+      {0},
+  };
+  GType page_type = g_enum_register_static("SkewPage", page_values);
   GType shown_type = g_enum_register_static("SkewShown", shown_values);
   GType range_type = g_boxed_type_register_static("SkewRange", copy_range, g_free);
 
@@ -172,6 +194,8 @@ skew_view_state_class_init(SkewViewStateClass *class)
   object_class->get_property = skew_view_state_get_property;
   object_class->set_property = skew_view_state_set_property;
   object_class->finalize = skew_view_state_finalize;
+  properties[PROP_PAGE] =
+      g_param_spec_enum("page", NULL, NULL, page_type, SKEW_PAGE_TIMELINE, G_PARAM_READWRITE);
   properties[PROP_SHOWN] =
       g_param_spec_enum("shown", NULL, NULL, shown_type, SKEW_SHOWN_BOTH, G_PARAM_READWRITE);
   properties[PROP_BOUNDS] = g_param_spec_boxed("bounds", NULL, NULL, range_type, G_PARAM_READABLE);

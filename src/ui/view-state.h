@@ -1,7 +1,8 @@
 /* What part of a document is looked at, as properties that every widget observes. Main thread only.
  *
- *   "shown"   which timings, a SkewShown
- *   "bounds"  the whole of those timings, a SkewRange; it follows the document
+ *   "page"    which view, a SkewPage
+ *   "shown"   which timings the timeline has, a SkewShown
+ *   "bounds"  the whole of the page's timings, a SkewRange; it follows the document
  *   "range"   the part of the bounds that is in view, likewise
  *   "scroll"  a GtkAdjustment over the lanes, in pixels */
 #pragma once
@@ -19,12 +20,18 @@ typedef enum {
   SKEW_SHOWN_BOTH = SKEW_SHOWN_ORIGINAL | SKEW_SHOWN_CORRECTED,
 } SkewShown;
 
+typedef enum {
+  SKEW_PAGE_TIMELINE,
+  SKEW_PAGE_CLOCKS,
+} SkewPage;
+
 #define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
 G_DECLARE_FINAL_TYPE(SkewViewState, skew_view_state, SKEW, VIEW_STATE, GObject)
 
 SkewViewState *skew_view_state_new(SkewDocument *document);
 
 SkewDocument *skew_view_state_get_document(SkewViewState *self);
+SkewPage skew_view_state_get_page(SkewViewState *self);
 SkewShown skew_view_state_get_shown(SkewViewState *self);
 SkewRange skew_view_state_get_bounds(SkewViewState *self);
 SkewRange skew_view_state_get_range(SkewViewState *self);

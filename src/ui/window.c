@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 #include "ui/application.h"
+#include "ui/clocks-page.h"
 #include "ui/correction-panel.h"
 #include "ui/dialogs.h"
 #include "ui/exports.h"
@@ -17,10 +18,11 @@ struct _SkewWindow {
   SkewViewState *state;
 
   AdwWindowTitle *title;
-  GtkWidget *view_tools, *trace_tools, *notices_button;
+  GtkWidget *view_tools, *timing_tools, *trace_tools, *notices_button;
   AdwToastOverlay *toasts;
-  GtkStack *screens;
+  GtkStack *screens, *pages;
   SkewTimelinePage *timeline_page;
+  SkewClocksPage *clocks_page;
   SkewCorrectionPanel *panel;
   SkewProgressBar *progress_bar;
 };
@@ -108,6 +110,13 @@ choose_picture_target(SkewWindow *self, const char *path)
 static void
 export_picture(SkewWindow *self, const char *path)
 {
+  if (skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS) {
+    SkewClockSheet sheet;
+    const SkewCorrection *correction = skew_clocks_page_get_sheet(self->clocks_page, &sheet);
+    if (correction)
+      skew_exports_write_clocks(self->jobs, self->toasts, &sheet, correction, path);
+    return;
+  }
   SkewTimeline timeline;
   if (skew_timeline_view_get_timeline(skew_timeline_page_get_view(self->timeline_page), &timeline))
     skew_exports_write_picture(self->jobs, self->toasts, &timeline, path);
@@ -141,6 +150,7 @@ zoom_to_fit(SkewWindow *self, const char *path)
 typedef enum {
   NEEDS_NOTHING,
   NEEDS_TRACE,
+  NEEDS_PICTURE,    /* a page that shows something */
   NEEDS_CORRECTION, /* one that matches the settings on screen */
 } Need;
 
@@ -161,8 +171,8 @@ static const Command commands[] = {
     {"choose-trace-target", choose_trace_target, NEEDS_CORRECTION},
     {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
     {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
-    {"choose-picture-target", choose_picture_target, NEEDS_TRACE},
-    {"export-picture", export_picture, NEEDS_TRACE, TRUE},
+    {"choose-picture-target", choose_picture_target, NEEDS_PICTURE},
+    {"export-picture", export_picture, NEEDS_PICTURE, TRUE},
     {"show-notices", show_notices, NEEDS_TRACE},
     {"zoom-in", zoom_in, NEEDS_TRACE},
     {"zoom-out", zoom_out, NEEDS_TRACE},
@@ -180,12 +190,20 @@ run_command(SkewWindow *self, GVariant *parameter, GAction *action)
 static void
 enable_commands(SkewWindow *self)
 {
-  Need met = skew_document_get_original(self->document) ? NEEDS_TRACE : NEEDS_NOTHING;
-  if (skew_document_get_corrected(self->document) && !skew_document_is_correcting(self->document))
-    met = NEEDS_CORRECTION;
+  gboolean has_trace = skew_document_get_original(self->document) != NULL;
+  SkewClockSheet sheet;
+  const gboolean met[] = {
+      [NEEDS_NOTHING] = TRUE,
+      [NEEDS_TRACE] = has_trace,
+      [NEEDS_PICTURE] = skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS
+                            ? skew_clocks_page_get_sheet(self->clocks_page, &sheet) != NULL
+                            : has_trace,
+      [NEEDS_CORRECTION] = skew_document_get_corrected(self->document) &&
+                           !skew_document_is_correcting(self->document),
+  };
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
     GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), commands[i].name);
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), commands[i].need <= met);
+    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), met[commands[i].need]);
   }
 }
 
@@ -205,6 +223,7 @@ add_actions(SkewWindow *self)
     g_signal_connect_object(action, "activate", G_CALLBACK(run_command), self, G_CONNECT_SWAPPED);
     g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
   }
+  add_property_action(self, "page", self->state, "page");
   add_property_action(self, "show", self->state, "shown");
   add_property_action(self, "show-panel", self->panel, "visible");
   enable_commands(self);
@@ -258,13 +277,25 @@ describe_trace(SkewWindow *self)
 }
 
 static void
+show_page(SkewWindow *self)
+{
+  gboolean clocks = skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS;
+  gtk_stack_set_visible_child_name(self->pages, clocks ? "clocks" : "timeline");
+  gtk_widget_set_visible(self->timing_tools, !clocks);
+  enable_commands(self);
+  if (skew_document_get_original(self->document))
+    gtk_widget_grab_focus(clocks ? GTK_WIDGET(self->clocks_page)
+                                 : GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
+}
+
+static void
 on_opened(SkewWindow *self)
 {
   describe_trace(self);
   gtk_widget_set_visible(self->view_tools, TRUE);
   gtk_widget_set_visible(self->trace_tools, TRUE);
   gtk_stack_set_visible_child_name(self->screens, "trace");
-  gtk_widget_grab_focus(GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
+  show_page(self);
 }
 
 static void
@@ -287,7 +318,8 @@ skew_window_dispose(GObject *object)
   SkewWindow *self = SKEW_WINDOW(object);
   if (self->jobs) {
     skew_jobs_abandon(self->jobs, NULL);
-    /* GTK can keep a closed window's actions, and these two would keep the whole trace. */
+    /* GTK can keep a closed window's actions, and these would keep the whole trace. */
+    g_action_map_remove_action(G_ACTION_MAP(self), "page");
     g_action_map_remove_action(G_ACTION_MAP(self), "show");
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
   }
@@ -302,6 +334,7 @@ skew_window_class_init(SkewWindowClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = skew_window_dispose;
+  g_type_ensure(SKEW_TYPE_CLOCKS_PAGE);
   g_type_ensure(SKEW_TYPE_CORRECTION_PANEL);
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
@@ -313,6 +346,9 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, toasts);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, screens);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, timeline_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, clocks_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, pages);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, timing_tools);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, panel);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, progress_bar);
 }
@@ -326,10 +362,13 @@ skew_window_init(SkewWindow *self)
 
   gtk_widget_init_template(GTK_WIDGET(self));
   skew_timeline_page_set_state(self->timeline_page, self->state);
+  skew_clocks_page_set_state(self->clocks_page, self->state, self->jobs);
   skew_correction_panel_set_document(self->panel, self->document);
   skew_progress_bar_set_jobs(self->progress_bar, self->jobs);
   add_actions(self);
 
+  g_signal_connect_object(self->state, "notify::page", G_CALLBACK(show_page), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "reloaded", G_CALLBACK(describe_trace), self,
                           G_CONNECT_SWAPPED);

@@ -1,7 +1,7 @@
 render_env = test_env
 render_env.set('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / 'leaks.supp')
 
-foreach name : ['range', 'ruler', 'span-index', 'timeline']
+foreach name : ['clocks', 'range', 'ruler', 'span-index', 'timeline']
   test(name,
     executable('test-' + name, 'test-' + name + '.c',
       include_directories: includes,
