@@ -14,7 +14,6 @@ config.set_quoted('APP_ID', app_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
 config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('PKGDATADIR', get_option('prefix') / get_option('datadir') / 'skewscope')
-configure_file(output: 'config.h', configuration: config)
 
 # The versions are Debian 12's, so that one source builds there and on current GNOME.
 add_project_arguments(
@@ -47,6 +46,16 @@ gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 otf2_dep = dependency('otf2', version: '>= 3.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo', include_type: 'system')
+
+# SuiteSparse has had pkg-config files only since version 7.
+cxsparse_dep = dependency('CXSparse', required: false, include_type: 'system')
+if not cxsparse_dep.found()
+  cxsparse_dep = cc.find_library('cxsparse')
+endif
+config.set_quoted('CXSPARSE_HEADER',
+  cc.has_header('suitesparse/cs.h', dependencies: cxsparse_dep) ? 'suitesparse/cs.h' : 'cs.h',
+)
+configure_file(output: 'config.h', configuration: config)
 
 subdir('src')
 subdir('po')

@@ -1,4 +1,5 @@
 analysis_sources = files(
+  'clock-table.c',
   'clock-text.c',
   'comparison.c',
   'gaps.c',

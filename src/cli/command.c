@@ -48,10 +48,12 @@ skew_command_parse(GOptionContext *context, GStrv *arguments, guint min_operands
 }
 
 gboolean
-skew_input_load(SkewInput *input, const char *path, const SkewImportOptions *options,
-                GError **error)
+skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings, GError **error)
 {
-  input->trace = skew_import(path, options, skew_terminal_get_progress(), error);
+  SkewImportOptions options = {settings &&
+                               settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE};
+
+  input->trace = skew_import(path, &options, skew_terminal_get_progress(), error);
   input->causality =
       input->trace ? skew_causality_new(input->trace, skew_terminal_get_progress(), error) : NULL;
   if (input->causality)

@@ -3,6 +3,7 @@
 
 #include "import/import.h"
 #include "model/causality.h"
+#include "sync/settings.h"
 
 typedef enum {
   SKEW_EXIT_DONE,
@@ -30,8 +31,8 @@ typedef struct {
   SkewCausality *causality;
 } SkewInput;
 
-/* Reads and pairs a trace, and prints its notices. `options` may be NULL. */
-gboolean skew_input_load(SkewInput *input, const char *path, const SkewImportOptions *options,
+/* Reads and pairs a trace, and prints its notices. `settings` say how, and may be NULL. */
+gboolean skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings,
                          GError **error);
 void skew_input_clear(SkewInput *input);
 

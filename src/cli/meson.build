@@ -1,5 +1,6 @@
 skewscope_cli = executable('skewscope-cli',
   'check.c',
+  'clock-report.c',
   'command.c',
   'compare.c',
   'convert.c',

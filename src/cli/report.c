@@ -5,7 +5,6 @@
 #include "model/text.h"
 
 #include <glib/gi18n.h>
-#include <json-glib/json-glib.h>
 
 #define MIN_VALUE_WIDTH 10
 
@@ -124,6 +123,12 @@ skew_report_add_sentence(SkewReport *report, const char *sentence)
 {
   add_blank_line(report);
   skew_vector_push(&report->lines, (Line){skew_text_dup_printable_lines(sentence)});
+}
+
+JsonObject *
+skew_report_get_json(SkewReport *report)
+{
+  return report->root;
 }
 
 void

@@ -4,6 +4,8 @@
 
 #include "analysis/comparison.h"
 
+#include <json-glib/json-glib.h>
+
 typedef struct SkewReport SkewReport;
 
 SkewReport *skew_report_new(gboolean json);
@@ -16,6 +18,8 @@ void skew_report_add_number(SkewReport *report, const char *key, const char *tit
 void skew_report_add_text(SkewReport *report, const char *key, const char *title, const char *text);
 /* Text only, as a paragraph of its own. */
 void skew_report_add_sentence(SkewReport *report, const char *sentence);
+/* For what has no form as text. */
+JsonObject *skew_report_get_json(SkewReport *report);
 /* JSON only: on a terminal, notices go to standard error. */
 void skew_report_add_notices(SkewReport *report, const SkewNotices *notices);
 

@@ -1,3 +1,4 @@
+#include "cli/clock-report.h"
 #include "cli/command.h"
 #include "cli/correction-options.h"
 #include "cli/report.h"
@@ -28,7 +29,7 @@ skew_command_sync(GStrv *arguments, GError **error)
   skew_add_gap_options(context, &rule);
   if (!skew_command_parse(context, arguments, 1, 1, error) ||
       !skew_output_require(&output, error) ||
-      !skew_input_load(&input, (*arguments)[1], NULL, error) ||
+      !skew_input_load(&input, (*arguments)[1], settings, error) ||
       !skew_output_check(&output, input.trace, error))
     return SKEW_EXIT_FAILED;
 
@@ -45,6 +46,7 @@ skew_command_sync(GStrv *arguments, GError **error)
   skew_report_add_text(report, "options", _("Correction"), options);
   skew_report_add_comparison(report, input.trace, input.causality, input.trace->original,
                              correction->timing, rule);
+  skew_report_add_clocks(report, input.trace, input.causality, correction);
   skew_notices_merge(&notices, &input.causality->notices);
   skew_report_add_notices(report, &notices);
   skew_report_print(report);

@@ -1,0 +1,11 @@
+/* The first stage of a correction, which moves whole clocks. */
+#pragma once
+
+#include "model/causality.h"
+#include "model/clocks.h"
+#include "sync/settings.h"
+
+/* Returns a new, unsealed timing, and in `clocks` what was found out, if the settings fit any. */
+SkewTiming *skew_align(const SkewTrace *trace, const SkewCausality *causality,
+                       const SkewSettings *settings, SkewClocks **clocks, SkewProgress *progress,
+                       GError **error);

@@ -1,0 +1,344 @@
+#include "sync/evidence.h"
+
+#include "model/index-map.h"
+
+#include <math.h>
+
+/* A location's run is divided this often by time and again by its events, so that both a burst and
+ * a quiet stretch get their share of windows. */
+#define N_WINDOWS 64
+/* Neighbouring windows are merged until no more bounds than this remain. */
+#define MAX_BOUNDS 40000
+#define MAX_MERGES 7
+#define MAX_SINGLES 200
+/* With more clocks than this, collectives seldom bound the same two twice, and are thinned out
+ * instead. */
+#define MANY_CLOCKS 48
+
+/* The latest entry or the earliest exit, and the runner-up among those on another clock. */
+typedef struct {
+  struct {
+    SkewEventRef event;
+    guint32 clock;
+    double rank;
+  } best, second;
+} Extreme;
+
+#define NO_EXTREME                                                                                 \
+  ((Extreme){{.clock = SKEW_NONE, .rank = -INFINITY}, {.clock = SKEW_NONE, .rank = -INFINITY}})
+
+static void
+offer(Extreme *extreme, const SkewFit *fit, SkewEventRef event, double sign)
+{
+  guint32 clock = fit->clock_of[event.location];
+  double rank = sign * skew_fit_get_aligned_time(fit, event);
+
+  if (rank > extreme->best.rank) {
+    if (clock != extreme->best.clock)
+      extreme->second = extreme->best;
+    extreme->best = (__typeof__(extreme->best)){event, clock, rank};
+  } else if (clock != extreme->best.clock && rank > extreme->second.rank) {
+    extreme->second = (__typeof__(extreme->best)){event, clock, rank};
+  }
+}
+
+static const SkewEventRef *
+get_on_other_clock(const Extreme *extreme, guint32 clock)
+{
+  if (extreme->best.clock != clock)
+    return extreme->best.clock == SKEW_NONE ? NULL : &extreme->best.event;
+  return extreme->second.clock == SKEW_NONE ? NULL : &extreme->second.event;
+}
+
+/* Pairs each exit with the latest entry that it waits for or, `mirrored`, each entry with the
+ * earliest exit that waits for it. */
+static void
+visit_star(const SkewFit *fit, const SkewCollective *collective, gboolean mirrored,
+           SkewEvidenceFunc *func, gpointer data)
+{
+  const SkewMember *members = &fit->causality->members.at[collective->first_member];
+  guint32 n = collective->n_members, hub_role = mirrored ? SKEW_ROLE_WAITS : SKEW_ROLE_GIVES;
+  guint32 spoke_role = mirrored ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS, n_offered = 0;
+  Extreme extreme = NO_EXTREME;
+
+  for (guint32 i = 0; i < n; i++) {
+    for (; n_offered < (collective->operation == SKEW_OPERATION_SCAN ? i : n); n_offered++) {
+      const SkewMember *member = &members[mirrored ? n - 1 - n_offered : n_offered];
+      if (member->role & hub_role)
+        offer(&extreme, fit,
+              (SkewEventRef){member->location, mirrored ? member->exit : member->entry},
+              mirrored ? -1 : 1);
+    }
+    const SkewMember *member = &members[mirrored ? n - 1 - i : i];
+    const SkewEventRef *hub = get_on_other_clock(&extreme, fit->clock_of[member->location]);
+    if (!hub || !(member->role & spoke_role))
+      continue;
+    if (mirrored)
+      func((SkewEventRef){member->location, member->entry}, *hub, FALSE, data);
+    else
+      func(*hub, (SkewEventRef){member->location, member->exit}, FALSE, data);
+  }
+}
+
+void
+skew_fit_visit_evidence(const SkewFit *fit, SkewEvidenceFunc *func, gpointer data)
+{
+  const SkewCausality *causality = fit->causality;
+  const SkewLocation *locations = fit->trace->locations.at;
+
+  if (!skew_progress_advance(fit->progress, 0, NULL))
+    return;
+  for (guint32 i = 0; i < causality->n_links; i++) {
+    const SkewMessage *link = &causality->links[i];
+    if (locations[link->send.location].process != locations[link->receive.location].process)
+      func(link->send, link->receive, TRUE, data);
+  }
+
+  /* Counted for each communicator and operation, so that none is missed altogether. */
+  g_auto(SkewIndexMap) n_seen = {0};
+  double per_clock =
+      (double)causality->members.len * fit->n_clocks / MAX(fit->trace->processes.len, 1);
+  guint32 stride = fit->n_clocks > MANY_CLOCKS ? 1 + (guint32)(2 * per_clock / MAX_BOUNDS) : 1;
+
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    const SkewCollective *collective = &causality->collectives.at[i];
+    if (skew_operation_is_of_threads(collective->operation))
+      continue;
+    if (stride > 1 && collective->n_members > MANY_CLOCKS) {
+      if (++*skew_index_map_insert(&n_seen, collective->communicator, collective->operation) %
+          stride)
+        continue;
+    }
+    visit_star(fit, collective, FALSE, func, data);
+    visit_star(fit, collective, TRUE, func, data);
+  }
+}
+
+typedef struct {
+  SkewFit *fit;
+  SkewIndexMap slots; /* from clocks and window to the bound */
+  guint32 n_singles;  /* how many more violated bounds may have a slot of their own */
+
+} Gatherer;
+
+static guint64
+get_clocks_key(const SkewBound *bound)
+{
+  return (guint64)bound->from << 32 | bound->to;
+}
+
+static void
+keep_tightest(SkewEventRef cause, SkewEventRef effect, gboolean is_message, gpointer data)
+{
+  Gatherer *gatherer = data;
+  SkewFit *fit = gatherer->fit;
+  SkewBound bound = {cause,
+                     effect,
+                     fit->clock_of[cause.location],
+                     fit->clock_of[effect.location],
+                     skew_fit_get_own_time(fit, cause),
+                     skew_fit_get_own_time(fit, effect),
+                     .is_message = is_message};
+  double by_time = bound.sent / fit->clocks[bound.from].span * N_WINDOWS;
+
+  bound.window = (guint)CLAMP(by_time, 0, N_WINDOWS - 1) +
+                 (guint64)cause.event * N_WINDOWS / fit->timing->n_events[cause.location];
+  bound.slack = skew_fit_get_slack(fit, &bound);
+
+  guint64 within =
+      bound.window | (skew_fit_count_steps(fit, cause) + skew_fit_count_steps(fit, effect)) << 8;
+  if (gatherer->n_singles && is_message && skew_fit_is_violation(fit, bound.slack))
+    within = (guint64)gatherer->n_singles-- << 32;
+
+  guint32 *slot = skew_index_map_insert(&gatherer->slots, get_clocks_key(&bound), within);
+  if (*slot == SKEW_NONE) {
+    *slot = fit->bounds.len;
+    skew_vector_push(&fit->bounds, bound);
+  } else if (bound.slack < fit->bounds.at[*slot].slack) {
+    fit->bounds.at[*slot] = bound;
+  }
+}
+
+static int
+compare_clocks(const SkewBound *a, const SkewBound *b)
+{
+  return a->from != b->from ? SKEW_COMPARE(a->from, b->from) : SKEW_COMPARE(a->to, b->to);
+}
+
+static int
+compare_windows(const void *a, const void *b)
+{
+  int order = compare_clocks(a, b);
+  return order ? order
+               : SKEW_COMPARE(((const SkewBound *)a)->window, ((const SkewBound *)b)->window);
+}
+
+static int
+compare_times(const void *a, const void *b)
+{
+  const SkewBound *first = a, *second = b;
+  int order = SKEW_COMPARE(first->sent, second->sent);
+  return order ? order : SKEW_COMPARE(first->received, second->received);
+}
+
+static void
+merge_windows(SkewFit *fit)
+{
+  guint32 n = 0;
+
+  for (guint32 i = 0; i < fit->bounds.len; i++) {
+    SkewBound bound = fit->bounds.at[i];
+    bound.window /= 2;
+    if (!n || compare_windows(&fit->bounds.at[n - 1], &bound))
+      fit->bounds.at[n++] = bound;
+    else if (bound.slack < fit->bounds.at[n - 1].slack)
+      fit->bounds.at[n - 1] = bound;
+  }
+  fit->bounds.len = n;
+}
+
+/* Messages within one clock bound nothing, but show how fast a message can be. */
+static void
+take_inner_delay(SkewFit *fit)
+{
+  SkewNumbers delays = {0};
+  guint32 n = 0;
+
+  for (guint32 i = 0; i < fit->bounds.len; i++) {
+    const SkewBound *bound = &fit->bounds.at[i];
+    if (bound->from != bound->to)
+      fit->bounds.at[n++] = *bound;
+    else if (bound->received >= bound->sent)
+      skew_vector_push(&delays, bound->slack);
+  }
+  fit->bounds.len = n;
+  fit->inner_delay = skew_numbers_find_quantile(&delays, 0.25);
+  g_free(delays.at);
+}
+
+static void
+list_edges(SkewFit *fit)
+{
+  SkewBound *bounds = fit->bounds.at;
+
+  fit->edges.len = 0;
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    fit->clocks[i].bounds.len = 0;
+  for (guint32 first = 0, end = 0; first < fit->bounds.len; first = end) {
+    for (; end < fit->bounds.len && !compare_clocks(&bounds[first], &bounds[end]); end++) {
+      skew_vector_push(&fit->clocks[bounds[end].from].bounds, end);
+      skew_vector_push(&fit->clocks[bounds[end].to].bounds, end);
+    }
+    qsort(bounds + first, end - first, sizeof *bounds, compare_times);
+    skew_vector_push(&fit->edges, (SkewEdge){bounds[first].from, bounds[first].to, first, end});
+  }
+}
+
+static void
+claim_group(SkewFit *fit, guint32 anchor)
+{
+  SkewIndices pending = {0};
+  SkewFitClock *own = &fit->clocks[anchor];
+
+  own->anchor = anchor;
+  own->fixed = TRUE;
+  own->knots.len = 1;
+  own->knots.at[0] = (SkewKnot){0};
+  skew_vector_push(&pending, anchor);
+  while (pending.len) {
+    guint32 index = pending.at[--pending.len];
+    const SkewIndices *bounds = &fit->clocks[index].bounds;
+    for (guint32 i = 0; i < bounds->len; i++) {
+      const SkewBound *bound = &fit->bounds.at[bounds->at[i]];
+      guint32 other = bound->from == index ? bound->to : bound->from;
+      if (fit->clocks[other].anchor == SKEW_NONE) {
+        fit->clocks[other].anchor = anchor;
+        skew_vector_push(&pending, other);
+      }
+    }
+  }
+  g_free(pending.at);
+}
+
+static void
+choose_anchors(SkewFit *fit)
+{
+  for (guint32 i = 0; i < fit->n_clocks; i++) {
+    fit->clocks[i].fixed &= fit->clocks[i].anchor != i;
+    fit->clocks[i].anchor = SKEW_NONE;
+  }
+  claim_group(fit, fit->reference);
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    if (fit->clocks[i].anchor == SKEW_NONE)
+      claim_group(fit, i);
+}
+
+void
+skew_fit_gather_bounds(SkewFit *fit, gboolean each_violation)
+{
+  Gatherer gatherer = {fit, .n_singles = each_violation ? MAX_SINGLES : 0};
+
+  g_autofree SkewBound *earlier = fit->bounds.at;
+  guint32 n_earlier = fit->bounds.len;
+
+  fit->bounds.at = NULL;
+  skew_vector_clear(&fit->bounds);
+  /* What was tight on an earlier estimate still holds, and keeps the next from swinging back. */
+  for (guint32 i = 0; i < n_earlier; i++)
+    if (!earlier[i].is_message)
+      keep_tightest(earlier[i].cause, earlier[i].effect, FALSE, &gatherer);
+  skew_fit_visit_evidence(fit, keep_tightest, &gatherer);
+  skew_index_map_clear(&gatherer.slots);
+  skew_vector_sort(&fit->bounds, compare_windows);
+  take_inner_delay(fit);
+  for (int i = 0; i < MAX_MERGES && fit->bounds.len > MAX_BOUNDS; i++)
+    merge_windows(fit);
+  for (guint32 i = 0; i < fit->bounds.len && fit->set_aside.n_used; i++) {
+    SkewBound *bound = &fit->bounds.at[i];
+    bound->set_aside =
+        skew_fit_is_violation(fit, bound->slack) &&
+        skew_index_map_get(&fit->set_aside, get_clocks_key(bound), bound->window) != SKEW_NONE;
+  }
+  list_edges(fit);
+  choose_anchors(fit);
+}
+
+void
+skew_fit_set_violated_aside(SkewFit *fit)
+{
+  skew_index_map_clear(&fit->set_aside);
+  for (guint32 i = 0; i < fit->bounds.len; i++) {
+    SkewBound *bound = &fit->bounds.at[i];
+    bound->set_aside = skew_fit_is_violation(fit, bound->slack);
+    if (bound->set_aside)
+      *skew_index_map_insert(&fit->set_aside, get_clocks_key(bound), bound->window) = i;
+  }
+}
+
+/* In each of that many stretches of about equally many bounds. */
+static void
+favour_tightest(SkewBound *bounds, guint32 n, guint32 n_stretches)
+{
+  for (guint32 stretch = 0; stretch < n_stretches; stretch++) {
+    SkewBound *tightest = NULL;
+    for (guint32 i = stretch * n / n_stretches; i < (stretch + 1) * n / n_stretches; i++) {
+      bounds[i].outdone = !bounds[i].set_aside;
+      if (!bounds[i].set_aside && (!tightest || bounds[i].slack < tightest->slack))
+        tightest = &bounds[i];
+    }
+    if (tightest)
+      tightest->outdone = FALSE;
+  }
+}
+
+void
+skew_fit_favour_tightest(SkewFit *fit)
+{
+  for (guint32 i = 0; i < fit->edges.len; i++) {
+    const SkewEdge *edge = &fit->edges.at[i];
+    const SkewFitClock *from = &fit->clocks[edge->from], *to = &fit->clocks[edge->to];
+    guint32 n_unknowns = MAX(from->knots.len, to->knots.len) + from->steps.len + to->steps.len;
+    if (!edge->pressed)
+      favour_tightest(fit->bounds.at + edge->first, edge->end - edge->first, 2 * n_unknowns);
+  }
+}

@@ -1,0 +1,198 @@
+#include "sync/sharing.h"
+
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_LISTED 4
+/* A clock that is set back makes a few of its own messages arrive early. */
+#define EXCUSED_SHARE 0.1
+
+typedef struct {
+  guint64 n_tests, n_failed; /* of the order between two of its processes */
+  gboolean steps_back;
+  guint32 collective; /* the one that the latest entry is of */
+  SkewEventRef latest_entry;
+  guint32 shared_clock;
+} Host;
+
+typedef struct {
+  const SkewTrace *trace;
+  Host *hosts;
+} Survey;
+
+static Host *
+get_host(const Survey *survey, guint32 location)
+{
+  return &survey->hosts[survey->trace->processes.at[survey->trace->locations.at[location].process]
+                            .host];
+}
+
+static void
+test_order(const Survey *survey, SkewEventRef cause, SkewEventRef effect)
+{
+  const SkewTrace *trace = survey->trace;
+  Host *host = get_host(survey, cause.location);
+
+  if (host == get_host(survey, effect.location) &&
+      trace->locations.at[cause.location].process != trace->locations.at[effect.location].process) {
+    host->n_tests++;
+    host->n_failed +=
+        skew_timing_get(trace->original, effect) < skew_timing_get(trace->original, cause);
+  }
+}
+
+static void
+note_entry(const Survey *survey, guint32 collective, const SkewMember *member)
+{
+  const SkewTiming *timing = survey->trace->original;
+  Host *host = get_host(survey, member->location);
+  SkewEventRef entry = {member->location, member->entry};
+
+  if ((member->role & SKEW_ROLE_GIVES) &&
+      (host->collective != collective ||
+       skew_timing_get(timing, entry) > skew_timing_get(timing, host->latest_entry))) {
+    host->collective = collective;
+    host->latest_entry = entry;
+  }
+}
+
+static void
+test_collective(const Survey *survey, const SkewCausality *causality, guint32 index)
+{
+  const SkewCollective *collective = &causality->collectives.at[index];
+  const SkewMember *members = &causality->members.at[collective->first_member];
+
+  for (guint32 i = 0; i < collective->n_members && collective->operation != SKEW_OPERATION_SCAN;
+       i++)
+    note_entry(survey, index, &members[i]);
+  for (guint32 i = 0; i < collective->n_members; i++) {
+    const Host *host = get_host(survey, members[i].location);
+    if ((members[i].role & SKEW_ROLE_WAITS) && host->collective == index)
+      test_order(survey, host->latest_entry, (SkewEventRef){members[i].location, members[i].exit});
+    note_entry(survey, index, &members[i]);
+  }
+}
+
+static gboolean
+is_divided(const Host *host)
+{
+  return (double)host->n_failed > (host->steps_back ? EXCUSED_SHARE * (double)host->n_tests : 0);
+}
+
+/* Returns whether most hosts are divided. That is a habit of the recorder then, and holds for the
+ * rest. */
+static gboolean
+survey_hosts(const Survey *survey, const SkewCausality *causality)
+{
+  const SkewTiming *timing = survey->trace->original;
+  guint32 n_tested = 0, n_divided = 0;
+
+  for (guint32 i = 0; i < causality->n_links; i++)
+    test_order(survey, causality->links[i].send, causality->links[i].receive);
+  for (guint32 i = 0; i < causality->collectives.len; i++)
+    test_collective(survey, causality, i);
+  for (guint32 location = 0; location < timing->n_locations; location++) {
+    Host *host = get_host(survey, location);
+    for (guint32 event = 1; host->n_failed && event < timing->n_events[location]; event++)
+      host->steps_back |= timing->times[location][event] < timing->times[location][event - 1];
+  }
+  for (guint32 i = 0; i < survey->trace->hosts.len; i++) {
+    n_tested += survey->hosts[i].n_tests > 0;
+    n_divided += is_divided(&survey->hosts[i]);
+  }
+  return 2 * n_divided > n_tested;
+}
+
+/* Such as the streams of an accelerator. Nothing could relate its clock, so it follows its host. */
+static gboolean
+is_silent(const SkewTrace *trace, const SkewProcess *process)
+{
+  for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
+       i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    if (location->sends.len || location->receives.len)
+      return FALSE;
+    for (guint32 j = 0; j < location->calls.len; j++)
+      if (!skew_operation_is_of_threads(location->calls.at[j].operation))
+        return FALSE;
+  }
+  return TRUE;
+}
+
+guint32 *
+skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
+                          const SkewSettings *settings, SkewClockPer per, guint32 *n_clocks)
+{
+  g_autofree Host *hosts = g_new(Host, trace->hosts.len);
+  g_autofree gboolean *taken = g_new0(gboolean, trace->hosts.len);
+  guint32 *clocks = g_new(guint32, trace->processes.len);
+
+  for (guint32 i = 0; i < trace->hosts.len; i++)
+    hosts[i] = (Host){.collective = SKEW_NONE, .shared_clock = SKEW_NONE};
+  /* Recorded offsets are measured for each process, and each measurement has its own error. */
+  gboolean all_divided =
+      per == SKEW_CLOCK_PER_PROCESS ||
+      (per == SKEW_CLOCK_PER_AUTO &&
+       ((trace->has_recorded_offsets && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_KEEP) ||
+        survey_hosts(&(Survey){trace, hosts}, causality)));
+
+  *n_clocks = 0;
+  for (guint32 i = 0; i < trace->processes.len; i++) {
+    const SkewProcess *process = &trace->processes.at[i];
+    const SkewShift *shift = skew_find_shift(trace, settings, i);
+    Host *host = &hosts[process->host];
+    gboolean alone = shift && !g_str_equal(shift->name, trace->hosts.at[process->host]);
+
+    /* The first process that communicates takes the host's clock, and the silent ones join it. */
+    if (!alone && (all_divided || is_divided(host)) &&
+        (settings->clock_per == SKEW_CLOCK_PER_PROCESS || !is_silent(trace, process))) {
+      alone = taken[process->host];
+      taken[process->host] = TRUE;
+    }
+    if (!alone && host->shared_clock == SKEW_NONE)
+      host->shared_clock = (*n_clocks)++;
+    clocks[i] = alone ? (*n_clocks)++ : host->shared_clock;
+  }
+  return clocks;
+}
+
+gboolean
+skew_process_is_named(const SkewTrace *trace, guint32 process, const char *name)
+{
+  return g_str_equal(trace->processes.at[process].name, name) ||
+         g_str_equal(trace->hosts.at[trace->processes.at[process].host], name);
+}
+
+guint32
+skew_find_process(const SkewTrace *trace, const char *name, GError **error)
+{
+  for (guint32 i = 0; i < trace->processes.len; i++)
+    if (skew_process_is_named(trace, i, name))
+      return i;
+
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (guint32 i = 0; i < MIN(trace->hosts.len, MAX_LISTED); i++)
+    g_string_append_printf(names, "“%s”, ", trace->hosts.at[i]);
+  for (guint32 i = 0; i < MIN(trace->processes.len, 2); i++)
+    g_string_append_printf(names, "“%s”, ", trace->processes.at[i].name);
+  skew_fail(error, SKEW_ERROR_BAD_VALUE,
+            _("“%s” has no host or process named “%s”. Some of its names are %s…"), trace->path,
+            name, names->str);
+  return SKEW_NONE;
+}
+
+const SkewShift *
+skew_find_shift(const SkewTrace *trace, const SkewSettings *settings, guint32 process)
+{
+  const SkewShift *found = NULL;
+
+  for (guint32 i = 0; i < settings->shifts.len; i++) {
+    const SkewShift *shift = &settings->shifts.at[i];
+    if (g_str_equal(shift->name, trace->processes.at[process].name))
+      return shift;
+    if (skew_process_is_named(trace, process, shift->name))
+      found = shift;
+  }
+  return found;
+}

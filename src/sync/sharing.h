@@ -1,0 +1,20 @@
+/* Decides which processes share a clock, and finds the ones that a user names. Any thread. */
+#pragma once
+
+#include "model/causality.h"
+#include "sync/settings.h"
+
+/* Returns each process's clock. Clocks are numbered in the order of their first processes. */
+guint32 *skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
+                                   const SkewSettings *settings, SkewClockPer per,
+                                   guint32 *n_clocks);
+
+/* Whether `name` is that of the process or of its host. */
+gboolean skew_process_is_named(const SkewTrace *trace, guint32 process, const char *name);
+
+/* The first process that `name` means, or SKEW_NONE and an error that lists some names. */
+guint32 skew_find_process(const SkewTrace *trace, const char *name, GError **error);
+
+/* The shift that applies to a process: its own before its host's. NULL if there is none. */
+const SkewShift *skew_find_shift(const SkewTrace *trace, const SkewSettings *settings,
+                                 guint32 process);
