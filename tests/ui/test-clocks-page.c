@@ -1,0 +1,221 @@
+#include "driver.h"
+
+#include "support/testing.h"
+#include "ui/clocks-page.h"
+
+/* <b>& is a day ahead and talks to both others; c is 2 µs behind. */
+#define THREE_HOSTS                                                                                \
+  "a/0: 10000 send 1, 10300 recv 1, 20000 send 1, 20300 recv 1\n"                                  \
+  "<b>&/1: 86400000010100 recv 0, 86400000010200 send 0, 86400000015000 send 2,"                   \
+  "        86400000015300 recv 2, 86400000020100 recv 0, 86400000020200 send 0\n"                  \
+  "c/2: 13100 recv 1, 13200 send 1"
+
+static void
+turn_to(const Driver *driver, const char *page)
+{
+  g_action_group_activate_action(G_ACTION_GROUP(driver->window), "page",
+                                 g_variant_new_string(page));
+  driver_settle(driver);
+}
+
+static SkewClockSheet
+get_sheet(const Driver *driver)
+{
+  SkewClockSheet sheet;
+  g_assert_nonnull(
+      skew_clocks_page_get_sheet(driver_find(driver, NULL, SKEW_TYPE_CLOCKS_PAGE), &sheet));
+  return sheet;
+}
+
+/* As "b a": the clocks whose delays are painted, which the drop-downs must name too. */
+static char *
+dup_pair(const Driver *driver)
+{
+  SkewClockSheet sheet = get_sheet(driver);
+  g_assert_nonnull(sheet.delays);
+  g_assert_cmpuint(sheet.selected, ==, sheet.delays->clock);
+  g_assert_cmpuint(
+      gtk_drop_down_get_selected(driver_find(driver, "pair-clock", GTK_TYPE_DROP_DOWN)), ==,
+      sheet.delays->clock);
+  g_assert_cmpuint(
+      gtk_drop_down_get_selected(driver_find(driver, "pair-partner", GTK_TYPE_DROP_DOWN)), ==,
+      sheet.delays->partner);
+  const SkewClock *clocks = sheet.frame.clocks->clocks.at;
+  return g_strjoin(" ", clocks[sheet.delays->clock].name, clocks[sheet.delays->partner].name, NULL);
+}
+
+static GtkSingleSelection *
+get_selection(const Driver *driver)
+{
+  return GTK_SINGLE_SELECTION(
+      gtk_list_view_get_model(driver_find(driver, "SkewClockList", GTK_TYPE_LIST_VIEW)));
+}
+
+static gboolean
+is_shown(const Driver *driver, const char *name)
+{
+  return gtk_widget_get_mapped(driver_find(driver, name, GTK_TYPE_WIDGET));
+}
+
+static void
+test_explains_the_worst_clock(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  assert_contains(driver_read_label(driver, "summary"), "<b>& is 1.00 d ahead");
+  g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
+  g_assert_null(get_sheet(driver).delays);
+
+  driver_press(driver, "_Clocks");
+  g_assert_true(is_shown(driver, "clock-sentence"));
+  assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1.00 d ahead");
+  g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "+1.00 d");
+  g_assert_cmpstr(driver_read_label(driver, "clock-messages"), ==, "6");
+  assert_text(dup_pair(driver), "<b>& a");
+}
+
+static void
+test_the_pair_follows_the_choices(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  turn_to(driver, "clocks");
+  gtk_single_selection_set_selected(get_selection(driver), 2);
+  driver_settle(driver);
+  assert_text(dup_pair(driver), "c <b>&");
+  assert_contains(driver_read_label(driver, "clock-sentence"), "behind");
+
+  driver_pick(driver, "pair-clock", "a");
+  driver_pick(driver, "pair-partner", "c");
+  driver_settle(driver);
+  assert_text(dup_pair(driver), "a c");
+  g_assert_cmpuint(gtk_single_selection_get_selected(get_selection(driver)), ==, 0);
+
+  driver_pick(driver, "reference", "c");
+  driver_settle(driver);
+  assert_text(dup_pair(driver), "a c");
+  assert_contains(driver_read_label(driver, "clock-sentence"), "ahead");
+}
+
+static void
+test_shares_the_zoom_with_the_timeline(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  SkewRange both = skew_view_state_get_range(driver->state);
+  turn_to(driver, "clocks");
+  SkewClockSheet sheet = get_sheet(driver);
+  g_assert_true(skew_range_equal(sheet.frame.range,
+                                 skew_range_of_run(skew_scene_get_duration(sheet.frame.scene))));
+  turn_to(driver, "timeline");
+  g_assert_true(skew_range_equal(skew_view_state_get_range(driver->state), both));
+
+  skew_view_state_set_range(driver->state, (SkewRange){1000, 4000});
+  turn_to(driver, "clocks");
+  g_assert_true(skew_range_equal(get_sheet(driver).frame.range, (SkewRange){1000, 4000}));
+  driver_run(driver, "zoom-in", NULL);
+  turn_to(driver, "timeline");
+  g_assert_true(
+      skew_range_equal(skew_view_state_get_range(driver->state), (SkewRange){1500, 3500}));
+}
+
+static void
+test_offers_to_fit_the_clocks(Driver *driver)
+{
+  turn_to(driver, "clocks");
+  driver_choose(driver, "align", SKEW_ALIGN_START);
+  driver_open_sketch(driver, THREE_HOSTS);
+  g_assert_true(is_shown(driver, "_Fit the Clocks"));
+  g_assert_false(is_shown(driver, "summary"));
+  g_assert_false(
+      g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), "export-picture"));
+
+  driver_press(driver, "_Fit the Clocks");
+  g_assert_false(is_shown(driver, "no-clocks"));
+  assert_text(dup_pair(driver), "<b>& a");
+}
+
+static void
+test_offers_drift_for_a_trace_that_looks_skewed(Driver *driver)
+{
+  driver_open_sketch(driver,
+                     "a/0: 1000 send 1, 2000 send 1, 3000 send 1\n"
+                     "b/1: 86400000001100 recv 0, 86400000002100 recv 0, 86400000003100 recv 0");
+  g_assert_true(is_shown(driver, "_Fit Offsets and Drift"));
+  driver_press(driver, "_Fit Offsets and Drift");
+  g_assert_cmpint(skew_document_get_settings(driver->document)->align, ==, SKEW_ALIGN_DRIFT);
+  g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
+  assert_contains(driver_read_label(driver, "summary"), "b is 1.00 d ahead");
+}
+
+static void
+test_shows_the_caveats(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS "\nalone/3: 500 event");
+  g_assert_true(is_shown(driver, "caveats"));
+  assert_contains(driver_read_label(driver, "caveats"), "alone");
+}
+
+static void
+test_lists_thousands_of_clocks(Driver *driver)
+{
+  g_autoptr(GString) sketch = g_string_new(NULL);
+  for (int i = 0; i < 2000; i++)
+    g_string_append_printf(sketch, "n%d/%d: %d begin, %d barrier\n", i, i, 1000 * i,
+                           1000 * i + 100);
+  driver_open_sketch(driver, sketch->str);
+  turn_to(driver, "clocks");
+  driver_pick(driver, "pair-clock", "n1200");
+  driver_settle(driver);
+  while (g_main_context_iteration(NULL, FALSE))
+    continue;
+  driver_settle(driver);
+  SkewClockSheet sheet = get_sheet(driver);
+  g_assert_cmpuint(sheet.n_clocks, <, 30);
+  g_assert_cmpuint(sheet.first_clock, <=, 1200);
+  g_assert_cmpuint(sheet.first_clock + sheet.n_clocks, >, 1200);
+  assert_contains(driver_read_label(driver, "clock-sentence"), "n1200");
+}
+
+static void
+test_exports_the_page(Driver *driver)
+{
+  g_autofree char *path = driver_dup_path("clocks.png");
+  driver_open_sketch(driver, THREE_HOSTS);
+  turn_to(driver, "clocks");
+  SkewClockSheet sheet = get_sheet(driver);
+  g_assert_cmpuint(sheet.n_clocks, ==, 3);
+  driver_start(driver, "export-picture", path);
+  driver_choose(driver, "align", SKEW_ALIGN_NONE);
+  driver_settle(driver);
+
+  cairo_surface_t *picture = cairo_image_surface_create_from_png(path);
+  g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 2 * sheet.frame.width);
+  g_assert_cmpint(cairo_image_surface_get_height(picture), ==,
+                  2 * skew_clock_sheet_get_height(&sheet));
+  cairo_surface_destroy(picture);
+}
+
+static void
+test_closes_while_collecting(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  g_object_set(driver->state, "page", SKEW_PAGE_CLOCKS, NULL);
+  g_assert_true(skew_jobs_is_busy(skew_window_get_jobs(driver->window)));
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  driver_init();
+  driver_add_test("/clocks/explains-the-worst-clock", test_explains_the_worst_clock);
+  driver_add_test("/clocks/the-pair-follows-the-choices", test_the_pair_follows_the_choices);
+  driver_add_test("/clocks/shares-the-zoom-with-the-timeline",
+                  test_shares_the_zoom_with_the_timeline);
+  driver_add_test("/clocks/offers-to-fit-the-clocks", test_offers_to_fit_the_clocks);
+  driver_add_test("/clocks/offers-drift-for-a-trace-that-looks-skewed",
+                  test_offers_drift_for_a_trace_that_looks_skewed);
+  driver_add_test("/clocks/shows-the-caveats", test_shows_the_caveats);
+  driver_add_test("/clocks/lists-thousands-of-clocks", test_lists_thousands_of_clocks);
+  driver_add_test("/clocks/exports-the-page", test_exports_the_page);
+  driver_add_test("/clocks/closes-while-collecting", test_closes_while_collecting);
+  return g_test_run();
+}
