@@ -1,7 +1,7 @@
 subdir('model')
 subdir('import')
-subdir('analysis')
 subdir('sync')
+subdir('analysis')
 subdir('export')
 engine_dep = declare_dependency(dependencies: [import_dep, sync_dep, analysis_dep, export_dep])
 subdir('render')

@@ -16,6 +16,7 @@ support_dep = declare_dependency(
     'support/kaira-files.c',
     'support/otf2-files.c',
     'support/program.c',
+    'support/simulation.c',
     'support/sketch.c',
     c_args: test_args,
     dependencies: engine_dep,
@@ -25,6 +26,7 @@ support_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
+subdir('benchmarks')
 subdir('engine')
 subdir('render')
 if get_option('gui')

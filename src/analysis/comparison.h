@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/gaps.h"
-#include "analysis/violations.h"
+#include "model/violations.h"
 
 /* Of one timing alone. */
 typedef struct {

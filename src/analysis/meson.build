@@ -6,7 +6,6 @@ analysis_sources = files(
   'message-tables.c',
   'table-text.c',
   'table.c',
-  'violations.c',
 )
 analysis_deps = [model_dep]
 

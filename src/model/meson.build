@@ -20,6 +20,7 @@ model_sources = files(
   'timing.c',
   'trace.c',
   'vector.c',
+  'violations.c',
 )
 model_deps = [gio_dep, m_dep]
 

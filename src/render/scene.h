@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/gaps.h"
-#include "analysis/violations.h"
+#include "model/violations.h"
 #include "render/span-index.h"
 
 /* Deeper slices are not drawn. */

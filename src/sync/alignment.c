@@ -1,8 +1,8 @@
 #include "sync/alignment.h"
 
-#include "analysis/violations.h"
 #include "model/duration.h"
 #include "model/parallel.h"
+#include "model/violations.h"
 #include "sync/description.h"
 #include "sync/estimation.h"
 #include "sync/sharing.h"

@@ -38,9 +38,11 @@ start(Search *search)
   double cost = 0;
 
   for (guint32 i = 0; i < terms->len; i++)
-    cost += terms->at[i].value *
-            (terms->at[i].value > 0 ? terms->at[i].price_above : -terms->at[i].price_below);
-  search->thickness = MAX(MIN_START_THICKNESS, cost / terms->len);
+    cost = fmax(
+        cost, terms->at[i].value *
+                  (terms->at[i].value > 0 ? terms->at[i].price_above : -terms->at[i].price_below) /
+                  terms->at[i].weight);
+  search->thickness = MAX(MIN_START_THICKNESS, cost);
 
   for (guint32 i = 0; i < terms->len; i++) {
     const SkewTerm *term = &terms->at[i];

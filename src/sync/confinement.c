@@ -5,29 +5,41 @@
 /* Away from all bounds, the estimated rate of two clocks against each other may be this wrong. */
 #define RATE_DOUBT 200e-6
 /* Between two bounds that are no further apart than this share of their link's life, the estimate
- * is taken to be wrong by a straight line at most. */
+ * is taken to be wrong by little more than a straight line. */
 #define STRAIGHT_SHARE 0.25
 #define STRAIGHT_SHARE_IF_WANDERING 0.06
+
+/* How far the estimate of a clock may be off in its rate, and in the change of its rate. */
+typedef struct {
+  double rate, curvature;
+} Doubt;
 
 struct SkewConfinement {
   const SkewFit *fit;
   double *times;      /* [bound], aligned */
   double *slacks;     /* [edge] */
-  double *doubts;     /* [clock], about its rate */
+  Doubt *doubts;      /* [clock] */
   SkewIndices *edges; /* [clock], from it and to it */
 };
 
-static double
-get_rate_doubt(const SkewFitClock *clock)
+static Doubt
+get_doubt(const SkewFitClock *clock)
 {
   const SkewKnot *knots = clock->knots.at;
-  double doubt = 0;
+  Doubt doubt = {0};
+  double previous = 0;
 
-  for (guint32 i = 1; i < clock->knots.len; i++)
-    doubt = fmax(doubt,
-                 fabs((knots[i].error - knots[i - 1].error) / (knots[i].time - knots[i - 1].time) -
-                      skew_fit_get_drift(clock)));
-  return doubt + RATE_DOUBT / 2;
+  for (guint32 i = 1; i < clock->knots.len; i++) {
+    double rate = (knots[i].error - knots[i - 1].error) / (knots[i].time - knots[i - 1].time);
+    doubt.rate = fmax(doubt.rate, fabs(rate - skew_fit_get_drift(clock)));
+    /* Four times what the knots show, as the curve has corners where the truth has none. */
+    if (i > 1)
+      doubt.curvature =
+          fmax(doubt.curvature, 8 * fabs(rate - previous) / (knots[i].time - knots[i - 2].time));
+    previous = rate;
+  }
+  doubt.rate += RATE_DOUBT / 2;
+  return doubt;
 }
 
 SkewConfinement *
@@ -37,11 +49,11 @@ skew_confinement_new(const SkewFit *fit)
 
   *confinement =
       (SkewConfinement){fit, g_new(double, fit->bounds.len), g_new(double, fit->edges.len),
-                        g_new(double, fit->n_clocks), g_new0(SkewIndices, fit->n_clocks)};
+                        g_new(Doubt, fit->n_nodes), g_new0(SkewIndices, fit->n_nodes)};
   for (guint32 i = 0; i < fit->bounds.len; i++)
     confinement->times[i] = skew_fit_get_aligned_time(fit, fit->bounds.at[i].cause);
-  for (guint32 i = 0; i < fit->n_clocks; i++)
-    confinement->doubts[i] = get_rate_doubt(&fit->clocks[i]);
+  for (guint32 i = 0; i < fit->n_nodes; i++)
+    confinement->doubts[i] = get_doubt(&fit->clocks[i]);
   for (guint32 i = 0; i < fit->edges.len; i++) {
     skew_vector_push(&confinement->edges[fit->edges.at[i].from], i);
     skew_vector_push(&confinement->edges[fit->edges.at[i].to], i);
@@ -52,7 +64,7 @@ skew_confinement_new(const SkewFit *fit)
 void
 skew_confinement_free(SkewConfinement *confinement)
 {
-  for (guint32 i = 0; i < confinement->fit->n_clocks; i++)
+  for (guint32 i = 0; i < confinement->fit->n_nodes; i++)
     g_free(confinement->edges[i].at);
   g_free(confinement->edges);
   g_free(confinement->doubts);
@@ -81,8 +93,8 @@ get_slack_at(const SkewConfinement *confinement, const SkewEdge *edge, double ti
   const SkewFit *fit = confinement->fit;
   const SkewFitClock *from = &fit->clocks[edge->from], *to = &fit->clocks[edge->to];
   const double *times = confinement->times;
-  double doubt = confinement->doubts[edge->from] + confinement->doubts[edge->to], start = -INFINITY,
-         end = INFINITY;
+  Doubt a = confinement->doubts[edge->from], b = confinement->doubts[edge->to];
+  double start = -INFINITY, end = INFINITY;
   double reach =
       (times[edge->end - 1] - times[edge->first]) *
       (MAX(from->knots.len, to->knots.len) > 2 ? STRAIGHT_SHARE_IF_WANDERING : STRAIGHT_SHARE) / 2;
@@ -95,7 +107,7 @@ get_slack_at(const SkewConfinement *confinement, const SkewEdge *edge, double ti
       continue;
     double slack = MAX(fit->bounds.at[i].slack, 0), distance = fabs(times[i] - time);
     gboolean later = times[i] > time;
-    least = MIN(least, slack + doubt * distance);
+    least = MIN(least, slack + (a.rate + b.rate) * distance);
     if (distance <= reach && slack < nearby[later]) {
       nearby[later] = slack;
       distances[later] = distance;
@@ -103,8 +115,9 @@ get_slack_at(const SkewConfinement *confinement, const SkewEdge *edge, double ti
   }
   if (isinf(nearby[0]) || isinf(nearby[1]))
     return least;
-  return fmin(least,
-              nearby[0] + (nearby[1] - nearby[0]) * distances[0] / (distances[0] + distances[1]));
+  double between =
+      nearby[0] + (nearby[1] - nearby[0]) * distances[0] / (distances[0] + distances[1]);
+  return fmin(least, between + (a.curvature + b.curvature) * distances[0] * distances[1] / 2);
 }
 
 /* A clock can be further ahead than estimated by no more than the slack of any chain of bounds from
@@ -113,11 +126,11 @@ static void
 follow_chains(const SkewConfinement *confinement, gboolean back, SkewPlay *plays)
 {
   const SkewFit *fit = confinement->fit;
-  g_autofree gboolean *queued = g_new0(gboolean, fit->n_clocks);
-  g_autofree double *lengths = g_new(double, fit->n_clocks);
+  g_autofree gboolean *queued = g_new0(gboolean, fit->n_nodes);
+  g_autofree double *lengths = g_new(double, fit->n_nodes);
   SkewIndices queue = {0};
 
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
+  for (guint32 i = 0; i < fit->n_nodes; i++) {
     lengths[i] = fit->clocks[i].anchor == i ? 0 : INFINITY;
     if (fit->clocks[i].anchor == i)
       skew_vector_push(&queue, i);

@@ -18,7 +18,7 @@
 #define BOUNDS_PER_KNOT 4
 #define MIN_KNOT_SPACING_NS 10000
 /* This keeps the systems of thousands of clocks small. */
-#define MAX_ALL_KNOTS 12000
+#define MAX_ALL_KNOTS 10000
 /* Slacks below this are all alike, and a slow message on a one-way link costs no more than the
  * maximum. */
 #define COST_RESOLUTION_NS 100
@@ -68,6 +68,7 @@ skew_fit_place_knots(SkewFit *fit, guint32 n_knots)
 typedef struct {
   const SkewFit *fit;
   SkewAim aim;
+  double wall_price;
   guint32 *first_knot, *first_rest; /* [clock] */
   SkewIndices block_of;
   SkewTerms terms;
@@ -103,7 +104,7 @@ add_bound(Problem *problem, const SkewBound *bound)
 {
   const SkewFitClock *clocks = problem->fit->clocks;
   gboolean is_wall = bound->outdone || (problem->aim >= SKEW_AIM_SETTLE && bound->pull == 0);
-  SkewTerm term = {skew_fit_get_slack(problem->fit, bound), bound->pull, 1.0 / BOUND_SOFTNESS_NS,
+  SkewTerm term = {skew_fit_get_slack(problem->fit, bound), bound->pull, problem->wall_price,
                    is_wall ? WALL_WEIGHT : 1};
 
   if (bound->set_aside) {
@@ -198,17 +199,19 @@ add_priors(Problem *problem, guint32 index)
 void
 skew_fit_solve(SkewFit *fit, SkewAim aim)
 {
-  g_autofree guint32 *first_knot = g_new(guint32, fit->n_clocks),
-                     *first_rest = g_new(guint32, fit->n_clocks);
-  Problem problem = {fit, aim, first_knot, first_rest};
+  g_autofree guint32 *first_knot = g_new(guint32, fit->n_nodes),
+                     *first_rest = g_new(guint32, fit->n_nodes);
+  /* One clock may have bounds with all others, which together must not push it through a wall. */
+  Problem problem = {fit, aim, MAX(1, fit->n_nodes / 16.0) / BOUND_SOFTNESS_NS, first_knot,
+                     first_rest};
 
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
+  for (guint32 i = 0; i < fit->n_nodes; i++) {
     first_knot[i] = problem.block_of.len;
     first_rest[i] = first_knot[i] + (fit->clocks[i].fixed ? 0 : fit->clocks[i].knots.len);
     while (problem.block_of.len < first_rest[i] + fit->clocks[i].steps.len)
       skew_vector_push(&problem.block_of, i);
   }
-  skew_vector_push(&problem.block_of, fit->n_clocks);
+  skew_vector_push(&problem.block_of, fit->n_nodes);
   for (guint32 i = 0; i < fit->bounds.len; i++)
     add_bound(&problem, &fit->bounds.at[i]);
   for (guint32 i = 0; i < fit->n_clocks; i++)
@@ -216,7 +219,7 @@ skew_fit_solve(SkewFit *fit, SkewAim aim)
 
   g_autofree double *changes =
       skew_dup_centre(&problem.terms, problem.block_of.len, problem.block_of.at, fit->progress);
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
+  for (guint32 i = 0; i < fit->n_nodes; i++) {
     SkewFitClock *clock = &fit->clocks[i];
     for (guint32 j = 0; j < first_rest[i] - first_knot[i]; j++)
       clock->knots.at[j].error += changes[first_knot[i] + j];

@@ -317,6 +317,14 @@ skew_fit_fold_rests(SkewFit *fit)
   }
 }
 
+void
+skew_fit_drop_rests(SkewFit *fit)
+{
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    for (guint32 j = 0; j < fit->clocks[i].steps.len; j++)
+      fit->clocks[i].steps.at[j].rest = 0;
+}
+
 typedef struct {
   const SkewFit *fit;
   Votes **votes;        /* [clock][step and location] */

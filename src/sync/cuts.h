@@ -20,5 +20,8 @@ double skew_fit_get_visibility(const SkewFit *fit, guint32 clock, guint32 step);
 /* Takes the steps' rests out of the timing too. The bounds' times are stale afterwards. */
 void skew_fit_fold_rests(SkewFit *fit);
 
+/* Goes back to the sizes that are in the timing, after a fit that bent them to its needs. */
+void skew_fit_drop_rests(SkewFit *fit);
+
 /* Places all steps again, now also by the messages near them. Returns whether any moved. */
 gboolean skew_fit_move_steps(SkewFit *fit);

@@ -207,6 +207,8 @@ note_assumptions(const SkewFit *fit, SkewClocks *clocks)
     const SkewEdge *edge = &fit->edges.at[i];
     const guint32 ends[] = {edge->from, edge->to};
     for (int end = 0; end < 2 && edge->pressed; end++) {
+      if (ends[end] >= fit->n_clocks)
+        continue;
       SkewClock *clock = &clocks->clocks.at[ends[end]];
       clock->assumed = clock->anchor != ends[end];
       clocks->looks_skewed |= edge->steady && is_further_off_than(clock, SLOW_STREAM_NS);

@@ -3,6 +3,7 @@
 #include "sync/curves.h"
 #include "sync/cuts.h"
 #include "sync/evidence.h"
+#include "sync/hubs.h"
 #include "sync/model-choice.h"
 #include "sync/one-way.h"
 #include "sync/steps.h"
@@ -75,15 +76,21 @@ add_steps_at_violations(SkewFit *fit)
   return skew_fit_add_steps_at_jumps(fit);
 }
 
-/* Leaves a supple fit, which violates only what contradicts the rest. */
+/* Leaves a fit that violates only what contradicts the rest. */
 static void
 search_steps(SkewFit *fit)
 {
+  skew_fit_drop_rests(fit);
   refit(fit, SUPPLE_KNOTS, SKEW_AIM_SUPPLE);
   for (int i = 0;
        i < MAX_SEARCHES && (skew_fit_add_steps_at_jumps(fit) || add_steps_at_violations(fit));
        i++) {
     settle_steps(fit);
+    refit(fit, 2, SKEW_AIM_CENTRE);
+    if (is_explained(fit))
+      return;
+
+    skew_fit_drop_rests(fit);
     refit(fit, SUPPLE_KNOTS, SKEW_AIM_SUPPLE);
   }
   refit(fit, SUPPLE_KNOTS, SKEW_AIM_SUPPLE);
@@ -122,9 +129,9 @@ polish(SkewFit *fit)
   for (int i = 0; i < MAX_POLISHES; i++) {
     guint32 n_known = count_violations(fit);
     skew_fit_gather_bounds(fit, FALSE);
+    skew_fit_press_one_way_links(fit);
     if (i >= 2 && count_violations(fit) <= n_known)
       break;
-    skew_fit_press_one_way_links(fit);
     skew_fit_favour_tightest(fit);
     skew_fit_solve(fit, SKEW_AIM_CENTRE);
   }
@@ -134,15 +141,15 @@ double
 skew_fit_estimate(SkewFit *fit, SkewAlign align)
 {
   guint32 n_knots = align == SKEW_ALIGN_OFFSET ? 1 : 2;
-  gboolean automatic = align == SKEW_ALIGN_AUTO,
-           stepped = automatic && skew_fit_add_visible_steps(fit);
+  gboolean automatic = align == SKEW_ALIGN_AUTO;
 
-  if (stepped)
+  skew_fit_sample_crowds(fit);
+  if (automatic && skew_fit_add_visible_steps(fit))
     settle_steps(fit);
   /* A collective's tightest members are only known once the clocks roughly are. */
   for (int i = 0; i < (fit->causality->collectives.len ? 3 : 2); i++)
     refit(fit, n_knots, SKEW_AIM_CENTRE);
-  if (automatic && (stepped || !is_explained(fit))) {
+  if (automatic && !is_explained(fit)) {
     search_steps(fit);
   } else if (!automatic && skew_fit_is_strained(fit, 0.9)) {
     fit->slow_floors = TRUE;

@@ -1,6 +1,6 @@
 #include "sync/evidence.h"
 
-#include "model/index-map.h"
+#include "sync/hubs.h"
 
 #include <math.h>
 
@@ -11,9 +11,6 @@
 #define MAX_BOUNDS 40000
 #define MAX_MERGES 7
 #define MAX_SINGLES 200
-/* With more clocks than this, collectives seldom bound the same two twice, and are thinned out
- * instead. */
-#define MANY_CLOCKS 48
 
 /* The latest entry or the earliest exit, and the runner-up among those on another clock. */
 typedef struct {
@@ -80,6 +77,19 @@ visit_star(const SkewFit *fit, const SkewCollective *collective, gboolean mirror
   }
 }
 
+static void
+visit_hub(const SkewFit *fit, const SkewCollective *collective, SkewEventRef hub,
+          SkewEvidenceFunc *func, gpointer data)
+{
+  for (guint32 i = 0; i < collective->n_members; i++) {
+    const SkewMember *member = &fit->causality->members.at[collective->first_member + i];
+    if (member->role & SKEW_ROLE_GIVES)
+      func((SkewEventRef){member->location, member->entry}, hub, FALSE, data);
+    if (member->role & SKEW_ROLE_WAITS)
+      func(hub, (SkewEventRef){member->location, member->exit}, FALSE, data);
+  }
+}
+
 void
 skew_fit_visit_evidence(const SkewFit *fit, SkewEvidenceFunc *func, gpointer data)
 {
@@ -94,23 +104,18 @@ skew_fit_visit_evidence(const SkewFit *fit, SkewEvidenceFunc *func, gpointer dat
       func(link->send, link->receive, TRUE, data);
   }
 
-  /* Counted for each communicator and operation, so that none is missed altogether. */
-  g_auto(SkewIndexMap) n_seen = {0};
-  double per_clock =
-      (double)causality->members.len * fit->n_clocks / MAX(fit->trace->processes.len, 1);
-  guint32 stride = fit->n_clocks > MANY_CLOCKS ? 1 + (guint32)(2 * per_clock / MAX_BOUNDS) : 1;
-
-  for (guint32 i = 0; i < causality->collectives.len; i++) {
+  for (guint32 i = 0, crowd = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
-    if (skew_operation_is_of_threads(collective->operation))
-      continue;
-    if (stride > 1 && collective->n_members > MANY_CLOCKS) {
-      if (++*skew_index_map_insert(&n_seen, collective->communicator, collective->operation) %
-          stride)
-        continue;
+    const SkewCrowd *sampled = crowd < fit->crowds.len && fit->crowds.at[crowd].collective == i
+                                   ? &fit->crowds.at[crowd++]
+                                   : NULL;
+    if (sampled && sampled->hub.location != SKEW_NONE) {
+      visit_hub(fit, collective, sampled->hub, func, data);
+    } else if (sampled || !(skew_fit_is_crowded(fit, collective) ||
+                            skew_operation_is_of_threads(collective->operation))) {
+      visit_star(fit, collective, FALSE, func, data);
+      visit_star(fit, collective, TRUE, func, data);
     }
-    visit_star(fit, collective, FALSE, func, data);
-    visit_star(fit, collective, TRUE, func, data);
   }
 }
 
@@ -141,8 +146,9 @@ keep_tightest(SkewEventRef cause, SkewEventRef effect, gboolean is_message, gpoi
                      .is_message = is_message};
   double by_time = bound.sent / fit->clocks[bound.from].span * N_WINDOWS;
 
-  bound.window = (guint)CLAMP(by_time, 0, N_WINDOWS - 1) +
-                 (guint64)cause.event * N_WINDOWS / fit->timing->n_events[cause.location];
+  if (!skew_fit_has_hub(fit, &bound))
+    bound.window = (guint)CLAMP(by_time, 0, N_WINDOWS - 1) +
+                   (guint64)cause.event * N_WINDOWS / fit->timing->n_events[cause.location];
   bound.slack = skew_fit_get_slack(fit, &bound);
 
   guint64 within =
@@ -222,7 +228,7 @@ list_edges(SkewFit *fit)
   SkewBound *bounds = fit->bounds.at;
 
   fit->edges.len = 0;
-  for (guint32 i = 0; i < fit->n_clocks; i++)
+  for (guint32 i = 0; i < fit->n_nodes; i++)
     fit->clocks[i].bounds.len = 0;
   for (guint32 first = 0, end = 0; first < fit->bounds.len; first = end) {
     for (; end < fit->bounds.len && !compare_clocks(&bounds[first], &bounds[end]); end++) {
@@ -263,12 +269,12 @@ claim_group(SkewFit *fit, guint32 anchor)
 static void
 choose_anchors(SkewFit *fit)
 {
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
+  for (guint32 i = 0; i < fit->n_nodes; i++) {
     fit->clocks[i].fixed &= fit->clocks[i].anchor != i;
     fit->clocks[i].anchor = SKEW_NONE;
   }
   claim_group(fit, fit->reference);
-  for (guint32 i = 0; i < fit->n_clocks; i++)
+  for (guint32 i = 0; i < fit->n_nodes; i++)
     if (fit->clocks[i].anchor == SKEW_NONE)
       claim_group(fit, i);
 }
@@ -291,7 +297,11 @@ skew_fit_gather_bounds(SkewFit *fit, gboolean each_violation)
   skew_index_map_clear(&gatherer.slots);
   skew_vector_sort(&fit->bounds, compare_windows);
   take_inner_delay(fit);
-  for (int i = 0; i < MAX_MERGES && fit->bounds.len > MAX_BOUNDS; i++)
+
+  guint32 n_of_hubs = 0;
+  for (guint32 i = 0; i < fit->bounds.len; i++)
+    n_of_hubs += skew_fit_has_hub(fit, &fit->bounds.at[i]);
+  for (int i = 0; i < MAX_MERGES && fit->bounds.len > MAX_BOUNDS + n_of_hubs; i++)
     merge_windows(fit);
   for (guint32 i = 0; i < fit->bounds.len && fit->set_aside.n_used; i++) {
     SkewBound *bound = &fit->bounds.at[i];

@@ -32,6 +32,7 @@ skew_fit_new(const SkewTrace *trace, const SkewCausality *causality,
                    g_new(guint32, trace->locations.len),
                    g_new(guint32, trace->locations.len),
                    n_clocks,
+                   .n_nodes = n_clocks,
                    .clocks = g_new0(SkewFitClock, n_clocks)};
   for (guint32 location = 0; location < trace->locations.len; location++) {
     fit->clock_of[location] = clock_of_process[trace->locations.at[location].process];
@@ -47,7 +48,7 @@ skew_fit_new(const SkewTrace *trace, const SkewCausality *causality,
 void
 skew_fit_free(SkewFit *fit)
 {
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
+  for (guint32 i = 0; i < fit->n_nodes; i++) {
     SkewFitClock *clock = &fit->clocks[i];
     for (guint32 j = 0; j < clock->steps.len; j++)
       g_free(clock->steps.at[j].cuts);
@@ -57,6 +58,7 @@ skew_fit_free(SkewFit *fit)
     g_free(clock->bounds.at);
   }
   g_free(fit->clocks);
+  g_free(fit->crowds.at);
   g_free(fit->clock_of);
   g_free(fit->place_of);
   g_free(fit->bounds.at);

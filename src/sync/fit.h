@@ -56,6 +56,11 @@ typedef struct {
 } SkewFitClock;
 
 typedef struct {
+  guint32 collective;
+  SkewEventRef hub; /* on a location beyond the trace's, or on SKEW_NONE if it needs none */
+} SkewCrowd;
+
+typedef struct {
   const SkewTrace *trace;
   const SkewCausality *causality;
   SkewProgress *progress;
@@ -64,7 +69,9 @@ typedef struct {
   guint32 *clock_of;  /* [location] */
   guint32 *place_of;  /* [location], among those of its clock */
   guint32 n_clocks, reference;
-  SkewFitClock *clocks;
+  guint32 n_nodes;      /* the clocks, and after them the hubs of sync/hubs.h */
+  SkewFitClock *clocks; /* [node] */
+  SKEW_VECTOR(SkewCrowd) crowds;
   SKEW_VECTOR(SkewBound) bounds;
   SKEW_VECTOR(SkewEdge) edges;
   SkewIndexMap set_aside; /* by clocks and window, so that it outlasts the bounds */
@@ -135,6 +142,8 @@ skew_fit_count_steps(const SkewFit *fit, SkewEventRef event)
 static inline double
 skew_fit_get_own_time(const SkewFit *fit, SkewEventRef event)
 {
+  if (event.location >= fit->timing->n_locations)
+    return 0;
   return (double)(skew_timing_get(fit->timing, event) - skew_fit_get_clock(fit, event)->origin) *
          fit->tick;
 }
@@ -161,6 +170,12 @@ skew_fit_get_slack(const SkewFit *fit, const SkewBound *bound)
   return bound->received - bound->sent + fit->tick -
          skew_fit_get_error(fit, bound->effect, bound->received) +
          skew_fit_get_error(fit, bound->cause, bound->sent);
+}
+
+static inline gboolean
+skew_fit_has_hub(const SkewFit *fit, const SkewBound *bound)
+{
+  return MAX(bound->from, bound->to) >= fit->n_clocks;
 }
 
 /* Its own time at its end of one of its bounds. */

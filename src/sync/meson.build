@@ -11,6 +11,7 @@ sync_sources = files(
   'estimation.c',
   'evidence.c',
   'fit.c',
+  'hubs.c',
   'logical-clock.c',
   'model-choice.c',
   'normal-equations.c',
@@ -21,7 +22,7 @@ sync_sources = files(
   'sharing.c',
   'steps.c',
 )
-sync_deps = [model_dep, analysis_dep, cxsparse_dep]
+sync_deps = [model_dep, cxsparse_dep]
 
 sync_dep = declare_dependency(
   link_with: static_library('sync', sync_sources, include_directories: includes, dependencies: sync_deps),

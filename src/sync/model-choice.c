@@ -1,6 +1,7 @@
 #include "sync/model-choice.h"
 
 #include "sync/curves.h"
+#include "sync/one-way.h"
 
 #include <math.h>
 
@@ -9,6 +10,8 @@
 /* And for bending at all, on each of its tight bounds: a program's phases shift the middle of the
  * bounds a little, and that is no property of the clock. */
 #define WANDER_PRICE 0.25
+#define CHANCE_FACTOR 2
+#define MANY_CLOCKS 128
 #define TIGHT_NS 5000
 /* Once some clock is known to wander the others probably do too, so only slight bends are ironed
  * out. */
@@ -52,7 +55,23 @@ is_satisfied(const SkewFit *fit)
   for (guint32 i = 0; i < fit->bounds.len; i++)
     if (!fit->bounds.at[i].set_aside && fit->bounds.at[i].slack < 0)
       return FALSE;
-  return TRUE;
+  return !skew_fit_is_strained(fit, 0.1);
+}
+
+/* Returns whether some clock gains by its present knots. Among many clocks one always gains a
+ * little. */
+static gboolean
+lower_costs(const SkewFit *fit, double *least_costs)
+{
+  double margin = CHANCE_FACTOR * log(fit->n_clocks / 2.0);
+  gboolean gained = FALSE;
+
+  for (guint32 i = 0; i < fit->n_clocks; i++) {
+    double cost = fit->clocks[i].anchor == i ? INFINITY : get_cost(fit, i, 0.5);
+    gained |= cost < least_costs[i] - (fit->clocks[i].knots.len > 2 ? margin : 0);
+    least_costs[i] = fmin(least_costs[i], cost);
+  }
+  return gained;
 }
 
 /* Tries ever more knots on all clocks alike, since one clock cannot bend unless its neighbours may,
@@ -61,11 +80,11 @@ static void
 climb(SkewFit *fit)
 {
   g_autofree double *least_costs = g_new(double, fit->n_clocks);
-  guint32 best = 1, tried = 0, n_misses = 0;
+  guint32 best = 1, tried = 0, most = 0;
 
   for (guint32 i = 0; i < fit->n_clocks; i++)
     least_costs[i] = INFINITY;
-  for (guint32 n_knots = 1, most = 0; n_knots <= SKEW_MAX_KNOTS;
+  for (guint32 n_knots = 1; n_knots <= SKEW_MAX_KNOTS;
        n_knots = n_knots < 2 ? 2 : MAX(5, 2 * n_knots - 1)) {
     guint32 before = most;
     most = skew_fit_place_knots(fit, n_knots);
@@ -73,17 +92,11 @@ climb(SkewFit *fit)
       break;
     skew_fit_solve(fit, SKEW_AIM_CENTRE);
     tried = n_knots;
-    n_misses++;
-    for (guint32 i = 0; i < fit->n_clocks; i++) {
-      double cost = fit->clocks[i].anchor == i ? INFINITY : get_cost(fit, i, 0.5);
-
-      if (cost < least_costs[i]) {
-        least_costs[i] = cost;
-        best = n_knots;
-        n_misses = 0;
-      }
-    }
-    if (n_knots > 2 && n_misses > (is_satisfied(fit) ? 0 : 2))
+    if (lower_costs(fit, least_costs))
+      best = n_knots;
+    /* With many clocks the next rung is dear, and seldom gains once all bounds hold. */
+    if (is_satisfied(fit) && n_knots > 1 &&
+        (fit->n_clocks > MANY_CLOCKS || (n_knots > 2 && best < n_knots)))
       break;
   }
   if (best != tried) {

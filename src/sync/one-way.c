@@ -64,7 +64,7 @@ has_evidence(const SkewFit *fit, const SkewEdge *edge)
 static guint32 *
 dup_circles(const SkewFit *fit, gboolean steady_only)
 {
-  int n = (int)fit->n_clocks;
+  int n = (int)fit->n_nodes;
   cs_di *arrows = cs_di_spalloc(n, n, (int)fit->edges.len + 1, FALSE, TRUE);
   guint32 *circles = g_new0(guint32, n);
 
@@ -131,6 +131,25 @@ press_fastest(SkewFit *fit, const SkewEdge *edge)
     bounds[i].pull = 1 / (fit->assumed_delay + fmax(bounds[i].slack - fastest->slack, 0));
 }
 
+/* Of so many members, few are ever among the last to enter. But all leave at about the same time.
+ */
+static void
+press_exits(SkewFit *fit, guint32 hub)
+{
+  const SkewIndices *bounds = &fit->clocks[hub].bounds;
+  SkewNumbers slacks = {0};
+
+  for (guint32 i = 0; i < bounds->len; i++)
+    if (fit->bounds.at[bounds->at[i]].from == hub)
+      skew_vector_push(&slacks, fit->bounds.at[bounds->at[i]].slack);
+  double spread =
+      skew_numbers_find_quantile(&slacks, 0.75) - skew_numbers_find_quantile(&slacks, 0.25);
+  for (guint32 i = 0; i < bounds->len; i++)
+    if (fit->bounds.at[bounds->at[i]].from == hub)
+      fit->bounds.at[bounds->at[i]].pull = 1 / (DEFAULT_DELAY_NS + spread);
+  g_free(slacks.at);
+}
+
 void
 skew_fit_press_one_way_links(SkewFit *fit)
 {
@@ -156,6 +175,8 @@ skew_fit_press_one_way_links(SkewFit *fit)
     for (guint32 j = edge->first; j < edge->end; j++)
       fit->bounds.at[j].one_way = edge->pressed;
   }
+  for (guint32 hub = fit->n_clocks; hub < fit->n_nodes; hub++)
+    press_exits(fit, hub);
 }
 
 gboolean

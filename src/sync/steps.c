@@ -88,6 +88,21 @@ measure_curve(const SkewFitClock *clock, double *rate)
   return fmax(MIN_STEP_NS, JUMP_FACTOR * usual);
 }
 
+/* A calm curve among restless ones picks up some of their unrest. */
+static double
+measure_curves(const SkewFit *fit)
+{
+  SkewNumbers leasts = {0};
+  double rate;
+
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    if (fit->clocks[i].knots.len > 2)
+      skew_vector_push(&leasts, measure_curve(&fit->clocks[i], &rate));
+  double least = skew_numbers_find_quantile(&leasts, 0.4);
+  g_free(leasts.at);
+  return least;
+}
+
 /* There the curve and the step's size can trade places. */
 static gboolean
 is_near_step(const SkewFitClock *clock, double start, double end)
@@ -120,11 +135,13 @@ goes_on(const SkewFitClock *clock, guint32 knot, double rate, double core)
 /* The largest shift of the curve that is both sudden and lasting; of size 0 if none stands out. A
  * clock next to one that steps is dragged along for a few knots, and then comes back. */
 static Jump
-find_jump(const SkewFitClock *clock)
+find_jump(const SkewFitClock *clock, double least)
 {
   const SkewKnot *knots = clock->knots.at;
-  double rate, least = measure_curve(clock, &rate), best = 0;
+  double rate, best = 0;
   Jump jump = {0};
+
+  least = fmax(least, measure_curve(clock, &rate));
 
   for (guint32 i = 0; i + 1 < clock->knots.len; i++) {
     const SkewKnot *from = &knots[i > SMEAR ? i - SMEAR : 0],
@@ -211,8 +228,9 @@ skew_fit_add_steps_at_jumps(SkewFit *fit)
   gboolean added = FALSE;
 
   skew_fit_fold_rests(fit);
+  double least = measure_curves(fit);
   for (guint32 i = 0; i < fit->n_clocks; i++)
-    jumps[i] = find_jump(&fit->clocks[i]);
+    jumps[i] = find_jump(&fit->clocks[i], least);
   for (guint32 i = 0; i < fit->n_clocks; i++)
     if (fit->clocks[i].anchor == i && fit->clocks[i].bounds.len)
       added |= blame_anchor(fit, i, jumps);

@@ -1,4 +1,4 @@
-#include "analysis/violations.h"
+#include "model/violations.h"
 #include "support/program.h"
 #include "support/testing.h"
 

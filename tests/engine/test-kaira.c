@@ -1,6 +1,6 @@
-#include "analysis/violations.h"
 #include "import/import.h"
 #include "model/error.h"
+#include "model/violations.h"
 #include "support/files.h"
 #include "support/kaira-files.h"
 #include "support/sketch.h"

@@ -1,4 +1,4 @@
-#include "analysis/violations.h"
+#include "model/violations.h"
 
 typedef void Visitor(SkewViolation violation, gint64 ticks, gpointer data);
 

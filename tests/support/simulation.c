@@ -1,0 +1,325 @@
+#include "support/simulation.h"
+
+#include "model/recorder.h"
+
+#include <math.h>
+
+#define START_NS G_GINT64_CONSTANT(200000000000000)
+#define DAY_NS 86400e9
+
+const char *const pattern_names[N_PATTERNS] = {"halo",        "farm",    "pipeline",
+                                               "collectives", "stencil", "random"};
+const char *const fault_names[N_FAULTS] = {"offset", "drift", "wander", "step", "setback", "leap"};
+
+typedef struct {
+  GRand *random;
+  Simulation simulation;
+  guint n;
+  SkewRecorder *recorders;
+  gint64 *now;
+  guint32 work, wait;
+} Cluster;
+
+static gint64
+draw(Cluster *cluster, double mean)
+{
+  return (gint64)(-mean * log(1 - g_rand_double(cluster->random)));
+}
+
+static guint32
+stamp(Cluster *cluster, guint process, gint64 not_before, SkewEventKind kind)
+{
+  gint64 next = cluster->now[process] + 40 + g_rand_int_range(cluster->random, 0, 100);
+  cluster->now[process] = MAX(next, not_before);
+  return skew_recorder_add_event(&cluster->recorders[process], cluster->now[process], kind);
+}
+
+static void
+enter(Cluster *cluster, guint process, guint32 region)
+{
+  stamp(cluster, process, 0, SKEW_EVENT_ENTER);
+  skew_recorder_enter(&cluster->recorders[process], region);
+}
+
+static void
+leave(Cluster *cluster, guint process, guint32 region, gint64 not_before)
+{
+  stamp(cluster, process, not_before, SKEW_EVENT_LEAVE);
+  skew_recorder_leave(&cluster->recorders[process], region);
+}
+
+static void
+work(Cluster *cluster, guint process, double share)
+{
+  double length =
+      (double)cluster->simulation.work_ns * share * g_rand_double_range(cluster->random, 0.5, 1.5);
+  enter(cluster, process, cluster->work);
+  leave(cluster, process, cluster->work, cluster->now[process] + (gint64)length);
+}
+
+/* Returns when the message arrives. */
+static gint64
+send_to(Cluster *cluster, guint sender, guint receiver)
+{
+  guint per_host = cluster->simulation.n_per_host;
+  stamp(cluster, sender, 0, SKEW_EVENT_SEND);
+  skew_recorder_add_send(&cluster->recorders[sender], (SkewRoute){receiver}, 1024);
+  return cluster->now[sender] + (sender / per_host == receiver / per_host ? 500 : 1500) +
+         draw(cluster, 1000);
+}
+
+static void
+receive_from(Cluster *cluster, guint sender, guint receiver, gint64 arrival)
+{
+  enter(cluster, receiver, cluster->wait);
+  stamp(cluster, receiver, arrival, SKEW_EVENT_RECEIVE);
+  skew_recorder_add_receive(&cluster->recorders[receiver], (SkewRoute){sender}, 1024);
+  leave(cluster, receiver, cluster->wait, 0);
+}
+
+static void
+pass(Cluster *cluster, guint sender, guint receiver)
+{
+  receive_from(cluster, sender, receiver, send_to(cluster, sender, receiver));
+}
+
+/* Everybody sends to the process that many further on, and then receives. */
+static void
+shift(Cluster *cluster, guint distance)
+{
+  g_autofree gint64 *arrivals = g_new(gint64, cluster->n);
+
+  for (guint i = 0; i < cluster->n; i++)
+    arrivals[i] = send_to(cluster, i, (i + distance) % cluster->n);
+  for (guint i = 0; i < cluster->n; i++)
+    receive_from(cluster, i, (i + distance) % cluster->n, arrivals[i]);
+}
+
+static void
+meet(Cluster *cluster)
+{
+  gint64 latest = 0;
+
+  for (guint i = 0; i < cluster->n; i++) {
+    enter(cluster, i, cluster->wait);
+    stamp(cluster, i, 0, SKEW_EVENT_COLLECTIVE_BEGIN);
+    latest = MAX(latest, cluster->now[i]);
+  }
+  for (guint i = 0; i < cluster->n; i++) {
+    guint32 exit =
+        stamp(cluster, i, latest + 3000 + draw(cluster, 2000), SKEW_EVENT_COLLECTIVE_END);
+    skew_vector_push(&cluster->recorders[i].location->calls,
+                     (SkewCall){exit - 1, exit, 0, i, SKEW_OPERATION_BARRIER,
+                                SKEW_ROLE_GIVES | SKEW_ROLE_WAITS});
+    leave(cluster, i, cluster->wait, 0);
+  }
+}
+
+static void
+run_farm(Cluster *cluster)
+{
+  g_autofree gint64 *arrivals = g_new0(gint64, cluster->n);
+
+  for (guint turn = 0, n_tasks = cluster->simulation.n_rounds * (cluster->n - 1);
+       turn < n_tasks + cluster->n - 1; turn++) {
+    guint next = 1;
+    for (guint i = 2; i < cluster->n; i++)
+      next = arrivals[i] < arrivals[next] ? i : next;
+    if (arrivals[next])
+      receive_from(cluster, next, 0, arrivals[next]);
+    arrivals[next] = G_MAXINT64;
+    if (turn < n_tasks) {
+      pass(cluster, 0, next);
+      work(cluster, next, 1);
+      arrivals[next] = send_to(cluster, next, 0);
+    }
+  }
+}
+
+static void
+run_round(Cluster *cluster, guint round)
+{
+  Pattern pattern = cluster->simulation.pattern;
+  guint n = cluster->n, side = MAX((guint)sqrt(n), 2);
+
+  for (guint i = 0; i < n; i++) {
+    /* The first stage is the slowest, so that no queue builds up. */
+    work(cluster, i, pattern == PATTERN_PIPELINE && i ? 0.5 : 1);
+    if (pattern == PATTERN_PIPELINE && i + 1 < n)
+      pass(cluster, i, i + 1);
+  }
+  if (pattern == PATTERN_HALO || pattern == PATTERN_STENCIL) {
+    shift(cluster, 1);
+    shift(cluster, n - 1);
+  }
+  if (pattern == PATTERN_STENCIL) {
+    shift(cluster, side);
+    shift(cluster, n - side);
+  }
+  if (pattern == PATTERN_RANDOM)
+    shift(cluster, g_rand_int_range(cluster->random, 1, (int)n));
+  if (pattern == PATTERN_COLLECTIVES || (pattern == PATTERN_STENCIL && round % 10 == 9))
+    meet(cluster);
+}
+
+Run *
+run_new_simulated(GRand *random, Simulation simulation)
+{
+  guint n = simulation.n_hosts * simulation.n_per_host;
+  g_autoptr(SkewBuilder) builder = skew_builder_new("simulation", "sketch");
+  g_autofree SkewRecorder *recorders = g_new(SkewRecorder, n);
+  g_autofree gint64 *now = g_new(gint64, n);
+  Cluster cluster = {random,
+                     simulation,
+                     n,
+                     recorders,
+                     now,
+                     skew_builder_add_region(builder, "work", SKEW_REGION_WORK, FALSE),
+                     skew_builder_add_region(builder, "wait", SKEW_REGION_COMMUNICATION, TRUE)};
+  g_autoptr(GError) error = NULL;
+
+  g_assert_cmpuint(n, >=, 2);
+  skew_builder_add_communicator(builder, "world", FALSE);
+  for (guint i = 0; i < n; i++) {
+    g_autofree char *host = g_strdup_printf("node%u", i / simulation.n_per_host);
+    skew_builder_add_process(builder, NULL, skew_builder_add_host(builder, host));
+    skew_builder_add_location(builder, NULL, SKEW_LOCATION_THREAD);
+    now[i] = START_NS + draw(&cluster, 50000);
+  }
+  skew_builder_begin_events(builder);
+  for (guint i = 0; i < n; i++)
+    skew_recorder_init(&recorders[i], builder, i);
+
+  if (simulation.pattern == PATTERN_FARM)
+    run_farm(&cluster);
+  for (guint round = 0; round < simulation.n_rounds && simulation.pattern != PATTERN_FARM; round++)
+    run_round(&cluster, round);
+
+  for (guint i = 0; i < n; i++)
+    skew_recorder_finish(&recorders[i]);
+  SkewTrace *trace = skew_builder_finish(builder, &error);
+  g_assert_no_error(error);
+  return run_new(trace);
+}
+
+FaultyClock *
+dup_faulty_clocks(GRand *random, Fault fault, guint n_hosts)
+{
+  FaultyClock *clocks = g_new0(FaultyClock, n_hosts),
+              *stepping = &clocks[g_rand_int_range(random, 0, (int)n_hosts)];
+
+  for (guint i = 0; i < n_hosts; i++) {
+    clocks[i].offset_ns =
+        (gint64)(fault == FAULT_DRIFT ? g_rand_double_range(random, 0, 30 * DAY_NS)
+                                      : g_rand_double_range(random, -5e6, 5e6));
+    clocks[i].drift_ppm = fault == FAULT_OFFSET ? 0 : g_rand_double_range(random, -100, 100);
+    clocks[i].wander_ns = fault == FAULT_WANDER ? g_rand_double_range(random, 0, 100000) : 0;
+    clocks[i].wander_cycles = g_rand_double_range(random, 0.5, 1.5);
+    clocks[i].wander_phase = g_rand_double(random);
+  }
+  if (fault >= FAULT_STEP) {
+    double size = fault == FAULT_LEAP ? 1e9 * pow(86400, g_rand_double(random))
+                                      : g_rand_double_range(random, 1e6, 1e7);
+    gboolean back = fault == FAULT_SETBACK || (fault == FAULT_LEAP && g_rand_boolean(random));
+    stepping->steps[0].phase = g_rand_double_range(random, 0.1, 0.9);
+    stepping->steps[0].size_ns = (gint64)(back ? -size : size);
+  }
+  return clocks;
+}
+
+gint64
+faulty_clock_get_error(const FaultyClock *clock, const SkewTiming *truth, gint64 true_time)
+{
+  double elapsed = (double)(true_time - truth->start),
+         phase = elapsed / (double)(truth->end - truth->start);
+  gint64 error =
+      clock->offset_ns +
+      llround(clock->drift_ppm * 1e-6 * elapsed +
+              (clock->wander_ns
+                   ? clock->wander_ns *
+                         sin(2 * G_PI * (clock->wander_cycles * phase + clock->wander_phase))
+                   : 0));
+
+  for (int i = 0; i < MAX_FAULTY_STEPS; i++)
+    error += phase > clock->steps[i].phase ? clock->steps[i].size_ns : 0;
+  return error;
+}
+
+SkewTiming *
+run_restamp(Run *run, const FaultyClock *clocks, gboolean per_process)
+{
+  SkewTiming *timing = run->trace->original, *truth = skew_timing_new_copy(timing);
+
+  skew_timing_seal(truth);
+  for (guint32 location = 0; location < timing->n_locations; location++) {
+    guint32 process = run->trace->locations.at[location].process;
+    const FaultyClock *clock =
+        &clocks[per_process ? process : run->trace->processes.at[process].host];
+    for (guint32 event = 0; event < timing->n_events[location]; event++)
+      timing->times[location][event] +=
+          faulty_clock_get_error(clock, truth, truth->times[location][event]);
+  }
+  skew_timing_seal(timing);
+  return truth;
+}
+
+typedef SKEW_VECTOR(gint64) Errors;
+
+static gint64
+get_error_between(const SkewTiming *truth, const SkewTiming *result, SkewEventRef a, SkewEventRef b)
+{
+  gint64 error = (skew_timing_get(result, b) - skew_timing_get(result, a)) -
+                 (skew_timing_get(truth, b) - skew_timing_get(truth, a));
+  return ABS(error);
+}
+
+static int
+compare_errors(const void *a, const void *b)
+{
+  return SKEW_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+static gint64
+find_usual_error(const Run *run, const SkewTiming *truth, const SkewTiming *result)
+{
+  const SkewCausality *causality = run->causality;
+  Errors errors = {0};
+
+  for (guint32 i = 0; i < causality->n_links; i++)
+    skew_vector_push(&errors, get_error_between(truth, result, causality->links[i].send,
+                                                causality->links[i].receive));
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    const SkewMember *members = &causality->members.at[causality->collectives.at[i].first_member];
+    for (guint32 j = 1; j < causality->collectives.at[i].n_members; j++)
+      skew_vector_push(&errors,
+                       get_error_between(truth, result,
+                                         (SkewEventRef){members[0].location, members[0].exit},
+                                         (SkewEventRef){members[j].location, members[j].exit}));
+  }
+  skew_vector_sort(&errors, compare_errors);
+  gint64 error = errors.len ? errors.at[(gsize)errors.len * 95 / 100] : 0;
+  g_free(errors.at);
+  return error;
+}
+
+Accuracy
+measure_accuracy(const Run *run, const SkewTiming *truth, const SkewTiming *result,
+                 const FaultyClock *clocks)
+{
+  const SkewTrace *trace = run->trace;
+  Accuracy accuracy = {find_usual_error(run, truth, result)};
+
+  for (guint32 location = 0; location < truth->n_locations; location++) {
+    if (clocks &&
+        clocks[trace->processes.at[trace->locations.at[location].process].host].steps[0].size_ns)
+      continue;
+    for (guint32 event = 1; event < truth->n_events[location]; event++) {
+      gint64 error = get_error_between(truth, result, (SkewEventRef){location, event - 1},
+                                       (SkewEventRef){location, event});
+      accuracy.gap_ns =
+          MAX(accuracy.gap_ns,
+              error - (truth->times[location][event] - truth->times[location][event - 1]) / 1000);
+    }
+  }
+  return accuracy;
+}

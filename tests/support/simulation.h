@@ -1,0 +1,71 @@
+/* Simulated runs on a cluster whose true times are known, restamped by faulty clocks. For the tests
+ * of the clock fit and for the benchmarks. */
+#pragma once
+
+#include "support/sketch.h"
+
+typedef enum {
+  PATTERN_HALO,        /* neighbours in a ring exchange messages */
+  PATTERN_FARM,        /* the first process hands out work */
+  PATTERN_PIPELINE,    /* messages run one way only */
+  PATTERN_COLLECTIVES, /* barriers and no messages */
+  PATTERN_STENCIL,     /* a halo on a torus, and a barrier in every tenth round */
+  PATTERN_RANDOM,      /* any process sends to any other */
+  N_PATTERNS
+} Pattern;
+
+extern const char *const pattern_names[N_PATTERNS];
+
+typedef struct {
+  Pattern pattern;
+  guint n_hosts, n_per_host;
+  guint n_rounds;
+  gint64 work_ns; /* the mean of a round */
+} Simulation;
+
+/* A consistent run, in nanoseconds. A message takes at least 0.5 µs within a host and 1.5 µs
+ * between two, and on average 1 µs more. */
+Run *run_new_simulated(GRand *random, Simulation simulation);
+
+#define MAX_FAULTY_STEPS 3
+
+/* How far a clock is ahead. Phases run from 0 at the start of the run to 1 at its end. */
+typedef struct {
+  gint64 offset_ns;
+  double drift_ppm;
+  double wander_ns, wander_cycles, wander_phase; /* of a sine */
+  struct {
+    double phase;
+    gint64 size_ns;
+  } steps[MAX_FAULTY_STEPS];
+} FaultyClock;
+
+typedef enum {
+  FAULT_OFFSET,  /* up to 5 ms either way */
+  FAULT_DRIFT,   /* up to 30 days and 100 ppm */
+  FAULT_WANDER,  /* offset and drift, and a sine of up to 100 µs and 1.5 cycles */
+  FAULT_STEP,    /* offset and drift, and one host is set forward by 1 to 10 ms */
+  FAULT_SETBACK, /* or back */
+  FAULT_LEAP,    /* or either way by a second to a day */
+  N_FAULTS
+} Fault;
+
+extern const char *const fault_names[N_FAULTS];
+
+FaultyClock *dup_faulty_clocks(GRand *random, Fault fault, guint n_hosts);
+
+gint64 faulty_clock_get_error(const FaultyClock *clock, const SkewTiming *truth, gint64 true_time);
+
+/* Restamps the run with a clock for each host, or for each process. Returns the true timing. */
+SkewTiming *run_restamp(Run *run, const FaultyClock *clocks, gboolean per_process);
+
+typedef struct {
+  gint64 error_ns; /* the 95th percentile of how far a message's or a barrier's delay is from the
+                      truth */
+  gint64 gap_ns;   /* the most by which an interval differs from the truth, beyond 0.1% of it */
+} Accuracy;
+
+/* No trace tells in which of several long intervals a clock stepped, so the gaps on hosts whose
+ * `clocks` step do not count. */
+Accuracy measure_accuracy(const Run *run, const SkewTiming *truth, const SkewTiming *result,
+                          const FaultyClock *clocks);
