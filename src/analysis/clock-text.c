@@ -10,10 +10,21 @@
 /* Slower than a nanosecond a second is no drift to speak of. */
 #define MIN_DRIFT_PPM 0.001
 
+/* Sentences get wrapped, but not between a number and its unit. */
+static char *
+dup_unbroken(gint64 ns)
+{
+  g_autofree char *duration = skew_duration_dup_text(ns);
+  GString *text = g_string_new(duration);
+
+  g_string_replace(text, " ", "\u00a0", 0);
+  return g_string_free(text, FALSE);
+}
+
 static char *
 dup_length(gint64 ns)
 {
-  return skew_duration_dup_text(ABS(ns));
+  return dup_unbroken(ABS(ns));
 }
 
 static char *
@@ -71,8 +82,7 @@ skew_clock_dup_sentence(const SkewClocks *clocks, guint32 index, const SkewTrace
   for (guint32 i = 0; i < MIN(clock->steps.len, MAX_NAMED); i++) {
     const SkewClockStep *step = &clock->steps.at[i];
     g_autofree char *size = dup_length(step->size_ns);
-    g_autofree char *time =
-        skew_duration_dup_text(skew_trace_to_ns(trace, step->time - timing->start));
+    g_autofree char *time = dup_unbroken(skew_trace_to_ns(trace, step->time - timing->start));
     add_clause(sentence,
                g_strdup_printf(step->size_ns > 0 ? _("its clock jumped forward by %s at %s")
                                                  : _("its clock jumped back by %s at %s"),

@@ -28,7 +28,8 @@ typedef struct {
   guint32 n_unknowns;
   double *unknowns, *direction;
   SkewEquations *equations;
-  double thickness; /* multiplies all weights; it comes down to 1 */
+  /* No weight is less than this. It comes down to the least, so that all terms start out alike. */
+  double thickness, least_weight;
 } Search;
 
 static void
@@ -37,16 +38,17 @@ start(Search *search)
   const SkewTerms *terms = search->terms;
   double cost = 0;
 
-  for (guint32 i = 0; i < terms->len; i++)
-    cost = fmax(
-        cost, terms->at[i].value *
-                  (terms->at[i].value > 0 ? terms->at[i].price_above : -terms->at[i].price_below) /
-                  terms->at[i].weight);
-  search->thickness = MAX(MIN_START_THICKNESS, cost);
+  search->least_weight = 1;
+  for (guint32 i = 0; i < terms->len; i++) {
+    const SkewTerm *term = &terms->at[i];
+    cost += term->value * (term->value > 0 ? term->price_above : -term->price_below);
+    search->least_weight = fmin(search->least_weight, term->weight);
+  }
+  search->thickness = MAX(MIN_START_THICKNESS, cost / terms->len);
 
   for (guint32 i = 0; i < terms->len; i++) {
     const SkewTerm *term = &terms->at[i];
-    double weight = search->thickness * term->weight;
+    double weight = search->thickness;
     double least = weight / (term->price_above + term->price_below), half = fabs(term->value) / 2;
     double smaller = least + least * least / (sqrt(least * least + half * half) + half);
     double above = smaller + MAX(term->value, 0), below = smaller + MAX(-term->value, 0);
@@ -58,7 +60,7 @@ start(Search *search)
 static inline double
 get_shortfall(const Search *search, const State *state)
 {
-  return search->thickness * state->weight * (1 / state->force_above - 1 / state->force_below) -
+  return MAX(search->thickness, state->weight) * (1 / state->force_above - 1 / state->force_below) -
          state->value;
 }
 
@@ -108,7 +110,7 @@ get_changes(const Search *search, const State *state)
 {
   double force_above = state->force_change / state->force_above,
          force_below = -state->force_change / state->force_below;
-  double weight = search->thickness * state->weight;
+  double weight = MAX(search->thickness, state->weight);
   return (Changes){weight / (state->above * state->force_above) - 1 - force_above,
                    weight / (state->below * state->force_below) - 1 - force_below, force_above,
                    force_below};
@@ -144,16 +146,17 @@ advance(Search *search)
     state->force_above *= 1 + force_step * changes.force_above;
     state->force_below *= 1 + force_step * changes.force_below;
     state->value += part_step * state->value_change;
-    products +=
-        (state->above * state->force_above + state->below * state->force_below) / state->weight;
+    products += (state->above * state->force_above + state->below * state->force_below) /
+                MAX(search->thickness, state->weight);
   }
   for (guint32 i = 0; i < search->n_unknowns; i++)
     search->unknowns[i] += part_step * search->direction[i];
 
-  gboolean reached = search->thickness == 1 && largest < TOLERANCE;
+  gboolean reached = search->thickness == search->least_weight && largest < TOLERANCE;
   /* After a short step the point is far from the path, and first has to get back to it. */
   double missed = 1 - MIN(part_step, force_step);
-  search->thickness = MAX(1, products / (2.0 * terms->len) * MAX(0.1, missed * missed));
+  search->thickness = fmax(search->least_weight, search->thickness * products / (2.0 * terms->len) *
+                                                     fmax(0.1, missed * missed));
   return reached;
 }
 

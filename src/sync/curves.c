@@ -103,9 +103,9 @@ static void
 add_bound(Problem *problem, const SkewBound *bound)
 {
   const SkewFitClock *clocks = problem->fit->clocks;
-  gboolean is_wall = bound->outdone || (problem->aim >= SKEW_AIM_SETTLE && bound->pull == 0);
+  gboolean is_wall = problem->aim >= SKEW_AIM_SETTLE && bound->pull == 0;
   SkewTerm term = {skew_fit_get_slack(problem->fit, bound), bound->pull, problem->wall_price,
-                   is_wall ? WALL_WEIGHT : 1};
+                   is_wall ? WALL_WEIGHT : fmax(bound->say, WALL_WEIGHT)};
 
   if (bound->set_aside) {
     /* It still holds a clock that has nothing else. */

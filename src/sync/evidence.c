@@ -11,6 +11,8 @@
 #define MAX_BOUNDS 40000
 #define MAX_MERGES 7
 #define MAX_SINGLES 200
+/* Slacks that differ by less than this are equally tight. */
+#define LEAST_TELLING_NS 500
 
 /* The latest entry or the earliest exit, and the runner-up among those on another clock. */
 typedef struct {
@@ -143,6 +145,7 @@ keep_tightest(SkewEventRef cause, SkewEventRef effect, gboolean is_message, gpoi
                      fit->clock_of[effect.location],
                      skew_fit_get_own_time(fit, cause),
                      skew_fit_get_own_time(fit, effect),
+                     .say = 1,
                      .is_message = is_message};
   double by_time = bound.sent / fit->clocks[bound.from].span * N_WINDOWS;
 
@@ -325,20 +328,19 @@ skew_fit_set_violated_aside(SkewFit *fit)
   }
 }
 
-/* In each of that many stretches of about equally many bounds. */
+/* The bounds share one say. Those that are about equally tight share it evenly, as a single one
+ * would tilt the curve. */
 static void
-favour_tightest(SkewBound *bounds, guint32 n, guint32 n_stretches)
+favour_tightest(SkewBound *bounds, guint32 n)
 {
-  for (guint32 stretch = 0; stretch < n_stretches; stretch++) {
-    SkewBound *tightest = NULL;
-    for (guint32 i = stretch * n / n_stretches; i < (stretch + 1) * n / n_stretches; i++) {
-      bounds[i].outdone = !bounds[i].set_aside;
-      if (!bounds[i].set_aside && (!tightest || bounds[i].slack < tightest->slack))
-        tightest = &bounds[i];
-    }
-    if (tightest)
-      tightest->outdone = FALSE;
+  double total = 0;
+
+  for (guint32 i = 0; i < n; i++) {
+    bounds[i].say = bounds[i].set_aside ? 0 : pow(fabs(bounds[i].slack) + LEAST_TELLING_NS, -4);
+    total += bounds[i].say;
   }
+  for (guint32 i = 0; i < n && total > 0; i++)
+    bounds[i].say /= total;
 }
 
 void
@@ -348,7 +350,10 @@ skew_fit_favour_tightest(SkewFit *fit)
     const SkewEdge *edge = &fit->edges.at[i];
     const SkewFitClock *from = &fit->clocks[edge->from], *to = &fit->clocks[edge->to];
     guint32 n_unknowns = MAX(from->knots.len, to->knots.len) + from->steps.len + to->steps.len;
-    if (!edge->pressed)
-      favour_tightest(fit->bounds.at + edge->first, edge->end - edge->first, 2 * n_unknowns);
+    guint32 n = edge->end - edge->first, n_stretches = edge->pressed ? 0 : 2 * n_unknowns;
+
+    for (guint32 j = 0; j < n_stretches; j++)
+      favour_tightest(fit->bounds.at + edge->first + j * n / n_stretches,
+                      (j + 1) * n / n_stretches - j * n / n_stretches);
   }
 }

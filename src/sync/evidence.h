@@ -19,6 +19,6 @@ void skew_fit_gather_bounds(SkewFit *fit, gboolean each_violation);
  * like. */
 void skew_fit_set_violated_aside(SkewFit *fit);
 
-/* Leaves a say in the fit to only a few bounds for each knot. The loose ones tell how the program
- * waits rather than where the clocks are. */
+/* Leaves the say in the fit to the tightest bounds around each knot. The loose ones tell how the
+ * program waits rather than where the clocks are. */
 void skew_fit_favour_tightest(SkewFit *fit);

@@ -15,10 +15,11 @@ typedef struct {
   double sent, received; /* own times */
   double slack;          /* the delay on the clocks as they are now estimated */
   double pull;           /* what a nanosecond of slack costs; 0 but on a one-way link */
+  double say;            /* in where the centre is, up to 1; with none it is still a wall */
   guint8 window;
   guint8 is_message;
-  guint8 on_floor;  /* it is as fast as its neighbours, so probably as fast as the link can be */
-  guint8 outdone;   /* a neighbour is tighter, so it serves only as a wall */
+  guint8 on_floor; /* it is as fast as its neighbours, so probably as fast as the link can be */
+
   guint8 one_way;   /* its edge is pressed */
   guint8 set_aside; /* it contradicts the rest */
 } SkewBound;
@@ -73,12 +74,12 @@ typedef struct {
   SkewFitClock *clocks; /* [node] */
   SKEW_VECTOR(SkewCrowd) crowds;
   SKEW_VECTOR(SkewBound) bounds;
-  SKEW_VECTOR(SkewEdge) edges;
-  SkewIndexMap set_aside; /* by clocks and window, so that it outlasts the bounds */
-  double inner_delay;     /* of the fast messages between processes that share a clock; 0 if none */
-  double least_delay;     /* the user's */
-  double assumed_delay;   /* of the fast messages on a one-way link */
-  gboolean slow_floors;   /* a floor turned out to lie above that */
+  SKEW_VECTOR(SkewEdge) edges; /* by their clocks */
+  SkewIndexMap set_aside;      /* by clocks and window, so that it outlasts the bounds */
+  double inner_delay;   /* of the fast messages between processes that share a clock; 0 if none */
+  double least_delay;   /* the user's */
+  double assumed_delay; /* of the fast messages on a one-way link */
+  gboolean slow_floors; /* a floor turned out to lie above that */
 } SkewFit;
 
 /* Starts with all clocks showing the same at their first events. It changes `timing`, which is a

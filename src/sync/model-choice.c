@@ -13,8 +13,8 @@
 #define CHANCE_FACTOR 2
 #define MANY_CLOCKS 128
 #define TIGHT_NS 5000
-/* Once some clock is known to wander the others probably do too, so only slight bends are ironed
- * out. */
+/* Once some clock is known to drift or wander the others probably do too, so only what is slight is
+ * ironed out. */
 #define MAX_STRAIGHTENING_NS 5000
 #define MAX_SIMPLIFYING_ROUNDS 3
 
@@ -174,7 +174,7 @@ simplify(SkewFit *fit, guint32 index)
     clock->fixed = !n_free;
     double cost = get_cost(fit, index, 1);
     if (cost <= least_cost &&
-        (n_knots <= 2 || get_distance(clock, knots, n_knots) <= MAX_STRAIGHTENING_NS) &&
+        (n_knots == 1 || get_distance(clock, knots, n_knots) <= MAX_STRAIGHTENING_NS) &&
         !breaks_a_bound(fit, clock)) {
       least_cost = cost;
       best = *clock;

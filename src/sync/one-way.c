@@ -51,6 +51,32 @@ find_floor(SkewFit *fit, SkewEdge *edge)
   edge->steady = n_on_floor >= MAX(MIN_FLOOR_BOUNDS, MIN_FLOOR_SHARE * (edge->end - edge->first));
 }
 
+static int
+compare_edges(const void *a, const void *b)
+{
+  const SkewEdge *first = a, *second = b;
+  return first->from != second->from ? SKEW_COMPARE(first->from, second->from)
+                                     : SKEW_COMPARE(first->to, second->to);
+}
+
+/* A link whose receiver is mostly late has no floor, and yet may often make a quick round trip. */
+static gboolean
+answers_quickly(const SkewFit *fit, const SkewEdge *edge)
+{
+  const SkewEdge *back = bsearch(&(SkewEdge){edge->to, edge->from}, fit->edges.at, fit->edges.len,
+                                 sizeof *edge, compare_edges);
+  const SkewBound *bounds = fit->bounds.at;
+  guint32 n_quick = 0;
+
+  for (guint32 i = edge->first, j = back ? back->first : 0; back && i < edge->end; i++) {
+    while (j + 1 < back->end && bounds[j].sent < bounds[i].received)
+      j++;
+    n_quick += bounds[j].on_floor && !bounds[i].set_aside &&
+               fabs(bounds[i].slack + bounds[j].slack) < 2 * FLOOR_ROUGHNESS_NS;
+  }
+  return n_quick >= MIN_FLOOR_BOUNDS;
+}
+
 static gboolean
 has_evidence(const SkewFit *fit, const SkewEdge *edge)
 {
@@ -157,6 +183,8 @@ skew_fit_press_one_way_links(SkewFit *fit)
     fit->bounds.at[i].pull = 0;
   for (guint32 i = 0; i < fit->edges.len; i++)
     find_floor(fit, &fit->edges.at[i]);
+  for (guint32 i = 0; i < fit->edges.len; i++)
+    fit->edges.at[i].steady = fit->edges.at[i].steady || answers_quickly(fit, &fit->edges.at[i]);
 
   g_autofree guint32 *steady_circles = dup_circles(fit, TRUE), *circles = dup_circles(fit, FALSE);
   fit->assumed_delay = fmax(find_usual_delay(fit, steady_circles), fit->least_delay);

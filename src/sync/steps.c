@@ -9,8 +9,12 @@
 #define MIN_STEP_NS 20000
 /* A jump stands out by this factor from how much the curve usually strays between two knots. */
 #define JUMP_FACTOR 10
+/* Up to this factor more, it must also exceed the range over which the curve wanders. */
+#define WANDER_FACTOR 4
 /* The knots on either side over which a fit may smear a step. */
 #define SMEAR 2
+/* At least this much of a step lies between two knots. */
+#define MIN_CORE_SHARE 0.35
 /* The knots on either side that show whether a shift lasts. */
 #define PLATEAU 7
 #define MIN_BOUNDS_ON_A_SIDE 2
@@ -22,6 +26,7 @@
 typedef struct {
   double instant, reach, size; /* in own time */
   double aligned;              /* the same instant */
+  double cost;
 } Jump;
 
 static Jump
@@ -125,6 +130,22 @@ get_level(const SkewFitClock *clock, guint32 first, int direction, double rate)
   return skew_numbers_find_quantile(&numbers, 0.5);
 }
 
+/* How widely the curve ranges on either side of a stretch. */
+static double
+measure_wander(const SkewFitClock *clock, const SkewKnot *from, const SkewKnot *to, double rate)
+{
+  double lowest = 0, highest = 0;
+
+  for (const SkewKnot *knot = clock->knots.at; knot < clock->knots.at + clock->knots.len; knot++) {
+    double level = knot < from ? get_excess(from, knot, rate)
+                   : knot > to ? get_excess(to, knot, rate)
+                               : 0;
+    lowest = fmin(lowest, level);
+    highest = fmax(highest, level);
+  }
+  return highest - lowest;
+}
+
 static gboolean
 goes_on(const SkewFitClock *clock, guint32 knot, double rate, double core)
 {
@@ -151,8 +172,10 @@ find_jump(const SkewFitClock *clock, double least)
     double size = fabs(sudden) < fabs(lasting) ? sudden : lasting;
 
     if (sudden * core <= 0 || lasting * core <= 0 || fabs(size) < least ||
-        fabs(size) + fabs(core) / 4 <= best || goes_on(clock, i - SMEAR - 1, rate, core) ||
-        goes_on(clock, i + SMEAR + 1, rate, core) || is_near_step(clock, from->time, to->time))
+        fabs(size) < fmin(WANDER_FACTOR * least, 1.5 * measure_wander(clock, from, to, rate)) ||
+        fabs(core) < MIN_CORE_SHARE * fabs(size) || fabs(size) + fabs(core) / 4 <= best ||
+        goes_on(clock, i - SMEAR - 1, rate, core) || goes_on(clock, i + SMEAR + 1, rate, core) ||
+        is_near_step(clock, from->time, to->time))
       continue;
     double middle = (knots[i].time - knots[i].error + knots[i + 1].time - knots[i + 1].error) / 2;
     best = fabs(size) + fabs(core) / 4;
@@ -166,7 +189,7 @@ find_jump(const SkewFitClock *clock, double least)
 static double
 rate_jump(const SkewFit *fit, guint32 index, Jump jump)
 {
-  if (fit->clocks[index].steps.len >= MAX_STEPS ||
+  if (jump.size == 0 || fit->clocks[index].steps.len >= MAX_STEPS ||
       skew_fit_rate_step(fit, index, jump.instant, jump.reach, jump.size) > MAX_MISFIT)
     return INFINITY;
   return jump.size < 0 ? HIDDEN_STEP_COST : 1;
@@ -185,10 +208,17 @@ add_step(SkewFit *fit, guint32 index, Jump jump)
   skew_fit_add_step(fit, index, jump.instant, jump.reach, jump.size);
 }
 
+/* A far smaller jump may be the largest one's doing, and waits until that is out of the way. */
+static gboolean
+is_urgent(double size, double largest)
+{
+  return size != 0 && fabs(size) > largest / 4;
+}
+
 /* The anchor's curve is flat by definition, so its step shows as the opposite one in all the
  * others. */
 static gboolean
-blame_anchor(SkewFit *fit, guint32 anchor, Jump *jumps)
+blame_anchor(SkewFit *fit, guint32 anchor, Jump *jumps, double largest)
 {
   SkewNumbers sizes = {0};
   Jump typical = {0};
@@ -199,7 +229,7 @@ blame_anchor(SkewFit *fit, guint32 anchor, Jump *jumps)
       skew_vector_push(&sizes, jumps[i].size);
   double median = skew_numbers_find_quantile(&sizes, 0.5);
   g_free(sizes.at);
-  if (median == 0)
+  if (!is_urgent(median, largest))
     return FALSE;
 
   for (guint32 i = 0; i < fit->n_clocks; i++)
@@ -208,7 +238,7 @@ blame_anchor(SkewFit *fit, guint32 anchor, Jump *jumps)
   /* Those that do not share the jump would have had to step with the anchor. */
   for (guint32 i = 0; i < fit->n_clocks; i++)
     if (fit->clocks[i].anchor == anchor && i != anchor)
-      cost += are_alike(typical, jumps[i]) ? rate_jump(fit, i, jumps[i]) : -(jumps[i].size == 0);
+      cost += are_alike(typical, jumps[i]) ? jumps[i].cost : -(jumps[i].size == 0);
 
   Jump opposite = {typical.aligned, typical.reach, -typical.size, typical.aligned};
   if (rate_jump(fit, anchor, opposite) >= cost)
@@ -229,20 +259,17 @@ skew_fit_add_steps_at_jumps(SkewFit *fit)
 
   skew_fit_fold_rests(fit);
   double least = measure_curves(fit);
-  for (guint32 i = 0; i < fit->n_clocks; i++)
+  for (guint32 i = 0; i < fit->n_clocks; i++) {
     jumps[i] = find_jump(&fit->clocks[i], least);
+    jumps[i].cost = rate_jump(fit, i, jumps[i]);
+    if (isfinite(jumps[i].cost))
+      largest[fit->clocks[i].anchor] = fmax(largest[fit->clocks[i].anchor], fabs(jumps[i].size));
+  }
   for (guint32 i = 0; i < fit->n_clocks; i++)
     if (fit->clocks[i].anchor == i && fit->clocks[i].bounds.len)
-      added |= blame_anchor(fit, i, jumps);
-
+      added |= blame_anchor(fit, i, jumps, largest[i]);
   for (guint32 i = 0; i < fit->n_clocks; i++) {
-    if (jumps[i].size != 0 && isinf(rate_jump(fit, i, jumps[i])))
-      jumps[i].size = 0;
-    largest[fit->clocks[i].anchor] = fmax(largest[fit->clocks[i].anchor], fabs(jumps[i].size));
-  }
-  /* A far smaller jump may be the large one's doing, and waits until that is out of the way. */
-  for (guint32 i = 0; i < fit->n_clocks; i++) {
-    if (jumps[i].size != 0 && fabs(jumps[i].size) > largest[fit->clocks[i].anchor] / 4) {
+    if (isfinite(jumps[i].cost) && is_urgent(jumps[i].size, largest[fit->clocks[i].anchor])) {
       add_step(fit, i, jumps[i]);
       added = TRUE;
     }

@@ -1,9 +1,11 @@
-/* Prints how close the default correction comes to the truth, as the table in docs/accuracy.md.
+/* Prints how close the default correction comes to the truth, as the table in docs/clock-fit.md.
  * Arguments: [SEEDS [PATTERN FAULT [HOSTS ROUNDS]]]; with a pattern it describes each run instead.
  */
 #include "analysis/clock-text.h"
 #include "model/violations.h"
 #include "support/simulation.h"
+
+#include <locale.h>
 
 typedef struct {
   Accuracy accuracy;
@@ -104,6 +106,7 @@ get_count(int argc, char **argv, int index, guint otherwise)
 int
 main(int argc, char **argv)
 {
+  setlocale(LC_CTYPE, "");
   guint n_seeds = get_count(argc, argv, 1, 20);
   Simulation simulation = {.n_hosts = get_count(argc, argv, 4, 8),
                            .n_per_host = 2,

@@ -1,8 +1,11 @@
 foreach name : [
   'analysis',
   'causality',
+  'centre',
   'cli',
+  'clock-fit',
   'export',
+  'guarantees',
   'kaira',
   'logical-clock',
   'model',

@@ -63,6 +63,54 @@ test_check_counts_and_says_so_in_its_status(void)
   assert_contains(text.out, "not consistent");
 }
 
+/* The true offsets are those of half a second before the first event. */
+static void
+test_sync_explains_the_clocks_of_the_example(void)
+{
+  static const struct {
+    gint64 offset_ns;
+    double drift_ppm;
+  } truths[] = {{0, 0}, {3100000, 42}, {-1800000, -15}, {700000, 25}};
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) json = run(scratch, "\"$CLI\" sync \"$TRACE\" -o a.kst --json");
+  g_auto(Outcome) text = run(scratch, "\"$CLI\" sync \"$TRACE\" -o b.kst");
+  JsonArray *clocks = json_object_get_array_member(json_node_get_object(json.json), "clocks");
+
+  g_assert_cmpint(get_number(&json, "after", "message_violations"), ==, 0);
+  g_assert_cmpint(get_number(&json, NULL, "gaps"), ==, 0);
+  g_assert_cmpuint(json_array_get_length(clocks), ==, G_N_ELEMENTS(truths));
+  for (guint i = 0; i < G_N_ELEMENTS(truths); i++) {
+    JsonObject *clock = json_array_get_object_element(clocks, i);
+    double truth =
+        (double)truths[i].offset_ns +
+        truths[i].drift_ppm * 1e-6 * (5e8 + json_object_get_double_member(clock, "offset_at_ns"));
+    g_assert_cmpfloat_with_epsilon(json_object_get_double_member(clock, "drift_ppm"),
+                                   truths[i].drift_ppm, 4);
+    g_assert_cmpfloat(json_object_get_double_member(clock, "offset_low_ns"), <=, truth);
+    g_assert_cmpfloat(json_object_get_double_member(clock, "offset_high_ns"), >=, truth);
+  }
+  assert_contains(text.out, "node0 is the reference.\nnode1 is 3.1");
+}
+
+static void
+test_tables_follow_the_correction_options(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) clocks = run(
+      scratch,
+      "\"$CLI\" table clocks \"$TRACE\" --reference node2 --shift node3=-1ms | cut -d, -f1,3,4");
+  g_auto(Outcome) early = run(scratch, "for option in '' --corrected; do \"$CLI\" table messages "
+                                       "\"$TRACE\" $option | cut -d, -f8 | grep -c -e -; done");
+  g_auto(Outcome) unknown = run(scratch, "\"$CLI\" table clocks \"$TRACE\" --reference node9");
+
+  g_assert_cmpstr(clocks.out, ==,
+                  "clock,model,relative_to\nnode0,drift,node2\nnode1,drift,node2\nnode2,reference,"
+                  "node2\nnode3,manual,node2\n");
+  g_assert_cmpstr(early.out, ==, "1560\n0\n");
+  g_assert_cmpint(unknown.status, ==, 2);
+  assert_contains(unknown.err, "has no host or process named “node9”");
+}
+
 static void
 test_sync_gives_a_trace_that_checks_and_compares(void)
 {
@@ -156,6 +204,8 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(check_counts_and_says_so_in_its_status);
+  ADD_TEST(sync_explains_the_clocks_of_the_example);
+  ADD_TEST(tables_follow_the_correction_options);
   ADD_TEST(sync_gives_a_trace_that_checks_and_compares);
   ADD_TEST(violations_that_remain_are_no_failure);
   ADD_TEST(tables_come_as_csv_or_json);

@@ -4,6 +4,7 @@
 #include "support/testing.h"
 
 #define SLC "--align none --logical slc "
+#define CLC "--align none --logical clc "
 
 static const char one_violation[] = "a/0: 100 send 1\n"
                                     "b/1: 10 event, 20 event, 40 recv 0, 50 event, 200 event";
@@ -80,6 +81,48 @@ test_kairas_clock_ignores_its_barriers(void)
   assert_times(correction->timing, 0, "10 20");
   g_assert_cmpuint(skew_check(run->trace, run->causality, correction->timing).collective_violations,
                    ==, 1);
+}
+
+static void
+test_the_controlled_clock_lets_a_jump_fade(void)
+{
+  g_autoptr(Run) run = run_new_sketch(
+      "a/0: 1100 send 1\nb/1: 1000 recv 0, 1300 event, 1305 event, 1310 event, 5000 event");
+  g_autoptr(SkewCorrection) fading = run_correct(run, CLC "--no-backward --gamma 0.75");
+  g_autoptr(SkewCorrection) lasting = run_correct(run, CLC "--no-backward --gamma 1");
+  g_autoptr(SkewCorrection) none = run_correct(run, CLC "--no-backward --no-forward");
+
+  assert_times(fading->timing, 1, "1100 1325 1329 1333 5000");
+  assert_times(lasting->timing, 1, "1100 1400 1405 1410 5100");
+  assert_times(none->timing, 1, "1100 1300 1305 1310 5000");
+}
+
+static void
+test_the_controlled_clock_ramps_up_to_a_jump(void)
+{
+  g_autoptr(Run) run = run_new_sketch(
+      "a/0: 20100 send 1\nb/1: 0 event, 7200 event, 13600 event, 16800 event, 20000 recv 0");
+  g_autoptr(SkewCorrection) correction = run_correct(run, CLC);
+  assert_times(correction->timing, 1, "0 7200 13650 16875 20100");
+}
+
+static void
+test_a_send_becomes_a_corner_of_the_ramp(void)
+{
+  g_autoptr(Run) run = run_new_sketch("a/0: 20100 send 1\n"
+                                      "b/1: 15520 event, 16800 send 2, 18400 event, 20000 recv 0\n"
+                                      "c/2: 16820 recv 1");
+  g_autoptr(SkewCorrection) correction = run_correct(run, CLC);
+  assert_times(correction->timing, 1, "15530 16820 18460 20100");
+}
+
+static void
+test_the_controlled_clock_heeds_kairas_barriers(void)
+{
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 10 begin, 20 net-barrier\nb/1: 50 begin, 60 net-barrier");
+  g_autoptr(SkewCorrection) correction = run_correct(run, CLC "--no-backward");
+  assert_times(correction->timing, 0, "10 50");
 }
 
 static void
@@ -198,7 +241,13 @@ assert_minimums_hold(const Run *run, const char *options)
 static void
 test_amortization_keeps_every_minimum(void)
 {
-  static const char *const options[] = {SLC, SLC "--no-forward", SLC "--align start"};
+  static const char *const options[] = {SLC,
+                                        SLC "--no-forward",
+                                        SLC "--align start",
+                                        CLC,
+                                        CLC "--gamma 0.9",
+                                        CLC "--no-forward",
+                                        "--align drift"};
   g_autoptr(GRand) random = g_rand_new_with_seed(6);
 
   for (int i = 0; i < 60; i++) {
@@ -221,6 +270,8 @@ test_settings_read_back_from_their_options(void)
   g_assert_cmpstr(options, ==, "--align start --logical none --min-delay 1.5us --no-backward");
   g_assert_true(skew_settings_equal(settings, again));
   g_assert_false(skew_settings_set_option(again, "min-delay", "-1ns", NULL));
+  g_assert_false(skew_settings_set_option(again, "gamma", "1.5", NULL));
+  g_assert_false(skew_settings_set_option(again, "shift", "3ms", NULL));
   g_assert_false(skew_settings_set_option(again, "align", "sideways", NULL));
   g_assert_true(skew_settings_equal(settings, again));
 }
@@ -236,6 +287,10 @@ main(int argc, char **argv)
   ADD_TEST(weak_synchronization_lines_up_processes);
   ADD_TEST(collectives_push_the_exits_that_wait);
   ADD_TEST(kairas_clock_ignores_its_barriers);
+  ADD_TEST(the_controlled_clock_lets_a_jump_fade);
+  ADD_TEST(the_controlled_clock_ramps_up_to_a_jump);
+  ADD_TEST(a_send_becomes_a_corner_of_the_ramp);
+  ADD_TEST(the_controlled_clock_heeds_kairas_barriers);
   ADD_TEST(a_cycle_is_reported_with_its_events);
   ADD_TEST(huge_minimums_are_refused_rather_than_wrapped);
   ADD_TEST(cancelling_stops_a_correction);
