@@ -1,17 +1,18 @@
 test_args = [
   '-DEXAMPLES_DIR="@0@"'.format(meson.project_source_root() / 'data' / 'examples'),
-  '-DRECORDINGS_DIR="@0@"'.format(meson.current_source_dir() / 'recordings'),
-]
+  ]
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })
 
 support_dep = declare_dependency(
   link_with: static_library('support',
+    'support/exercise.c',
     'support/files.c',
     'support/kaira-files.c',
     'support/otf2-files.c',
@@ -28,6 +29,7 @@ support_dep = declare_dependency(
 
 subdir('benchmarks')
 subdir('engine')
+subdir('fuzz')
 subdir('render')
 if get_option('gui')
   subdir('ui')

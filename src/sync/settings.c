@@ -166,8 +166,9 @@ skew_settings_set_option(SkewSettings *settings, const char *name, const char *v
     return parse_shift(value, settings, error);
 
   if (g_str_equal(name, "reference")) {
-    g_autofree char *previous = settings->reference;
-    settings->reference = *value ? g_strdup(value) : NULL;
+    char *reference = *value ? g_strdup(value) : NULL;
+    g_free(settings->reference);
+    settings->reference = reference;
   } else if (g_str_equal(name, "no-forward")) {
     settings->forward = FALSE;
   } else if (g_str_equal(name, "no-backward")) {

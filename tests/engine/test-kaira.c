@@ -60,6 +60,22 @@ test_barriers_and_allgathers_order_processes(void)
 }
 
 static void
+test_threads_of_a_process_share_its_messages(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run.kth");
+
+  kaira_write(path, 8, 2, kaira_stream_new("a", 0, 8, "T 1 7, M 2 8 11 1, X 3"),
+              kaira_stream_new("a", 0, 8, "I 1"), kaira_stream_new("b", 0, 8, "I 1"),
+              kaira_stream_new("b", 0, 8, "R 5 0, X 6"), NULL);
+  g_autoptr(Run) run = run_new_from_file(path);
+
+  g_assert_cmpuint(run->trace->processes.len, ==, 2);
+  g_assert_cmpuint(run->trace->locations.len, ==, 4);
+  assert_text(dup_messages(run), "0.1>3.0");
+}
+
+static void
 test_a_kst_ignores_inittime(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
@@ -133,6 +149,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(every_record_is_read_with_both_pointer_sizes);
   ADD_TEST(barriers_and_allgathers_order_processes);
+  ADD_TEST(threads_of_a_process_share_its_messages);
   ADD_TEST(a_kst_ignores_inittime);
   ADD_TEST(the_example_has_faulty_clocks);
   ADD_TEST(bad_files_get_their_name_and_cause);

@@ -220,6 +220,102 @@ test_a_pthread_lives_between_create_and_wait(void)
 }
 
 static void
+test_calling_contexts_become_slices(void)
+{
+  g_auto(Case) c = begin(1, 1);
+  OTF2_GlobalDefWriter *definitions = c.archive->definitions;
+
+  OTF2_GlobalDefWriter_WriteCallingContext(definitions, 900, REGION_MAIN,
+                                           OTF2_UNDEFINED_SOURCE_CODE_LOCATION,
+                                           OTF2_UNDEFINED_CALLING_CONTEXT);
+  OTF2_GlobalDefWriter_WriteCallingContext(definitions, 5, REGION_WORK,
+                                           OTF2_UNDEFINED_SOURCE_CODE_LOCATION, 900);
+  OTF2_GlobalDefWriter_WriteCallingContext(definitions, 6, REGION_MPI_RECV,
+                                           OTF2_UNDEFINED_SOURCE_CODE_LOCATION, 900);
+  OTF2_EvtWriter_CallingContextSample(ON(0, 0), NULL, 10, 5, 3, 0);
+  OTF2_EvtWriter_CallingContextSample(ON(0, 0), NULL, 20, 5, 1, 0);
+  OTF2_EvtWriter_CallingContextEnter(ON(0, 0), NULL, 30, 6, 2);
+  OTF2_EvtWriter_CallingContextLeave(ON(0, 0), NULL, 40, 6);
+  OTF2_EvtWriter_CallingContextSample(ON(0, 0), NULL, 50, 900, 1, 0);
+  load(&c);
+
+  assert_text(dup_slices(c.run->trace, 0), "main 0-4 | work 0-2, MPI_Recv 2-3");
+  g_assert_cmpuint(c.run->trace->notices.count[SKEW_NOTICE_MISSING_LEAVE], ==, 0);
+}
+
+static void
+test_accelerators_and_metrics_have_locations(void)
+{
+  g_auto(Case) c = begin(2, 1);
+  OTF2_GlobalDefWriter *definitions = c.archive->definitions;
+  OTF2_StringRef name = archive_add_string(c.archive, "power"),
+                 unit = archive_add_string(c.archive, "W");
+  const OTF2_LocationRef stream = 130000000000, meter = 77;
+  OTF2_EvtWriter *of_stream = OTF2_Archive_GetEvtWriter(c.archive->archive, stream),
+                 *of_meter = OTF2_Archive_GetEvtWriter(c.archive->archive, meter);
+
+  OTF2_GlobalDefWriter_WriteLocation(definitions, stream, name,
+                                     OTF2_LOCATION_TYPE_ACCELERATOR_STREAM, 1000000000000, 1);
+  OTF2_GlobalDefWriter_WriteLocation(definitions, meter, name, OTF2_LOCATION_TYPE_METRIC, 1, 1);
+  OTF2_GlobalDefWriter_WriteMetricMember(definitions, 8, name, name, OTF2_METRIC_TYPE_OTHER,
+                                         OTF2_METRIC_ABSOLUTE_POINT, OTF2_TYPE_UINT64,
+                                         OTF2_BASE_DECIMAL, -3, unit);
+  OTF2_GlobalDefWriter_WriteMetricClass(definitions, 9, 1, (const OTF2_MetricMemberRef[]){8},
+                                        OTF2_METRIC_ASYNCHRONOUS, OTF2_RECORDER_KIND_CPU);
+  OTF2_EvtWriter_Enter(of_stream, NULL, 5, REGION_WORK);
+  OTF2_EvtWriter_Leave(of_stream, NULL, 9, REGION_WORK);
+  OTF2_EvtWriter_Metric(of_meter, NULL, 7, 9, 1, (const OTF2_Type[]){OTF2_TYPE_UINT64},
+                        (const OTF2_MetricValue[]){{.unsigned_int = 2500}});
+  OTF2_Archive_CloseEvtWriter(c.archive->archive, of_stream);
+  OTF2_Archive_CloseEvtWriter(c.archive->archive, of_meter);
+  load(&c);
+
+  const SkewTrace *trace = c.run->trace;
+  guint n_found = 0;
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    n_found += location->kind != SKEW_LOCATION_THREAD && location->process == 1;
+    if (location->kind == SKEW_LOCATION_ACCELERATOR)
+      assert_text(dup_slices(trace, i), "work 0-1");
+    if (location->kind == SKEW_LOCATION_METRIC)
+      g_assert_cmpfloat_with_epsilon(location->samples.at[0].value, 2.5, 1e-12);
+  }
+  g_assert_cmpuint(n_found, ==, 2);
+  g_assert_cmpstr(trace->counters.at[0].unit, ==, "W");
+  g_assert_cmpuint(trace->notices.count[SKEW_NOTICE_WRONG_HEADER], >, 0);
+}
+
+static void
+test_flawed_definitions_are_survived_and_counted(void)
+{
+  g_auto(Case) c = begin(2, 1);
+  OTF2_StringRef name = archive_add_string(c.archive, "first");
+
+  c.archive->ticks_per_second = 0;
+  OTF2_GlobalDefWriter_WriteRegion(c.archive->definitions, REGION_WORK, name, name, name,
+                                   OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_USER,
+                                   OTF2_REGION_FLAG_NONE, name, 0, 0);
+  OTF2_EvtWriter_Enter(ON(0, 0), NULL, 1, REGION_WORK);
+  OTF2_EvtWriter_Enter(ON(0, 0), NULL, 2, 4000000000U);
+  OTF2_EvtWriter_MpiSend(ON(0, 0), NULL, 3, 4294967294U, COMM_WORLD, 0, 8);
+  OTF2_EvtWriter_MpiSend(ON(0, 0), NULL, 4, 17, COMM_WORLD, 0, 8);
+  OTF2_EvtWriter_MpiIrecvRequest(ON(0, 0), NULL, 5, 1);
+  OTF2_EvtWriter_Leave(ON(0, 0), NULL, 6, REGION_WORK);
+  load(&c);
+
+  const guint64 *counts = c.run->causality->notices.count;
+  g_autofree char *slices = dup_slices(c.run->trace, 0);
+  g_assert_true(g_str_has_prefix(slices, "first 0-5 | "));
+  g_assert_cmpuint(counts[SKEW_NOTICE_DUPLICATE_DEFINITION], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_NO_TICK_RATE], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_UNDEFINED_REFERENCE], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_CROSSED_LEAVE], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_UNKNOWN_PEER], ==, 1);
+  g_assert_cmpuint(counts[SKEW_NOTICE_UNFINISHED_REQUEST], ==, 1);
+  g_assert_cmpuint(c.run->causality->n_unmatched_sends, ==, 0);
+}
+
+static void
 test_recorded_offsets_are_applied_unless_ignored(void)
 {
   g_auto(Case) c = begin(1, 1);
@@ -248,6 +344,9 @@ main(int argc, char **argv)
   ADD_TEST(nonblocking_collectives_count_as_posted);
   ADD_TEST(openmp_orders_its_threads);
   ADD_TEST(a_pthread_lives_between_create_and_wait);
+  ADD_TEST(calling_contexts_become_slices);
+  ADD_TEST(accelerators_and_metrics_have_locations);
+  ADD_TEST(flawed_definitions_are_survived_and_counted);
   ADD_TEST(recorded_offsets_are_applied_unless_ignored);
   return g_test_run();
 }
