@@ -1,3 +1,6 @@
+damage_env = test_env
+damage_env.set('LSAN_OPTIONS', 'suppressions=' + meson.current_source_dir() / '../fuzz/leaks.supp')
+
 foreach name : [
   'ambiguity',
   'analysis',
@@ -21,7 +24,7 @@ foreach name : [
       dependencies: [support_dep, json_dep],
     ),
     depends: skewscope_cli,
-    env: test_env,
+    env: name == 'damage' ? damage_env : test_env,
     protocol: 'tap',
     suite: 'engine',
     timeout: 300,

@@ -4,7 +4,9 @@
 #include "model/parallel.h"
 #include "support/sketch.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static Scratch *scratch;
 
@@ -56,6 +58,8 @@ fuzz_try(const char *anchor, const uint8_t *data, size_t size)
 void
 fuzz_replace(const char *path, const uint8_t *data, size_t size)
 {
-  g_assert_true(g_file_set_contents_full(path, size ? (const char *)data : "", (gssize)size,
-                                         G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  int fd = open(path, O_WRONLY | O_TRUNC);
+
+  g_assert_cmpint(write(fd, data, size), ==, size);
+  close(fd);
 }
