@@ -129,18 +129,21 @@ skew_arrows_clear(SkewArrows *arrows)
 }
 
 void
-skew_arrow_paint(cairo_t *cr, const SkewLine *line)
+skew_arrow_paint(cairo_t *cr, const SkewLine *line, double width, gboolean dashed)
 {
+  const double dashes[] = {2 + width, 2 + width / 2}, head = HEAD_LENGTH * (1 + width) / 2;
   double dx = line->x1 - line->x0, dy = line->y1 - line->y0, length = hypot(dx, dy);
-  cairo_set_line_width(cr, 1);
+  cairo_set_line_width(cr, width);
+  cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
   cairo_move_to(cr, line->x0, line->y0);
   cairo_line_to(cr, line->x1, line->y1);
   cairo_stroke(cr);
-  if (!line->ends_in_view || length < HEAD_LENGTH)
+  cairo_set_dash(cr, NULL, 0, 0);
+  if (!line->ends_in_view || length < head)
     return;
 
-  dx *= HEAD_LENGTH / length;
-  dy *= HEAD_LENGTH / length;
+  dx *= head / length;
+  dy *= head / length;
   cairo_move_to(cr, line->x1, line->y1);
   cairo_line_to(cr, line->x1 - dx + 0.4 * dy, line->y1 - dy - 0.4 * dx);
   cairo_line_to(cr, line->x1 - dx - 0.4 * dy, line->y1 - dy + 0.4 * dx);
@@ -174,5 +177,6 @@ skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPe
   skew_color_use(pen->cr, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
   /* Singly, because Cairo would work out every crossing within one path. */
   for (guint32 i = 0; i < arrows->arrows.len; i++)
-    skew_arrow_paint(pen->cr, &arrows->arrows.at[i].line);
+    skew_arrow_paint(pen->cr, &arrows->arrows.at[i].line, 1,
+                     arrows->arrows.at[i].message < frame->scene->causality->n_ambiguous);
 }

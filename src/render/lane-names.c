@@ -24,14 +24,18 @@ paint_name(const SkewLane *lane, const SkewTrace *trace, const SkewPen *pen, int
   const char *host = skew_lane_get_host_name(lane, trace);
   int x = MARGIN - gutter, room = gutter - MARGIN - 4;
   double y = lane->top + lane->height / 2.0;
+  gboolean two_lines = lane->height >= 2 * LINE_HEIGHT + 4;
 
-  if (lane->height >= 2 * LINE_HEIGHT + 4) {
-    skew_pen_write(pen, name, pen->palette->text, x, y - LINE_HEIGHT / 2.0, room);
+  /* The threads of a process differ only in how their names end. */
+  pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);
+  int used = skew_pen_write(pen, name, pen->palette->text, x, two_lines ? y - LINE_HEIGHT / 2.0 : y,
+                            room) +
+             MARGIN;
+  pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_END);
+  if (two_lines)
     skew_pen_write(pen, host, pen->palette->dim_text, x, y + LINE_HEIGHT / 2.0, room);
-  } else {
-    int used = skew_pen_write(pen, name, pen->palette->text, x, y, room) + MARGIN;
+  else
     skew_pen_write(pen, host, pen->palette->dim_text, x + used, y, room - used);
-  }
 }
 
 void

@@ -17,7 +17,7 @@ typedef guint32 SkewColor;
 typedef struct {
   SkewColor background, band, rule, text, dim_text;
   SkewColor original, corrected; /* the badges; their text has the background's colour */
-  SkewColor arrow, violation, gap;
+  SkewColor arrow, violation, gap, selection;
   SkewColor inbound, outbound; /* the messages between two clocks */
   SkewColor work[SKEW_PALETTE_WORK_COLORS];
   SkewColor communication[SKEW_PALETTE_SHADES], idle[SKEW_PALETTE_SHADES];

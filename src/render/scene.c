@@ -48,16 +48,27 @@ skew_scene_get_message(const SkewScene *scene, guint32 location, guint32 item)
 }
 
 static SkewSpan
+get_moment(const SkewTrack *track, guint32 item)
+{
+  gint64 time =
+      skew_scene_get_time(track->scene, skew_end(track->scene->trace, track->location, item).event);
+  return (SkewSpan){time, time, 0};
+}
+
+static SkewSpan
 get_endpoint_span(gconstpointer source, guint32 item)
 {
   const SkewTrack *track = source;
   if (skew_scene_get_message(track->scene, track->location, item) == SKEW_NONE)
     return SKEW_SPAN_NONE;
-  const SkewLocation *location = get_location(track);
-  guint32 n_sends = location->sends.len;
-  gint64 time = get_time(track, item < n_sends ? location->sends.at[item].event
-                                               : location->receives.at[item - n_sends].event);
-  return (SkewSpan){time, time, 0};
+  return get_moment(track, item);
+}
+
+static SkewSpan
+get_stub_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  return get_moment(track, track->scene->tracks[track->location].stub_items.at[item]);
 }
 
 static SkewSpan
@@ -138,6 +149,10 @@ index_location(guint32 index, gpointer data, GError **error)
       skew_vector_push(&tracks->step_events, event);
 
   guint32 n_endpoints = location->sends.len + location->receives.len;
+  for (guint32 item = 0; item < n_endpoints; item++)
+    if (skew_scene_get_message(scene, index, item) == SKEW_NONE)
+      skew_vector_push(&tracks->stub_items, item);
+  index_track(&tracks->stubs, scene, index, tracks->stub_items.len, get_stub_span);
   index_track(&tracks->endpoints, scene, index, n_endpoints, get_endpoint_span);
   index_track(&tracks->flights, scene, index, n_endpoints, get_flight_span);
   index_track(&tracks->steps, scene, index, tracks->step_events.len, get_step_span);
@@ -210,7 +225,9 @@ clear_tracks(SkewTracks *tracks)
   skew_span_index_clear(&tracks->violations.index);
   skew_span_index_clear(&tracks->gaps.index);
   skew_span_index_clear(&tracks->steps.index);
+  skew_span_index_clear(&tracks->stubs.index);
   skew_vector_clear(&tracks->step_events);
+  skew_vector_clear(&tracks->stub_items);
 }
 
 static void

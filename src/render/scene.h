@@ -30,7 +30,8 @@ typedef struct {
   SkewTrack violations; /* the moments of the effects, weighted by size */
   SkewTrack gaps;       /* the added time, at the end of its interval */
   SkewTrack steps;      /* the moments of backward steps, weighted by size */
-  SkewIndices step_events;
+  SkewTrack stubs;      /* the moments of the endpoints that have no partner */
+  SkewIndices step_events, stub_items;
 } SkewTracks;
 
 struct SkewScene {
@@ -53,6 +54,23 @@ void skew_scene_unref(SkewScene *scene);
 
 /* The message of an item of `endpoints` or `flights`, or SKEW_NONE if it has no partner. */
 guint32 skew_scene_get_message(const SkewScene *scene, guint32 location, guint32 item);
+
+/* What such an item is. */
+typedef struct {
+  const SkewEndpoint *endpoint;
+  SkewEventRef event;
+  gboolean is_send;
+} SkewEnd;
+
+static inline SkewEnd
+skew_end(const SkewTrace *trace, guint32 location, guint32 item)
+{
+  const SkewLocation *owner = &trace->locations.at[location];
+  gboolean is_send = item < owner->sends.len;
+  const SkewEndpoint *endpoint =
+      is_send ? &owner->sends.at[item] : &owner->receives.at[item - owner->sends.len];
+  return (SkewEnd){endpoint, {location, endpoint->event}, is_send};
+}
 
 static inline gint64
 skew_scene_get_time(const SkewScene *scene, SkewEventRef ref)

@@ -2,11 +2,13 @@
 
 #include "render/arrows.h"
 #include "render/caption.h"
+#include "render/highlight.h"
 #include "render/key.h"
 #include "render/lane-names.h"
 #include "render/marks.h"
 #include "render/ruler.h"
 #include "render/slices.h"
+#include "render/stubs.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -22,6 +24,7 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
   }
   copy->lanes = skew_lanes_ref(copy->lanes);
   copy->font_family = g_strdup(copy->font_family);
+  copy->subject = copy->subject ? skew_subject_ref(copy->subject) : NULL;
   return copy;
 }
 
@@ -35,6 +38,8 @@ skew_timeline_free(SkewTimeline *timeline)
   }
   skew_lanes_unref((SkewLanes *)timeline->lanes);
   g_free((char *)timeline->font_family);
+  if (timeline->subject)
+    skew_subject_unref((SkewSubject *)timeline->subject);
   g_free(timeline);
 }
 
@@ -83,11 +88,12 @@ clip_to_lanes(cairo_t *cr, const SkewFrame *frame, int gutter)
 
 /* Returns what had to be left out, or NULL. */
 static const char *
-paint_frame(const SkewFrame *frame, const SkewPen *pen)
+paint_frame(const SkewFrame *frame, const SkewSubject *subject, const SkewPen *pen)
 {
   SkewRuler ruler = skew_ruler(frame->range, frame->scene->trace->ticks_per_second, frame->width);
   g_auto(SkewArrows) arrows = skew_arrows(frame);
   g_auto(SkewMarks) marks = skew_marks(frame);
+  g_auto(SkewStubs) stubs = skew_stubs(frame);
 
   cairo_save(pen->cr);
   cairo_translate(pen->cr, SKEW_TIMELINE_GUTTER, HEADING_HEIGHT);
@@ -100,7 +106,10 @@ paint_frame(const SkewFrame *frame, const SkewPen *pen)
   skew_slices_paint(frame, pen);
   skew_marks_paint_gaps(&marks, pen);
   skew_arrows_paint(&arrows, frame, pen);
+  skew_stubs_paint(&stubs, pen);
   skew_marks_paint_violations(&marks, pen);
+  if (subject)
+    skew_highlight_paint(subject, frame, pen);
   cairo_restore(pen->cr);
 
   if (arrows.over_budget)
@@ -114,7 +123,7 @@ paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pe
   const char *remark = NULL;
   if (pane->scene) {
     SkewFrame frame = get_frame(timeline, pane);
-    remark = paint_frame(&frame, pen);
+    remark = paint_frame(&frame, timeline->subject, pen);
   } else if (pane->note) {
     int x = (timeline->width - skew_pen_measure(pen, pane->note)) / 2;
     skew_pen_write(pen, pane->note, pen->palette->dim_text, MAX(x, 0),

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "render/frame.h"
+#include "render/selection.h"
 
 #define SKEW_TIMELINE_MAX_PANES 2
 /* The width of the lanes' names. */
@@ -26,6 +27,7 @@ typedef struct {
   SkewRange range;
   int scroll; /* the pixels of lanes above each pane's top */
   int width, height;
+  const SkewSubject *subject; /* what is selected, or NULL */
 } SkewTimeline;
 
 SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);

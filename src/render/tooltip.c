@@ -2,17 +2,13 @@
 
 #include "model/duration.h"
 #include "model/text.h"
-#include "render/arrows.h"
+#include "render/details.h"
+#include "render/hit.h"
 #include "render/lane-names.h"
-#include "render/marks.h"
 #include "render/ruler.h"
-#include "render/slices.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
-/* How near a line the pointer must be, in pixels. */
-#define REACH 3.0
 #define MAX_NAME_CHARACTERS 400
 
 typedef struct {
@@ -116,18 +112,18 @@ describe_message(const Tooltip *tooltip, guint32 index)
     add_line(tooltip, _("Tag %u in %s"), envelope.tag,
              scene->trace->communicators.at[envelope.communicator].name);
   if (index < scene->causality->n_ambiguous)
-    add_line(tooltip, "%s", _("The likeliest of several possible pairings"));
+    add_line(tooltip, "%s",
+             _("Ambiguous: click it for the other sends that it could have matched"));
 }
 
 static void
-describe_gap(const Tooltip *tooltip, const SkewHatch *hatch)
+describe_gap(const Tooltip *tooltip, guint32 index)
 {
-  const SkewGap *gap = &tooltip->scene->gaps->at[hatch->gap];
+  const SkewGap *gap = &tooltip->scene->gaps->at[index];
   g_autofree char *event = skew_trace_dup_event_text(tooltip->scene->trace, gap->end);
   add_duration(tooltip, _("Gap of %s"), gap->added);
   add_line(tooltip, "%s", _("Time that the correction added and the program never spent"));
   add_line(tooltip, _("Before: %s"), event);
-  add_crowding(tooltip, hatch->count);
 }
 
 static void
@@ -160,104 +156,56 @@ describe_lane(const Tooltip *tooltip, const SkewLane *lane)
     add_line(tooltip, _("Slices deeper than level %d are not drawn"), SKEW_SCENE_MAX_LEVELS);
 }
 
-static gboolean
-try_marks(const Tooltip *tooltip, const SkewMarks *marks, double x, double y)
-{
-  const SkewMark *nearest = NULL;
-  double least = SKEW_MARK_RADIUS + REACH;
-  for (guint32 i = 0; i < marks->marks.len; i++) {
-    double distance = hypot(marks->marks.at[i].x - x, marks->marks.at[i].y - y);
-    if (distance <= least) {
-      least = distance;
-      nearest = &marks->marks.at[i];
-    }
-  }
-  if (!nearest)
-    return FALSE;
-  if (nearest->kind == SKEW_MARK_STEP)
-    describe_step(tooltip, (SkewEventRef){nearest->location, nearest->item});
-  else
-    describe_violation(tooltip, nearest->item);
-  add_crowding(tooltip, nearest->count);
-  return TRUE;
-}
-
-static gboolean
-is_nearer(const SkewLine *line, double x, double y, double *least)
-{
-  double distance = skew_line_get_distance(line, x, y);
-  if (distance > *least)
-    return FALSE;
-  *least = distance;
-  return TRUE;
-}
-
-static gboolean
-try_violation_lines(const Tooltip *tooltip, const SkewMarks *marks, double x, double y)
-{
-  guint32 violation = SKEW_NONE;
-  double least = REACH;
-  for (guint32 i = 0; i < marks->lines.len; i++)
-    if (is_nearer(&marks->lines.at[i].line, x, y, &least))
-      violation = marks->lines.at[i].violation;
-  if (violation != SKEW_NONE)
-    describe_violation(tooltip, violation);
-  return violation != SKEW_NONE;
-}
-
-static gboolean
-try_arrows(const Tooltip *tooltip, const SkewFrame *frame, double x, double y)
-{
-  g_auto(SkewArrows) arrows = skew_arrows(frame);
-  guint32 message = SKEW_NONE;
-  double least = REACH;
-  for (guint32 i = 0; i < arrows.arrows.len; i++)
-    if (is_nearer(&arrows.arrows.at[i].line, x, y, &least))
-      message = arrows.arrows.at[i].message;
-  if (message != SKEW_NONE)
-    describe_message(tooltip, message);
-  return message != SKEW_NONE;
-}
-
-static gboolean
-try_hatches(const Tooltip *tooltip, const SkewMarks *marks, double x, double y)
-{
-  for (guint32 i = 0; i < marks->hatches.len; i++) {
-    const SkewHatch *hatch = &marks->hatches.at[i];
-    if (x >= hatch->x && x < hatch->x + hatch->width && y >= hatch->y - REACH &&
-        y < hatch->y + hatch->height) {
-      describe_gap(tooltip, hatch);
-      return TRUE;
-    }
-  }
-  return FALSE;
-}
-
-/* Faults come first: a narrow gap nearly always lies under the arrow that caused it. */
 static void
-describe_point(const Tooltip *tooltip, const SkewFrame *frame, const SkewLane *lane, double x,
-               double y)
+describe_stub(const Tooltip *tooltip, const SkewHit *hit)
 {
-  g_auto(SkewMarks) marks = skew_marks(frame);
-  if (try_marks(tooltip, &marks, x, y) || try_violation_lines(tooltip, &marks, x, y) ||
-      try_hatches(tooltip, &marks, x, y) || try_arrows(tooltip, frame, x, y))
-    return;
-  const SkewSlice *slice = skew_slices_find(frame, lane, (int)x, (int)y);
-  if (slice)
-    describe_slice(tooltip, lane->location, slice);
+  const SkewTrace *trace = tooltip->scene->trace;
+  SkewEnd end = skew_end(trace, hit->lane->location, hit->item);
+  g_autofree char *text = skew_details_dup_unmatched_text(trace, &end, "\n");
+  add_line(tooltip, "%s", skew_details_get_unmatched_heading(&end));
+  add_event(tooltip, end.is_send ? _("Sent at %s by %s") : _("Received at %s by %s"), end.event);
+  add_line(tooltip, "%s", text);
+  if (hit->count > 1) {
+    g_autofree char *number = skew_text_dup_count(hit->count);
+    add_line(tooltip,
+             g_dngettext(GETTEXT_PACKAGE, "One of %s here; zoom in to see it",
+                         "One of %s here; zoom in to see each", hit->count),
+             number);
+  }
 }
 
 char *
 skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
 {
-  SkewFrame frame;
-  if (!skew_timeline_find_frame(timeline, &x, &y, &frame) || y >= frame.lanes->height)
-    return NULL;
-  const SkewLane *lane = &frame.lanes->at[skew_lanes_find(frame.lanes, y)];
-  Tooltip tooltip = {frame.scene, g_string_new(NULL)};
-  if (x < 0)
-    describe_lane(&tooltip, lane);
-  else
-    describe_point(&tooltip, &frame, lane, x, y);
+  SkewHit hit = skew_hit(timeline, x, y);
+  Tooltip tooltip = {hit.scene, g_string_new(NULL)};
+  switch (hit.kind) {
+  case SKEW_HIT_NOTHING:
+    break;
+  case SKEW_HIT_LANE:
+    describe_lane(&tooltip, hit.lane);
+    break;
+  case SKEW_HIT_VIOLATION:
+    describe_violation(&tooltip, hit.item);
+    add_crowding(&tooltip, hit.count);
+    break;
+  case SKEW_HIT_STEP:
+    describe_step(&tooltip, (SkewEventRef){hit.lane->location, hit.item});
+    add_crowding(&tooltip, hit.count);
+    break;
+  case SKEW_HIT_GAP:
+    describe_gap(&tooltip, hit.item);
+    add_crowding(&tooltip, hit.count);
+    break;
+  case SKEW_HIT_STUB:
+    describe_stub(&tooltip, &hit);
+    break;
+  case SKEW_HIT_MESSAGE:
+    describe_message(&tooltip, hit.item);
+    break;
+  case SKEW_HIT_SLICE:
+    describe_slice(&tooltip, hit.lane->location, hit.slice);
+    break;
+  }
   return g_string_free(tooltip.text, tooltip.text->len == 0);
 }

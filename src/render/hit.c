@@ -1,0 +1,155 @@
+#include "render/hit.h"
+
+#include "render/arrows.h"
+#include "render/marks.h"
+#include "render/slices.h"
+#include "render/stubs.h"
+
+/* How near a line the pointer must be, in pixels. */
+#define REACH 3.0
+
+typedef struct {
+  const SkewFrame *frame;
+  double x, y;
+  SkewHit hit;
+} Search;
+
+static void
+take(Search *search, SkewHitKind kind, guint32 item, guint32 count)
+{
+  search->hit.kind = kind;
+  search->hit.item = item;
+  search->hit.count = count;
+}
+
+/* A mark can reach into the lane above its own. */
+static void
+take_lane(Search *search, guint32 location)
+{
+  const SkewLanes *lanes = search->frame->lanes;
+  search->hit.lane = &lanes->at[lanes->of_location[location]];
+}
+
+static gboolean
+is_nearer(const Search *search, const SkewLine *line, double *least)
+{
+  double distance = skew_line_get_distance(line, search->x, search->y);
+  if (distance > *least)
+    return FALSE;
+  *least = distance;
+  return TRUE;
+}
+
+static gboolean
+try_marks(Search *search, const SkewMarks *marks)
+{
+  double least = SKEW_MARK_RADIUS + REACH;
+  for (guint32 i = 0; i < marks->marks.len; i++) {
+    const SkewMark *mark = &marks->marks.at[i];
+    if (is_nearer(search, &(SkewLine){mark->x, mark->y, mark->x, mark->y}, &least)) {
+      take(search, mark->kind == SKEW_MARK_STEP ? SKEW_HIT_STEP : SKEW_HIT_VIOLATION, mark->item,
+           mark->count);
+      take_lane(search, mark->location);
+    }
+  }
+  return search->hit.kind != SKEW_HIT_NOTHING;
+}
+
+static gboolean
+try_stubs(Search *search)
+{
+  g_auto(SkewStubs) stubs = skew_stubs(search->frame);
+  double least = REACH + 1;
+  for (guint32 i = 0; i < stubs.len; i++) {
+    if (is_nearer(search, &stubs.at[i].line, &least)) {
+      take(search, SKEW_HIT_STUB, stubs.at[i].item, stubs.at[i].count);
+      take_lane(search, stubs.at[i].location);
+    }
+  }
+  return search->hit.kind != SKEW_HIT_NOTHING;
+}
+
+static gboolean
+try_violation_lines(Search *search, const SkewMarks *marks)
+{
+  double least = REACH;
+  for (guint32 i = 0; i < marks->lines.len; i++)
+    if (is_nearer(search, &marks->lines.at[i].line, &least))
+      take(search, SKEW_HIT_VIOLATION, marks->lines.at[i].violation, 1);
+  return search->hit.kind != SKEW_HIT_NOTHING;
+}
+
+static gboolean
+try_hatches(Search *search, const SkewMarks *marks)
+{
+  for (guint32 i = 0; i < marks->hatches.len; i++) {
+    const SkewHatch *hatch = &marks->hatches.at[i];
+    if (search->x >= hatch->x && search->x < hatch->x + hatch->width &&
+        search->y >= hatch->y - REACH && search->y < hatch->y + hatch->height) {
+      take(search, SKEW_HIT_GAP, hatch->gap, hatch->count);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean
+try_arrows(Search *search)
+{
+  g_auto(SkewArrows) arrows = skew_arrows(search->frame);
+  double least = REACH;
+  for (guint32 i = 0; i < arrows.arrows.len; i++)
+    if (is_nearer(search, &arrows.arrows.at[i].line, &least))
+      take(search, SKEW_HIT_MESSAGE, arrows.arrows.at[i].message, 1);
+  return search->hit.kind != SKEW_HIT_NOTHING;
+}
+
+SkewHit
+skew_hit(const SkewTimeline *timeline, double x, double y)
+{
+  SkewFrame frame;
+  if (!skew_timeline_find_frame(timeline, &x, &y, &frame) || y >= frame.lanes->height)
+    return (SkewHit){SKEW_HIT_NOTHING};
+  const SkewLane *lane = &frame.lanes->at[skew_lanes_find(frame.lanes, y)];
+  if (x < 0)
+    return (SkewHit){SKEW_HIT_LANE, frame.scene, lane};
+
+  /* Faults come first: a narrow gap nearly always lies under the arrow that caused it. */
+  Search search = {&frame, x, y, {SKEW_HIT_NOTHING, frame.scene, lane}};
+  g_auto(SkewMarks) marks = skew_marks(&frame);
+  if (try_marks(&search, &marks) || try_stubs(&search) || try_violation_lines(&search, &marks) ||
+      try_hatches(&search, &marks) || try_arrows(&search))
+    return search.hit;
+  search.hit.slice = skew_slices_find(&frame, lane, (int)x, (int)y);
+  if (search.hit.slice)
+    search.hit.kind = SKEW_HIT_SLICE;
+  return search.hit;
+}
+
+static SkewSelection
+select_violation(const SkewScene *scene, const SkewViolation *violation)
+{
+  if (violation->collective != SKEW_NONE)
+    return SKEW_NO_SELECTION;
+  SkewEventRef receive = violation->effect;
+  const SkewLocation *location = &scene->trace->locations.at[receive.location];
+  guint32 index = skew_endpoints_find(&location->receives, receive.event);
+  if (index == location->receives.len || location->receives.at[index].event != receive.event)
+    return SKEW_NO_SELECTION;
+  return skew_selection_of_endpoint(scene, receive.location, location->sends.len + index);
+}
+
+SkewSelection
+skew_hit_get_selection(const SkewHit *hit)
+{
+  switch (hit->kind) {
+  case SKEW_HIT_MESSAGE:
+    return (SkewSelection){SKEW_SELECTION_MESSAGE, .item = hit->item};
+  case SKEW_HIT_STUB:
+    return skew_selection_of_endpoint(hit->scene, hit->lane->location, hit->item);
+  case SKEW_HIT_VIOLATION:
+    return select_violation(hit->scene, &hit->scene->violations->at[hit->item]);
+  default:
+    return SKEW_NO_SELECTION;
+  }
+}

@@ -1,0 +1,143 @@
+#include "render/selection.h"
+
+#include "analysis/message-tables.h"
+
+enum {
+  /* The events on either side that give a subject its context. */
+  N_NEIGHBOURS = 6,
+  /* By how much a range may grow to show a subject under a second timing. */
+  MAX_WIDENING = 20,
+};
+
+SkewSelection
+skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 item)
+{
+  guint32 message = skew_scene_get_message(scene, location, item);
+  return message == SKEW_NONE ? (SkewSelection){SKEW_SELECTION_UNMATCHED, location, item}
+                              : (SkewSelection){SKEW_SELECTION_MESSAGE, .item = message};
+}
+
+SkewSelection
+skew_selection_of_message_row(const SkewTable *table, guint32 row)
+{
+  for (guint32 location = 0; location < table->trace->locations.len; location++) {
+    const guint32 *messages = table->causality->pairing[location].of_send;
+    for (guint32 i = 0; i < table->trace->locations.at[location].sends.len; i++)
+      if (messages[i] != SKEW_NONE && row-- == 0)
+        return (SkewSelection){SKEW_SELECTION_MESSAGE, .item = messages[i]};
+  }
+  return SKEW_NO_SELECTION;
+}
+
+static gboolean
+is_same_event(SkewEventRef a, SkewEventRef b)
+{
+  return a.location == b.location && a.event == b.event;
+}
+
+/* Passes over `*n_skipped` unmatched endpoints of `event` and gives the next, or SKEW_NONE. */
+static guint32
+find_unmatched(const SkewEndpoints *endpoints, const guint32 *messages, guint32 event,
+               guint32 *n_skipped)
+{
+  for (guint32 i = skew_endpoints_find(endpoints, event);
+       i < endpoints->len && endpoints->at[i].event == event; i++) {
+    if (messages[i] != SKEW_NONE)
+      continue;
+    if (*n_skipped == 0)
+      return i;
+    --*n_skipped;
+  }
+  return SKEW_NONE;
+}
+
+SkewSelection
+skew_selection_of_unmatched_row(const SkewTable *table, guint32 row)
+{
+  SkewEventRef ref = skew_unmatched_table_get_event(table, row);
+  /* A multicast has several rows with one event. */
+  guint32 n_before = 0;
+  while (n_before < row &&
+         is_same_event(skew_unmatched_table_get_event(table, row - n_before - 1), ref))
+    n_before++;
+
+  const SkewLocation *location = &table->trace->locations.at[ref.location];
+  const SkewPairing *pairing = &table->causality->pairing[ref.location];
+  guint32 item = find_unmatched(&location->sends, pairing->of_send, ref.event, &n_before);
+  if (item == SKEW_NONE)
+    item = location->sends.len +
+           find_unmatched(&location->receives, pairing->of_receive, ref.event, &n_before);
+  return (SkewSelection){SKEW_SELECTION_UNMATCHED, ref.location, item};
+}
+
+SkewSubject *
+skew_subject_new(SkewSelection selection, const SkewScene *scene)
+{
+  SkewSubject subject = {selection};
+  switch (selection.kind) {
+  case SKEW_SELECTION_NONE:
+    return NULL;
+  case SKEW_SELECTION_MESSAGE:
+    subject.from = scene->causality->messages[selection.item].send;
+    subject.to = scene->causality->messages[selection.item].receive;
+    if (selection.item < scene->causality->n_ambiguous)
+      subject.candidates = skew_candidates_new_sends(scene->causality, selection.item);
+    break;
+  case SKEW_SELECTION_UNMATCHED:
+    subject.from = subject.to = skew_end(scene->trace, selection.location, selection.item).event;
+    break;
+  }
+  return g_atomic_rc_box_dup(sizeof subject, &subject);
+}
+
+SkewSubject *
+skew_subject_ref(const SkewSubject *subject)
+{
+  return g_atomic_rc_box_acquire((SkewSubject *)subject);
+}
+
+static void
+clear_subject(gpointer data)
+{
+  SkewSubject *subject = data;
+  g_clear_pointer(&subject->candidates, skew_event_refs_free);
+}
+
+void
+skew_subject_unref(SkewSubject *subject)
+{
+  g_atomic_rc_box_release_full(subject, clear_subject);
+}
+
+static void
+include_neighbours(SkewRange *range, const SkewScene *scene, SkewEventRef ref)
+{
+  guint32 first = ref.event - MIN(ref.event, N_NEIGHBOURS);
+  guint32 last =
+      ref.event + MIN(scene->timing->n_events[ref.location] - 1 - ref.event, N_NEIGHBOURS);
+  for (guint32 event = first; event <= last; event++) {
+    gint64 time = skew_scene_get_time(scene, (SkewEventRef){ref.location, event});
+    *range = (SkewRange){MIN(range->from, time), MAX(range->to, time)};
+  }
+}
+
+static SkewRange
+include_subject(SkewRange range, const SkewSubject *subject, const SkewScene *scene)
+{
+  include_neighbours(&range, scene, subject->from);
+  include_neighbours(&range, scene, subject->to);
+  return range;
+}
+
+SkewRange
+skew_subject_get_range(const SkewSubject *subject, const SkewScene *scene, const SkewScene *other)
+{
+  SkewRange range = include_subject((SkewRange){G_MAXINT64, G_MININT64}, subject, scene);
+  if (other) {
+    SkewRange both = include_subject(range, subject, other);
+    if (skew_range_get_length(both) / MAX_WIDENING <= skew_range_get_length(range))
+      range = both;
+  }
+  gint64 margin = MAX(skew_range_get_length(range) / 8, SKEW_RANGE_MIN_LENGTH);
+  return (SkewRange){range.from - margin, range.to + margin};
+}

@@ -1,0 +1,58 @@
+/* One thing of a trace that the user has picked. It is named by indices into the trace and its
+ * causality, never into a scene, so it means the same under every timing. Any thread.
+ *
+ * A new kind needs a case in skew_hit_get_selection(), skew_subject_new(), skew_highlight_paint()
+ * and skew_details_new(). */
+#pragma once
+
+#include "analysis/table.h"
+#include "model/candidates.h"
+#include "render/scene.h"
+
+typedef enum {
+  SKEW_SELECTION_NONE,
+  SKEW_SELECTION_MESSAGE,   /* `item` is in the causality's messages */
+  SKEW_SELECTION_UNMATCHED, /* `item` is in the endpoints of `location` */
+} SkewSelectionKind;
+
+/* A plain value. The fields that its kind does not use are 0. */
+typedef struct {
+  SkewSelectionKind kind;
+  guint32 location;
+  guint32 item;
+} SkewSelection;
+
+#define SKEW_NO_SELECTION ((SkewSelection){SKEW_SELECTION_NONE})
+
+static inline gboolean
+skew_selection_equal(SkewSelection a, SkewSelection b)
+{
+  return a.kind == b.kind && a.location == b.location && a.item == b.item;
+}
+
+/* The endpoint's message, or the endpoint itself if it has none. */
+SkewSelection skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 item);
+
+/* What a row of the tables in analysis/message-tables.h is about. */
+SkewSelection skew_selection_of_message_row(const SkewTable *table, guint32 row);
+SkewSelection skew_selection_of_unmatched_row(const SkewTable *table, guint32 row);
+
+/* A selection with its events looked up, once for all frames and timings. Immutable. */
+typedef struct {
+  SkewSelection selection;
+  SkewEventRef from, to; /* where it begins and ends; the same for a moment */
+  /* Of an ambiguous message, the sends that it could have matched, with `from`; otherwise NULL. */
+  SkewEventRefs *candidates;
+} SkewSubject;
+
+/* NULL for no selection. */
+SkewSubject *skew_subject_new(SkewSelection selection, const SkewScene *scene);
+SkewSubject *skew_subject_ref(const SkewSubject *subject);
+void skew_subject_unref(SkewSubject *subject);
+
+/* A range that shows it among the events around it. If `other`, which may be NULL, has it nearby,
+ * the range shows it there too. */
+SkewRange skew_subject_get_range(const SkewSubject *subject, const SkewScene *scene,
+                                 const SkewScene *other);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSubject, skew_subject_unref)
