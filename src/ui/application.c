@@ -20,10 +20,12 @@ static const struct {
     {"app.quit", {"<Control>q"}},
     {"window.close", {"<Control>w"}},
     {"win.choose-trace", {"<Control>o"}},
+    {"win.choose-folder", {"<Control><Shift>o"}},
     {"win.choose-trace-target", {"<Control>e"}},
     {"win.choose-picture-target", {"<Control><Shift>e"}},
     {"win.page::timeline", {"<Alt>1"}},
     {"win.page::clocks", {"<Alt>2"}},
+    {"win.page::tables", {"<Alt>3"}},
     {"win.show::original", {"<Control>1"}},
     {"win.show::corrected", {"<Control>2"}},
     {"win.show::both", {"<Control>3"}},
@@ -103,8 +105,9 @@ skew_application_init(SkewApplication *self)
   GApplication *application = G_APPLICATION(self);
   g_application_set_option_context_parameter_string(application, _("[TRACE]"));
   g_application_set_option_context_summary(
-      application, _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
-                     "TRACE is a .kth, .kst or .otf2 file, or a folder that holds one."));
+      application,
+      _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
+        "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder."));
   g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Show the version"), NULL);
 }

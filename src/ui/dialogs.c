@@ -80,21 +80,41 @@ suggest_name(GtkFileChooser *chooser, const SkewTrace *trace, const char *middle
   gtk_file_chooser_set_current_name(chooser, name);
 }
 
+GtkFileFilter *
+skew_dialog_new_trace_filter(void)
+{
+  static const char *const parts[] = {"ktt", "def", "evt", "snap", "marker", "thumb"};
+  GtkFileFilter *filter = gtk_file_filter_new();
+  gtk_file_filter_set_name(filter, _("Kaira and OTF2 Traces"));
+  for (const char *const *suffix = skew_import_get_suffixes(); *suffix; suffix++)
+    gtk_file_filter_add_suffix(filter, *suffix);
+  for (guint i = 0; i < G_N_ELEMENTS(parts); i++)
+    gtk_file_filter_add_suffix(filter, parts[i]);
+  return filter;
+}
+
+void
+skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.open"};
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(create_chooser(
+      parent, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, current, &sequel)));
+}
+
 void
 skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current)
 {
   static const Sequel sequel = {"win.open"};
   GtkFileChooser *chooser =
       create_chooser(parent, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel);
-  GtkFileFilter *traces = add_filter(chooser, _("Kaira and OTF2 Traces"));
-  for (const char *const *suffix = skew_import_get_suffixes(); *suffix; suffix++)
-    gtk_file_filter_add_suffix(traces, *suffix);
+  g_autoptr(GtkFileFilter) traces = skew_dialog_new_trace_filter();
+  gtk_file_chooser_add_filter(chooser, traces);
   gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
 void
-skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace)
+skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix)
 {
   static const Sequel sequel = {"win.export-trace", "win.replace-trace"};
   GtkFileChooser *chooser = create_chooser(parent, _("Export Corrected Trace"),
@@ -110,8 +130,7 @@ skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace)
   g_autofree char *name = g_strdup_printf(_("Traces (%s)"), suffixes->str);
   gtk_file_filter_set_name(filter, name);
   gtk_file_chooser_add_filter(chooser, filter);
-  suggest_name(chooser, trace, C_("file name", "corrected"),
-               skew_export_get_format(trace, 0)->suffix);
+  suggest_name(chooser, trace, C_("file name", "corrected"), suffix);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
@@ -163,6 +182,57 @@ skew_dialog_confirm_replace(GtkWindow *parent, const char *path)
   gtk_window_present(GTK_WINDOW(dialog));
 }
 
+/* The extra child of an alert. */
+static GtkWidget *
+create_scroller(GtkWidget *list)
+{
+  return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
+                      GTK_POLICY_NEVER, "width-request", 460, "max-content-height", 340,
+                      "propagate-natural-height", TRUE, "overlay-scrolling", FALSE, NULL);
+}
+
+static void
+open_row(GtkWindow *dialog, GtkListBoxRow *row)
+{
+  gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(dialog)), "win.open", "^ay",
+                             g_object_get_data(G_OBJECT(row), "anchor"));
+  gtk_window_close(dialog);
+}
+
+static GtkWidget *
+create_anchor_row(const char *folder, const char *anchor)
+{
+  const char *inside = g_str_has_prefix(anchor, folder) ? anchor + strlen(folder) : anchor;
+  g_autofree char *name = skew_text_dup_printable(inside + strspn(inside, G_DIR_SEPARATOR_S));
+  g_autofree char *markup = g_markup_escape_text(name, -1);
+  GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", markup, "activatable", TRUE, NULL);
+  adw_action_row_add_suffix(ADW_ACTION_ROW(row), gtk_image_new_from_icon_name("go-next-symbolic"));
+  g_object_set_data_full(G_OBJECT(row), "anchor", g_strdup(anchor), g_free);
+  return row;
+}
+
+void
+skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char *const *anchors)
+{
+  GtkListBox *list = g_object_new(GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "valign",
+                                  GTK_ALIGN_START, "margin-start", 3, "margin-end", 3, "margin-top",
+                                  3, "margin-bottom", 3, NULL);
+  gtk_widget_add_css_class(GTK_WIDGET(list), "boxed-list");
+  guint n = 0;
+  for (; anchors[n]; n++)
+    gtk_list_box_append(list, create_anchor_row(folder, anchors[n]));
+
+  g_autofree char *name = g_filename_display_basename(folder);
+  g_autofree char *printable = skew_text_dup_printable(name);
+  g_autofree char *body = g_strdup_printf(
+      ngettext("The folder “%s” holds %u trace.", "The folder “%s” holds %u traces.", n), printable,
+      n);
+  AdwMessageDialog *dialog = create_alert(parent, _("Choose a Trace"), body, _("_Cancel"));
+  adw_message_dialog_set_extra_child(dialog, create_scroller(GTK_WIDGET(list)));
+  g_signal_connect_object(list, "row-activated", G_CALLBACK(open_row), dialog, G_CONNECT_SWAPPED);
+  gtk_window_present(GTK_WINDOW(dialog));
+}
+
 void
 skew_dialog_show_message(GtkWindow *parent, const char *heading, const char *message)
 {
@@ -173,9 +243,10 @@ static GtkWidget *
 create_notice(const SkewNotices *notices, SkewNoticeKind kind)
 {
   g_autofree char *count = skew_text_dup_count(notices->count[kind]);
+  g_autofree char *example = g_strdup_printf(_("Example: %s"), notices->example[kind]);
   g_autofree char *markup =
       g_markup_printf_escaped("<b>%s</b> (%s)\n%s\n<small>%s</small>", skew_notice_get_title(kind),
-                              count, skew_notice_get_explanation(kind), notices->example[kind]);
+                              count, skew_notice_get_explanation(kind), example);
   return g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap",
                       TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
 }
@@ -184,15 +255,14 @@ void
 skew_dialog_show_notices(GtkWindow *parent, const char *heading, const SkewNotices *notices)
 {
   GtkWidget *list = gtk_box_new(GTK_ORIENTATION_VERTICAL, 12);
-  for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
-    if (notices->count[kind] > 0)
-      gtk_box_append(GTK_BOX(list), create_notice(notices, kind));
+  /* Warnings come first, since the rest may lie out of view. */
+  for (int warning = TRUE; warning >= FALSE; warning--)
+    for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+      if (notices->count[kind] > 0 && skew_notice_is_warning(kind) == warning)
+        gtk_box_append(GTK_BOX(list), create_notice(notices, kind));
 
   AdwMessageDialog *dialog = create_alert(parent, heading, NULL, _("_Close"));
-  adw_message_dialog_set_extra_child(
-      dialog, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
-                           GTK_POLICY_NEVER, "width-request", 420, "max-content-height", 360,
-                           "propagate-natural-height", TRUE, NULL));
+  adw_message_dialog_set_extra_child(dialog, create_scroller(list));
   gtk_window_present(GTK_WINDOW(dialog));
 }
 

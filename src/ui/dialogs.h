@@ -7,14 +7,20 @@
 
 #include <gtk/gtk.h>
 
-/* Leads to "win.open". `current` may be NULL. */
+/* These three lead to "win.open". `current` may be NULL. */
 void skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current);
-/* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. */
-void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace);
+void skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current);
+void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char *const *anchors);
+/* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that
+ * it suggests ends in `suffix`. */
+void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix);
 /* Leads to "win.export-picture". */
 void skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace);
 /* Leads to "win.replace-trace". */
 void skew_dialog_confirm_replace(GtkWindow *parent, const char *path);
+
+/* Lets every file pass that leads to a trace. Unref it. */
+GtkFileFilter *skew_dialog_new_trace_filter(void);
 
 void skew_dialog_show_message(GtkWindow *parent, const char *heading, const char *message);
 void skew_dialog_show_notices(GtkWindow *parent, const char *heading, const SkewNotices *notices);

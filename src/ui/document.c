@@ -2,6 +2,7 @@
 
 #include "analysis/clock-text.h"
 #include "import/import.h"
+#include "model/error.h"
 
 #include <glib/gi18n.h>
 
@@ -21,6 +22,7 @@ enum {
   OPENED,
   RELOADED,
   OPEN_FAILED,
+  SEVERAL_TRACES,
   SETTINGS_CHANGED,
   CHANGED,
   N_SIGNALS
@@ -165,14 +167,21 @@ skew_document_correct(SkewDocument *self)
 typedef struct {
   char *path;
   SkewVersion *version;
+  GStrv anchors; /* of a folder that needs a choice */
 } Loading;
 
 static gboolean
 load(gpointer state, SkewProgress *progress, GError **error)
 {
   Loading *job = state;
-  job->version = read_original(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, error);
-  return job->version != NULL;
+  GError *failure = NULL;
+  job->version = read_original(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, &failure);
+  if (job->version)
+    return TRUE;
+  if (g_error_matches(failure, SKEW_ERROR, SKEW_ERROR_SEVERAL_TRACES))
+    job->anchors = skew_import_find_anchors(job->path, NULL);
+  g_propagate_error(error, failure);
+  return FALSE;
 }
 
 static void
@@ -190,7 +199,9 @@ finish_loading(gpointer owner, gpointer state, const GError *error)
   SkewDocument *self = owner;
   Loading *job = state;
   if (error) {
-    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    if (job->anchors)
+      g_signal_emit(self, signals[SEVERAL_TRACES], 0, job->path, job->anchors);
+    else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
       g_signal_emit(self, signals[OPEN_FAILED], 0, error->message);
     return;
   }
@@ -208,6 +219,7 @@ free_loading(gpointer state)
 {
   Loading *job = state;
   g_free(job->path);
+  g_strfreev(job->anchors);
   g_clear_pointer(&job->version, free_version);
   g_free(job);
 }
@@ -300,6 +312,9 @@ skew_document_class_init(SkewDocumentClass *class)
   signals[OPENED] = add_signal("opened", 0);
   signals[RELOADED] = add_signal("reloaded", 0);
   signals[OPEN_FAILED] = add_signal("open-failed", 1);
+  signals[SEVERAL_TRACES] =
+      g_signal_new("several-traces", SKEW_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                   G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRV);
   signals[SETTINGS_CHANGED] = add_signal("settings-changed", 0);
   signals[CHANGED] = add_signal("changed", 0);
 }

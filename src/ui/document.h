@@ -5,6 +5,7 @@
  *   "opened"             another trace has replaced the last
  *   "reloaded"           the same trace was read again, with or without its recorded offsets
  *   "open-failed"        (const char *message); the trace that was open still is
+ *   "several-traces"     (const char *folder, GStrv anchors), in place of opening one of them
  *   "settings-changed"
  *   "changed"            a trace opened, or a correction began, ended or failed */
 #pragma once

@@ -70,8 +70,9 @@ skew_jobs_start(SkewJobs *self, const SkewJobKind *kind, gpointer owner, gpointe
   /* The task has no cancellable, or it would report a file that was written as cancelled. */
   g_autoptr(GTask) task = g_task_new(self, NULL, finish, job);
   g_task_set_task_data(task, job, NULL);
-  g_task_run_in_thread(task, work);
+  /* First, so that an observer who cancels is sure to be in time. */
   g_object_notify_by_pspec(G_OBJECT(self), busy_property);
+  g_task_run_in_thread(task, work);
 }
 
 void

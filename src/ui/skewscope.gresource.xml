@@ -3,8 +3,10 @@
   <gresource prefix="/io/github/skewscope/Skewscope">
     <file>clocks-page.ui</file>
     <file>correction-panel.ui</file>
+    <file>details-pane.ui</file>
     <file>progress-bar.ui</file>
     <file>style.css</file>
+    <file>tables-page.ui</file>
     <file>timeline-page.ui</file>
     <file>window.ui</file>
   </gresource>

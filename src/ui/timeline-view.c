@@ -1,6 +1,7 @@
 #include "ui/timeline-view.h"
 
 #include "render/caption.h"
+#include "render/hit.h"
 #include "render/tooltip.h"
 #include "ui/navigation.h"
 
@@ -17,6 +18,8 @@ struct _SkewTimelineView {
   GtkWidget parent_instance;
   SkewViewState *state;
   SkewLanes *lanes; /* NULL without a trace */
+  int press_x, press_y;
+  gboolean seeks_selection; /* at the next allocation, which the details pane may change */
 };
 
 G_DEFINE_FINAL_TYPE(SkewTimelineView, skew_timeline_view, GTK_TYPE_WIDGET)
@@ -63,6 +66,7 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
       .scroll = (int)gtk_adjustment_get_value(skew_view_state_get_scroll(self->state)),
       .width = MAX(gtk_widget_get_width(widget), MIN_WIDTH),
       .height = MAX(gtk_widget_get_height(widget), MIN_HEIGHT),
+      .subject = skew_view_state_get_subject(self->state),
   };
   timeline->n_panes = get_panes(self, timeline->panes);
   return self->lanes != NULL;
@@ -101,10 +105,55 @@ update_panes(SkewTimelineView *self)
                                  description->str, -1);
 }
 
+/* Shows both of its lanes if they fit, and otherwise the one on which it ends. */
+static void
+scroll_to_subject(SkewTimelineView *self, const SkewSubject *subject)
+{
+  const SkewEventRef ends[] = {subject->from, subject->to};
+  for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
+    const SkewLane *lane = &self->lanes->at[self->lanes->of_location[ends[i].location]];
+    gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
+                              lane->top + lane->height);
+  }
+}
+
+static void
+follow_selection(SkewTimelineView *self)
+{
+  self->seeks_selection = TRUE;
+  gtk_widget_queue_allocate(GTK_WIDGET(self));
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+on_pressed(SkewTimelineView *self, int n_presses, double x, double y)
+{
+  self->press_x = (int)x;
+  self->press_y = (int)y;
+}
+
+static void
+on_released(SkewTimelineView *self, int n_presses, double x, double y)
+{
+  SkewTimeline timeline;
+  /* The first click of two can open the details pane, and so move what the second would hit. */
+  if (n_presses > 1 ||
+      gtk_drag_check_threshold(GTK_WIDGET(self), self->press_x, self->press_y, (int)x, (int)y) ||
+      !skew_timeline_view_get_timeline(self, &timeline))
+    return;
+  SkewHit hit = skew_hit(&timeline, x, y);
+  skew_view_state_set_selection(self->state, skew_hit_get_selection(&hit));
+}
+
 static void
 skew_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
-  lay_out_lanes(SKEW_TIMELINE_VIEW(widget), height);
+  SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
+  const SkewSubject *subject = skew_view_state_get_subject(self->state);
+  lay_out_lanes(self, height);
+  if (self->seeks_selection && subject)
+    scroll_to_subject(self, subject);
+  self->seeks_selection = FALSE;
 }
 
 static void
@@ -152,11 +201,17 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
   self->state = g_object_ref(state);
   observe(self, skew_view_state_get_document(state), "changed", G_CALLBACK(update_panes));
   observe(self, state, "notify::shown", G_CALLBACK(update_panes));
+  observe(self, state, "notify::selection", G_CALLBACK(follow_selection));
   observe(self, state, "notify::range", redraw);
   observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);
   observe(self, adw_style_manager_get_default(), "notify::dark", redraw);
   skew_navigation_attach(GTK_WIDGET(self), state, SKEW_TIMELINE_GUTTER,
                          skew_view_state_get_scroll(state));
+
+  GtkGesture *click = gtk_gesture_click_new();
+  observe(self, click, "pressed", G_CALLBACK(on_pressed));
+  observe(self, click, "released", G_CALLBACK(on_released));
+  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
 }
 
 static void

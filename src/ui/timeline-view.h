@@ -1,4 +1,5 @@
-/* The widget that shows a view state's timeline, with its tooltips. Main thread only. */
+/* The widget that shows a view state's timeline, with its tooltips, and selects what is clicked.
+ * Main thread only. */
 #pragma once
 
 #include "render/timeline.h"

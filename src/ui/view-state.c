@@ -7,6 +7,7 @@ struct _SkewViewState {
   SkewShown shown;
   SkewRange bounds, range;
   GtkAdjustment *scroll;
+  SkewSubject *subject;
 };
 
 G_DEFINE_FINAL_TYPE(SkewViewState, skew_view_state, G_TYPE_OBJECT)
@@ -17,6 +18,7 @@ enum {
   PROP_BOUNDS,
   PROP_RANGE,
   PROP_SCROLL,
+  PROP_SELECTION,
   N_PROPERTIES
 };
 
@@ -80,6 +82,57 @@ skew_view_state_pan(SkewViewState *self, double lengths)
   skew_view_state_set_range(self, skew_range_pan(self->range, lengths, self->bounds));
 }
 
+const SkewScene *
+skew_view_state_get_scene(SkewViewState *self)
+{
+  const SkewVersion *version = skew_document_get_corrected(self->document);
+  if (!version || self->shown == SKEW_SHOWN_ORIGINAL)
+    version = skew_document_get_original(self->document);
+  return version ? version->scene : NULL;
+}
+
+SkewSelection
+skew_view_state_get_selection(SkewViewState *self)
+{
+  return self->subject ? self->subject->selection : SKEW_NO_SELECTION;
+}
+
+const SkewSubject *
+skew_view_state_get_subject(SkewViewState *self)
+{
+  return self->subject;
+}
+
+void
+skew_view_state_set_selection(SkewViewState *self, SkewSelection selection)
+{
+  if (skew_selection_equal(selection, skew_view_state_get_selection(self)))
+    return;
+  g_clear_pointer(&self->subject, skew_subject_unref);
+  self->subject = skew_subject_new(selection, skew_view_state_get_scene(self));
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SELECTION]);
+}
+
+static void
+clear_selection(SkewViewState *self)
+{
+  skew_view_state_set_selection(self, SKEW_NO_SELECTION);
+}
+
+void
+skew_view_state_reveal_selection(SkewViewState *self)
+{
+  if (!self->subject)
+    return;
+  g_object_set(self, "page", SKEW_PAGE_TIMELINE, NULL);
+  const SkewScene *original = skew_document_get_original(self->document)->scene;
+  skew_view_state_set_range(
+      self, skew_subject_get_range(self->subject, skew_view_state_get_scene(self),
+                                   self->shown == SKEW_SHOWN_BOTH ? original : NULL));
+  /* Only the timeline knows where the lanes lie, and it scrolls to a selection when told of it. */
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SELECTION]);
+}
+
 static gint64
 get_shown_duration(SkewViewState *self)
 {
@@ -134,6 +187,9 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
   case PROP_SCROLL:
     g_value_set_object(value, self->scroll);
     break;
+  case PROP_SELECTION:
+    g_value_set_boxed(value, self->subject ? &self->subject->selection : &SKEW_NO_SELECTION);
+    break;
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
@@ -163,6 +219,7 @@ skew_view_state_finalize(GObject *object)
   SkewViewState *self = SKEW_VIEW_STATE(object);
   g_object_unref(self->document);
   g_object_unref(self->scroll);
+  g_clear_pointer(&self->subject, skew_subject_unref);
   G_OBJECT_CLASS(skew_view_state_parent_class)->finalize(object);
 }
 
@@ -170,6 +227,12 @@ static gpointer
 copy_range(gpointer range)
 {
   return g_memdup2(range, sizeof(SkewRange));
+}
+
+static gpointer
+copy_selection(gpointer selection)
+{
+  return g_memdup2(selection, sizeof(SkewSelection));
 }
 
 static void
@@ -184,11 +247,13 @@ skew_view_state_class_init(SkewViewStateClass *class)
   static const GEnumValue page_values[] = {
       {SKEW_PAGE_TIMELINE, "SKEW_PAGE_TIMELINE", "timeline"},
       {SKEW_PAGE_CLOCKS, "SKEW_PAGE_CLOCKS", "clocks"},
+      {SKEW_PAGE_TABLES, "SKEW_PAGE_TABLES", "tables"},
       {0},
   };
   GType page_type = g_enum_register_static("SkewPage", page_values);
   GType shown_type = g_enum_register_static("SkewShown", shown_values);
   GType range_type = g_boxed_type_register_static("SkewRange", copy_range, g_free);
+  GType selection_type = g_boxed_type_register_static("SkewSelection", copy_selection, g_free);
 
   GObjectClass *object_class = G_OBJECT_CLASS(class);
   object_class->get_property = skew_view_state_get_property;
@@ -202,6 +267,8 @@ skew_view_state_class_init(SkewViewStateClass *class)
   properties[PROP_RANGE] = g_param_spec_boxed("range", NULL, NULL, range_type, G_PARAM_READABLE);
   properties[PROP_SCROLL] =
       g_param_spec_object("scroll", NULL, NULL, GTK_TYPE_ADJUSTMENT, G_PARAM_READABLE);
+  properties[PROP_SELECTION] =
+      g_param_spec_boxed("selection", NULL, NULL, selection_type, G_PARAM_READABLE);
   g_object_class_install_properties(object_class, N_PROPERTIES, properties);
 }
 
@@ -218,6 +285,9 @@ skew_view_state_new(SkewDocument *document)
 {
   SkewViewState *self = g_object_new(SKEW_TYPE_VIEW_STATE, NULL);
   self->document = g_object_ref(document);
+  g_signal_connect_object(document, "opened", G_CALLBACK(clear_selection), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "reloaded", G_CALLBACK(clear_selection), self,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "opened", G_CALLBACK(show_whole_trace), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "changed", G_CALLBACK(update_bounds), self, G_CONNECT_SWAPPED);

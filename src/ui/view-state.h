@@ -1,12 +1,14 @@
 /* What part of a document is looked at, as properties that every widget observes. Main thread only.
  *
- *   "page"    which view, a SkewPage
- *   "shown"   which timings the timeline has, a SkewShown
- *   "bounds"  the whole of the page's timings, a SkewRange; it follows the document
- *   "range"   the part of the bounds that is in view, likewise
- *   "scroll"  a GtkAdjustment over the lanes, in pixels */
+ *   "page"       which view, a SkewPage
+ *   "shown"      which timings the timeline has, a SkewShown
+ *   "bounds"     the whole of the page's timings, a SkewRange; it follows the document
+ *   "range"      the part of the bounds that is in view, likewise
+ *   "scroll"     a GtkAdjustment over the lanes, in pixels
+ *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read */
 #pragma once
 
+#include "render/selection.h"
 #include "ui/document.h"
 
 #include <gtk/gtk.h>
@@ -23,6 +25,7 @@ typedef enum {
 typedef enum {
   SKEW_PAGE_TIMELINE,
   SKEW_PAGE_CLOCKS,
+  SKEW_PAGE_TABLES,
 } SkewPage;
 
 #define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
@@ -36,6 +39,16 @@ SkewShown skew_view_state_get_shown(SkewViewState *self);
 SkewRange skew_view_state_get_bounds(SkewViewState *self);
 SkewRange skew_view_state_get_range(SkewViewState *self);
 GtkAdjustment *skew_view_state_get_scroll(SkewViewState *self);
+/* For views of one timing: the corrected one if it is shown and there, else the original. NULL
+ * without a trace. */
+const SkewScene *skew_view_state_get_scene(SkewViewState *self);
+
+SkewSelection skew_view_state_get_selection(SkewViewState *self);
+/* NULL if nothing is selected. Borrowed until the selection changes. */
+const SkewSubject *skew_view_state_get_subject(SkewViewState *self);
+void skew_view_state_set_selection(SkewViewState *self, SkewSelection selection);
+/* Turns to the timeline and brings the selection, if there is one, into view. */
+void skew_view_state_reveal_selection(SkewViewState *self);
 
 /* All keep the range within the bounds; see render/range.h. */
 void skew_view_state_set_range(SkewViewState *self, SkewRange range);

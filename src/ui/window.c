@@ -1,12 +1,16 @@
 #include "ui/window.h"
 
+#include "export/export.h"
 #include "model/text.h"
 #include "ui/application.h"
+#include "ui/banners.h"
 #include "ui/clocks-page.h"
 #include "ui/correction-panel.h"
+#include "ui/details-pane.h"
 #include "ui/dialogs.h"
 #include "ui/exports.h"
 #include "ui/progress-bar.h"
+#include "ui/tables-page.h"
 #include "ui/timeline-page.h"
 
 #include <glib/gi18n.h>
@@ -23,6 +27,10 @@ struct _SkewWindow {
   GtkStack *screens, *pages;
   SkewTimelinePage *timeline_page;
   SkewClocksPage *clocks_page;
+  SkewTablesPage *tables_page;
+  SkewDetailsPane *details_pane;
+  SkewBanners *banners;
+  GMenu *format_menu;
   SkewCorrectionPanel *panel;
   SkewProgressBar *progress_bar;
 };
@@ -40,6 +48,13 @@ choose_trace(SkewWindow *self, const char *path)
 {
   const SkewVersion *original = skew_document_get_original(self->document);
   skew_dialog_choose_trace(GTK_WINDOW(self), original ? original->scene->trace : NULL);
+}
+
+static void
+choose_folder(SkewWindow *self, const char *path)
+{
+  const SkewVersion *original = skew_document_get_original(self->document);
+  skew_dialog_choose_folder(GTK_WINDOW(self), original ? original->scene->trace : NULL);
 }
 
 static void
@@ -82,9 +97,15 @@ cancel(SkewWindow *self, const char *path)
 }
 
 static void
+choose_trace_target_as(SkewWindow *self, const char *suffix)
+{
+  skew_dialog_choose_trace_target(GTK_WINDOW(self), get_original(self)->trace, suffix);
+}
+
+static void
 choose_trace_target(SkewWindow *self, const char *path)
 {
-  skew_dialog_choose_trace_target(GTK_WINDOW(self), get_original(self)->trace);
+  choose_trace_target_as(self, skew_export_get_format(get_original(self)->trace, 0)->suffix);
 }
 
 static void
@@ -147,9 +168,22 @@ zoom_to_fit(SkewWindow *self, const char *path)
   skew_view_state_set_range(self->state, skew_view_state_get_bounds(self->state));
 }
 
+static void
+zoom_to_selection(SkewWindow *self, const char *path)
+{
+  skew_view_state_reveal_selection(self->state);
+}
+
+static void
+clear_selection(SkewWindow *self, const char *path)
+{
+  skew_view_state_set_selection(self->state, SKEW_NO_SELECTION);
+}
+
 typedef enum {
   NEEDS_NOTHING,
   NEEDS_TRACE,
+  NEEDS_SELECTION,
   NEEDS_PICTURE,    /* a page that shows something */
   NEEDS_CORRECTION, /* one that matches the settings on screen */
 } Need;
@@ -163,12 +197,14 @@ typedef struct {
 
 static const Command commands[] = {
     {"choose-trace", choose_trace, NEEDS_NOTHING},
+    {"choose-folder", choose_folder, NEEDS_NOTHING},
     {"open", open_trace, NEEDS_NOTHING, TRUE},
     {"cancel", cancel, NEEDS_NOTHING},
     {"correct", correct, NEEDS_TRACE},
     {"align-auto", align_auto, NEEDS_TRACE},
     {"align-drift", align_drift, NEEDS_TRACE},
     {"choose-trace-target", choose_trace_target, NEEDS_CORRECTION},
+    {"choose-trace-target-as", choose_trace_target_as, NEEDS_CORRECTION, TRUE},
     {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
     {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
     {"choose-picture-target", choose_picture_target, NEEDS_PICTURE},
@@ -177,6 +213,8 @@ static const Command commands[] = {
     {"zoom-in", zoom_in, NEEDS_TRACE},
     {"zoom-out", zoom_out, NEEDS_TRACE},
     {"zoom-to-fit", zoom_to_fit, NEEDS_TRACE},
+    {"zoom-to-selection", zoom_to_selection, NEEDS_SELECTION},
+    {"clear-selection", clear_selection, NEEDS_SELECTION},
 };
 
 static void
@@ -191,13 +229,15 @@ static void
 enable_commands(SkewWindow *self)
 {
   gboolean has_trace = skew_document_get_original(self->document) != NULL;
+  SkewPage page = skew_view_state_get_page(self->state);
   SkewClockSheet sheet;
   const gboolean met[] = {
       [NEEDS_NOTHING] = TRUE,
       [NEEDS_TRACE] = has_trace,
-      [NEEDS_PICTURE] = skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS
+      [NEEDS_SELECTION] = skew_view_state_get_subject(self->state) != NULL,
+      [NEEDS_PICTURE] = page == SKEW_PAGE_CLOCKS
                             ? skew_clocks_page_get_sheet(self->clocks_page, &sheet) != NULL
-                            : has_trace,
+                            : has_trace && page == SKEW_PAGE_TIMELINE,
       [NEEDS_CORRECTION] = skew_document_get_corrected(self->document) &&
                            !skew_document_is_correcting(self->document),
   };
@@ -261,11 +301,21 @@ show_notices_button(SkewWindow *self, const SkewNotices *notices)
   gtk_widget_set_visible(self->notices_button, any);
   gtk_button_set_icon_name(GTK_BUTTON(self->notices_button),
                            warning ? "dialog-warning-symbolic" : "dialog-information-symbolic");
-  if (warning) {
-    AdwToast *toast = adw_toast_new(_("Parts of this trace are missing or damaged"));
-    adw_toast_set_button_label(toast, _("_Details"));
-    adw_toast_set_action_name(toast, "win.show-notices");
-    adw_toast_overlay_add_toast(self->toasts, toast);
+}
+
+static void
+list_formats(SkewWindow *self, const SkewTrace *trace)
+{
+  g_menu_remove_all(self->format_menu);
+  const SkewExportFormat *format;
+  for (guint i = 0; (format = skew_export_get_format(trace, i)); i++) {
+    /* Translators: a menu item with a format's name and its suffix. */
+    g_autofree char *label = g_strdup_printf(_("%s (.%s)…"), _(format->title), format->suffix);
+    /* The first is the trace's own, and shows the shortcut. */
+    g_autoptr(GMenuItem) item = g_menu_item_new(label, "win.choose-trace-target");
+    if (i > 0)
+      g_menu_item_set_action_and_target(item, "win.choose-trace-target-as", "^ay", format->suffix);
+    g_menu_append_item(self->format_menu, item);
   }
 }
 
@@ -274,18 +324,27 @@ describe_trace(SkewWindow *self)
 {
   show_title(self, get_original(self)->trace);
   show_notices_button(self, &get_original(self)->causality->notices);
+  list_formats(self, get_original(self)->trace);
 }
 
 static void
 show_page(SkewWindow *self)
 {
-  gboolean clocks = skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS;
-  gtk_stack_set_visible_child_name(self->pages, clocks ? "clocks" : "timeline");
-  gtk_widget_set_visible(self->timing_tools, !clocks);
+  static const char *const names[] = {[SKEW_PAGE_TIMELINE] = "timeline",
+                                      [SKEW_PAGE_CLOCKS] = "clocks",
+                                      [SKEW_PAGE_TABLES] = "tables"};
+  SkewPage page = skew_view_state_get_page(self->state);
+  gtk_stack_set_visible_child_name(self->pages, names[page]);
+  gtk_widget_set_visible(self->timing_tools, page != SKEW_PAGE_CLOCKS);
   enable_commands(self);
-  if (skew_document_get_original(self->document))
-    gtk_widget_grab_focus(clocks ? GTK_WIDGET(self->clocks_page)
-                                 : GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
+  if (!skew_document_get_original(self->document))
+    return;
+  if (page == SKEW_PAGE_TIMELINE)
+    gtk_widget_grab_focus(GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
+  else if (page == SKEW_PAGE_CLOCKS)
+    gtk_widget_grab_focus(GTK_WIDGET(self->clocks_page));
+  else if (!gtk_widget_get_focus_child(GTK_WIDGET(self->tables_page)))
+    gtk_widget_child_focus(GTK_WIDGET(self->tables_page), GTK_DIR_TAB_FORWARD);
 }
 
 static void
@@ -302,6 +361,12 @@ static void
 on_open_failed(SkewWindow *self, const char *message)
 {
   skew_dialog_show_message(GTK_WINDOW(self), _("Could Not Open the Trace"), message);
+}
+
+static void
+on_several_traces(SkewWindow *self, const char *folder, const char *const *anchors)
+{
+  skew_dialog_choose_among(GTK_WINDOW(self), folder, anchors);
 }
 
 static void
@@ -334,9 +399,12 @@ skew_window_class_init(SkewWindowClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = skew_window_dispose;
+  g_type_ensure(SKEW_TYPE_BANNERS);
   g_type_ensure(SKEW_TYPE_CLOCKS_PAGE);
   g_type_ensure(SKEW_TYPE_CORRECTION_PANEL);
+  g_type_ensure(SKEW_TYPE_DETAILS_PANE);
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
+  g_type_ensure(SKEW_TYPE_TABLES_PAGE);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("window.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, title);
@@ -351,6 +419,12 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, timing_tools);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, panel);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, progress_bar);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, tables_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, details_pane);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, banners);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, format_menu);
+  /* As an accelerator, it would take Escape away from menus. */
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.clear-selection", NULL);
 }
 
 static void
@@ -363,11 +437,18 @@ skew_window_init(SkewWindow *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   skew_timeline_page_set_state(self->timeline_page, self->state);
   skew_clocks_page_set_state(self->clocks_page, self->state, self->jobs);
+  skew_tables_page_set_state(self->tables_page, self->state, self->jobs);
+  skew_details_pane_set_state(self->details_pane, self->state);
+  skew_banners_set_document(self->banners, self->document);
   skew_correction_panel_set_document(self->panel, self->document);
   skew_progress_bar_set_jobs(self->progress_bar, self->jobs);
   add_actions(self);
 
   g_signal_connect_object(self->state, "notify::page", G_CALLBACK(show_page), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->state, "notify::selection", G_CALLBACK(enable_commands), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(self->document, "several-traces", G_CALLBACK(on_several_traces), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "reloaded", G_CALLBACK(describe_trace), self,

@@ -186,6 +186,26 @@ driver_get_alert(void)
   return alert;
 }
 
+static void
+append_text(GString *text, GtkWidget *widget)
+{
+  if (!gtk_widget_get_visible(widget))
+    return;
+  if (GTK_IS_LABEL(widget))
+    g_string_append_printf(text, "%s\n", gtk_label_get_text(GTK_LABEL(widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
+       child = gtk_widget_get_next_sibling(child))
+    append_text(text, child);
+}
+
+char *
+driver_dup_text(gpointer widget)
+{
+  GString *text = g_string_new(NULL);
+  append_text(text, widget);
+  return g_string_free(text, FALSE);
+}
+
 void
 driver_answer(const Driver *driver, const char *label)
 {

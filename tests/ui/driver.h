@@ -38,6 +38,8 @@ void driver_open_sketch(const Driver *driver, const char *sketch);
 
 /* The one alert that is open, or NULL. */
 AdwMessageDialog *driver_get_alert(void);
+/* The text of every visible label in or below `widget`, a line each. */
+char *driver_dup_text(gpointer widget);
 /* Presses the alert's button with `label`. */
 void driver_answer(const Driver *driver, const char *label);
 

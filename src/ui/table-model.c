@@ -1,0 +1,123 @@
+#include "ui/table-model.h"
+
+#include "render/ruler.h"
+
+struct _SkewTableRow {
+  GObject parent_instance;
+  SkewTable *table;
+  SkewCell *cells;
+};
+
+G_DEFINE_FINAL_TYPE(SkewTableRow, skew_table_row, G_TYPE_OBJECT)
+
+static char *
+dup_nanoseconds(__int128 ns)
+{
+  g_autofree char *size = skew_ruler_dup_time(ns < 0 ? -ns : ns);
+  return g_strconcat(ns < 0 ? "−" : "", size, NULL);
+}
+
+char *
+skew_table_row_dup_text(SkewTableRow *self, guint column)
+{
+  const SkewCell *cell = &self->cells[column];
+  if (!cell->filled)
+    return g_strdup("");
+  switch (self->table->columns[column].type) {
+  case SKEW_COLUMN_INTEGER:
+    return g_strdup_printf("%" G_GINT64_FORMAT, cell->integer);
+  case SKEW_COLUMN_NANOSECONDS:
+    return dup_nanoseconds(cell->integer);
+  case SKEW_COLUMN_REAL:
+    return g_strdup_printf("%.6g", cell->real);
+  default:
+    return g_strdup(cell->text);
+  }
+}
+
+static void
+skew_table_row_finalize(GObject *object)
+{
+  SkewTableRow *self = SKEW_TABLE_ROW(object);
+  skew_table_unref(self->table);
+  g_free(self->cells);
+  G_OBJECT_CLASS(skew_table_row_parent_class)->finalize(object);
+}
+
+static void
+skew_table_row_class_init(SkewTableRowClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = skew_table_row_finalize;
+}
+
+static void
+skew_table_row_init(SkewTableRow *self)
+{
+}
+
+struct _SkewTableModel {
+  GObject parent_instance;
+  SkewTable *table;
+};
+
+static GType
+get_item_type(GListModel *model)
+{
+  return SKEW_TYPE_TABLE_ROW;
+}
+
+static guint
+get_n_items(GListModel *model)
+{
+  return SKEW_TABLE_MODEL(model)->table->n_rows;
+}
+
+static gpointer
+get_item(GListModel *model, guint position)
+{
+  const SkewTable *table = SKEW_TABLE_MODEL(model)->table;
+  if (position >= table->n_rows)
+    return NULL;
+  SkewTableRow *row = g_object_new(SKEW_TYPE_TABLE_ROW, NULL);
+  row->table = skew_table_ref(table);
+  row->cells = g_new0(SkewCell, table->n_columns);
+  skew_table_get_row(table, position, row->cells);
+  return row;
+}
+
+static void
+implement_list_model(GListModelInterface *interface)
+{
+  interface->get_item_type = get_item_type;
+  interface->get_n_items = get_n_items;
+  interface->get_item = get_item;
+}
+
+G_DEFINE_FINAL_TYPE_WITH_CODE(SkewTableModel, skew_table_model, G_TYPE_OBJECT,
+                              G_IMPLEMENT_INTERFACE(G_TYPE_LIST_MODEL, implement_list_model))
+
+static void
+skew_table_model_finalize(GObject *object)
+{
+  skew_table_unref(SKEW_TABLE_MODEL(object)->table);
+  G_OBJECT_CLASS(skew_table_model_parent_class)->finalize(object);
+}
+
+static void
+skew_table_model_class_init(SkewTableModelClass *class)
+{
+  G_OBJECT_CLASS(class)->finalize = skew_table_model_finalize;
+}
+
+static void
+skew_table_model_init(SkewTableModel *self)
+{
+}
+
+GListModel *
+skew_table_model_new(const SkewTable *table)
+{
+  SkewTableModel *self = g_object_new(SKEW_TYPE_TABLE_MODEL, NULL);
+  self->table = skew_table_ref(table);
+  return G_LIST_MODEL(self);
+}
