@@ -3,7 +3,7 @@
 #include "support/testing.h"
 #include "ui/clocks-page.h"
 
-/* <b>& is a day ahead and talks to both others; c is 2 µs behind. */
+/* <b>& is a day ahead and talks to both others; c is 2\u00a0µs behind. */
 #define THREE_HOSTS                                                                                \
   "a/0: 10000 send 1, 10300 recv 1, 20000 send 1, 20300 recv 1\n"                                  \
   "<b>&/1: 86400000010100 recv 0, 86400000010200 send 0, 86400000015000 send 2,"                   \
@@ -61,13 +61,13 @@ static void
 test_explains_the_worst_clock(Driver *driver)
 {
   driver_open_sketch(driver, THREE_HOSTS);
-  assert_contains(driver_read_label(driver, "summary"), "<b>& is 1.00 d ahead");
+  assert_contains(driver_read_label(driver, "summary"), "<b>& is 1.00\u00a0d ahead");
   g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
   g_assert_null(get_sheet(driver).delays);
 
   driver_press(driver, "_Clocks");
   g_assert_true(is_shown(driver, "clock-sentence"));
-  assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1.00 d ahead");
+  assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1.00\u00a0d ahead");
   g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "+1.00 d");
   g_assert_cmpstr(driver_read_label(driver, "clock-messages"), ==, "6");
   assert_text(dup_pair(driver), "<b>& a");
@@ -142,7 +142,7 @@ test_offers_drift_for_a_trace_that_looks_skewed(Driver *driver)
   driver_press(driver, "_Fit Offsets and Drift");
   g_assert_cmpint(skew_document_get_settings(driver->document)->align, ==, SKEW_ALIGN_DRIFT);
   g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
-  assert_contains(driver_read_label(driver, "summary"), "b is 1.00 d ahead");
+  assert_contains(driver_read_label(driver, "summary"), "b is 1.00\u00a0d ahead");
 }
 
 static void
