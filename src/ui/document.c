@@ -242,6 +242,12 @@ skew_document_get_original(SkewDocument *self)
 }
 
 const SkewVersion *
+skew_document_get_before(SkewDocument *self)
+{
+  return self->original;
+}
+
+const SkewVersion *
 skew_document_get_corrected(SkewDocument *self)
 {
   return self->corrected;

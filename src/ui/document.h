@@ -26,6 +26,8 @@ typedef struct {
   char *options; /* the settings as the command line spells them */
   char *summary; /* what was found out about the clocks; NULL if none were fitted */
   GStrv caveats; /* likewise */
+  /* For a pane's caption, in place of its usual ones; either may be NULL. */
+  char *title, *note;
 } SkewVersion;
 
 #define SKEW_TYPE_DOCUMENT (skew_document_get_type())
@@ -42,6 +44,9 @@ void skew_document_open(SkewDocument *self, const char *path);
  * last. */
 const SkewVersion *skew_document_get_original(SkewDocument *self);
 const SkewVersion *skew_document_get_corrected(SkewDocument *self);
+
+/* What the corrected version is shown against. */
+const SkewVersion *skew_document_get_before(SkewDocument *self);
 
 gboolean skew_document_is_correcting(SkewDocument *self);
 /* Why the last correction failed, or NULL. */

@@ -8,6 +8,7 @@ struct _SkewViewState {
   SkewRange bounds, range;
   GtkAdjustment *scroll;
   SkewSubject *subject;
+  SkewFilter *filter;
 };
 
 G_DEFINE_FINAL_TYPE(SkewViewState, skew_view_state, G_TYPE_OBJECT)
@@ -19,6 +20,7 @@ enum {
   PROP_RANGE,
   PROP_SCROLL,
   PROP_SELECTION,
+  PROP_FILTER,
   N_PROPERTIES
 };
 
@@ -91,6 +93,33 @@ skew_view_state_get_scene(SkewViewState *self)
   return version ? version->scene : NULL;
 }
 
+SkewRange
+skew_view_state_get_range_in(SkewViewState *self, const SkewScene *scene)
+{
+  return self->range;
+}
+
+void
+skew_view_state_set_range_in(SkewViewState *self, const SkewScene *scene, SkewRange range)
+{
+  skew_view_state_set_range(self, range);
+}
+
+const SkewFilter *
+skew_view_state_get_filter(SkewViewState *self)
+{
+  return self->filter;
+}
+
+void
+skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter)
+{
+  g_autoptr(SkewFilter) old = self->filter;
+  self->filter = skew_filter_ref(filter);
+  if (filter != old)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_FILTER]);
+}
+
 SkewSelection
 skew_view_state_get_selection(SkewViewState *self)
 {
@@ -116,6 +145,7 @@ skew_view_state_set_selection(SkewViewState *self, SkewSelection selection)
 static void
 clear_selection(SkewViewState *self)
 {
+  skew_view_state_set_filter(self, NULL);
   skew_view_state_set_selection(self, SKEW_NO_SELECTION);
 }
 
@@ -187,6 +217,9 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
   case PROP_SCROLL:
     g_value_set_object(value, self->scroll);
     break;
+  case PROP_FILTER:
+    g_value_set_pointer(value, self->filter);
+    break;
   case PROP_SELECTION:
     g_value_set_boxed(value, self->subject ? &self->subject->selection : &SKEW_NO_SELECTION);
     break;
@@ -220,6 +253,7 @@ skew_view_state_finalize(GObject *object)
   g_object_unref(self->document);
   g_object_unref(self->scroll);
   g_clear_pointer(&self->subject, skew_subject_unref);
+  skew_filter_unref(self->filter);
   G_OBJECT_CLASS(skew_view_state_parent_class)->finalize(object);
 }
 
@@ -269,6 +303,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
       g_param_spec_object("scroll", NULL, NULL, GTK_TYPE_ADJUSTMENT, G_PARAM_READABLE);
   properties[PROP_SELECTION] =
       g_param_spec_boxed("selection", NULL, NULL, selection_type, G_PARAM_READABLE);
+  properties[PROP_FILTER] = g_param_spec_pointer("filter", NULL, NULL, G_PARAM_READABLE);
   g_object_class_install_properties(object_class, N_PROPERTIES, properties);
 }
 

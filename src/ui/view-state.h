@@ -5,9 +5,11 @@
  *   "bounds"     the whole of the page's timings, a SkewRange; it follows the document
  *   "range"      the part of the bounds that is in view, likewise
  *   "scroll"     a GtkAdjustment over the lanes, in pixels
+ *   "filter"     a SkewFilter or NULL; it is cleared when a trace is read
  *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read */
 #pragma once
 
+#include "render/filter.h"
 #include "render/selection.h"
 #include "ui/document.h"
 
@@ -42,6 +44,13 @@ GtkAdjustment *skew_view_state_get_scroll(SkewViewState *self);
 /* For views of one timing: the corrected one if it is shown and there, else the original. NULL
  * without a trace. */
 const SkewScene *skew_view_state_get_scene(SkewViewState *self);
+
+/* The same events in the ticks of `scene`, counted from its start. */
+SkewRange skew_view_state_get_range_in(SkewViewState *self, const SkewScene *scene);
+void skew_view_state_set_range_in(SkewViewState *self, const SkewScene *scene, SkewRange range);
+
+const SkewFilter *skew_view_state_get_filter(SkewViewState *self);
+void skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter);
 
 SkewSelection skew_view_state_get_selection(SkewViewState *self);
 /* NULL if nothing is selected. Borrowed until the selection changes. */

@@ -9,6 +9,7 @@
 #include "ui/details-pane.h"
 #include "ui/dialogs.h"
 #include "ui/exports.h"
+#include "ui/picture-actions.h"
 #include "ui/progress-bar.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
@@ -123,27 +124,6 @@ replace_trace(SkewWindow *self, const char *path)
 }
 
 static void
-choose_picture_target(SkewWindow *self, const char *path)
-{
-  skew_dialog_choose_picture_target(GTK_WINDOW(self), get_original(self)->trace);
-}
-
-static void
-export_picture(SkewWindow *self, const char *path)
-{
-  if (skew_view_state_get_page(self->state) == SKEW_PAGE_CLOCKS) {
-    SkewClockSheet sheet;
-    const SkewCorrection *correction = skew_clocks_page_get_sheet(self->clocks_page, &sheet);
-    if (correction)
-      skew_exports_write_clocks(self->jobs, self->toasts, &sheet, correction, path);
-    return;
-  }
-  SkewTimeline timeline;
-  if (skew_timeline_view_get_timeline(skew_timeline_page_get_view(self->timeline_page), &timeline))
-    skew_exports_write_picture(self->jobs, self->toasts, &timeline, path);
-}
-
-static void
 show_notices(SkewWindow *self, const char *path)
 {
   skew_dialog_show_notices(GTK_WINDOW(self), _("Notices About This Trace"),
@@ -184,7 +164,6 @@ typedef enum {
   NEEDS_NOTHING,
   NEEDS_TRACE,
   NEEDS_SELECTION,
-  NEEDS_PICTURE,    /* a page that shows something */
   NEEDS_CORRECTION, /* one that matches the settings on screen */
 } Need;
 
@@ -207,8 +186,6 @@ static const Command commands[] = {
     {"choose-trace-target-as", choose_trace_target_as, NEEDS_CORRECTION, TRUE},
     {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
     {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
-    {"choose-picture-target", choose_picture_target, NEEDS_PICTURE},
-    {"export-picture", export_picture, NEEDS_PICTURE, TRUE},
     {"show-notices", show_notices, NEEDS_TRACE},
     {"zoom-in", zoom_in, NEEDS_TRACE},
     {"zoom-out", zoom_out, NEEDS_TRACE},
@@ -229,15 +206,10 @@ static void
 enable_commands(SkewWindow *self)
 {
   gboolean has_trace = skew_document_get_original(self->document) != NULL;
-  SkewPage page = skew_view_state_get_page(self->state);
-  SkewClockSheet sheet;
   const gboolean met[] = {
       [NEEDS_NOTHING] = TRUE,
       [NEEDS_TRACE] = has_trace,
       [NEEDS_SELECTION] = skew_view_state_get_subject(self->state) != NULL,
-      [NEEDS_PICTURE] = page == SKEW_PAGE_CLOCKS
-                            ? skew_clocks_page_get_sheet(self->clocks_page, &sheet) != NULL
-                            : has_trace && page == SKEW_PAGE_TIMELINE,
       [NEEDS_CORRECTION] = skew_document_get_corrected(self->document) &&
                            !skew_document_is_correcting(self->document),
   };
@@ -443,6 +415,9 @@ skew_window_init(SkewWindow *self)
   skew_correction_panel_set_document(self->panel, self->document);
   skew_progress_bar_set_jobs(self->progress_bar, self->jobs);
   add_actions(self);
+  skew_add_picture_actions(&(SkewPictureSources){GTK_WINDOW(self), self->state, self->jobs,
+                                                 self->toasts, self->timeline_page,
+                                                 self->clocks_page, self->tables_page});
 
   g_signal_connect_object(self->state, "notify::page", G_CALLBACK(show_page), self,
                           G_CONNECT_SWAPPED);
