@@ -187,10 +187,29 @@ describe_unmatched(const Describing *describing)
   add_fact(describing, g_strdup(end.is_send ? _("Sent") : _("Received")), dup_time, end.event);
 }
 
+static const char *
+get_place(const Describing *describing, SkewEventRef event)
+{
+  return describing->trace->locations.at[event.location].name;
+}
+
+static void
+describe_interval(const Describing *describing, const char *heading, const char *name)
+{
+  const SkewSubject *subject = describing->subject;
+  describing->details->heading = heading;
+  describing->details->summary = g_strdup(name);
+  add_group(describing, g_strdup(""));
+  add_fact(describing, g_strdup(_("From")), dup_time, subject->from);
+  add_fact(describing, g_strdup(_("To")), dup_time, subject->to);
+  add_fact(describing, g_strdup(_("Length")), dup_delay, subject->from);
+}
+
 SkewDetails *
 skew_details_new(const SkewSubject *subject, const SkewScene *original, const SkewScene *corrected)
 {
-  Describing describing = {subject, original->trace, {original, corrected}, g_new0(SkewDetails, 1)};
+  const SkewTrace *trace = original->trace;
+  Describing describing = {subject, trace, {original, corrected}, g_new0(SkewDetails, 1)};
   switch (subject->selection.kind) {
   case SKEW_SELECTION_NONE:
     break;
@@ -199,6 +218,25 @@ skew_details_new(const SkewSubject *subject, const SkewScene *original, const Sk
     break;
   case SKEW_SELECTION_UNMATCHED:
     describe_unmatched(&describing);
+    break;
+  case SKEW_SELECTION_SLICE:
+    describe_interval(
+        &describing, _("Slice"),
+        trace->regions.at[skew_selection_get_slice(subject->selection, trace)->region].name);
+    break;
+  case SKEW_SELECTION_VIOLATION:
+    describe_interval(&describing, _("Violation"), get_place(&describing, subject->to));
+    break;
+  case SKEW_SELECTION_GAP:
+    describe_interval(&describing, _("Gap"), get_place(&describing, subject->to));
+    break;
+  case SKEW_SELECTION_STEP:
+    describe_interval(&describing, _("Backward step"), get_place(&describing, subject->to));
+    break;
+  case SKEW_SELECTION_COLLECTIVE:
+    describe_interval(&describing, _("Collective"),
+                      skew_operation_get_title(
+                          original->causality->collectives.at[subject->selection.item].operation));
     break;
   }
   return describing.details;

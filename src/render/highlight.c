@@ -3,9 +3,13 @@
 #include "render/arrows.h"
 #include "render/stubs.h"
 
+#include <math.h>
+
 #define LINE_WIDTH 2.5
 #define HALO_WIDTH 3.0
 #define DOT_RADIUS 4.0
+#define RING_RADIUS 9.0
+#define MIN_BOX_WIDTH 6.0
 
 /* FALSE if the event is out of view. */
 static gboolean
@@ -93,6 +97,61 @@ paint_unmatched(const SkewSubject *subject, const SkewFrame *frame, const SkewPe
   skew_stub_paint(pen, &line, pen->palette->selection, LINE_WIDTH);
 }
 
+/* Strokes the current path so that it stands out on any slice. */
+static void
+stroke_outline(const SkewPen *pen)
+{
+  skew_color_use(pen->cr, pen->palette->background, 0.8);
+  cairo_set_line_width(pen->cr, 2 + HALO_WIDTH);
+  cairo_stroke_preserve(pen->cr);
+  skew_color_use(pen->cr, pen->palette->selection, 1);
+  cairo_set_line_width(pen->cr, 2);
+  cairo_stroke(pen->cr);
+}
+
+static void
+paint_ring(const SkewFrame *frame, const SkewPen *pen, SkewEventRef ref)
+{
+  double x, y;
+  if (!find_point(frame, ref, &x, &y))
+    return;
+  cairo_new_sub_path(pen->cr);
+  cairo_arc(pen->cr, x, y, RING_RADIUS, 0, 2 * G_PI);
+  stroke_outline(pen);
+}
+
+/* Outlines the time between two events of one location, from the top of a level down. */
+static void
+paint_box(const SkewFrame *frame, const SkewPen *pen, SkewEventRef from, SkewEventRef to,
+          guint32 depth)
+{
+  if (!skew_frame_shows_location(frame, from.location))
+    return;
+  const SkewLane *lane = &frame->lanes->at[frame->lanes->of_location[from.location]];
+  double a = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, from));
+  double b = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, to));
+  double left = fmax(fmin(a, b), -RING_RADIUS),
+         right = fmin(fmax(a, b), frame->width + RING_RADIUS);
+  if (left > right)
+    return;
+  double width = fmax(right - left, MIN_BOX_WIDTH);
+  int top = skew_lane_get_level_top(lane, MIN(depth, SKEW_SCENE_MAX_LEVELS - 1));
+  cairo_rectangle(pen->cr, round((left + right - width) / 2), top, round(width),
+                  skew_lane_get_slices_bottom(lane) - top);
+  stroke_outline(pen);
+}
+
+static void
+paint_collective(const SkewFrame *frame, const SkewPen *pen, guint32 index)
+{
+  const SkewCausality *causality = frame->scene->causality;
+  const SkewCollective *collective = &causality->collectives.at[index];
+  const SkewMember *members = &causality->members.at[collective->first_member];
+  for (const SkewMember *member = members; member < members + collective->n_members; member++)
+    paint_box(frame, pen, (SkewEventRef){member->location, member->entry},
+              (SkewEventRef){member->location, member->exit}, 0);
+}
+
 void
 skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const SkewPen *pen)
 {
@@ -104,6 +163,20 @@ skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const S
     break;
   case SKEW_SELECTION_UNMATCHED:
     paint_unmatched(subject, frame, pen);
+    break;
+  case SKEW_SELECTION_SLICE:
+    paint_box(frame, pen, subject->from, subject->to, subject->selection.group);
+    break;
+  case SKEW_SELECTION_VIOLATION:
+    paint_message(subject, frame, pen);
+    paint_ring(frame, pen, subject->to);
+    break;
+  case SKEW_SELECTION_GAP:
+  case SKEW_SELECTION_STEP:
+    paint_box(frame, pen, subject->from, subject->to, 0);
+    break;
+  case SKEW_SELECTION_COLLECTIVE:
+    paint_collective(frame, pen, subject->selection.item);
     break;
   }
 }

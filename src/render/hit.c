@@ -127,16 +127,15 @@ skew_hit(const SkewTimeline *timeline, double x, double y)
 }
 
 static SkewSelection
-select_violation(const SkewScene *scene, const SkewViolation *violation)
+select_slice(const SkewLocation *location, guint32 index, const SkewSlice *slice)
 {
-  if (violation->collective != SKEW_NONE)
-    return SKEW_NO_SELECTION;
-  SkewEventRef receive = violation->effect;
-  const SkewLocation *location = &scene->trace->locations.at[receive.location];
-  guint32 index = skew_endpoints_find(&location->receives, receive.event);
-  if (index == location->receives.len || location->receives.at[index].event != receive.event)
-    return SKEW_NO_SELECTION;
-  return skew_selection_of_endpoint(scene, receive.location, location->sends.len + index);
+  for (guint32 depth = 0; depth < location->levels.len; depth++) {
+    const SkewLevel *level = &location->levels.at[depth];
+    guintptr offset = (guintptr)slice - (guintptr)level->at;
+    if (offset < level->len * sizeof *slice)
+      return skew_selection_of_slice(index, depth, offset / sizeof *slice);
+  }
+  return SKEW_NO_SELECTION;
 }
 
 SkewSelection
@@ -144,11 +143,18 @@ skew_hit_get_selection(const SkewHit *hit)
 {
   switch (hit->kind) {
   case SKEW_HIT_MESSAGE:
-    return (SkewSelection){SKEW_SELECTION_MESSAGE, .item = hit->item};
+    return skew_selection_of_message(hit->item);
   case SKEW_HIT_STUB:
     return skew_selection_of_endpoint(hit->scene, hit->lane->location, hit->item);
   case SKEW_HIT_VIOLATION:
-    return select_violation(hit->scene, &hit->scene->violations->at[hit->item]);
+    return skew_selection_of_violation(hit->scene, &hit->scene->violations->at[hit->item]);
+  case SKEW_HIT_STEP:
+    return skew_selection_of_step((SkewEventRef){hit->lane->location, hit->item});
+  case SKEW_HIT_GAP:
+    return skew_selection_of_gap(hit->scene->gaps->at[hit->item].end);
+  case SKEW_HIT_SLICE:
+    return select_slice(&hit->scene->trace->locations.at[hit->lane->location], hit->lane->location,
+                        hit->slice);
   default:
     return SKEW_NO_SELECTION;
   }

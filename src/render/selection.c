@@ -10,11 +10,72 @@ enum {
 };
 
 SkewSelection
+skew_selection_of_message(guint32 message)
+{
+  return (SkewSelection){SKEW_SELECTION_MESSAGE, .item = message};
+}
+
+SkewSelection
+skew_selection_of_slice(guint32 location, guint32 depth, guint32 index)
+{
+  return (SkewSelection){SKEW_SELECTION_SLICE, location, index, depth};
+}
+
+SkewSelection
+skew_selection_of_violation(const SkewScene *scene, const SkewViolation *violation)
+{
+  return (SkewSelection){SKEW_SELECTION_VIOLATION, violation->effect.location,
+                         violation->effect.event, violation->collective, violation->cause};
+}
+
+SkewSelection
+skew_selection_of_gap(SkewEventRef end)
+{
+  return (SkewSelection){SKEW_SELECTION_GAP, end.location, end.event};
+}
+
+SkewSelection
+skew_selection_of_step(SkewEventRef event)
+{
+  return (SkewSelection){SKEW_SELECTION_STEP, event.location, event.event};
+}
+
+SkewSelection
+skew_selection_of_collective(guint32 collective)
+{
+  return (SkewSelection){SKEW_SELECTION_COLLECTIVE, .item = collective};
+}
+
+static SkewSelection
+select_collective_left_at(const SkewCausality *causality, SkewEventRef event)
+{
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    const SkewCollective *collective = &causality->collectives.at[i];
+    const SkewMember *members = &causality->members.at[collective->first_member];
+    for (guint32 j = 0; j < collective->n_members; j++)
+      if (members[j].location == event.location && members[j].exit == event.event &&
+          members[j].role & SKEW_ROLE_WAITS)
+        return skew_selection_of_collective(i);
+  }
+  return SKEW_NO_SELECTION;
+}
+
+SkewSelection
+skew_selection_of_wait(const SkewScene *scene, SkewEventRef event)
+{
+  const SkewLocation *location = &scene->trace->locations.at[event.location];
+  guint32 index = skew_endpoints_find(&location->receives, event.event);
+  if (index < location->receives.len && location->receives.at[index].event == event.event)
+    return skew_selection_of_endpoint(scene, event.location, location->sends.len + index);
+  return select_collective_left_at(scene->causality, event);
+}
+
+SkewSelection
 skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 item)
 {
   guint32 message = skew_scene_get_message(scene, location, item);
   return message == SKEW_NONE ? (SkewSelection){SKEW_SELECTION_UNMATCHED, location, item}
-                              : (SkewSelection){SKEW_SELECTION_MESSAGE, .item = message};
+                              : skew_selection_of_message(message);
 }
 
 SkewSelection
@@ -70,10 +131,26 @@ skew_selection_of_unmatched_row(const SkewTable *table, guint32 row)
   return (SkewSelection){SKEW_SELECTION_UNMATCHED, ref.location, item};
 }
 
+static void
+span_collective(SkewSubject *subject, const SkewScene *scene)
+{
+  const SkewCollective *collective = &scene->causality->collectives.at[subject->selection.item];
+  const SkewMember *members = &scene->causality->members.at[collective->first_member];
+  for (guint32 i = 0; i < collective->n_members; i++) {
+    SkewEventRef entry = {members[i].location, members[i].entry};
+    SkewEventRef exit = {members[i].location, members[i].exit};
+    if (i == 0 || skew_scene_get_time(scene, entry) < skew_scene_get_time(scene, subject->from))
+      subject->from = entry;
+    if (i == 0 || skew_scene_get_time(scene, exit) > skew_scene_get_time(scene, subject->to))
+      subject->to = exit;
+  }
+}
+
 SkewSubject *
 skew_subject_new(SkewSelection selection, const SkewScene *scene)
 {
-  SkewSubject subject = {selection};
+  SkewEventRef event = {selection.location, selection.item};
+  SkewSubject subject = {selection, event, event};
   switch (selection.kind) {
   case SKEW_SELECTION_NONE:
     return NULL;
@@ -85,6 +162,20 @@ skew_subject_new(SkewSelection selection, const SkewScene *scene)
     break;
   case SKEW_SELECTION_UNMATCHED:
     subject.from = subject.to = skew_end(scene->trace, selection.location, selection.item).event;
+    break;
+  case SKEW_SELECTION_SLICE:
+    subject.from.event = skew_selection_get_slice(selection, scene->trace)->begin;
+    subject.to.event = skew_selection_get_slice(selection, scene->trace)->end;
+    break;
+  case SKEW_SELECTION_VIOLATION:
+    subject.from = selection.cause;
+    break;
+  case SKEW_SELECTION_GAP:
+  case SKEW_SELECTION_STEP:
+    subject.from.event--;
+    break;
+  case SKEW_SELECTION_COLLECTIVE:
+    span_collective(&subject, scene);
     break;
   }
   return g_atomic_rc_box_dup(sizeof subject, &subject);

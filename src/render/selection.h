@@ -13,6 +13,12 @@ typedef enum {
   SKEW_SELECTION_NONE,
   SKEW_SELECTION_MESSAGE,   /* `item` is in the causality's messages */
   SKEW_SELECTION_UNMATCHED, /* `item` is in the endpoints of `location` */
+  SKEW_SELECTION_SLICE,     /* `item` is in the level `group` of `location` */
+  /* `item` is an event of `location`. */
+  SKEW_SELECTION_VIOLATION,  /* the effect of `cause`; `group` is its collective or SKEW_NONE */
+  SKEW_SELECTION_GAP,        /* the end of the lengthened interval */
+  SKEW_SELECTION_STEP,       /* stamped before its predecessor */
+  SKEW_SELECTION_COLLECTIVE, /* `item` is in the causality's collectives */
 } SkewSelectionKind;
 
 /* A plain value. The fields that its kind does not use are 0. */
@@ -20,6 +26,8 @@ typedef struct {
   SkewSelectionKind kind;
   guint32 location;
   guint32 item;
+  guint32 group;
+  SkewEventRef cause;
 } SkewSelection;
 
 #define SKEW_NO_SELECTION ((SkewSelection){SKEW_SELECTION_NONE})
@@ -27,8 +35,19 @@ typedef struct {
 static inline gboolean
 skew_selection_equal(SkewSelection a, SkewSelection b)
 {
-  return a.kind == b.kind && a.location == b.location && a.item == b.item;
+  return a.kind == b.kind && a.location == b.location && a.item == b.item && a.group == b.group &&
+         a.cause.location == b.cause.location && a.cause.event == b.cause.event;
 }
+
+SkewSelection skew_selection_of_message(guint32 message);
+SkewSelection skew_selection_of_slice(guint32 location, guint32 depth, guint32 index);
+/* It stays selected under a timing that mends it. */
+SkewSelection skew_selection_of_violation(const SkewScene *scene, const SkewViolation *violation);
+SkewSelection skew_selection_of_gap(SkewEventRef end);
+SkewSelection skew_selection_of_step(SkewEventRef event);
+SkewSelection skew_selection_of_collective(guint32 collective);
+/* The message that an event receives or the collective that it leaves; otherwise nothing. */
+SkewSelection skew_selection_of_wait(const SkewScene *scene, SkewEventRef event);
 
 /* The endpoint's message, or the endpoint itself if it has none. */
 SkewSelection skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 item);
@@ -37,10 +56,18 @@ SkewSelection skew_selection_of_endpoint(const SkewScene *scene, guint32 locatio
 SkewSelection skew_selection_of_message_row(const SkewTable *table, guint32 row);
 SkewSelection skew_selection_of_unmatched_row(const SkewTable *table, guint32 row);
 
+static inline const SkewSlice *
+skew_selection_get_slice(SkewSelection selection, const SkewTrace *trace)
+{
+  return &trace->locations.at[selection.location].levels.at[selection.group].at[selection.item];
+}
+
 /* A selection with its events looked up, once for all frames and timings. Immutable. */
 typedef struct {
   SkewSelection selection;
-  SkewEventRef from, to; /* where it begins and ends; the same for a moment */
+  /* Where it begins and ends; the same for a moment. Of a collective, the first entry and the last
+   * exit under the timing in which it was looked up. */
+  SkewEventRef from, to;
   /* Of an ambiguous message, the sends that it could have matched, with `from`; otherwise NULL. */
   SkewEventRefs *candidates;
 } SkewSubject;

@@ -166,7 +166,7 @@ static void
 test_a_violation_selects_its_message(void)
 {
   g_auto(View) view = show("a/0: 0 send 1, 500 send 1\nb/1: 100 recv 0, 300 recv 0");
-  g_assert_cmpint(click(&view, 300, get_y(&view, 1)).kind, ==, SKEW_SELECTION_MESSAGE);
+  g_assert_cmpint(click(&view, 300, get_y(&view, 1)).kind, ==, SKEW_SELECTION_VIOLATION);
   g_assert_cmpint(skew_scene_get_time(view.scene, view.subject->from), ==, 500);
 }
 
