@@ -134,15 +134,31 @@ skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
 }
 
+static void
+choose_target(GtkWindow *parent, const char *title, const SkewTrace *trace, const Sequel *sequel,
+              const char *name, const char *suffix)
+{
+  GtkFileChooser *chooser =
+      create_chooser(parent, title, GTK_FILE_CHOOSER_ACTION_SAVE, trace, sequel);
+  g_autofree char *format = g_ascii_strup(suffix, -1);
+  gtk_file_filter_add_suffix(add_filter(chooser, format), suffix);
+  suggest_name(chooser, trace, name, suffix);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
 void
-skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace)
+skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace, const char *name,
+                                  const char *suffix)
 {
   static const Sequel sequel = {"win.export-picture"};
-  GtkFileChooser *chooser =
-      create_chooser(parent, _("Export View as PNG"), GTK_FILE_CHOOSER_ACTION_SAVE, trace, &sequel);
-  gtk_file_filter_add_suffix(add_filter(chooser, _("PNG Images")), "png");
-  suggest_name(chooser, trace, C_("file name", "timeline"), "png");
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+  choose_target(parent, _("Export Picture"), trace, &sequel, name, suffix);
+}
+
+void
+skew_dialog_choose_table_target(GtkWindow *parent, const SkewTrace *trace, const char *name)
+{
+  static const Sequel sequel = {"win.export-table"};
+  choose_target(parent, _("Export Table"), trace, &sequel, name, "csv");
 }
 
 static AdwMessageDialog *

@@ -14,8 +14,10 @@ void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char 
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that
  * it suggests ends in `suffix`. */
 void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix);
-/* Leads to "win.export-picture". */
-void skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace);
+/* These lead to "win.export-picture" and "win.export-table". `name` goes into the suggested one. */
+void skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace, const char *name,
+                                       const char *suffix);
+void skew_dialog_choose_table_target(GtkWindow *parent, const SkewTrace *trace, const char *name);
 /* Leads to "win.replace-trace". */
 void skew_dialog_confirm_replace(GtkWindow *parent, const char *path);
 

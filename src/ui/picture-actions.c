@@ -9,8 +9,8 @@ static void
 choose_target(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const SkewPictureSources *sources = data;
-  skew_dialog_choose_picture_target(sources->window,
-                                    skew_view_state_get_scene(sources->state)->trace);
+  skew_dialog_choose_picture_target(
+      sources->window, skew_view_state_get_scene(sources->state)->trace, "timeline", "png");
 }
 
 static void
