@@ -28,6 +28,13 @@ skew_frame_get_x(const SkewFrame *frame, gint64 time)
          (double)skew_range_get_length(frame->range);
 }
 
+/* Use this for whatever lies on a lane: lanes that are lined up each have their own zero. */
+static inline double
+skew_frame_get_event_x(const SkewFrame *frame, SkewEventRef ref)
+{
+  return skew_frame_get_x(frame, skew_scene_get_time(frame->scene, ref));
+}
+
 /* The nearest column of pixels that is in view. */
 static inline int
 skew_frame_get_column(const SkewFrame *frame, gint64 time)

@@ -28,6 +28,22 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
   return copy;
 }
 
+SkewTimeline *
+skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height)
+{
+  SkewTimeline *copy = skew_timeline_new_copy(timeline);
+  const SkewScene *scene =
+      copy->panes[0].scene ? copy->panes[0].scene : copy->panes[copy->n_panes - 1].scene;
+  copy->width = width;
+  copy->height = height;
+  copy->scroll = 0;
+  if (scene) {
+    skew_lanes_unref((SkewLanes *)copy->lanes);
+    copy->lanes = skew_lanes_new(scene->trace, skew_timeline_get_lane_room(height, copy->n_panes));
+  }
+  return copy;
+}
+
 void
 skew_timeline_free(SkewTimeline *timeline)
 {

@@ -31,6 +31,8 @@ typedef struct {
 } SkewTimeline;
 
 SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);
+/* A copy of another size, with its lanes laid out anew. */
+SkewTimeline *skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height);
 void skew_timeline_free(SkewTimeline *timeline);
 
 /* The height that each pane has for lanes. */

@@ -276,6 +276,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
       {SKEW_SHOWN_ORIGINAL, "SKEW_SHOWN_ORIGINAL", "original"},
       {SKEW_SHOWN_CORRECTED, "SKEW_SHOWN_CORRECTED", "corrected"},
       {SKEW_SHOWN_BOTH, "SKEW_SHOWN_BOTH", "both"},
+      {SKEW_SHOWN_OVERLAY, "SKEW_SHOWN_OVERLAY", "overlay"},
       {0},
   };
   static const GEnumValue page_values[] = {

@@ -22,6 +22,8 @@ typedef enum {
   SKEW_SHOWN_ORIGINAL = 1 << 0,
   SKEW_SHOWN_CORRECTED = 1 << 1,
   SKEW_SHOWN_BOTH = SKEW_SHOWN_ORIGINAL | SKEW_SHOWN_CORRECTED,
+  /* The corrected timing, with where its events came from. */
+  SKEW_SHOWN_OVERLAY = SKEW_SHOWN_CORRECTED | 1 << 2,
 } SkewShown;
 
 typedef enum {
