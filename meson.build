@@ -62,6 +62,9 @@ config.set_quoted('CXSPARSE_HEADER',
 )
 configure_file(output: 'config.h', configuration: config)
 
+if get_option('gui')
+  subdir('data')
+endif
 subdir('src')
 subdir('po')
 subdir('tests')

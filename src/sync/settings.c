@@ -4,6 +4,7 @@
 #include "model/error.h"
 
 #include <glib/gi18n.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define DEFAULT_GAMMA 0.99999
@@ -81,6 +82,61 @@ skew_settings_equal(const SkewSettings *a, const SkewSettings *b)
 {
   g_autofree char *first = skew_settings_dup_options(a), *second = skew_settings_dup_options(b);
   return g_str_equal(first, second);
+}
+
+static const SkewShift *
+find_shift(const SkewSettings *settings, const SkewShift *like)
+{
+  return settings->shifts.len > 0 ? bsearch(like, settings->shifts.at, settings->shifts.len,
+                                            sizeof *like, compare_shifts)
+                                  : NULL;
+}
+
+GPtrArray *
+skew_settings_list_differences(const SkewSettings *a, const SkewSettings *b)
+{
+  const struct {
+    const char *name;
+    gboolean differs;
+  } options[] = {
+      {"align", a->align != b->align},
+      {"logical", a->logical != b->logical},
+      {"min-delay", a->min_delay_ns != b->min_delay_ns},
+      {"min-spacing", a->min_spacing_ns != b->min_spacing_ns},
+      {"no-forward", a->forward != b->forward},
+      {"no-backward", a->backward != b->backward},
+      {"gamma", a->gamma != b->gamma},
+      {"clock-per", a->clock_per != b->clock_per},
+      {"reference", g_strcmp0(a->reference, b->reference) != 0},
+      {"recorded-offsets", a->recorded_offsets != b->recorded_offsets},
+  };
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+
+  for (guint i = 0; i < G_N_ELEMENTS(options); i++)
+    if (options[i].differs)
+      g_ptr_array_add(names, g_strdup(options[i].name));
+  for (guint32 i = 0; i < a->shifts.len; i++) {
+    const SkewShift *other = find_shift(b, &a->shifts.at[i]);
+    if (!other || other->ns != a->shifts.at[i].ns)
+      g_ptr_array_add(names, g_strconcat("shift ", a->shifts.at[i].name, NULL));
+  }
+  for (guint32 i = 0; i < b->shifts.len; i++)
+    if (!find_shift(a, &b->shifts.at[i]))
+      g_ptr_array_add(names, g_strconcat("shift ", b->shifts.at[i].name, NULL));
+  return names;
+}
+
+SkewSettings *
+skew_settings_new_with_method(const SkewSettings *base, const SkewSettings *method)
+{
+  static const SkewSettings nothing = {0};
+  SkewSettings merged = *method;
+
+  base = base ? base : &nothing;
+  merged.reference = base->reference;
+  merged.shifts = base->shifts;
+  merged.recorded_offsets = base->recorded_offsets;
+  return skew_settings_new_copy(&merged);
 }
 
 static gboolean
@@ -223,4 +279,21 @@ skew_settings_dup_options(const SkewSettings *settings)
   if (!settings->backward)
     g_string_append(options, " --no-backward");
   return g_string_free(options, FALSE);
+}
+
+SkewSettings *
+skew_settings_new_from_options(const char *options, GError **error)
+{
+  g_autoptr(SkewSettings) settings = skew_settings_new();
+  g_auto(GStrv) words = NULL;
+
+  if (!g_shell_parse_argv(options, NULL, &words, error))
+    return NULL;
+  for (guint i = 0; words[i]; i++) {
+    const char *name = words[i] + strspn(words[i], "-");
+    const char *value = g_str_has_prefix(name, "no-") || !words[i + 1] ? NULL : words[++i];
+    if (!skew_settings_set_option(settings, name, value, error))
+      return NULL;
+  }
+  return g_steal_pointer(&settings);
 }

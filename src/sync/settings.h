@@ -56,6 +56,13 @@ SkewSettings *skew_settings_new_copy(const SkewSettings *settings);
 void skew_settings_free(SkewSettings *settings);
 gboolean skew_settings_equal(const SkewSettings *a, const SkewSettings *b);
 
+/* The names of the options in which they differ, such as "align" or "shift node2". Unref it. */
+GPtrArray *skew_settings_list_differences(const SkewSettings *a, const SkewSettings *b);
+
+/* The reference, the shifts and the recorded offsets belong to one trace; the rest is a *method*,
+ * which suits any. This takes the former from `base`, or the defaults if that is NULL. */
+SkewSettings *skew_settings_new_with_method(const SkewSettings *base, const SkewSettings *method);
+
 /* Sets an option as the command line spells it, without the dashes: ("min-delay", "1.5us"),
  * ("no-forward", NULL), ("shift", "node2=-3ms"), ("reference", ""). Checks the value, and changes
  * nothing if it is bad. Names are checked only against a trace, when correcting. */
@@ -68,5 +75,7 @@ void skew_settings_remove_shift(SkewSettings *settings, const char *name);
 
 /* The options of `skewscope-cli sync` that give these settings, quoted for a shell. */
 char *skew_settings_dup_options(const SkewSettings *settings);
+/* The reverse. */
+SkewSettings *skew_settings_new_from_options(const char *options, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSettings, skew_settings_free)

@@ -1,19 +1,19 @@
 #include "ui/document.h"
 
-#include "analysis/clock-text.h"
-#include "import/import.h"
-#include "model/error.h"
+#include "ui/history.h"
 
 #include <glib/gi18n.h>
 
 struct _SkewDocument {
   GObject parent_instance;
   SkewJobs *jobs;
-  SkewSettings *settings;
-  SkewGapRule gap_rule;
-  SkewVersion *original, *corrected;
+  SkewHistory *history;
+  SkewVersion *original, *corrected, *pinned;
   gboolean correcting;
+  gboolean outdated; /* the settings have moved on from the running correction's */
   GError *correction_error;
+  gboolean asked;
+  GHashTable *exported; /* the options of the corrections that were */
 };
 
 G_DEFINE_FINAL_TYPE(SkewDocument, skew_document, G_TYPE_OBJECT)
@@ -22,7 +22,8 @@ enum {
   OPENED,
   RELOADED,
   OPEN_FAILED,
-  SEVERAL_TRACES,
+  SECOND_REFUSED,
+  ASKED,
   SETTINGS_CHANGED,
   CHANGED,
   N_SIGNALS
@@ -30,45 +31,99 @@ enum {
 
 static guint signals[N_SIGNALS];
 
-static void
-free_version(SkewVersion *version)
+static void start_correcting(SkewDocument *self);
+
+static gboolean
+shows_second(SkewDocument *self)
 {
-  g_clear_pointer(&version->scene, skew_scene_unref);
-  g_clear_pointer(&version->correction, skew_correction_unref);
-  g_free(version->options);
-  g_free(version->summary);
-  g_strfreev(version->caveats);
-  g_free(version);
+  return self->corrected && !self->corrected->correction;
 }
 
-static SkewVersion *
-read_original(const char *path, SkewRecordedOffsets recorded_offsets, SkewProgress *progress,
-              GError **error)
+static void
+ask(SkewDocument *self)
 {
-  SkewImportOptions options = {.ignore_recorded_offsets =
-                                   recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE};
-  g_autoptr(SkewTrace) trace = skew_import(path, &options, progress, error);
-  if (!trace)
-    return NULL;
-  g_autoptr(SkewCausality) causality = skew_causality_new(trace, progress, error);
-  if (!causality)
-    return NULL;
-  SkewScene *scene = skew_scene_new(trace, causality, trace->original, NULL, progress, error);
-  if (!scene)
-    return NULL;
-  SkewVersion *version = g_new0(SkewVersion, 1);
-  *version =
-      (SkewVersion){scene, skew_figures(trace, causality, trace->original), recorded_offsets};
-  return version;
+  if (self->asked || !self->original)
+    return;
+  self->asked = TRUE;
+  g_signal_emit(self, signals[ASKED], 0);
+}
+
+typedef struct {
+  SkewScene *original;
+  char *path;
+  SkewGapRule gap_rule;
+  SkewTiming *timing; /* if the file has been read, and only the gap rule is new */
+  SkewVersion *version;
+} Comparing;
+
+static gboolean
+compare(gpointer state, SkewProgress *progress, GError **error)
+{
+  Comparing *job = state;
+  job->version = job->timing ? skew_version_new_second(job->original, job->timing, job->path,
+                                                       job->gap_rule, progress, error)
+                             : skew_version_read_second(job->original, job->path, job->gap_rule,
+                                                        progress, error);
+  return job->version != NULL;
+}
+
+static void stop_correcting(SkewDocument *self);
+
+static void
+finish_comparing(gpointer owner, gpointer state, const GError *error)
+{
+  SkewDocument *self = owner;
+  Comparing *job = state;
+  if (error) {
+    if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+      g_signal_emit(self, signals[SECOND_REFUSED], 0, error->message);
+    return;
+  }
+  stop_correcting(self);
+  g_autoptr(SkewVersion) old = self->corrected;
+  self->corrected = g_steal_pointer(&job->version);
+  g_signal_emit(self, signals[CHANGED], 0);
+  ask(self);
+}
+
+static void
+free_comparing(gpointer state)
+{
+  Comparing *job = state;
+  skew_scene_unref(job->original);
+  g_free(job->path);
+  g_clear_pointer(&job->timing, skew_timing_unref);
+  g_clear_pointer(&job->version, skew_version_free);
+  g_free(job);
+}
+
+static const SkewJobKind comparing = {N_("Opening the second file"), compare, finish_comparing,
+                                      free_comparing};
+
+static void
+start_comparing(SkewDocument *self, const char *path, const SkewTiming *timing)
+{
+  Comparing *job = g_new0(Comparing, 1);
+  *job = (Comparing){skew_scene_ref(self->original->scene), g_strdup(path),
+                     skew_document_get_gap_rule(self), timing ? skew_timing_ref(timing) : NULL};
+  skew_jobs_abandon(self->jobs, &comparing);
+  skew_jobs_start(self->jobs, &comparing, self, job);
+}
+
+void
+skew_document_open_second(SkewDocument *self, const char *path)
+{
+  g_return_if_fail(self->original);
+  start_comparing(self, path, NULL);
 }
 
 typedef struct {
   SkewScene *original;
   SkewSettings *settings;
   SkewGapRule gap_rule;
-  SkewVersion *version; /* brings the correction if the settings still have the same */
-  gboolean reloads;     /* the settings ask for the trace to be read another way */
-  SkewVersion *reloaded;
+  SkewCorrection *correction; /* brought along if only the gap rule is new */
+  gboolean reloads;           /* the settings ask for the trace to be read another way */
+  SkewVersion *reloaded, *version;
 } Correcting;
 
 static gboolean
@@ -78,35 +133,18 @@ correct(gpointer state, SkewProgress *progress, GError **error)
   const SkewScene *original = job->original;
   if (job->reloads) {
     job->reloaded =
-        read_original(original->trace->path, job->settings->recorded_offsets, progress, error);
+        skew_version_read(original->trace->path, job->settings->recorded_offsets, progress, error);
     if (!job->reloaded)
       return FALSE;
     original = job->reloaded->scene;
   }
-
-  const SkewTrace *trace = original->trace;
-  const SkewCausality *causality = original->causality;
-  SkewVersion *version = job->version;
-  if (!version->correction)
-    version->correction = skew_correction_new(trace, causality, job->settings, progress, error);
-  if (!version->correction)
-    return FALSE;
-
-  const SkewTiming *timing = version->correction->timing;
-  skew_progress_begin(progress, _("Comparing before and after"), 1);
-  version->figures = skew_figures(trace, causality, timing);
-  if (!skew_progress_advance(progress, 1, error))
-    return FALSE;
-  SkewGaps *gaps = skew_gaps_new(trace, trace->original, timing, job->gap_rule);
-  version->changes = skew_changes(trace, trace->original, timing, gaps);
-  version->options = skew_settings_dup_options(job->settings);
-  const SkewClocks *clocks = version->correction->clocks;
-  if (clocks) {
-    version->summary = skew_clocks_dup_summary(clocks, trace, timing);
-    version->caveats = skew_clocks_dup_caveats(clocks, trace);
-  }
-  version->scene = skew_scene_new(trace, causality, timing, gaps, progress, error);
-  return version->scene != NULL;
+  if (!job->correction)
+    job->correction =
+        skew_correction_new(original->trace, original->causality, job->settings, progress, error);
+  if (job->correction)
+    job->version =
+        skew_version_new_corrected(original, job->correction, job->gap_rule, progress, error);
+  return job->version != NULL;
 }
 
 static void
@@ -114,18 +152,26 @@ finish_correcting(gpointer owner, gpointer state, const GError *error)
 {
   SkewDocument *self = owner;
   Correcting *job = state;
+  /* Observers may hold what they borrowed until they have heard of the change. */
+  g_autoptr(SkewVersion) old_corrected = self->corrected;
+  g_autoptr(SkewVersion) old_original = NULL;
+  g_autoptr(SkewVersion) old_pinned = NULL;
+
   self->correcting = FALSE;
-  g_clear_pointer(&self->corrected, free_version);
+  self->corrected = g_steal_pointer(&job->version);
   if (error)
     self->correction_error = g_error_copy(error);
-  else
-    self->corrected = g_steal_pointer(&job->version);
   if (job->reloaded) {
-    free_version(self->original);
+    skew_jobs_abandon(self->jobs, &comparing);
+    old_pinned = g_steal_pointer(&self->pinned);
+    old_original = self->original;
     self->original = g_steal_pointer(&job->reloaded);
     g_signal_emit(self, signals[RELOADED], 0);
   }
-  g_signal_emit(self, signals[CHANGED], 0);
+  if (self->outdated && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    start_correcting(self);
+  else
+    g_signal_emit(self, signals[CHANGED], 0);
 }
 
 static void
@@ -134,84 +180,96 @@ free_correcting(gpointer state)
   Correcting *job = state;
   skew_scene_unref(job->original);
   skew_settings_free(job->settings);
-  g_clear_pointer(&job->reloaded, free_version);
-  g_clear_pointer(&job->version, free_version);
+  g_clear_pointer(&job->correction, skew_correction_unref);
+  g_clear_pointer(&job->reloaded, skew_version_free);
+  g_clear_pointer(&job->version, skew_version_free);
   g_free(job);
 }
 
 static const SkewJobKind correcting = {N_("Correcting"), correct, finish_correcting,
                                        free_correcting};
 
+static void
+stop_correcting(SkewDocument *self)
+{
+  self->correcting = self->outdated = FALSE;
+  g_clear_error(&self->correction_error);
+  skew_jobs_abandon(self->jobs, &correcting);
+}
+
+static void
+start_correcting(SkewDocument *self)
+{
+  const SkewSettings *settings = skew_document_get_settings(self);
+  const SkewCorrection *last = self->corrected ? self->corrected->correction : NULL;
+  Correcting *job = g_new0(Correcting, 1);
+  job->original = skew_scene_ref(self->original->scene);
+  job->settings = skew_settings_new_copy(settings);
+  job->gap_rule = skew_document_get_gap_rule(self);
+  job->reloads = self->original->scene->trace->has_recorded_offsets &&
+                 self->original->recorded_offsets != settings->recorded_offsets;
+  if (last && skew_settings_equal(last->settings, settings))
+    job->correction = skew_correction_ref(last);
+
+  stop_correcting(self);
+  self->correcting = TRUE;
+  skew_jobs_start(self->jobs, &correcting, self, job);
+  g_signal_emit(self, signals[CHANGED], 0);
+}
+
 void
 skew_document_correct(SkewDocument *self)
 {
   if (!self->original)
     return;
-  Correcting *job = g_new0(Correcting, 1);
-  job->original = skew_scene_ref(self->original->scene);
-  job->settings = skew_settings_new_copy(self->settings);
-  job->gap_rule = self->gap_rule;
-  job->version = g_new0(SkewVersion, 1);
-  job->reloads = self->original->scene->trace->has_recorded_offsets &&
-                 self->original->recorded_offsets != self->settings->recorded_offsets;
-  if (self->corrected && skew_settings_equal(self->corrected->correction->settings, self->settings))
-    job->version->correction = skew_correction_ref(self->corrected->correction);
+  skew_jobs_abandon(self->jobs, &comparing);
+  if (!self->correcting && (!self->corrected || shows_second(self)))
+    start_correcting(self);
+  ask(self);
+}
 
-  self->correcting = TRUE;
-  g_clear_error(&self->correction_error);
-  skew_jobs_abandon(self->jobs, &correcting);
-  skew_jobs_start(self->jobs, &correcting, self, job);
-  g_signal_emit(self, signals[CHANGED], 0);
+void
+skew_document_set_original(SkewDocument *self, SkewVersion *original)
+{
+  g_autoptr(SkewVersion) old_corrected = g_steal_pointer(&self->corrected);
+  g_autoptr(SkewVersion) old_pinned = g_steal_pointer(&self->pinned);
+  g_autoptr(SkewVersion) old_original = self->original;
+  g_autoptr(SkewHistory) old_history = self->history;
+  const SkewSettingValues *values = skew_history_get(old_history);
+  g_autoptr(SkewSettings) settings = skew_settings_new_with_method(NULL, values->settings);
+
+  self->original = original;
+  self->history = skew_history_new(settings, values->gap_rule);
+  self->asked = FALSE;
+  g_hash_table_remove_all(self->exported);
+  skew_jobs_abandon(self->jobs, &comparing);
+  stop_correcting(self);
+  g_signal_emit(self, signals[OPENED], 0);
+  g_signal_emit(self, signals[SETTINGS_CHANGED], 0);
+  start_correcting(self);
 }
 
 typedef struct {
   char *path;
   SkewVersion *version;
-  GStrv anchors; /* of a folder that needs a choice */
 } Loading;
 
 static gboolean
 load(gpointer state, SkewProgress *progress, GError **error)
 {
   Loading *job = state;
-  GError *failure = NULL;
-  job->version = read_original(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, &failure);
-  if (job->version)
-    return TRUE;
-  if (g_error_matches(failure, SKEW_ERROR, SKEW_ERROR_SEVERAL_TRACES))
-    job->anchors = skew_import_find_anchors(job->path, NULL);
-  g_propagate_error(error, failure);
-  return FALSE;
+  job->version = skew_version_read(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, error);
+  return job->version != NULL;
 }
 
 static void
-forget_last_trace(SkewSettings *settings)
+finish_loading(gpointer self, gpointer state, const GError *error)
 {
-  g_clear_pointer(&settings->reference, g_free);
-  while (settings->shifts.len > 0)
-    skew_settings_remove_shift(settings, settings->shifts.at[0].name);
-  settings->recorded_offsets = SKEW_RECORDED_OFFSETS_KEEP;
-}
-
-static void
-finish_loading(gpointer owner, gpointer state, const GError *error)
-{
-  SkewDocument *self = owner;
   Loading *job = state;
-  if (error) {
-    if (job->anchors)
-      g_signal_emit(self, signals[SEVERAL_TRACES], 0, job->path, job->anchors);
-    else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-      g_signal_emit(self, signals[OPEN_FAILED], 0, error->message);
-    return;
-  }
-  g_clear_pointer(&self->corrected, free_version);
-  g_clear_pointer(&self->original, free_version);
-  self->original = g_steal_pointer(&job->version);
-  forget_last_trace(self->settings);
-  g_signal_emit(self, signals[OPENED], 0);
-  g_signal_emit(self, signals[SETTINGS_CHANGED], 0);
-  skew_document_correct(self);
+  if (!error)
+    skew_document_set_original(self, g_steal_pointer(&job->version));
+  else if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    g_signal_emit(self, signals[OPEN_FAILED], 0, error->message);
 }
 
 static void
@@ -219,8 +277,7 @@ free_loading(gpointer state)
 {
   Loading *job = state;
   g_free(job->path);
-  g_strfreev(job->anchors);
-  g_clear_pointer(&job->version, free_version);
+  g_clear_pointer(&job->version, skew_version_free);
   g_free(job);
 }
 
@@ -244,13 +301,29 @@ skew_document_get_original(SkewDocument *self)
 const SkewVersion *
 skew_document_get_before(SkewDocument *self)
 {
-  return self->original;
+  return self->pinned ? self->pinned : self->original;
 }
 
 const SkewVersion *
 skew_document_get_corrected(SkewDocument *self)
 {
   return self->corrected;
+}
+
+void
+skew_document_set_pinned(SkewDocument *self, gboolean pinned)
+{
+  g_autoptr(SkewVersion) old = self->pinned;
+  self->pinned = pinned && self->corrected ? skew_version_new_pinned(self->corrected) : NULL;
+  g_signal_emit(self, signals[CHANGED], 0);
+  if (self->pinned)
+    ask(self);
+}
+
+gboolean
+skew_document_is_pinned(SkewDocument *self)
+{
+  return self->pinned != NULL;
 }
 
 gboolean
@@ -268,26 +341,86 @@ skew_document_get_correction_error(SkewDocument *self)
 const SkewSettings *
 skew_document_get_settings(SkewDocument *self)
 {
-  return self->settings;
+  return skew_history_get(self->history)->settings;
 }
 
 SkewGapRule
 skew_document_get_gap_rule(SkewDocument *self)
 {
-  return self->gap_rule;
+  return skew_history_get(self->history)->gap_rule;
+}
+
+static void
+follow_settings(SkewDocument *self, const SkewSettings *old, gboolean streaming)
+{
+  gboolean only_gap_rule = skew_settings_equal(old, skew_document_get_settings(self));
+  g_signal_emit(self, signals[SETTINGS_CHANGED], 0);
+  if (!self->original)
+    return;
+
+  if (only_gap_rule && shows_second(self) && !self->correcting) {
+    start_comparing(self, self->corrected->file, self->corrected->scene->timing);
+    return;
+  }
+  skew_jobs_abandon(self->jobs, &comparing);
+  if (streaming && self->correcting)
+    self->outdated = TRUE;
+  else
+    start_correcting(self);
+  ask(self);
 }
 
 void
 skew_document_set_settings(SkewDocument *self, const SkewSettings *settings, SkewGapRule gap_rule)
 {
-  if (skew_settings_equal(settings, self->settings) && gap_rule.min_ns == self->gap_rule.min_ns &&
-      gap_rule.min_percent == self->gap_rule.min_percent)
-    return;
-  g_autoptr(SkewSettings) old = self->settings;
-  self->settings = skew_settings_new_copy(settings);
-  self->gap_rule = gap_rule;
-  g_signal_emit(self, signals[SETTINGS_CHANGED], 0);
-  skew_document_correct(self);
+  g_autoptr(SkewSettings) old = skew_settings_new_copy(skew_document_get_settings(self));
+  SkewHistoryChange change =
+      skew_history_set(self->history, settings, gap_rule, g_get_monotonic_time());
+  if (change != SKEW_HISTORY_UNCHANGED)
+    follow_settings(self, old, change == SKEW_HISTORY_SAME_STEP);
+}
+
+gboolean
+skew_document_can_revisit(SkewDocument *self, int steps)
+{
+  return skew_history_can_move(self->history, steps);
+}
+
+void
+skew_document_revisit(SkewDocument *self, int steps)
+{
+  g_autoptr(SkewSettings) old = skew_settings_new_copy(skew_document_get_settings(self));
+  if (skew_history_move(self->history, steps))
+    follow_settings(self, old, FALSE);
+}
+
+gboolean
+skew_document_is_asked(SkewDocument *self)
+{
+  return self->asked;
+}
+
+void
+skew_document_mark_exported(SkewDocument *self, const SkewScene *scene)
+{
+  const SkewVersion *versions[] = {self->corrected, self->pinned};
+  for (guint i = 0; i < G_N_ELEMENTS(versions); i++)
+    if (versions[i] && versions[i]->scene->timing == scene->timing)
+      g_hash_table_add(self->exported, g_strdup(versions[i]->options));
+}
+
+gboolean
+skew_document_is_unexported(SkewDocument *self)
+{
+  if (!self->asked || self->correction_error || (shows_second(self) && !self->correcting))
+    return FALSE;
+  /* The defaults leave a consistent trace as it is. */
+  g_autoptr(SkewSettings) defaults = skew_settings_new();
+  if (skew_check_is_consistent(&self->original->figures.check) &&
+      skew_settings_equal(defaults, skew_document_get_settings(self)))
+    return FALSE;
+  g_autofree char *options = skew_settings_dup_options(skew_document_get_settings(self));
+  return !g_hash_table_contains(self->exported, options);
 }
 
 static void
@@ -295,12 +428,14 @@ skew_document_finalize(GObject *object)
 {
   SkewDocument *self = SKEW_DOCUMENT(object);
   skew_jobs_abandon(self->jobs, &loading);
-  skew_jobs_abandon(self->jobs, &correcting);
+  skew_jobs_abandon(self->jobs, &comparing);
+  stop_correcting(self);
   g_object_unref(self->jobs);
-  skew_settings_free(self->settings);
-  g_clear_pointer(&self->original, free_version);
-  g_clear_pointer(&self->corrected, free_version);
-  g_clear_error(&self->correction_error);
+  skew_history_free(self->history);
+  g_clear_pointer(&self->original, skew_version_free);
+  g_clear_pointer(&self->corrected, skew_version_free);
+  g_clear_pointer(&self->pinned, skew_version_free);
+  g_hash_table_unref(self->exported);
   G_OBJECT_CLASS(skew_document_parent_class)->finalize(object);
 }
 
@@ -318,9 +453,8 @@ skew_document_class_init(SkewDocumentClass *class)
   signals[OPENED] = add_signal("opened", 0);
   signals[RELOADED] = add_signal("reloaded", 0);
   signals[OPEN_FAILED] = add_signal("open-failed", 1);
-  signals[SEVERAL_TRACES] =
-      g_signal_new("several-traces", SKEW_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                   G_TYPE_NONE, 2, G_TYPE_STRING, G_TYPE_STRV);
+  signals[SECOND_REFUSED] = add_signal("second-refused", 1);
+  signals[ASKED] = add_signal("asked", 0);
   signals[SETTINGS_CHANGED] = add_signal("settings-changed", 0);
   signals[CHANGED] = add_signal("changed", 0);
 }
@@ -328,8 +462,9 @@ skew_document_class_init(SkewDocumentClass *class)
 static void
 skew_document_init(SkewDocument *self)
 {
-  self->settings = skew_settings_new();
-  self->gap_rule = SKEW_GAP_RULE_DEFAULT;
+  g_autoptr(SkewSettings) defaults = skew_settings_new();
+  self->history = skew_history_new(defaults, SKEW_GAP_RULE_DEFAULT);
+  self->exported = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 }
 
 SkewDocument *

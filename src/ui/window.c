@@ -9,6 +9,7 @@
 #include "ui/details-pane.h"
 #include "ui/dialogs.h"
 #include "ui/exports.h"
+#include "ui/opening.h"
 #include "ui/picture-actions.h"
 #include "ui/progress-bar.h"
 #include "ui/tables-page.h"
@@ -61,7 +62,7 @@ choose_folder(SkewWindow *self, const char *path)
 static void
 open_trace(SkewWindow *self, const char *path)
 {
-  skew_document_open(self->document, path);
+  skew_open_traces(self, (const char *[]){path, NULL});
 }
 
 static void
@@ -336,12 +337,6 @@ on_open_failed(SkewWindow *self, const char *message)
 }
 
 static void
-on_several_traces(SkewWindow *self, const char *folder, const char *const *anchors)
-{
-  skew_dialog_choose_among(GTK_WINDOW(self), folder, anchors);
-}
-
-static void
 on_changed(SkewWindow *self)
 {
   enable_commands(self);
@@ -415,6 +410,7 @@ skew_window_init(SkewWindow *self)
   skew_correction_panel_set_document(self->panel, self->document);
   skew_progress_bar_set_jobs(self->progress_bar, self->jobs);
   add_actions(self);
+  skew_accept_dropped_traces(self);
   skew_add_picture_actions(&(SkewPictureSources){GTK_WINDOW(self), self->state, self->jobs,
                                                  self->toasts, self->timeline_page,
                                                  self->clocks_page, self->tables_page});
@@ -422,8 +418,6 @@ skew_window_init(SkewWindow *self)
   g_signal_connect_object(self->state, "notify::page", G_CALLBACK(show_page), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->state, "notify::selection", G_CALLBACK(enable_commands), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->document, "several-traces", G_CALLBACK(on_several_traces), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(self->document, "reloaded", G_CALLBACK(describe_trace), self,
@@ -444,6 +438,12 @@ SkewJobs *
 skew_window_get_jobs(SkewWindow *self)
 {
   return self->jobs;
+}
+
+SkewDocument *
+skew_window_get_document(SkewWindow *self)
+{
+  return self->document;
 }
 
 SkewViewState *

@@ -12,4 +12,5 @@ G_DECLARE_FINAL_TYPE(SkewWindow, skew_window, SKEW, WINDOW, AdwApplicationWindow
 SkewWindow *skew_window_new(GtkApplication *application);
 
 SkewJobs *skew_window_get_jobs(SkewWindow *self);
+SkewDocument *skew_window_get_document(SkewWindow *self);
 SkewViewState *skew_window_get_view_state(SkewWindow *self);

@@ -3,6 +3,7 @@
 #include "export/export.h"
 #include "support/sketch.h"
 #include "ui/application.h"
+#include "ui/preferences.h"
 
 static GtkApplication *application;
 
@@ -35,12 +36,34 @@ remove_tree(const char *path)
 }
 
 static void
-run_test(gconstpointer test)
+forget_preferences(void)
+{
+  GSettings *preferences = skew_preferences_get();
+  g_autoptr(GSettingsSchema) schema = NULL;
+  g_assert_nonnull(preferences);
+  g_object_get(preferences, "settings-schema", &schema, NULL);
+  g_auto(GStrv) keys = g_settings_schema_list_keys(schema);
+  for (guint i = 0; keys[i]; i++)
+    g_settings_reset(preferences, keys[i]);
+}
+
+static void
+show_both(SkewViewState *state)
+{
+  g_object_set(state, "shown", SKEW_SHOWN_BOTH, NULL);
+}
+
+static void
+run(gconstpointer test, gboolean as_user)
 {
   folder = g_dir_make_tmp("skewscope-window-XXXXXX", NULL);
-  Driver driver = {skew_window_new(application)};
+  forget_preferences();
+  Driver driver = {skew_window_new(application), .as_user = as_user};
   driver.state = skew_window_get_view_state(driver.window);
   driver.document = skew_view_state_get_document(driver.state);
+  if (!as_user)
+    g_signal_connect_object(driver.document, "opened", G_CALLBACK(show_both), driver.state,
+                            G_CONNECT_SWAPPED);
   SkewJobs *jobs = skew_window_get_jobs(driver.window);
   g_object_add_weak_pointer(G_OBJECT(jobs), (gpointer *)&jobs);
   gtk_window_present(GTK_WINDOW(driver.window));
@@ -48,12 +71,51 @@ run_test(gconstpointer test)
   ((void (*)(Driver *))test)(&driver);
 
   g_assert_null(driver_get_alert());
-  gtk_window_destroy(GTK_WINDOW(driver.window));
+  while (gtk_application_get_windows(application))
+    gtk_window_destroy(gtk_application_get_windows(application)->data);
   /* The jobs go last, after the document and every worker, so a leak of either hangs here. */
   while (jobs)
     g_main_context_iteration(NULL, FALSE);
   remove_tree(folder);
   g_free(folder);
+}
+
+static void
+run_test(gconstpointer test)
+{
+  run(test, FALSE);
+}
+
+static void
+run_user_test(gconstpointer test)
+{
+  run(test, TRUE);
+}
+
+void
+driver_add_user_test(const char *path, void (*test)(Driver *driver))
+{
+  g_test_add_data_func(path, test, run_user_test);
+}
+
+guint
+driver_count_windows(void)
+{
+  return g_list_length(gtk_application_get_windows(application));
+}
+
+Driver
+driver_for_title(const char *title)
+{
+  for (GList *item = gtk_application_get_windows(application); item; item = item->next) {
+    if (SKEW_IS_WINDOW(item->data) && g_str_equal(gtk_window_get_title(item->data), title)) {
+      Driver driver = {item->data, skew_window_get_view_state(item->data),
+                       skew_window_get_document(item->data), TRUE};
+      driver_settle(&driver);
+      return driver;
+    }
+  }
+  g_error("No window is called %s", title);
 }
 
 void
@@ -66,6 +128,11 @@ void
 driver_start(const Driver *driver, const char *action, const char *argument)
 {
   GActionGroup *actions = G_ACTION_GROUP(driver->window);
+  if (!driver->as_user && g_str_equal(action, "open") &&
+      skew_document_get_original(driver->document)) {
+    skew_document_open(driver->document, argument);
+    return;
+  }
   g_assert_true(g_action_group_get_action_enabled(actions, action));
   g_action_group_activate_action(actions, action,
                                  argument ? g_variant_new_bytestring(argument) : NULL);

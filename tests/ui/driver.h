@@ -7,13 +7,21 @@ typedef struct {
   SkewWindow *window;
   SkewViewState *state;
   SkewDocument *document;
+  gboolean as_user;
 } Driver;
 
 /* Starts GTK and the application, once, after g_test_init(). */
 void driver_init(void);
 
-/* Runs `test` on a new, empty window. */
+/* Runs `test` on a new, empty window with the default preferences. For brevity, "open" always puts
+ * the trace in this window and shows before and after. */
 void driver_add_test(const char *path, void (*test)(Driver *driver));
+/* The same without those two short cuts. */
+void driver_add_user_test(const char *path, void (*test)(Driver *driver));
+
+guint driver_count_windows(void);
+/* For another window, once it has settled. */
+Driver driver_for_title(const char *title);
 
 /* Activates an action of the window; `argument` is a path or NULL. */
 void driver_start(const Driver *driver, const char *action, const char *argument);

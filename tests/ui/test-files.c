@@ -49,7 +49,8 @@ test_a_folder_offers_its_traces(Driver *driver)
   GtkListBox *list = find_below(GTK_WIDGET(driver_get_alert()), GTK_TYPE_LIST_BOX);
   g_signal_emit_by_name(list, "row-activated", gtk_list_box_get_row_at_index(list, 1));
   driver_settle(driver);
-  g_assert_cmpstr(get_trace(driver)->path, ==, scratch_path(scratch, "second <b>&/trace.kth"));
+  Driver second = driver_for_title("second <b>&/trace.kth");
+  g_assert_cmpstr(get_trace(&second)->path, ==, scratch_path(scratch, "second <b>&/trace.kth"));
 }
 
 static gboolean
@@ -172,6 +173,7 @@ test_cancelled_loading_keeps_the_trace(Driver *driver)
   driver_open_sketch(driver, "a/0: 0 event, 10 event");
   run_and_cancel(driver, "open", EXAMPLE);
   g_assert_cmpuint(get_trace(driver)->locations.len, ==, 1);
+  g_assert_cmpuint(driver_count_windows(), ==, 1);
 }
 
 static void
@@ -205,13 +207,13 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   driver_init();
-  driver_add_test("/files/a-folder-offers-its-traces", test_a_folder_offers_its_traces);
+  driver_add_user_test("/files/a-folder-offers-its-traces", test_a_folder_offers_its_traces);
   driver_add_test("/files/any-file-opens-its-trace", test_any_file_opens_its_trace);
   driver_add_test("/files/an-earlier-correction-is-told", test_an_earlier_correction_is_told);
   driver_add_test("/files/notices-are-listed", test_notices_are_listed);
   driver_add_test("/files/exports-every-format", test_exports_every_format);
-  driver_add_test("/files/cancelled-loading-keeps-the-trace",
-                  test_cancelled_loading_keeps_the_trace);
+  driver_add_user_test("/files/cancelled-loading-keeps-the-trace",
+                       test_cancelled_loading_keeps_the_trace);
   driver_add_test("/files/cancelled-correcting-can-be-resumed",
                   test_cancelled_correcting_can_be_resumed);
   driver_add_test("/files/cancelled-exporting-leaves-nothing",

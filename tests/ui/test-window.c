@@ -111,6 +111,7 @@ test_bad_files_keep_the_trace(Driver *driver)
     g_assert_nonnull(strstr(adw_message_dialog_get_body(driver_get_alert()), files[i][0]));
     driver_answer(driver, "_Close");
     g_assert_true(get_trace(driver) == trace);
+    g_assert_cmpuint(driver_count_windows(), ==, 1);
     g_assert_nonnull(skew_document_get_corrected(driver->document));
   }
 }
@@ -218,7 +219,7 @@ main(int argc, char **argv)
   driver_add_test("/window/opens-corrects-and-exports", test_opens_corrects_and_exports);
   driver_add_test("/window/asks-before-replacing", test_asks_before_replacing);
   driver_add_test("/window/exports-the-view", test_exports_the_view);
-  driver_add_test("/window/bad-files-keep-the-trace", test_bad_files_keep_the_trace);
+  driver_add_user_test("/window/bad-files-keep-the-trace", test_bad_files_keep_the_trace);
   driver_add_test("/window/the-last-settings-win", test_the_last_settings_win);
   driver_add_test("/window/gap-thresholds-reuse-the-correction",
                   test_gap_thresholds_reuse_the_correction);

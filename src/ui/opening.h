@@ -1,0 +1,18 @@
+/* Gives each trace a window. A trace is read under the window that asked, which shows the progress
+ * and any failure; only then does it get that window, if it is empty, or a new one. A trace that is
+ * open already has its window presented. Main thread only. */
+#pragma once
+
+#include "ui/window.h"
+
+/* One after another, up to the first that fails or is cancelled. `paths` ends in NULL. */
+void skew_open_traces(SkewWindow *window, const char *const *paths);
+/* `second` becomes the "after" of `path`. */
+void skew_open_pair(SkewWindow *window, const char *path, const char *second);
+/* As skew_open_traces(), for a list of GFile. */
+void skew_open_files(SkewWindow *window, GSList *files);
+
+void skew_accept_dropped_traces(SkewWindow *window);
+
+/* The file's path, or its URI for an error message to name. */
+char *skew_dup_file_location(GFile *file);
