@@ -3,7 +3,9 @@
 #include "ui/application.h"
 
 #include "ui/dialogs.h"
-#include "ui/window.h"
+#include "ui/opening.h"
+#include "ui/preferences.h"
+#include "ui/shortcuts.h"
 
 #include <glib/gi18n.h>
 
@@ -13,52 +15,64 @@ struct _SkewApplication {
 
 G_DEFINE_FINAL_TYPE(SkewApplication, skew_application, ADW_TYPE_APPLICATION)
 
-static const struct {
-  const char *action;
-  const char *keys[4];
-} shortcuts[] = {
-    {"app.quit", {"<Control>q"}},
-    {"window.close", {"<Control>w"}},
-    {"win.choose-trace", {"<Control>o"}},
-    {"win.choose-folder", {"<Control><Shift>o"}},
-    {"win.choose-trace-target", {"<Control>e"}},
-    {"win.choose-picture-target", {"<Control><Shift>e"}},
-    {"win.page::timeline", {"<Alt>1"}},
-    {"win.page::clocks", {"<Alt>2"}},
-    {"win.page::tables", {"<Alt>3"}},
-    {"win.show::original", {"<Control>1"}},
-    {"win.show::corrected", {"<Control>2"}},
-    {"win.show::both", {"<Control>3"}},
-    {"win.zoom-in", {"<Control>plus", "<Control>equal", "<Control>KP_Add"}},
-    {"win.zoom-out", {"<Control>minus", "<Control>KP_Subtract"}},
-    {"win.zoom-to-fit", {"<Control>0", "<Control>KP_0"}},
-    {"win.show-panel", {"F9"}},
-};
-
 static void
 show_about(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   skew_dialog_show_about(gtk_application_get_active_window(self));
 }
 
-/* Closing the windows lets their jobs stop and tidy up, which g_application_quit() would not. */
+/* Closing the windows lets them ask first, and their jobs tidy up, which g_application_quit() would
+ * not. */
 static void
 quit(GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_autoptr(GList) windows = g_list_copy(gtk_application_get_windows(self));
   for (GList *window = windows; window; window = window->next)
-    gtk_window_destroy(window->data);
+    gtk_window_close(window->data);
+}
+
+static void
+show_color_scheme(gpointer self, const char *name)
+{
+  adw_style_manager_set_color_scheme(adw_application_get_style_manager(self),
+                                     g_str_equal(name, "light")  ? ADW_COLOR_SCHEME_FORCE_LIGHT
+                                     : g_str_equal(name, "dark") ? ADW_COLOR_SCHEME_FORCE_DARK
+                                                                 : ADW_COLOR_SCHEME_DEFAULT);
+  g_simple_action_set_state(G_SIMPLE_ACTION(g_action_map_lookup_action(self, "color-scheme")),
+                            g_variant_new_string(name));
+}
+
+static void
+follow_color_scheme(gpointer self)
+{
+  g_autofree char *name =
+      skew_preferences_get() ? g_settings_get_string(skew_preferences_get(), "color-scheme") : NULL;
+  show_color_scheme(self, name ? name : "system");
+}
+
+static void
+choose_color_scheme(GSimpleAction *action, GVariant *value, gpointer self)
+{
+  const char *name = g_variant_get_string(value, NULL);
+  if (!g_strv_contains((const char *[]){"system", "light", "dark", NULL}, name))
+    return;
+  show_color_scheme(self, name);
+  if (skew_preferences_get())
+    g_settings_set_string(skew_preferences_get(), "color-scheme", name);
 }
 
 static void
 skew_application_startup(GApplication *self)
 {
-  static const GActionEntry actions[] = {{"about", show_about}, {"quit", quit}};
+  static const GActionEntry actions[] = {
+      {"about", show_about},
+      {"quit", quit},
+      {"color-scheme", NULL, "s", "'system'", choose_color_scheme},
+  };
   G_APPLICATION_CLASS(skew_application_parent_class)->startup(self);
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
-  for (guint i = 0; i < G_N_ELEMENTS(shortcuts); i++)
-    gtk_application_set_accels_for_action(GTK_APPLICATION(self), shortcuts[i].action,
-                                          shortcuts[i].keys);
+  skew_shortcuts_install(GTK_APPLICATION(self));
+  skew_preferences_watch("color-scheme", follow_color_scheme, self);
   gtk_window_set_default_icon_name(APP_ID);
 }
 
@@ -71,13 +85,15 @@ skew_application_activate(GApplication *self)
 static void
 skew_application_open(GApplication *self, GFile **files, int n_files, const char *hint)
 {
-  for (int i = 0; i < n_files; i++) {
-    SkewWindow *window = skew_window_new(GTK_APPLICATION(self));
-    gtk_window_present(GTK_WINDOW(window));
-    g_autofree char *path =
-        g_file_peek_path(files[i]) ? g_file_get_path(files[i]) : g_file_get_uri(files[i]);
-    gtk_widget_activate_action(GTK_WIDGET(window), "win.open", "^ay", path);
-  }
+  SkewWindow *window = skew_window_new(GTK_APPLICATION(self));
+  g_auto(GStrv) paths = g_new0(char *, n_files + 1);
+  for (int i = 0; i < n_files; i++)
+    paths[i] = skew_dup_file_location(files[i]);
+  if (n_files == 2)
+    skew_open_pair(window, paths[0], paths[1]);
+  else
+    skew_open_traces(window, (const char *const *)paths);
+  gtk_window_present(GTK_WINDOW(window));
 }
 
 static int
@@ -103,11 +119,12 @@ static void
 skew_application_init(SkewApplication *self)
 {
   GApplication *application = G_APPLICATION(self);
-  g_application_set_option_context_parameter_string(application, _("[TRACE]"));
+  g_application_set_option_context_parameter_string(application, _("[TRACE [CORRECTED]]"));
   g_application_set_option_context_summary(
       application,
       _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
-        "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder."));
+        "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder.\n"
+        "CORRECTED is a trace of the same run, to show as its “after”."));
   g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Show the version"), NULL);
 }

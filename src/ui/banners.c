@@ -1,6 +1,7 @@
 #include "ui/banners.h"
 
 #include "model/text.h"
+#include "ui/diagnosis.h"
 
 #include <glib/gi18n.h>
 
@@ -51,10 +52,11 @@ dup_damage(const SkewScene *original)
              : NULL;
 }
 
+/* The most urgent comes first. */
 static const Banner banners[] = {
-    {"corrected-before", FALSE, dup_earlier_correction},
-    {"ambiguity", TRUE, dup_ambiguity},
     {"damage", TRUE, dup_damage},
+    {"ambiguity", TRUE, dup_ambiguity},
+    {"corrected-before", FALSE, dup_earlier_correction},
 };
 
 struct _SkewBanners {
@@ -64,6 +66,18 @@ struct _SkewBanners {
 
 G_DEFINE_FINAL_TYPE(SkewBanners, skew_banners, GTK_TYPE_BOX)
 
+/* One at a time: each of the others waits with its text until those before it are dismissed. */
+static void
+show_first(SkewBanners *self)
+{
+  gboolean taken = FALSE;
+  for (guint i = 0; i < G_N_ELEMENTS(banners); i++) {
+    gboolean waits = *gtk_label_get_text(self->labels[i]) != '\0';
+    gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->labels[i])), waits && !taken);
+    taken |= waits;
+  }
+}
+
 static void
 update(SkewBanners *self, SkewDocument *document)
 {
@@ -72,20 +86,32 @@ update(SkewBanners *self, SkewDocument *document)
     GtkWidget *label = GTK_WIDGET(self->labels[i]);
     gtk_label_set_text(self->labels[i], text ? text : "");
     gtk_widget_set_tooltip_text(label, text);
-    gtk_widget_set_visible(gtk_widget_get_parent(label), text != NULL);
   }
+  show_first(self);
 }
 
 void
 skew_banners_set_document(SkewBanners *self, SkewDocument *document)
 {
+  gtk_box_prepend(GTK_BOX(self), skew_diagnosis_new(document));
   g_signal_connect_object(document, "opened", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
 }
 
 static void
-dismiss(GtkWidget *button)
+dismiss(GtkLabel *label)
 {
-  gtk_widget_set_visible(gtk_widget_get_parent(button), FALSE);
+  gtk_label_set_text(label, "");
+  show_first(SKEW_BANNERS(gtk_widget_get_ancestor(GTK_WIDGET(label), SKEW_TYPE_BANNERS)));
+}
+
+GtkWidget *
+skew_dismiss_button_new(void)
+{
+  GtkWidget *close = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
+                                  "has-frame", FALSE, "tooltip-text", _("Dismiss"), NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(close), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Dismiss"),
+                                 -1);
+  return close;
 }
 
 static GtkLabel *
@@ -104,11 +130,8 @@ add_banner(SkewBanners *self, const Banner *banner)
     gtk_box_append(line, g_object_new(GTK_TYPE_BUTTON, "label", _("Details"), "has-frame", FALSE,
                                       "action-name", "win.show-notices", NULL));
 
-  GtkWidget *close = g_object_new(GTK_TYPE_BUTTON, "icon-name", "window-close-symbolic",
-                                  "has-frame", FALSE, "tooltip-text", _("Dismiss"), NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(close), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Dismiss"),
-                                 -1);
-  g_signal_connect(close, "clicked", G_CALLBACK(dismiss), NULL);
+  GtkWidget *close = skew_dismiss_button_new();
+  g_signal_connect_swapped(close, "clicked", G_CALLBACK(dismiss), label);
   gtk_box_append(line, close);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(line));
   return GTK_LABEL(label);

@@ -1,6 +1,6 @@
 /* Lines above the pages that say what a user must know about a trace before trusting it: that it
- * was corrected before, that pairings are open, that parts are missing. Each stays until it is
- * dismissed or another trace opens. Main thread only. */
+ * was corrected before, that pairings are open, that parts are missing. They come one at a time,
+ * each until it is dismissed, under the diagnosis. Main thread only. */
 #pragma once
 
 #include "ui/document.h"
@@ -12,3 +12,5 @@ G_DECLARE_FINAL_TYPE(SkewBanners, skew_banners, SKEW, BANNERS, GtkBox)
 
 /* Call once, before a trace opens. */
 void skew_banners_set_document(SkewBanners *self, SkewDocument *document);
+
+GtkWidget *skew_dismiss_button_new(void);

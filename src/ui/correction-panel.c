@@ -11,7 +11,7 @@ struct _SkewCorrectionPanel {
   SkewFiguresGrid *figures;
   GtkWidget *error_box, *error_details, *retry_button;
   GtkLabel *error_heading, *error_label;
-  GtkWidget *findings, *caveats_box, *drift_button;
+  GtkWidget *findings, *caveats_box, *drift_button, *pin_note, *second_note;
   GtkLabel *summary, *caveats;
   AdwPreferencesGroup *settings;
 };
@@ -41,6 +41,9 @@ show_outcome(SkewCorrectionPanel *self, SkewDocument *document)
   const GError *error = skew_document_get_correction_error(document);
   skew_figures_grid_update(self->figures, document);
   show_findings(self, document);
+  const SkewVersion *after = skew_document_get_corrected(document);
+  gtk_widget_set_visible(self->pin_note, skew_document_is_pinned(document));
+  gtk_widget_set_visible(self->second_note, after && !after->correction);
   gtk_widget_set_visible(self->error_box, error != NULL);
   if (!error)
     return;
@@ -54,10 +57,12 @@ show_outcome(SkewCorrectionPanel *self, SkewDocument *document)
 }
 
 void
-skew_correction_panel_set_document(SkewCorrectionPanel *self, SkewDocument *document)
+skew_correction_panel_set_document(SkewCorrectionPanel *self, SkewDocument *document,
+                                   GtkWidget *preset_row)
 {
   AdwExpanderRow *expander = NULL;
   const SkewSetting *setting;
+  adw_preferences_group_add(self->settings, preset_row);
   for (guint i = 0; (setting = skew_setting_get(i)); i++) {
     if (setting->expander) {
       expander = g_object_new(ADW_TYPE_EXPANDER_ROW, "title", _(setting->expander), NULL);
@@ -92,6 +97,8 @@ skew_correction_panel_class_init(SkewCorrectionPanelClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, caveats);
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, drift_button);
   gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, settings);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, pin_note);
+  gtk_widget_class_bind_template_child(widget_class, SkewCorrectionPanel, second_note);
 }
 
 static void

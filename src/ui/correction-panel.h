@@ -10,4 +10,5 @@
 G_DECLARE_FINAL_TYPE(SkewCorrectionPanel, skew_correction_panel, SKEW, CORRECTION_PANEL, GtkBox)
 
 /* Call once, before the panel is shown. */
-void skew_correction_panel_set_document(SkewCorrectionPanel *self, SkewDocument *document);
+void skew_correction_panel_set_document(SkewCorrectionPanel *self, SkewDocument *document,
+                                        GtkWidget *preset_row);

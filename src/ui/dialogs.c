@@ -101,16 +101,29 @@ skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current)
       parent, _("Open Folder"), GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, current, &sequel)));
 }
 
-void
-skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current)
+static void
+choose_source(GtkWindow *parent, const char *title, const SkewTrace *current, const Sequel *sequel)
 {
-  static const Sequel sequel = {"win.open"};
   GtkFileChooser *chooser =
-      create_chooser(parent, _("Open Trace"), GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel);
+      create_chooser(parent, title, GTK_FILE_CHOOSER_ACTION_OPEN, current, sequel);
   g_autoptr(GtkFileFilter) traces = skew_dialog_new_trace_filter();
   gtk_file_chooser_add_filter(chooser, traces);
   gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.open"};
+  choose_source(parent, _("Open Trace"), current, &sequel);
+}
+
+void
+skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.open-second"};
+  choose_source(parent, _("Open a Corrected Trace of the Same Run"), current, &sequel);
 }
 
 void
@@ -196,6 +209,86 @@ skew_dialog_confirm_replace(GtkWindow *parent, const char *path)
   g_signal_connect_data(dialog, "response::replace", G_CALLBACK(on_replace), g_strdup(path),
                         free_path, G_CONNECT_DEFAULT);
   gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void
+on_close_answered(GtkWindow *parent, const char *response)
+{
+  if (g_str_equal(response, "discard"))
+    gtk_window_destroy(parent);
+  else if (g_str_equal(response, "export"))
+    gtk_widget_activate_action(GTK_WIDGET(parent), "win.choose-trace-target", NULL);
+}
+
+static void
+enable_export(AdwMessageDialog *dialog, const char *action, gboolean enabled)
+{
+  adw_message_dialog_set_response_enabled(dialog, "export", enabled);
+}
+
+GtkWindow *
+skew_dialog_confirm_close(GtkWindow *parent)
+{
+  g_autofree char *body = g_strdup_printf(
+      _("The correction of “%s” has not been exported. It is lost if the window closes."),
+      gtk_window_get_title(parent));
+  AdwMessageDialog *dialog = create_alert(parent, _("Export the Correction?"), body, _("_Cancel"));
+  adw_message_dialog_add_responses(dialog, "discard", _("_Discard"), "export", _("_Export…"), NULL);
+  adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_set_response_appearance(dialog, "export", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response(dialog, "export");
+  enable_export(dialog, NULL,
+                g_action_group_get_action_enabled(G_ACTION_GROUP(parent), "choose-trace-target"));
+  g_signal_connect_object(parent, "action-enabled-changed::choose-trace-target",
+                          G_CALLBACK(enable_export), dialog, G_CONNECT_SWAPPED);
+  g_signal_connect_object(dialog, "response", G_CALLBACK(on_close_answered), parent,
+                          G_CONNECT_SWAPPED);
+  return GTK_WINDOW(dialog);
+}
+
+static char *
+dup_typed_name(AdwMessageDialog *dialog)
+{
+  GtkEditable *entry = GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog));
+  return g_strstrip(g_strdup(gtk_editable_get_text(entry)));
+}
+
+static void
+on_name_typed(AdwMessageDialog *dialog)
+{
+  g_autofree char *name = dup_typed_name(dialog);
+  adw_message_dialog_set_response_enabled(dialog, "save", *name != '\0');
+}
+
+static void
+on_preset_named(GtkWidget *parent, const char *response, AdwMessageDialog *dialog)
+{
+  g_autofree char *name = dup_typed_name(dialog);
+  gtk_widget_activate_action(parent, "win.save-preset", "s", name);
+}
+
+void
+skew_dialog_name_preset(GtkWindow *parent)
+{
+  AdwMessageDialog *dialog =
+      create_alert(parent, _("Save as Preset"),
+                   _("A preset leaves out the reference and the shifts, which belong to one trace. "
+                     "It replaces one of yours with the same name."),
+                   _("_Cancel"));
+  GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("Name"), "max-length", 60,
+                                  "activates-default", TRUE, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Name"),
+                                 -1);
+  adw_message_dialog_set_extra_child(dialog, entry);
+  adw_message_dialog_add_response(dialog, "save", _("_Save"));
+  adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response(dialog, "save");
+  on_name_typed(dialog);
+  g_signal_connect_object(entry, "changed", G_CALLBACK(on_name_typed), dialog, G_CONNECT_SWAPPED);
+  g_signal_connect_object(dialog, "response::save", G_CALLBACK(on_preset_named), parent,
+                          G_CONNECT_SWAPPED);
+  gtk_window_present(GTK_WINDOW(dialog));
+  gtk_widget_grab_focus(entry);
 }
 
 /* The extra child of an alert. */

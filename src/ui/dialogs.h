@@ -11,6 +11,8 @@
 void skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current);
 void skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current);
 void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char *const *anchors);
+/* Leads to "win.open-second". */
+void skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that
  * it suggests ends in `suffix`. */
 void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix);
@@ -20,6 +22,10 @@ void skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace
 void skew_dialog_choose_table_target(GtkWindow *parent, const SkewTrace *trace, const char *name);
 /* Leads to "win.replace-trace". */
 void skew_dialog_confirm_replace(GtkWindow *parent, const char *path);
+/* Leads to "win.save-preset", with a name. */
+void skew_dialog_name_preset(GtkWindow *parent);
+/* Leads to "win.choose-trace-target", or destroys the parent. The caller presents it. */
+GtkWindow *skew_dialog_confirm_close(GtkWindow *parent);
 
 /* Lets every file pass that leads to a trace. Unref it. */
 GtkFileFilter *skew_dialog_new_trace_filter(void);

@@ -23,8 +23,7 @@ enum {
 static gint64
 get_violations(const SkewVersion *version)
 {
-  const SkewCheck *check = &version->figures.check;
-  return (gint64)(check->message_violations + check->collective_violations);
+  return (gint64)skew_version_count_violations(version);
 }
 
 static gint64
@@ -45,7 +44,7 @@ get_backward_steps(const SkewVersion *version)
 static gint64
 get_gaps(const SkewVersion *version)
 {
-  return version->correction ? (gint64)version->changes.gaps : NO_VALUE;
+  return version->scene->gaps ? (gint64)version->changes.gaps : NO_VALUE;
 }
 
 static gint64
@@ -114,8 +113,10 @@ show_value(GtkWidget *label, const Figure *figure, gint64 value, gboolean stale)
 void
 skew_figures_grid_update(SkewFiguresGrid *self, SkewDocument *document)
 {
-  const SkewVersion *original = skew_document_get_original(document);
+  const SkewVersion *original = skew_document_get_before(document);
   const SkewVersion *corrected = skew_document_get_corrected(document);
+  gtk_label_set_text(GTK_LABEL(gtk_grid_get_child_at(GTK_GRID(self), COLUMN_BEFORE, 0)),
+                     original && original->title ? original->title : _("Before"));
   for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
     const Figure *figure = &figures[i];
     gint64 before = original ? figure->get(original) : NO_VALUE;

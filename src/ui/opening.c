@@ -139,21 +139,15 @@ skew_dup_file_location(GFile *file)
   return g_file_peek_path(file) ? g_file_get_path(file) : g_file_get_uri(file);
 }
 
-void
-skew_open_files(SkewWindow *window, GSList *files)
+static gboolean
+on_drop(SkewWindow *window, const GValue *value)
 {
+  g_autoptr(GSList) files = gdk_file_list_get_files(g_value_get_boxed(value));
   g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
   for (GSList *file = files; file; file = file->next)
     g_ptr_array_add(paths, skew_dup_file_location(file->data));
   g_ptr_array_add(paths, NULL);
   skew_open_traces(window, (const char *const *)paths->pdata);
-}
-
-static gboolean
-on_drop(SkewWindow *window, const GValue *value)
-{
-  g_autoptr(GSList) files = gdk_file_list_get_files(g_value_get_boxed(value));
-  skew_open_files(window, files);
   return files != NULL;
 }
 

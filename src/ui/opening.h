@@ -9,8 +9,6 @@
 void skew_open_traces(SkewWindow *window, const char *const *paths);
 /* `second` becomes the "after" of `path`. */
 void skew_open_pair(SkewWindow *window, const char *path, const char *second);
-/* As skew_open_traces(), for a list of GFile. */
-void skew_open_files(SkewWindow *window, GSList *files);
 
 void skew_accept_dropped_traces(SkewWindow *window);
 

@@ -8,6 +8,7 @@
     <file>style.css</file>
     <file>tables-page.ui</file>
     <file>timeline-page.ui</file>
+    <file>welcome-page.ui</file>
     <file>window.ui</file>
   </gresource>
 </gresources>

@@ -8,12 +8,17 @@
 #include "ui/correction-panel.h"
 #include "ui/details-pane.h"
 #include "ui/dialogs.h"
-#include "ui/exports.h"
+#include "ui/layout.h"
+#include "ui/menu-items.h"
 #include "ui/opening.h"
 #include "ui/picture-actions.h"
+#include "ui/preset-row.h"
 #include "ui/progress-bar.h"
+#include "ui/recent.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
+#include "ui/welcome-page.h"
+#include "ui/window-actions.h"
 
 #include <glib/gi18n.h>
 
@@ -23,7 +28,10 @@ struct _SkewWindow {
   SkewDocument *document;
   SkewViewState *state;
 
-  AdwWindowTitle *title;
+  gboolean greeting;   /* the Original is shown because the trace has just opened */
+  GtkWindow *question; /* about closing, while it is open */
+
+  GtkWidget *title, *subtitle, *before_button;
   GtkWidget *view_tools, *timing_tools, *trace_tools, *notices_button;
   AdwToastOverlay *toasts;
   GtkStack *screens, *pages;
@@ -32,7 +40,7 @@ struct _SkewWindow {
   SkewTablesPage *tables_page;
   SkewDetailsPane *details_pane;
   SkewBanners *banners;
-  GMenu *format_menu;
+  GMenu *format_menu, *recent_menu;
   SkewCorrectionPanel *panel;
   SkewProgressBar *progress_bar;
 };
@@ -46,181 +54,6 @@ get_original(SkewWindow *self)
 }
 
 static void
-choose_trace(SkewWindow *self, const char *path)
-{
-  const SkewVersion *original = skew_document_get_original(self->document);
-  skew_dialog_choose_trace(GTK_WINDOW(self), original ? original->scene->trace : NULL);
-}
-
-static void
-choose_folder(SkewWindow *self, const char *path)
-{
-  const SkewVersion *original = skew_document_get_original(self->document);
-  skew_dialog_choose_folder(GTK_WINDOW(self), original ? original->scene->trace : NULL);
-}
-
-static void
-open_trace(SkewWindow *self, const char *path)
-{
-  skew_open_traces(self, (const char *[]){path, NULL});
-}
-
-static void
-correct(SkewWindow *self, const char *path)
-{
-  skew_document_correct(self->document);
-}
-
-static void
-set_alignment(SkewWindow *self, SkewAlign align)
-{
-  g_autoptr(SkewSettings) settings =
-      skew_settings_new_copy(skew_document_get_settings(self->document));
-  settings->align = align;
-  skew_document_set_settings(self->document, settings, skew_document_get_gap_rule(self->document));
-}
-
-static void
-align_auto(SkewWindow *self, const char *path)
-{
-  set_alignment(self, SKEW_ALIGN_AUTO);
-}
-
-static void
-align_drift(SkewWindow *self, const char *path)
-{
-  set_alignment(self, SKEW_ALIGN_DRIFT);
-}
-
-static void
-cancel(SkewWindow *self, const char *path)
-{
-  skew_jobs_cancel(self->jobs);
-}
-
-static void
-choose_trace_target_as(SkewWindow *self, const char *suffix)
-{
-  skew_dialog_choose_trace_target(GTK_WINDOW(self), get_original(self)->trace, suffix);
-}
-
-static void
-choose_trace_target(SkewWindow *self, const char *path)
-{
-  choose_trace_target_as(self, skew_export_get_format(get_original(self)->trace, 0)->suffix);
-}
-
-static void
-export_trace(SkewWindow *self, const char *path)
-{
-  skew_exports_write_trace(self->jobs, self->toasts, skew_document_get_corrected(self->document),
-                           path, FALSE);
-}
-
-static void
-replace_trace(SkewWindow *self, const char *path)
-{
-  skew_exports_write_trace(self->jobs, self->toasts, skew_document_get_corrected(self->document),
-                           path, TRUE);
-}
-
-static void
-show_notices(SkewWindow *self, const char *path)
-{
-  skew_dialog_show_notices(GTK_WINDOW(self), _("Notices About This Trace"),
-                           &get_original(self)->causality->notices);
-}
-
-static void
-zoom_in(SkewWindow *self, const char *path)
-{
-  skew_view_state_zoom(self->state, SKEW_ZOOM_STEP, 0.5);
-}
-
-static void
-zoom_out(SkewWindow *self, const char *path)
-{
-  skew_view_state_zoom(self->state, 1 / SKEW_ZOOM_STEP, 0.5);
-}
-
-static void
-zoom_to_fit(SkewWindow *self, const char *path)
-{
-  skew_view_state_set_range(self->state, skew_view_state_get_bounds(self->state));
-}
-
-static void
-zoom_to_selection(SkewWindow *self, const char *path)
-{
-  skew_view_state_reveal_selection(self->state);
-}
-
-static void
-clear_selection(SkewWindow *self, const char *path)
-{
-  skew_view_state_set_selection(self->state, SKEW_NO_SELECTION);
-}
-
-typedef enum {
-  NEEDS_NOTHING,
-  NEEDS_TRACE,
-  NEEDS_SELECTION,
-  NEEDS_CORRECTION, /* one that matches the settings on screen */
-} Need;
-
-typedef struct {
-  const char *name;
-  void (*run)(SkewWindow *self, const char *path);
-  Need need;
-  gboolean takes_path; /* as a byte string, since a path need not be UTF-8 */
-} Command;
-
-static const Command commands[] = {
-    {"choose-trace", choose_trace, NEEDS_NOTHING},
-    {"choose-folder", choose_folder, NEEDS_NOTHING},
-    {"open", open_trace, NEEDS_NOTHING, TRUE},
-    {"cancel", cancel, NEEDS_NOTHING},
-    {"correct", correct, NEEDS_TRACE},
-    {"align-auto", align_auto, NEEDS_TRACE},
-    {"align-drift", align_drift, NEEDS_TRACE},
-    {"choose-trace-target", choose_trace_target, NEEDS_CORRECTION},
-    {"choose-trace-target-as", choose_trace_target_as, NEEDS_CORRECTION, TRUE},
-    {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
-    {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
-    {"show-notices", show_notices, NEEDS_TRACE},
-    {"zoom-in", zoom_in, NEEDS_TRACE},
-    {"zoom-out", zoom_out, NEEDS_TRACE},
-    {"zoom-to-fit", zoom_to_fit, NEEDS_TRACE},
-    {"zoom-to-selection", zoom_to_selection, NEEDS_SELECTION},
-    {"clear-selection", clear_selection, NEEDS_SELECTION},
-};
-
-static void
-run_command(SkewWindow *self, GVariant *parameter, GAction *action)
-{
-  for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
-    if (g_str_equal(commands[i].name, g_action_get_name(action)))
-      commands[i].run(self, parameter ? g_variant_get_bytestring(parameter) : NULL);
-}
-
-static void
-enable_commands(SkewWindow *self)
-{
-  gboolean has_trace = skew_document_get_original(self->document) != NULL;
-  const gboolean met[] = {
-      [NEEDS_NOTHING] = TRUE,
-      [NEEDS_TRACE] = has_trace,
-      [NEEDS_SELECTION] = skew_view_state_get_subject(self->state) != NULL,
-      [NEEDS_CORRECTION] = skew_document_get_corrected(self->document) &&
-                           !skew_document_is_correcting(self->document),
-  };
-  for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-    GAction *action = g_action_map_lookup_action(G_ACTION_MAP(self), commands[i].name);
-    g_simple_action_set_enabled(G_SIMPLE_ACTION(action), met[commands[i].need]);
-  }
-}
-
-static void
 add_property_action(SkewWindow *self, const char *name, gpointer object, const char *property)
 {
   g_autoptr(GPropertyAction) action = g_property_action_new(name, object, property);
@@ -230,27 +63,18 @@ add_property_action(SkewWindow *self, const char *name, gpointer object, const c
 static void
 add_actions(SkewWindow *self)
 {
-  for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-    g_autoptr(GSimpleAction) action = g_simple_action_new(
-        commands[i].name, commands[i].takes_path ? G_VARIANT_TYPE_BYTESTRING : NULL);
-    g_signal_connect_object(action, "activate", G_CALLBACK(run_command), self, G_CONNECT_SWAPPED);
-    g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
-  }
+  skew_add_window_actions(self);
   add_property_action(self, "page", self->state, "page");
   add_property_action(self, "show", self->state, "shown");
   add_property_action(self, "show-panel", self->panel, "visible");
-  enable_commands(self);
 }
 
 static void
 show_title(SkewWindow *self, const SkewTrace *trace)
 {
-  /* Tools give every trace the same name, so its folder is part of it. */
-  g_autofree char *folder_path = g_path_get_dirname(trace->path);
-  g_autofree char *folder = g_path_get_basename(folder_path);
-  g_autofree char *file = g_path_get_basename(trace->path);
-  g_autofree char *both = g_build_filename(folder, file, NULL);
-  g_autofree char *name = skew_text_dup_printable(both);
+  g_autofree char *name = skew_dup_trace_name(trace->path);
+  g_autofree char *path = skew_text_dup_printable(trace->path);
+  gtk_widget_set_tooltip_text(self->title, path);
   gtk_window_set_title(GTK_WINDOW(self), name);
 
   g_autofree char *n_events = skew_text_dup_count(trace->n_events);
@@ -260,7 +84,7 @@ show_title(SkewWindow *self, const SkewTrace *trace)
   g_autofree char *processes = g_strdup_printf(
       g_dngettext(NULL, "%s process", "%s processes", trace->processes.len), n_processes);
   g_autofree char *subtitle = g_strjoin(" · ", events, processes, NULL);
-  adw_window_title_set_subtitle(self->title, subtitle);
+  g_object_set(self->subtitle, "label", subtitle, "visible", TRUE, NULL);
 }
 
 static void
@@ -308,8 +132,7 @@ show_page(SkewWindow *self)
                                       [SKEW_PAGE_TABLES] = "tables"};
   SkewPage page = skew_view_state_get_page(self->state);
   gtk_stack_set_visible_child_name(self->pages, names[page]);
-  gtk_widget_set_visible(self->timing_tools, page != SKEW_PAGE_CLOCKS);
-  enable_commands(self);
+  gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE);
   if (!skew_document_get_original(self->document))
     return;
   if (page == SKEW_PAGE_TIMELINE)
@@ -321,12 +144,54 @@ show_page(SkewWindow *self)
 }
 
 static void
+list_recent(gpointer window)
+{
+  SkewWindow *self = window;
+  g_auto(GStrv) paths = skew_recent_list();
+  g_menu_remove_all(self->recent_menu);
+  for (guint i = 0; paths[i]; i++) {
+    g_autofree char *name = skew_dup_trace_name(paths[i]);
+    skew_menu_append_text(self->recent_menu, name, "win.open", g_variant_new_bytestring(paths[i]));
+  }
+}
+
+static void
+show_screen(SkewWindow *self)
+{
+  gtk_stack_set_visible_child_name(self->screens, skew_document_get_original(self->document)
+                                                      ? "trace"
+                                                  : skew_jobs_is_busy(self->jobs) ? "loading"
+                                                                                  : "empty");
+}
+
+static void
+end_greeting(SkewWindow *self)
+{
+  self->greeting = FALSE;
+}
+
+static void
+on_asked(SkewWindow *self)
+{
+  if (self->greeting)
+    g_object_set(self->state, "shown", SKEW_SHOWN_BOTH, NULL);
+}
+
+static void
+on_second_refused(SkewWindow *self, const char *message)
+{
+  skew_dialog_show_message(GTK_WINDOW(self), _("Could Not Compare the Traces"), message);
+}
+
+static void
 on_opened(SkewWindow *self)
 {
+  g_object_set(self->state, "shown", SKEW_SHOWN_ORIGINAL, NULL);
+  self->greeting = TRUE;
   describe_trace(self);
   gtk_widget_set_visible(self->view_tools, TRUE);
   gtk_widget_set_visible(self->trace_tools, TRUE);
-  gtk_stack_set_visible_child_name(self->screens, "trace");
+  show_screen(self);
   show_page(self);
 }
 
@@ -339,16 +204,32 @@ on_open_failed(SkewWindow *self, const char *message)
 static void
 on_changed(SkewWindow *self)
 {
-  enable_commands(self);
+  gboolean pinned = skew_document_is_pinned(self->document);
+  g_object_set(self->before_button, "label", pinned ? _("_Pinned") : _("O_riginal"), "tooltip-text",
+               pinned ? _("Show the Pinned Correction") : _("Show the Times as Recorded"), NULL);
   if (skew_document_get_correction_error(self->document))
     gtk_widget_set_visible(GTK_WIDGET(self->panel), TRUE);
+}
+
+static gboolean
+skew_window_close_request(GtkWindow *window)
+{
+  SkewWindow *self = SKEW_WINDOW(window);
+  if (!skew_document_is_unexported(self->document))
+    return GTK_WINDOW_CLASS(skew_window_parent_class)->close_request(window);
+  if (!self->question || !gtk_widget_get_visible(GTK_WIDGET(self->question)))
+    g_set_weak_pointer(&self->question, skew_dialog_confirm_close(window));
+  gtk_window_present(self->question);
+  return TRUE;
 }
 
 static void
 skew_window_dispose(GObject *object)
 {
   SkewWindow *self = SKEW_WINDOW(object);
+  g_clear_weak_pointer(&self->question);
   if (self->jobs) {
+    g_signal_handlers_disconnect_by_data(self->jobs, self);
     skew_jobs_abandon(self->jobs, NULL);
     /* GTK can keep a closed window's actions, and these would keep the whole trace. */
     g_action_map_remove_action(G_ACTION_MAP(self), "page");
@@ -366,6 +247,7 @@ skew_window_class_init(SkewWindowClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = skew_window_dispose;
+  GTK_WINDOW_CLASS(class)->close_request = skew_window_close_request;
   g_type_ensure(SKEW_TYPE_BANNERS);
   g_type_ensure(SKEW_TYPE_CLOCKS_PAGE);
   g_type_ensure(SKEW_TYPE_CORRECTION_PANEL);
@@ -373,8 +255,12 @@ skew_window_class_init(SkewWindowClass *class)
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
   g_type_ensure(SKEW_TYPE_TABLES_PAGE);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
+  g_type_ensure(SKEW_TYPE_WELCOME_PAGE);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("window.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, title);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, subtitle);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, before_button);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, recent_menu);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, view_tools);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, trace_tools);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, notices_button);
@@ -390,7 +276,10 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, details_pane);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, banners);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, format_menu);
-  /* As an accelerator, it would take Escape away from menus. */
+  /* As accelerators, these would take their keys away from menus and entries. */
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                                      "win.redo", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.clear-selection", NULL);
 }
 
@@ -407,25 +296,36 @@ skew_window_init(SkewWindow *self)
   skew_tables_page_set_state(self->tables_page, self->state, self->jobs);
   skew_details_pane_set_state(self->details_pane, self->state);
   skew_banners_set_document(self->banners, self->document);
-  skew_correction_panel_set_document(self->panel, self->document);
+  skew_correction_panel_set_document(
+      self->panel, self->document,
+      skew_preset_row_new(self->document, G_ACTION_MAP(self), self->toasts));
   skew_progress_bar_set_jobs(self->progress_bar, self->jobs);
+  skew_remember_layout(GTK_WINDOW(self), GTK_WIDGET(self->panel), GTK_WIDGET(self->details_pane));
+  skew_recent_watch(list_recent, self);
   add_actions(self);
   skew_accept_dropped_traces(self);
   skew_add_picture_actions(&(SkewPictureSources){GTK_WINDOW(self), self->state, self->jobs,
                                                  self->toasts, self->timeline_page,
                                                  self->clocks_page, self->tables_page});
 
-  g_signal_connect_object(self->state, "notify::page", G_CALLBACK(show_page), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->state, "notify::selection", G_CALLBACK(enable_commands), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->document, "opened", G_CALLBACK(on_opened), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->document, "reloaded", G_CALLBACK(describe_trace), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->document, "open-failed", G_CALLBACK(on_open_failed), self,
-                          G_CONNECT_SWAPPED);
-  g_signal_connect_object(self->document, "changed", G_CALLBACK(on_changed), self,
-                          G_CONNECT_SWAPPED);
+  const struct {
+    gpointer source;
+    const char *signal;
+    GCallback handler;
+  } handlers[] = {
+      {self->jobs, "notify::busy", G_CALLBACK(show_screen)},
+      {self->state, "notify::page", G_CALLBACK(show_page)},
+      {self->state, "notify::shown", G_CALLBACK(end_greeting)},
+      {self->document, "opened", G_CALLBACK(on_opened)},
+      {self->document, "reloaded", G_CALLBACK(describe_trace)},
+      {self->document, "open-failed", G_CALLBACK(on_open_failed)},
+      {self->document, "second-refused", G_CALLBACK(on_second_refused)},
+      {self->document, "asked", G_CALLBACK(on_asked)},
+      {self->document, "changed", G_CALLBACK(on_changed)},
+  };
+  for (guint i = 0; i < G_N_ELEMENTS(handlers); i++)
+    g_signal_connect_object(handlers[i].source, handlers[i].signal, handlers[i].handler, self,
+                            G_CONNECT_SWAPPED);
 }
 
 SkewWindow *
@@ -450,4 +350,10 @@ SkewViewState *
 skew_window_get_view_state(SkewWindow *self)
 {
   return self->state;
+}
+
+AdwToastOverlay *
+skew_window_get_toasts(SkewWindow *self)
+{
+  return self->toasts;
 }

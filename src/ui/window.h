@@ -14,3 +14,4 @@ SkewWindow *skew_window_new(GtkApplication *application);
 SkewJobs *skew_window_get_jobs(SkewWindow *self);
 SkewDocument *skew_window_get_document(SkewWindow *self);
 SkewViewState *skew_window_get_view_state(SkewWindow *self);
+AdwToastOverlay *skew_window_get_toasts(SkewWindow *self);

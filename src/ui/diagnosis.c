@@ -1,0 +1,122 @@
+#include "ui/diagnosis.h"
+
+#include "model/text.h"
+#include "ui/banners.h"
+
+#include <glib/gi18n.h>
+
+#define SKEW_TYPE_DIAGNOSIS (skew_diagnosis_get_type())
+G_DECLARE_FINAL_TYPE(SkewDiagnosis, skew_diagnosis, SKEW, DIAGNOSIS, GtkBox)
+
+struct _SkewDiagnosis {
+  GtkBox parent_instance;
+  GtkImage *icon;
+  GtkLabel *label;
+  GtkWidget *correct_button, *fit_button, *dismiss_button;
+};
+
+G_DEFINE_FINAL_TYPE(SkewDiagnosis, skew_diagnosis, GTK_TYPE_BOX)
+
+static char *
+dup_faults(const SkewVersion *original)
+{
+  guint64 violations = skew_version_count_violations(original);
+  guint64 steps = original->figures.check.backward_steps;
+  g_autofree char *n_violations = skew_text_dup_count((gint64)violations);
+  g_autofree char *n_steps = skew_text_dup_count((gint64)steps);
+  g_autofree char *first =
+      g_strdup_printf(ngettext("%s violation", "%s violations", violations), n_violations);
+  g_autofree char *second =
+      g_strdup_printf(ngettext("%s backward step", "%s backward steps", steps), n_steps);
+
+  if (violations > 0 && steps > 0)
+    /* Translators: "3 violations and 1 backward step." */
+    return g_strdup_printf(_("%s and %s."), first, second);
+  if (violations > 0 || steps > 0)
+    /* Translators: a sentence of its own, "3 violations." */
+    return g_strdup_printf(_("%s."), violations > 0 ? first : second);
+  return g_strdup(_("No violations."));
+}
+
+static const char *
+get_blame(SkewDocument *document)
+{
+  const SkewVersion *corrected = skew_document_get_corrected(document);
+  if (skew_document_is_correcting(document))
+    return _("Looking for the clock to blame…");
+  if (!corrected)
+    return _("There is no correction; the Correction panel says why");
+  return corrected->summary ? corrected->summary : "";
+}
+
+static void
+update(SkewDiagnosis *self, SkewDocument *document)
+{
+  const SkewVersion *original = skew_document_get_original(document);
+  const SkewVersion *corrected = skew_document_get_corrected(document);
+  if (!original)
+    return;
+  gboolean consistent = skew_check_is_consistent(&original->figures.check);
+  const SkewClocks *clocks =
+      corrected && corrected->correction ? corrected->correction->clocks : NULL;
+  gboolean looks_skewed = consistent && clocks && clocks->looks_skewed;
+  const char *finding = !consistent    ? get_blame(document)
+                        : looks_skewed ? _("The trace is consistent, but a clock looks far off.")
+                                       : _("The trace is consistent and needs no correction.");
+  g_autofree char *faults = dup_faults(original);
+  g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> %s", faults, finding);
+
+  gtk_label_set_markup(self->label, markup);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->label), finding);
+  gtk_image_set_from_icon_name(self->icon,
+                               consistent ? "object-select-symbolic" : "dialog-warning-symbolic");
+  gtk_widget_set_css_classes(
+      GTK_WIDGET(self),
+      (const char *[]){"horizontal", "trace-banner", consistent ? "calm" : "diagnosis", NULL});
+  gtk_widget_set_visible(self->correct_button, !consistent);
+  gtk_widget_set_visible(self->fit_button, looks_skewed);
+  gtk_widget_set_visible(self->dismiss_button, consistent);
+}
+
+static void
+skew_diagnosis_class_init(SkewDiagnosisClass *class)
+{
+  gtk_widget_class_set_accessible_role(GTK_WIDGET_CLASS(class), GTK_ACCESSIBLE_ROLE_STATUS);
+}
+
+static GtkWidget *
+add_button(SkewDiagnosis *self, const char *label, const char *action)
+{
+  GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
+                                   "action-name", action, NULL);
+  gtk_box_append(GTK_BOX(self), button);
+  return button;
+}
+
+static void
+skew_diagnosis_init(SkewDiagnosis *self)
+{
+  self->icon = GTK_IMAGE(gtk_image_new());
+  self->label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                             PANGO_ELLIPSIZE_END, NULL);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->icon));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->label));
+  self->correct_button = add_button(self, _("Correct"), "win.correct");
+  gtk_widget_add_css_class(self->correct_button, "suggested-action");
+  gtk_widget_set_tooltip_text(self->correct_button, _("Show Before and After (Ctrl+Enter)"));
+  self->fit_button = add_button(self, _("Fit the Clocks"), "win.align-drift");
+  self->dismiss_button = skew_dismiss_button_new();
+  g_signal_connect_swapped(self->dismiss_button, "clicked", G_CALLBACK(gtk_widget_hide), self);
+  gtk_box_append(GTK_BOX(self), self->dismiss_button);
+}
+
+GtkWidget *
+skew_diagnosis_new(SkewDocument *document)
+{
+  GtkWidget *self =
+      g_object_new(SKEW_TYPE_DIAGNOSIS, "name", "diagnosis", "spacing", 8, "visible", FALSE, NULL);
+  g_signal_connect_object(document, "opened", G_CALLBACK(gtk_widget_show), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "asked", G_CALLBACK(gtk_widget_hide), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  return self;
+}

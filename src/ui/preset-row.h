@@ -1,0 +1,10 @@
+/* The row that names the preset in force, with a menu to choose, save and delete one. Main thread
+ * only. */
+#pragma once
+
+#include "ui/document.h"
+
+#include <adwaita.h>
+
+/* Adds "preset", "name-preset", "save-preset" and "delete-preset" to the window's actions. */
+GtkWidget *skew_preset_row_new(SkewDocument *document, GActionMap *window, AdwToastOverlay *toasts);
