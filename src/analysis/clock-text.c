@@ -135,8 +135,8 @@ get_worst_error(const SkewClock *clock)
 }
 
 /* A step is the rarer fault, and so the more telling one. */
-static guint32
-find_culprit(const SkewClocks *clocks)
+guint32
+skew_clocks_find_culprit(const SkewClocks *clocks)
 {
   guint32 culprit = SKEW_NONE;
   gint64 worst = 0;
@@ -158,7 +158,7 @@ find_culprit(const SkewClocks *clocks)
 char *
 skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace, const SkewTiming *timing)
 {
-  guint32 culprit = find_culprit(clocks);
+  guint32 culprit = skew_clocks_find_culprit(clocks);
 
   if (!clocks->applied && !(clocks->looks_skewed && culprit != SKEW_NONE))
     return g_strdup(_("The trace is consistent, so its clocks were left as they are."));

@@ -12,6 +12,9 @@ char *skew_clock_dup_sentence(const SkewClocks *clocks, guint32 index, const Ske
 /* "3.09 ms to 3.11 ms", "at most 3.11 ms", "at least 3.09 ms" or "unknown". */
 char *skew_clock_dup_interval_text(SkewClockSample sample);
 
+/* The clock that is most to blame, or SKEW_NONE if none is off. */
+guint32 skew_clocks_find_culprit(const SkewClocks *clocks);
+
 /* One sentence for the whole trace: that of the clock most to blame, or that it was left as it was.
  */
 char *skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace,

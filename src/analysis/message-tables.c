@@ -1,6 +1,7 @@
 #include "analysis/message-tables.h"
 
 #include <glib/gi18n.h>
+#include <string.h>
 
 static SkewCell
 get_bytes_cell(guint64 bytes)
@@ -18,8 +19,8 @@ get_communicator_cell(const SkewTrace *trace, guint32 communicator)
 static const SkewColumn message_columns[] = {
     {"sender", SKEW_COLUMN_INTEGER, N_("Sender")},
     {"receiver", SKEW_COLUMN_INTEGER, N_("Receiver")},
-    {"send_ns", SKEW_COLUMN_NANOSECONDS, N_("Sent")},
-    {"receive_ns", SKEW_COLUMN_NANOSECONDS, N_("Received")},
+    {"send_ns", SKEW_COLUMN_MOMENT, N_("Sent")},
+    {"receive_ns", SKEW_COLUMN_MOMENT, N_("Received")},
     {"tag", SKEW_COLUMN_INTEGER, N_("Tag")},
     {"sent_bytes", SKEW_COLUMN_INTEGER, N_("Bytes Sent")},
     {"received_bytes", SKEW_COLUMN_INTEGER, N_("Bytes Received")},
@@ -55,6 +56,12 @@ fill_message(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells = SKEW_INTEGER_CELL(index < table->causality->n_ambiguous);
 }
 
+static SkewPlace
+place_message(const SkewTable *table, guint32 row)
+{
+  return skew_place_of_message(table->causality, ((const guint32 *)table->rows)[row]);
+}
+
 SkewTable *
 skew_messages_table_new(const SkewTrace *trace, const SkewCausality *causality,
                         const SkewTiming *timing)
@@ -64,6 +71,7 @@ skew_messages_table_new(const SkewTrace *trace, const SkewCausality *causality,
   guint32 *rows = table->rows = g_new(guint32, causality->n_messages);
 
   table->fill_row = fill_message;
+  table->get_place = place_message;
   for (guint32 location = 0; location < trace->locations.len; location++)
     for (guint32 i = 0; i < trace->locations.at[location].sends.len; i++)
       if (causality->pairing[location].of_send[i] != SKEW_NONE)
@@ -72,11 +80,11 @@ skew_messages_table_new(const SkewTrace *trace, const SkewCausality *causality,
 }
 
 static const SkewColumn unmatched_columns[] = {
-    {"kind", SKEW_COLUMN_TEXT, N_("Kind")},
+    {"kind", SKEW_COLUMN_TERM, N_("Kind")},
     {"location", SKEW_COLUMN_TEXT, N_("Location")},
     {"sender", SKEW_COLUMN_INTEGER, N_("Sender")},
     {"receiver", SKEW_COLUMN_INTEGER, N_("Receiver")},
-    {"time_ns", SKEW_COLUMN_NANOSECONDS, N_("Time")},
+    {"time_ns", SKEW_COLUMN_MOMENT, N_("Time")},
     {"tag", SKEW_COLUMN_INTEGER, N_("Tag")},
     {"bytes", SKEW_COLUMN_INTEGER, N_("Bytes")},
     {"communicator", SKEW_COLUMN_TEXT, N_("Communicator")},
@@ -102,7 +110,7 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
   const SkewLocation *location = &table->trace->locations.at[unmatched->location];
   const SkewRoute *route = &location->routes.at[unmatched->endpoint->route];
 
-  *cells++ = SKEW_TEXT_CELL(unmatched->is_send ? "send" : "receive");
+  *cells++ = SKEW_TEXT_CELL(unmatched->is_send ? N_("send") : N_("receive"));
   *cells++ = SKEW_TEXT_CELL(location->name);
   *cells++ = SKEW_INTEGER_CELL(unmatched->is_send ? location->process : route->peer);
   *cells++ = SKEW_INTEGER_CELL(unmatched->is_send ? route->peer : location->process);
@@ -110,6 +118,19 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells++ = SKEW_INTEGER_CELL(route->tag);
   *cells++ = get_bytes_cell(unmatched->endpoint->bytes);
   *cells = get_communicator_cell(table->trace, route->communicator);
+}
+
+static SkewPlace
+place_unmatched(const SkewTable *table, guint32 row)
+{
+  const Unmatched *unmatched = (const Unmatched *)table->rows + row;
+  const SkewLocation *location = &table->trace->locations.at[unmatched->location];
+  SkewEventRef event = skew_unmatched_table_get_event(table, row);
+
+  return (SkewPlace){SKEW_PLACE_UNMATCHED, event, event,
+                     unmatched->is_send
+                         ? unmatched->endpoint - location->sends.at
+                         : location->sends.len + (unmatched->endpoint - location->receives.at)};
 }
 
 static void
@@ -131,10 +152,42 @@ skew_unmatched_table_new(const SkewTrace *trace, const SkewCausality *causality,
 
   table->rows = g_new(Unmatched, causality->n_unmatched_sends + causality->n_unmatched_receives);
   table->fill_row = fill_unmatched;
+  table->get_place = place_unmatched;
   for (guint32 i = 0; i < trace->locations.len; i++) {
     add_unmatched(table, i, &trace->locations.at[i].sends, causality->pairing[i].of_send, TRUE);
     add_unmatched(table, i, &trace->locations.at[i].receives, causality->pairing[i].of_receive,
                   FALSE);
   }
   return table;
+}
+
+static SkewTable *
+narrow(SkewTable *table, gsize row_size, const SkewScope *scope)
+{
+  char *rows = table->rows;
+  guint32 n = 0;
+
+  for (guint32 row = 0; row < table->n_rows; row++) {
+    SkewPlace place = skew_table_get_place(table, row);
+    if (skew_scope_touches(scope, place.from, place.to))
+      memmove(rows + n++ * row_size, rows + row * row_size, row_size);
+  }
+  table->n_rows = n;
+  return table;
+}
+
+SkewTable *
+skew_messages_table_new_in(const SkewScope *scope, SkewProgress *progress, GError **error)
+{
+  return narrow(
+      skew_messages_table_new(scope->trace, scope->causality, scope->timings[scope->leading]),
+      sizeof(guint32), scope);
+}
+
+SkewTable *
+skew_unmatched_table_new_in(const SkewScope *scope, SkewProgress *progress, GError **error)
+{
+  return narrow(
+      skew_unmatched_table_new(scope->trace, scope->causality, scope->timings[scope->leading]),
+      sizeof(Unmatched), scope);
 }

@@ -1,7 +1,7 @@
 /* Tables of sends and receives. Pure functions; any thread. */
 #pragma once
 
-#include "analysis/table.h"
+#include "analysis/scope.h"
 
 /* A row for each paired message, by sender and in the order of sending. */
 SkewTable *skew_messages_table_new(const SkewTrace *trace, const SkewCausality *causality,
@@ -13,3 +13,6 @@ SkewTable *skew_unmatched_table_new(const SkewTrace *trace, const SkewCausality 
 
 /* The send or receive of such a row. */
 SkewEventRef skew_unmatched_table_get_event(const SkewTable *table, guint32 row);
+
+/* The same two on the leading side, for what touches the stretch. */
+SkewTableMaker skew_messages_table_new_in, skew_unmatched_table_new_in;

@@ -1,8 +1,11 @@
 #include "analysis/table-text.h"
 
+#include "model/error.h"
 #include "model/text.h"
 
+#include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <math.h>
 #include <string.h>
 
@@ -33,7 +36,7 @@ append_cell(GString *out, SkewCell cell, SkewColumnType type, SkewTableSyntax sy
 
   if (!cell.filled || (type == SKEW_COLUMN_REAL && !isfinite(cell.real))) {
     g_string_append(out, syntax == SKEW_TABLE_JSON ? "null" : "");
-  } else if (type == SKEW_COLUMN_TEXT) {
+  } else if (skew_column_holds_text(type)) {
     (syntax == SKEW_TABLE_JSON ? skew_text_append_json : append_csv_text)(out, cell.text);
   } else if (type == SKEW_COLUMN_REAL) {
     g_string_append(out, g_ascii_formatd(number, sizeof number, "%.9g", cell.real));
@@ -84,4 +87,32 @@ skew_table_write(const SkewTable *table, SkewTableSyntax syntax, GOutputStream *
   if (syntax == SKEW_TABLE_JSON)
     g_string_append(out, "\n]\n");
   return g_output_stream_write_all(stream, out->str, out->len, NULL, NULL, error);
+}
+
+gboolean
+skew_table_save(const SkewTable *table, const char *path, SkewProgress *progress, GError **error)
+{
+  g_autofree char *lower_case = g_ascii_strdown(path, -1);
+  if (!g_str_has_suffix(lower_case, ".csv"))
+    return skew_fail(error, SKEW_ERROR_BAD_TARGET,
+                     _("The name of a table must end in “.csv”, and “%s” does not."), path);
+
+  g_autofree char *draft = g_strdup_printf("%s.%08x.part", path, g_random_int());
+  g_autoptr(GFile) file = g_file_new_for_path(draft);
+  g_autoptr(GError) cause = NULL;
+  g_autoptr(GOutputStream) out =
+      G_OUTPUT_STREAM(g_file_create(file, G_FILE_CREATE_NONE, NULL, &cause));
+  gboolean written = out && skew_table_write(table, SKEW_TABLE_CSV, out, progress, &cause) &&
+                     skew_progress_advance(progress, 0, &cause) &&
+                     g_output_stream_close(out, NULL, &cause);
+
+  if (written && g_rename(draft, path) == 0)
+    return TRUE;
+  const char *reason = cause ? cause->message : g_strerror(errno);
+  if (out)
+    g_remove(draft);
+  if (!g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_CANCELLED))
+    return skew_fail(error, SKEW_ERROR_WRITE, _("Cannot write “%s”: %s."), path, reason);
+  g_propagate_error(error, g_steal_pointer(&cause));
+  return FALSE;
 }

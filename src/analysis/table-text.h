@@ -9,5 +9,9 @@ typedef enum {
   SKEW_TABLE_JSON, /* an array with an object for each row */
 } SkewTableSyntax;
 
+/* As CSV. The file appears whole or not at all, and its name must end in ".csv". */
+gboolean skew_table_save(const SkewTable *table, const char *path, SkewProgress *progress,
+                         GError **error);
+
 gboolean skew_table_write(const SkewTable *table, SkewTableSyntax syntax, GOutputStream *stream,
                           SkewProgress *progress, GError **error);

@@ -28,6 +28,7 @@ clear_table(gpointer data)
   SkewTable *table = data;
   table->free_rows(table->rows);
   skew_timing_unref(table->timing);
+  g_clear_pointer(&table->after, skew_timing_unref);
   skew_causality_unref(table->causality);
   skew_trace_unref(table->trace);
 }
@@ -44,6 +45,21 @@ skew_table_get_row(const SkewTable *table, guint32 row, SkewCell *cells)
   g_assert(row < table->n_rows);
   memset(cells, 0, table->n_columns * sizeof *cells);
   table->fill_row(table, row, cells);
+}
+
+SkewPlace
+skew_table_get_place(const SkewTable *table, guint32 row)
+{
+  return table->get_place ? table->get_place(table, row) : (SkewPlace){SKEW_PLACE_NONE};
+}
+
+guint
+skew_table_find_column(const SkewTable *table, const char *name)
+{
+  for (guint i = 0; i < table->n_columns; i++)
+    if (g_str_equal(table->columns[i].name, name))
+      return i;
+  return SKEW_NONE;
 }
 
 SkewCell

@@ -9,7 +9,15 @@ typedef enum {
   SKEW_COLUMN_NANOSECONDS, /* an integer too */
   SKEW_COLUMN_REAL,
   SKEW_COLUMN_TEXT,
+  SKEW_COLUMN_TERM,   /* a text of ours, which only the window translates */
+  SKEW_COLUMN_MOMENT, /* nanoseconds from the start, which people want to the last digit */
 } SkewColumnType;
+
+static inline gboolean
+skew_column_holds_text(SkewColumnType type)
+{
+  return type == SKEW_COLUMN_TEXT || type == SKEW_COLUMN_TERM;
+}
 
 typedef struct {
   const char *name; /* in CSV and JSON; it never changes */
@@ -31,6 +39,39 @@ typedef struct {
 #define SKEW_REAL_CELL(value) ((SkewCell){TRUE, .real = (value)})
 #define SKEW_TEXT_CELL(value) ((SkewCell){TRUE, .text = (value)})
 
+typedef enum {
+  SKEW_PLACE_NONE,
+  SKEW_PLACE_MESSAGE,   /* `item` is in the causality's messages */
+  SKEW_PLACE_UNMATCHED, /* `item` counts the location's sends and then its receives */
+  SKEW_PLACE_SLICE,     /* `item` is in the level at `depth` */
+  SKEW_PLACE_VIOLATION, /* `item` is its collective, or SKEW_NONE */
+  SKEW_PLACE_GAP,
+} SkewPlaceKind;
+
+/* Where in the trace a row leads. */
+typedef struct {
+  SkewPlaceKind kind;
+  SkewEventRef from, to;
+  guint32 item, depth;
+} SkewPlace;
+
+/* `message` may be SKEW_NONE. */
+static inline SkewPlace
+skew_place_of_message(const SkewCausality *causality, guint32 message)
+{
+  return message == SKEW_NONE ? (SkewPlace){SKEW_PLACE_NONE}
+                              : (SkewPlace){SKEW_PLACE_MESSAGE, causality->messages[message].send,
+                                            causality->messages[message].receive, message};
+}
+
+static inline SkewPlace
+skew_place_of_slice(const SkewTrace *trace, guint32 location, guint32 depth, guint32 index)
+{
+  const SkewSlice *slice = &trace->locations.at[location].levels.at[depth].at[index];
+  return (SkewPlace){
+      SKEW_PLACE_SLICE, {location, slice->begin}, {location, slice->end}, index, depth};
+}
+
 typedef struct SkewTable SkewTable;
 
 struct SkewTable {
@@ -42,7 +83,9 @@ struct SkewTable {
   SkewTrace *trace;
   SkewCausality *causality;
   SkewTiming *timing;
+  SkewTiming *after; /* may be NULL */
   void (*fill_row)(const SkewTable *table, guint32 row, SkewCell *cells);
+  SkewPlace (*get_place)(const SkewTable *table, guint32 row); /* may be NULL */
   gpointer rows;
   GDestroyNotify free_rows;
 };
@@ -55,6 +98,11 @@ void skew_table_unref(SkewTable *table);
 
 /* Fills one cell for each column. */
 void skew_table_get_row(const SkewTable *table, guint32 row, SkewCell *cells);
+
+SkewPlace skew_table_get_place(const SkewTable *table, guint32 row);
+
+/* SKEW_NONE if there is none of that name. */
+guint skew_table_find_column(const SkewTable *table, const char *name);
 
 /* An event's time as users count it. */
 SkewCell skew_table_get_time_cell(const SkewTable *table, SkewEventRef event);

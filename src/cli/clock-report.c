@@ -13,7 +13,7 @@ new_cell_node(SkewCell cell, SkewColumnType type)
 {
   if (!cell.filled)
     return json_node_new(JSON_NODE_NULL);
-  if (type == SKEW_COLUMN_TEXT)
+  if (skew_column_holds_text(type))
     return json_node_init_string(json_node_alloc(), cell.text);
   return type == SKEW_COLUMN_REAL ? json_node_init_double(json_node_alloc(), cell.real)
                                   : json_node_init_int(json_node_alloc(), cell.integer);

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "analysis/comparison.h"
 #include "cli/terminal.h"
 #include "export/export.h"
 #include "model/error.h"
@@ -59,6 +60,24 @@ skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings
   if (input->causality)
     skew_terminal_print_notices(&input->causality->notices);
   return input->causality != NULL;
+}
+
+SkewTrace *
+skew_input_load_other(const SkewInput *input, const char *path, GError **error)
+{
+  g_autoptr(SkewTrace) other = skew_import(path, NULL, skew_terminal_get_progress(), error);
+  g_auto(SkewNotices) notices = {0};
+
+  if (!other)
+    return NULL;
+  /* What both have has been said once. */
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (other->notices.count[kind] &&
+        other->notices.count[kind] != input->trace->notices.count[kind])
+      skew_notices_add(&notices, kind, other->notices.count[kind], "%s",
+                       other->notices.example[kind]);
+  skew_terminal_print_notices(&notices);
+  return skew_require_same_run(input->trace, other, error) ? g_steal_pointer(&other) : NULL;
 }
 
 void

@@ -16,7 +16,7 @@ typedef enum {
 typedef SkewExit SkewCommand(GStrv *arguments, GError **error);
 
 SkewCommand skew_command_check, skew_command_sync, skew_command_compare, skew_command_table,
-    skew_command_convert;
+    skew_command_render, skew_command_convert;
 
 /* `entries` hold the command's own options; all texts are translated here. */
 GOptionContext *skew_command_new_options(const char *operands, const char *summary,
@@ -34,6 +34,8 @@ typedef struct {
 /* Reads and pairs a trace, and prints its notices. `settings` say how, and may be NULL. */
 gboolean skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings,
                          GError **error);
+/* Reads another trace of the same run. */
+SkewTrace *skew_input_load_other(const SkewInput *input, const char *path, GError **error);
 void skew_input_clear(SkewInput *input);
 
 /* The options of a command that writes a trace. */

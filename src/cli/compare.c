@@ -23,20 +23,8 @@ skew_command_compare(GStrv *arguments, GError **error)
   if (!skew_command_parse(context, arguments, 2, 2, error) ||
       !skew_input_load(&before, (*arguments)[1], NULL, error))
     return SKEW_EXIT_FAILED;
-  g_autoptr(SkewTrace) after =
-      skew_import((*arguments)[2], NULL, skew_terminal_get_progress(), error);
+  g_autoptr(SkewTrace) after = skew_input_load_other(&before, (*arguments)[2], error);
   if (!after)
-    return SKEW_EXIT_FAILED;
-
-  /* What both have has been said once. */
-  g_auto(SkewNotices) notices = {0};
-  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
-    if (after->notices.count[kind] &&
-        after->notices.count[kind] != before.trace->notices.count[kind])
-      skew_notices_add(&notices, kind, after->notices.count[kind], "%s",
-                       after->notices.example[kind]);
-  skew_terminal_print_notices(&notices);
-  if (!skew_require_same_run(before.trace, after, error))
     return SKEW_EXIT_FAILED;
 
   g_autoptr(SkewReport) report = skew_report_new(json);

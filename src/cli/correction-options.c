@@ -6,9 +6,9 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-static void
-add_group(GOptionContext *context, const char *name, const char *title, const char *help,
-          const GOptionEntry *entries, gpointer data)
+void
+skew_add_option_group(GOptionContext *context, const char *name, const char *title,
+                      const char *help, const GOptionEntry *entries, gpointer data)
 {
   GOptionGroup *group = g_option_group_new(name, title, help, data, NULL);
   g_option_group_set_translation_domain(group, GETTEXT_PACKAGE);
@@ -60,8 +60,8 @@ skew_add_correction_options(GOptionContext *context, SkewSettings *settings)
       SWITCH("no-backward", N_("Do not hand a jump back to earlier events")),
       G_OPTION_ENTRY_NULL,
   };
-  add_group(context, "correction", N_("Correction Options:"),
-            N_("Show only the correction options"), entries, settings);
+  skew_add_option_group(context, "correction", N_("Correction Options:"),
+                        N_("Show only the correction options"), entries, settings);
 }
 
 static gboolean
@@ -97,6 +97,6 @@ skew_add_gap_options(GOptionContext *context, SkewGapRule *rule)
        N_("and by more than this share of its length (default: 1)"), N_("PERCENT")},
       G_OPTION_ENTRY_NULL,
   };
-  add_group(context, "gaps", N_("Gap Options:"), N_("Show only the options that define a gap"),
-            entries, rule);
+  skew_add_option_group(context, "gaps", N_("Gap Options:"),
+                        N_("Show only the options that define a gap"), entries, rule);
 }

@@ -1,72 +1,45 @@
 #include "analysis/clock-table.h"
-
-#include "analysis/message-tables.h"
+#include "analysis/listings.h"
 #include "analysis/table-text.h"
-#include "cli/command.h"
-#include "cli/correction-options.h"
+#include "cli/sides.h"
 #include "cli/terminal.h"
 #include "model/error.h"
-#include "sync/correction.h"
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-typedef struct {
-  const char *name, *description;
-  /* One of these. */
-  SkewTable *(*of_timing)(const SkewTrace *trace, const SkewCausality *causality,
-                          const SkewTiming *timing);
-  SkewTable *(*of_correction)(const SkewInput *input, const SkewCorrection *correction);
-} Kind;
-
-static SkewTable *
-new_clocks_table(const SkewInput *input, const SkewCorrection *correction)
-{
-  return skew_clocks_table_new(input->trace, input->causality, correction->timing,
-                               correction->clocks);
-}
-
-static const Kind kinds[] = {
-    {"messages", N_("every paired message"), skew_messages_table_new},
-    {"unmatched", N_("sends and receives without a partner"), skew_unmatched_table_new},
-    {"clocks", N_("each clock’s offset, drift and steps"), .of_correction = new_clocks_table},
-};
+#define CLOCKS "clocks"
 
 static char *
 dup_table_list(void)
 {
   GString *list = g_string_new(_("Tables:"));
-  for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-    g_string_append_printf(list, "\n  %-12s%s", kinds[i].name, _(kinds[i].description));
+  const SkewListing *listing;
+
+  g_string_append_printf(list, "\n  %-13s%s", CLOCKS, _("each clock’s offset, drift and steps"));
+  for (guint i = 0; (listing = skew_listing_get(i)); i++)
+    g_string_append_printf(list, "\n  %-13s%s", listing->name, _(listing->description));
   return g_string_free(list, FALSE);
 }
 
-static const Kind *
-find_kind(const char *name, GError **error)
+static SkewTable *
+new_table(SkewSides *sides, const char *name, char **paths, GError **error)
 {
+  const SkewListing *listing = skew_listing_find(name);
   g_autofree char *list = dup_table_list();
 
-  for (guint i = 0; i < G_N_ELEMENTS(kinds); i++)
-    if (g_str_equal(kinds[i].name, name))
-      return &kinds[i];
-  skew_fail(error, SKEW_ERROR_BAD_VALUE, _("There is no table “%s”.\n%s"), name, list);
+  if (listing)
+    return skew_sides_load(sides, paths, listing->compares || skew_sides_want_correction(sides),
+                           error)
+               ? listing->make(&sides->scope, skew_terminal_get_progress(), error)
+               : NULL;
+  if (!g_str_equal(name, CLOCKS))
+    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("There is no table “%s”.\n%s"), name, list);
+  else if (skew_sides_load(sides, paths, TRUE, error) && skew_sides_require_clocks(sides, error))
+    return skew_clocks_table_new(sides->input.trace, sides->input.causality,
+                                 sides->correction->timing, sides->correction->clocks);
   return NULL;
-}
-
-static SkewTable *
-new_table(const Kind *kind, const SkewInput *input, const SkewSettings *settings,
-          gboolean corrected, GError **error)
-{
-  if (kind->of_timing && !corrected)
-    return kind->of_timing(input->trace, input->causality, input->trace->original);
-
-  g_autoptr(SkewCorrection) correction = skew_correction_new(
-      input->trace, input->causality, settings, skew_terminal_get_progress(), error);
-  if (!correction)
-    return NULL;
-  return kind->of_timing ? kind->of_timing(input->trace, input->causality, correction->timing)
-                         : kind->of_correction(input, correction);
 }
 
 static gboolean
@@ -83,30 +56,21 @@ print_table(const SkewTable *table, gboolean json, GError **error)
 SkewExit
 skew_command_table(GStrv *arguments, GError **error)
 {
-  gboolean json = FALSE, corrected = FALSE;
-  const GOptionEntry entries[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &json,
-       N_("Print a JSON array with an object for each row")},
-      {"corrected", 0, 0, G_OPTION_ARG_NONE, &corrected,
-       N_("Use the corrected times, as any setting other than a default also does")},
-      G_OPTION_ENTRY_NULL};
+  gboolean json = FALSE;
+  const GOptionEntry entries[] = {{"json", 0, 0, G_OPTION_ARG_NONE, &json,
+                                   N_("Print a JSON array with an object for each row")},
+                                  G_OPTION_ENTRY_NULL};
   g_autofree char *list = dup_table_list();
   g_autoptr(GOptionContext) context = skew_command_new_options(
-      "NAME TRACE",
-      N_("Prints a table as CSV with a header. Times count from the trace’s earliest event."), list,
-      entries);
-  g_autoptr(SkewSettings) settings = skew_settings_new(), defaults = skew_settings_new();
-  g_auto(SkewInput) input = {0};
+      "NAME TRACE [CORRECTED]",
+      N_("Prints a table as CSV with a header. Times count from the trace’s earliest event.\n"
+         "Columns for “after” are those of CORRECTED, or else of a correction made now."),
+      list, entries);
+  g_auto(SkewSides) sides = {0};
 
-  skew_add_correction_options(context, settings);
-  const Kind *kind = skew_command_parse(context, arguments, 2, 2, error)
-                         ? find_kind((*arguments)[1], error)
-                         : NULL;
-  if (!kind || !skew_input_load(&input, (*arguments)[2], settings, error))
+  skew_sides_add_options(&sides, context);
+  if (!skew_command_parse(context, arguments, 2, 3, error))
     return SKEW_EXIT_FAILED;
-
-  defaults->recorded_offsets = settings->recorded_offsets;
-  g_autoptr(SkewTable) table = new_table(
-      kind, &input, settings, corrected || !skew_settings_equal(settings, defaults), error);
+  g_autoptr(SkewTable) table = new_table(&sides, (*arguments)[1], *arguments + 2, error);
   return table && print_table(table, json, error) ? SKEW_EXIT_DONE : SKEW_EXIT_FAILED;
 }

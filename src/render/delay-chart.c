@@ -17,7 +17,7 @@ enum {
 };
 
 static gint64
-get_curve(const SkewClockFrame *frame, const SkewDelays *delays, SkewStage stage, double x)
+get_curve(const SkewClockFrame *frame, const SkewDelays *delays, SkewSide stage, double x)
 {
   if (stage == SKEW_AFTER && frame->clocks->applied)
     return 0;
@@ -85,7 +85,7 @@ add_cloud(SkewDelayChart *chart, const SkewClockFrame *frame, const SkewCloud *c
 /* How far from the curve a direction's faster messages lie; negative on the wrong side of it. */
 static double
 measure_reach(const SkewDelayChart *chart, const SkewClockFrame *frame, const SkewDelays *delays,
-              SkewStage stage, SkewDirection direction, double *nearest)
+              SkewSide stage, SkewDirection direction, double *nearest)
 {
   g_autofree double *distances = g_new(double, chart->dots[direction].len + 1);
   int n = 0;
@@ -102,7 +102,7 @@ measure_reach(const SkewDelayChart *chart, const SkewClockFrame *frame, const Sk
 
 static SkewValueAxis
 fit_axis(const SkewDelayChart *chart, const SkewClockFrame *frame, const SkewDelays *delays,
-         SkewStage stage, int height)
+         SkewSide stage, int height)
 {
   gint64 origin = chart->curve[chart->columns.len / 2];
   double least = 0, most = 0;
@@ -118,7 +118,7 @@ fit_axis(const SkewDelayChart *chart, const SkewClockFrame *frame, const SkewDel
 }
 
 SkewDelayChart
-skew_delay_chart(const SkewClockFrame *frame, const SkewDelays *delays, SkewStage stage, int height)
+skew_delay_chart(const SkewClockFrame *frame, const SkewDelays *delays, SkewSide stage, int height)
 {
   SkewColumns columns = skew_clock_frame_get_columns(frame);
   SkewDelayChart chart = {columns, g_new0(gint64, columns.len)};
@@ -180,7 +180,7 @@ paint_cloud(const SkewDelayChart *chart, const SkewPen *pen, SkewDirection direc
 
 static void
 paint_stage(const SkewClockFrame *frame, const SkewPen *pen, const SkewDelays *delays,
-            SkewStage stage, int height)
+            SkewSide stage, int height)
 {
   g_auto(SkewDelayChart) chart = skew_delay_chart(frame, delays, stage, height);
   g_autofree char *base = skew_value_axis_dup_base_text(&chart.axis);

@@ -25,7 +25,7 @@ typedef struct {
 
 /* `delays` must have a partner. */
 SkewDelayChart skew_delay_chart(const SkewClockFrame *frame, const SkewDelays *delays,
-                                SkewStage stage, int height);
+                                SkewSide stage, int height);
 void skew_delay_chart_clear(SkewDelayChart *chart);
 
 /* Paints both stages, one above the other, or says why it cannot. `delays` is NULL until they have

@@ -30,9 +30,9 @@ find_partner(const SkewScene *scene, const SkewClocks *clocks, guint32 clock)
 static SkewDelay
 measure(const SkewScene *scene, SkewEventRef here, SkewEventRef there)
 {
-  const SkewTiming *timings[SKEW_N_STAGES] = {scene->trace->original, scene->timing};
+  const SkewTiming *timings[SKEW_N_SIDES] = {scene->trace->original, scene->timing};
   SkewDelay delay = {skew_scene_get_time(scene, here)};
-  for (SkewStage stage = 0; stage < SKEW_N_STAGES; stage++)
+  for (SkewSide stage = 0; stage < SKEW_N_SIDES; stage++)
     delay.lead_ns[stage] =
         skew_trace_to_ns(scene->trace, skew_timing_get(timings[stage], here) -
                                            skew_timing_get(timings[stage], there));
@@ -79,7 +79,7 @@ skew_delays_new(const SkewScene *scene, const SkewClocks *clocks, guint32 clock,
   for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
     skew_vector_trim(&delays->messages[direction]);
     skew_vector_sort(&delays->messages[direction], compare_times);
-    for (SkewStage stage = 0; stage < SKEW_N_STAGES; stage++) {
+    for (SkewSide stage = 0; stage < SKEW_N_SIDES; stage++) {
       SkewCloud *cloud = &delays->clouds[stage][direction];
       *cloud = (SkewCloud){delays->messages[direction].at, delays->messages[direction].len,
                            direction, stage};
@@ -102,7 +102,7 @@ clear_delays(gpointer data)
 {
   SkewDelays *delays = data;
   for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
-    for (SkewStage stage = 0; stage < SKEW_N_STAGES; stage++)
+    for (SkewSide stage = 0; stage < SKEW_N_SIDES; stage++)
       skew_span_index_clear(&delays->clouds[stage][direction].index);
     skew_vector_clear(&delays->messages[direction]);
   }

@@ -6,6 +6,7 @@
  * mirrored. So the difference of the two clocks runs between the leads of the two directions. */
 #pragma once
 
+#include "analysis/scope.h"
 #include "model/clocks.h"
 #include "render/scene.h"
 
@@ -15,15 +16,9 @@ typedef enum {
   SKEW_N_DIRECTIONS
 } SkewDirection;
 
-typedef enum {
-  SKEW_BEFORE,
-  SKEW_AFTER,
-  SKEW_N_STAGES
-} SkewStage;
-
 typedef struct {
   gint64 time; /* of its end on the chosen clock, from the corrected timing's start */
-  gint64 lead_ns[SKEW_N_STAGES];
+  gint64 lead_ns[SKEW_N_SIDES];
 } SkewDelay;
 
 /* The messages of one direction and stage. The heaviest item of the index is the fastest. */
@@ -31,14 +26,14 @@ typedef struct {
   const SkewDelay *at; /* by time */
   guint32 len;
   SkewDirection direction;
-  SkewStage stage;
+  SkewSide stage;
   SkewSpanIndex index;
 } SkewCloud;
 
 typedef struct {
   guint32 clock, partner; /* `partner` is SKEW_NONE if there is no other clock */
   SKEW_VECTOR(SkewDelay) messages[SKEW_N_DIRECTIONS];
-  SkewCloud clouds[SKEW_N_STAGES][SKEW_N_DIRECTIONS];
+  SkewCloud clouds[SKEW_N_SIDES][SKEW_N_DIRECTIONS];
 } SkewDelays;
 
 /* `scene` is the corrected one. A `partner` of SKEW_NONE picks the clock that shares most messages

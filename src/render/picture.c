@@ -2,30 +2,129 @@
 
 #include "model/error.h"
 
+#include <cairo-pdf.h>
+#include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
 
+#define MIN_CLOCK_HEIGHT 64
+/* A gigabyte of them. */
+#define MAX_PIXELS (1 << 28)
+
+struct SkewPicture {
+  void (*paint)(const SkewPicture *picture, cairo_t *cr);
+  SkewPictureStyle style;
+  char *font_family;
+  SkewTimeline *timeline;
+  SkewChart *charts[2];
+  SkewClockSheet sheet; /* it borrows the following */
+  SkewScene *scene;
+  SkewCorrection *correction;
+  SkewDelays *delays;
+};
+
+static SkewPicture *
+new_picture(void (*paint)(const SkewPicture *picture, cairo_t *cr), SkewPictureStyle style,
+            const char *font_family)
+{
+  SkewPicture *picture = g_new(SkewPicture, 1);
+  *picture = (SkewPicture){paint, style, g_strdup(font_family)};
+  return picture;
+}
+
 static void
-paint_timeline(gconstpointer timeline, cairo_t *cr)
+paint_timeline(const SkewPicture *picture, cairo_t *cr)
 {
-  skew_timeline_paint(timeline, cr);
+  skew_timeline_paint(picture->timeline, cr);
 }
 
-SkewPicture
-skew_picture_of_timeline(const SkewTimeline *timeline)
+SkewPicture *
+skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style)
 {
-  return (SkewPicture){paint_timeline, timeline, timeline->width, timeline->height};
+  SkewPicture *picture = new_picture(paint_timeline, style, NULL);
+  picture->timeline = skew_timeline_new_resized(timeline, style.width, style.height);
+  picture->timeline->palette = style.palette;
+  return picture;
 }
 
 static void
-paint_clocks(gconstpointer sheet, cairo_t *cr)
+paint_clocks(const SkewPicture *picture, cairo_t *cr)
 {
-  skew_clock_sheet_paint(sheet, cr);
+  skew_clock_sheet_paint(&picture->sheet, cr);
 }
 
-SkewPicture
-skew_picture_of_clocks(const SkewClockSheet *sheet)
+SkewPicture *
+skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
+                        SkewPictureStyle style)
 {
-  return (SkewPicture){paint_clocks, sheet, sheet->frame.width, skew_clock_sheet_get_height(sheet)};
+  SkewPicture *picture = new_picture(paint_clocks, style, sheet->frame.font_family);
+  SkewClockSheet *own = &picture->sheet;
+
+  picture->scene = skew_scene_ref(sheet->frame.scene);
+  picture->correction = skew_correction_ref(correction);
+  picture->delays = sheet->delays ? skew_delays_ref(sheet->delays) : NULL;
+  *own = *sheet;
+  own->frame.font_family = picture->font_family;
+  own->frame.palette = style.palette;
+  own->frame.width = style.width;
+
+  own->chart_height = own->delays_height = 0;
+  int room = style.height - skew_clock_sheet_get_height(own),
+      for_clocks = sheet->delays ? room * 3 / 5 : room;
+  own->n_clocks = MAX(MIN(own->n_clocks, (guint32)for_clocks / MIN_CLOCK_HEIGHT), 1);
+  own->chart_height = for_clocks / (int)own->n_clocks;
+  own->delays_height = sheet->delays ? room - own->chart_height * (int)own->n_clocks : 0;
+  return picture;
+}
+
+static void
+paint_charts(const SkewPicture *picture, cairo_t *cr)
+{
+  int n = picture->charts[1] ? 2 : 1;
+
+  for (int i = 0; i < n; i++) {
+    SkewChartView view = {picture->charts[i],       picture->style.palette, picture->font_family,
+                          picture->style.width / n, picture->style.height,  SKEW_NONE};
+    skew_chart_paint(&view, cr);
+    cairo_translate(cr, view.width, 0);
+  }
+}
+
+SkewPicture *
+skew_picture_new_charts(const SkewChart *first, const SkewChart *second, const char *font_family,
+                        SkewPictureStyle style)
+{
+  SkewPicture *picture = new_picture(paint_charts, style, font_family);
+  picture->charts[0] = skew_chart_ref(first);
+  picture->charts[1] = second ? skew_chart_ref(second) : NULL;
+  return picture;
+}
+
+void
+skew_picture_free(SkewPicture *picture)
+{
+  g_clear_pointer(&picture->timeline, skew_timeline_free);
+  g_clear_pointer(&picture->charts[0], skew_chart_unref);
+  g_clear_pointer(&picture->charts[1], skew_chart_unref);
+  g_clear_pointer(&picture->scene, skew_scene_unref);
+  g_clear_pointer(&picture->correction, skew_correction_unref);
+  g_clear_pointer(&picture->delays, skew_delays_unref);
+  g_free(picture->font_family);
+  g_free(picture);
+}
+
+const char *
+skew_picture_get_format(const char *path, GError **error)
+{
+  static const char *const formats[] = {"png", "svg", "pdf"};
+  const char *dot = strrchr(path, '.');
+
+  for (guint i = 0; dot && i < G_N_ELEMENTS(formats); i++)
+    if (g_ascii_strcasecmp(dot + 1, formats[i]) == 0)
+      return formats[i];
+  skew_fail(error, SKEW_ERROR_BAD_TARGET,
+            _("The name of a picture must end in “.png”, “.svg” or “.pdf”, and “%s” does not."),
+            path);
+  return NULL;
 }
 
 static cairo_status_t
@@ -35,42 +134,73 @@ append_bytes(void *data, const unsigned char *bytes, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_status_t
-encode(const SkewPicture *picture, int scale, GByteArray *png)
+static cairo_surface_t *
+new_surface(SkewPictureStyle style, const char *format, int scale, GByteArray *bytes)
 {
-  cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture->width * scale,
-                                                        picture->height * scale);
-  cairo_surface_set_device_scale(surface, scale, scale);
+  cairo_surface_t *surface;
+
+  if (g_str_equal(format, "pdf"))
+    return cairo_pdf_surface_create_for_stream(append_bytes, bytes, style.width, style.height);
+  if (g_str_equal(format, "svg")) {
+    surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, style.width, style.height);
+    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
+  } else {
+    surface =
+        cairo_image_surface_create(CAIRO_FORMAT_RGB24, style.width * scale, style.height * scale);
+    cairo_surface_set_device_scale(surface, scale, scale);
+  }
+  return surface;
+}
+
+GBytes *
+skew_picture_encode(const SkewPicture *picture, const char *format, int scale, GError **error)
+{
+  gboolean is_png = g_str_equal(format, "png");
+  if (is_png && (gint64)picture->style.width * picture->style.height * scale * scale > MAX_PIXELS) {
+    skew_fail(error, SKEW_ERROR_TOO_LARGE,
+              _("A PNG cannot have more than %d million pixels. Choose a smaller size or scale, or "
+                "a PDF."),
+              MAX_PIXELS / 1000000);
+    return NULL;
+  }
+
+  g_autoptr(GByteArray) bytes = g_byte_array_new();
+  cairo_surface_t *surface = new_surface(picture->style, format, scale, bytes);
   cairo_t *cr = cairo_create(surface);
-  picture->paint(picture->subject, cr);
+  skew_color_use(cr, picture->style.palette->background, 1);
+  cairo_paint(cr);
+  picture->paint(picture, cr);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
-  if (status == CAIRO_STATUS_SUCCESS)
-    status = cairo_surface_write_to_png_stream(surface, append_bytes, png);
+
+  if (status == CAIRO_STATUS_SUCCESS && is_png)
+    status = cairo_surface_write_to_png_stream(surface, append_bytes, bytes);
+  cairo_surface_finish(surface);
+  status = status == CAIRO_STATUS_SUCCESS ? cairo_surface_status(surface) : status;
   cairo_surface_destroy(surface);
-  return status;
+  if (status == CAIRO_STATUS_SUCCESS)
+    return g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+  skew_fail(error, SKEW_ERROR_WRITE, _("Cannot paint the picture: %s."),
+            cairo_status_to_string(status));
+  return NULL;
 }
 
 gboolean
-skew_picture_write_png(const SkewPicture *picture, int scale, const char *path,
-                       SkewProgress *progress, GError **error)
+skew_picture_write(const SkewPicture *picture, int scale, const char *path, SkewProgress *progress,
+                   GError **error)
 {
-  g_autofree char *lower_case = g_ascii_strdown(path, -1);
-  if (!g_str_has_suffix(lower_case, ".png"))
-    return skew_fail(error, SKEW_ERROR_BAD_TARGET,
-                     _("The name of a picture must end in “.png”, and “%s” does not."), path);
+  const char *format = skew_picture_get_format(path, error);
+  if (!format)
+    return FALSE;
 
   skew_progress_begin(progress, _("Painting the picture"), 1);
-  g_autoptr(GByteArray) png = g_byte_array_new();
-  cairo_status_t status = encode(picture, scale, png);
-  if (status != CAIRO_STATUS_SUCCESS)
-    return skew_fail(error, SKEW_ERROR_WRITE, _("Cannot paint “%s”: %s."), path,
-                     cairo_status_to_string(status));
-  if (!skew_progress_advance(progress, 1, error))
+  g_autoptr(GBytes) bytes = skew_picture_encode(picture, format, scale, error);
+  if (!bytes || !skew_progress_advance(progress, 1, error))
     return FALSE;
 
   g_autoptr(GError) cause = NULL;
-  if (!g_file_set_contents(path, (const char *)png->data, png->len, &cause))
-    return skew_fail(error, SKEW_ERROR_WRITE, _("Cannot write “%s”: %s."), path, cause->message);
-  return TRUE;
+
+  return g_file_set_contents(path, g_bytes_get_data(bytes, NULL), (gssize)g_bytes_get_size(bytes),
+                             &cause) ||
+         skew_fail(error, SKEW_ERROR_WRITE, _("Cannot write “%s”: %s."), path, cause->message);
 }

@@ -1,20 +1,43 @@
-/* Writes what is painted as a picture. Blocks, so the window calls it from a worker. */
+/* A view of a chosen size, and the files that it becomes. A picture owns all that it shows, so it
+ * may go to another thread. Writing blocks, so the window does it in a worker. */
 #pragma once
 
+#include "render/chart.h"
 #include "render/clock-sheet.h"
 #include "render/timeline.h"
+#include "sync/correction.h"
 
-/* Anything that can be painted. It borrows `subject`. */
+#define SKEW_PICTURE_MIN_WIDTH 400
+#define SKEW_PICTURE_MIN_HEIGHT 240
+#define SKEW_PICTURE_MAX_SIZE 8000
+#define SKEW_PICTURE_MAX_SCALE 4
+
 typedef struct {
-  void (*paint)(gconstpointer subject, cairo_t *cr);
-  gconstpointer subject;
-  int width, height;
-} SkewPicture;
+  int width, height; /* in pixels; in a PDF, in points */
+  const SkewPalette *palette;
+} SkewPictureStyle;
 
-SkewPicture skew_picture_of_timeline(const SkewTimeline *timeline);
-SkewPicture skew_picture_of_clocks(const SkewClockSheet *sheet);
+typedef struct SkewPicture SkewPicture;
 
-/* `scale` is the file's pixels for each of the picture's. `path` must end in ".png", which also
- * keeps a slip from replacing a trace. The file appears whole or not at all. */
-gboolean skew_picture_write_png(const SkewPicture *picture, int scale, const char *path,
-                                SkewProgress *progress, GError **error);
+SkewPicture *skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style);
+/* `correction` owns the sheet's clocks. Those that do not fit the height are left out. */
+SkewPicture *skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
+                                     SkewPictureStyle style);
+/* Side by side. `second` and `font_family` may be NULL. */
+SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *second,
+                                     const char *font_family, SkewPictureStyle style);
+void skew_picture_free(SkewPicture *picture);
+
+/* "png", "svg" or "pdf", by the end of `path`. Refusing any other also keeps a slip from replacing
+ * a trace. */
+const char *skew_picture_get_format(const char *path, GError **error);
+
+/* The contents of a file. `scale` is a PNG's pixels for each of the picture's. */
+GBytes *skew_picture_encode(const SkewPicture *picture, const char *format, int scale,
+                            GError **error);
+
+/* The file appears whole or not at all. */
+gboolean skew_picture_write(const SkewPicture *picture, int scale, const char *path,
+                            SkewProgress *progress, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewPicture, skew_picture_free)

@@ -1,14 +1,13 @@
 #include "ui/exports.h"
 
+#include "analysis/table-text.h"
 #include "export/export.h"
 #include "model/error.h"
 #include "model/text.h"
 #include "ui/dialogs.h"
+#include "ui/window.h"
 
 #include <glib/gi18n.h>
-
-/* Twice the screen's pixels stay sharp in a paper or on a slide. */
-#define PICTURE_SCALE 2
 
 typedef struct {
   char *path;
@@ -17,13 +16,12 @@ typedef struct {
   SkewScene *scene;
   char *options;
   gboolean replace;
-  /* Of a picture, which shows either the timeline or the sheet. */
-  SkewPicture picture;
-  SkewTimeline *timeline;
-  SkewClockSheet sheet; /* it borrows `scene` and the following */
-  SkewCorrection *correction;
-  SkewDelays *delays;
-  char *font_family;
+  /* Of a picture. */
+  SkewPicture *picture;
+  int scale;
+  GdkTexture *texture;
+  /* Of a table. */
+  SkewTable *table;
 } Writing;
 
 static gboolean
@@ -43,7 +41,7 @@ static gboolean
 write_picture(gpointer state, SkewProgress *progress, GError **error)
 {
   const Writing *job = state;
-  return skew_picture_write_png(&job->picture, PICTURE_SCALE, job->path, progress, error);
+  return skew_picture_write(job->picture, job->scale, job->path, progress, error);
 }
 
 static void
@@ -70,6 +68,9 @@ report(gpointer toasts, gpointer state, const GError *error)
 {
   const Writing *job = state;
   GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(toasts));
+  if (!error && job->scene)
+    skew_document_mark_exported(
+        skew_view_state_get_document(skew_window_get_view_state(SKEW_WINDOW(window))), job->scene);
   if (!error)
     report_success(toasts, window, job);
   else if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
@@ -88,10 +89,9 @@ free_writing(gpointer state)
   skew_notices_clear(&job->notices);
   g_clear_pointer(&job->scene, skew_scene_unref);
   g_free(job->options);
-  g_clear_pointer(&job->timeline, skew_timeline_free);
-  g_clear_pointer(&job->correction, skew_correction_unref);
-  g_clear_pointer(&job->delays, skew_delays_unref);
-  g_free(job->font_family);
+  g_clear_pointer(&job->picture, skew_picture_free);
+  g_clear_object(&job->texture);
+  g_clear_pointer(&job->table, skew_table_unref);
   g_free(job);
 }
 
@@ -108,31 +108,60 @@ skew_exports_write_trace(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewVers
   skew_jobs_start(jobs, &kind, toasts, job);
 }
 
-static const SkewJobKind painting = {N_("Exporting the view"), write_picture, report, free_writing};
-
 void
-skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewTimeline *timeline,
+skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts, SkewPicture *picture, int scale,
                            const char *path)
 {
-  Writing *job = g_new0(Writing, 1);
-  job->path = g_strdup(path);
-  job->timeline = skew_timeline_new_copy(timeline);
-  job->picture = skew_picture_of_timeline(job->timeline);
-  skew_jobs_start(jobs, &painting, toasts, job);
+  static const SkewJobKind kind = {N_("Exporting the picture"), write_picture, report,
+                                   free_writing};
+  Writing *job = g_new(Writing, 1);
+  *job = (Writing){g_strdup(path), .picture = picture, .scale = scale};
+  skew_jobs_start(jobs, &kind, toasts, job);
+}
+
+static gboolean
+encode_picture(gpointer state, SkewProgress *progress, GError **error)
+{
+  Writing *job = state;
+  g_autoptr(GBytes) png = skew_picture_encode(job->picture, "png", job->scale, error);
+  job->texture = png ? gdk_texture_new_from_bytes(png, error) : NULL;
+  return job->texture && skew_progress_advance(progress, 0, error);
+}
+
+static void
+put_on_clipboard(gpointer toasts, gpointer state, const GError *error)
+{
+  if (error) {
+    report(toasts, state, error);
+    return;
+  }
+  gdk_clipboard_set_texture(gtk_widget_get_clipboard(toasts), ((Writing *)state)->texture);
+  adw_toast_overlay_add_toast(toasts, adw_toast_new(_("Picture copied")));
 }
 
 void
-skew_exports_write_clocks(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewClockSheet *sheet,
-                          const SkewCorrection *correction, const char *path)
+skew_exports_copy_picture(SkewJobs *jobs, AdwToastOverlay *toasts, SkewPicture *picture, int scale)
 {
-  Writing *job = g_new0(Writing, 1);
-  job->path = g_strdup(path);
-  job->scene = skew_scene_ref(sheet->frame.scene);
-  job->correction = skew_correction_ref(correction);
-  job->delays = sheet->delays ? skew_delays_ref(sheet->delays) : NULL;
-  job->font_family = g_strdup(sheet->frame.font_family);
-  job->sheet = *sheet;
-  job->sheet.frame.font_family = job->font_family;
-  job->picture = skew_picture_of_clocks(&job->sheet);
-  skew_jobs_start(jobs, &painting, toasts, job);
+  static const SkewJobKind kind = {N_("Painting the picture"), encode_picture, put_on_clipboard,
+                                   free_writing};
+  Writing *job = g_new(Writing, 1);
+  *job = (Writing){.picture = picture, .scale = scale};
+  skew_jobs_start(jobs, &kind, toasts, job);
+}
+
+static gboolean
+write_table(gpointer state, SkewProgress *progress, GError **error)
+{
+  const Writing *job = state;
+  return skew_table_save(job->table, job->path, progress, error);
+}
+
+void
+skew_exports_write_table(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewTable *table,
+                         const char *path)
+{
+  static const SkewJobKind kind = {N_("Exporting the table"), write_table, report, free_writing};
+  Writing *job = g_new(Writing, 1);
+  *job = (Writing){g_strdup(path), .table = skew_table_ref(table)};
+  skew_jobs_start(jobs, &kind, toasts, job);
 }

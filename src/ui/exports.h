@@ -1,5 +1,5 @@
-/* Writes a corrected trace or a picture in a worker, and tells the user how it went. What is
- * written is what there was at the call, whatever changes after it. Main thread only. */
+/* Writes a corrected trace, a table or a picture in a worker, and tells the user how it went. What
+ * is written is what there was at the call, whatever changes after it. Main thread only. */
 #pragma once
 
 #include "render/picture.h"
@@ -11,8 +11,10 @@
  */
 void skew_exports_write_trace(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewVersion *corrected,
                               const char *path, gboolean replace);
-void skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts,
-                                const SkewTimeline *timeline, const char *path);
-/* `correction` owns the sheet's clocks. */
-void skew_exports_write_clocks(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewClockSheet *sheet,
-                               const SkewCorrection *correction, const char *path);
+void skew_exports_write_table(SkewJobs *jobs, AdwToastOverlay *toasts, const SkewTable *table,
+                              const char *path);
+/* These two take the picture. */
+void skew_exports_write_picture(SkewJobs *jobs, AdwToastOverlay *toasts, SkewPicture *picture,
+                                int scale, const char *path);
+void skew_exports_copy_picture(SkewJobs *jobs, AdwToastOverlay *toasts, SkewPicture *picture,
+                               int scale);

@@ -1,4 +1,5 @@
-/* A window's actions that turn the page on screen into a picture. Main thread only. */
+/* A window's actions that turn the page on screen into a picture or a CSV file. Main thread only.
+ */
 #pragma once
 
 #include "ui/clocks-page.h"
@@ -16,6 +17,7 @@ typedef struct {
   SkewTablesPage *tables_page;
 } SkewPictureSources;
 
-/* Adds "win.choose-picture-target" and "win.export-picture", and keeps them enabled while the page
- * shows something. */
+/* Adds "win.choose-picture-target", "win.export-picture", "win.copy-picture",
+ * "win.choose-table-target" and "win.export-table", and keeps each enabled while the page has
+ * something for it. */
 void skew_add_picture_actions(const SkewPictureSources *sources);

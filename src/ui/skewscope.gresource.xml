@@ -5,6 +5,7 @@
     <file>correction-panel.ui</file>
     <file>details-pane.ui</file>
     <file>progress-bar.ui</file>
+    <file>picture-dialog.ui</file>
     <file>style.css</file>
     <file>tables-page.ui</file>
     <file>timeline-page.ui</file>

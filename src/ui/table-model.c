@@ -1,6 +1,9 @@
 #include "ui/table-model.h"
 
+#include "model/duration.h"
 #include "render/ruler.h"
+
+#include <glib/gi18n.h>
 
 struct _SkewTableRow {
   GObject parent_instance;
@@ -17,22 +20,47 @@ dup_nanoseconds(__int128 ns)
   return g_strconcat(ns < 0 ? "−" : "", size, NULL);
 }
 
-char *
-skew_table_row_dup_text(SkewTableRow *self, guint column)
+static char *
+dup_cell_text(const SkewCell *cell, SkewColumnType type)
 {
-  const SkewCell *cell = &self->cells[column];
   if (!cell->filled)
     return g_strdup("");
-  switch (self->table->columns[column].type) {
+  switch (type) {
   case SKEW_COLUMN_INTEGER:
     return g_strdup_printf("%" G_GINT64_FORMAT, cell->integer);
   case SKEW_COLUMN_NANOSECONDS:
+    return skew_duration_dup_text(cell->integer);
+  case SKEW_COLUMN_MOMENT:
     return dup_nanoseconds(cell->integer);
   case SKEW_COLUMN_REAL:
-    return g_strdup_printf("%.6g", cell->real);
+    return g_strdup_printf("%.2f", cell->real);
+  case SKEW_COLUMN_TERM:
+    return g_strdup(_(cell->text));
   default:
     return g_strdup(cell->text);
   }
+}
+
+char *
+skew_table_row_dup_text(SkewTableRow *self, guint column)
+{
+  return dup_cell_text(&self->cells[column], self->table->columns[column].type);
+}
+
+char *
+skew_table_dup_row_text(const SkewTable *table, guint32 row)
+{
+  g_autofree SkewCell *cells = g_new(SkewCell, table->n_columns);
+  GString *text = g_string_new(NULL);
+
+  skew_table_get_row(table, row, cells);
+  for (guint i = 0; i < table->n_columns; i++) {
+    g_autofree char *value = dup_cell_text(&cells[i], table->columns[i].type);
+    if (*value)
+      g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", _(table->columns[i].title),
+                             value);
+  }
+  return g_string_free(text, FALSE);
 }
 
 static void

@@ -10,6 +10,9 @@ G_DECLARE_FINAL_TYPE(SkewTableRow, skew_table_row, SKEW, TABLE_ROW, GObject)
 /* A cell for people to read, as plain text. */
 char *skew_table_row_dup_text(SkewTableRow *self, guint column);
 
+/* A whole row likewise, with a line for each column. */
+char *skew_table_dup_row_text(const SkewTable *table, guint32 row);
+
 #define SKEW_TYPE_TABLE_MODEL (skew_table_model_get_type())
 G_DECLARE_FINAL_TYPE(SkewTableModel, skew_table_model, SKEW, TABLE_MODEL, GObject)
 

@@ -17,6 +17,7 @@ foreach name : [
   'model',
   'otf2',
   'otf2-records',
+  'tables',
 ]
   test(name,
     executable('test-' + name, 'test-' + name + '.c',

@@ -112,6 +112,44 @@ test_tables_follow_the_correction_options(void)
 }
 
 static void
+test_a_second_file_is_the_side_after(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) gaps =
+      run(scratch, "\"$CLI\" sync \"$TRACE\" -o a.kst --align none --logical slc --no-backward "
+                   "--json >report && \"$CLI\" table gaps \"$TRACE\" a.kst --json");
+  g_auto(Outcome) report = run(scratch, "cat report");
+  g_auto(Outcome) both = run(scratch, "\"$CLI\" table gaps \"$TRACE\" a.kst --align start");
+  g_auto(Outcome) late = run(scratch, "\"$CLI\" table profile \"$TRACE\" --from 2min");
+
+  g_assert_cmpint(get_number(&report, NULL, "gaps"), >, 0);
+  g_assert_cmpint(json_array_get_length(json_node_get_array(gaps.json)), ==,
+                  get_number(&report, NULL, "gaps"));
+  assert_contains(both.err, "but not both");
+  assert_contains(late.err, "--from lies beyond the end");
+}
+
+static void
+test_render_paints_without_a_display(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) painted =
+      run(scratch,
+          "unset DISPLAY; \"$CLI\" render \"$TRACE\" -o a.svg --corrected --from 0.1s --to 120ms "
+          "--width 640 --height 480 && "
+          "\"$CLI\" render \"$TRACE\" -o b.png --view clocks && \"$CLI\" render \"$TRACE\" -o "
+          "c.pdf --view matrix && "
+          "grep -o 'viewBox=\"[0-9 ]*' a.svg && head -c 4 b.png | tail -c 3 && head -c 4 c.pdf");
+  g_auto(Outcome) again = run(scratch, "\"$CLI\" render \"$TRACE\" -o a.svg"),
+                  tiny = run(scratch, "\"$CLI\" render \"$TRACE\" -o d.png --width 3");
+
+  g_assert_cmpstr(painted.out, ==, "viewBox=\"0 0 640 480\nPNG%PDF");
+  assert_contains(again.err, "Add --force");
+  assert_contains(tiny.err, "--width must be from 400 to 8000");
+  g_assert_cmpstr(scratch_list(scratch, ""), ==, "a.svg b.png c.pdf");
+}
+
+static void
 test_sync_gives_a_trace_that_checks_and_compares(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
@@ -206,6 +244,8 @@ main(int argc, char **argv)
   ADD_TEST(check_counts_and_says_so_in_its_status);
   ADD_TEST(sync_explains_the_clocks_of_the_example);
   ADD_TEST(tables_follow_the_correction_options);
+  ADD_TEST(a_second_file_is_the_side_after);
+  ADD_TEST(render_paints_without_a_display);
   ADD_TEST(sync_gives_a_trace_that_checks_and_compares);
   ADD_TEST(violations_that_remain_are_no_failure);
   ADD_TEST(tables_come_as_csv_or_json);

@@ -236,7 +236,7 @@ test_the_curve_runs_between_the_clouds(void)
   g_auto(Charts) charts = make_charts(10);
   for (guint32 clock = 0; clock <= B; clock++) {
     g_autoptr(SkewDelays) delays = collect(&charts, clock, B - clock);
-    for (SkewStage stage = 0; stage < SKEW_N_STAGES; stage++) {
+    for (SkewSide stage = 0; stage < SKEW_N_SIDES; stage++) {
       g_auto(SkewDelayChart) chart = skew_delay_chart(&charts.frame, delays, stage, HEIGHT);
       double curve = skew_value_axis_get_y(&chart.axis, chart.curve[0]);
       for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
@@ -281,16 +281,15 @@ test_a_sheet_covers_its_picture_at_any_zoom(void)
     SkewClockSheet sheet = {charts.frame, 0, 3, B, delays[i], SKEW_CLOCK_CHART_MIN_HEIGHT, 201};
     sheet.frame.range = ranges[i];
     sheet.frame.palette = skew_palette_get(i % 2 == 1);
-    SkewPicture picture = skew_picture_of_clocks(&sheet);
+    int height = skew_clock_sheet_get_height(&sheet);
     cairo_surface_destroy(charts.picture);
-    charts.picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, picture.width, picture.height);
+    charts.picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, sheet.frame.width, height);
     cairo_t *cr = cairo_create(charts.picture);
-    picture.paint(picture.subject, cr);
+    skew_clock_sheet_paint(&sheet, cr);
     g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
     cairo_destroy(cr);
     cairo_surface_flush(charts.picture);
-    g_assert_cmpint(count_pixels(&charts, 0, -SKEW_CLOCK_GUTTER, AXIS_WIDTH, 0, picture.height), ==,
-                    0);
+    g_assert_cmpint(count_pixels(&charts, 0, -SKEW_CLOCK_GUTTER, AXIS_WIDTH, 0, height), ==, 0);
   }
 }
 

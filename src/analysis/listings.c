@@ -1,0 +1,46 @@
+#include "analysis/listings.h"
+
+#include "analysis/fault-tables.h"
+#include "analysis/histograms.h"
+#include "analysis/matrix.h"
+#include "analysis/message-tables.h"
+#include "analysis/profile.h"
+
+#include <glib/gi18n.h>
+
+static const SkewListing listings[] = {
+    {"violations", N_("Violations"), N_("receives and exits that come too early"),
+     N_("No Violations"), skew_violations_table_new, TRUE, SKEW_CHART_VIOLATIONS},
+    {"gaps", N_("Gaps"), N_("intervals that the correction lengthened"), N_("No Gaps"),
+     skew_gaps_table_new, TRUE, SKEW_CHART_GAPS},
+    {"matrix", N_("Senders and Receivers"),
+     N_("messages, violations and the fastest delay for each pair of processes"), N_("No Messages"),
+     skew_matrix_table_new, TRUE, SKEW_CHART_MATRIX},
+    {"delays", N_("Delays of Messages"), N_("a histogram of the messages’ delays"),
+     N_("No Messages"), skew_delays_table_new, TRUE, SKEW_CHART_DELAYS},
+    {"profile", N_("Time per Region"), N_("the time in each region"), N_("No Regions"),
+     skew_profile_table_new, TRUE, SKEW_CHART_PROFILE},
+    {"durations", N_("Durations of Slices"), N_("a histogram of the stays in a region, or in all"),
+     N_("No Regions"), skew_durations_table_new, TRUE, SKEW_CHART_DURATIONS},
+    {"utilization", N_("Utilization"), N_("how busy each process is"), N_("No Processes"),
+     skew_utilization_table_new, TRUE, SKEW_CHART_UTILIZATION},
+    {"messages", N_("Messages"), N_("every paired message"), N_("No Messages"),
+     skew_messages_table_new_in},
+    {"unmatched", N_("Unmatched Sends and Receives"), N_("sends and receives without a partner"),
+     N_("Every Send and Receive Has Its Partner"), skew_unmatched_table_new_in},
+};
+
+const SkewListing *
+skew_listing_get(guint index)
+{
+  return index < G_N_ELEMENTS(listings) ? &listings[index] : NULL;
+}
+
+const SkewListing *
+skew_listing_find(const char *name)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(listings); i++)
+    if (g_str_equal(listings[i].name, name))
+      return &listings[i];
+  return NULL;
+}

@@ -1,0 +1,28 @@
+/* The tables that both the window and the command line offer. Constant; any thread. */
+#pragma once
+
+#include "analysis/scope.h"
+
+typedef enum {
+  SKEW_CHART_NONE,
+  SKEW_CHART_VIOLATIONS,
+  SKEW_CHART_GAPS,
+  SKEW_CHART_MATRIX,
+  SKEW_CHART_DELAYS,
+  SKEW_CHART_DURATIONS,
+  SKEW_CHART_PROFILE,
+  SKEW_CHART_UTILIZATION,
+} SkewChartKind;
+
+typedef struct {
+  const char *name;                           /* on the command line; it never changes */
+  const char *title, *description, *if_empty; /* to be translated with _() */
+  SkewTableMaker *make;
+  gboolean compares; /* it has both sides; otherwise it shows the leading one */
+  SkewChartKind chart;
+} SkewListing;
+
+/* NULL after the last. */
+const SkewListing *skew_listing_get(guint index);
+/* NULL if there is none of that name. */
+const SkewListing *skew_listing_find(const char *name);

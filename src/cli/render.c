@@ -1,0 +1,208 @@
+#include "analysis/clock-text.h"
+#include "analysis/listings.h"
+#include "cli/sides.h"
+#include "cli/terminal.h"
+#include "model/error.h"
+#include "render/picture.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  SkewOutput output;
+  char *view, *show;
+  int width, height, scale;
+  gboolean dark;
+} Options;
+
+static void
+clear_options(Options *options)
+{
+  skew_output_clear(&options->output);
+  g_free(options->view);
+  g_free(options->show);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
+
+static gboolean
+is(const char *option, const char *value)
+{
+  return g_strcmp0(option, value) == 0;
+}
+
+static gboolean
+check_size(const char *option, int value, int least, int most, GError **error)
+{
+  return (value >= least && value <= most) ||
+         skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s must be from %d to %d."), option, least,
+                   most);
+}
+
+static gboolean
+check_view(const char *view, GError **error)
+{
+  g_autoptr(GString) views = g_string_new("timeline, clocks");
+  gboolean known = !view || is(view, "timeline") || is(view, "clocks");
+  const SkewListing *listing;
+
+  for (guint i = 0; (listing = skew_listing_get(i)); i++) {
+    if (listing->chart != SKEW_CHART_NONE) {
+      g_string_append_printf(views, ", %s", listing->name);
+      known |= is(view, listing->name);
+    }
+  }
+  return known || skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                            _("--%s cannot be “%s”. Choose one of: %s."), "view", view, views->str);
+}
+
+static gboolean
+check_options(const Options *options, GError **error)
+{
+  static const char *const shows[] = {"original", "corrected", "both", "overlay", NULL};
+  const char *path = options->output.path;
+
+  if (options->show && !g_strv_contains(shows, options->show))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
+                     "show", options->show, "original, corrected, both, overlay");
+  return skew_output_require(&options->output, error) && skew_picture_get_format(path, error) &&
+         check_view(options->view, error) &&
+         check_size("width", options->width, SKEW_PICTURE_MIN_WIDTH, SKEW_PICTURE_MAX_SIZE,
+                    error) &&
+         check_size("height", options->height, SKEW_PICTURE_MIN_HEIGHT, SKEW_PICTURE_MAX_SIZE,
+                    error) &&
+         check_size("scale", options->scale, 1, SKEW_PICTURE_MAX_SCALE, error) &&
+         (options->output.force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
+          skew_fail(error, SKEW_ERROR_TARGET_EXISTS, _("“%s” exists. Add --force to replace it."),
+                    path));
+}
+
+static SkewScene *
+new_scene(SkewSides *sides, SkewSide side, GError **error)
+{
+  return skew_scene_new(sides->scope.trace, sides->scope.causality, sides->scope.timings[side],
+                        side == SKEW_AFTER ? g_steal_pointer(&sides->gaps) : NULL,
+                        skew_terminal_get_progress(), error);
+}
+
+/* Of the leading scene. An end that was not given has the window's margin. */
+static SkewRange
+get_range(const SkewSides *sides, const SkewScene *scene)
+{
+  SkewRange range = skew_range_of_run(skew_scene_get_duration(scene));
+
+  range.from = sides->from_ns > 0 ? sides->scope.from : range.from;
+  range.to = MAX(MIN(range.to, sides->scope.to), range.from + SKEW_RANGE_MIN_LENGTH);
+  return range;
+}
+
+static SkewPicture *
+new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style, GError **error)
+{
+  gboolean has_after = sides->scope.timings[SKEW_AFTER] && !is(show, "original");
+  g_autoptr(SkewScene) before = new_scene(sides, SKEW_BEFORE, error);
+  g_autoptr(SkewScene) after = before && has_after ? new_scene(sides, SKEW_AFTER, error) : NULL;
+  if (!before || (has_after && !after))
+    return NULL;
+
+  g_autofree char *note = sides->correction
+                              ? skew_settings_dup_options(sides->settings)
+                              : g_strdup(sides->other ? sides->other->corrected_by : NULL);
+  SkewTimeline timeline = {.palette = style.palette,
+                           .range = get_range(sides, after ? after : before),
+                           .width = style.width,
+                           .height = style.height};
+  if (!is(show, "corrected"))
+    timeline.panes[timeline.n_panes++] = (SkewPane){
+        before, FALSE,
+        before->trace->corrected_by ? _("from a file corrected earlier") : _("as recorded")};
+  if (after)
+    timeline.panes[timeline.n_panes++] = (SkewPane){after, TRUE, note};
+  return skew_picture_new_timeline(&timeline, style);
+}
+
+static SkewPicture *
+new_clocks_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
+{
+  g_autoptr(SkewScene) scene =
+      skew_sides_require_clocks(sides, error) ? new_scene(sides, SKEW_AFTER, error) : NULL;
+  if (!scene)
+    return NULL;
+
+  const SkewClocks *clocks = sides->correction->clocks;
+  guint32 clock = skew_clocks_find_culprit(clocks);
+  clock = clock == SKEW_NONE ? clocks->reference : clock;
+  g_autoptr(SkewDelays) delays =
+      skew_delays_new(scene, clocks, clock, SKEW_NONE, skew_terminal_get_progress(), error);
+  SkewClockSheet sheet = {
+      {scene, clocks, .range = get_range(sides, scene)}, 0, clocks->clocks.len, clock, delays};
+  return delays ? skew_picture_new_clocks(&sheet, sides->correction, style) : NULL;
+}
+
+static SkewPicture *
+new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictureStyle style,
+                  GError **error)
+{
+  g_autoptr(SkewTable) table = listing->make(&sides->scope, skew_terminal_get_progress(), error);
+  g_autoptr(SkewChart) chart = table ? skew_chart_new(listing->chart, table, &sides->scope) : NULL;
+  return chart ? skew_picture_new_charts(chart, NULL, NULL, style) : NULL;
+}
+
+static SkewPicture *
+new_picture(SkewSides *sides, const Options *options, char **paths, GError **error)
+{
+  SkewPictureStyle style = {options->width, options->height, skew_palette_get(options->dark)};
+  gboolean is_timeline = !options->view || is(options->view, "timeline");
+  gboolean correct = !is_timeline || (options->show ? !is(options->show, "original")
+                                                    : skew_sides_want_correction(sides));
+
+  if (!skew_sides_load(sides, paths, correct, error))
+    return NULL;
+  if (is_timeline)
+    return new_timeline_picture(sides, options->show, style, error);
+  return is(options->view, "clocks")
+             ? new_clocks_picture(sides, style, error)
+             : new_chart_picture(sides, skew_listing_find(options->view), style, error);
+}
+
+SkewExit
+skew_command_render(GStrv *arguments, GError **error)
+{
+  g_auto(Options) options = {.width = 1280, .height = 720, .scale = 1};
+  const GOptionEntry entries[] = {
+      {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output.path,
+       N_("Write to PICTURE: .png, .svg or .pdf"), "PICTURE"},
+      {"force", 'f', 0, G_OPTION_ARG_NONE, &options.output.force,
+       N_("Replace PICTURE if it exists")},
+      {"view", 0, 0, G_OPTION_ARG_STRING, &options.view,
+       N_("What to paint: timeline (default), clocks, or the chart of a table"), N_("NAME")},
+      {"show", 0, 0, G_OPTION_ARG_STRING, &options.show,
+       N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
+      {"width", 0, 0, G_OPTION_ARG_INT, &options.width, N_("In pixels (default: 1280)"),
+       N_("NUMBER")},
+      {"height", 0, 0, G_OPTION_ARG_INT, &options.height, N_("In pixels (default: 720)"),
+       N_("NUMBER")},
+      {"scale", 0, 0, G_OPTION_ARG_INT, &options.scale,
+       N_("A PNG’s pixels for each of those (default: 1)"), N_("NUMBER")},
+      {"dark", 0, 0, G_OPTION_ARG_NONE, &options.dark, N_("Paint on a dark background")},
+      G_OPTION_ENTRY_NULL};
+  g_autoptr(GOptionContext) context = skew_command_new_options(
+      "TRACE [CORRECTED] -o PICTURE", N_("Paints what the window shows, without a display."),
+      N_("The timeline shows before and after if CORRECTED, --corrected or a correction\noption is "
+         "given, and otherwise the trace as it is."),
+      entries);
+  g_auto(SkewSides) sides = {0};
+
+  skew_sides_add_options(&sides, context);
+  if (!skew_command_parse(context, arguments, 1, 2, error) || !check_options(&options, error))
+    return SKEW_EXIT_FAILED;
+  g_autoptr(SkewPicture) picture = new_picture(&sides, &options, *arguments + 1, error);
+  if (!picture)
+    return SKEW_EXIT_FAILED;
+
+  /* If this fails, writing says why. */
+  g_autofree char *folder = g_path_get_dirname(options.output.path);
+  g_mkdir_with_parents(folder, 0777);
+  return skew_picture_write(picture, options.scale, options.output.path,
+                            skew_terminal_get_progress(), error)
+             ? SKEW_EXIT_DONE
+             : SKEW_EXIT_FAILED;
+}
