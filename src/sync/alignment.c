@@ -21,20 +21,24 @@
 
 /* Gives the locations of a process their recorded times, moved by `ticks`. */
 static void
-shift_process(const SkewTrace *trace, SkewTiming *timing, guint32 index, __int128 ticks)
+shift_process(const SkewTrace *trace, SkewTiming *timing, SkewAlignedTimes *aligned, guint32 index,
+              __int128 ticks, gboolean by_hand)
 {
   const SkewProcess *process = &trace->processes.at[index];
 
   for (guint32 location = process->first_location;
-       location < process->first_location + process->n_locations; location++)
+       location < process->first_location + process->n_locations; location++) {
+    skew_vector_clear(&aligned->locations[location].holds);
+    aligned->locations[location] = (SkewAlignedLocation){ticks, .by_hand = by_hand};
     for (guint32 event = 0; event < timing->n_events[location]; event++)
       timing->times[location][event] =
           skew_clamp_time(trace->original->times[location][event] + ticks);
+  }
 }
 
 /* Kaira's weak synchronization. A process's threads share its clock, so they move together. */
 static void
-align_starts(const SkewTrace *trace, SkewTiming *timing)
+align_starts(const SkewTrace *trace, SkewTiming *timing, SkewAlignedTimes *aligned)
 {
   for (guint32 i = 0; i < trace->processes.len; i++) {
     const SkewProcess *process = &trace->processes.at[i];
@@ -44,7 +48,7 @@ align_starts(const SkewTrace *trace, SkewTiming *timing)
          location < process->first_location + process->n_locations; location++)
       if (timing->n_events[location])
         start = MIN(start, timing->times[location][0]);
-    shift_process(trace, timing, i, (__int128)trace->original->start - start);
+    shift_process(trace, timing, aligned, i, (__int128)trace->original->start - start, FALSE);
   }
 }
 
@@ -55,6 +59,7 @@ typedef struct {
   SkewFit *fit;
   SkewGroup *groups; /* [anchor] */
   double contradicting_share;
+  SkewAlignedTimes *aligned; /* borrowed while it is applied */
 } Attempt;
 
 static void
@@ -118,6 +123,15 @@ dup_groups(const SkewFit *fit, gboolean line_up)
   return groups;
 }
 
+static void
+hold(SkewAlignedLocation *aligned, guint32 event, gint64 time)
+{
+  if (aligned->holds.len && skew_vector_last(&aligned->holds).end == event)
+    skew_vector_last(&aligned->holds).end++;
+  else
+    skew_vector_push(&aligned->holds, (SkewHold){event, event + 1, time});
+}
+
 static gboolean
 apply_curve(guint32 location, gpointer data, GError **error)
 {
@@ -125,16 +139,18 @@ apply_curve(guint32 location, gpointer data, GError **error)
   const SkewFit *fit = attempt->fit;
   const SkewFitClock *clock = &fit->clocks[fit->clock_of[location]];
   const gint64 *recorded = fit->trace->original->times[location];
-  __int128 move = (__int128)attempt->groups[clock->anchor].zero - clock->origin;
+  SkewAlignedLocation *aligned = &attempt->aligned->locations[location];
   gint64 *times = attempt->timing->times[location];
 
+  aligned->move = (__int128)attempt->groups[clock->anchor].zero - clock->origin;
+  aligned->fitted = TRUE;
   for (guint32 event = 0; event < attempt->timing->n_events[location]; event++) {
-    double own = (double)(times[event] - clock->origin) * fit->tick;
-    times[event] = skew_clamp_time(times[event] + move -
-                                   skew_fit_to_ticks(fit, skew_fit_get_curve(clock, own)));
+    times[event] = skew_fit_apply_curve(fit, clock, times[event], aligned->move);
     /* A step that was a little overestimated must not turn an interval round. */
-    if (event && recorded[event] >= recorded[event - 1])
-      times[event] = MAX(times[event], times[event - 1]);
+    if (event && recorded[event] >= recorded[event - 1] && times[event] < times[event - 1]) {
+      times[event] = times[event - 1];
+      hold(aligned, event, times[event]);
+    }
   }
   return skew_progress_advance(fit->progress, attempt->timing->n_events[location], error);
 }
@@ -171,7 +187,7 @@ name_contradictions(const SkewFit *fit, SkewClocks *clocks)
 
 static SkewTiming *
 align_by_fit(const SkewTrace *trace, const SkewCausality *causality, const SkewSettings *settings,
-             SkewClocks **found, SkewProgress *progress, GError **error)
+             SkewAlignedTimes *aligned, SkewClocks **found, SkewProgress *progress, GError **error)
 {
   g_autoptr(Attempt) attempt =
       attempt_new(trace, causality, settings, settings->clock_per, 0, progress);
@@ -200,9 +216,12 @@ align_by_fit(const SkewTrace *trace, const SkewCausality *causality, const SkewS
 
   if (applied) {
     skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
+    attempt->aligned = aligned;
     if (!skew_parallel_for(trace->locations.len, apply_curve, attempt, error))
       return NULL;
     name_contradictions(attempt->fit, clocks);
+    skew_fit_keep_only_curves(attempt->fit);
+    aligned->fit = g_steal_pointer(&attempt->fit);
   } else {
     skew_timing_unref(attempt->timing);
     attempt->timing = skew_timing_new_copy(trace->original);
@@ -227,7 +246,7 @@ describe_shift(SkewClock *clock, gint64 ns)
 
 SkewTiming *
 skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSettings *settings,
-           SkewClocks **clocks, SkewProgress *progress, GError **error)
+           SkewAlignedTimes *aligned, SkewClocks **clocks, SkewProgress *progress, GError **error)
 {
   if (settings->reference && skew_find_process(trace, settings->reference, error) == SKEW_NONE)
     return NULL;
@@ -235,16 +254,18 @@ skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSet
     if (skew_find_process(trace, settings->shifts.at[i].name, error) == SKEW_NONE)
       return NULL;
 
-  SkewTiming *timing = settings->align >= SKEW_ALIGN_OFFSET
-                           ? align_by_fit(trace, causality, settings, clocks, progress, error)
-                           : skew_timing_new_copy(trace->original);
+  SkewTiming *timing =
+      settings->align >= SKEW_ALIGN_OFFSET
+          ? align_by_fit(trace, causality, settings, aligned, clocks, progress, error)
+          : skew_timing_new_copy(trace->original);
   if (timing && settings->align == SKEW_ALIGN_START)
-    align_starts(trace, timing);
+    align_starts(trace, timing, aligned);
 
   for (guint32 i = 0; timing && i < trace->processes.len; i++) {
     const SkewShift *shift = skew_find_shift(trace, settings, i);
     if (shift)
-      shift_process(trace, timing, i, skew_ns_to_ticks(shift->ns, trace->ticks_per_second));
+      shift_process(trace, timing, aligned, i, skew_ns_to_ticks(shift->ns, trace->ticks_per_second),
+                    TRUE);
     if (shift && *clocks)
       describe_shift(&(*clocks)->clocks.at[(*clocks)->of_process[i]], shift->ns);
   }

@@ -3,9 +3,11 @@
 
 #include "model/causality.h"
 #include "model/clocks.h"
+#include "sync/aligned-times.h"
 #include "sync/settings.h"
 
-/* Returns a new, unsealed timing, and in `clocks` what was found out, if the settings fit any. */
+/* Returns a new, unsealed timing, and in `clocks` what was found out, if the settings fit any. It
+ * notes what it does in `aligned`, which is new. */
 SkewTiming *skew_align(const SkewTrace *trace, const SkewCausality *causality,
-                       const SkewSettings *settings, SkewClocks **clocks, SkewProgress *progress,
-                       GError **error);
+                       const SkewSettings *settings, SkewAlignedTimes *aligned, SkewClocks **clocks,
+                       SkewProgress *progress, GError **error);

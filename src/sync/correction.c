@@ -9,13 +9,18 @@ skew_correction_new(const SkewTrace *trace, const SkewCausality *causality,
 {
   g_autoptr(SkewCorrection) correction = g_atomic_rc_box_new0(SkewCorrection);
   correction->settings = skew_settings_new_copy(settings);
-  correction->timing = skew_align(trace, causality, settings, &correction->clocks, progress, error);
+  correction->aligned = skew_aligned_times_new(trace->locations.len);
+  correction->timing = skew_align(trace, causality, settings, correction->aligned,
+                                  &correction->clocks, progress, error);
 
   if (!correction->timing)
     return NULL;
-  if (settings->logical != SKEW_LOGICAL_NONE &&
-      !skew_run_logical_clock(trace, causality, settings, correction->timing, progress, error))
-    return NULL;
+  if (settings->logical != SKEW_LOGICAL_NONE) {
+    correction->checkpoints =
+        skew_run_logical_clock(trace, causality, settings, correction->timing, progress, error);
+    if (!correction->checkpoints)
+      return NULL;
+  }
   skew_timing_seal(correction->timing);
   return g_steal_pointer(&correction);
 }
@@ -33,10 +38,30 @@ clear_correction(gpointer data)
   skew_settings_free(correction->settings);
   g_clear_pointer(&correction->timing, skew_timing_unref);
   g_clear_pointer(&correction->clocks, skew_clocks_free);
+  g_clear_pointer(&correction->checkpoints, skew_checkpoints_free);
+  skew_aligned_times_free(correction->aligned);
 }
 
 void
 skew_correction_unref(SkewCorrection *correction)
 {
   g_atomic_rc_box_release_full(correction, clear_correction);
+}
+
+SkewMoves
+skew_correction_get_moves(const SkewCorrection *correction, const SkewTrace *trace,
+                          SkewEventRef event)
+{
+  SkewMoves moves = {.next_jump = SKEW_NONE};
+  gint64 time = skew_aligned_times_get(correction->aligned, trace->original, event);
+  gboolean by_hand = correction->aligned->locations[event.location].by_hand;
+
+  moves.by[by_hand ? SKEW_MOVE_SHIFT : SKEW_MOVE_ALIGNMENT] =
+      time - skew_timing_get(trace->original, event);
+  if (correction->checkpoints)
+    skew_checkpoints_replay(correction->checkpoints, correction->aligned, trace->original, event,
+                            &moves);
+  time += moves.by[SKEW_MOVE_FORWARD] + moves.by[SKEW_MOVE_SPACING] + moves.by[SKEW_MOVE_JUMP];
+  moves.by[SKEW_MOVE_BACKWARD] = skew_timing_get(correction->timing, event) - time;
+  return moves;
 }

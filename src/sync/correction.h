@@ -4,12 +4,16 @@
 
 #include "model/causality.h"
 #include "model/clocks.h"
+#include "model/moves.h"
 #include "sync/settings.h"
 
 typedef struct {
   SkewSettings *settings;
   SkewTiming *timing;
   SkewClocks *clocks; /* NULL unless the alignment is one that fits them */
+  /* For skew_correction_get_moves(). */
+  struct SkewAlignedTimes *aligned;
+  struct SkewCheckpoints *checkpoints; /* NULL without a logical clock */
 } SkewCorrection;
 
 /* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other
@@ -19,5 +23,9 @@ SkewCorrection *skew_correction_new(const SkewTrace *trace, const SkewCausality 
                                     GError **error);
 SkewCorrection *skew_correction_ref(const SkewCorrection *correction);
 void skew_correction_unref(SkewCorrection *correction);
+
+/* Exact, and quick enough for the main thread. `trace` is the one that was corrected. */
+SkewMoves skew_correction_get_moves(const SkewCorrection *correction, const SkewTrace *trace,
+                                    SkewEventRef event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewCorrection, skew_correction_unref)

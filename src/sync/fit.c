@@ -45,25 +45,45 @@ skew_fit_new(const SkewTrace *trace, const SkewCausality *causality,
   return fit;
 }
 
-void
-skew_fit_free(SkewFit *fit)
+static void
+clear_clock(SkewFitClock *clock)
 {
-  for (guint32 i = 0; i < fit->n_nodes; i++) {
-    SkewFitClock *clock = &fit->clocks[i];
-    for (guint32 j = 0; j < clock->steps.len; j++)
-      g_free(clock->steps.at[j].cuts);
-    g_free(clock->steps.at);
-    g_free(clock->locations.at);
-    g_free(clock->knots.at);
-    g_free(clock->bounds.at);
-  }
-  g_free(fit->clocks);
+  for (guint32 i = 0; i < clock->steps.len; i++)
+    g_free(clock->steps.at[i].cuts);
+  g_free(clock->steps.at);
+  g_free(clock->locations.at);
+  g_free(clock->knots.at);
+  g_free(clock->bounds.at);
+}
+
+void
+skew_fit_keep_only_curves(SkewFit *fit)
+{
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    skew_vector_clear(&fit->clocks[i].bounds);
+  for (guint32 i = fit->n_clocks; i < fit->n_nodes; i++)
+    clear_clock(&fit->clocks[i]);
   g_free(fit->crowds.at);
-  g_free(fit->clock_of);
-  g_free(fit->place_of);
   g_free(fit->bounds.at);
   g_free(fit->edges.at);
   skew_index_map_clear(&fit->set_aside);
+  *fit = (SkewFit){.tick = fit->tick,
+                   .clock_of = fit->clock_of,
+                   .place_of = fit->place_of,
+                   .n_clocks = fit->n_clocks,
+                   .n_nodes = fit->n_clocks,
+                   .clocks = g_renew(SkewFitClock, fit->clocks, fit->n_clocks)};
+}
+
+void
+skew_fit_free(SkewFit *fit)
+{
+  skew_fit_keep_only_curves(fit);
+  for (guint32 i = 0; i < fit->n_clocks; i++)
+    clear_clock(&fit->clocks[i]);
+  g_free(fit->clocks);
+  g_free(fit->clock_of);
+  g_free(fit->place_of);
   g_free(fit);
 }
 

@@ -88,6 +88,8 @@ SkewFit *skew_fit_new(const SkewTrace *trace, const SkewCausality *causality,
                       const guint32 *clock_of_process, guint32 n_clocks, SkewTiming *timing,
                       SkewProgress *progress);
 void skew_fit_free(SkewFit *fit);
+/* Lets go of the evidence and of all that it borrows. The clocks' knots and steps remain. */
+void skew_fit_keep_only_curves(SkewFit *fit);
 
 /* Sets a clock's span from the timing. */
 void skew_fit_measure_span(const SkewFit *fit, SkewFitClock *clock);

@@ -7,6 +7,7 @@
 #include <glib/gi18n.h>
 
 #define TURNS_PER_REPORT 4096
+#define EVENTS_PER_CHECKPOINT 1024
 /* Adding a minimum of this size to any time cannot overflow. */
 #define MAX_MINIMUM (SKEW_TIME_MAX / 4)
 
@@ -18,10 +19,27 @@ typedef struct {
   gboolean overflowed;
 } Rules;
 
+/* A clock as an event left it. */
+typedef struct {
+  guint32 event;
+  gint64 time, shift;
+  double faded;
+  gint64 jump; /* of that event; may be 0 */
+} Checkpoint;
+
+typedef SKEW_VECTOR(Checkpoint) Checkpoints;
+
+struct SkewCheckpoints {
+  Rules rules;
+  guint32 n_locations;
+  Checkpoints *of_location;
+};
+
 /* The forward pass on one location. It sees the others only through `floor`. */
 typedef struct {
   gint64 *times;
   SkewJumps *jumps;
+  Checkpoints *checkpoints;
   guint32 next;
   gint64 floor; /* what the next event's constraints demand */
   gboolean waits;
@@ -48,34 +66,49 @@ fade(Clock *clock, const Rules *rules, gint64 recorded)
   clock->shift = MAX(clock->shift - whole, 0);
 }
 
-static inline void
-tick(Clock *clock, Rules *rules)
+/* Where the next event would be for the sake of its own location. */
+static inline gint64
+carry_on(Clock *clock, Rules *rules, gint64 recorded, gint64 previous)
 {
-  guint32 i = clock->next++;
-  gint64 recorded = clock->times[i];
-
   if (rules->controlled && clock->shift)
     fade(clock, rules, recorded);
   gint64 time = add_within_range(rules, recorded, clock->shift);
+  if (clock->next == 0)
+    return time;
+  gint64 spaced = add_within_range(rules, previous, rules->min_spacing);
+  return MAX(time, spaced);
+}
 
-  if (i > 0) {
-    gint64 spaced = add_within_range(rules, clock->times[i - 1], rules->min_spacing);
-    time = MAX(time, spaced);
-  }
-  if (clock->waits) {
-    if (clock->floor > time) {
-      gint64 floor = add_within_range(rules, clock->floor, 0);
-      skew_vector_push(clock->jumps, (SkewJump){i, floor - time});
-      time = floor;
-    }
-    if (rules->forward)
-      clock->shift = time - recorded;
-    clock->waits = FALSE;
-  }
-  if (rules->controlled && rules->forward)
+static inline void
+settle(Clock *clock, const Rules *rules, gint64 recorded, gint64 time)
+{
+  if (rules->forward && (rules->controlled || clock->waits))
     clock->shift = time - recorded;
+  clock->waits = FALSE;
   clock->recorded = recorded;
+  clock->next++;
+}
+
+static inline void
+tick(Clock *clock, Rules *rules)
+{
+  guint32 i = clock->next;
+  gint64 recorded = clock->times[i], jump = 0;
+  gint64 time = carry_on(clock, rules, recorded, i > 0 ? clock->times[i - 1] : 0);
+
+  if (clock->waits && clock->floor > time) {
+    jump = add_within_range(rules, clock->floor, 0) - time;
+    skew_vector_push(clock->jumps, (SkewJump){i, jump});
+    time += jump;
+  }
+  /* A replay does not know which events wait, so whatever waiting changes is noted. */
+  gboolean noted =
+      jump || i % EVENTS_PER_CHECKPOINT == 0 ||
+      (clock->waits && rules->forward && !rules->controlled && clock->shift != time - recorded);
+  settle(clock, rules, recorded, time);
   clock->times[i] = time;
+  if (noted)
+    skew_vector_push(clock->checkpoints, (Checkpoint){i, time, clock->shift, clock->faded, jump});
 }
 
 static void
@@ -95,13 +128,14 @@ take_turn(Clock *clock, Rules *rules, const SkewPoint *points, guint32 n_points,
 
 static gboolean
 run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jumps,
-            SkewProgress *progress, GError **error)
+            Checkpoints *checkpoints, SkewProgress *progress, GError **error)
 {
   const SkewSchedule *schedule = floors->schedule;
   g_autofree Clock *clocks = g_new(Clock, timing->n_locations);
 
   for (guint32 i = 0; i < timing->n_locations; i++)
-    clocks[i] = (Clock){.times = timing->times[i], .jumps = &jumps[i]};
+    clocks[i] =
+        (Clock){.times = timing->times[i], .jumps = &jumps[i], .checkpoints = &checkpoints[i]};
 
   skew_progress_begin(progress, _("Running the logical clock"), schedule->turns.len);
   for (guint32 i = 0; i < schedule->turns.len; i++) {
@@ -124,7 +158,7 @@ to_ticks(const SkewTrace *trace, gint64 ns)
   return MIN(ticks, MAX_MINIMUM);
 }
 
-gboolean
+SkewCheckpoints *
 skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
                        const SkewSettings *settings, SkewTiming *timing, SkewProgress *progress,
                        GError **error)
@@ -133,16 +167,20 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
   g_autoptr(SkewSchedule) schedule =
       skew_schedule_new(trace, causality, settings->logical != SKEW_LOGICAL_SLC, progress, error);
   if (!schedule)
-    return FALSE;
+    return NULL;
 
   Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
                  settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
   gint64 min_delay = to_ticks(trace, settings->min_delay_ns);
   g_autofree SkewJumps *jumps = g_new0(SkewJumps, timing->n_locations);
   g_auto(SkewLimits) limits = {0};
+  g_autoptr(SkewCheckpoints) checkpoints = g_new(SkewCheckpoints, 1);
 
+  *checkpoints =
+      (SkewCheckpoints){rules, timing->n_locations, g_new0(Checkpoints, timing->n_locations)};
   skew_limits_init(&limits, causality, schedule, timing, min_delay);
-  gboolean done = run_forward(timing, &rules, &limits, jumps, progress, error);
+  gboolean done =
+      run_forward(timing, &rules, &limits, jumps, checkpoints->of_location, progress, error);
   if (done && rules.overflowed)
     done =
         skew_fail(error, SKEW_ERROR_TOO_LARGE,
@@ -154,7 +192,64 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
     skew_limits_init(&limits, causality, schedule, timing, min_delay);
     (rules.controlled ? skew_amortize_by_ramps : skew_amortize_wholly)(timing, jumps, &limits);
   }
-  for (guint32 i = 0; i < timing->n_locations; i++)
+  for (guint32 i = 0; i < timing->n_locations; i++) {
     g_free(jumps[i].at);
-  return done;
+    skew_vector_trim(&checkpoints->of_location[i]);
+  }
+  return done ? g_steal_pointer(&checkpoints) : NULL;
+}
+
+void
+skew_checkpoints_free(SkewCheckpoints *checkpoints)
+{
+  for (guint32 i = 0; i < checkpoints->n_locations; i++)
+    g_free(checkpoints->of_location[i].at);
+  g_free(checkpoints->of_location);
+  g_free(checkpoints);
+}
+
+static guint32
+count_checkpoints_before(const Checkpoints *checkpoints, guint32 event)
+{
+  guint32 low = 0, high = checkpoints->len;
+  while (low < high) {
+    guint32 middle = low + (high - low) / 2;
+    if (checkpoints->at[middle].event < event)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+void
+skew_checkpoints_replay(const SkewCheckpoints *checkpoints, const SkewAlignedTimes *aligned,
+                        const SkewTiming *recorded, SkewEventRef event, SkewMoves *moves)
+{
+  const Checkpoints *own = &checkpoints->of_location[event.location];
+  guint32 next = count_checkpoints_before(own, event.event);
+  Rules rules = checkpoints->rules;
+  Clock clock = {0};
+  gint64 time = 0;
+
+  if (next > 0) {
+    const Checkpoint *last = &own->at[next - 1];
+    clock = (Clock){.next = last->event + 1, .shift = last->shift, .faded = last->faded};
+    clock.recorded =
+        skew_aligned_times_get(aligned, recorded, (SkewEventRef){event.location, last->event});
+    time = last->time;
+  }
+  while (clock.next <= event.event) {
+    gint64 start =
+        skew_aligned_times_get(aligned, recorded, (SkewEventRef){event.location, clock.next});
+    time = carry_on(&clock, &rules, start, time);
+    moves->by[SKEW_MOVE_FORWARD] = clock.shift;
+    moves->by[SKEW_MOVE_SPACING] = time - start - clock.shift;
+    settle(&clock, &rules, start, time);
+  }
+
+  while (next < own->len && own->at[next].jump == 0)
+    next++;
+  moves->next_jump = next < own->len ? own->at[next].event : SKEW_NONE;
+  moves->by[SKEW_MOVE_JUMP] = moves->next_jump == event.event ? own->at[next].jump : 0;
 }

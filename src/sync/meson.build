@@ -1,4 +1,5 @@
 sync_sources = files(
+  'aligned-times.c',
   'alignment.c',
   'amortization.c',
   'centre.c',

@@ -15,6 +15,7 @@ foreach name : [
   'kaira',
   'logical-clock',
   'model',
+  'moves',
   'otf2',
   'otf2-records',
   'tables',
