@@ -2,24 +2,15 @@
 
 #include "model/duration.h"
 #include "model/text.h"
+#include "render/gap-cause.h"
 #include "render/ruler.h"
 
 #include <glib/gi18n-lib.h>
 
 #define SEPARATOR " · "
 
-typedef struct {
-  const SkewSubject *subject;
-  const SkewTrace *trace;
-  const SkewScene *scenes[SKEW_DETAILS_MAX_TIMINGS];
-  SkewDetails *details;
-} Describing;
-
-/* A value of the subject, or of one of its events, under a timing. */
-typedef char *ValueFunc(const SkewScene *scene, const SkewSubject *subject, SkewEventRef event);
-
 static char *
-dup_time(const SkewScene *scene, const SkewSubject *subject, SkewEventRef event)
+dup_time(const SkewFacts *facts, const SkewScene *scene, SkewEventRef event)
 {
   return skew_ruler_dup_time(skew_trace_to_ns(scene->trace, skew_scene_get_time(scene, event)));
 }
@@ -37,14 +28,15 @@ dup_ticks(const SkewScene *scene, gint64 ticks)
 }
 
 static char *
-dup_delay(const SkewScene *scene, const SkewSubject *subject, SkewEventRef send)
+dup_delay(const SkewFacts *facts, const SkewScene *scene, SkewEventRef send)
 {
-  return dup_ticks(scene, get_delay(scene, subject, send));
+  return dup_ticks(scene, get_delay(scene, facts->subject, send));
 }
 
 static char *
-dup_delay_range(const SkewScene *scene, const SkewSubject *subject, SkewEventRef drawn)
+dup_delay_range(const SkewFacts *facts, const SkewScene *scene, SkewEventRef drawn)
 {
+  const SkewSubject *subject = facts->subject;
   gint64 least = get_delay(scene, subject, drawn), most = least;
   for (guint32 i = 0; i < subject->candidates->len; i++) {
     gint64 delay = get_delay(scene, subject, subject->candidates->at[i]);
@@ -54,24 +46,6 @@ dup_delay_range(const SkewScene *scene, const SkewSubject *subject, SkewEventRef
   g_autofree char *from = dup_ticks(scene, least), *to = dup_ticks(scene, most);
   return least == most ? g_steal_pointer(&from)
                        : g_strdup_printf(C_("range of delays", "%s to %s"), from, to);
-}
-
-/* These two take `title`. Without `dup_value`, a fact is a remark. */
-static void
-add_group(const Describing *describing, char *title)
-{
-  skew_vector_push(&describing->details->groups, (SkewFactGroup){title});
-}
-
-static void
-add_fact(const Describing *describing, char *title, ValueFunc *dup_value, SkewEventRef event)
-{
-  SkewFact fact = {title};
-  for (guint i = 0; dup_value && i < SKEW_DETAILS_MAX_TIMINGS; i++)
-    if (describing->scenes[i])
-      fact.values[i] = dup_value(describing->scenes[i], describing->subject, event);
-  SkewFactGroup *group = &skew_vector_last(&describing->details->groups);
-  skew_vector_push(&group->facts, fact);
 }
 
 /* Takes `text`. */
@@ -99,13 +73,13 @@ dup_count(const char *format, guint32 count)
 
 /* Of a long list, the neighbours of the drawn send are the likeliest. */
 static void
-describe_candidates(const Describing *describing)
+describe_candidates(const SkewFacts *facts)
 {
-  const SkewSubject *subject = describing->subject;
+  const SkewSubject *subject = facts->subject;
   const SkewEventRefs *sends = subject->candidates;
   guint32 n_others = sends->len - 1, drawn = 0;
   if (n_others == 0) {
-    add_group(describing, g_strdup(_("Order and lengths rule out the other recorded sends")));
+    skew_facts_add_group(facts, g_strdup(_("Order and lengths rule out the other recorded sends")));
     return;
   }
   while (drawn < n_others && (sends->at[drawn].location != subject->from.location ||
@@ -114,45 +88,43 @@ describe_candidates(const Describing *describing)
   guint32 n_listed = MIN(n_others, SKEW_DETAILS_MAX_CANDIDATES);
   guint32 first = MIN(drawn - MIN(drawn, n_listed / 2), n_others - n_listed);
 
-  add_group(describing, dup_count(g_dngettext(GETTEXT_PACKAGE, "Delay from %s other possible send",
-                                              "Delay from %s other possible sends", n_others),
-                                  n_others));
+  skew_facts_add_group(facts,
+                       dup_count(g_dngettext(GETTEXT_PACKAGE, "Delay from %s other possible send",
+                                             "Delay from %s other possible sends", n_others),
+                                 n_others));
   for (guint32 i = first; i <= first + n_listed; i++) {
     if (i == drawn)
       continue;
     g_autofree char *event = skew_text_dup_count(sends->at[i].event);
     /* Translators: a thread's name, and the number of one of its events. */
-    char *title = g_strdup_printf(
-        _("%s, event %s"), describing->trace->locations.at[sends->at[i].location].name, event);
-    add_fact(describing, title, dup_delay, sends->at[i]);
+    char *title = g_strdup_printf(_("%s, event %s"),
+                                  facts->trace->locations.at[sends->at[i].location].name, event);
+    skew_facts_add(facts, title, dup_delay, sends->at[i]);
   }
-  guint32 n_more = n_others - n_listed;
-  if (n_more > 0)
-    add_fact(describing,
-             dup_count(g_dngettext(GETTEXT_PACKAGE, "and %s more", "and %s more", n_more), n_more),
-             NULL, subject->from);
+  if (n_others > n_listed)
+    skew_facts_add_omission(facts, n_others - n_listed);
 }
 
 static void
-describe_message(const Describing *describing)
+describe_message(const SkewFacts *facts, SkewDetails *details)
 {
-  const SkewSubject *subject = describing->subject;
-  const SkewTrace *trace = describing->trace;
+  const SkewSubject *subject = facts->subject;
+  const SkewTrace *trace = facts->trace;
   const SkewMessage message = {subject->from, subject->to};
-  describing->details->heading = subject->candidates ? _("Ambiguous message") : _("Message");
-  describing->details->summary = add_envelope(
-      g_strdup_printf(_("From %s to %s"), trace->locations.at[subject->from.location].name,
-                      trace->locations.at[subject->to.location].name),
-      trace, skew_message_get_envelope(&message, trace), SEPARATOR);
+  details->summary = add_envelope(g_strdup_printf(_("From %s to %s"),
+                                                  trace->locations.at[subject->from.location].name,
+                                                  trace->locations.at[subject->to.location].name),
+                                  trace, skew_message_get_envelope(&message, trace), SEPARATOR);
 
-  add_group(describing, g_strdup(subject->candidates ? _("Likeliest pairing") : ""));
-  add_fact(describing, g_strdup(_("Sent")), dup_time, subject->from);
-  add_fact(describing, g_strdup(_("Received")), dup_time, subject->to);
-  add_fact(describing, g_strdup(_("Delay")), dup_delay, subject->from);
+  skew_facts_add_group(facts, g_strdup(subject->candidates ? _("Likeliest pairing") : ""));
+  skew_facts_add(facts, g_strdup(_("Sent")), dup_time, subject->from);
+  skew_facts_add(facts, g_strdup(_("Received")), dup_time, subject->to);
+  skew_facts_add(facts, g_strdup(_("Delay")), dup_delay, subject->from);
   if (subject->candidates) {
-    add_fact(describing, g_strdup(_("Possible delays")), dup_delay_range, subject->from);
-    describe_candidates(describing);
+    skew_facts_add(facts, g_strdup(_("Possible delays")), dup_delay_range, subject->from);
+    describe_candidates(facts);
   }
+  skew_facts_add_moves(facts, _("Send"), _("Receive"));
 }
 
 const char *
@@ -176,90 +148,217 @@ skew_details_dup_unmatched_text(const SkewTrace *trace, const SkewEnd *end, cons
 }
 
 static void
-describe_unmatched(const Describing *describing)
+describe_unmatched(const SkewFacts *facts, SkewDetails *details)
 {
-  SkewSelection selection = describing->subject->selection;
-  SkewEnd end = skew_end(describing->trace, selection.location, selection.item);
-  describing->details->heading = skew_details_get_unmatched_heading(&end);
-  describing->details->summary =
-      skew_details_dup_unmatched_text(describing->trace, &end, SEPARATOR);
-  add_group(describing, g_strdup(""));
-  add_fact(describing, g_strdup(end.is_send ? _("Sent") : _("Received")), dup_time, end.event);
+  SkewSelection selection = facts->subject->selection;
+  SkewEnd end = skew_end(facts->trace, selection.location, selection.item);
+  details->heading = skew_details_get_unmatched_heading(&end);
+  details->summary = skew_details_dup_unmatched_text(facts->trace, &end, SEPARATOR);
+  skew_facts_add_group(facts, g_strdup(""));
+  skew_facts_add(facts, g_strdup(end.is_send ? _("Sent") : _("Received")), dup_time, end.event);
+  skew_facts_add_moves(facts, end.is_send ? _("Send") : _("Receive"), NULL);
 }
 
 static const char *
-get_place(const Describing *describing, SkewEventRef event)
+get_place(const SkewFacts *facts, SkewEventRef event)
 {
-  return describing->trace->locations.at[event.location].name;
+  return facts->trace->locations.at[event.location].name;
+}
+
+/* The times of the subject's two ends, and what lies between them. */
+static void
+add_interval(const SkewFacts *facts, const char *from, const char *to, const char *between)
+{
+  skew_facts_add_group(facts, g_strdup(""));
+  skew_facts_add(facts, g_strdup(from), dup_time, facts->subject->from);
+  skew_facts_add(facts, g_strdup(to), dup_time, facts->subject->to);
+  skew_facts_add(facts, g_strdup(between), dup_delay, facts->subject->from);
 }
 
 static void
-describe_interval(const Describing *describing, const char *heading, const char *name)
+describe_slice(const SkewFacts *facts, SkewDetails *details)
 {
-  const SkewSubject *subject = describing->subject;
-  describing->details->heading = heading;
-  describing->details->summary = g_strdup(name);
-  add_group(describing, g_strdup(""));
-  add_fact(describing, g_strdup(_("From")), dup_time, subject->from);
-  add_fact(describing, g_strdup(_("To")), dup_time, subject->to);
-  add_fact(describing, g_strdup(_("Length")), dup_delay, subject->from);
+  const SkewSlice *slice = skew_selection_get_slice(facts->subject->selection, facts->trace);
+  const SkewRegion *region = &facts->trace->regions.at[slice->region];
+  details->heading = region->idle ? _("Idle slice") : _("Slice");
+  /* Translators: the name of a region, and that of a thread or process. */
+  details->summary =
+      g_strdup_printf(_("“%s” on %s"), region->name, get_place(facts, facts->subject->from));
+  add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
+  skew_facts_add_tokens(facts);
+  skew_facts_add_moves(facts, _("Beginning"), _("End"));
+}
+
+static const char *
+get_operation(const SkewFacts *facts, guint32 collective)
+{
+  const SkewCausality *causality = facts->lineage->at[0].scene->causality;
+  return skew_operation_get_title(causality->collectives.at[collective].operation);
+}
+
+static void
+describe_violation(const SkewFacts *facts, SkewDetails *details)
+{
+  const SkewSubject *subject = facts->subject;
+  const SkewScene *scene = facts->lineage->at[0].scene;
+  guint32 collective = subject->selection.group;
+  if (collective == SKEW_NONE) {
+    SkewSelection drawn = skew_selection_of_wait(scene, subject->to);
+    details->heading = _("Violated message");
+    describe_message(facts, details);
+    if (drawn.kind == SKEW_SELECTION_MESSAGE && drawn.item < scene->causality->n_ambiguous) {
+      details->lead = drawn;
+      details->lead_title = _("_Go to Its Possible Sends");
+    }
+    return;
+  }
+  details->heading = _("Collective left too early");
+  /* Translators: an operation such as "Barrier", and the names of two threads or processes. */
+  details->summary =
+      g_strdup_printf(_("%s: %s had to wait for %s"), get_operation(facts, collective),
+                      get_place(facts, subject->to), get_place(facts, subject->from));
+  details->lead = skew_selection_of_collective(collective);
+  details->lead_title = _("_Go to the Collective");
+  add_interval(facts, _("Awaited entry"), _("Exit"), _("Delay"));
+  skew_facts_add_moves(facts, _("Entry"), _("Exit"));
+}
+
+static char *
+dup_added(const SkewFacts *facts, const SkewScene *scene, SkewEventRef end)
+{
+  return scene == facts->lineage->at[0].scene ? NULL
+                                              : dup_ticks(scene, skew_gap_get_added(scene, end));
+}
+
+static char *
+dup_cause(const SkewFacts *facts, SkewGapCause cause)
+{
+  const char *place = get_place(facts, facts->subject->to);
+  gboolean known = cause.stage != SKEW_N_MOVES;
+  /* Translators: in all of these, the first %s is the name of a thread or process. */
+  if (cause.culprit.kind == SKEW_SELECTION_MESSAGE) {
+    const SkewMessage *messages = facts->lineage->at[0].scene->causality->messages;
+    const char *format = cause.stage == SKEW_MOVE_BACKWARD
+                             ? _("On %s, caused by a later message from %s")
+                         : known ? _("On %s, caused by a message from %s")
+                                 : _("On %s, before a message from %s");
+    return g_strdup_printf(format, place, get_place(facts, messages[cause.culprit.item].send));
+  }
+  if (cause.culprit.kind == SKEW_SELECTION_COLLECTIVE) {
+    const char *format = cause.stage == SKEW_MOVE_BACKWARD
+                             ? _("On %s, caused by a later collective (%s)")
+                         : known ? _("On %s, caused by a collective (%s)")
+                                 : _("On %s, before leaving a collective (%s)");
+    return g_strdup_printf(format, place, get_operation(facts, cause.culprit.item));
+  }
+  if (cause.stage == SKEW_MOVE_ALIGNMENT)
+    return g_strdup_printf(_("On %s, caused by the alignment of its clock"), place);
+  if (cause.stage == SKEW_MOVE_SPACING)
+    return g_strdup_printf(_("On %s, caused by the minimum spacing"), place);
+  return g_strdup_printf(_("On %s"), place);
+}
+
+static void
+describe_gap(const SkewFacts *facts, SkewDetails *details)
+{
+  SkewGapCause cause = skew_gap_find_cause(facts->lineage, facts->subject->to);
+  details->heading = _("Gap");
+  details->summary = dup_cause(facts, cause);
+  details->lead = cause.culprit;
+  if (cause.culprit.kind != SKEW_SELECTION_NONE)
+    details->lead_title = cause.culprit.kind == SKEW_SELECTION_COLLECTIVE
+                              ? _("_Go to the Collective")
+                              : _("_Go to the Message");
+  add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
+  if (facts->lineage->len > 1)
+    skew_facts_add(facts, g_strdup(_("Added")), dup_added, facts->subject->to);
+  skew_facts_add_moves(facts, _("Beginning"), _("End"));
+}
+
+static void
+describe_step(const SkewFacts *facts, SkewDetails *details)
+{
+  g_autofree char *event = skew_trace_dup_event_text(facts->trace, facts->subject->to);
+  details->heading = _("Backward step");
+  /* Translators: %s is such as "receive on Process 3 (event 1,204)". */
+  details->summary = g_strdup_printf(_("At the %s"), event);
+  add_interval(facts, _("Event before"), _("This event"), _("Interval"));
+  skew_facts_add_moves(facts, _("Event before"), _("This event"));
+}
+
+static void
+describe_collective(const SkewFacts *facts, SkewDetails *details)
+{
+  const SkewSubject *subject = facts->subject;
+  const SkewCausality *causality = facts->lineage->at[0].scene->causality;
+  const SkewCollective *collective = &causality->collectives.at[subject->selection.item];
+  const SkewMember *members = &causality->members.at[collective->first_member];
+  guint32 n_members = collective->n_members;
+  g_autofree char *count =
+      dup_count(g_dngettext(GETTEXT_PACKAGE, "%s member", "%s members", n_members), n_members);
+  details->heading = _("Collective");
+  details->summary = g_strjoin(SEPARATOR, skew_operation_get_title(collective->operation), count,
+                               collective->communicator < facts->trace->communicators.len
+                                   ? facts->trace->communicators.at[collective->communicator].name
+                                   : NULL,
+                               NULL);
+
+  skew_facts_add_group(facts, g_strdup(_("Members")));
+  for (guint32 i = 0; i < MIN(n_members, SKEW_DETAILS_MAX_CANDIDATES); i++) {
+    SkewEventRef entry = {members[i].location, members[i].entry};
+    SkewEventRef exit = {members[i].location, members[i].exit};
+    skew_facts_add(facts, g_strdup_printf(_("%s enters"), get_place(facts, entry)), dup_time,
+                   entry);
+    skew_facts_add(facts, g_strdup_printf(_("%s leaves"), get_place(facts, exit)), dup_time, exit);
+  }
+  if (n_members > SKEW_DETAILS_MAX_CANDIDATES)
+    skew_facts_add_omission(facts, n_members - SKEW_DETAILS_MAX_CANDIDATES);
+
+  /* Which member is first and which last depends on the timing. */
+  g_autoptr(SkewSubject) newest =
+      skew_subject_new(subject->selection, facts->lineage->at[facts->lineage->len - 1].scene);
+  skew_facts_add_moves(&(SkewFacts){newest, facts->lineage, facts->trace, facts->groups},
+                       _("First entry"), _("Last exit"));
 }
 
 SkewDetails *
-skew_details_new(const SkewSubject *subject, const SkewScene *original, const SkewScene *corrected)
+skew_details_new(const SkewSubject *subject, const SkewLineage *lineage)
 {
-  const SkewTrace *trace = original->trace;
-  Describing describing = {subject, trace, {original, corrected}, g_new0(SkewDetails, 1)};
+  SkewDetails *details = g_new0(SkewDetails, 1);
+  SkewFacts facts = {subject, lineage, lineage->at[0].scene->trace, &details->groups};
   switch (subject->selection.kind) {
   case SKEW_SELECTION_NONE:
     break;
   case SKEW_SELECTION_MESSAGE:
-    describe_message(&describing);
+    details->heading = subject->candidates ? _("Ambiguous message") : _("Message");
+    describe_message(&facts, details);
     break;
   case SKEW_SELECTION_UNMATCHED:
-    describe_unmatched(&describing);
+    describe_unmatched(&facts, details);
     break;
   case SKEW_SELECTION_SLICE:
-    describe_interval(
-        &describing, _("Slice"),
-        trace->regions.at[skew_selection_get_slice(subject->selection, trace)->region].name);
+    describe_slice(&facts, details);
     break;
   case SKEW_SELECTION_VIOLATION:
-    describe_interval(&describing, _("Violation"), get_place(&describing, subject->to));
+    describe_violation(&facts, details);
     break;
   case SKEW_SELECTION_GAP:
-    describe_interval(&describing, _("Gap"), get_place(&describing, subject->to));
+    describe_gap(&facts, details);
     break;
   case SKEW_SELECTION_STEP:
-    describe_interval(&describing, _("Backward step"), get_place(&describing, subject->to));
+    describe_step(&facts, details);
     break;
   case SKEW_SELECTION_COLLECTIVE:
-    describe_interval(&describing, _("Collective"),
-                      skew_operation_get_title(
-                          original->causality->collectives.at[subject->selection.item].operation));
+    describe_collective(&facts, details);
     break;
   }
-  return describing.details;
-}
-
-static void
-clear_group(SkewFactGroup *group)
-{
-  for (guint32 i = 0; i < group->facts.len; i++) {
-    g_free(group->facts.at[i].title);
-    for (guint timing = 0; timing < SKEW_DETAILS_MAX_TIMINGS; timing++)
-      g_free(group->facts.at[i].values[timing]);
-  }
-  skew_vector_clear(&group->facts);
-  g_free(group->title);
+  return details;
 }
 
 void
 skew_details_free(SkewDetails *details)
 {
-  for (guint32 i = 0; i < details->groups.len; i++)
-    clear_group(&details->groups.at[i]);
-  skew_vector_clear(&details->groups);
+  skew_fact_groups_clear(&details->groups);
   g_free(details->summary);
   g_free(details);
 }

@@ -1,31 +1,22 @@
 /* Says in words and figures what is selected, under each timing. All text is plain. Any thread. */
 #pragma once
 
-#include "render/selection.h"
+#include "render/facts.h"
 
-#define SKEW_DETAILS_MAX_TIMINGS 2
-/* Of the other sends that a message could have matched. */
+/* Of the other sends that a message could have matched, and of a collective's members. */
 #define SKEW_DETAILS_MAX_CANDIDATES 30
-
-typedef struct {
-  char *title;
-  char *values[SKEW_DETAILS_MAX_TIMINGS]; /* NULL where there is none */
-} SkewFact;
-
-typedef struct {
-  char *title;
-  SKEW_VECTOR(SkewFact) facts;
-} SkewFactGroup;
 
 typedef struct {
   const char *heading;
   char *summary; /* what is the same under every timing */
-  SKEW_VECTOR(SkewFactGroup) groups;
+  SkewFactGroups groups;
+  /* Where to go from here, such as a gap's cause; `lead_title` is NULL if nowhere. */
+  SkewSelection lead;
+  const char *lead_title;
 } SkewDetails;
 
-/* The values are those of `original`, then of `corrected`, which may be NULL. */
-SkewDetails *skew_details_new(const SkewSubject *subject, const SkewScene *original,
-                              const SkewScene *corrected);
+/* It borrows the lineage's titles. */
+SkewDetails *skew_details_new(const SkewSubject *subject, const SkewLineage *lineage);
 void skew_details_free(SkewDetails *details);
 
 /* "Send without a receive", or the reverse. */

@@ -2,7 +2,7 @@
  * once it is shared. Every function takes NULL for a filter that lets everything pass. */
 #pragma once
 
-#include "model/trace.h"
+#include "model/violations.h"
 
 typedef enum {
   SKEW_ARROWS_ALL,
@@ -21,6 +21,8 @@ typedef struct {
 } SkewFilter;
 
 SkewFilter *skew_filter_new(void);
+/* One to change, for the trace that `filter` was made for. */
+SkewFilter *skew_filter_new_copy(const SkewFilter *filter, const SkewTrace *trace);
 SkewFilter *skew_filter_ref(const SkewFilter *filter);
 void skew_filter_unref(SkewFilter *filter);
 
@@ -48,5 +50,13 @@ skew_filter_shows_route(const SkewFilter *filter, const SkewRoute *route)
   return !filter || (skew_filter_shows_communicator(filter, route->communicator) &&
                      (!filter->has_tag || filter->tag == route->tag));
 }
+
+/* Whether its route and the processes at both of its ends pass, whatever the choice of arrows. */
+gboolean skew_filter_shows_message(const SkewFilter *filter, const SkewTrace *trace,
+                                   const SkewMessage *message);
+/* Whether its route or communicator passes, and the process that has its effect. */
+gboolean skew_filter_shows_violation(const SkewFilter *filter, const SkewTrace *trace,
+                                     const SkewCausality *causality,
+                                     const SkewViolation *violation);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewFilter, skew_filter_unref)

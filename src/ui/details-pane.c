@@ -5,11 +5,15 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_CHARACTERS 36
+
 struct _SkewDetailsPane {
   GtkBox parent_instance;
   SkewViewState *state;
   GtkLabel *heading, *summary;
   GtkScrolledWindow *groups;
+  GtkButton *lead_button;
+  SkewSelection lead;
 };
 
 G_DEFINE_FINAL_TYPE(SkewDetailsPane, skew_details_pane, GTK_TYPE_BOX)
@@ -19,8 +23,9 @@ add_label(GtkGrid *grid, int column, int row, const char *text)
 {
   GtkWidget *label =
       g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", column == 0 ? 0.0 : 1.0, NULL);
-  if (column == 0)
-    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 48, NULL);
+  if (g_utf8_strlen(text, -1) > MAX_CHARACTERS)
+    g_object_set(label, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "width-chars", MAX_CHARACTERS,
+                 "max-width-chars", MAX_CHARACTERS, "tooltip-text", text, NULL);
   gtk_widget_add_css_class(label, row == 0 ? "dim-label" : "numeric");
   gtk_grid_attach(grid, label, column, row, 1, 1);
 }
@@ -28,19 +33,44 @@ add_label(GtkGrid *grid, int column, int row, const char *text)
 static GtkWidget *
 create_group(const SkewFactGroup *group)
 {
-  const char *timings[SKEW_DETAILS_MAX_TIMINGS] = {_("Original"), _("Corrected")};
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 18, "row-spacing", 2, NULL);
+  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 14, "row-spacing", 1, NULL);
   add_label(grid, 0, 0, group->title);
   for (int row = 0; row < (int)group->facts.len; row++) {
     const SkewFact *fact = &group->facts.at[row];
     add_label(grid, 0, row + 1, fact->title);
-    for (int i = 0; i < SKEW_DETAILS_MAX_TIMINGS && fact->values[i]; i++) {
-      if (row == 0)
-        add_label(grid, i + 1, 0, timings[i]);
-      add_label(grid, i + 1, row + 1, fact->values[i]);
+    for (int i = 0; i < SKEW_LINEAGE_MAX_TIMINGS; i++) {
+      if (row == 0 && group->columns[i])
+        add_label(grid, i + 1, 0, group->columns[i]);
+      if (fact->values[i])
+        add_label(grid, i + 1, row + 1, fact->values[i]);
     }
   }
   return GTK_WIDGET(grid);
+}
+
+static SkewMoves
+get_moves(gconstpointer correction, const SkewTrace *trace, SkewEventRef event)
+{
+  return skew_correction_get_moves(correction, trace, event);
+}
+
+static void
+add_timing(SkewLineage *lineage, const SkewVersion *version, const char *title)
+{
+  lineage->at[lineage->len++] = (SkewLineageTiming){
+      version->scene, title, version->correction ? get_moves : NULL, version->correction};
+}
+
+static SkewLineage
+get_lineage(SkewDocument *document)
+{
+  SkewLineage lineage = {0};
+  add_timing(&lineage, skew_document_get_original(document), _("Original"));
+  if (skew_document_is_pinned(document))
+    add_timing(&lineage, skew_document_get_before(document), _("Pinned"));
+  if (skew_document_get_corrected(document))
+    add_timing(&lineage, skew_document_get_corrected(document), _("Corrected"));
+  return lineage;
 }
 
 static void
@@ -51,17 +81,26 @@ update(SkewDetailsPane *self)
   if (!subject)
     return;
 
-  SkewDocument *document = skew_view_state_get_document(self->state);
-  const SkewVersion *corrected = skew_document_get_corrected(document);
-  g_autoptr(SkewDetails) details = skew_details_new(
-      subject, skew_document_get_original(document)->scene, corrected ? corrected->scene : NULL);
+  SkewLineage lineage = get_lineage(skew_view_state_get_document(self->state));
+  g_autoptr(SkewDetails) details = skew_details_new(subject, &lineage);
   gtk_label_set_text(self->heading, details->heading);
   gtk_label_set_text(self->summary, details->summary);
-  GtkWidget *groups = g_object_new(GTK_TYPE_BOX, "spacing", 36, "margin-start", 12, "margin-end",
-                                   12, "margin-bottom", 6, NULL);
+  self->lead = details->lead;
+  gtk_widget_set_visible(GTK_WIDGET(self->lead_button), details->lead_title != NULL);
+  if (details->lead_title)
+    gtk_button_set_label(self->lead_button, details->lead_title);
+  GtkWidget *groups = g_object_new(GTK_TYPE_BOX, "spacing", 32, "margin-start", 12, "margin-end",
+                                   12, "margin-bottom", 4, NULL);
   for (guint32 i = 0; i < details->groups.len; i++)
     gtk_box_append(GTK_BOX(groups), create_group(&details->groups.at[i]));
   gtk_scrolled_window_set_child(self->groups, groups);
+}
+
+static void
+go_to_lead(SkewDetailsPane *self)
+{
+  skew_view_state_set_selection(self->state, self->lead);
+  skew_view_state_reveal_selection(self->state);
 }
 
 void
@@ -89,6 +128,8 @@ skew_details_pane_class_init(SkewDetailsPaneClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewDetailsPane, heading);
   gtk_widget_class_bind_template_child(widget_class, SkewDetailsPane, summary);
   gtk_widget_class_bind_template_child(widget_class, SkewDetailsPane, groups);
+  gtk_widget_class_bind_template_child(widget_class, SkewDetailsPane, lead_button);
+  gtk_widget_class_bind_template_callback(widget_class, go_to_lead);
 }
 
 static void

@@ -1,9 +1,11 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/io/github/skewscope/Skewscope">
+    <file>choice-list.ui</file>
     <file>clocks-page.ui</file>
     <file>correction-panel.ui</file>
     <file>details-pane.ui</file>
+    <file>filter-bar.ui</file>
     <file>progress-bar.ui</file>
     <file>picture-dialog.ui</file>
     <file>style.css</file>
