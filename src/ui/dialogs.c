@@ -212,8 +212,10 @@ skew_dialog_confirm_replace(GtkWindow *parent, const char *path)
 }
 
 static void
-on_close_answered(GtkWindow *parent, const char *response)
+on_close_answered(GtkWindow *parent, const char *response, GtkWindow *dialog)
 {
+  /* The dialog lives until this returns, and GTK would then touch its freed parent. */
+  gtk_window_set_transient_for(dialog, NULL);
   if (g_str_equal(response, "discard"))
     gtk_window_destroy(parent);
   else if (g_str_equal(response, "export"))

@@ -17,6 +17,7 @@
 #include "ui/recent.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
+#include "ui/title-area.h"
 #include "ui/welcome-page.h"
 #include "ui/window-actions.h"
 
@@ -132,9 +133,9 @@ show_page(SkewWindow *self)
                                       [SKEW_PAGE_TABLES] = "tables"};
   SkewPage page = skew_view_state_get_page(self->state);
   gtk_stack_set_visible_child_name(self->pages, names[page]);
-  gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE);
   if (!skew_document_get_original(self->document))
     return;
+  gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE);
   if (page == SKEW_PAGE_TIMELINE)
     gtk_widget_grab_focus(GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
   else if (page == SKEW_PAGE_CLOCKS)
@@ -255,6 +256,7 @@ skew_window_class_init(SkewWindowClass *class)
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
   g_type_ensure(SKEW_TYPE_TABLES_PAGE);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
+  g_type_ensure(SKEW_TYPE_TITLE_AREA);
   g_type_ensure(SKEW_TYPE_WELCOME_PAGE);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("window.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, title);

@@ -166,6 +166,21 @@ driver_run(const Driver *driver, const char *action, const char *argument)
   driver_settle(driver);
 }
 
+gboolean
+driver_can(const Driver *driver, const char *action)
+{
+  return g_action_group_get_action_enabled(G_ACTION_GROUP(driver->window), action);
+}
+
+void
+driver_run_with_text(const Driver *driver, const char *action, const char *text)
+{
+  g_assert_true(driver_can(driver, action));
+  g_action_group_activate_action(G_ACTION_GROUP(driver->window), action,
+                                 g_variant_new_string(text));
+  driver_settle(driver);
+}
+
 /* A button is called by its label. */
 static GtkWidget *
 search(GtkWidget *widget, const char *name, GType type)

@@ -25,6 +25,9 @@ Driver driver_for_title(const char *title);
 
 /* Activates an action of the window; `argument` is a path or NULL. */
 void driver_start(const Driver *driver, const char *action, const char *argument);
+/* Activates one with a string, and settles. */
+void driver_run_with_text(const Driver *driver, const char *action, const char *text);
+gboolean driver_can(const Driver *driver, const char *action);
 /* Runs the main loop until no job is left and a frame has been painted. */
 void driver_settle(const Driver *driver);
 /* Both of the above. */

@@ -1,0 +1,253 @@
+#include "driver.h"
+
+#include "support/files.h"
+#include "support/testing.h"
+#include "ui/preferences.h"
+#include "ui/recent.h"
+
+#define EXAMPLE_FOLDER EXAMPLES_DIR "/ring"
+#define EXAMPLE EXAMPLE_FOLDER "/trace.kth"
+
+static gboolean
+is_shown(const Driver *driver, const char *name)
+{
+  return gtk_widget_get_mapped(driver_find(driver, name, GTK_TYPE_WIDGET));
+}
+
+static void
+activate_first_row(const Driver *driver, const char *list)
+{
+  gtk_widget_activate(driver_find(driver, list, GTK_TYPE_LIST_BOX_ROW));
+  driver_settle(driver);
+}
+
+static Driver
+add_window(const Driver *driver)
+{
+  gtk_window_present(
+      GTK_WINDOW(skew_window_new(gtk_window_get_application(GTK_WINDOW(driver->window)))));
+  return driver_for_title("Skewscope");
+}
+
+static void
+test_the_example_is_diagnosed_and_corrected(Driver *driver)
+{
+  driver_settle(driver);
+  g_assert_false(is_shown(driver, "recent"));
+  activate_first_row(driver, "examples");
+  assert_contains(driver_read_label(driver, "diagnosis"), "1560 violations. node1 is");
+  g_assert_cmpint(skew_view_state_get_shown(driver->state), ==, SKEW_SHOWN_ORIGINAL);
+  g_assert_false(skew_document_is_unexported(driver->document));
+
+  driver_press(driver, "Correct");
+  g_assert_cmpint(skew_view_state_get_shown(driver->state), ==, SKEW_SHOWN_BOTH);
+  g_assert_false(is_shown(driver, "diagnosis"));
+  g_assert_cmpstr(driver_read_label(driver, "violations-after"), ==, "0");
+}
+
+static void
+test_a_consistent_trace_says_so(Driver *driver)
+{
+  driver_open_sketch(driver, "a/0: 0 send 1, 900 recv 1\nb/1: 300 recv 0, 600 send 0");
+  assert_contains(driver_read_label(driver, "diagnosis"), "needs no correction");
+  g_assert_false(is_shown(driver, "Correct"));
+  driver_run(driver, "correct", NULL);
+  g_assert_false(skew_document_is_unexported(driver->document));
+}
+
+static void
+test_a_host_name_stays_text(Driver *driver)
+{
+  driver_open_sketch(driver, "a/0: 1000 send 1, 1300 recv 1\n<b>&/1: 9100 recv 0, 9200 send 0");
+  assert_contains(driver_read_label(driver, "diagnosis"), "1 violation. <b>& is");
+}
+
+static void
+test_banners_take_turns(Driver *driver)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  driver_run(driver, "open", EXAMPLE);
+  driver_run(driver, "export-trace", scratch_path(scratch, "out.kth"));
+  if (driver_get_alert())
+    driver_answer(driver, "_Close");
+  g_assert_cmpint(remove(scratch_path(scratch, "out-1-0.ktt")), ==, 0);
+  driver_run(driver, "open", scratch->path);
+  g_assert_true(is_shown(driver, "damage"));
+  g_assert_false(is_shown(driver, "corrected-before"));
+
+  GtkWidget *damage = driver_find(driver, "damage", GTK_TYPE_BOX);
+  g_signal_emit_by_name(gtk_widget_get_last_child(damage), "clicked");
+  g_assert_false(is_shown(driver, "damage"));
+  g_assert_true(is_shown(driver, "corrected-before"));
+}
+
+static void
+test_each_trace_has_one_window(Driver *driver)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  folder_copy(EXAMPLE_FOLDER, scratch_path(scratch, "copy"));
+  g_auto(GValue) value = G_VALUE_INIT;
+  g_autoptr(GFile) file = g_file_new_for_path(EXAMPLE);
+  g_autoptr(GFile) part = g_file_new_for_path(EXAMPLE_FOLDER "/trace-1-0.ktt");
+  g_autoptr(GFile) folder = g_file_new_for_path(scratch_path(scratch, "copy"));
+  g_value_take_boxed(g_value_init(&value, GDK_TYPE_FILE_LIST),
+                     gdk_file_list_new_from_array((GFile *[]){file, part, folder}, 3));
+
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(
+      adw_application_window_get_content(ADW_APPLICATION_WINDOW(driver->window)));
+  g_autoptr(GObject) target = g_list_model_get_item(controllers, 0);
+  gboolean accepted = FALSE;
+  g_signal_emit_by_name(target, "drop", &value, 0.0, 0.0, &accepted);
+  g_assert_true(accepted);
+  driver_settle(driver);
+  g_assert_cmpuint(driver_count_windows(), ==, 2);
+  g_assert_true(driver_for_title("ring/trace.kth").window == driver->window);
+
+  Driver copy = driver_for_title("copy/trace.kth");
+  const SkewVersion *original = skew_document_get_original(driver->document);
+  driver_run(&copy, "open", EXAMPLE_FOLDER "/../ring");
+  g_assert_cmpuint(driver_count_windows(), ==, 2);
+  g_assert_true(skew_document_get_original(driver->document) == original);
+}
+
+static void
+test_recent_traces_come_and_go(Driver *driver)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  folder_copy(EXAMPLE_FOLDER, scratch_path(scratch, "<i>&"));
+  skew_recent_add(scratch_path(scratch, "<i>&/trace.kth"));
+  skew_recent_add(scratch_path(scratch, "gone.kth"));
+  driver_settle(driver);
+  activate_first_row(driver, "recent");
+  driver_answer(driver, "_Close");
+  g_assert_true(is_shown(driver, "recent"));
+  activate_first_row(driver, "recent");
+  g_assert_cmpstr(gtk_window_get_title(GTK_WINDOW(driver->window)), ==, "<i>&/trace.kth");
+
+  Driver empty = add_window(driver);
+  g_assert_true(is_shown(&empty, "recent"));
+  driver_press(&empty, "C_lear");
+  g_assert_false(is_shown(&empty, "recent"));
+}
+
+static void
+test_closing_asks_about_a_correction(Driver *driver)
+{
+  Driver other = add_window(driver);
+  driver_run(&other, "open", EXAMPLE);
+  driver_run(&other, "correct", NULL);
+  gtk_window_close(GTK_WINDOW(other.window));
+  gtk_window_close(GTK_WINDOW(other.window));
+  driver_answer(&other, "_Cancel");
+
+  skew_document_mark_exported(other.document, skew_document_get_corrected(other.document)->scene);
+  g_assert_false(skew_document_is_unexported(other.document));
+  driver_run(&other, "align-drift", NULL);
+  g_assert_true(skew_document_is_unexported(other.document));
+  driver_run(&other, "undo", NULL);
+  g_assert_false(skew_document_is_unexported(other.document));
+
+  driver_run(&other, "redo", NULL);
+  gtk_window_close(GTK_WINDOW(other.window));
+  driver_answer(driver, "_Discard");
+  g_assert_cmpuint(driver_count_windows(), ==, 1);
+}
+
+static void
+test_quitting_asks_too(Driver *driver)
+{
+  driver_run(driver, "open", EXAMPLE);
+  driver_run(driver, "correct", NULL);
+  add_window(driver);
+  gtk_widget_activate_action(GTK_WIDGET(driver->window), "app.quit", NULL);
+  driver_answer(driver, "_Cancel");
+  g_assert_cmpuint(driver_count_windows(), ==, 1);
+}
+
+static void
+test_the_layout_is_kept(Driver *driver)
+{
+  GSettings *preferences = skew_preferences_get();
+  g_settings_set(preferences, "window-size", "(ii)", 1200, 640);
+  g_settings_set_int(preferences, "panel-width", 400);
+  Driver other = add_window(driver);
+  driver_run(&other, "open", EXAMPLE);
+  GtkWidget *panel = driver_find(&other, "SkewCorrectionPanel", GTK_TYPE_WIDGET);
+  while (gtk_widget_get_width(panel) != 400)
+    driver_settle(&other);
+
+  GtkPaned *paned = GTK_PANED(gtk_widget_get_parent(panel));
+  gtk_paned_set_position(paned, gtk_paned_get_position(paned) + 20);
+  driver_run(&other, "show-panel", NULL);
+  g_assert_cmpint(g_settings_get_int(preferences, "panel-width"), ==, 380);
+  g_settings_reset(preferences, "window-size");
+  gtk_window_close(GTK_WINDOW(other.window));
+
+  int width, height;
+  other = add_window(driver);
+  gtk_window_get_default_size(GTK_WINDOW(other.window), &width, &height);
+  g_assert_cmpint(width, ==, 1200);
+  g_assert_cmpint(height, ==, 640);
+  g_assert_false(gtk_widget_get_visible(driver_find(&other, "SkewCorrectionPanel", GTK_TYPE_BOX)));
+}
+
+static void
+test_the_style_is_kept(Driver *driver)
+{
+  AdwStyleManager *style = adw_style_manager_get_default();
+  gtk_widget_activate_action(GTK_WIDGET(driver->window), "app.color-scheme", "s", "dark");
+  g_assert_true(adw_style_manager_get_dark(style));
+  g_autofree char *kept = g_settings_get_string(skew_preferences_get(), "color-scheme");
+  g_assert_cmpstr(kept, ==, "dark");
+  g_settings_set_string(skew_preferences_get(), "color-scheme", "light");
+  g_assert_false(adw_style_manager_get_dark(style));
+}
+
+static void
+test_the_header_bar_is_narrow(Driver *driver)
+{
+  int minimum;
+  driver_run(driver, "open", EXAMPLE);
+  gtk_widget_measure(driver_find(driver, NULL, ADW_TYPE_HEADER_BAR), GTK_ORIENTATION_HORIZONTAL, -1,
+                     &minimum, NULL, NULL, NULL);
+  g_assert_cmpint(minimum, <=, 1000);
+  g_assert_true(is_shown(driver, "O_verlay"));
+  driver_run_with_text(driver, "page", "tables");
+  g_assert_false(is_shown(driver, "O_verlay"));
+}
+
+static void
+test_the_shortcuts_are_listed(Driver *driver)
+{
+  driver_run(driver, "show-shortcuts", NULL);
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  GList *window = windows;
+  while (window && !GTK_IS_SHORTCUTS_WINDOW(window->data))
+    window = window->next;
+  g_assert_nonnull(window);
+  g_autofree char *text = driver_dup_text(window->data);
+  assert_contains(text, "Correct the trace");
+  gtk_window_destroy(window->data);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  driver_init();
+  driver_add_user_test("/arriving/the-example-is-diagnosed-and-corrected",
+                       test_the_example_is_diagnosed_and_corrected);
+  driver_add_user_test("/arriving/a-consistent-trace-says-so", test_a_consistent_trace_says_so);
+  driver_add_user_test("/arriving/a-host-name-stays-text", test_a_host_name_stays_text);
+  driver_add_test("/arriving/banners-take-turns", test_banners_take_turns);
+  driver_add_user_test("/arriving/each-trace-has-one-window", test_each_trace_has_one_window);
+  driver_add_user_test("/arriving/recent-traces-come-and-go", test_recent_traces_come_and_go);
+  driver_add_user_test("/arriving/closing-asks-about-a-correction",
+                       test_closing_asks_about_a_correction);
+  driver_add_user_test("/arriving/quitting-asks-too", test_quitting_asks_too);
+  driver_add_user_test("/arriving/the-layout-is-kept", test_the_layout_is_kept);
+  driver_add_user_test("/arriving/the-style-is-kept", test_the_style_is_kept);
+  driver_add_user_test("/arriving/the-header-bar-is-narrow", test_the_header_bar_is_narrow);
+  driver_add_user_test("/arriving/the-shortcuts-are-listed", test_the_shortcuts_are_listed);
+  return g_test_run();
+}
