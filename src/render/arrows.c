@@ -7,13 +7,27 @@ enum {
   HEAD_LENGTH = 6,
   /* More arrows than this fade, so that the slices show through. */
   MAX_OPAQUE_ARROWS = 50,
+  /* Messages that are not drawn cost time too. */
+  MAX_VISITS = 50 * SKEW_ARROW_BUDGET,
 };
 
 typedef struct {
   const SkewFrame *frame;
   guint32 location;
   SkewIndices messages;
+  guint32 n_visits;
 } Gathering;
+
+/* Not to a hidden lane, nor within a collapsed group. */
+static gboolean
+has_arrow(const SkewFrame *frame, const SkewMessage *message)
+{
+  const SkewLanes *lanes = frame->lanes;
+  guint32 from = message->send.location, to = message->receive.location;
+  return !lanes->hides_location[from] && !lanes->hides_location[to] &&
+         (lanes->of_location[from] != lanes->of_location[to] ||
+          lanes->at[lanes->of_location[from]].kind == SKEW_LANE_LOCATION);
+}
 
 static gboolean
 gather_message(const SkewCluster *cluster, gpointer data)
@@ -22,22 +36,45 @@ gather_message(const SkewCluster *cluster, gpointer data)
   const SkewScene *scene = gathering->frame->scene;
   guint32 message = skew_scene_get_message(scene, gathering->location, cluster->item);
   gboolean is_send = cluster->item < scene->trace->locations.at[gathering->location].sends.len;
+  const SkewFrame *frame = gathering->frame;
   /* A sender in view brings the message itself. */
-  if (is_send || !skew_frame_shows_location(gathering->frame,
-                                            scene->causality->messages[message].send.location))
+  if ((is_send ||
+       !skew_frame_shows_location(frame, scene->causality->messages[message].send.location)) &&
+      skew_frame_shows_endpoint(frame, gathering->location, cluster->item) &&
+      has_arrow(frame, &scene->causality->messages[message]))
     skew_vector_push(&gathering->messages, message);
-  return gathering->messages.len <= SKEW_ARROW_BUDGET;
+  return gathering->messages.len <= SKEW_ARROW_BUDGET && ++gathering->n_visits <= MAX_VISITS;
+}
+
+/* Lining up moves the ends of a message apart from its flight, so then each end in view counts. */
+static gboolean
+gather_end(const SkewCluster *cluster, gpointer data)
+{
+  Gathering *gathering = data;
+  const SkewFrame *frame = gathering->frame;
+  guint32 message = skew_scene_get_message(frame->scene, gathering->location, cluster->item);
+  if (skew_frame_shows_endpoint(frame, gathering->location, cluster->item) &&
+      has_arrow(frame, &frame->scene->causality->messages[message]))
+    skew_vector_push(&gathering->messages, message);
+  return gathering->messages.len <= 2 * SKEW_ARROW_BUDGET && ++gathering->n_visits <= MAX_VISITS;
 }
 
 static gboolean
 gather_all(Gathering *gathering)
 {
   const SkewFrame *frame = gathering->frame;
-  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
-    gathering->location = frame->lanes->at[lane].location;
-    if (!skew_span_index_visit(&frame->scene->tracks[gathering->location].flights.index,
-                               frame->range, 0, gather_message, gathering))
-      return FALSE;
+  /* A flight across a break would put nearly every message of the run in view. */
+  gboolean by_ends = frame->lined_up || frame->folds.len > 0;
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
+    const SkewLane *lane = &frame->lanes->at[i];
+    for (guint32 member = 0; member < lane->n_members; member++) {
+      gathering->location = skew_lanes_get_member(frame->lanes, lane, member);
+      const SkewTracks *tracks = &frame->scene->tracks[gathering->location];
+      if (!skew_span_index_visit(by_ends ? &tracks->endpoints.index : &tracks->flights.index,
+                                 skew_frame_get_range_of(frame, gathering->location), 0,
+                                 by_ends ? gather_end : gather_message, gathering))
+        return FALSE;
+    }
   }
   return TRUE;
 }
@@ -56,6 +93,8 @@ gather_lone(Gathering *gathering, SkewArrows *arrows)
   /* Each lane has its share, or the first would take the whole budget. */
   guint32 share = SKEW_ARROW_BUDGET / MAX(frame->end_lane - frame->first_lane, 1);
   for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
+    if (frame->lanes->at[lane].kind != SKEW_LANE_LOCATION)
+      continue;
     guint32 location = frame->lanes->at[lane].location, taken = 0;
     int n_cells;
     g_autofree SkewCluster *cells = skew_frame_dup_cells(
@@ -100,6 +139,8 @@ skew_arrows(const SkewFrame *frame)
 {
   SkewArrows arrows = {0};
   Gathering gathering = {frame};
+  if (!skew_frame_shows_all_arrows(frame))
+    return arrows;
   if (!gather_all(&gathering)) {
     arrows.over_budget = TRUE;
     gathering.messages.len = 0;
@@ -113,7 +154,7 @@ skew_arrows(const SkewFrame *frame)
     gboolean violated =
         arrow.message >= scene->causality->n_ambiguous &&
         skew_scene_get_time(scene, message->receive) < skew_scene_get_time(scene, message->send);
-    if (!violated && skew_frame_get_line(frame, message->send, message->receive, &arrow.line))
+    if (!violated && skew_frame_get_short_line(frame, message->send, message->receive, &arrow.line))
       skew_vector_push(&arrows.arrows, arrow);
   }
   skew_vector_clear(&gathering.messages);
@@ -162,7 +203,8 @@ paint_crowds(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pe
   for (guint32 i = 0; i < arrows->crowds.len; i++) {
     const SkewCrowd *crowd = &arrows->crowds.at[i];
     const SkewLane *lane = &frame->lanes->at[crowd->lane];
-    double height = ceil(lane->height / 5.0 * sqrt((double)crowd->count / most));
+    double height = ceil((skew_lane_get_slices_bottom(lane) - skew_lane_get_level_top(lane, 0)) /
+                         4.0 * sqrt((double)crowd->count / most));
     cairo_rectangle(pen->cr, crowd->x, skew_lane_get_slices_bottom(lane) - height, CELL_WIDTH,
                     height);
   }

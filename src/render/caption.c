@@ -12,6 +12,10 @@ enum {
 static const char *
 get_title(const SkewPane *pane)
 {
+  if (pane->title)
+    return pane->title;
+  if (pane->before)
+    return _("Overlay");
   return pane->corrected ? _("Corrected") : _("Original");
 }
 
@@ -72,11 +76,11 @@ paint_badge(const SkewPane *pane, const SkewPen *pen, double y)
 }
 
 void
-skew_caption_paint(const SkewPane *pane, const char *remark, const SkewPen *pen, int width)
+skew_caption_paint(const SkewPane *pane, gboolean lined_up, const char *remark, const SkewPen *pen,
+                   int width)
 {
   const SkewPalette *palette = pen->palette;
   const double y = SKEW_CAPTION_HEIGHT / 2.0;
-  skew_pen_fill(pen, palette->band, 0, 0, width, SKEW_CAPTION_HEIGHT);
   int x = paint_badge(pane, pen, y) + MARGIN, right = width - MARGIN;
   if (!pane->scene)
     return;
@@ -88,12 +92,19 @@ skew_caption_paint(const SkewPane *pane, const char *remark, const SkewPen *pen,
   g_autofree char *gaps = dup_gaps(pane->scene);
   if (*gaps)
     x += skew_pen_write(pen, gaps, palette->gap, x, y, right - x) + 2 * MARGIN;
+  if (lined_up) {
+    skew_pen_set_bold(pen, TRUE);
+    x +=
+        skew_pen_write(pen, _("Starts lined up for viewing only"), palette->text, x, y, right - x) +
+        2 * MARGIN;
+    skew_pen_set_bold(pen, FALSE);
+  }
   if (remark) {
     int remark_width = skew_pen_measure(pen, remark);
     int left = MAX(x, right - remark_width);
     skew_pen_write(pen, remark, palette->text, left, y, right - left);
     right = left - 2 * MARGIN;
   }
-  if (pane->note)
+  if (pane->note && !lined_up)
     skew_pen_write(pen, pane->note, palette->dim_text, x, y, right - x);
 }

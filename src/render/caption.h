@@ -5,8 +5,10 @@
 
 #define SKEW_CAPTION_HEIGHT 30
 
-/* Paints below y = 0. `remark`, which may be NULL, tells what the pane leaves out. */
-void skew_caption_paint(const SkewPane *pane, const char *remark, const SkewPen *pen, int width);
+/* Paints below y = 0. `remark`, which may be NULL, tells what the pane leaves out. The caller
+ * paints its band. */
+void skew_caption_paint(const SkewPane *pane, gboolean lined_up, const char *remark,
+                        const SkewPen *pen, int width);
 
 /* The caption in words, for screen readers. */
 char *skew_caption_dup_text(const SkewPane *pane);

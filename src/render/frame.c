@@ -1,55 +1,188 @@
 #include "render/frame.h"
 
+#include "render/filter.h"
+
 #include <math.h>
 
 /* Lines are cut this far outside the view, so that their ends do not show. */
 #define CLIP_MARGIN 8.0
+#define FAR_WIDTHS 200.0
+#define STROKE_WIDTH 18.0
+#define STROKE_HEIGHT 10.0
+
+/* A filter is tried on this many endpoints of a lane; among more, it is tried on samples. */
+#define MAX_FILTERED 20000
+
+SkewFrame
+skew_frame_of_axis(const SkewAxis *axis, const SkewLanes *lanes, int width, int top, int height)
+{
+  SkewFrame frame = {axis->scene, lanes, axis->range, MAX(width, 1), top, top + MAX(height, 1)};
+  guint32 last_lane = skew_lanes_find(lanes, frame.bottom - 1);
+  frame.first_lane = skew_lanes_find(lanes, top);
+  frame.end_lane = MIN(last_lane + 1, lanes->len);
+  frame.lined_up = axis->spacing.lines_up;
+  frame.folds = axis->folds;
+  frame.folded = skew_folds_fold_range(&axis->folds, axis->range);
+  return frame;
+}
 
 SkewFrame
 skew_frame(const SkewScene *scene, const SkewLanes *lanes, SkewRange range, int width, int top,
            int height)
 {
-  SkewFrame frame = {scene, lanes, range, MAX(width, 1), top, top + MAX(height, 1)};
-  guint32 last_lane = skew_lanes_find(lanes, frame.bottom - 1);
-  frame.first_lane = skew_lanes_find(lanes, top);
-  frame.end_lane = MIN(last_lane + 1, lanes->len);
-  return frame;
+  return skew_frame_of_axis(&(SkewAxis){.scene = scene, .range = range}, lanes, width, top, height);
+}
+
+static SkewRange
+move(SkewRange range, gint64 ticks)
+{
+  return (SkewRange){range.from + ticks, range.to + ticks};
+}
+
+void
+skew_frame_move_zero(SkewFrame *frame, gint64 ticks)
+{
+  frame->range = move(frame->range, ticks);
+  frame->folded = move(frame->folded, ticks);
+  for (guint i = 0; i < frame->folds.len; i++)
+    frame->folds.at[i] = move(frame->folds.at[i], ticks);
+}
+
+SkewRange
+skew_frame_get_range_of(const SkewFrame *frame, guint32 location)
+{
+  return move(frame->range, frame->lined_up ? frame->scene->extents.leads[location] : 0);
+}
+
+SkewFrame
+skew_frame_of_location(const SkewFrame *frame, guint32 location)
+{
+  SkewFrame own = *frame;
+  if (frame->lined_up)
+    skew_frame_move_zero(&own, frame->scene->extents.leads[location]);
+  own.lined_up = FALSE;
+  return own;
+}
+
+gint64
+skew_frame_get_time(const SkewFrame *frame, double x)
+{
+  return skew_axis_get_time(&(SkewAxis){.range = frame->range, .folds = frame->folds},
+                            x / frame->width);
 }
 
 gint64
 skew_frame_get_resolution(const SkewFrame *frame)
 {
-  return skew_range_get_length(frame->range) / frame->width;
+  return skew_range_get_length(frame->folded) / frame->width;
 }
 
 gboolean
 skew_frame_shows_location(const SkewFrame *frame, guint32 location)
 {
   guint32 lane = frame->lanes->of_location[location];
-  return lane >= frame->first_lane && lane < frame->end_lane;
+  return !frame->lanes->hides_location[location] && lane >= frame->first_lane &&
+         lane < frame->end_lane;
+}
+
+gboolean
+skew_frame_shows_region(const SkewFrame *frame, guint32 region)
+{
+  return skew_filter_shows_region(frame->lanes->options.filter, region);
+}
+
+/* Collectives have no tags. */
+gboolean
+skew_frame_shows_collective(const SkewFrame *frame, guint32 collective)
+{
+  const SkewFilter *filter = frame->lanes->options.filter;
+  return !(filter && filter->has_tag) &&
+         skew_filter_shows_communicator(
+             filter, frame->scene->causality->collectives.at[collective].communicator);
+}
+
+gboolean
+skew_frame_shows_all_arrows(const SkewFrame *frame)
+{
+  const SkewFilter *filter = frame->lanes->options.filter;
+  return !filter || filter->arrows == SKEW_ARROWS_ALL;
+}
+
+gboolean
+skew_frame_shows_violated_arrows(const SkewFrame *frame)
+{
+  const SkewFilter *filter = frame->lanes->options.filter;
+  return skew_frame_shows_all_arrows(frame) || filter->arrows == SKEW_ARROWS_VIOLATED;
+}
+
+gboolean
+skew_frame_shows_selected_arrow(const SkewFrame *frame)
+{
+  const SkewFilter *filter = frame->lanes->options.filter;
+  return !filter || filter->arrows != SKEW_ARROWS_NONE;
+}
+
+static gboolean
+limits_routes(const SkewFilter *filter)
+{
+  return filter && (filter->has_tag || filter->communicator != SKEW_NONE);
+}
+
+gboolean
+skew_frame_shows_endpoint(const SkewFrame *frame, guint32 location, guint32 item)
+{
+  const SkewTrace *trace = frame->scene->trace;
+  if (!limits_routes(frame->lanes->options.filter))
+    return TRUE;
+  guint32 route = skew_end(trace, location, item).endpoint->route;
+  return skew_filter_shows_route(frame->lanes->options.filter,
+                                 &trace->locations.at[location].routes.at[route]);
 }
 
 typedef struct {
   const SkewFrame *frame;
+  const SkewTrack *track;
   SkewCluster *cells;
   int cell_width;
+  gboolean filters;
+  guint64 n_visits_left;
 } Sorting;
 
 static gboolean
 add_to_cell(const SkewCluster *cluster, gpointer data)
 {
-  const Sorting *sorting = data;
-  int column = skew_frame_get_column(sorting->frame, cluster->span.from);
-  skew_cluster_merge(&sorting->cells[column / sorting->cell_width], cluster);
-  return TRUE;
+  Sorting *sorting = data;
+  guint32 location = sorting->track->location;
+  const SkewTracks *tracks = &sorting->frame->scene->tracks[location];
+  guint32 item =
+      sorting->track == &tracks->stubs ? tracks->stub_items.at[cluster->item] : cluster->item;
+  if (!sorting->filters || skew_frame_shows_endpoint(sorting->frame, location, item)) {
+    int column = skew_frame_get_column(sorting->frame, cluster->span.from);
+    skew_cluster_merge(&sorting->cells[column / sorting->cell_width], cluster);
+  }
+  return --sorting->n_visits_left > 0;
 }
 
 SkewCluster *
 skew_frame_dup_cells(const SkewFrame *frame, const SkewTrack *track, int cell_width, int *n_cells)
 {
   *n_cells = (frame->width + cell_width - 1) / cell_width;
-  Sorting sorting = {frame, g_new0(SkewCluster, *n_cells), cell_width};
-  skew_span_index_visit(&track->index, frame->range, skew_range_get_length(frame->range) / *n_cells,
+  const SkewTracks *tracks = &frame->scene->tracks[track->location];
+  SkewFrame own = skew_frame_of_location(frame, track->location);
+  Sorting sorting = {&own,
+                     track,
+                     g_new0(SkewCluster, *n_cells),
+                     cell_width,
+                     limits_routes(frame->lanes->options.filter) &&
+                         (track == &tracks->stubs || track == &tracks->endpoints),
+                     MAX_FILTERED};
+  if (sorting.filters) {
+    if (skew_span_index_visit(&track->index, own.range, 0, add_to_cell, &sorting))
+      return sorting.cells;
+    memset(sorting.cells, 0, *n_cells * sizeof *sorting.cells);
+  }
+  sorting.n_visits_left = G_MAXUINT64;
+  skew_span_index_visit(&track->index, own.range, skew_range_get_length(own.folded) / *n_cells,
                         add_to_cell, &sorting);
   return sorting.cells;
 }
@@ -89,14 +222,36 @@ get_anchor(const SkewFrame *frame, guint32 location)
 gboolean
 skew_frame_get_line(const SkewFrame *frame, SkewEventRef from, SkewEventRef to, SkewLine *line)
 {
-  double x1 = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, to));
+  if (frame->lanes->hides_location[from.location] || frame->lanes->hides_location[to.location])
+    return FALSE;
+  double x1 = skew_frame_get_event_x(frame, to);
   double y1 = get_anchor(frame, to.location);
-  *line = (SkewLine){skew_frame_get_x(frame, skew_scene_get_time(frame->scene, from)),
-                     get_anchor(frame, from.location), x1, y1};
+  *line = (SkewLine){skew_frame_get_event_x(frame, from), get_anchor(frame, from.location), x1, y1};
   if (!clip_axis(&line->x0, &line->y0, &line->x1, &line->y1, 0, frame->width) ||
       !clip_axis(&line->y0, &line->x0, &line->y1, &line->x1, frame->top, frame->bottom))
     return FALSE;
   line->ends_in_view = line->x1 == x1 && line->y1 == y1;
+  return TRUE;
+}
+
+gboolean
+skew_frame_get_short_line(const SkewFrame *frame, SkewEventRef from, SkewEventRef to,
+                          SkewLine *line)
+{
+  if (!skew_frame_get_line(frame, from, to, line))
+    return FALSE;
+  double x0 = skew_frame_get_event_x(frame, from), x1 = skew_frame_get_event_x(frame, to);
+  if (fabs(x1 - x0) < FAR_WIDTHS * frame->width)
+    return TRUE;
+  double y0 = get_anchor(frame, from.location), y1 = get_anchor(frame, to.location);
+  double dx = copysign(STROKE_WIDTH, x1 - x0), dy = CLAMP(y1 - y0, -STROKE_HEIGHT, STROKE_HEIGHT);
+  if (x0 >= 0 && x0 <= frame->width)
+    *line = (SkewLine){x0, y0, x0 + dx, y0 + dy, TRUE};
+  else if (x1 >= 0 && x1 <= frame->width)
+    *line = (SkewLine){x1 - dx, y1 - dy, x1, y1, TRUE};
+  else
+    return fmin(fabs(x0), fabs(x1)) > FAR_WIDTHS * frame->width &&
+           fabs(line->y0 - y0) > STROKE_HEIGHT && fabs(line->y0 - y1) > STROKE_HEIGHT;
   return TRUE;
 }
 

@@ -19,13 +19,27 @@ typedef struct {
   guint32 first_hatch;
 } Gathering;
 
+static gboolean
+passes_filter(const SkewFrame *frame, const SkewViolation *violation)
+{
+  const SkewScene *scene = frame->scene;
+  if (violation->collective != SKEW_NONE)
+    return skew_frame_shows_collective(frame, violation->collective);
+  const SkewLocation *location = &scene->trace->locations.at[violation->effect.location];
+  guint32 receive = skew_endpoints_find(&location->receives, violation->effect.event);
+  return receive == location->receives.len ||
+         skew_frame_shows_endpoint(frame, violation->effect.location,
+                                   location->sends.len + receive);
+}
+
 static void
 add_line(const SkewFrame *frame, SkewMarks *marks, guint32 index)
 {
   const SkewViolation *violation = &frame->scene->violations->at[index];
   SkewViolationLine line = {.violation = index,
                             .ticks = skew_violation_get_ticks(violation, frame->scene->timing)};
-  if (skew_frame_get_line(frame, violation->cause, violation->effect, &line.line))
+  if (passes_filter(frame, violation) &&
+      skew_frame_get_short_line(frame, violation->cause, violation->effect, &line.line))
     skew_vector_push(&marks->lines, line);
 }
 
@@ -62,34 +76,61 @@ keep_worst_lines(const SkewFrame *frame, SkewMarks *marks)
   marks->lines.len = MIN(marks->lines.len, LINES_OVER_BUDGET);
 }
 
-static void
-gather_marks(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, const SkewTrack *track)
+/* The worst of a lane's members in each cell, and whose it is. */
+typedef struct {
+  SkewCluster cluster;
+  const SkewTrack *track;
+} Cell;
+
+static Cell *
+dup_cells(const SkewFrame *frame, const SkewLane *lane, gboolean steps, int *n_cells)
 {
-  if (track->index.n_items == 0)
-    return;
-  const SkewScene *scene = frame->scene;
-  const SkewTracks *tracks = &scene->tracks[lane->location];
-  int n_cells;
-  g_autofree SkewCluster *cells = skew_frame_dup_cells(frame, track, CELL_WIDTH, &n_cells);
-  for (const SkewCluster *cell = cells; cell < cells + n_cells; cell++) {
-    if (cell->count == 0)
+  Cell *cells = NULL;
+  for (guint32 member = 0; member < lane->n_members; member++) {
+    const SkewTracks *tracks =
+        &frame->scene->tracks[skew_lanes_get_member(frame->lanes, lane, member)];
+    const SkewTrack *track = steps ? &tracks->steps : &tracks->violations;
+    if (track->index.n_items == 0)
       continue;
-    SkewMark mark = {.x = skew_frame_get_x(frame, track->index.get_span(track, cell->item).from),
-                     .y = skew_lane_get_anchor(lane),
-                     .location = lane->location,
-                     .count = cell->count};
-    /* Marks that stand for several line up, so that a crowd reads as an even band. */
-    if (cell->count > 1)
-      mark.x = ((double)(cell - cells) + 0.5) * CELL_WIDTH;
-    if (track == &tracks->steps) {
+    g_autofree SkewCluster *own = skew_frame_dup_cells(frame, track, CELL_WIDTH, n_cells);
+    if (!cells)
+      cells = g_new0(Cell, *n_cells);
+    for (int i = 0; i < *n_cells; i++) {
+      if (own[i].count > 0 &&
+          (cells[i].cluster.count == 0 || own[i].span.weight > cells[i].cluster.span.weight))
+        cells[i].track = track;
+      skew_cluster_merge(&cells[i].cluster, &own[i]);
+    }
+  }
+  return cells;
+}
+
+static void
+gather_marks(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, gboolean steps)
+{
+  const SkewScene *scene = frame->scene;
+  int n_cells = 0;
+  g_autofree Cell *cells = dup_cells(frame, lane, steps, &n_cells);
+  for (int i = 0; cells && i < n_cells; i++) {
+    const SkewCluster *cell = &cells[i].cluster;
+    const SkewTrack *track = cells[i].track;
+    if (!track)
+      continue;
+    SkewMark mark = {
+        .y = skew_lane_get_anchor(lane), .location = track->location, .count = cell->count};
+    SkewEventRef event = {track->location};
+    if (steps) {
       mark.kind = SKEW_MARK_STEP;
-      mark.item = tracks->step_events.at[cell->item];
-      mark.y = lane->top + SKEW_MARK_RADIUS + 1;
+      mark.item = event.event = scene->tracks[track->location].step_events.at[cell->item];
+      mark.y = lane->top + lane->headroom + SKEW_MARK_RADIUS + 1;
     } else {
       mark.item = track->offset + cell->item;
-      gboolean of_message = scene->violations->at[mark.item].collective == SKEW_NONE;
-      mark.kind = of_message ? SKEW_MARK_MESSAGE : SKEW_MARK_COLLECTIVE;
+      const SkewViolation *violation = &scene->violations->at[mark.item];
+      mark.kind = violation->collective == SKEW_NONE ? SKEW_MARK_MESSAGE : SKEW_MARK_COLLECTIVE;
+      event = violation->effect;
     }
+    /* Marks that stand for several line up, so that a crowd reads as an even band. */
+    mark.x = cell->count > 1 ? (i + 0.5) * CELL_WIDTH : skew_frame_get_event_x(frame, event);
     skew_vector_push(&marks->marks, mark);
   }
 }
@@ -135,19 +176,24 @@ SkewMarks
 skew_marks(const SkewFrame *frame)
 {
   SkewMarks marks = {0};
-  Gathering gathering = {frame, &marks};
-  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++) {
-    gathering.lane = &frame->lanes->at[lane];
-    gathering.first_hatch = marks.hatches.len;
-    const SkewTracks *tracks = &frame->scene->tracks[gathering.lane->location];
-    gather_marks(frame, &marks, gathering.lane, &tracks->steps);
-    gather_marks(frame, &marks, gathering.lane, &tracks->violations);
-    skew_span_index_visit(&tracks->gaps.index, frame->range, skew_frame_get_resolution(frame),
-                          gather_hatch, &gathering);
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
+    const SkewLane *lane = &frame->lanes->at[i];
+    gather_marks(frame, &marks, lane, TRUE);
+    gather_marks(frame, &marks, lane, FALSE);
+    SkewFrame own = skew_frame_of_location(frame, lane->location);
+    if (lane->kind == SKEW_LANE_LOCATION)
+      skew_span_index_visit(&frame->scene->tracks[lane->location].gaps.index, own.range,
+                            skew_frame_get_resolution(frame), gather_hatch,
+                            &(Gathering){&own, &marks, 0, lane, marks.hatches.len});
   }
+  if (!skew_frame_shows_violated_arrows(frame))
+    return marks;
 
-  marks.over_budget = !skew_span_index_visit(&frame->scene->violation_flights, frame->range, 0,
-                                             gather_line, &gathering);
+  /* Lined up, any flight may be in view. */
+  SkewRange range =
+      frame->lined_up ? (SkewRange){0, skew_scene_get_duration(frame->scene)} : frame->range;
+  marks.over_budget = !skew_span_index_visit(&frame->scene->violation_flights, range, 0,
+                                             gather_line, &(Gathering){frame, &marks});
   if (marks.over_budget)
     keep_worst_lines(frame, &marks);
   return marks;

@@ -9,7 +9,9 @@
 /* 0xRRGGBB */
 typedef guint32 SkewColor;
 
-#define SKEW_PALETTE_WORK_COLORS 6
+#define SKEW_PALETTE_WORK_COLORS 11
+#define SKEW_PALETTE_COMMUNICATION_COLORS 4
+#define SKEW_PALETTE_MOVE_COLORS 3
 #define SKEW_PALETTE_SHADES 2
 /* A clock's band of uncertainty is `inbound`, this faint. */
 #define SKEW_PALETTE_BAND_ALPHA 0.2
@@ -20,13 +22,18 @@ typedef struct {
   SkewColor arrow, violation, gap, selection;
   SkewColor inbound, outbound; /* the messages between two clocks */
   SkewColor work[SKEW_PALETTE_WORK_COLORS];
-  SkewColor communication[SKEW_PALETTE_SHADES], idle[SKEW_PALETTE_SHADES];
+  SkewColor communication[SKEW_PALETTE_COMMUNICATION_COLORS], idle[SKEW_PALETTE_SHADES];
   SkewColor threading, io;
+  SkewColor moves[SKEW_PALETTE_MOVE_COLORS]; /* ever further from the background in lightness */
 } SkewPalette;
 
 const SkewPalette *skew_palette_get(gboolean dark);
 
-/* `text` is readable on every one of these. */
+/* For an event that moved by `share`, from 0 to 1, of the farthest move. */
+SkewColor skew_palette_get_move_color(const SkewPalette *palette, double share);
+
+/* `text` is readable on every one of these. A region's name and role decide, so it has the same
+ * colour in every trace. */
 SkewColor skew_palette_get_region_color(const SkewPalette *palette, const SkewTrace *trace,
                                         guint32 region);
 

@@ -73,6 +73,19 @@ skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, 
 }
 
 void
+skew_pen_write_tag(const SkewPen *pen, const char *text, SkewColor color, double x, double y)
+{
+  const double radius = FONT_PIXELS * 2 / 3.0;
+  int width = skew_pen_measure(pen, text);
+  cairo_new_sub_path(pen->cr);
+  cairo_arc(pen->cr, x + 2, y, radius, G_PI_2, -G_PI_2);
+  cairo_arc(pen->cr, x + width - 2, y, radius, -G_PI_2, G_PI_2);
+  skew_color_use(pen->cr, pen->palette->background, 0.88);
+  cairo_fill(pen->cr);
+  skew_pen_write(pen, text, color, x, y, width + 1);
+}
+
+void
 skew_pen_set_bold(const SkewPen *pen, gboolean bold)
 {
   PangoFontDescription *font =

@@ -9,6 +9,7 @@ typedef struct {
   cairo_t *cr;
   PangoLayout *layout;
   const SkewPalette *palette;
+  guint32 *region_pixels; /* [region], or NULL; slices add up what they cover */
 } SkewPen;
 
 /* Borrows `cr`. `font_family` may be NULL. */
@@ -20,6 +21,8 @@ void skew_pen_clear(SkewPen *pen);
 int skew_pen_measure(const SkewPen *pen, const char *text);
 int skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, double y,
                    int max_width);
+/* Writes on a patch of the background, to be read over anything. */
+void skew_pen_write_tag(const SkewPen *pen, const char *text, SkewColor color, double x, double y);
 void skew_pen_set_bold(const SkewPen *pen, gboolean bold);
 void skew_pen_fill(const SkewPen *pen, SkewColor color, double x, double y, double width,
                    double height);

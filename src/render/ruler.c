@@ -155,11 +155,11 @@ skew_ruler_dup_time(__int128 ns)
 }
 
 static void
-paint_base(const SkewRuler *ruler, const SkewPen *pen, int gutter)
+paint_base(const SkewRuler *ruler, const SkewPen *pen, int gutter, const char *title)
 {
   const double y = -SKEW_RULER_HEIGHT / 2.0;
   if (ruler->base == 0) {
-    skew_pen_write(pen, _("Time from start"), pen->palette->dim_text, 10 - gutter, y, gutter - 12);
+    skew_pen_write(pen, title, pen->palette->dim_text, 10 - gutter, y, gutter - 12);
     return;
   }
   g_autofree char *time = skew_ruler_dup_time(ruler->base);
@@ -171,7 +171,53 @@ paint_base(const SkewRuler *ruler, const SkewPen *pen, int gutter)
 void
 skew_ruler_paint(const SkewRuler *ruler, const SkewPen *pen, int gutter)
 {
-  paint_base(ruler, pen, gutter);
+  skew_ruler_paint_titled(ruler, pen, gutter, _("Time from start"));
+}
+
+/* The roundest time near the piece's start, so that its full label is short and has room. */
+static __int128
+choose_origin(const SkewRuler *ruler)
+{
+  __int128 from = divide_up((__int128)MAX(ruler->range.from, 0) * SECOND, ruler->ticks_per_second);
+  __int128 step = round_up_decimal(MAX(ruler->step / 10, 1), 1);
+  return divide_up(from, step) * step;
+}
+
+void
+skew_ruler_paint_piece(const SkewRuler *ruler, const SkewPen *pen, double left, double right)
+{
+  double free_from = G_MININT;
+  for (guint tick = 0; tick < ruler->n_ticks; tick++) {
+    double x = floor(left + skew_ruler_get_x(ruler, tick)), y = -SKEW_RULER_HEIGHT / 2.0;
+    g_autofree char *distance = skew_ruler_dup_label(ruler, tick);
+    g_autofree char *label =
+        tick == 0 ? skew_ruler_dup_time(ruler->first) : g_strconcat("+", distance, NULL);
+    int width = skew_pen_measure(pen, label);
+    if (x < free_from)
+      continue;
+    skew_pen_fill(pen, pen->palette->dim_text, x, 6 - SKEW_RULER_HEIGHT, 1, SKEW_RULER_HEIGHT - 6);
+    /* Without the first label, the others would count from nothing. */
+    if (x + 5 + width > right)
+      break;
+    skew_pen_write(pen, label, pen->palette->text, x + 5, y, G_MAXINT16);
+    free_from = x + width + 9;
+  }
+}
+
+SkewRuler
+skew_ruler_of_piece(SkewRange range, guint64 ticks_per_second, int width)
+{
+  SkewRuler ruler = skew_ruler(range, ticks_per_second, width);
+  __int128 to = (__int128)range.to * SECOND / ticks_per_second;
+  ruler.base = ruler.first = choose_origin(&ruler);
+  ruler.n_ticks = ruler.first <= to ? (guint)((to - ruler.first) / ruler.step) + 1 : 0;
+  return ruler;
+}
+
+void
+skew_ruler_paint_titled(const SkewRuler *ruler, const SkewPen *pen, int gutter, const char *title)
+{
+  paint_base(ruler, pen, gutter, title);
   for (guint tick = 0; tick < ruler->n_ticks; tick++) {
     double x = floor(skew_ruler_get_x(ruler, tick));
     g_autofree char *label = skew_ruler_dup_label(ruler, tick);

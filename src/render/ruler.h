@@ -26,5 +26,12 @@ char *skew_ruler_dup_time(__int128 ns);
 
 /* Paints above y = 0, with the base in the `gutter` pixels left of x = 0. */
 void skew_ruler_paint(const SkewRuler *ruler, const SkewPen *pen, int gutter);
+/* The same, with other words for what it counts when it has no base. */
+void skew_ruler_paint_titled(const SkewRuler *ruler, const SkewPen *pen, int gutter,
+                             const char *title);
+/* For a piece between breaks: its first tick lies near its start and tells the time in full, and
+ * the others count from that. It is painted from `left` on, with no label beyond `right`. */
+SkewRuler skew_ruler_of_piece(SkewRange range, guint64 ticks_per_second, int width);
+void skew_ruler_paint_piece(const SkewRuler *ruler, const SkewPen *pen, double left, double right);
 /* Carries the ticks on through the lanes. */
 void skew_ruler_paint_grid(const SkewRuler *ruler, const SkewPen *pen, int top, int bottom);

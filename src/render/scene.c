@@ -118,6 +118,40 @@ get_step_span(gconstpointer source, guint32 item)
   return (SkewSpan){time, time, get_time(track, event - 1) - time};
 }
 
+static SkewSpan
+get_membership_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  guint32 index = track->scene->tracks[track->location].memberships.at[item].member;
+  const SkewMember *member = &track->scene->causality->members.at[index];
+  return span_between(track->scene, (SkewEventRef){track->location, member->entry},
+                      (SkewEventRef){track->location, member->exit});
+}
+
+static int
+compare_entries(const void *a, const void *b)
+{
+  return SKEW_COMPARE(((const SkewMembership *)a)->entry, ((const SkewMembership *)b)->entry);
+}
+
+/* Forks and joins are left out: they would tie up every parallel region. */
+static void
+assign_memberships(SkewScene *scene)
+{
+  const SkewCausality *causality = scene->causality;
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    const SkewCollective *collective = &causality->collectives.at[i];
+    if (skew_operation_is_of_threads(collective->operation) &&
+        collective->operation != SKEW_OPERATION_TEAM_BARRIER)
+      continue;
+    for (guint32 k = 0; k < collective->n_members; k++) {
+      const SkewMember *member = &causality->members.at[collective->first_member + k];
+      skew_vector_push(&scene->tracks[member->location].memberships,
+                       (SkewMembership){i, collective->first_member + k, member->entry});
+    }
+  }
+}
+
 static void
 index_track(SkewTrack *track, const SkewScene *scene, guint32 location, guint32 n_items,
             SkewSpanFunc get_span)
@@ -159,6 +193,9 @@ index_location(guint32 index, gpointer data, GError **error)
   index_track(&tracks->violations, scene, index, tracks->violations.index.n_items,
               get_violation_span);
   index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, get_gap_span);
+  skew_vector_sort(&tracks->memberships, compare_entries);
+  index_track(&tracks->collectives, scene, index, tracks->memberships.len, get_membership_span);
+  tracks->series = skew_series_list(scene->trace, scene->timing, index);
   return skew_progress_advance(indexing->progress, location->kinds.len, error);
 }
 
@@ -200,11 +237,16 @@ skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
   skew_span_index_init(&scene->violation_flights, scene->violations->len, get_violation_flight_span,
                        scene);
 
+  assign_memberships(scene);
+  skew_extents_init(&scene->extents, trace, timing);
+
   Indexing indexing = {scene, progress};
   if (!skew_parallel_for(trace->locations.len, index_location, &indexing, error))
     return NULL;
-  for (guint32 location = 0; location < trace->locations.len; location++)
+  for (guint32 location = 0; location < trace->locations.len; location++) {
     scene->n_steps += scene->tracks[location].step_events.len;
+    scene->has_series |= scene->tracks[location].series.len > 0;
+  }
   return g_steal_pointer(&scene);
 }
 
@@ -226,6 +268,9 @@ clear_tracks(SkewTracks *tracks)
   skew_span_index_clear(&tracks->gaps.index);
   skew_span_index_clear(&tracks->steps.index);
   skew_span_index_clear(&tracks->stubs.index);
+  skew_span_index_clear(&tracks->collectives.index);
+  skew_vector_clear(&tracks->memberships);
+  skew_series_list_clear(&tracks->series);
   skew_vector_clear(&tracks->step_events);
   skew_vector_clear(&tracks->stub_items);
 }
@@ -237,6 +282,7 @@ clear_scene(gpointer data)
   for (guint32 location = 0; location < scene->trace->locations.len; location++)
     clear_tracks(&scene->tracks[location]);
   g_free(scene->tracks);
+  skew_extents_clear(&scene->extents);
   skew_span_index_clear(&scene->violation_flights);
   g_clear_pointer(&scene->gaps, skew_gaps_free);
   skew_violations_free(scene->violations);

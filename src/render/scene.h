@@ -6,7 +6,8 @@
 
 #include "analysis/gaps.h"
 #include "model/violations.h"
-#include "render/span-index.h"
+#include "render/extents.h"
+#include "render/series.h"
 
 /* Deeper slices are not drawn. */
 #define SKEW_SCENE_MAX_LEVELS 64
@@ -21,6 +22,12 @@ typedef struct {
   guint32 offset; /* a level's depth, or where the location begins in the scene's list */
 } SkewTrack;
 
+/* A location's part in a collective, by indices into the causality. */
+typedef struct {
+  guint32 collective, member;
+  guint32 entry; /* the event */
+} SkewMembership;
+
 typedef struct {
   SkewTrack *levels; /* slices, weighted by length */
   guint32 n_levels;
@@ -32,6 +39,9 @@ typedef struct {
   SkewTrack steps;      /* the moments of backward steps, weighted by size */
   SkewTrack stubs;      /* the moments of the endpoints that have no partner */
   SkewIndices step_events, stub_items;
+  SkewTrack collectives; /* the memberships, from entry to exit */
+  SKEW_VECTOR(SkewMembership) memberships;
+  SkewSeriesList series;
 } SkewTracks;
 
 struct SkewScene {
@@ -43,6 +53,8 @@ struct SkewScene {
   guint64 n_steps;
   SkewTracks *tracks;              /* [location] */
   SkewSpanIndex violation_flights; /* all violations, from effect to cause */
+  SkewExtents extents;
+  gboolean has_series;
 };
 
 /* Takes `gaps`, which is NULL for a timing that no correction made. Fails only if cancelled. */

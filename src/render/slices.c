@@ -20,6 +20,7 @@ typedef struct {
   Column *columns;
   const SkewLevel *level;
   guint32 depth;
+  gboolean faint;
 } Stack;
 
 static gboolean
@@ -72,6 +73,11 @@ paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
       continue;
     SkewColor color = skew_palette_get_region_color(pen->palette, stack->frame->scene->trace,
                                                     column->slice->region);
+    gboolean dimmed = !skew_frame_shows_region(stack->frame, column->slice->region);
+    for (int fading = dimmed ? 2 : stack->faint; fading > 0; fading--)
+      color = skew_color_blend(color, pen->palette->background);
+    if (pen->region_pixels && !dimmed)
+      pen->region_pixels[column->slice->region] += (guint32)((end - x) * (bottom - top));
     for (int i = x; i < end; i++)
       pixels[i] = 0xff000000 | color;
     if (end - x >= MIN_WIDTH_WITH_EDGE && end < width && stack->columns[end].depth <= column->depth)
@@ -98,7 +104,11 @@ paint_labels(const Stack *stack, const SkewPen *pen, guint32 least_depth, double
     const char *name = stack->frame->scene->trace->regions.at[column->slice->region].name;
     int room = end - x - 2 * LABEL_PADDING;
     if (room >= MIN_SHORTENED_LABEL || skew_pen_measure(pen, name) <= room)
-      skew_pen_write(pen, name, pen->palette->text, x + LABEL_PADDING, y, room);
+      skew_pen_write(pen, name,
+                     skew_frame_shows_region(stack->frame, column->slice->region)
+                         ? pen->palette->text
+                         : skew_color_blend(pen->palette->dim_text, pen->palette->background),
+                     x + LABEL_PADDING, y, room);
   }
 }
 
@@ -128,17 +138,34 @@ paint_lane(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane)
 void
 skew_slices_paint(const SkewFrame *frame, const SkewPen *pen)
 {
-  for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++)
-    paint_lane(frame, pen, &frame->lanes->at[lane]);
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
+    const SkewLane *lane = &frame->lanes->at[i];
+    SkewFrame own = skew_frame_of_location(frame, lane->location);
+    if (lane->kind == SKEW_LANE_LOCATION)
+      paint_lane(&own, pen, lane);
+  }
+}
+
+void
+skew_slices_paint_flat(const SkewFrame *frame, const SkewPen *pen, guint32 location, int top,
+                       int bottom)
+{
+  g_autofree Column *columns = g_new0(Column, frame->width);
+  Stack stack = {frame, columns, .faint = TRUE};
+  for (guint32 depth = 0; depth < frame->scene->tracks[location].n_levels; depth++)
+    add_level(&stack, location, depth);
+  paint_strip(&stack, pen, top, bottom);
 }
 
 const SkewSlice *
 skew_slices_find(const SkewFrame *frame, const SkewLane *lane, int x, int y)
 {
-  if (x < 0 || x >= frame->width || y >= skew_lane_get_slices_bottom(lane))
+  if (lane->kind != SKEW_LANE_LOCATION || x < 0 || x >= frame->width ||
+      y >= skew_lane_get_slices_bottom(lane))
     return NULL;
   g_autofree Column *columns = g_new0(Column, frame->width);
-  Stack stack = {frame, columns};
+  SkewFrame own = skew_frame_of_location(frame, lane->location);
+  Stack stack = {&own, columns};
   guint32 n_levels = frame->scene->tracks[lane->location].n_levels;
   for (guint32 depth = 0; depth < n_levels && skew_lane_get_level_top(lane, depth) <= y; depth++)
     add_level(&stack, lane->location, depth);

@@ -15,7 +15,7 @@ static void
 gather_lane(const SkewFrame *frame, const SkewLane *lane, SkewStubs *stubs)
 {
   const SkewTracks *tracks = &frame->scene->tracks[lane->location];
-  if (tracks->stub_items.len == 0)
+  if (lane->kind != SKEW_LANE_LOCATION || tracks->stub_items.len == 0)
     return;
   int n_cells;
   g_autofree SkewCluster *cells = skew_frame_dup_cells(frame, &tracks->stubs, CELL_WIDTH, &n_cells);
@@ -24,7 +24,7 @@ gather_lane(const SkewFrame *frame, const SkewLane *lane, SkewStubs *stubs)
       continue;
     guint32 item = tracks->stub_items.at[cell->item];
     SkewEnd end = skew_end(frame->scene->trace, lane->location, item);
-    double x = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, end.event));
+    double x = skew_frame_get_event_x(frame, end.event);
     SkewLine line = skew_stub_line(x, skew_lane_get_anchor(lane), end.is_send);
     skew_vector_push(stubs, (SkewStub){line, lane->location, item, cell->count});
   }
@@ -34,6 +34,8 @@ SkewStubs
 skew_stubs(const SkewFrame *frame)
 {
   SkewStubs stubs = {0};
+  if (!skew_frame_shows_all_arrows(frame))
+    return stubs;
   for (guint32 lane = frame->first_lane; lane < frame->end_lane; lane++)
     gather_lane(frame, &frame->lanes->at[lane], &stubs);
   return stubs;

@@ -1,11 +1,15 @@
 #include "render/timeline.h"
 
 #include "render/arrows.h"
+#include "render/breaks.h"
 #include "render/caption.h"
+#include "render/collective-spans.h"
+#include "render/counters.h"
 #include "render/highlight.h"
 #include "render/key.h"
 #include "render/lane-names.h"
 #include "render/marks.h"
+#include "render/origins.h"
 #include "render/ruler.h"
 #include "render/slices.h"
 #include "render/stubs.h"
@@ -13,6 +17,39 @@
 #include <glib/gi18n-lib.h>
 
 #define HEADING_HEIGHT (SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT)
+/* With more breaks than this, a linked pane follows only the lanes in view. */
+#define MAX_LINKED_FOLDS 7
+
+static SkewRange
+get_whole_range(const SkewScene *before, const SkewScene *after)
+{
+  SkewAxis lead = skew_axis_of_run(after ? after : before, SKEW_SPACING_DEFAULT);
+  SkewAxis other = skew_axis_of_run(before ? before : after, SKEW_SPACING_DEFAULT);
+  return skew_axis_get_joint_bounds(&lead, &other);
+}
+
+SkewTimeline *
+skew_timeline_new(const SkewScene *before, const SkewScene *after, const SkewRange *range,
+                  int width, int height)
+{
+  g_assert(before || after);
+  SkewTimeline timeline = {
+      .palette = skew_palette_get(FALSE),
+      .range = range ? *range : get_whole_range(before, after),
+      .width = width,
+      .height = height,
+      .spacing = SKEW_SPACING_DEFAULT,
+  };
+  if (before)
+    timeline.panes[timeline.n_panes++] = (SkewPane){before, FALSE};
+  if (after)
+    timeline.panes[timeline.n_panes++] = (SkewPane){after, TRUE};
+  g_autoptr(SkewLanes) lanes =
+      skew_lanes_new_grouped(timeline.panes[0].scene, &(SkewLaneOptions){0},
+                             skew_timeline_get_lane_room(height, timeline.n_panes));
+  timeline.lanes = lanes;
+  return skew_timeline_new_copy(&timeline);
+}
 
 SkewTimeline *
 skew_timeline_new_copy(const SkewTimeline *timeline)
@@ -20,7 +57,9 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
   SkewTimeline *copy = g_memdup2(timeline, sizeof *timeline);
   for (SkewPane *pane = copy->panes; pane < copy->panes + copy->n_panes; pane++) {
     pane->scene = pane->scene ? skew_scene_ref(pane->scene) : NULL;
+    pane->before = pane->before ? skew_scene_ref(pane->before) : NULL;
     pane->note = g_strdup(pane->note);
+    pane->title = g_strdup(pane->title);
   }
   copy->lanes = skew_lanes_ref(copy->lanes);
   copy->font_family = g_strdup(copy->font_family);
@@ -32,15 +71,21 @@ SkewTimeline *
 skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height)
 {
   SkewTimeline *copy = skew_timeline_new_copy(timeline);
-  const SkewScene *scene =
-      copy->panes[0].scene ? copy->panes[0].scene : copy->panes[copy->n_panes - 1].scene;
+  const SkewPane *lead = skew_timeline_get_lead(copy);
   copy->width = width;
   copy->height = height;
-  copy->scroll = 0;
-  if (scene) {
-    skew_lanes_unref((SkewLanes *)copy->lanes);
-    copy->lanes = skew_lanes_new(scene->trace, skew_timeline_get_lane_room(height, copy->n_panes));
-  }
+  copy->handles = FALSE;
+  copy->controls_width = 0;
+  if (!lead)
+    return copy;
+
+  /* The same lane stays at the top, unless that would leave room at the bottom. */
+  int room = skew_timeline_get_lane_room(height, copy->n_panes);
+  g_autoptr(SkewLanes) old = (SkewLanes *)copy->lanes;
+  copy->lanes = skew_lanes_new_grouped(lead->scene, &old->options, room);
+  guint32 first = skew_lanes_find(old, timeline->scroll);
+  int top = first < copy->lanes->len ? copy->lanes->at[first].top : 0;
+  copy->scroll = CLAMP(copy->lanes->height - room, 0, top);
   return copy;
 }
 
@@ -50,7 +95,10 @@ skew_timeline_free(SkewTimeline *timeline)
   for (SkewPane *pane = timeline->panes; pane < timeline->panes + timeline->n_panes; pane++) {
     if (pane->scene)
       skew_scene_unref((SkewScene *)pane->scene);
+    if (pane->before)
+      skew_scene_unref((SkewScene *)pane->before);
     g_free((char *)pane->note);
+    g_free((char *)pane->title);
   }
   skew_lanes_unref((SkewLanes *)timeline->lanes);
   g_free((char *)timeline->font_family);
@@ -71,12 +119,67 @@ get_pane_height(const SkewTimeline *timeline)
   return HEADING_HEIGHT + skew_timeline_get_lane_room(timeline->height, timeline->n_panes);
 }
 
-static SkewFrame
-get_frame(const SkewTimeline *timeline, const SkewPane *pane)
+const SkewPane *
+skew_timeline_get_lead(const SkewTimeline *timeline)
 {
-  return skew_frame(pane->scene, timeline->lanes, timeline->range,
-                    timeline->width - SKEW_TIMELINE_GUTTER, timeline->scroll,
-                    get_pane_height(timeline) - HEADING_HEIGHT);
+  for (guint i = timeline->n_panes; i > 0; i--)
+    if (timeline->panes[i - 1].scene)
+      return &timeline->panes[i - 1];
+  return NULL;
+}
+
+guint
+skew_timeline_find_pane(const SkewTimeline *timeline, double y)
+{
+  return MIN((guint)(MAX(y, 0) / get_pane_height(timeline)), timeline->n_panes - 1);
+}
+
+int
+skew_timeline_get_lanes_top(const SkewTimeline *timeline, guint pane)
+{
+  return (int)pane * get_pane_height(timeline) + HEADING_HEIGHT;
+}
+
+static SkewIndices
+get_members_in_view(const SkewTimeline *timeline)
+{
+  const SkewLanes *lanes = timeline->lanes;
+  guint32 first = skew_lanes_find(lanes, timeline->scroll);
+  guint32 last =
+      skew_lanes_find(lanes, timeline->scroll + get_pane_height(timeline) - HEADING_HEIGHT - 1);
+  if (first == lanes->len)
+    return lanes->members;
+  guint32 end = last + 1 < lanes->len ? lanes->at[last + 1].first_member : lanes->members.len;
+  return (SkewIndices){lanes->members.at + lanes->at[first].first_member,
+                       end - lanes->at[first].first_member};
+}
+
+SkewAxis
+skew_timeline_get_axis(const SkewTimeline *timeline, const SkewPane *pane)
+{
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  SkewAxis axis =
+      skew_axis(lead->scene, skew_spacing_for(timeline->spacing, lead->scene, lead->corrected),
+                timeline->range);
+  if (pane == lead)
+    return axis;
+
+  SkewSpacing spacing = skew_spacing_for(timeline->spacing, pane->scene, pane->corrected);
+  SkewAxis linked = skew_axis_follow(&axis, pane->scene, spacing, &timeline->lanes->members);
+  gint64 length = skew_range_get_length(skew_folds_fold_range(&linked.folds, linked.range));
+  if (linked.folds.len <= MAX_LINKED_FOLDS &&
+      length / (4 * MAX_LINKED_FOLDS) <= skew_range_get_length(axis.range))
+    return linked;
+  SkewIndices in_view = get_members_in_view(timeline);
+  return skew_axis_follow(&axis, pane->scene, spacing, &in_view);
+}
+
+SkewFrame
+skew_timeline_get_frame(const SkewTimeline *timeline, const SkewPane *pane)
+{
+  SkewAxis axis = skew_timeline_get_axis(timeline, pane);
+  return skew_frame_of_axis(&axis, timeline->lanes, timeline->width - SKEW_TIMELINE_GUTTER,
+                            timeline->scroll, get_pane_height(timeline) - HEADING_HEIGHT);
 }
 
 gboolean
@@ -89,7 +192,7 @@ skew_timeline_find_frame(const SkewTimeline *timeline, double *x, double *y, Ske
   double below_ruler = *y - pane * pane_height - HEADING_HEIGHT;
   if (below_ruler < 0 || !timeline->panes[pane].scene)
     return FALSE;
-  *frame = get_frame(timeline, &timeline->panes[pane]);
+  *frame = skew_timeline_get_frame(timeline, &timeline->panes[pane]);
   *x -= SKEW_TIMELINE_GUTTER;
   *y = below_ruler + frame->top;
   return TRUE;
@@ -102,50 +205,76 @@ clip_to_lanes(cairo_t *cr, const SkewFrame *frame, int gutter)
   cairo_clip(cr);
 }
 
+static gboolean
+shows_subject(const SkewFrame *frame, const SkewSubject *subject)
+{
+  return subject && (subject->selection.kind != SKEW_SELECTION_MESSAGE ||
+                     skew_frame_shows_selected_arrow(frame));
+}
+
 /* Returns what had to be left out, or NULL. */
 static const char *
-paint_frame(const SkewFrame *frame, const SkewSubject *subject, const SkewPen *pen)
+paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame *frame,
+            const SkewPen *pen, SkewPainted *painted)
 {
-  SkewRuler ruler = skew_ruler(frame->range, frame->scene->trace->ticks_per_second, frame->width);
   g_auto(SkewArrows) arrows = skew_arrows(frame);
   g_auto(SkewMarks) marks = skew_marks(frame);
   g_auto(SkewStubs) stubs = skew_stubs(frame);
+  g_auto(SkewCollectiveSpans) spans = skew_collective_spans(frame);
 
   cairo_save(pen->cr);
   cairo_translate(pen->cr, SKEW_TIMELINE_GUTTER, HEADING_HEIGHT);
-  skew_ruler_paint(&ruler, pen, SKEW_TIMELINE_GUTTER);
+  skew_breaks_paint_ruler(frame, pen, SKEW_TIMELINE_GUTTER);
   cairo_translate(pen->cr, 0, -frame->top);
   clip_to_lanes(pen->cr, frame, SKEW_TIMELINE_GUTTER);
-  skew_lane_names_paint(frame, pen, SKEW_TIMELINE_GUTTER);
+  skew_lane_names_paint(frame, pen, SKEW_TIMELINE_GUTTER, timeline->handles && pane->corrected);
   clip_to_lanes(pen->cr, frame, 0);
-  skew_ruler_paint_grid(&ruler, pen, frame->top, frame->bottom);
+  skew_breaks_paint_grid(frame, pen);
   skew_slices_paint(frame, pen);
+  skew_counters_paint(frame, pen);
+  skew_collective_spans_paint(&spans, frame, pen);
   skew_marks_paint_gaps(&marks, pen);
   skew_arrows_paint(&arrows, frame, pen);
   skew_stubs_paint(&stubs, pen);
+  if (pane->before) {
+    g_auto(SkewOrigins) origins = skew_origins(frame, pane->before);
+    skew_origins_paint(&origins, frame, pane->before, pen);
+    painted->farthest_move = origins.farthest;
+  }
   skew_marks_paint_violations(&marks, pen);
-  if (subject)
-    skew_highlight_paint(subject, frame, pen);
+  skew_breaks_paint(frame, pen);
+  skew_breaks_paint_signposts(frame, pen);
+  if (shows_subject(frame, timeline->subject))
+    skew_highlight_paint(timeline->subject, frame, pen);
   cairo_restore(pen->cr);
 
+  if (frame->lanes->len == 0)
+    return _("The filter hides every lane");
   if (arrows.over_budget)
     return _("Messages as bars; zoom in for arrows");
-  return marks.over_budget ? _("Only the largest violations have lines") : NULL;
+  if (marks.over_budget)
+    return _("Only the largest violations have lines");
+  return spans.crowded ? _("Zoom in for collectives") : NULL;
 }
 
 static void
-paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pen)
+paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pen,
+           SkewPainted *painted)
 {
   const char *remark = NULL;
+  gboolean lined_up = FALSE;
   if (pane->scene) {
-    SkewFrame frame = get_frame(timeline, pane);
-    remark = paint_frame(&frame, timeline->subject, pen);
+    SkewFrame frame = skew_timeline_get_frame(timeline, pane);
+    remark = paint_frame(timeline, pane, &frame, pen, painted);
+    lined_up = frame.lined_up;
   } else if (pane->note) {
     int x = (timeline->width - skew_pen_measure(pen, pane->note)) / 2;
     skew_pen_write(pen, pane->note, pen->palette->dim_text, MAX(x, 0),
                    (SKEW_CAPTION_HEIGHT + get_pane_height(timeline)) / 2.0, timeline->width);
   }
-  skew_caption_paint(pane, remark, pen, timeline->width);
+  skew_pen_fill(pen, pen->palette->band, 0, 0, timeline->width, SKEW_CAPTION_HEIGHT);
+  skew_caption_paint(pane, lined_up, remark, pen,
+                     timeline->width - (pane == timeline->panes ? timeline->controls_width : 0));
 }
 
 void
@@ -153,11 +282,15 @@ skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 {
   g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
   skew_pen_fill(&pen, timeline->palette->background, 0, 0, timeline->width, timeline->height);
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  g_autofree guint32 *region_pixels = g_new0(guint32, lead ? lead->scene->trace->regions.len : 0);
+  SkewPainted painted = {region_pixels};
+  pen.region_pixels = region_pixels;
 
   for (guint i = 0; i < timeline->n_panes; i++) {
     cairo_save(cr);
     cairo_translate(cr, 0, i * get_pane_height(timeline));
-    paint_pane(timeline, &timeline->panes[i], &pen);
+    paint_pane(timeline, &timeline->panes[i], &pen, &painted);
     if (i > 0)
       skew_pen_fill(&pen, timeline->palette->dim_text, 0, 0, timeline->width, 1);
     cairo_restore(cr);
@@ -165,6 +298,6 @@ skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 
   cairo_save(cr);
   cairo_translate(cr, 0, timeline->height - SKEW_KEY_HEIGHT);
-  skew_key_paint(timeline, &pen);
+  skew_key_paint(timeline, &painted, &pen);
   cairo_restore(cr);
 }

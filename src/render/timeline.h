@@ -15,7 +15,9 @@
 typedef struct {
   const SkewScene *scene; /* NULL while there is none to show */
   gboolean corrected;
-  const char *note; /* how the timing was made, or why there is no scene; may be NULL */
+  const char *note;        /* how the timing was made, or why there is no scene; may be NULL */
+  const char *title;       /* in place of the usual one; may be NULL */
+  const SkewScene *before; /* makes it an overlay that shows where events came from; may be NULL */
 } SkewPane;
 
 typedef struct {
@@ -24,11 +26,21 @@ typedef struct {
   const SkewLanes *lanes;
   const SkewPalette *palette;
   const char *font_family; /* may be NULL */
-  SkewRange range;
-  int scroll; /* the pixels of lanes above each pane's top */
+  SkewRange range;         /* of the last pane that has a scene; the other shows the same events */
+  int scroll;              /* the pixels of lanes above each pane's top */
   int width, height;
   const SkewSubject *subject; /* what is selected, or NULL */
+  SkewSpacing spacing;
+  /* For the window only; a resized copy has neither. */
+  gboolean handles;   /* to drag clocks by */
+  int controls_width; /* kept free at the right of the first caption */
 } SkewTimeline;
+
+/* A timeline as the window would first show it: grouped lanes, huge gaps folded, panes linked.
+ * Either scene may be NULL. `range` counts in `after` if there is one; NULL shows the whole run.
+ * The palette is the light one. */
+SkewTimeline *skew_timeline_new(const SkewScene *before, const SkewScene *after,
+                                const SkewRange *range, int width, int height);
 
 SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);
 /* A copy of another size, with its lanes laid out anew. */
@@ -37,6 +49,15 @@ void skew_timeline_free(SkewTimeline *timeline);
 
 /* The height that each pane has for lanes. */
 int skew_timeline_get_lane_room(int height, guint n_panes);
+
+/* The pane whose time `range` counts; NULL if none has a scene. */
+const SkewPane *skew_timeline_get_lead(const SkewTimeline *timeline);
+/* The index of the pane at `y`, or of the nearest, and where the lanes of a pane begin. */
+guint skew_timeline_find_pane(const SkewTimeline *timeline, double y);
+int skew_timeline_get_lanes_top(const SkewTimeline *timeline, guint pane);
+/* `pane` must have a scene. */
+SkewAxis skew_timeline_get_axis(const SkewTimeline *timeline, const SkewPane *pane);
+SkewFrame skew_timeline_get_frame(const SkewTimeline *timeline, const SkewPane *pane);
 
 void skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr);
 

@@ -6,16 +6,23 @@
 #define PAN_STEP 0.15
 #define WHEEL_ZOOM_STEP 1.3
 #define TOUCHPAD_PIXELS_PER_NOTCH 20.0
+/* A press that moves less than this many pixels is a click. */
+#define DRAG_THRESHOLD 3
+#define DATA_KEY "skew-navigation"
 
 typedef struct {
   GtkWidget *widget;
   SkewViewState *state;
   int gutter;
-  GtkAdjustment *scroll; /* may be NULL */
-  double anchor;         /* where zooming keeps its place: the pointer, or else the middle */
+  GtkAdjustment *scroll;            /* may be NULL */
+  const SkewNavigationHooks *hooks; /* likewise */
+  gboolean has_pointer;
+  double x, y;
   /* A drag counts from where it began, so that rounding to ticks does not add up. */
   SkewRange drag_range;
-  double drag_scroll;
+  double drag_scroll, drag_x;
+  gboolean drag_taken, drag_moved;
+  double pinch_scale;
 } Navigation;
 
 static double
@@ -36,15 +43,51 @@ scroll_lanes(const Navigation *self, double steps, double pages)
 }
 
 static void
+zoom_at(const Navigation *self, double factor, double x, double y)
+{
+  double anchor = self->hooks ? self->hooks->get_anchor(self->widget, x, y)
+                              : (x - self->gutter) / get_axis_width(self);
+  skew_view_state_zoom(self->state, factor, CLAMP(anchor, 0, 1));
+}
+
+static void
+zoom(const Navigation *self, double factor)
+{
+  if (self->has_pointer)
+    zoom_at(self, factor, self->x, self->y);
+  else
+    skew_view_state_zoom(self->state, factor, 0.5);
+}
+
+static void
 follow_pointer(Navigation *self, double x, double y)
 {
-  self->anchor = CLAMP((x - self->gutter) / get_axis_width(self), 0, 1);
+  self->has_pointer = TRUE;
+  self->x = x;
+  self->y = y;
 }
 
 static void
 forget_pointer(Navigation *self)
 {
-  self->anchor = 0.5;
+  self->has_pointer = FALSE;
+}
+
+static void
+begin_pinch(Navigation *self, GdkEventSequence *sequence, GtkGesture *gesture)
+{
+  self->pinch_scale = 1;
+  gtk_gesture_set_state(gesture, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
+static void
+update_pinch(Navigation *self, double scale, GtkGesture *gesture)
+{
+  double x, y;
+  if (scale <= 0 || !gtk_gesture_get_bounding_box_center(gesture, &x, &y))
+    return;
+  zoom_at(self, scale / self->pinch_scale, x, y);
+  self->pinch_scale = scale;
 }
 
 static gboolean
@@ -57,7 +100,7 @@ on_scroll(Navigation *self, double dx, double dy, GtkEventControllerScroll *cont
     dy /= TOUCHPAD_PIXELS_PER_NOTCH;
   }
   if (modifiers & GDK_CONTROL_MASK) {
-    skew_view_state_zoom(self->state, pow(WHEEL_ZOOM_STEP, -dy), self->anchor);
+    zoom(self, pow(WHEEL_ZOOM_STEP, -dy));
   } else if (modifiers & GDK_SHIFT_MASK) {
     skew_view_state_pan(self->state, (dx + dy) * PAN_STEP);
   } else {
@@ -69,21 +112,31 @@ on_scroll(Navigation *self, double dx, double dy, GtkEventControllerScroll *cont
 }
 
 static void
-begin_drag(Navigation *self)
+begin_drag(Navigation *self, double x, double y, GtkEventController *controller)
 {
   if (!gtk_widget_get_focus_child(self->widget))
     gtk_widget_grab_focus(self->widget);
   self->drag_range = skew_view_state_get_range(self->state);
   self->drag_scroll = self->scroll ? gtk_adjustment_get_value(self->scroll) : 0;
+  self->drag_x = x;
+  self->drag_moved = FALSE;
+  self->drag_taken = self->hooks && self->hooks->begin_drag(
+                                        self->widget, x, y,
+                                        gtk_event_controller_get_current_event_state(controller));
 }
 
 static void
 update_drag(Navigation *self, double dx, double dy)
 {
+  if (!self->drag_moved && hypot(dx, dy) < DRAG_THRESHOLD)
+    return;
+  self->drag_moved = TRUE;
+  if (self->drag_taken) {
+    self->hooks->update_drag(self->widget, self->drag_x + dx, dx);
+    return;
+  }
   gtk_widget_set_cursor_from_name(self->widget, "grabbing");
-  skew_view_state_set_range(self->state,
-                            skew_range_pan(self->drag_range, -dx / get_axis_width(self),
-                                           skew_view_state_get_bounds(self->state)));
+  skew_view_state_pan_from(self->state, self->drag_range, -dx / get_axis_width(self));
   if (self->scroll)
     gtk_adjustment_set_value(self->scroll, self->drag_scroll - dy);
 }
@@ -92,6 +145,9 @@ static void
 end_drag(Navigation *self)
 {
   gtk_widget_set_cursor(self->widget, NULL);
+  if (self->drag_taken)
+    self->hooks->end_drag(self->widget);
+  self->drag_taken = self->drag_moved = FALSE;
 }
 
 static const struct {
@@ -116,6 +172,8 @@ on_key(Navigation *self, guint key, guint code, GdkModifierType modifiers)
 {
   if (key == 0 || modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK))
     return GDK_EVENT_PROPAGATE;
+  if (modifiers & GDK_SHIFT_MASK && (key == GDK_KEY_Left || key == GDK_KEY_Right))
+    return GDK_EVENT_PROPAGATE;
   for (guint i = 0; i < G_N_ELEMENTS(moves); i++) {
     for (guint k = 0; k < G_N_ELEMENTS(moves[i].keys); k++) {
       if (moves[i].keys[k] != gdk_keyval_to_lower(key))
@@ -123,7 +181,7 @@ on_key(Navigation *self, guint key, guint code, GdkModifierType modifiers)
       if (!self->scroll && (moves[i].steps != 0 || moves[i].pages != 0))
         return GDK_EVENT_PROPAGATE;
       if (moves[i].zoom != 0)
-        skew_view_state_zoom(self->state, pow(SKEW_ZOOM_STEP, moves[i].zoom), self->anchor);
+        zoom(self, pow(SKEW_ZOOM_STEP, moves[i].zoom));
       skew_view_state_pan(self->state, moves[i].pan);
       scroll_lanes(self, moves[i].steps, moves[i].pages);
       return GDK_EVENT_STOP;
@@ -145,8 +203,7 @@ skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter, GtkA
 {
   Navigation *self = g_new0(Navigation, 1);
   *self = (Navigation){widget, g_object_ref(state), gutter, scroll};
-  forget_pointer(self);
-  g_object_set_data_full(G_OBJECT(widget), "skew-navigation", self, free_navigation);
+  g_object_set_data_full(G_OBJECT(widget), DATA_KEY, self, free_navigation);
 
   GtkEventController *motion = gtk_event_controller_motion_new();
   g_signal_connect_swapped(motion, "enter", G_CALLBACK(follow_pointer), self);
@@ -165,7 +222,26 @@ skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter, GtkA
   g_signal_connect_swapped(drag, "drag-end", G_CALLBACK(end_drag), self);
   gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(drag));
 
+  GtkGesture *pinch = gtk_gesture_zoom_new();
+  g_signal_connect_swapped(pinch, "begin", G_CALLBACK(begin_pinch), self);
+  g_signal_connect_swapped(pinch, "scale-changed", G_CALLBACK(update_pinch), self);
+  gtk_widget_add_controller(widget, GTK_EVENT_CONTROLLER(pinch));
+
   GtkEventController *keys = gtk_event_controller_key_new();
   g_signal_connect_swapped(keys, "key-pressed", G_CALLBACK(on_key), self);
   gtk_widget_add_controller(widget, keys);
+}
+
+void
+skew_navigation_set_hooks(GtkWidget *widget, const SkewNavigationHooks *hooks)
+{
+  Navigation *self = g_object_get_data(G_OBJECT(widget), DATA_KEY);
+  self->hooks = hooks;
+}
+
+gboolean
+skew_navigation_is_panning(GtkWidget *widget)
+{
+  const Navigation *self = g_object_get_data(G_OBJECT(widget), DATA_KEY);
+  return self->drag_moved && !self->drag_taken;
 }

@@ -1,9 +1,8 @@
-#include "ui/timeline-view.h"
-
+#include "render/callouts.h"
 #include "render/caption.h"
-#include "render/hit.h"
+#include "render/lane-names.h"
 #include "render/tooltip.h"
-#include "ui/navigation.h"
+#include "ui/timeline-view-private.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -14,14 +13,6 @@ enum {
   SCROLL_STEP = 48,
 };
 
-struct _SkewTimelineView {
-  GtkWidget parent_instance;
-  SkewViewState *state;
-  SkewLanes *lanes; /* NULL without a trace */
-  int press_x, press_y;
-  gboolean seeks_selection; /* at the next allocation, which the details pane may change */
-};
-
 G_DEFINE_FINAL_TYPE(SkewTimelineView, skew_timeline_view, GTK_TYPE_WIDGET)
 
 static SkewPane
@@ -29,7 +20,8 @@ get_corrected_pane(SkewDocument *document)
 {
   const SkewVersion *version = skew_document_get_corrected(document);
   if (version)
-    return (SkewPane){version->scene, TRUE, version->options};
+    return (SkewPane){version->scene, TRUE, version->note ? version->note : version->options,
+                      version->title};
   return (SkewPane){NULL, TRUE,
                     skew_document_get_correction_error(document)
                         ? _("There is no correction; the Correction panel says why")
@@ -41,15 +33,18 @@ get_panes(SkewTimelineView *self, SkewPane *panes)
 {
   SkewDocument *document = skew_view_state_get_document(self->state);
   SkewShown shown = skew_view_state_get_shown(self->state);
-  const SkewVersion *original = skew_document_get_original(document);
+  const SkewVersion *before = skew_document_get_before(document);
   guint n_panes = 0;
-  if (original && shown & SKEW_SHOWN_ORIGINAL) {
-    gboolean recorded = original->scene->trace->corrected_by == NULL;
-    panes[n_panes++] = (SkewPane){original->scene, FALSE,
-                                  recorded ? _("as recorded") : _("from a file corrected earlier")};
+  if (before && shown & SKEW_SHOWN_ORIGINAL) {
+    const char *note =
+        before->scene->trace->corrected_by ? _("from a file corrected earlier") : _("as recorded");
+    panes[n_panes++] =
+        (SkewPane){before->scene, FALSE, before->note ? before->note : note, before->title};
   }
-  if (original && shown & SKEW_SHOWN_CORRECTED)
+  if (before && shown & SKEW_SHOWN_CORRECTED)
     panes[n_panes++] = get_corrected_pane(document);
+  if (before && shown == SKEW_SHOWN_OVERLAY)
+    panes[0].before = before->scene;
   return n_panes;
 }
 
@@ -63,26 +58,44 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
       .palette = skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default())),
       .font_family = pango_font_description_get_family(pango_context_get_font_description(context)),
       .range = skew_view_state_get_range(self->state),
+      .spacing = skew_view_state_get_spacing(self->state),
+      .handles = skew_hand_shift_is_possible(self->shift),
+      .controls_width = self->controls_width,
       .scroll = (int)gtk_adjustment_get_value(skew_view_state_get_scroll(self->state)),
       .width = MAX(gtk_widget_get_width(widget), MIN_WIDTH),
       .height = MAX(gtk_widget_get_height(widget), MIN_HEIGHT),
       .subject = skew_view_state_get_subject(self->state),
   };
   timeline->n_panes = get_panes(self, timeline->panes);
-  return self->lanes != NULL;
+  return self->lanes && timeline->n_panes > 0;
+}
+
+guint32
+skew_timeline_view_find_lane(const SkewTimeline *timeline, double y)
+{
+  double below = y - skew_timeline_get_lanes_top(timeline, skew_timeline_find_pane(timeline, y));
+  guint32 lane = skew_lanes_find(timeline->lanes, below + timeline->scroll);
+  return below >= 0 && below < skew_timeline_get_lane_room(timeline->height, timeline->n_panes) &&
+                 lane < timeline->lanes->len
+             ? lane
+             : SKEW_NONE;
 }
 
 static void
 lay_out_lanes(SkewTimelineView *self, int height)
 {
-  const SkewVersion *original =
-      skew_document_get_original(skew_view_state_get_document(self->state));
-  if (!original)
+  const SkewScene *scene = skew_view_state_get_scene(self->state);
+  if (!scene)
     return;
   SkewPane panes[SKEW_TIMELINE_MAX_PANES];
   int room = skew_timeline_get_lane_room(height, get_panes(self, panes));
+  SkewLaneOptions options = {skew_view_state_get_filter(self->state), self->collapses_host,
+                             self->collapses_process, skew_view_state_get_tracks(self->state),
+                             skew_view_state_get_shown(self->state) == SKEW_SHOWN_OVERLAY};
   g_clear_pointer(&self->lanes, skew_lanes_unref);
-  self->lanes = skew_lanes_new(original->scene->trace, room);
+  self->lanes = skew_lanes_new_grouped(scene, &options, room);
+  if (self->cursor >= self->lanes->len)
+    self->cursor = SKEW_NONE;
 
   GtkAdjustment *scroll = skew_view_state_get_scroll(self->state);
   gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0,
@@ -90,19 +103,96 @@ lay_out_lanes(SkewTimelineView *self, int height)
 }
 
 static void
-update_panes(SkewTimelineView *self)
+describe(SkewTimelineView *self)
 {
-  lay_out_lanes(self, gtk_widget_get_height(GTK_WIDGET(self)));
-  gtk_widget_queue_draw(GTK_WIDGET(self));
-
   SkewPane panes[SKEW_TIMELINE_MAX_PANES];
   g_autoptr(GString) description = g_string_new(NULL);
   for (guint i = 0, n_panes = get_panes(self, panes); i < n_panes; i++) {
     g_autofree char *caption = skew_caption_dup_text(&panes[i]);
     g_string_append_printf(description, "%s\n", caption);
   }
+  if (self->cursor != SKEW_NONE) {
+    const SkewLane *lane = &self->lanes->at[self->cursor];
+    gboolean collapsed = lane->kind != SKEW_LANE_LOCATION && lane->n_members > 0;
+    g_string_append_printf(description,
+                           collapsed ? _("Chosen lane: %s, collapsed") : _("Chosen lane: %s"),
+                           skew_lane_get_name(lane, skew_view_state_get_scene(self->state)->trace));
+  }
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                  description->str, -1);
+}
+
+void
+skew_timeline_view_update(SkewTimelineView *self)
+{
+  if (self->drag == SKEW_DRAG_NONE)
+    self->has_span = FALSE;
+  lay_out_lanes(self, gtk_widget_get_height(GTK_WIDGET(self)));
+  skew_timeline_actions_update(self);
+  describe(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+forget_lanes(SkewTimelineView *self)
+{
+  const SkewTrace *trace = skew_view_state_get_scene(self->state)->trace;
+  g_free(self->collapses_host);
+  g_free(self->collapses_process);
+  self->collapses_host = g_new0(guint8, trace->hosts.len);
+  self->collapses_process = g_new0(guint8, trace->processes.len);
+  self->cursor = SKEW_NONE;
+  skew_timeline_view_update(self);
+}
+
+/* The view state tells of a new trace before the document does, so either may bring it. */
+static void
+follow_state(SkewTimelineView *self)
+{
+  const SkewScene *scene = skew_view_state_get_scene(self->state);
+  if (scene && scene->trace != self->trace) {
+    g_clear_pointer(&self->trace, skew_trace_unref);
+    self->trace = skew_trace_ref(scene->trace);
+    forget_lanes(self);
+  } else {
+    skew_timeline_view_update(self);
+  }
+}
+
+static void
+follow_range(SkewTimelineView *self)
+{
+  const SkewScene *scene = skew_view_state_get_scene(self->state);
+  if (scene && scene->trace != self->trace)
+    follow_state(self);
+  skew_timeline_actions_update(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void
+skew_timeline_view_set_cursor_lane(SkewTimelineView *self, guint32 index)
+{
+  self->cursor = index;
+  if (index != SKEW_NONE) {
+    const SkewLane *lane = &self->lanes->at[index];
+    gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
+                              skew_lane_get_track_top(lane, 0));
+  }
+  skew_timeline_actions_update(self);
+  describe(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+void
+skew_timeline_view_toggle_group(SkewTimelineView *self, guint32 index)
+{
+  const SkewLane *lane = &self->lanes->at[index];
+  guint32 process = self->trace->locations.at[lane->location].process;
+  if (lane->kind == SKEW_LANE_HOST)
+    self->collapses_host[self->trace->processes.at[process].host] ^= 1;
+  else if (lane->kind == SKEW_LANE_PROCESS)
+    self->collapses_process[process] ^= 1;
+  skew_timeline_view_update(self);
 }
 
 /* Shows both of its lanes if they fit, and otherwise the one on which it ends. */
@@ -112,8 +202,9 @@ scroll_to_subject(SkewTimelineView *self, const SkewSubject *subject)
   const SkewEventRef ends[] = {subject->from, subject->to};
   for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
     const SkewLane *lane = &self->lanes->at[self->lanes->of_location[ends[i].location]];
-    gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
-                              lane->top + lane->height);
+    if (!self->lanes->hides_location[ends[i].location])
+      gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
+                                skew_lane_get_track_top(lane, 0));
   }
 }
 
@@ -126,26 +217,6 @@ follow_selection(SkewTimelineView *self)
 }
 
 static void
-on_pressed(SkewTimelineView *self, int n_presses, double x, double y)
-{
-  self->press_x = (int)x;
-  self->press_y = (int)y;
-}
-
-static void
-on_released(SkewTimelineView *self, int n_presses, double x, double y)
-{
-  SkewTimeline timeline;
-  /* The first click of two can open the details pane, and so move what the second would hit. */
-  if (n_presses > 1 ||
-      gtk_drag_check_threshold(GTK_WIDGET(self), self->press_x, self->press_y, (int)x, (int)y) ||
-      !skew_timeline_view_get_timeline(self, &timeline))
-    return;
-  SkewHit hit = skew_hit(&timeline, x, y);
-  skew_view_state_set_selection(self->state, skew_hit_get_selection(&hit));
-}
-
-static void
 skew_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int baseline)
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
@@ -154,28 +225,62 @@ skew_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int b
   if (self->seeks_selection && subject)
     scroll_to_subject(self, subject);
   self->seeks_selection = FALSE;
+
+  int controls_height;
+  gtk_widget_measure(self->controls, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &self->controls_width,
+                     NULL, NULL);
+  gtk_widget_measure(self->controls, GTK_ORIENTATION_VERTICAL, -1, NULL, &controls_height, NULL,
+                     NULL);
+  gtk_widget_size_allocate(self->controls,
+                           &(GtkAllocation){width - self->controls_width, 0, self->controls_width,
+                                            MAX(controls_height, SKEW_CAPTION_HEIGHT)},
+                           -1);
+  if (self->menu)
+    gtk_popover_present(GTK_POPOVER(self->menu));
+}
+
+static void
+paint_callouts(SkewTimelineView *self, const SkewTimeline *timeline, cairo_t *cr)
+{
+  g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
+  if (self->has_span && self->drag_pane < timeline->n_panes &&
+      timeline->panes[self->drag_pane].scene)
+    skew_callouts_paint_range(timeline, self->drag_pane, self->span, &pen);
+  if (self->cursor != SKEW_NONE) {
+    g_autofree char *shifted =
+        timeline->handles ? skew_hand_shift_dup_text(self->shift, &self->lanes->at[self->cursor])
+                          : NULL;
+    skew_callouts_paint_lane(timeline, self->cursor, shifted, &pen);
+  }
 }
 
 static void
 skew_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   SkewTimeline timeline;
-  if (!skew_timeline_view_get_timeline(SKEW_TIMELINE_VIEW(widget), &timeline))
+  if (!skew_timeline_view_get_timeline(self, &timeline))
     return;
   cairo_t *cr = gtk_snapshot_append_cairo(
       snapshot, &GRAPHENE_RECT_INIT(0, 0, timeline.width, timeline.height));
   skew_timeline_paint(&timeline, cr);
+  paint_callouts(self, &timeline, cr);
   cairo_destroy(cr);
+  gtk_widget_snapshot_child(widget, self->controls, snapshot);
 }
 
 static gboolean
 skew_timeline_view_query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard,
                                  GtkTooltip *tooltip)
 {
+  SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   SkewTimeline timeline;
-  if (by_keyboard || !skew_timeline_view_get_timeline(SKEW_TIMELINE_VIEW(widget), &timeline))
+  if (by_keyboard || self->drag != SKEW_DRAG_NONE ||
+      !skew_timeline_view_get_timeline(self, &timeline))
     return FALSE;
-  g_autofree char *text = skew_tooltip_dup_text(&timeline, x, y);
+  g_autofree char *text = skew_timeline_pointer_dup_tooltip(self, &timeline, x, y);
+  if (!text)
+    text = skew_tooltip_dup_text(&timeline, x, y);
   if (!text)
     return FALSE;
 
@@ -197,27 +302,39 @@ observe(SkewTimelineView *self, gpointer source, const char *signal, GCallback c
 void
 skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
 {
+  static const char *const layout_signals[] = {"notify::shown", "notify::filter", "notify::folds",
+                                               "notify::lines-up", "notify::tracks"};
   GCallback redraw = G_CALLBACK(gtk_widget_queue_draw);
   self->state = g_object_ref(state);
-  observe(self, skew_view_state_get_document(state), "changed", G_CALLBACK(update_panes));
-  observe(self, state, "notify::shown", G_CALLBACK(update_panes));
+  self->shift = skew_hand_shift_new(state);
+  observe(self, skew_view_state_get_document(state), "changed", G_CALLBACK(follow_state));
+  for (guint i = 0; i < G_N_ELEMENTS(layout_signals); i++)
+    observe(self, state, layout_signals[i], G_CALLBACK(follow_state));
   observe(self, state, "notify::selection", G_CALLBACK(follow_selection));
-  observe(self, state, "notify::range", redraw);
+  observe(self, state, "notify::range", G_CALLBACK(follow_range));
   observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);
   observe(self, adw_style_manager_get_default(), "notify::dark", redraw);
-  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_TIMELINE_GUTTER,
-                         skew_view_state_get_scroll(state));
+  skew_timeline_actions_attach(self);
+  skew_timeline_pointer_attach(self);
+}
 
-  GtkGesture *click = gtk_gesture_click_new();
-  observe(self, click, "pressed", G_CALLBACK(on_pressed));
-  observe(self, click, "released", G_CALLBACK(on_released));
-  gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
+static void
+skew_timeline_view_dispose(GObject *object)
+{
+  SkewTimelineView *self = SKEW_TIMELINE_VIEW(object);
+  g_clear_pointer(&self->menu, gtk_widget_unparent);
+  g_clear_pointer(&self->controls, gtk_widget_unparent);
+  G_OBJECT_CLASS(skew_timeline_view_parent_class)->dispose(object);
 }
 
 static void
 skew_timeline_view_finalize(GObject *object)
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(object);
+  g_clear_pointer(&self->shift, skew_hand_shift_free);
+  g_clear_pointer(&self->trace, skew_trace_unref);
+  g_free(self->collapses_host);
+  g_free(self->collapses_process);
   g_clear_object(&self->state);
   g_clear_pointer(&self->lanes, skew_lanes_unref);
   G_OBJECT_CLASS(skew_timeline_view_parent_class)->finalize(object);
@@ -227,17 +344,20 @@ static void
 skew_timeline_view_class_init(SkewTimelineViewClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
+  G_OBJECT_CLASS(class)->dispose = skew_timeline_view_dispose;
   G_OBJECT_CLASS(class)->finalize = skew_timeline_view_finalize;
   widget_class->size_allocate = skew_timeline_view_size_allocate;
   widget_class->snapshot = skew_timeline_view_snapshot;
   widget_class->query_tooltip = skew_timeline_view_query_tooltip;
-  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+  gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  skew_timeline_actions_install(widget_class);
 }
 
 static void
 skew_timeline_view_init(SkewTimelineView *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
+  self->cursor = SKEW_NONE;
   gtk_widget_set_size_request(widget, MIN_WIDTH, MIN_HEIGHT);
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_has_tooltip(widget, TRUE);

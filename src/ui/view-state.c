@@ -1,5 +1,8 @@
 #include "ui/view-state.h"
 
+#define HISTORY_PAUSE_US (600 * G_TIME_SPAN_MILLISECOND)
+#define MAX_HISTORY 200
+
 struct _SkewViewState {
   GObject parent_instance;
   SkewDocument *document;
@@ -9,6 +12,17 @@ struct _SkewViewState {
   GtkAdjustment *scroll;
   SkewSubject *subject;
   SkewFilter *filter;
+  SkewSpacing spacing;
+  gboolean tracks;
+
+  /* What the range counts in. The scene is owned, to carry the range over when it is replaced. */
+  SkewAxis axis;
+  gboolean held;
+  gboolean opens; /* another trace, to which no range carries over */
+  /* The range before the view last turned to another timing, while the user has not moved since. */
+  SkewAxis former;
+  SkewStretches past, future;
+  gint64 last_move;
 };
 
 G_DEFINE_FINAL_TYPE(SkewViewState, skew_view_state, G_TYPE_OBJECT)
@@ -21,6 +35,9 @@ enum {
   PROP_SCROLL,
   PROP_SELECTION,
   PROP_FILTER,
+  PROP_FOLDS,
+  PROP_LINES_UP,
+  PROP_TRACKS,
   N_PROPERTIES
 };
 
@@ -62,47 +79,158 @@ skew_view_state_get_scroll(SkewViewState *self)
   return self->scroll;
 }
 
+SkewAxis
+skew_view_state_get_axis(SkewViewState *self)
+{
+  SkewAxis axis = self->axis;
+  axis.range = self->range;
+  return axis;
+}
+
+SkewSpacing
+skew_view_state_get_spacing(SkewViewState *self)
+{
+  return self->spacing;
+}
+
+gboolean
+skew_view_state_get_tracks(SkewViewState *self)
+{
+  return self->tracks;
+}
+
+static void
+clear_axis(SkewAxis *axis)
+{
+  if (axis->scene)
+    skew_scene_unref((SkewScene *)axis->scene);
+  *axis = (SkewAxis){0};
+}
+
+static void
+move_to(SkewViewState *self, SkewRange range)
+{
+  self->range = range;
+  self->held = FALSE;
+  clear_axis(&self->former);
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
+}
+
 void
 skew_view_state_set_range(SkewViewState *self, SkewRange range)
 {
   range = skew_range_clamp(range, self->bounds);
   if (skew_range_equal(range, self->range))
     return;
-  self->range = range;
-  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
+  gint64 now = g_get_monotonic_time();
+  if (self->last_move == 0 || now - self->last_move > HISTORY_PAUSE_US) {
+    if (self->past.len == MAX_HISTORY)
+      memmove(self->past.at, self->past.at + 1, --self->past.len * sizeof *self->past.at);
+    skew_vector_push(&self->past, self->range);
+  }
+  self->last_move = now;
+  self->future.len = 0;
+  move_to(self, range);
+}
+
+void
+skew_view_state_mark_history(SkewViewState *self)
+{
+  self->last_move = 0;
+}
+
+gboolean
+skew_view_state_can_go(SkewViewState *self, gboolean forward)
+{
+  return (forward ? self->future.len : self->past.len) > 0;
+}
+
+void
+skew_view_state_go(SkewViewState *self, gboolean forward)
+{
+  SkewStretches *from = forward ? &self->future : &self->past;
+  SkewStretches *to = forward ? &self->past : &self->future;
+  if (from->len == 0)
+    return;
+  skew_vector_push(to, self->range);
+  skew_view_state_mark_history(self);
+  move_to(self, skew_range_clamp(from->at[--from->len], self->bounds));
+}
+
+void
+skew_view_state_hold_range(SkewViewState *self)
+{
+  self->held = TRUE;
+}
+
+static SkewRange
+fold(SkewViewState *self, SkewRange range)
+{
+  return skew_folds_fold_range(&self->axis.folds, range);
+}
+
+static void
+set_folded_range(SkewViewState *self, SkewRange folded)
+{
+  if (skew_range_equal(folded, fold(self, self->bounds)))
+    skew_view_state_set_range(self, self->bounds);
+  else if (!skew_range_equal(folded, fold(self, self->range)))
+    skew_view_state_set_range(self, skew_folds_unfold_range(&self->axis.folds, folded));
 }
 
 void
 skew_view_state_zoom(SkewViewState *self, double factor, double anchor)
 {
-  skew_view_state_set_range(self, skew_range_zoom(self->range, factor, anchor, self->bounds));
+  set_folded_range(
+      self, skew_range_zoom(fold(self, self->range), factor, anchor, fold(self, self->bounds)));
+}
+
+void
+skew_view_state_pan_from(SkewViewState *self, SkewRange range, double lengths)
+{
+  set_folded_range(self, skew_range_pan(fold(self, range), lengths, fold(self, self->bounds)));
 }
 
 void
 skew_view_state_pan(SkewViewState *self, double lengths)
 {
-  skew_view_state_set_range(self, skew_range_pan(self->range, lengths, self->bounds));
+  skew_view_state_pan_from(self, self->range, lengths);
 }
 
 const SkewScene *
 skew_view_state_get_scene(SkewViewState *self)
 {
   const SkewVersion *version = skew_document_get_corrected(self->document);
-  if (!version || self->shown == SKEW_SHOWN_ORIGINAL)
-    version = skew_document_get_original(self->document);
+  if (!version || (self->shown == SKEW_SHOWN_ORIGINAL && self->page != SKEW_PAGE_CLOCKS))
+    version = skew_document_get_before(self->document);
   return version ? version->scene : NULL;
 }
 
 SkewRange
 skew_view_state_get_range_in(SkewViewState *self, const SkewScene *scene)
 {
-  return self->range;
+  SkewAxis axis = skew_view_state_get_axis(self);
+  if (!axis.scene || (scene == axis.scene && !axis.spacing.lines_up))
+    return self->range;
+  SkewAxis whole = skew_axis_of_run(scene, SKEW_SPACING_DEFAULT);
+  return skew_range_equal(self->range, self->bounds) ? whole.range
+                                                     : skew_axis_translate(&axis, &whole);
+}
+
+void
+skew_view_state_follow(SkewViewState *self, const SkewAxis *axis)
+{
+  if (!self->axis.scene)
+    return;
+  gboolean same =
+      axis->scene == self->axis.scene && axis->spacing.lines_up == self->axis.spacing.lines_up;
+  skew_view_state_set_range(self, same ? axis->range : skew_axis_translate(axis, &self->axis));
 }
 
 void
 skew_view_state_set_range_in(SkewViewState *self, const SkewScene *scene, SkewRange range)
 {
-  skew_view_state_set_range(self, range);
+  skew_view_state_follow(self, &(SkewAxis){.scene = scene, .range = range});
 }
 
 const SkewFilter *
@@ -155,45 +283,115 @@ skew_view_state_reveal_selection(SkewViewState *self)
   if (!self->subject)
     return;
   g_object_set(self, "page", SKEW_PAGE_TIMELINE, NULL);
-  const SkewScene *original = skew_document_get_original(self->document)->scene;
-  skew_view_state_set_range(
-      self, skew_subject_get_range(self->subject, skew_view_state_get_scene(self),
-                                   self->shown == SKEW_SHOWN_BOTH ? original : NULL));
+  const SkewScene *scene = skew_view_state_get_scene(self);
+  SkewRange range = skew_subject_get_range(self->subject, scene, NULL);
+  /* Lined up, a message's ends lie near each other however far apart their times are. */
+  if (self->axis.spacing.lines_up)
+    range = skew_axis_get_range_around(&self->axis, self->subject->from, self->subject->to);
+  skew_view_state_mark_history(self);
+  skew_view_state_set_range(self, range);
   /* Only the timeline knows where the lanes lie, and it scrolls to a selection when told of it. */
   g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SELECTION]);
 }
 
-static gint64
-get_shown_duration(SkewViewState *self)
+/* The page's whole run. */
+static SkewAxis
+get_whole_axis(SkewViewState *self)
 {
-  const SkewVersion *original = skew_document_get_original(self->document);
+  const SkewScene *scene = skew_view_state_get_scene(self);
+  if (!scene)
+    return (SkewAxis){.range = skew_range_of_run(0)};
+  if (self->page == SKEW_PAGE_CLOCKS)
+    return skew_axis_of_run(scene, (SkewSpacing){0});
+  const SkewScene *before = skew_document_get_before(self->document)->scene;
   const SkewVersion *corrected = skew_document_get_corrected(self->document);
-  gint64 before = original ? skew_scene_get_duration(original->scene) : 0;
-  SkewShown shown = self->page == SKEW_PAGE_CLOCKS ? SKEW_SHOWN_CORRECTED : self->shown;
-  if (!corrected || shown == SKEW_SHOWN_ORIGINAL)
-    return before;
-  gint64 after = skew_scene_get_duration(corrected->scene);
-  return shown == SKEW_SHOWN_BOTH ? MAX(before, after) : after;
+  gboolean is_corrected = corrected && self->shown & SKEW_SHOWN_CORRECTED;
+  SkewAxis whole = skew_axis_of_run(scene, skew_spacing_for(self->spacing, scene, is_corrected));
+  if (self->shown == SKEW_SHOWN_BOTH) {
+    SkewAxis other = skew_axis_of_run(before, self->spacing);
+    whole.range = skew_axis_get_joint_bounds(&whole, &other);
+  }
+  return whole;
 }
 
-/* A view of the whole stays one; any other stays where it is, as far as it can. */
+static gboolean
+counts_alike(const SkewAxis *a, const SkewAxis *b)
+{
+  return a->scene == b->scene && a->spacing.lines_up == b->spacing.lines_up;
+}
+
+/* The range of `to` with the same events, at the same scale if they fit. */
+static SkewRange
+carry_over(const SkewAxis *from, SkewRange range, const SkewAxis *to)
+{
+  SkewAxis part = *from;
+  part.range = range;
+  return counts_alike(from, to) ? range
+                                : skew_axis_follow(&part, to->scene, to->spacing, NULL).range;
+}
+
+static void
+carry_history(SkewStretches *ranges, const SkewAxis *from, const SkewAxis *to)
+{
+  for (guint32 i = 0; i < ranges->len; i++)
+    ranges->at[i] = skew_range_equal(ranges->at[i], from->range)
+                        ? to->range
+                        : carry_over(from, ranges->at[i], to);
+}
+
+/* A view of the whole stays one; any other stays on its events. */
 static void
 update_bounds(SkewViewState *self)
 {
-  SkewRange bounds = skew_range_of_run(get_shown_duration(self));
-  if (skew_range_equal(bounds, self->bounds))
+  SkewAxis old = self->axis, whole = get_whole_axis(self);
+  if (counts_alike(&old, &whole) && skew_range_equal(old.range, whole.range) &&
+      old.folds.len == whole.folds.len)
     return;
-  gboolean whole = skew_range_equal(self->range, self->bounds);
+
+  SkewRange bounds = whole.range, range = whole.range;
+  gboolean same_trace = old.scene && whole.scene && !self->opens;
+  if (!same_trace) {
+    self->past.len = self->future.len = 0;
+  } else if (self->held && !old.spacing.lines_up && !whole.spacing.lines_up) {
+    gint64 moved = old.scene->timing->start - whole.scene->timing->start;
+    range = (SkewRange){self->range.from + moved, self->range.to + moved};
+    bounds = (SkewRange){MIN(bounds.from, range.from), MAX(bounds.to, range.to)};
+  } else {
+    if (!skew_range_equal(self->range, self->bounds))
+      range = counts_alike(&self->former, &whole) ? self->former.range
+                                                  : carry_over(&old, self->range, &whole);
+    carry_history(&self->past, &old, &whole);
+    carry_history(&self->future, &old, &whole);
+  }
+
+  clear_axis(&self->former);
+  self->former = old;
+  self->former.range = self->range;
+  self->axis = whole;
+  self->axis.scene = whole.scene ? skew_scene_ref(whole.scene) : NULL;
   self->bounds = bounds;
-  skew_view_state_set_range(self, whole ? bounds : self->range);
+  self->range = skew_range_clamp(range, bounds);
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
   g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BOUNDS]);
+}
+
+static void
+follow_document(SkewViewState *self)
+{
+  const SkewScene *scene = self->axis.scene;
+  update_bounds(self);
+  /* A scene that the document has dropped is large, and will not be shown again. */
+  if (self->axis.scene != scene)
+    clear_axis(&self->former);
 }
 
 static void
 show_whole_trace(SkewViewState *self)
 {
-  update_bounds(self);
-  skew_view_state_set_range(self, self->bounds);
+  self->opens = TRUE;
+  g_object_set(self, "lines-up", FALSE, NULL);
+  self->opens = FALSE;
+  clear_axis(&self->former);
   gtk_adjustment_set_value(self->scroll, 0);
 }
 
@@ -217,6 +415,15 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
   case PROP_SCROLL:
     g_value_set_object(value, self->scroll);
     break;
+  case PROP_FOLDS:
+    g_value_set_boolean(value, self->spacing.folds);
+    break;
+  case PROP_LINES_UP:
+    g_value_set_boolean(value, self->spacing.lines_up);
+    break;
+  case PROP_TRACKS:
+    g_value_set_boolean(value, self->tracks);
+    break;
   case PROP_FILTER:
     g_value_set_pointer(value, self->filter);
     break;
@@ -235,15 +442,24 @@ skew_view_state_set_property(GObject *object, guint id, const GValue *value, GPa
   switch (id) {
   case PROP_PAGE:
     self->page = g_value_get_enum(value);
-    update_bounds(self);
     break;
   case PROP_SHOWN:
     self->shown = g_value_get_enum(value);
-    update_bounds(self);
+    break;
+  case PROP_FOLDS:
+    self->spacing.folds = g_value_get_boolean(value);
+    break;
+  case PROP_LINES_UP:
+    self->spacing.lines_up = g_value_get_boolean(value);
+    break;
+  case PROP_TRACKS:
+    self->tracks = g_value_get_boolean(value);
     break;
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
+  self->held = FALSE;
+  update_bounds(self);
 }
 
 static void
@@ -254,6 +470,10 @@ skew_view_state_finalize(GObject *object)
   g_object_unref(self->scroll);
   g_clear_pointer(&self->subject, skew_subject_unref);
   skew_filter_unref(self->filter);
+  clear_axis(&self->axis);
+  clear_axis(&self->former);
+  skew_vector_clear(&self->past);
+  skew_vector_clear(&self->future);
   G_OBJECT_CLASS(skew_view_state_parent_class)->finalize(object);
 }
 
@@ -305,6 +525,10 @@ skew_view_state_class_init(SkewViewStateClass *class)
   properties[PROP_SELECTION] =
       g_param_spec_boxed("selection", NULL, NULL, selection_type, G_PARAM_READABLE);
   properties[PROP_FILTER] = g_param_spec_pointer("filter", NULL, NULL, G_PARAM_READABLE);
+  properties[PROP_FOLDS] = g_param_spec_boolean("folds", NULL, NULL, TRUE, G_PARAM_READWRITE);
+  properties[PROP_LINES_UP] =
+      g_param_spec_boolean("lines-up", NULL, NULL, FALSE, G_PARAM_READWRITE);
+  properties[PROP_TRACKS] = g_param_spec_boolean("tracks", NULL, NULL, FALSE, G_PARAM_READWRITE);
   g_object_class_install_properties(object_class, N_PROPERTIES, properties);
 }
 
@@ -312,6 +536,7 @@ static void
 skew_view_state_init(SkewViewState *self)
 {
   self->shown = SKEW_SHOWN_BOTH;
+  self->spacing = SKEW_SPACING_DEFAULT;
   self->range = self->bounds = skew_range_of_run(0);
   self->scroll = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
 }
@@ -326,6 +551,7 @@ skew_view_state_new(SkewDocument *document)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "opened", G_CALLBACK(show_whole_trace), self,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(document, "changed", G_CALLBACK(update_bounds), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "changed", G_CALLBACK(follow_document), self,
+                          G_CONNECT_SWAPPED);
   return self;
 }

@@ -2,13 +2,17 @@
  *
  *   "page"       which view, a SkewPage
  *   "shown"      which timings the timeline has, a SkewShown
- *   "bounds"     the whole of the page's timings, a SkewRange; it follows the document
+ *   "bounds"     the whole run in the timing of skew_view_state_get_scene(), a SkewRange
  *   "range"      the part of the bounds that is in view, likewise
+ *   "folds"      whether huge empty stretches become breaks
+ *   "lines-up"   whether every process is drawn from its own start, and the range counts from that
+ *   "tracks"     whether lanes have tracks for their counters
  *   "scroll"     a GtkAdjustment over the lanes, in pixels
  *   "filter"     a SkewFilter or NULL; it is cleared when a trace is read
  *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read */
 #pragma once
 
+#include "render/axis.h"
 #include "render/filter.h"
 #include "render/selection.h"
 #include "ui/document.h"
@@ -43,13 +47,20 @@ SkewShown skew_view_state_get_shown(SkewViewState *self);
 SkewRange skew_view_state_get_bounds(SkewViewState *self);
 SkewRange skew_view_state_get_range(SkewViewState *self);
 GtkAdjustment *skew_view_state_get_scroll(SkewViewState *self);
-/* For views of one timing: the corrected one if it is shown and there, else the original. NULL
+/* For views of one timing: the corrected one if it is shown and there, else the one before. NULL
  * without a trace. */
 const SkewScene *skew_view_state_get_scene(SkewViewState *self);
 
 /* The same events in the ticks of `scene`, counted from its start. */
 SkewRange skew_view_state_get_range_in(SkewViewState *self, const SkewScene *scene);
 void skew_view_state_set_range_in(SkewViewState *self, const SkewScene *scene, SkewRange range);
+
+/* The range with its scene, which is NULL without a trace, and its folds. */
+SkewAxis skew_view_state_get_axis(SkewViewState *self);
+/* Shows the events that `axis` shows. */
+void skew_view_state_follow(SkewViewState *self, const SkewAxis *axis);
+SkewSpacing skew_view_state_get_spacing(SkewViewState *self);
+gboolean skew_view_state_get_tracks(SkewViewState *self);
 
 const SkewFilter *skew_view_state_get_filter(SkewViewState *self);
 void skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter);
@@ -65,3 +76,14 @@ void skew_view_state_reveal_selection(SkewViewState *self);
 void skew_view_state_set_range(SkewViewState *self, SkewRange range);
 void skew_view_state_zoom(SkewViewState *self, double factor, double anchor);
 void skew_view_state_pan(SkewViewState *self, double lengths);
+void skew_view_state_pan_from(SkewViewState *self, SkewRange range, double lengths);
+
+/* Until the range is next set, corrections keep it at the same times, and not on the same events.
+ */
+void skew_view_state_hold_range(SkewViewState *self);
+
+/* The history of ranges, in which changes in quick succession are one step. Marking makes the next
+ * change a step of its own. */
+void skew_view_state_mark_history(SkewViewState *self);
+gboolean skew_view_state_can_go(SkewViewState *self, gboolean forward);
+void skew_view_state_go(SkewViewState *self, gboolean forward);

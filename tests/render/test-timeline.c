@@ -145,7 +145,7 @@ test_slices_nest(void)
   g_assert_cmphex(get_pixel(&view, 300, top), ==, get_color(&view, 0));
   g_assert_cmphex(get_pixel(&view, 199, low), ==, get_color(&view, 0));
   g_assert_cmphex(get_pixel(&view, 200, low), ==, get_color(&view, 1));
-  g_assert_cmphex(get_pixel(&view, 700, low), ==, view.timeline.palette->idle[0]);
+  g_assert_cmphex(get_pixel(&view, 700, low), ==, get_color(&view, 2));
   assert_tooltip(&view, 300, top, "outer\n*");
   assert_tooltip(&view, 300, low, "<inner>\nLasts 200 ns\nBegins at 200 ns on *");
   assert_tooltip(&view, 700, low, "idle\nIdle for 200 ns*");
