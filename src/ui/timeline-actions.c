@@ -36,6 +36,24 @@ zoom_to_measurement(SkewTimelineView *self)
   skew_view_state_follow(self->state, &axis);
 }
 
+/* The first press sets one end in the middle of the view, and the second the other. */
+static void
+measure(SkewTimelineView *self)
+{
+  SkewTimeline timeline;
+  if (!skew_timeline_view_get_timeline(self, &timeline))
+    return;
+  SkewAxis axis = skew_view_state_get_axis(self->state);
+  gint64 time = skew_axis_get_time(&axis, 0.5);
+  if (!self->has_span || self->span.from != self->span.to)
+    self->span_start = time;
+  self->drag_pane = (guint)(skew_timeline_get_lead(&timeline) - timeline.panes);
+  self->span = (SkewRange){MIN(self->span_start, time), MAX(self->span_start, time)};
+  self->has_span = TRUE;
+  skew_timeline_actions_update(self);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
 static void
 move_cursor(SkewTimelineView *self, int step)
 {
@@ -170,6 +188,7 @@ static const struct {
      N_("Shift Clock E_arlier"), TRUE},
     {"timeline.shift-later", "<Shift>Right", shift_later, NEEDS_CLOCK, N_("_Shift Clock Later")},
     {"timeline.reset-shift", "Delete", reset_shift, NEEDS_SHIFT, N_("_Remove Shift")},
+    {"timeline.measure", "r", measure, NEEDS_TRACE},
     {"timeline.previous-lane", "<Control>Up", choose_previous_lane, NEEDS_LANES},
     {"timeline.next-lane", "<Control>Down", choose_next_lane, NEEDS_LANES},
     {"timeline.menu", "Menu|<Shift>F10", show_menu, NEEDS_TRACE},
