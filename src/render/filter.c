@@ -72,6 +72,7 @@ skew_filter_shows_violation(const SkewFilter *filter, const SkewTrace *trace,
     return FALSE;
   if (violation->collective == SKEW_NONE)
     return shows_envelope(filter, trace, &(SkewMessage){violation->cause, violation->effect});
-  return skew_filter_shows_communicator(
-      filter, causality->collectives.at[violation->collective].communicator);
+  return !(filter && filter->has_tag) &&
+         skew_filter_shows_communicator(
+             filter, causality->collectives.at[violation->collective].communicator);
 }

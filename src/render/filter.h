@@ -54,7 +54,8 @@ skew_filter_shows_route(const SkewFilter *filter, const SkewRoute *route)
 /* Whether its route and the processes at both of its ends pass, whatever the choice of arrows. */
 gboolean skew_filter_shows_message(const SkewFilter *filter, const SkewTrace *trace,
                                    const SkewMessage *message);
-/* Whether its route or communicator passes, and the process that has its effect. */
+/* Whether its route or communicator passes, and the process that has its effect. A collective has
+ * no tag. */
 gboolean skew_filter_shows_violation(const SkewFilter *filter, const SkewTrace *trace,
                                      const SkewCausality *causality,
                                      const SkewViolation *violation);

@@ -1,14 +1,20 @@
 #include "ui/stepper.h"
 
 #include "model/text.h"
+#include "render/marks.h"
 
+#include <adwaita.h>
 #include <glib/gi18n.h>
+
+#define SIGN_SIZE 12
 
 struct _SkewStepper {
   GtkBox parent_instance;
   SkewGuide *guide;
   SkewTourKind kind;
-  GtkWidget *label, *previous, *next;
+  GtkWidget *previous, *next, *sign;
+  /* The last two never show. They keep the buttons under the pointer while it steps. */
+  GtkLabel *label, *count, *last_position;
 };
 
 G_DEFINE_FINAL_TYPE(SkewStepper, skew_stepper, GTK_TYPE_BOX)
@@ -59,6 +65,7 @@ update(SkewStepper *self)
   gtk_widget_set_visible(GTK_WIDGET(self), visible);
   gtk_widget_set_visible(self->previous, length > 0);
   gtk_widget_set_visible(self->next, length > 0);
+  gtk_widget_set_visible(self->sign, length > 0 && self->kind != SKEW_TOUR_SLICES);
   (length ? gtk_widget_remove_css_class : gtk_widget_add_css_class)(GTK_WIDGET(self), "empty");
   if (!visible)
     return;
@@ -69,11 +76,45 @@ update(SkewStepper *self)
   g_autofree char *last = dup_text(self->kind, length, length);
   guint64 position = skew_tour_get_position(tour, selection);
   g_autofree char *text = position ? dup_text(self->kind, position, length) : g_strdup(count);
-  /* The buttons must stay under the pointer while it steps. */
-  int n_characters = (int)MAX(g_utf8_strlen(count, -1), g_utf8_strlen(last, -1));
-  gtk_label_set_max_width_chars(GTK_LABEL(self->label), n_characters);
-  gtk_label_set_text(GTK_LABEL(self->label), text);
-  gtk_widget_set_tooltip_text(self->label, count);
+  gtk_label_set_text(self->label, text);
+  gtk_label_set_text(self->count, count);
+  gtk_label_set_text(self->last_position, last);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self), count);
+}
+
+/* The timeline's mark, which tells what a position counts. */
+static void
+paint_sign(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
+{
+  SkewTourKind kind = SKEW_STEPPER(data)->kind;
+  g_auto(SkewPen) pen = skew_pen(
+      cr, skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default())), NULL);
+  if (kind == SKEW_TOUR_GAPS)
+    skew_hatches_paint(&pen, &(SkewHatch){0, 2, width, height - 2}, 1);
+  else
+    skew_mark_paint(&pen, kind == SKEW_TOUR_STEPS ? SKEW_MARK_STEP : SKEW_MARK_MESSAGE, width / 2.0,
+                    height / 2.0);
+}
+
+static GtkWidget *
+create_sign(SkewStepper *self)
+{
+  GtkWidget *sign = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SIGN_SIZE,
+                                 "content-height", SIGN_SIZE, "valign", GTK_ALIGN_CENTER,
+                                 "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
+  gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(sign), paint_sign, self, NULL);
+  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                          G_CALLBACK(gtk_widget_queue_draw), sign, G_CONNECT_SWAPPED);
+  return sign;
+}
+
+static GtkLabel *
+add_label(GtkStack *stack)
+{
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+  gtk_widget_add_css_class(label, "numeric");
+  gtk_stack_add_child(stack, label);
+  return GTK_LABEL(label);
 }
 
 static GtkWidget *
@@ -95,10 +136,14 @@ skew_stepper_set_guide(SkewStepper *self, SkewGuide *guide, SkewTourKind kind)
   self->kind = kind;
   self->previous = create_button(self, "previous", _(kinds[kind].previous));
   self->next = create_button(self, "next", _(kinds[kind].next));
-  self->label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gtk_widget_add_css_class(self->label, "numeric");
+  self->sign = create_sign(self);
+  GtkStack *labels = GTK_STACK(gtk_stack_new());
+  self->label = add_label(labels);
+  self->count = add_label(labels);
+  self->last_position = add_label(labels);
   gtk_box_append(GTK_BOX(self), self->previous);
-  gtk_box_append(GTK_BOX(self), self->label);
+  gtk_box_append(GTK_BOX(self), self->sign);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(labels));
   gtk_box_append(GTK_BOX(self), self->next);
   g_signal_connect_object(guide, "changed", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   update(self);
