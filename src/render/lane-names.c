@@ -46,6 +46,17 @@ skew_lane_get_clock_name(const SkewLane *lane, const SkewTrace *trace)
                               : get_process_name(lane, trace);
 }
 
+/* Under its process's header, a thread need not repeat that name. */
+static const char *
+get_short_name(const SkewLane *lane, const SkewTrace *trace)
+{
+  const char *name = skew_lane_get_name(lane, trace), *process = get_process_name(lane, trace);
+  if (lane->indent < 2 || !g_str_has_prefix(name, process))
+    return name;
+  const char *rest = name + strlen(process);
+  return g_str_has_prefix(rest, " / ") ? rest + strlen(" / ") : name;
+}
+
 static void
 paint_expander(const SkewPen *pen, double x, double y, gboolean collapsed)
 {
@@ -99,7 +110,7 @@ paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int
   /* The threads of a process differ only in how their names end. */
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);
   skew_pen_set_bold(pen, lane->kind == SKEW_LANE_HOST);
-  int used = skew_pen_write(pen, skew_lane_get_name(lane, trace), pen->palette->text, x,
+  int used = skew_pen_write(pen, get_short_name(lane, trace), pen->palette->text, x,
                             two_lines ? y - LINE_HEIGHT / 2.0 : y, right - x);
   skew_pen_set_bold(pen, FALSE);
 

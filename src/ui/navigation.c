@@ -180,6 +180,8 @@ on_key(Navigation *self, guint key, guint code, GdkModifierType modifiers)
         continue;
       if (!self->scroll && (moves[i].steps != 0 || moves[i].pages != 0))
         return GDK_EVENT_PROPAGATE;
+      if (isinf(moves[i].zoom) || isinf(moves[i].pan))
+        skew_view_state_mark_history(self->state);
       if (moves[i].zoom != 0)
         zoom(self, pow(SKEW_ZOOM_STEP, moves[i].zoom));
       skew_view_state_pan(self->state, moves[i].pan);

@@ -18,13 +18,6 @@ go_forward(SkewTimelineView *self)
 }
 
 static void
-show_whole_run(SkewTimelineView *self)
-{
-  skew_view_state_mark_history(self->state);
-  skew_view_state_set_range(self->state, skew_view_state_get_bounds(self->state));
-}
-
-static void
 zoom_to_measurement(SkewTimelineView *self)
 {
   SkewTimeline timeline;
@@ -157,8 +150,9 @@ typedef enum {
   NEEDS_TRACE,
   NEEDS_PAST,
   NEEDS_FUTURE,
-  NEEDS_MEASUREMENT,
   NEEDS_LANES,
+  /* From here on, the menu leaves an action out while its need is not met. */
+  NEEDS_MEASUREMENT,
   NEEDS_GROUP,
   NEEDS_CLOCK,
   NEEDS_SHIFT,
@@ -174,11 +168,10 @@ static const struct {
 } actions[] = {
     {"timeline.back", "<Alt>Left", go_back, NEEDS_PAST, N_("Zoom _Back"), TRUE},
     {"timeline.forward", "<Alt>Right", go_forward, NEEDS_FUTURE, N_("Zoom _Forward")},
-    {"timeline.whole-run", "0", show_whole_run, NEEDS_TRACE, N_("Show _Whole Run")},
     {"timeline.zoom-to-measurement", "z", zoom_to_measurement, NEEDS_MEASUREMENT,
      N_("Zoom to _Measurement")},
     {"timeline.lines-up", "l", NULL, NEEDS_TRACE, N_("_Line Up Starts"), TRUE},
-    {"timeline.folds", "b", NULL, NEEDS_TRACE, N_("Fold Empty _Time")},
+    {"timeline.folds", "e", NULL, NEEDS_TRACE, N_("Fold Empty _Time")},
     {"timeline.tracks", "c", NULL, NEEDS_TRACE, N_("C_ounters")},
     {"timeline.toggle-group", "space", toggle_group, NEEDS_GROUP, N_("Collapse or Expand _Group"),
      TRUE},
@@ -188,7 +181,7 @@ static const struct {
      N_("Shift Clock E_arlier"), TRUE},
     {"timeline.shift-later", "<Shift>Right", shift_later, NEEDS_CLOCK, N_("_Shift Clock Later")},
     {"timeline.reset-shift", "Delete", reset_shift, NEEDS_SHIFT, N_("_Remove Shift")},
-    {"timeline.measure", "r", measure, NEEDS_TRACE},
+    {"timeline.measure", "x", measure, NEEDS_TRACE},
     {"timeline.previous-lane", "<Control>Up", choose_previous_lane, NEEDS_LANES},
     {"timeline.next-lane", "<Control>Down", choose_next_lane, NEEDS_LANES},
     {"timeline.menu", "Menu|<Shift>F10", show_menu, NEEDS_TRACE},
@@ -218,11 +211,12 @@ static GtkWidget *
 add_button(SkewTimelineView *self, const char *action, const char *label, const char *tooltip)
 {
   GtkWidget *button = gtk_toggle_button_new_with_label(label);
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
   gtk_widget_set_tooltip_text(button, tooltip);
   gtk_widget_set_focus_on_click(button, FALSE);
   gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
   gtk_box_append(GTK_BOX(self->controls), button);
+  /* Only now, for a button does not find actions through parents that it gets later. */
+  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
   return button;
 }
 
@@ -239,6 +233,8 @@ create_menu(void)
     }
     g_autoptr(GMenuItem) item = g_menu_item_new(_(actions[i].label), actions[i].name);
     g_menu_item_set_attribute(item, "accel", "s", actions[i].keys);
+    if (actions[i].need >= NEEDS_MEASUREMENT)
+      g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
     g_menu_append_item(section, item);
   }
   GtkWidget *popover = gtk_popover_menu_new_from_model(G_MENU_MODEL(menu));

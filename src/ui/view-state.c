@@ -1,7 +1,7 @@
 #include "ui/view-state.h"
 
 #define HISTORY_PAUSE_US (600 * G_TIME_SPAN_MILLISECOND)
-#define MAX_HISTORY 200
+#define MAX_HISTORY 50
 
 struct _SkewViewState {
   GObject parent_instance;
@@ -350,11 +350,13 @@ update_bounds(SkewViewState *self)
 
   SkewRange bounds = whole.range, range = whole.range;
   gboolean same_trace = old.scene && whole.scene && !self->opens;
+  gint64 moved = same_trace ? old.scene->timing->start - whole.scene->timing->start : 0;
+  SkewRange same_times = {self->range.from + moved, self->range.to + moved};
   if (!same_trace) {
     self->past.len = self->future.len = 0;
-  } else if (self->held && !old.spacing.lines_up && !whole.spacing.lines_up) {
-    gint64 moved = old.scene->timing->start - whole.scene->timing->start;
-    range = (SkewRange){self->range.from + moved, self->range.to + moved};
+  } else if (self->held && !old.spacing.lines_up && !whole.spacing.lines_up &&
+             same_times.from < bounds.to && same_times.to > bounds.from) {
+    range = same_times;
     bounds = (SkewRange){MIN(bounds.from, range.from), MAX(bounds.to, range.to)};
   } else {
     if (!skew_range_equal(self->range, self->bounds))
