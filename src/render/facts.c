@@ -89,6 +89,11 @@ skew_facts_add_moves(const SkewFacts *facts, const char *from_title, const char 
   if (n_stages != 1)
     add_move(facts, n_stages || totals[0] || totals[1] ? _("In all") : _("Not moved"), totals,
              n_ends);
+
+  /* Without this, the times beside these figures would seem to contradict them. */
+  gint64 zero = timing->scene->timing->start - facts->trace->original->start;
+  if (zero != 0)
+    add_move(facts, _("(Start of the run)"), (gint64[]){zero}, 1);
 }
 
 static guint32

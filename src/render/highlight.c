@@ -128,14 +128,15 @@ paint_box(const SkewFrame *frame, const SkewPen *pen, SkewEventRef from, SkewEve
   if (!skew_frame_shows_location(frame, from.location))
     return;
   const SkewLane *lane = &frame->lanes->at[frame->lanes->of_location[from.location]];
-  double a = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, from));
-  double b = skew_frame_get_x(frame, skew_scene_get_time(frame->scene, to));
+  double a = skew_frame_get_event_x(frame, from);
+  double b = skew_frame_get_event_x(frame, to);
   double left = fmax(fmin(a, b), -RING_RADIUS),
          right = fmin(fmax(a, b), frame->width + RING_RADIUS);
   if (left > right)
     return;
   double width = fmax(right - left, MIN_BOX_WIDTH);
-  int top = skew_lane_get_level_top(lane, MIN(depth, SKEW_SCENE_MAX_LEVELS - 1));
+  int top = skew_lane_get_level_top(
+      lane, lane->kind == SKEW_LANE_LOCATION ? MIN(depth, SKEW_SCENE_MAX_LEVELS - 1) : 0);
   cairo_rectangle(pen->cr, round((left + right - width) / 2), top, round(width),
                   skew_lane_get_slices_bottom(lane) - top);
   stroke_outline(pen);

@@ -1,12 +1,16 @@
 #include "render/hit.h"
 
 #include "render/arrows.h"
+#include "render/collective-spans.h"
 #include "render/marks.h"
 #include "render/slices.h"
 #include "render/stubs.h"
 
+#include <math.h>
+
 /* How near a line the pointer must be, in pixels. */
 #define REACH 3.0
+#define BRACKET_REACH 2.0
 
 typedef struct {
   const SkewFrame *frame;
@@ -28,6 +32,7 @@ take_lane(Search *search, guint32 location)
 {
   const SkewLanes *lanes = search->frame->lanes;
   search->hit.lane = &lanes->at[lanes->of_location[location]];
+  search->hit.location = location;
 }
 
 static gboolean
@@ -104,6 +109,41 @@ try_arrows(Search *search)
   return search->hit.kind != SKEW_HIT_NOTHING;
 }
 
+/* The bracket under a member, and the ribbon from there to the next member if `ribbons`. */
+static gboolean
+try_collectives(Search *search, const SkewCollectiveSpans *spans, gboolean ribbons)
+{
+  const SkewLane *lanes = search->frame->lanes->at;
+  for (guint32 i = 0; i < spans->brackets.len; i++) {
+    const SkewBracket *upper = &spans->brackets.at[i], *lower = upper;
+    if (ribbons && i + 1 < spans->brackets.len && upper[1].collective == upper->collective)
+      lower++;
+    double top = skew_lane_get_slices_bottom(&lanes[upper->lane]) - BRACKET_REACH;
+    double bottom = fmax(skew_lane_get_level_top(&lanes[lower->lane], 0), top + 2 * BRACKET_REACH);
+    double share = (search->y - top) / (bottom - top);
+    double from = upper->from + share * (lower->from - upper->from);
+    double to = upper->to + share * (lower->to - upper->to);
+    if (share >= 0 && share <= 1 && search->x >= fmin(from, to) - REACH &&
+        search->x <= fmax(from, to) + REACH) {
+      take(search, SKEW_HIT_COLLECTIVE, upper->collective, 1);
+      return TRUE;
+    }
+  }
+  return FALSE;
+}
+
+static gboolean
+try_slices(Search *search)
+{
+  const SkewSlice *slice =
+      skew_slices_find(search->frame, search->hit.lane, (int)search->x, (int)search->y);
+  if (!slice || !skew_frame_shows_region(search->frame, slice->region))
+    return FALSE;
+  search->hit.kind = SKEW_HIT_SLICE;
+  search->hit.slice = slice;
+  return TRUE;
+}
+
 SkewHit
 skew_hit(const SkewTimeline *timeline, double x, double y)
 {
@@ -112,17 +152,17 @@ skew_hit(const SkewTimeline *timeline, double x, double y)
     return (SkewHit){SKEW_HIT_NOTHING};
   const SkewLane *lane = &frame.lanes->at[skew_lanes_find(frame.lanes, y)];
   if (x < 0)
-    return (SkewHit){SKEW_HIT_LANE, frame.scene, lane};
+    return (SkewHit){SKEW_HIT_LANE, frame.scene, lane, lane->location};
 
   /* Faults come first: a narrow gap nearly always lies under the arrow that caused it. */
-  Search search = {&frame, x, y, {SKEW_HIT_NOTHING, frame.scene, lane}};
+  Search search = {&frame, x, y, {SKEW_HIT_NOTHING, frame.scene, lane, lane->location}};
   g_auto(SkewMarks) marks = skew_marks(&frame);
   if (try_marks(&search, &marks) || try_stubs(&search) || try_violation_lines(&search, &marks) ||
       try_hatches(&search, &marks) || try_arrows(&search))
     return search.hit;
-  search.hit.slice = skew_slices_find(&frame, lane, (int)x, (int)y);
-  if (search.hit.slice)
-    search.hit.kind = SKEW_HIT_SLICE;
+  g_auto(SkewCollectiveSpans) spans = skew_collective_spans(&frame);
+  if (!try_collectives(&search, &spans, FALSE) && !try_slices(&search))
+    try_collectives(&search, &spans, TRUE);
   return search.hit;
 }
 
@@ -145,16 +185,17 @@ skew_hit_get_selection(const SkewHit *hit)
   case SKEW_HIT_MESSAGE:
     return skew_selection_of_message(hit->item);
   case SKEW_HIT_STUB:
-    return skew_selection_of_endpoint(hit->scene, hit->lane->location, hit->item);
+    return skew_selection_of_endpoint(hit->scene, hit->location, hit->item);
   case SKEW_HIT_VIOLATION:
     return skew_selection_of_violation(hit->scene, &hit->scene->violations->at[hit->item]);
   case SKEW_HIT_STEP:
-    return skew_selection_of_step((SkewEventRef){hit->lane->location, hit->item});
+    return skew_selection_of_step((SkewEventRef){hit->location, hit->item});
   case SKEW_HIT_GAP:
     return skew_selection_of_gap(hit->scene->gaps->at[hit->item].end);
   case SKEW_HIT_SLICE:
-    return select_slice(&hit->scene->trace->locations.at[hit->lane->location], hit->lane->location,
-                        hit->slice);
+    return select_slice(&hit->scene->trace->locations.at[hit->location], hit->location, hit->slice);
+  case SKEW_HIT_COLLECTIVE:
+    return skew_selection_of_collective(hit->item);
   default:
     return SKEW_NO_SELECTION;
   }

@@ -1,4 +1,5 @@
-/* Finds what is painted at a point of a timeline, for tooltips and for selecting. Any thread. */
+/* Finds what is painted at a point of a timeline, for tooltips and for selecting. It passes over
+ * what the filter hides or dims. Any thread. */
 #pragma once
 
 #include "render/timeline.h"
@@ -12,6 +13,7 @@ typedef enum {
   SKEW_HIT_STUB,      /* `item` is in the location's endpoints */
   SKEW_HIT_MESSAGE,   /* `item` is in the causality's messages */
   SKEW_HIT_SLICE,
+  SKEW_HIT_COLLECTIVE, /* `item` is in the causality's collectives */
 } SkewHitKind;
 
 /* It borrows from the timeline. */
@@ -19,6 +21,7 @@ typedef struct {
   SkewHitKind kind;
   const SkewScene *scene;
   const SkewLane *lane;
+  guint32 location; /* the lane of a collapsed group has several */
   guint32 item;
   guint32 count; /* that a mark stands for */
   const SkewSlice *slice;

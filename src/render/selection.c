@@ -46,15 +46,28 @@ skew_selection_of_collective(guint32 collective)
   return (SkewSelection){SKEW_SELECTION_COLLECTIVE, .item = collective};
 }
 
-static SkewSelection
-select_collective_left_at(const SkewCausality *causality, SkewEventRef event)
+static gboolean
+waits_at(const SkewMember *member, SkewEventRef event)
 {
+  return member->location == event.location && member->exit == event.event &&
+         member->role & SKEW_ROLE_WAITS;
+}
+
+static SkewSelection
+select_collective_left_at(const SkewScene *scene, SkewEventRef event)
+{
+  const SkewCausality *causality = scene->causality;
+  const SkewTracks *tracks = &scene->tracks[event.location];
+  for (guint32 i = 0; i < tracks->memberships.len; i++)
+    if (waits_at(&causality->members.at[tracks->memberships.at[i].member], event))
+      return skew_selection_of_collective(tracks->memberships.at[i].collective);
+
+  /* The scene does not index forks and joins. */
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
-    const SkewMember *members = &causality->members.at[collective->first_member];
-    for (guint32 j = 0; j < collective->n_members; j++)
-      if (members[j].location == event.location && members[j].exit == event.event &&
-          members[j].role & SKEW_ROLE_WAITS)
+    for (guint32 j = 0;
+         j < collective->n_members && skew_operation_is_of_threads(collective->operation); j++)
+      if (waits_at(&causality->members.at[collective->first_member + j], event))
         return skew_selection_of_collective(i);
   }
   return SKEW_NO_SELECTION;
@@ -67,7 +80,7 @@ skew_selection_of_wait(const SkewScene *scene, SkewEventRef event)
   guint32 index = skew_endpoints_find(&location->receives, event.event);
   if (index < location->receives.len && location->receives.at[index].event == event.event)
     return skew_selection_of_endpoint(scene, event.location, location->sends.len + index);
-  return select_collective_left_at(scene->causality, event);
+  return select_collective_left_at(scene, event);
 }
 
 SkewSelection

@@ -141,6 +141,20 @@ describe_slice(const Tooltip *tooltip, guint32 location, const SkewSlice *slice)
 }
 
 static void
+describe_collective(const Tooltip *tooltip, guint32 index)
+{
+  const SkewScene *scene = tooltip->scene;
+  const SkewCollective *collective = &scene->causality->collectives.at[index];
+  g_autoptr(SkewSubject) subject = skew_subject_new(skew_selection_of_collective(index), scene);
+  g_autofree char *members = skew_text_dup_count(collective->n_members);
+  add_line(tooltip, _("Collective: %s"), skew_operation_get_title(collective->operation));
+  add_line(tooltip, g_dngettext(GETTEXT_PACKAGE, "%s member", "%s members", collective->n_members),
+           members);
+  add_event(tooltip, _("First entered at %s by %s"), subject->from);
+  add_event(tooltip, _("Last left at %s by %s"), subject->to);
+}
+
+static void
 describe_lane(const Tooltip *tooltip, const SkewLane *lane)
 {
   const SkewTrace *trace = tooltip->scene->trace;
@@ -160,7 +174,7 @@ static void
 describe_stub(const Tooltip *tooltip, const SkewHit *hit)
 {
   const SkewTrace *trace = tooltip->scene->trace;
-  SkewEnd end = skew_end(trace, hit->lane->location, hit->item);
+  SkewEnd end = skew_end(trace, hit->location, hit->item);
   g_autofree char *text = skew_details_dup_unmatched_text(trace, &end, "\n");
   add_line(tooltip, "%s", skew_details_get_unmatched_heading(&end));
   add_event(tooltip, end.is_send ? _("Sent at %s by %s") : _("Received at %s by %s"), end.event);
@@ -190,7 +204,7 @@ skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
     add_crowding(&tooltip, hit.count);
     break;
   case SKEW_HIT_STEP:
-    describe_step(&tooltip, (SkewEventRef){hit.lane->location, hit.item});
+    describe_step(&tooltip, (SkewEventRef){hit.location, hit.item});
     add_crowding(&tooltip, hit.count);
     break;
   case SKEW_HIT_GAP:
@@ -203,8 +217,11 @@ skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
   case SKEW_HIT_MESSAGE:
     describe_message(&tooltip, hit.item);
     break;
+  case SKEW_HIT_COLLECTIVE:
+    describe_collective(&tooltip, hit.item);
+    break;
   case SKEW_HIT_SLICE:
-    describe_slice(&tooltip, hit.lane->location, hit.slice);
+    describe_slice(&tooltip, hit.location, hit.slice);
     break;
   }
   return g_string_free(tooltip.text, tooltip.text->len == 0);

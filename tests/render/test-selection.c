@@ -1,7 +1,9 @@
 #include "analysis/message-tables.h"
 #include "render/caption.h"
+#include "render/choices.h"
 #include "render/details.h"
 #include "render/hit.h"
+#include "render/marks.h"
 #include "render/ruler.h"
 #include "render/stubs.h"
 #include "render/tooltip.h"
@@ -194,6 +196,68 @@ test_rows_lead_to_their_subjects(void)
   }
 }
 
+static void
+regroup(View *view, SkewLaneOptions options)
+{
+  skew_lanes_unref(view->lanes);
+  view->timeline.lanes = view->lanes =
+      skew_lanes_new_grouped(view->scene, &options, skew_timeline_get_lane_room(HEIGHT, 1));
+}
+
+static void
+test_a_slice_is_selected_unless_it_is_dimmed(void)
+{
+  g_auto(View) view =
+      show("a/0: 0 enter main, 100 enter f, 200 leave f, 400 enter f, 600 leave f, 900 leave main");
+  int y = (int)get_y(&view, 0);
+  g_assert_true(skew_selection_equal(click(&view, 300, y), skew_selection_of_slice(0, 0, 0)));
+  g_assert_true(skew_selection_equal(click(&view, 500, y), skew_selection_of_slice(0, 1, 1)));
+  g_assert_cmpint(count_pixels(&view, 400, y, y, view.timeline.palette->selection), ==, 1);
+  g_assert_cmpint(count_pixels(&view, 100, y, y, view.timeline.palette->selection), ==, 0);
+
+  g_autoptr(SkewFilter) filter = skew_filter_new();
+  skew_filter_search_regions(filter, view.scene->trace, "main");
+  regroup(&view, (SkewLaneOptions){filter});
+  g_assert_cmpint(click(&view, 500, get_y(&view, 0)).kind, ==, SKEW_SELECTION_NONE);
+}
+
+static void
+test_a_bracket_or_ribbon_selects_its_collective(void)
+{
+  g_auto(View) view = show("a/0: 0 begin, 100 barrier, 400 begin, 600 barrier\n"
+                           "b/1: 0 begin, 100 barrier, 500 begin, 600 barrier");
+  const SkewLane *lanes = view.lanes->at;
+  double floor = LANES_TOP + skew_lane_get_slices_bottom(&lanes[0]);
+  g_assert_true(skew_selection_equal(click(&view, 450, floor), skew_selection_of_collective(1)));
+  double ribbon = LANES_TOP + skew_lane_get_level_top(&lanes[1], 0) - 1;
+  g_assert_true(skew_selection_equal(click(&view, 50, ribbon), skew_selection_of_collective(0)));
+  g_assert_cmpint(click(&view, 300, floor).kind, ==, SKEW_SELECTION_NONE);
+  g_autofree char *tooltip =
+      skew_tooltip_dup_text(&view.timeline, SKEW_TIMELINE_GUTTER + 450, floor);
+  assert_contains(tooltip, "Collective: Barrier\n2 members");
+}
+
+static void
+test_a_collapsed_host_keeps_its_locations_apart(void)
+{
+  g_auto(View) view = show("a/0: 0 event\na/1: 0 event, 700 event, 300 event\nb/2: 0 event");
+  regroup(&view, (SkewLaneOptions){.collapses_host = (const guint8[]){TRUE, FALSE}});
+  double y = LANES_TOP + view.lanes->at[0].top + SKEW_MARK_RADIUS + 1;
+  g_assert_true(
+      skew_selection_equal(click(&view, 300, y), skew_selection_of_step((SkewEventRef){1, 2})));
+}
+
+static void
+test_a_highlight_follows_a_lined_up_lane(void)
+{
+  g_auto(View) view = show("a/0: 0 enter f, 900 leave f\n"
+                           "b/1: 5000000000 event, 5000000300 enter f, 5000000600 leave f");
+  view.timeline.spacing.lines_up = TRUE;
+  int y = (int)get_y(&view, 1);
+  g_assert_true(skew_selection_equal(click(&view, 450, y), skew_selection_of_slice(1, 0, 0)));
+  g_assert_cmpint(count_pixels(&view, 300, y, y, view.timeline.palette->selection), ==, 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -204,5 +268,9 @@ main(int argc, char **argv)
   ADD_TEST(unmatched_ends_are_stubs);
   ADD_TEST(a_violation_selects_its_message);
   ADD_TEST(rows_lead_to_their_subjects);
+  ADD_TEST(a_slice_is_selected_unless_it_is_dimmed);
+  ADD_TEST(a_bracket_or_ribbon_selects_its_collective);
+  ADD_TEST(a_collapsed_host_keeps_its_locations_apart);
+  ADD_TEST(a_highlight_follows_a_lined_up_lane);
   return g_test_run();
 }
