@@ -146,7 +146,8 @@ skew_preset_row_init(SkewPresetRow *self)
   gtk_accessible_update_property(GTK_ACCESSIBLE(button), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Preset"),
                                  -1);
   adw_action_row_add_suffix(ADW_ACTION_ROW(self), button);
-  adw_action_row_set_activatable_widget(ADW_ACTION_ROW(self), button);
+  gtk_list_box_row_set_activatable(GTK_LIST_BOX_ROW(self), TRUE);
+  g_signal_connect_swapped(self, "activated", G_CALLBACK(gtk_menu_button_popup), button);
 }
 
 static GSimpleAction *

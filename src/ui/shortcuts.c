@@ -53,10 +53,10 @@ static const Shortcut shortcuts[] = {
     {N_("Pan"), "a d"},
     {N_("Go to the start or the end"), "Home End"},
     {N_("Scroll the lanes"), "Up Down"},
-    {N_("Measure from or to the middle"), "r"},
+    {N_("Measure from or to the middle"), "x"},
     {N_("Zoom to the measurement"), "z"},
     {N_("Line up starts"), "l"},
-    {N_("Fold empty time"), "b"},
+    {N_("Fold empty time"), "e"},
     {N_("Show counters"), "c"},
     {N_("Context menu"), "<Shift>F10"},
 
