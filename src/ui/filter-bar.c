@@ -113,6 +113,9 @@ static void
 choose(SkewFilterBar *self, const SkewFilter *filter)
 {
   set_chosen(self, filter);
+  /* The state would not tell of clearing this one, and it would outlast its trace. */
+  if (!is_filtering(self))
+    set_chosen(self, NULL);
   publish(self);
 }
 

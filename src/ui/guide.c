@@ -24,6 +24,7 @@ struct _SkewGuide {
   GObject parent_instance;
   SkewViewState *state;
   SkewJobs *jobs;
+  GtkWidget *page;
   gboolean searching;
   Survey *survey, *next; /* either may be NULL */
   /* A step that waits for the next survey. */
@@ -196,8 +197,18 @@ skew_guide_get_tour(SkewGuide *self, SkewTourKind kind)
 static void
 show(SkewGuide *self, SkewSelection selection)
 {
+  g_autoptr(GtkWidget) focus = NULL;
+  g_set_object(&focus, gtk_root_get_focus(gtk_widget_get_root(self->page)));
   skew_view_state_set_selection(self->state, selection);
   skew_view_state_reveal_selection(self->state);
+  /* Revealing gives the timeline the focus, but Enter in the search or on a button must go on
+   * stepping. */
+  if (!focus || !gtk_widget_is_ancestor(focus, self->page))
+    return;
+  if (GTK_IS_TEXT(focus))
+    gtk_text_grab_focus_without_selecting(GTK_TEXT(focus));
+  else
+    gtk_widget_grab_focus(focus);
 }
 
 void
@@ -289,11 +300,12 @@ skew_guide_init(SkewGuide *self)
 }
 
 SkewGuide *
-skew_guide_new(SkewViewState *state, SkewJobs *jobs)
+skew_guide_new(SkewViewState *state, SkewJobs *jobs, GtkWidget *page)
 {
   SkewGuide *self = g_object_new(SKEW_TYPE_GUIDE, NULL);
   self->state = g_object_ref(state);
   self->jobs = g_object_ref(jobs);
+  self->page = page;
   g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(update), self,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(state, "notify::shown", G_CALLBACK(update), self, G_CONNECT_SWAPPED);

@@ -12,8 +12,9 @@
 #define SKEW_TYPE_GUIDE (skew_guide_get_type())
 G_DECLARE_FINAL_TYPE(SkewGuide, skew_guide, SKEW, GUIDE, GObject)
 
-/* Whoever owns `jobs` abandons them before the guide goes. */
-SkewGuide *skew_guide_new(SkewViewState *state, SkewJobs *jobs);
+/* `page` owns `jobs` and abandons them before it goes. A control on it keeps the focus through a
+ * step. */
+SkewGuide *skew_guide_new(SkewViewState *state, SkewJobs *jobs, GtkWidget *page);
 SkewViewState *skew_guide_get_state(SkewGuide *self);
 
 /* There is a tour of the slices only while the user searches. */

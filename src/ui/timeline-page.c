@@ -120,7 +120,7 @@ skew_timeline_page_set_state(SkewTimelinePage *self, SkewViewState *state)
   g_signal_connect_object(scroll, "changed", G_CALLBACK(hide_needless_scrollbar),
                           self->lane_scrollbar, G_CONNECT_SWAPPED);
 
-  self->guide = skew_guide_new(state, self->jobs);
+  self->guide = skew_guide_new(state, self->jobs, GTK_WIDGET(self));
   skew_filter_bar_attach(self->filter_bar, self->guide, self->jobs, G_ACTION_MAP(self->actions),
                          GTK_WIDGET(self->view));
   add_actions(self);

@@ -97,10 +97,13 @@ test_a_search_dims_counts_and_selects(Driver *driver)
 {
   open_faulty(driver);
   GtkEditable *search = driver_find(driver, "search-regions", GTK_TYPE_SEARCH_ENTRY);
+  explore(driver, "search");
   gtk_editable_set_text(search, "SOLVE");
   g_signal_emit_by_name(search, "activate");
   settle(driver);
   assert_label(driver, "matches", "1 of 2");
+  g_assert_true(
+      gtk_widget_is_ancestor(gtk_root_get_focus(GTK_ROOT(driver->window)), GTK_WIDGET(search)));
   explore(driver, "next-match");
   assert_contains(driver_read_label(driver, "details-summary"), "“resolve”");
 
