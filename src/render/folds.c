@@ -1,7 +1,7 @@
 #include "render/folds.h"
 
 enum {
-  /* A fold is at least this many times as long as all that stays. */
+  /* A fold is at least this many times as long as the mean of the pieces that stay. */
   DWARFING = 2,
   /* A break takes this part of what stays, and less where there are many. */
   BREAK_PART = 16,
@@ -52,7 +52,7 @@ skew_folds(const SkewStretches *stretches, gint64 least)
   for (guint i = 0; i < MIN(n_spaces, SKEW_MAX_FOLDS); i++) {
     gint64 length = skew_range_get_length(spaces[i]);
     rest -= length;
-    if (length >= least && length / DWARFING > MAX(rest, SKEW_RANGE_MIN_LENGTH)) {
+    if (length >= least && length / DWARFING > MAX(rest / (i + 2), SKEW_RANGE_MIN_LENGTH)) {
       folds.len = i + 1;
       staying = rest;
     }

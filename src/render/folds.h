@@ -20,8 +20,8 @@ typedef SKEW_VECTOR(SkewRange) SkewStretches;
 /* Sorts them and joins those that overlap. */
 void skew_stretches_join(SkewStretches *stretches);
 
-/* Folds the spaces between joined stretches that last at least `least` ticks and dwarf all that
- * stays unfolded. */
+/* Folds the spaces between joined stretches that last at least `least` ticks and dwarf the pieces
+ * that stay. */
 SkewFolds skew_folds(const SkewStretches *stretches, gint64 least);
 
 /* Both keep the order of times, and undo each other outside the folds. */

@@ -208,15 +208,15 @@ skew_timeline_actions_install(GtkWidgetClass *class)
 }
 
 static GtkWidget *
-add_button(SkewTimelineView *self, const char *action, const char *label, const char *tooltip)
+add_button(SkewTimelineView *self, const char *property, const char *label, const char *tooltip)
 {
   GtkWidget *button = gtk_toggle_button_new_with_label(label);
   gtk_widget_set_tooltip_text(button, tooltip);
   gtk_widget_set_focus_on_click(button, FALSE);
   gtk_widget_set_valign(button, GTK_ALIGN_CENTER);
   gtk_box_append(GTK_BOX(self->controls), button);
-  /* Only now, for a button does not find actions through parents that it gets later. */
-  gtk_actionable_set_action_name(GTK_ACTIONABLE(button), action);
+  g_object_bind_property(self->state, property, button, "active",
+                         G_BINDING_BIDIRECTIONAL | G_BINDING_SYNC_CREATE);
   return button;
 }
 
@@ -271,9 +271,9 @@ skew_timeline_actions_attach(SkewTimelineView *self)
   gtk_widget_add_css_class(self->controls, "timeline-controls");
   gtk_widget_set_parent(self->controls, GTK_WIDGET(self));
   self->line_up_button =
-      add_button(self, "timeline.lines-up", _("Line Up Starts"),
+      add_button(self, "lines-up", _("Line Up Starts"),
                  _("Draw every process from its own start. This changes no times."));
-  self->tracks_button = add_button(self, "timeline.tracks", _("Counters"),
+  self->tracks_button = add_button(self, "tracks", _("Counters"),
                                    _("Show counters and token counts below each lane"));
   skew_timeline_actions_update(self);
 }

@@ -3,7 +3,7 @@ driver_lib = static_library('driver', 'driver.c',
   dependencies: [ui_deps, support_dep],
 )
 
-foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'panel', 'selecting', 'tables-page', 'window']
+foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'panel', 'selecting', 'tables-page', 'timeline-view', 'window']
   test(name, find_program('xvfb-run'),
     args: [
       '-a', 'dbus-run-session', '--',
