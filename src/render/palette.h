@@ -12,7 +12,7 @@ typedef guint32 SkewColor;
 #define SKEW_PALETTE_WORK_COLORS 11
 #define SKEW_PALETTE_COMMUNICATION_COLORS 4
 #define SKEW_PALETTE_MOVE_COLORS 3
-#define SKEW_PALETTE_SHADES 2
+#define SKEW_PALETTE_SHADES 4
 /* A clock's band of uncertainty is `inbound`, this faint. */
 #define SKEW_PALETTE_BAND_ALPHA 0.2
 

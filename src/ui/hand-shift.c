@@ -43,10 +43,13 @@ apply(SkewHandShift *self)
   self->waits = FALSE;
   g_autoptr(SkewSettings) settings =
       skew_settings_new_copy(skew_document_get_settings(self->document));
-  skew_settings_set_shift(settings, self->name, self->wanted_ns);
-  settings->logical = SKEW_LOGICAL_NONE;
+  SkewGapRule gap_rule = skew_document_get_gap_rule(self->document);
   skew_view_state_hold_range(self->state);
-  skew_document_set_settings(self->document, settings, skew_document_get_gap_rule(self->document));
+  /* Apart from the shift, so that all moves of a drag are one step to undo. */
+  settings->logical = SKEW_LOGICAL_NONE;
+  skew_document_set_settings(self->document, settings, gap_rule);
+  skew_settings_set_shift(settings, self->name, self->wanted_ns);
+  skew_document_set_settings(self->document, settings, gap_rule);
 }
 
 /* Starting anew at every move of the pointer would never let a long correction end. */

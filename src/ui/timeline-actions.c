@@ -34,7 +34,7 @@ static void
 measure(SkewTimelineView *self)
 {
   SkewTimeline timeline;
-  if (!skew_timeline_view_get_timeline(self, &timeline))
+  if (!skew_timeline_view_get_timeline(self, &timeline) || !skew_timeline_get_lead(&timeline))
     return;
   SkewAxis axis = skew_view_state_get_axis(self->state);
   gint64 time = skew_axis_get_time(&axis, 0.5);
