@@ -84,8 +84,8 @@ print_cell(Simulation simulation, Fault fault, guint n_seeds, Totals *totals)
     }
   }
   qsort(errors, n, sizeof *errors, compare_errors);
-  g_print(" %.1f / %.1f / %.1f |", (double)errors[n / 2] / 1000,
-          (double)errors[n ? n - 1 : 0] / 1000, (double)gap / 1000);
+  gint64 median = errors[n / 2], worst = errors[n ? n - 1 : 0];
+  g_print(" %.1f / %.1f / %.1f |", (double)median / 1000, (double)worst / 1000, (double)gap / 1000);
 }
 
 static guint

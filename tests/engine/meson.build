@@ -27,6 +27,8 @@ foreach name : [
     ),
     depends: skewscope_cli,
     env: name == 'damage' ? damage_env : test_env,
+    # The longest starts first.
+    priority: name == 'damage' ? 1 : 0,
     protocol: 'tap',
     suite: 'engine',
     timeout: 300,

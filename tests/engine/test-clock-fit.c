@@ -38,7 +38,7 @@ correct(Trial *trial, const char *options)
 {
   g_clear_pointer(&trial->correction, skew_correction_unref);
   trial->correction = run_correct(trial->run, options);
-  trial->clocks = trial->correction->clocks ? trial->correction->clocks->clocks.at : NULL;
+  trial->clocks = trial->correction->clocks->clocks.at;
 }
 
 /* Takes the run. */
@@ -233,9 +233,10 @@ test_the_reference_and_a_shift_keep_their_own_times(void)
   correct(&trial, "--shift node2=5ms --logical none");
   assert_text(dup_models(&trial), "reference drift manual");
   g_assert_cmpint(trial.correction->timing->times[5][last], ==, recorded->times[5][last] + 5 * MS);
-  correct(&trial, "--shift node2=5ms --align none --logical none");
-  g_assert_cmpint(trial.correction->timing->times[5][last], ==, recorded->times[5][last] + 5 * MS);
-  g_assert_cmpint(trial.correction->timing->times[2][last], ==, recorded->times[2][last]);
+  g_autoptr(SkewCorrection) by_hand =
+      run_correct(trial.run, "--shift node2=5ms --align none --logical none");
+  g_assert_cmpint(by_hand->timing->times[5][last], ==, recorded->times[5][last] + 5 * MS);
+  g_assert_cmpint(by_hand->timing->times[2][last], ==, recorded->times[2][last]);
 }
 
 static void

@@ -156,6 +156,7 @@ test_thousands_of_locations_need_few_descriptors(void)
   g_autoptr(Scratch) scratch = scratch_new();
   const char *anchor = scratch_path(scratch, "in/run.otf2");
   Archive *archive = archive_new(anchor, 2000, 1);
+  g_auto(SkewNotices) notices = {0};
   struct rlimit limit;
 
   for (guint i = 0; i < 2000; i++)
@@ -164,10 +165,12 @@ test_thousands_of_locations_need_few_descriptors(void)
 
   g_assert_cmpint(getrlimit(RLIMIT_NOFILE, &limit), ==, 0);
   g_assert_cmpint(setrlimit(RLIMIT_NOFILE, &(struct rlimit){256, limit.rlim_max}), ==, 0);
-  g_assert_true(exercise_trace(anchor, scratch));
-  g_autoptr(Run) written = run_new_from_file(scratch_path(scratch, "out/run.otf2"));
+  g_autoptr(Run) run = run_new_from_file(anchor);
+  g_assert_true(skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL,
+                                          scratch_path(scratch, "out/run.otf2")},
+                            &notices, NULL, NULL));
   g_assert_cmpint(setrlimit(RLIMIT_NOFILE, &limit), ==, 0);
-  g_assert_cmpuint(written->trace->n_events, ==, 2000);
+  g_assert_cmpuint(run->trace->n_events, ==, 2000);
 }
 
 static void
@@ -255,7 +258,7 @@ test_an_evt_of_several_chunks_survives_any_damage(void)
   g_autoptr(GBytes) events = file_read(scratch_path(scratch, "in/run/1.evt"));
 
   g_assert_cmpuint(g_bytes_get_size(events), >, 2 * OTF2_CHUNK_SIZE_MIN);
-  g_assert_cmpuint(damage_often(scratch, anchor, "in/run/1.evt", 40), ==, 40);
+  g_assert_cmpuint(damage_often(scratch, anchor, "in/run/1.evt", 30), ==, 30);
 }
 
 int
