@@ -141,7 +141,7 @@ follow_document(SkewClockFocus *self)
 {
   const SkewVersion *version =
       skew_document_get_corrected(skew_view_state_get_document(self->state));
-  const SkewClocks *clocks = version ? version->correction->clocks : NULL;
+  const SkewClocks *clocks = version && version->correction ? version->correction->clocks : NULL;
   if (clocks && clocks->clocks.len == 0)
     clocks = NULL;
   if (clocks == (self->correction ? self->correction->clocks : NULL))

@@ -179,6 +179,37 @@ test_another_run_is_refused(Driver *driver)
   g_assert_cmpstr(get_options(driver), ==, AUTOMATIC);
 }
 
+static void
+test_a_second_file_is_the_after(Driver *driver)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  folder_copy(EXAMPLE_FOLDER, scratch_path(scratch, "in"));
+  driver_run(driver, "open", EXAMPLE);
+  driver_run_with_text(driver, "preset", "scalasca");
+  g_autofree char *gaps = g_strdup(driver_read_label(driver, "gaps-after"));
+  driver_run(driver, "export-trace", scratch_path(scratch, "out/trace.kth"));
+  if (driver_get_alert())
+    driver_answer(driver, "_Close");
+
+  g_autoptr(GFile) first = g_file_new_for_path(scratch_path(scratch, "in"));
+  g_autoptr(GFile) second = g_file_new_for_path(scratch_path(scratch, "out"));
+  g_application_open(g_application_get_default(), (GFile *[]){first, second}, 2, "");
+  Driver pair = driver_for_title("Skewscope");
+  g_assert_null(skew_document_get_corrected(pair.document)->correction);
+  g_assert_cmpint(skew_view_state_get_shown(pair.state), ==, SKEW_SHOWN_BOTH);
+  g_assert_cmpstr(driver_read_label(&pair, "gaps-after"), ==, gaps);
+  g_assert_false(skew_document_is_unexported(pair.document) || driver_can(&pair, "export-trace"));
+  driver_run_with_text(&pair, "page", "clocks");
+  driver_run_with_text(&pair, "page", "tables");
+
+  driver_type(&pair, "gap-length", "1d");
+  driver_settle(&pair);
+  g_assert_cmpstr(skew_document_get_corrected(pair.document)->note, ==, "out/trace.kth");
+  g_assert_cmpstr(driver_read_label(&pair, "gaps-after"), ==, "0");
+  driver_press(&pair, "Close File");
+  g_assert_cmpstr(get_options(&pair), ==, AUTOMATIC);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -195,5 +226,6 @@ main(int argc, char **argv)
                        test_a_pinned_correction_is_the_before);
   driver_add_user_test("/comparing/the-command-line-is-copied", test_the_command_line_is_copied);
   driver_add_user_test("/comparing/another-run-is-refused", test_another_run_is_refused);
+  driver_add_user_test("/comparing/a-second-file-is-the-after", test_a_second_file_is_the_after);
   return g_test_run();
 }
