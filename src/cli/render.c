@@ -94,6 +94,16 @@ get_range(const SkewSides *sides, const SkewScene *scene)
   return range;
 }
 
+static char *
+dup_note(const SkewSides *sides, gboolean corrected)
+{
+  if (!corrected)
+    return g_strdup(sides->input.trace->corrected_by ? _("from a file corrected earlier")
+                                                     : _("as recorded"));
+  return sides->other ? g_strdup(sides->other->corrected_by)
+                      : skew_settings_dup_options(sides->settings);
+}
+
 static SkewPicture *
 new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style, GError **error)
 {
@@ -103,20 +113,18 @@ new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style,
   if (!before || (has_after && !after))
     return NULL;
 
-  g_autofree char *note = sides->correction
-                              ? skew_settings_dup_options(sides->settings)
-                              : g_strdup(sides->other ? sides->other->corrected_by : NULL);
-  SkewTimeline timeline = {.palette = style.palette,
-                           .range = get_range(sides, after ? after : before),
-                           .width = style.width,
-                           .height = style.height};
-  if (!is(show, "corrected"))
-    timeline.panes[timeline.n_panes++] = (SkewPane){
-        before, FALSE,
-        before->trace->corrected_by ? _("from a file corrected earlier") : _("as recorded")};
-  if (after)
-    timeline.panes[timeline.n_panes++] = (SkewPane){after, TRUE, note};
-  return skew_picture_new_timeline(&timeline, style);
+  SkewRange range = get_range(sides, after ? after : before);
+  gboolean is_whole = sides->from_ns <= 0 && sides->to_ns == G_MAXINT64,
+           overlay = is(show, "overlay");
+  g_autoptr(SkewTimeline) timeline =
+      skew_timeline_new(overlay || is(show, "corrected") ? NULL : before, after,
+                        is_whole ? NULL : &range, style.width, style.height);
+
+  for (SkewPane *pane = timeline->panes; pane < timeline->panes + timeline->n_panes; pane++) {
+    pane->before = overlay ? skew_scene_ref(before) : NULL;
+    pane->note = dup_note(sides, pane->corrected);
+  }
+  return skew_picture_new_timeline(timeline, style);
 }
 
 static SkewPicture *

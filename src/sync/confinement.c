@@ -127,7 +127,7 @@ follow_chains(const SkewConfinement *confinement, gboolean back, SkewPlay *plays
 {
   const SkewFit *fit = confinement->fit;
   g_autofree gboolean *queued = g_new0(gboolean, fit->n_nodes);
-  g_autofree double *lengths = g_new(double, fit->n_nodes);
+  g_autofree double *lengths = g_new0(double, fit->n_nodes);
   SkewIndices queue = {0};
 
   for (guint32 i = 0; i < fit->n_nodes; i++) {

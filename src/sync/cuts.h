@@ -5,9 +5,11 @@
 
 #include "sync/fit.h"
 
+/* `index` is a clock's, and `position` that of one of its steps. */
+
 /* Adds a step of about `size` at about `instant`, placed by the locations' own intervals alone. */
-void skew_fit_add_step(SkewFit *fit, guint32 clock, double instant, double reach, double size);
-void skew_fit_remove_step(SkewFit *fit, guint32 clock, guint32 step);
+void skew_fit_add_step(SkewFit *fit, guint32 index, double instant, double reach, double size);
+void skew_fit_remove_step(SkewFit *fit, guint32 index, guint32 position);
 
 /* How badly the best place for such a step suits the intervals: 0 if it fits, and 1 if a whole
  * step's length is missing on some location. */
@@ -15,7 +17,7 @@ double skew_fit_rate_step(const SkewFit *fit, guint32 clock, double instant, dou
                           double size);
 
 /* The share of the locations that run through a step on which it shows as a backward step. */
-double skew_fit_get_visibility(const SkewFit *fit, guint32 clock, guint32 step);
+double skew_fit_get_visibility(const SkewFit *fit, guint32 index, guint32 position);
 
 /* Takes the steps' rests out of the timing too. The bounds' times are stale afterwards. */
 void skew_fit_fold_rests(SkewFit *fit);

@@ -150,11 +150,13 @@ add_clocks(const Describer *describer)
     const SkewFitClock *clock = &fit->clocks[index];
     double drift = skew_fit_get_drift(clock);
     n_of_host[trace->processes.at[i].host]++;
-    skew_vector_push(&clocks->clocks,
-                     (SkewClock){g_strdup(trace->processes.at[i].name), trace->processes.at[i].host,
-                                 clock->anchor, get_model(fit, index),
-                                 .drift_ppm = drift < 1 ? drift / (1 - drift) * 1e6 : 0,
-                                 .wander_ns = get_wander(clock)});
+    clocks->clocks.at[clocks->clocks.len++] =
+        (SkewClock){g_strdup(trace->processes.at[i].name),
+                    trace->processes.at[i].host,
+                    clock->anchor,
+                    get_model(fit, index),
+                    .drift_ppm = drift < 1 ? drift / (1 - drift) * 1e6 : 0,
+                    .wander_ns = get_wander(clock)};
   }
   for (guint32 i = 0; i < clocks->clocks.len; i++) {
     SkewClock *clock = &clocks->clocks.at[i];
@@ -228,6 +230,8 @@ skew_fit_describe(const SkewFit *fit, const SkewGroup *groups, const guint32 *cl
   clocks->of_process =
       g_memdup2(clock_of_process, fit->trace->processes.len * sizeof *clock_of_process);
   clocks->reference = fit->reference;
+  clocks->clocks.at = g_new0(SkewClock, fit->n_clocks);
+  clocks->clocks.capacity = fit->n_clocks;
   add_clocks(&describer);
   count_evidence(fit, clocks->clocks.at);
   add_samples(&describer);

@@ -79,7 +79,7 @@ lower_costs(const SkewFit *fit, double *least_costs)
 static void
 climb(SkewFit *fit)
 {
-  g_autofree double *least_costs = g_new(double, fit->n_clocks);
+  g_autofree double *least_costs = g_new0(double, fit->n_clocks);
   guint32 best = 1, tried = 0, most = 0;
 
   for (guint32 i = 0; i < fit->n_clocks; i++)

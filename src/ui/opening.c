@@ -66,6 +66,7 @@ finish_opening(gpointer owner, gpointer state, const GError *error)
   if (error) {
     skew_recent_remove(job->paths[0]);
     skew_dialog_show_message(GTK_WINDOW(asker), _("Could Not Open the Trace"), error->message);
+    skew_open_traces(asker, (const char *const *)job->paths + 1);
     return;
   }
   if (!job->file) {

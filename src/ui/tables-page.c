@@ -195,8 +195,11 @@ static Request
 get_request(SkewTablesPage *self)
 {
   SkewDocument *document = skew_view_state_get_document(self->state);
-  const SkewVersion *before = skew_document_get_before(document),
-                    *after = skew_document_get_corrected(document);
+  /* A gap is one against the recorded times, whatever is pinned. */
+  gboolean of_gaps = skew_tables_page_get_listing(self)->chart == SKEW_CHART_GAPS;
+  const SkewVersion *before =
+      (of_gaps ? skew_document_get_original : skew_document_get_before)(document);
+  const SkewVersion *after = skew_document_get_corrected(document);
   if (!before)
     return (Request){0};
 
