@@ -1,6 +1,25 @@
 #include "analysis/gaps.h"
 
 #include "model/duration.h"
+#include "model/error.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+gboolean
+skew_gap_rule_parse_percent(const char *text, SkewGapRule *rule, GError **error)
+{
+  g_autofree char *number = g_strstrip(g_strdelimit(g_strdup(text), ",", '.'));
+  char *rest;
+  double percent = g_ascii_strtod(number, &rest);
+
+  if (rest == number || (*g_strchug(rest) && !g_str_equal(rest, "%")) || !isfinite(percent) ||
+      percent < 0)
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("“%s” is not a percentage. Give a number such as 0.5."), text);
+  rule->min_percent = percent;
+  return TRUE;
+}
 
 SkewGaps *
 skew_gaps_new(const SkewTrace *trace, const SkewTiming *before, const SkewTiming *after,

@@ -12,6 +12,9 @@ typedef struct {
 
 #define SKEW_GAP_RULE_DEFAULT ((SkewGapRule){.min_ns = 10000, .min_percent = 1})
 
+/* Reads "0.5" or "0,5 %". Changes nothing if it is bad. */
+gboolean skew_gap_rule_parse_percent(const char *text, SkewGapRule *rule, GError **error);
+
 typedef struct {
   SkewEventRef end; /* the interval runs from the event before this one */
   gint64 added;     /* ticks */

@@ -4,7 +4,6 @@
 #include "model/error.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 void
 skew_add_option_group(GOptionContext *context, const char *name, const char *title,
@@ -76,15 +75,7 @@ set_gap_length(const char *option, const char *value, gpointer data, GError **er
 static gboolean
 set_gap_percent(const char *option, const char *value, gpointer data, GError **error)
 {
-  SkewGapRule *rule = data;
-  g_autofree char *number = g_strdelimit(g_strdup(value), ",", '.');
-  char *end;
-
-  rule->min_percent = g_ascii_strtod(number, &end);
-  return (end > number && (!*end || g_str_equal(end, "%")) && isfinite(rule->min_percent) &&
-          rule->min_percent >= 0) ||
-         skew_fail(error, SKEW_ERROR_BAD_VALUE,
-                   _("“%s” is not a percentage. Give a number such as 0.5."), value);
+  return skew_gap_rule_parse_percent(value, data, error);
 }
 
 void

@@ -120,6 +120,12 @@ new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style,
       skew_timeline_new(overlay || is(show, "corrected") ? NULL : before, after,
                         is_whole ? NULL : &range, style.width, style.height);
 
+  if (overlay) {
+    g_autoptr(SkewLanes) plain = (SkewLanes *)timeline->lanes;
+    SkewLaneOptions options = plain->options;
+    options.overlay = TRUE;
+    timeline->lanes = skew_lanes_new_grouped(after, &options, style.height);
+  }
   for (SkewPane *pane = timeline->panes; pane < timeline->panes + timeline->n_panes; pane++) {
     pane->before = overlay ? skew_scene_ref(before) : NULL;
     pane->note = dup_note(sides, pane->corrected);

@@ -9,7 +9,7 @@ typedef enum {
   SKEW_ARROWS_VIOLATED,
   SKEW_ARROWS_SELECTED,
   SKEW_ARROWS_NONE,
-} SkewArrows;
+} SkewArrowChoice;
 
 typedef struct {
   guint8 *hides_process; /* [process], or NULL; it has no lanes */
@@ -17,7 +17,7 @@ typedef struct {
   gboolean has_tag;
   guint32 tag;
   guint32 communicator; /* or SKEW_NONE for any */
-  SkewArrows arrows;
+  SkewArrowChoice arrows;
 } SkewFilter;
 
 SkewFilter *skew_filter_new(void);

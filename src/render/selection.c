@@ -1,7 +1,5 @@
 #include "render/selection.h"
 
-#include "analysis/message-tables.h"
-
 enum {
   /* The events on either side that give a subject its context. */
   N_NEIGHBOURS = 6,
@@ -89,59 +87,6 @@ skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 ite
   guint32 message = skew_scene_get_message(scene, location, item);
   return message == SKEW_NONE ? (SkewSelection){SKEW_SELECTION_UNMATCHED, location, item}
                               : skew_selection_of_message(message);
-}
-
-SkewSelection
-skew_selection_of_message_row(const SkewTable *table, guint32 row)
-{
-  for (guint32 location = 0; location < table->trace->locations.len; location++) {
-    const guint32 *messages = table->causality->pairing[location].of_send;
-    for (guint32 i = 0; i < table->trace->locations.at[location].sends.len; i++)
-      if (messages[i] != SKEW_NONE && row-- == 0)
-        return (SkewSelection){SKEW_SELECTION_MESSAGE, .item = messages[i]};
-  }
-  return SKEW_NO_SELECTION;
-}
-
-static gboolean
-is_same_event(SkewEventRef a, SkewEventRef b)
-{
-  return a.location == b.location && a.event == b.event;
-}
-
-/* Passes over `*n_skipped` unmatched endpoints of `event` and gives the next, or SKEW_NONE. */
-static guint32
-find_unmatched(const SkewEndpoints *endpoints, const guint32 *messages, guint32 event,
-               guint32 *n_skipped)
-{
-  for (guint32 i = skew_endpoints_find(endpoints, event);
-       i < endpoints->len && endpoints->at[i].event == event; i++) {
-    if (messages[i] != SKEW_NONE)
-      continue;
-    if (*n_skipped == 0)
-      return i;
-    --*n_skipped;
-  }
-  return SKEW_NONE;
-}
-
-SkewSelection
-skew_selection_of_unmatched_row(const SkewTable *table, guint32 row)
-{
-  SkewEventRef ref = skew_unmatched_table_get_event(table, row);
-  /* A multicast has several rows with one event. */
-  guint32 n_before = 0;
-  while (n_before < row &&
-         is_same_event(skew_unmatched_table_get_event(table, row - n_before - 1), ref))
-    n_before++;
-
-  const SkewLocation *location = &table->trace->locations.at[ref.location];
-  const SkewPairing *pairing = &table->causality->pairing[ref.location];
-  guint32 item = find_unmatched(&location->sends, pairing->of_send, ref.event, &n_before);
-  if (item == SKEW_NONE)
-    item = location->sends.len +
-           find_unmatched(&location->receives, pairing->of_receive, ref.event, &n_before);
-  return (SkewSelection){SKEW_SELECTION_UNMATCHED, ref.location, item};
 }
 
 static void

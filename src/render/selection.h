@@ -52,10 +52,6 @@ SkewSelection skew_selection_of_wait(const SkewScene *scene, SkewEventRef event)
 /* The endpoint's message, or the endpoint itself if it has none. */
 SkewSelection skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 item);
 
-/* What a row of the tables in analysis/message-tables.h is about. */
-SkewSelection skew_selection_of_message_row(const SkewTable *table, guint32 row);
-SkewSelection skew_selection_of_unmatched_row(const SkewTable *table, guint32 row);
-
 static inline const SkewSlice *
 skew_selection_get_slice(SkewSelection selection, const SkewTrace *trace)
 {

@@ -170,22 +170,6 @@ parse_gap_length(const char *text, SkewGapRule *rule, GError **error)
   return TRUE;
 }
 
-static gboolean
-parse_gap_percent(const char *text, SkewGapRule *rule, GError **error)
-{
-  g_autofree char *number = g_strdelimit(g_strdup(text), ",", '.');
-  char *rest;
-  double percent = g_ascii_strtod(number, &rest);
-  gboolean has_digits = rest > number;
-  g_strstrip(rest);
-  if (!has_digits || !(*rest == '\0' || g_str_equal(rest, "%")) || !isfinite(percent) ||
-      percent < 0)
-    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
-                     _("Type a percentage of 0 or more, such as 1.5."));
-  rule->min_percent = percent;
-  return TRUE;
-}
-
 gboolean
 skew_setting_parse(const SkewSetting *setting, const char *subject, const char *text,
                    SkewSettingValues *values, GError **error)
@@ -196,7 +180,7 @@ skew_setting_parse(const SkewSetting *setting, const char *subject, const char *
   case SKEW_SETTING_GAP_LENGTH:
     return parse_gap_length(text, &values->gap_rule, error);
   case SKEW_SETTING_GAP_PERCENT:
-    return parse_gap_percent(text, &values->gap_rule, error);
+    return skew_gap_rule_parse_percent(text, &values->gap_rule, error);
   default:
     /* The engine knows the limits of its own settings. */
     return skew_settings_set_option(values->settings, setting->name, text, error);

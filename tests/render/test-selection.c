@@ -4,6 +4,7 @@
 #include "render/details.h"
 #include "render/hit.h"
 #include "render/marks.h"
+#include "render/places.h"
 #include "render/ruler.h"
 #include "render/stubs.h"
 #include "render/tooltip.h"
@@ -185,13 +186,15 @@ test_rows_lead_to_their_subjects(void)
       skew_messages_table_new(scene->trace, scene->causality, scene->timing);
   static const gint64 unmatched_times[] = {10, 20, 60}, send_times[] = {0, 40};
   for (guint32 row = 0; row < G_N_ELEMENTS(unmatched_times); row++) {
+    SkewPlace place = skew_table_get_place(unmatched, row);
     g_autoptr(SkewSubject) subject =
-        skew_subject_new(skew_selection_of_unmatched_row(unmatched, row), scene);
+        skew_subject_new(skew_selection_of_place(&place, scene), scene);
     g_assert_cmpint(skew_scene_get_time(scene, subject->from), ==, unmatched_times[row]);
   }
   for (guint32 row = 0; row < G_N_ELEMENTS(send_times); row++) {
+    SkewPlace place = skew_table_get_place(messages, row);
     g_autoptr(SkewSubject) subject =
-        skew_subject_new(skew_selection_of_message_row(messages, row), scene);
+        skew_subject_new(skew_selection_of_place(&place, scene), scene);
     g_assert_cmpint(skew_scene_get_time(scene, subject->from), ==, send_times[row]);
   }
 }
