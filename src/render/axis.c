@@ -5,6 +5,18 @@
 /* A location's range that another timing stretches more than this holds a jump of its clock. */
 #define MAX_STRETCH 3
 #define N_NEIGHBOURS 2
+/* A process that takes this part of the width shows nothing of itself. */
+#define SLIVER 50
+
+SkewSpacing
+skew_spacing_suggest(const SkewScene *scene)
+{
+  const SkewExtents *extents = &scene->extents;
+  SkewSpacing spacing = SKEW_SPACING_DEFAULT;
+  gint64 folded = skew_folds_fold(&extents->folds, skew_scene_get_duration(scene));
+  spacing.lines_up = extents->lined_up > 0 && folded / SLIVER > extents->lined_up;
+  return spacing;
+}
 
 SkewSpacing
 skew_spacing_for(SkewSpacing wanted, const SkewScene *scene, gboolean corrected)

@@ -19,6 +19,8 @@ typedef struct {
   SkewFolds folds;
 } SkewAxis;
 
+/* What a trace is first shown with: the default, or lined up if folding leaves only slivers. */
+SkewSpacing skew_spacing_suggest(const SkewScene *scene);
 /* A correction is lined up only if it left the processes scattered. */
 SkewSpacing skew_spacing_for(SkewSpacing wanted, const SkewScene *scene, gboolean corrected);
 

@@ -12,5 +12,5 @@ void skew_callouts_paint_range(const SkewTimeline *timeline, guint pane, SkewRan
                                const SkewPen *pen);
 /* Frames a lane's name in every pane, and writes `text`, unless it is NULL, beside it in the last.
  */
-void skew_callouts_paint_lane(const SkewTimeline *timeline, guint32 lane, const char *text,
+void skew_callouts_paint_lane(const SkewTimeline *timeline, guint32 index, const char *text,
                               const SkewPen *pen);

@@ -88,6 +88,12 @@ paint_handle(const SkewPen *pen, double y)
   cairo_fill(pen->cr);
 }
 
+static double
+get_name_y(const SkewLane *lane)
+{
+  return (lane->top + skew_lane_get_track_top(lane, 0)) / 2.0;
+}
+
 static void
 paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int gutter,
            gboolean handles)
@@ -97,7 +103,7 @@ paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int
   int x = MARGIN - gutter + lane->indent * INDENT;
   int right = has_handle ? -SKEW_LANE_HANDLE_WIDTH : -4;
   int height = skew_lane_get_track_top(lane, 0) - lane->top;
-  double y = lane->top + height / 2.0;
+  double y = get_name_y(lane);
   if (has_handle)
     paint_handle(pen, y);
   if (is_group) {
@@ -105,7 +111,10 @@ paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int
     x += INDENT + 2;
   }
 
-  gboolean names_host = !is_group && lane->indent == 0;
+  /* The topmost name stands in for a header that has scrolled away. */
+  gboolean is_topmost = y - LINE_HEIGHT / 2.0 >= frame->top && lane > frame->lanes->at &&
+                        get_name_y(lane - 1) - LINE_HEIGHT / 2.0 < frame->top;
+  gboolean names_host = lane->kind != SKEW_LANE_HOST && (lane->indent == 0 || is_topmost);
   gboolean two_lines = names_host && height >= 2 * LINE_HEIGHT + 4;
   /* The threads of a process differ only in how their names end. */
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);

@@ -196,6 +196,12 @@ skew_ruler_paint_piece(const SkewRuler *ruler, const SkewPen *pen, double left, 
     if (x < free_from)
       continue;
     skew_pen_fill(pen, pen->palette->dim_text, x, 6 - SKEW_RULER_HEIGHT, 1, SKEW_RULER_HEIGHT - 6);
+    if (tick == 0 && x + 5 + width > right) {
+      g_autofree char *rough = skew_duration_dup_text((gint64)MIN(ruler->first, G_MAXINT64));
+      g_free(label);
+      label = g_strconcat("≈", rough, NULL);
+      width = skew_pen_measure(pen, label);
+    }
     /* Without the first label, the others would count from nothing. */
     if (x + 5 + width > right)
       break;

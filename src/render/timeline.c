@@ -21,10 +21,11 @@
 #define MAX_LINKED_FOLDS 7
 
 static SkewRange
-get_whole_range(const SkewScene *before, const SkewScene *after)
+get_whole_range(const SkewScene *before, const SkewScene *after, SkewSpacing spacing)
 {
-  SkewAxis lead = skew_axis_of_run(after ? after : before, SKEW_SPACING_DEFAULT);
-  SkewAxis other = skew_axis_of_run(before ? before : after, SKEW_SPACING_DEFAULT);
+  const SkewScene *scene = after ? after : before;
+  SkewAxis lead = skew_axis_of_run(scene, skew_spacing_for(spacing, scene, after != NULL));
+  SkewAxis other = before ? skew_axis_of_run(before, spacing) : lead;
   return skew_axis_get_joint_bounds(&lead, &other);
 }
 
@@ -33,12 +34,15 @@ skew_timeline_new(const SkewScene *before, const SkewScene *after, const SkewRan
                   int width, int height)
 {
   g_assert(before || after);
+  /* Lining up would change what a given range means. */
+  SkewSpacing spacing =
+      range ? SKEW_SPACING_DEFAULT : skew_spacing_suggest(before ? before : after);
   SkewTimeline timeline = {
       .palette = skew_palette_get(FALSE),
-      .range = range ? *range : get_whole_range(before, after),
+      .range = range ? *range : get_whole_range(before, after, spacing),
       .width = width,
       .height = height,
-      .spacing = SKEW_SPACING_DEFAULT,
+      .spacing = spacing,
   };
   if (before)
     timeline.panes[timeline.n_panes++] = (SkewPane){before, FALSE};
@@ -110,7 +114,7 @@ skew_timeline_free(SkewTimeline *timeline)
 int
 skew_timeline_get_lane_room(int height, guint n_panes)
 {
-  return MAX((height - SKEW_KEY_HEIGHT) / (int)n_panes - HEADING_HEIGHT, 1);
+  return MAX((height - SKEW_KEY_HEIGHT) / (int)MAX(n_panes, 1) - HEADING_HEIGHT, 1);
 }
 
 static int

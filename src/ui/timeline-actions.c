@@ -162,29 +162,29 @@ typedef enum {
 static const struct {
   const char *name, *keys;
   void (*run)(SkewTimelineView *self);
-  Need need;
   const char *label; /* in the menu, or NULL */
+  Need need;
   gboolean begins_section;
 } actions[] = {
-    {"timeline.back", "<Alt>Left", go_back, NEEDS_PAST, N_("Zoom _Back"), TRUE},
-    {"timeline.forward", "<Alt>Right", go_forward, NEEDS_FUTURE, N_("Zoom _Forward")},
-    {"timeline.zoom-to-measurement", "z", zoom_to_measurement, NEEDS_MEASUREMENT,
-     N_("Zoom to _Measurement")},
-    {"timeline.lines-up", "l", NULL, NEEDS_TRACE, N_("_Line Up Starts"), TRUE},
-    {"timeline.folds", "e", NULL, NEEDS_TRACE, N_("Fold Empty _Time")},
-    {"timeline.tracks", "c", NULL, NEEDS_TRACE, N_("C_ounters")},
-    {"timeline.toggle-group", "space", toggle_group, NEEDS_GROUP, N_("Collapse or Expand _Group"),
+    {"timeline.back", "<Alt>Left", go_back, N_("Zoom _Back"), NEEDS_PAST, TRUE},
+    {"timeline.forward", "<Alt>Right", go_forward, N_("Zoom _Forward"), NEEDS_FUTURE},
+    {"timeline.zoom-to-measurement", "z", zoom_to_measurement, N_("Zoom to _Measurement"),
+     NEEDS_MEASUREMENT},
+    {"timeline.lines-up", "l", NULL, N_("_Line Up Starts"), NEEDS_TRACE, TRUE},
+    {"timeline.folds", "e", NULL, N_("Fold Empty _Time"), NEEDS_TRACE},
+    {"timeline.tracks", "c", NULL, N_("C_ounters"), NEEDS_TRACE},
+    {"timeline.toggle-group", "space", toggle_group, N_("Collapse or Expand _Group"), NEEDS_GROUP,
      TRUE},
-    {"timeline.collapse-all", "<Control>Left", collapse_all, NEEDS_LANES, N_("_Collapse All")},
-    {"timeline.expand-all", "<Control>Right", expand_all, NEEDS_LANES, N_("_Expand All")},
-    {"timeline.shift-earlier", "<Shift>Left", shift_earlier, NEEDS_CLOCK,
-     N_("Shift Clock E_arlier"), TRUE},
-    {"timeline.shift-later", "<Shift>Right", shift_later, NEEDS_CLOCK, N_("_Shift Clock Later")},
-    {"timeline.reset-shift", "Delete", reset_shift, NEEDS_SHIFT, N_("_Remove Shift")},
-    {"timeline.measure", "x", measure, NEEDS_TRACE},
-    {"timeline.previous-lane", "<Control>Up", choose_previous_lane, NEEDS_LANES},
-    {"timeline.next-lane", "<Control>Down", choose_next_lane, NEEDS_LANES},
-    {"timeline.menu", "Menu|<Shift>F10", show_menu, NEEDS_TRACE},
+    {"timeline.collapse-all", "<Control>Left", collapse_all, N_("_Collapse All"), NEEDS_LANES},
+    {"timeline.expand-all", "<Control>Right", expand_all, N_("_Expand All"), NEEDS_LANES},
+    {"timeline.shift-earlier", "<Shift>Left", shift_earlier, N_("Shift Clock E_arlier"),
+     NEEDS_CLOCK, TRUE},
+    {"timeline.shift-later", "<Shift>Right", shift_later, N_("_Shift Clock Later"), NEEDS_CLOCK},
+    {"timeline.reset-shift", "Delete", reset_shift, N_("_Remove Shift"), NEEDS_SHIFT},
+    {"timeline.measure", "x", measure, NULL, NEEDS_TRACE},
+    {"timeline.previous-lane", "<Control>Up", choose_previous_lane, NULL, NEEDS_LANES},
+    {"timeline.next-lane", "<Control>Down", choose_next_lane, NULL, NEEDS_LANES},
+    {"timeline.menu", "Menu|<Shift>F10", show_menu, NULL, NEEDS_TRACE},
 };
 
 static void

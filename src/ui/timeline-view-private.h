@@ -35,9 +35,9 @@ struct _SkewTimelineView {
 
 /* Lays the lanes out anew, and updates all that depends on them. */
 void skew_timeline_view_update(SkewTimelineView *self);
-void skew_timeline_view_set_cursor_lane(SkewTimelineView *self, guint32 lane);
+void skew_timeline_view_set_cursor_lane(SkewTimelineView *self, guint32 index);
 /* Does nothing to a lane that is not a group's header. */
-void skew_timeline_view_toggle_group(SkewTimelineView *self, guint32 lane);
+void skew_timeline_view_toggle_group(SkewTimelineView *self, guint32 index);
 /* The lane at `y`, or SKEW_NONE. */
 guint32 skew_timeline_view_find_lane(const SkewTimeline *timeline, double y);
 

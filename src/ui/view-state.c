@@ -391,7 +391,9 @@ static void
 show_whole_trace(SkewViewState *self)
 {
   self->opens = TRUE;
-  g_object_set(self, "lines-up", FALSE, NULL);
+  g_object_set(self, "lines-up",
+               skew_spacing_suggest(skew_document_get_original(self->document)->scene).lines_up,
+               NULL);
   self->opens = FALSE;
   clear_axis(&self->former);
   gtk_adjustment_set_value(self->scroll, 0);

@@ -164,6 +164,21 @@ test_lanes_off_screen_tell_how_far(void)
 }
 
 static void
+test_too_many_clocks_to_fold_are_lined_up(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(6);
+  gint64 offsets[2 * SKEW_MAX_FOLDS];
+  for (guint host = 0; host < G_N_ELEMENTS(offsets); host++)
+    offsets[host] = host * DAY;
+  g_auto(Pair) few = make_pair(random, offsets, 4);
+  g_auto(Pair) many = make_pair(random, offsets, G_N_ELEMENTS(offsets));
+  g_assert_false(skew_spacing_suggest(few.before).lines_up);
+  g_autoptr(SkewTimeline) timeline = skew_timeline_new(many.before, NULL, NULL, WIDTH, HEIGHT);
+  g_assert_true(timeline->spacing.lines_up);
+  g_assert_cmpint(timeline->range.to, <, 2000 * N_EVENTS);
+}
+
+static void
 test_the_overlay_finds_where_events_were(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(5);
@@ -193,5 +208,7 @@ main(int argc, char **argv)
   g_test_add_func("/axis/lanes-off-screen-tell-how-far", test_lanes_off_screen_tell_how_far);
   g_test_add_func("/axis/the-overlay-finds-where-events-were",
                   test_the_overlay_finds_where_events_were);
+  g_test_add_func("/axis/too-many-clocks-to-fold-are-lined-up",
+                  test_too_many_clocks_to_fold_are_lined_up);
   return g_test_run();
 }
