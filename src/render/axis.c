@@ -177,6 +177,7 @@ skew_axis_follow(const SkewAxis *lead, const SkewScene *scene, SkewSpacing spaci
     axis.range = (SkewRange){from, from + length};
     axis.folds.len = 0;
   } else {
+    skew_stretches_cut(&stretches, &axis.folds);
     axis.folds = spacing.folds ? skew_folds(&stretches, length) : (SkewFolds){0};
     gint64 margin = skew_range_get_length(skew_folds_fold_range(&axis.folds, hull)) / 80;
     /* The margin grows from nothing, so that the scale does not jump while panning. */

@@ -36,6 +36,21 @@ skew_stretches_join(SkewStretches *stretches)
   stretches->len = n;
 }
 
+void
+skew_stretches_cut(SkewStretches *stretches, const SkewFolds *folds)
+{
+  for (const SkewRange *fold = folds->at; fold < folds->at + folds->len; fold++) {
+    for (guint32 i = 0, n = stretches->len; i < n; i++) {
+      SkewRange whole = stretches->at[i];
+      if (whole.from <= fold->from && whole.to >= fold->to) {
+        stretches->at[i].to = fold->from;
+        skew_vector_push(stretches, (SkewRange){fold->to, whole.to});
+      }
+    }
+  }
+  skew_stretches_join(stretches);
+}
+
 SkewFolds
 skew_folds(const SkewStretches *stretches, gint64 least)
 {

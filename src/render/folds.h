@@ -20,6 +20,9 @@ typedef SKEW_VECTOR(SkewRange) SkewStretches;
 /* Sorts them and joins those that overlap. */
 void skew_stretches_join(SkewStretches *stretches);
 
+/* Takes the folds out of joined stretches. */
+void skew_stretches_cut(SkewStretches *stretches, const SkewFolds *folds);
+
 /* Folds the spaces between joined stretches that last at least `least` ticks and dwarf the pieces
  * that stay. */
 SkewFolds skew_folds(const SkewStretches *stretches, gint64 least);

@@ -93,6 +93,21 @@ test_only_huge_gaps_fold(void)
       count_folds("a/0: 0 event, 900 event, 86400000000000 event, 86400000000900 event"), ==, 1);
 }
 
+static void
+test_a_gap_in_both_timings_folds_in_both(void)
+{
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 0 event, 900 event, 86400000000000 event, 86400000000900 event");
+  g_autoptr(SkewScene) scene =
+      skew_scene_new(run->trace, run->causality, run->trace->original, NULL, NULL, NULL);
+  g_autoptr(SkewTimeline) timeline = skew_timeline_new(scene, scene, NULL, WIDTH, HEIGHT);
+  for (guint pane = 0; pane < timeline->n_panes; pane++) {
+    SkewFrame frame = skew_timeline_get_frame(timeline, &timeline->panes[pane]);
+    g_assert_cmpuint(frame.folds.len, ==, 1);
+    g_assert_cmpint(skew_range_get_length(frame.folded), <, 2500);
+  }
+}
+
 static gboolean
 shows(const SkewFrame *frame, SkewEventRef ref)
 {
@@ -210,5 +225,7 @@ main(int argc, char **argv)
                   test_the_overlay_finds_where_events_were);
   g_test_add_func("/axis/too-many-clocks-to-fold-are-lined-up",
                   test_too_many_clocks_to_fold_are_lined_up);
+  g_test_add_func("/axis/a-gap-in-both-timings-folds-in-both",
+                  test_a_gap_in_both_timings_folds_in_both);
   return g_test_run();
 }
