@@ -44,7 +44,7 @@ typedef struct {
   gboolean assumed; /* it rests on a one-way link's fastest messages taking `assumed_delay_ns` */
   SKEW_VECTOR(SkewClockStep) steps; /* by time */
   SKEW_VECTOR(SkewClockSample)
-      samples; /* by time, over the whole run; a step has two at one time */
+  samples; /* by time, over the whole run; a step has two at one time */
 } SkewClock;
 
 typedef struct {
