@@ -1,5 +1,7 @@
 #include "render/marks.h"
 
+#include "render/filter.h"
+
 #include <math.h>
 
 enum {
@@ -8,6 +10,7 @@ enum {
   HATCH_PERIOD = 6,
   MAX_OPAQUE_LINES = 60,
   LINES_OVER_BUDGET = 40,
+  MAX_FILTERED = 32,
 };
 
 typedef struct {
@@ -105,16 +108,44 @@ dup_cells(const SkewFrame *frame, const SkewLane *lane, gboolean steps, int *n_c
   return cells;
 }
 
+/* Leaves in a cell only what the filter lets pass. A crowded one is judged by a sample. */
+static void
+filter_cell(const SkewFrame *frame, const SkewTrack *track, int index, SkewCluster *cell)
+{
+  const SkewViolation *violations = frame->scene->violations->at + track->offset;
+  guint32 reach = MIN(cell->count - 1, MAX_FILTERED), n_passed = 0;
+  guint32 first = cell->item - MIN(cell->item, reach),
+          end = MIN(cell->item + reach + 1, track->index.n_items);
+  gint64 worst = 0;
+
+  for (guint32 i = first; i < end; i++) {
+    gint64 ticks = skew_violation_get_ticks(&violations[i], frame->scene->timing);
+    double x = skew_frame_get_event_x(frame, violations[i].effect);
+    if ((i != cell->item && floor(x / CELL_WIDTH) != index) ||
+        !passes_filter(frame, &violations[i]))
+      continue;
+    n_passed++;
+    if (ticks > worst) {
+      worst = ticks;
+      cell->item = i;
+    }
+  }
+  cell->count = n_passed;
+}
+
 static void
 gather_marks(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, gboolean steps)
 {
   const SkewScene *scene = frame->scene;
+  const SkewFilter *filter = frame->lanes->options.filter;
   int n_cells = 0;
   g_autofree Cell *cells = dup_cells(frame, lane, steps, &n_cells);
   for (int i = 0; cells && i < n_cells; i++) {
-    const SkewCluster *cell = &cells[i].cluster;
+    SkewCluster *cell = &cells[i].cluster;
     const SkewTrack *track = cells[i].track;
-    if (!track)
+    if (track && !steps && filter && (filter->has_tag || filter->communicator != SKEW_NONE))
+      filter_cell(frame, track, i, cell);
+    if (!track || !cell->count)
       continue;
     SkewMark mark = {
         .y = skew_lane_get_anchor(lane), .location = track->location, .count = cell->count};

@@ -83,12 +83,16 @@ skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height)
   if (!lead)
     return copy;
 
-  /* The same lane stays at the top, unless that would leave room at the bottom. */
+  /* The same part of a lane stays at the top, unless that would leave room at the bottom. */
   int room = skew_timeline_get_lane_room(height, copy->n_panes);
   g_autoptr(SkewLanes) old = (SkewLanes *)copy->lanes;
   copy->lanes = skew_lanes_new_grouped(lead->scene, &old->options, room);
   guint32 first = skew_lanes_find(old, timeline->scroll);
-  int top = first < copy->lanes->len ? copy->lanes->at[first].top : 0;
+  int top = 0;
+  if (first < MIN(old->len, copy->lanes->len))
+    top = copy->lanes->at[first].top + (timeline->scroll - old->at[first].top) *
+                                           copy->lanes->at[first].height /
+                                           MAX(old->at[first].height, 1);
   copy->scroll = CLAMP(copy->lanes->height - room, 0, top);
   return copy;
 }

@@ -103,5 +103,6 @@ skew_picture_dialog_new(GtkWindow *parent, const SkewPictureChoices *choices)
   g_signal_connect_object(self->format, "notify::selected", G_CALLBACK(describe_size), self,
                           G_CONNECT_SWAPPED);
   describe_size(self);
+  gtk_widget_grab_focus(gtk_window_get_default_widget(GTK_WINDOW(self)));
   return GTK_WINDOW(self);
 }

@@ -109,7 +109,7 @@ test_the_filter_limits_what_is_drawn(void)
   filter->tag = 1;
   assert_drawn(scene, filter, "2 2 0 0");
   filter->tag = 2;
-  assert_drawn(scene, filter, "2 0 1 0");
+  assert_drawn(scene, filter, "0 0 1 0");
 
   filter->has_tag = FALSE;
   filter->hides_process = g_memdup2((const guint8[]){0, 0, 1}, 3);
@@ -130,6 +130,11 @@ test_resizing_keeps_the_groups(void)
   assert_text(dup_outline(copy->lanes), "H023 L1");
   g_assert_cmpint(copy->lanes->height, >, lanes->height);
   g_assert_false(copy->handles);
+
+  g_autoptr(SkewLanes) tall = skew_lanes_new_grouped(scene, &(SkewLaneOptions){0}, 1);
+  SkewTimeline scrolled = {{{scene}}, 1, tall, .range = {0, 1000}, .scroll = 5};
+  g_autoptr(SkewTimeline) low = skew_timeline_new_resized(&scrolled, 800, 1);
+  g_assert_cmpint(low->scroll, ==, 5);
 }
 
 /* One location that has nothing but a counter, sampled every 10 ticks, and a place. */
