@@ -63,7 +63,7 @@ skew_paint_bar_chart(SkewCanvas *canvas)
 {
   const SkewTable *table = canvas->chart->table;
   g_autofree SkewCell *cells = g_new(SkewCell, table->n_columns);
-  guint32 per_column = canvas->height / MIN_ROW_HEIGHT;
+  guint32 per_column = MAX(canvas->height / MIN_ROW_HEIGHT, 1);
   guint32 n_columns = MIN((table->n_rows + per_column - 1) / per_column,
                           (guint32)MAX(canvas->width / MIN_COLUMN_WIDTH, 1));
   /* The last slot then says how many are left out. */
@@ -71,7 +71,7 @@ skew_paint_bar_chart(SkewCanvas *canvas)
       table->n_rows > n_columns * per_column ? n_columns * per_column - 1 : table->n_rows;
   double largest = canvas->chart->kind == SKEW_CHART_UTILIZATION ? 100 : 1;
 
-  per_column = MIN(per_column, (table->n_rows + n_columns - 1) / n_columns);
+  per_column = CLAMP((table->n_rows + n_columns - 1) / MAX(n_columns, 1), 1, per_column);
   for (guint32 row = 0; row < n_shown; row++) {
     skew_table_get_row(table, row, cells);
     largest = fmax(largest, fmax(get_figure(canvas->chart, cells, SKEW_BEFORE),

@@ -69,7 +69,7 @@ void
 skew_paint_histogram_chart(SkewCanvas *canvas)
 {
   const SkewTable *table = canvas->chart->table;
-  SkewCell cells[SKEW_HISTOGRAM_COUNT + SKEW_N_SIDES];
+  SkewCell cells[SKEW_HISTOGRAM_COUNT + SKEW_N_SIDES] = {0};
   guint32 n_negative = 0;
   gint64 most = 1;
 

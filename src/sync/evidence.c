@@ -125,7 +125,6 @@ typedef struct {
   SkewFit *fit;
   SkewIndexMap slots; /* from clocks and window to the bound */
   guint32 n_singles;  /* how many more violated bounds may have a slot of their own */
-
 } Gatherer;
 
 static guint64

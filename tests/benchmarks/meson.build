@@ -3,3 +3,12 @@ benchmark('accuracy',
   timeout: 1800,
   verbose: true,
 )
+benchmark('speed',
+  executable('speed', 'speed.c',
+    c_args: '-DCLI_PATH="@0@"'.format(skewscope_cli.full_path()),
+    dependencies: support_dep,
+  ),
+  depends: skewscope_cli,
+  timeout: 1800,
+  verbose: true,
+)
