@@ -126,12 +126,40 @@ skew_clock_dup_interval_text(SkewClockSample sample)
 }
 
 static gint64
-get_worst_error(const SkewClock *clock)
+subtract(gint64 a, gint64 b)
+{
+  return (gint64)CLAMP((__int128)a - b, -G_MAXINT64, G_MAXINT64);
+}
+
+static gint64
+get_worst_error(const SkewClock *clock, gint64 from_ns)
 {
   gint64 worst = 0;
   for (guint32 i = 0; i < clock->samples.len; i++)
-    worst = MAX(worst, ABS(clock->samples.at[i].error_ns));
+    worst = MAX(worst, ABS(subtract(clock->samples.at[i].error_ns, from_ns)));
   return worst;
+}
+
+static int
+compare_errors(const void *a, const void *b)
+{
+  return SKEW_COMPARE(*(const gint64 *)a, *(const gint64 *)b);
+}
+
+/* Where most clocks of the reference's group are, since the reference may be the one that is off.
+ * Of the middle two, it takes the one nearer to the reference. */
+static gint64
+find_usual_error(const SkewClocks *clocks)
+{
+  g_autofree gint64 *errors = g_new0(gint64, clocks->clocks.len + 1);
+  guint32 n = 0;
+
+  for (guint32 i = 0; i < clocks->clocks.len; i++)
+    if (clocks->clocks.at[i].anchor == clocks->reference)
+      errors[n++] = clocks->clocks.at[i].offset.error_ns;
+  qsort(errors, n, sizeof *errors, compare_errors);
+  gint64 lower = errors[n ? (n - 1) / 2 : 0], upper = errors[n / 2];
+  return ABS(lower) < ABS(upper) ? lower : upper;
 }
 
 /* A step is the rarer fault, and so the more telling one. */
@@ -139,12 +167,12 @@ guint32
 skew_clocks_find_culprit(const SkewClocks *clocks)
 {
   guint32 culprit = SKEW_NONE;
-  gint64 worst = 0;
+  gint64 usual = find_usual_error(clocks), worst = 0;
   gboolean stepped = FALSE;
 
   for (guint32 i = 0; i < clocks->clocks.len; i++) {
     const SkewClock *clock = &clocks->clocks.at[i];
-    gint64 error = clock->model == SKEW_CLOCK_UNRELATED ? 0 : get_worst_error(clock);
+    gint64 error = get_worst_error(clock, clock->anchor == clocks->reference ? usual : 0);
     gboolean steps = clock->steps.len > 0;
     if (steps > stepped || (steps == stepped && error > worst)) {
       culprit = i;
@@ -155,17 +183,41 @@ skew_clocks_find_culprit(const SkewClocks *clocks)
   return culprit;
 }
 
+/* Against the reference, unless the clock is nearer to that than to most others. */
+static char *
+dup_blame(const SkewClocks *clocks, guint32 culprit, const SkewTrace *trace,
+          const SkewTiming *timing)
+{
+  const SkewClock *clock = &clocks->clocks.at[culprit];
+  gint64 lead = subtract(clock->offset.error_ns, find_usual_error(clocks));
+  g_autofree char *length = dup_length(lead);
+
+  if (clock->steps.len || clock->anchor != clocks->reference ||
+      ABS(lead) / 2 <= get_worst_error(clock, 0))
+    return skew_clock_dup_sentence(clocks, culprit, trace, timing);
+  return g_strdup_printf(lead > 0 ? _("%s is %s ahead of most other clocks.")
+                                  : _("%s is %s behind most other clocks."),
+                         clock->name, length);
+}
+
 char *
 skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace, const SkewTiming *timing)
 {
   guint32 culprit = skew_clocks_find_culprit(clocks);
 
+  for (guint32 i = 0; i < clocks->clocks.len && !clocks->applied; i++) {
+    if (clocks->clocks.at[i].model == SKEW_CLOCK_MANUAL) {
+      g_autofree char *shift = skew_clock_dup_sentence(clocks, i, trace, timing);
+      return g_strdup_printf(
+          _("%s The recorded trace is consistent, so only shifts by hand were made."), shift);
+    }
+  }
   if (!clocks->applied && !(clocks->looks_skewed && culprit != SKEW_NONE))
     return g_strdup(_("The trace is consistent, so its clocks were left as they are."));
   if (culprit == SKEW_NONE)
     return g_strdup(_("No clock needs to be moved."));
 
-  g_autofree char *sentence = skew_clock_dup_sentence(clocks, culprit, trace, timing);
+  g_autofree char *sentence = dup_blame(clocks, culprit, trace, timing);
   if (clocks->applied)
     return g_steal_pointer(&sentence);
   return g_strdup_printf(

@@ -7,6 +7,9 @@
 
 #include <glib/gi18n.h>
 
+#define USUAL_HEIGHT 720
+#define NO_HEIGHT G_MININT
+
 typedef struct {
   SkewOutput output;
   char *view, *show;
@@ -67,8 +70,9 @@ check_options(const Options *options, GError **error)
          check_view(options->view, error) &&
          check_size("width", options->width, SKEW_PICTURE_MIN_WIDTH, SKEW_PICTURE_MAX_SIZE,
                     error) &&
-         check_size("height", options->height, SKEW_PICTURE_MIN_HEIGHT, SKEW_PICTURE_MAX_SIZE,
-                    error) &&
+         (options->height == NO_HEIGHT ||
+          check_size("height", options->height, SKEW_PICTURE_MIN_HEIGHT, SKEW_PICTURE_MAX_SIZE,
+                     error)) &&
          check_size("scale", options->scale, 1, SKEW_PICTURE_MAX_SCALE, error) &&
          (options->output.force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
           skew_fail(error, SKEW_ERROR_TARGET_EXISTS, _("“%s” exists. Add --force to replace it."),
@@ -92,6 +96,20 @@ get_range(const SkewSides *sides, const SkewScene *scene)
   range.from = sides->from_ns > 0 ? sides->scope.from : range.from;
   range.to = MAX(MIN(range.to, sides->scope.to), range.from + SKEW_RANGE_MIN_LENGTH);
   return range;
+}
+
+/* Without --height a picture grows until all fits. */
+static SkewPictureStyle
+fit_height(SkewPictureStyle style, int needed)
+{
+  if (style.height == NO_HEIGHT)
+    style.height = CLAMP(needed, USUAL_HEIGHT, SKEW_PICTURE_MAX_SIZE);
+  if (needed > style.height) {
+    skew_terminal_clear();
+    g_printerr(_("warning: The picture leaves rows out. All of them need a height of %d.\n"),
+               needed);
+  }
+  return style;
 }
 
 static char *
@@ -118,19 +136,20 @@ new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style,
            overlay = is(show, "overlay");
   g_autoptr(SkewTimeline) timeline =
       skew_timeline_new(overlay || is(show, "corrected") ? NULL : before, after,
-                        is_whole ? NULL : &range, style.width, style.height);
+                        is_whole ? NULL : &range, style.width, USUAL_HEIGHT);
 
   if (overlay) {
     g_autoptr(SkewLanes) plain = (SkewLanes *)timeline->lanes;
     SkewLaneOptions options = plain->options;
     options.overlay = TRUE;
-    timeline->lanes = skew_lanes_new_grouped(after, &options, style.height);
+    timeline->lanes = skew_lanes_new_grouped(after, &options, USUAL_HEIGHT);
   }
   for (SkewPane *pane = timeline->panes; pane < timeline->panes + timeline->n_panes; pane++) {
     pane->before = overlay ? skew_scene_ref(before) : NULL;
     pane->note = dup_note(sides, pane->corrected);
   }
-  return skew_picture_new_timeline(timeline, style);
+  return skew_picture_new_timeline(timeline,
+                                   fit_height(style, skew_timeline_get_full_height(timeline)));
 }
 
 static SkewPicture *
@@ -148,7 +167,10 @@ new_clocks_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
       skew_delays_new(scene, clocks, clock, SKEW_NONE, skew_terminal_get_progress(), error);
   SkewClockSheet sheet = {
       {scene, clocks, .range = get_range(sides, scene)}, 0, clocks->clocks.len, clock, delays};
-  return delays ? skew_picture_new_clocks(&sheet, sides->correction, style) : NULL;
+  return delays ? skew_picture_new_clocks(
+                      &sheet, sides->correction,
+                      fit_height(style, skew_picture_get_full_clocks_height(&sheet)))
+                : NULL;
 }
 
 static SkewPicture *
@@ -157,7 +179,7 @@ new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictur
 {
   g_autoptr(SkewTable) table = listing->make(&sides->scope, skew_terminal_get_progress(), error);
   g_autoptr(SkewChart) chart = table ? skew_chart_new(listing->chart, table, &sides->scope) : NULL;
-  return chart ? skew_picture_new_charts(chart, NULL, NULL, style) : NULL;
+  return chart ? skew_picture_new_charts(chart, NULL, NULL, fit_height(style, 0)) : NULL;
 }
 
 static SkewPicture *
@@ -180,7 +202,7 @@ new_picture(SkewSides *sides, const Options *options, char **paths, GError **err
 SkewExit
 skew_command_render(GStrv *arguments, GError **error)
 {
-  g_auto(Options) options = {.width = 1280, .height = 720, .scale = 1};
+  g_auto(Options) options = {.width = 1280, .height = NO_HEIGHT, .scale = 1};
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output.path,
        N_("Write to PICTURE: .png, .svg or .pdf"), "PICTURE"},
@@ -192,8 +214,8 @@ skew_command_render(GStrv *arguments, GError **error)
        N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
       {"width", 0, 0, G_OPTION_ARG_INT, &options.width, N_("In pixels (default: 1280)"),
        N_("NUMBER")},
-      {"height", 0, 0, G_OPTION_ARG_INT, &options.height, N_("In pixels (default: 720)"),
-       N_("NUMBER")},
+      {"height", 0, 0, G_OPTION_ARG_INT, &options.height,
+       N_("In pixels (default: 720, or more if the lanes need it)"), N_("NUMBER")},
       {"scale", 0, 0, G_OPTION_ARG_INT, &options.scale,
        N_("A PNG’s pixels for each of those (default: 1)"), N_("NUMBER")},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &options.dark, N_("Paint on a dark background")},

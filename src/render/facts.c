@@ -93,7 +93,7 @@ skew_facts_add_moves(const SkewFacts *facts, const char *from_title, const char 
   /* Without this, the times beside these figures would seem to contradict them. */
   gint64 zero = timing->scene->timing->start - facts->trace->original->start;
   if (zero != 0)
-    add_move(facts, _("(Start of the run)"), (gint64[]){zero, zero}, n_ends);
+    add_move(facts, _("(Counting from the new start)"), (gint64[]){-zero, -zero}, n_ends);
 }
 
 static guint32

@@ -76,6 +76,16 @@ skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *corre
   return picture;
 }
 
+int
+skew_picture_get_full_clocks_height(const SkewClockSheet *sheet)
+{
+  SkewClockSheet full = *sheet;
+
+  full.chart_height = MIN_CLOCK_HEIGHT;
+  full.delays_height = sheet->delays ? (int)sheet->n_clocks * MIN_CLOCK_HEIGHT * 2 / 3 + 2 : 0;
+  return skew_clock_sheet_get_height(&full);
+}
+
 static void
 paint_charts(const SkewPicture *picture, cairo_t *cr)
 {

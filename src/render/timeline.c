@@ -78,6 +78,7 @@ skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height)
   const SkewPane *lead = skew_timeline_get_lead(copy);
   copy->width = width;
   copy->height = height;
+  copy->is_still = TRUE;
   copy->handles = FALSE;
   copy->controls_width = 0;
   if (!lead)
@@ -113,6 +114,16 @@ skew_timeline_free(SkewTimeline *timeline)
   if (timeline->subject)
     skew_subject_unref((SkewSubject *)timeline->subject);
   g_free(timeline);
+}
+
+int
+skew_timeline_get_full_height(const SkewTimeline *timeline)
+{
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  g_autoptr(SkewLanes) lowest =
+      lead ? skew_lanes_new_grouped(lead->scene, &timeline->lanes->options, 1) : NULL;
+  return SKEW_KEY_HEIGHT +
+         (int)timeline->n_panes * (HEADING_HEIGHT + (lowest ? lowest->height : 0));
 }
 
 int
@@ -265,15 +276,35 @@ paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame 
   return spans.crowded ? _("Zoom in for collectives") : NULL;
 }
 
+/* NULL if all are in view. */
+static char *
+dup_lane_count(const SkewFrame *frame)
+{
+  guint n_lanes = 0, n_shown = 0;
+
+  for (const SkewLane *lane = frame->lanes->at; lane < frame->lanes->at + frame->lanes->len;
+       lane++) {
+    int middle = lane->top + lane->height / 2;
+    n_lanes += lane->kind == SKEW_LANE_LOCATION;
+    n_shown += lane->kind == SKEW_LANE_LOCATION && middle >= frame->top && middle < frame->bottom;
+  }
+  return n_shown == n_lanes ? NULL
+                            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Shows %u of %u lane",
+                                                          "Shows %u of %u lanes", n_lanes),
+                                              n_shown, n_lanes);
+}
+
 static void
 paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pen,
            SkewPainted *painted)
 {
+  g_autofree char *lane_count = NULL;
   const char *remark = NULL;
   gboolean lined_up = FALSE;
   if (pane->scene) {
     SkewFrame frame = skew_timeline_get_frame(timeline, pane);
     remark = paint_frame(timeline, pane, &frame, pen, painted);
+    lane_count = timeline->is_still ? dup_lane_count(&frame) : NULL;
     lined_up = frame.lined_up;
   } else if (pane->note) {
     int x = (timeline->width - skew_pen_measure(pen, pane->note)) / 2;
@@ -281,7 +312,7 @@ paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pe
                    (SKEW_CAPTION_HEIGHT + get_pane_height(timeline)) / 2.0, timeline->width);
   }
   skew_pen_fill(pen, pen->palette->band, 0, 0, timeline->width, SKEW_CAPTION_HEIGHT);
-  skew_caption_paint(pane, lined_up, remark, pen,
+  skew_caption_paint(pane, lined_up, lane_count ? lane_count : remark, pen,
                      timeline->width - (pane == timeline->panes ? timeline->controls_width : 0));
 }
 

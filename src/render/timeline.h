@@ -34,6 +34,7 @@ typedef struct {
   /* For the window only; a resized copy has neither. */
   gboolean handles;   /* to drag clocks by */
   int controls_width; /* kept free at the right of the first caption */
+  gboolean is_still;  /* a resized copy cannot scroll, so it says how many lanes it leaves out */
 } SkewTimeline;
 
 /* A timeline as the window would first show it: grouped lanes, huge gaps folded, panes linked.
@@ -46,6 +47,9 @@ SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);
 /* A copy of another size, with its lanes laid out anew. */
 SkewTimeline *skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height);
 void skew_timeline_free(SkewTimeline *timeline);
+
+/* The least height at which no lane is left out. */
+int skew_timeline_get_full_height(const SkewTimeline *timeline);
 
 /* The height that each pane has for lanes. */
 int skew_timeline_get_lane_room(int height, guint n_panes);

@@ -176,10 +176,12 @@ enable_actions(GtkWindow *window)
 {
   const SkewPictureSources *sources = g_object_get_data(G_OBJECT(window), KEY);
   SkewPage page = skew_view_state_get_page(sources->state);
+  gboolean has_pane = (skew_view_state_get_shown(sources->state) & SKEW_SHOWN_ORIGINAL) ||
+                      skew_document_get_corrected(skew_view_state_get_document(sources->state));
 
   enable(window, picture_entries, G_N_ELEMENTS(picture_entries),
          skew_view_state_get_scene(sources->state) &&
-             (page == SKEW_PAGE_TIMELINE || look(sources).width));
+             (page == SKEW_PAGE_TIMELINE ? has_pane : look(sources).width > 0));
   enable(window, table_entries, G_N_ELEMENTS(table_entries),
          page == SKEW_PAGE_TABLES && skew_tables_page_get_table(sources->tables_page));
 }
@@ -200,6 +202,8 @@ skew_add_picture_actions(const SkewPictureSources *sources)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(skew_view_state_get_document(sources->state), "changed",
                           G_CALLBACK(enable_actions), window, G_CONNECT_SWAPPED);
+  g_signal_connect_object(sources->state, "notify::shown", G_CALLBACK(enable_actions), window,
+                          G_CONNECT_SWAPPED);
   g_signal_connect_object(sources->tables_page, "changed", G_CALLBACK(enable_actions), window,
                           G_CONNECT_SWAPPED);
   enable_actions(window);

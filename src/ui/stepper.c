@@ -71,8 +71,10 @@ update(SkewStepper *self)
     return;
 
   SkewSelection selection = skew_view_state_get_selection(skew_guide_get_state(self->guide));
+  gboolean filtered = skew_view_state_get_filter(skew_guide_get_state(self->guide)) != NULL;
   g_autofree char *count =
-      length ? dup_text(self->kind, 0, length) : g_strdup(_(kinds[self->kind].none));
+      length ? dup_text(self->kind, 0, length)
+             : g_strdup(filtered ? _("No violations shown") : _(kinds[self->kind].none));
   g_autofree char *last = dup_text(self->kind, length, length);
   guint64 position = skew_tour_get_position(tour, selection);
   g_autofree char *text = position ? dup_text(self->kind, position, length) : g_strdup(count);

@@ -21,7 +21,7 @@ static void
 zoom_to_measurement(SkewTimelineView *self)
 {
   SkewTimeline timeline;
-  if (!skew_timeline_view_get_timeline(self, &timeline))
+  if (!skew_timeline_view_get_dragged(self, &timeline))
     return;
   SkewAxis axis = skew_timeline_get_axis(&timeline, &timeline.panes[self->drag_pane]);
   axis.range = self->span;

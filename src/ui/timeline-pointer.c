@@ -152,8 +152,8 @@ begin_drag(GtkWidget *widget, double x, double y, GdkModifierType modifiers)
   return self->drag != SKEW_DRAG_NONE;
 }
 
-static gboolean
-get_dragged(SkewTimelineView *self, SkewTimeline *timeline)
+gboolean
+skew_timeline_view_get_dragged(SkewTimelineView *self, SkewTimeline *timeline)
 {
   return skew_timeline_view_get_timeline(self, timeline) && self->drag_pane < timeline->n_panes &&
          timeline->panes[self->drag_pane].scene;
@@ -164,7 +164,7 @@ update_drag(GtkWidget *widget, double x, double dx)
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   SkewTimeline timeline;
-  if (!get_dragged(self, &timeline))
+  if (!skew_timeline_view_get_dragged(self, &timeline))
     return;
   if (self->drag == SKEW_DRAG_SHIFT) {
     skew_hand_shift_move(self->shift, dx / (timeline.width - SKEW_TIMELINE_GUTTER));
@@ -181,7 +181,8 @@ end_drag(GtkWidget *widget)
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   SkewTimeline timeline;
-  if (self->drag == SKEW_DRAG_ZOOM && self->has_span && get_dragged(self, &timeline)) {
+  if (self->drag == SKEW_DRAG_ZOOM && self->has_span &&
+      skew_timeline_view_get_dragged(self, &timeline)) {
     SkewAxis axis = skew_timeline_get_axis(&timeline, &timeline.panes[self->drag_pane]);
     axis.range = self->span;
     self->has_span = FALSE;

@@ -50,3 +50,6 @@ void skew_timeline_actions_install(GtkWidgetClass *class);
 void skew_timeline_actions_attach(SkewTimelineView *self);
 void skew_timeline_actions_update(SkewTimelineView *self);
 void skew_timeline_actions_show_menu(SkewTimelineView *self, int x, int y);
+
+/* What is on screen. FALSE if the pane of the last drag or measurement has gone meanwhile. */
+gboolean skew_timeline_view_get_dragged(SkewTimelineView *self, SkewTimeline *timeline);

@@ -125,9 +125,10 @@ describe(SkewTimelineView *self)
 void
 skew_timeline_view_update(SkewTimelineView *self)
 {
-  if (self->drag == SKEW_DRAG_NONE)
-    self->has_span = FALSE;
+  SkewTimeline timeline;
   lay_out_lanes(self, gtk_widget_get_height(GTK_WIDGET(self)));
+  if (self->drag == SKEW_DRAG_NONE || !skew_timeline_view_get_dragged(self, &timeline))
+    self->has_span = FALSE;
   skew_timeline_actions_update(self);
   describe(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));

@@ -327,6 +327,28 @@ test_many_clocks_meet_at_hubs(void)
   assert_true_run(&trial);
 }
 
+static char *
+dup_summary(const Trial *trial)
+{
+  return skew_clocks_dup_summary(trial->correction->clocks, trial->run->trace,
+                                 trial->correction->timing);
+}
+
+static void
+test_the_summary_blames_the_clock_that_differs_from_most(void)
+{
+  const FaultyClock first[] = {{-40 * MS}, {0}, {MS}, {0}}, last[] = {{0}, {0}, {MS}, {40 * MS}},
+                    none[4] = {0};
+  g_auto(Trial) reference = try_clocks(new_run(PATTERN_HALO, 4, 100), first, "");
+  g_auto(Trial) other = try_clocks(new_run(PATTERN_HALO, 4, 100), last, "");
+  g_auto(Trial) by_hand = try_clocks(new_run(PATTERN_HALO, 4, 100), none, "--shift node2=1s");
+
+  assert_text(dup_summary(&reference), "node0 is 40.0\u00a0ms behind most other clocks.");
+  assert_text(dup_summary(&other), "node3 is 40.0\u00a0ms ahead.");
+  assert_text(dup_summary(&by_hand), "node2 is set forward by 1.00\u00a0s by hand. The recorded "
+                                     "trace is consistent, so only shifts by hand were made.");
+}
+
 static void
 test_a_sentence_sums_a_clock_up(void)
 {
@@ -369,6 +391,7 @@ main(int argc, char **argv)
   ADD_TEST(kairas_barriers_alone_align_the_clocks);
   ADD_TEST(contradictory_messages_are_named_and_drag_no_clock);
   ADD_TEST(many_clocks_meet_at_hubs);
+  ADD_TEST(the_summary_blames_the_clock_that_differs_from_most);
   ADD_TEST(a_sentence_sums_a_clock_up);
   return g_test_run();
 }

@@ -96,7 +96,7 @@ test_a_collective_explains_its_gap_and_violation(void)
       dup_details(run, options, TRUE, skew_selection_of_gap((SkewEventRef){1, 1}));
   assert_contains(gap, "caused by a collective (");
   assert_contains(gap, "Shift by hand|+1.00 µs|+1.00 µs\nLogical clock’s jump|–|+490 µs\n"
-                       "In all|+1.00 µs|+491 µs\n(Start of the run)|+1.00 µs|+1.00 µs\n"
+                       "In all|+1.00 µs|+491 µs\n(Counting from the new start)|−1.00 µs|−1.00 µs\n"
                        "_Go to the Collective");
   g_autofree char *violation =
       dup_details(run, options, TRUE, skew_selection_of_violation(NULL, &violations->at[0]));

@@ -3,7 +3,7 @@
 #include "model/duration.h"
 #include "render/lane-names.h"
 #include "support/testing.h"
-#include "ui/timeline-view.h"
+#include "ui/timeline-view-private.h"
 
 #define DAY (86400 * SKEW_NS_PER_SECOND)
 
@@ -126,6 +126,20 @@ test_the_ruler_zooms_and_history_returns(Driver *driver)
 }
 
 static void
+test_a_measurement_goes_with_its_pane(Driver *driver)
+{
+  driver_open_sketch(driver, FAR_APART);
+  SkewTimelineView *view = driver_find(driver, NULL, SKEW_TYPE_TIMELINE_VIEW);
+
+  run(driver, "timeline.measure");
+  g_assert_cmpuint(view->drag_pane, ==, 1);
+  view->drag = SKEW_DRAG_MEASURE;
+  g_object_set(driver->state, "shown", SKEW_SHOWN_CORRECTED, NULL);
+  view->drag = SKEW_DRAG_NONE;
+  g_assert_false(view->has_span);
+}
+
+static void
 test_keys_collapse_groups(Driver *driver)
 {
   driver_open_sketch(driver, FAR_APART);
@@ -189,5 +203,7 @@ main(int argc, char **argv)
   driver_add_test("/timeline-view/keys-collapse-groups", test_keys_collapse_groups);
   driver_add_test("/timeline-view/dragging-a-host-shifts-its-clock",
                   test_dragging_a_host_shifts_its_clock);
+  driver_add_test("/timeline-view/a-measurement-goes-with-its-pane",
+                  test_a_measurement_goes_with_its_pane);
   return g_test_run();
 }
