@@ -80,7 +80,10 @@ add_sample(const Describer *describer, guint32 index, double aligned, SkewPlay p
   }
 
   SkewClockSample sample = get_sample(describer, index, aligned, clock->steps.len, play);
-  if (!clock->samples.len || (!clock->steps.len && get_width(sample) < get_width(clock->offset)))
+  /* Close to a step, it is not certain on which side of it a sample lies. */
+  gboolean is_clear =
+      !fitted->steps.len || aligned < get_step_time(fitted, 0) - fitted->steps.at[0].reach;
+  if (!clock->samples.len || (is_clear && get_width(sample) < get_width(clock->offset)))
     clock->offset = sample;
   skew_vector_push(&clock->samples, sample);
 }

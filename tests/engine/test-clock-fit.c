@@ -135,6 +135,8 @@ test_steps_are_found_with_their_times_and_sizes(void)
       const SkewTiming *timing = trial.correction->timing;
 
       assert_text(dup_models(&trial), host ? "reference drift+ drift" : "reference+ drift drift");
+      g_assert_cmpint(trial.clocks[host].offset.time, <,
+                      trial.clocks[host].steps.at[0].time - 10 * MS);
       g_assert_cmpint(ABS(trial.clocks[host].steps.at[0].size_ns - sizes[i]), <, 2000);
       g_assert_cmpfloat_with_epsilon((double)(trial.clocks[host].steps.at[0].time - timing->start) /
                                          (double)(timing->end - timing->start),
