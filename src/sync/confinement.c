@@ -73,7 +73,8 @@ skew_confinement_free(SkewConfinement *confinement)
   g_free(confinement);
 }
 
-/* A bound on the far side of a step says nothing about this one. */
+/* A bound on the far side of a step says nothing about this one, and one near it may be on either
+ * side. */
 static void
 stop_at_steps(const SkewFitClock *clock, double time, double *start, double *end)
 {
@@ -81,9 +82,9 @@ stop_at_steps(const SkewFitClock *clock, double time, double *start, double *end
     double instant =
         clock->steps.at[i].instant - skew_fit_get_curve(clock, clock->steps.at[i].instant);
     if (instant <= time)
-      *start = fmax(*start, instant);
+      *start = fmax(*start, instant + clock->steps.at[i].reach);
     else
-      *end = fmin(*end, instant);
+      *end = fmin(*end, instant - clock->steps.at[i].reach);
   }
 }
 
