@@ -6,6 +6,7 @@
 
 typedef struct {
   gboolean ignore_recorded_offsets; /* read OTF2's times as the hosts stamped them */
+  SkewPart part;
 } SkewImportOptions;
 
 /* `path` is a trace's anchor, any other of its files, or a folder that holds one trace. A folder

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "model/notices.h"
+#include "model/part.h"
 #include "model/timing.h"
 #include "model/vector.h"
 
@@ -161,6 +162,7 @@ typedef struct {
   char *corrected_by;            /* how Skewscope corrected it before it was written, or NULL */
   gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
   gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
+  SkewPart part;                 /* what was read of it */
   guint64 ticks_per_second;
   guint64 n_events;
   SkewNames hosts; /* unique; a host's processes need not be neighbours */
