@@ -132,8 +132,9 @@ correct(gpointer state, SkewProgress *progress, GError **error)
   Correcting *job = state;
   const SkewScene *original = job->original;
   if (job->reloads) {
-    job->reloaded =
-        skew_version_read(original->trace->path, job->settings->recorded_offsets, progress, error);
+    SkewImportOptions options = {.ignore_recorded_offsets = job->settings->recorded_offsets ==
+                                                            SKEW_RECORDED_OFFSETS_IGNORE};
+    job->reloaded = skew_version_read(original->trace->path, &options, progress, error);
     if (!job->reloaded)
       return FALSE;
     original = job->reloaded->scene;
@@ -258,7 +259,7 @@ static gboolean
 load(gpointer state, SkewProgress *progress, GError **error)
 {
   Loading *job = state;
-  job->version = skew_version_read(job->path, SKEW_RECORDED_OFFSETS_KEEP, progress, error);
+  job->version = skew_version_read(job->path, NULL, progress, error);
   return job->version != NULL;
 }
 

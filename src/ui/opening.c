@@ -52,7 +52,7 @@ open_trace(gpointer state, SkewProgress *progress, GError **error)
   job->file = skew_dup_real_path(job->anchors[0]);
   if (g_strv_contains((const char *const *)job->open_files, job->file))
     return TRUE;
-  job->version = skew_version_read(job->paths[0], SKEW_RECORDED_OFFSETS_KEEP, progress, error);
+  job->version = skew_version_read(job->paths[0], NULL, progress, error);
   return job->version != NULL;
 }
 

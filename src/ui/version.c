@@ -1,7 +1,6 @@
 #include "ui/version.h"
 
 #include "analysis/clock-text.h"
-#include "import/import.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
@@ -25,12 +24,13 @@ skew_dup_trace_name(const char *anchor)
 }
 
 SkewVersion *
-skew_version_read(const char *path, SkewRecordedOffsets recorded_offsets, SkewProgress *progress,
+skew_version_read(const char *path, const SkewImportOptions *options, SkewProgress *progress,
                   GError **error)
 {
-  SkewImportOptions options = {.ignore_recorded_offsets =
-                                   recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE};
-  g_autoptr(SkewTrace) trace = skew_import(path, &options, progress, error);
+  SkewRecordedOffsets recorded_offsets = options && options->ignore_recorded_offsets
+                                             ? SKEW_RECORDED_OFFSETS_IGNORE
+                                             : SKEW_RECORDED_OFFSETS_KEEP;
+  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
   if (!trace)
     return NULL;
   g_autoptr(SkewCausality) causality = skew_causality_new(trace, progress, error);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/comparison.h"
+#include "import/import.h"
 #include "render/scene.h"
 #include "sync/correction.h"
 
@@ -21,7 +22,8 @@ typedef struct {
   char *title, *note;
 } SkewVersion;
 
-SkewVersion *skew_version_read(const char *path, SkewRecordedOffsets recorded_offsets,
+/* `options` may be NULL. */
+SkewVersion *skew_version_read(const char *path, const SkewImportOptions *options,
                                SkewProgress *progress, GError **error);
 
 /* `correction` is one of `original`'s trace. */

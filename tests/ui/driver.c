@@ -24,13 +24,13 @@ driver_init(void)
 
 static char *folder;
 
-static void
-remove_tree(const char *path)
+void
+driver_remove_tree(const char *path)
 {
   g_autoptr(GDir) directory = g_dir_open(path, 0, NULL);
   for (const char *name; directory && (name = g_dir_read_name(directory));) {
     g_autofree char *child = g_build_filename(path, name, NULL);
-    remove_tree(child);
+    driver_remove_tree(child);
   }
   g_assert_cmpint(remove(path), ==, 0);
 }
@@ -76,7 +76,7 @@ run(gconstpointer test, gboolean as_user)
   /* The jobs go last, after the document and every worker, so a leak of either hangs here. */
   while (jobs)
     g_main_context_iteration(NULL, FALSE);
-  remove_tree(folder);
+  driver_remove_tree(folder);
   g_free(folder);
 }
 
@@ -149,7 +149,12 @@ driver_settle(const Driver *driver)
 {
   while (skew_jobs_is_busy(skew_window_get_jobs(driver->window)))
     g_main_context_iteration(NULL, TRUE);
+  driver_wait_for_frame(driver);
+}
 
+void
+driver_wait_for_frame(const Driver *driver)
+{
   GdkFrameClock *clock = gtk_widget_get_frame_clock(GTK_WIDGET(driver->window));
   gboolean painted = FALSE;
   gulong handler = g_signal_connect_swapped(clock, "after-paint", G_CALLBACK(set_flag), &painted);

@@ -28,9 +28,10 @@ void driver_start(const Driver *driver, const char *action, const char *argument
 /* Activates one with a string, and settles. */
 void driver_run_with_text(const Driver *driver, const char *action, const char *text);
 gboolean driver_can(const Driver *driver, const char *action);
+void driver_wait_for_frame(const Driver *driver);
 /* Runs the main loop until no job is left and a frame has been painted. */
 void driver_settle(const Driver *driver);
-/* Both of the above. */
+/* Activates an action and settles. */
 void driver_run(const Driver *driver, const char *action, const char *argument);
 
 /* The first widget of `type` in or below the one that is called `name`. */
@@ -56,3 +57,4 @@ void driver_answer(const Driver *driver, const char *label);
 
 /* A path in the test's own, empty folder. */
 char *driver_dup_path(const char *name);
+void driver_remove_tree(const char *path);

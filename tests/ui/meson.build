@@ -20,3 +20,9 @@ foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'pa
     timeout: 120,
   )
 endforeach
+
+window_speed = executable('window-speed', 'window-speed.c',
+  include_directories: includes,
+  link_with: driver_lib,
+  dependencies: [ui_dep, support_dep],
+)
