@@ -2,6 +2,7 @@
 #include "cli/terminal.h"
 #include "config.h"
 #include "model/error.h"
+#include "model/memory.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -73,6 +74,7 @@ print_utf8(const char *text)
 int
 main(int argc, char **argv)
 {
+  skew_memory_tune();
   setlocale(LC_ALL, "");
   /* Batch jobs often have no locale, in which "1.5µs" could not be read. */
   if (g_str_equal(nl_langinfo(CODESET), "ANSI_X3.4-1968"))

@@ -36,6 +36,9 @@ skew_otf2_reading_report_undefined(SkewOtf2Reading *reading, const char *kind, g
 const SkewOtf2Comm *
 skew_otf2_reading_get_comm(SkewOtf2Reading *reading, OTF2_CommRef id)
 {
+  if (G_LIKELY(reading->latest_comm && reading->latest_comm_id == id))
+    return reading->latest_comm;
+
   guint32 index = skew_index_map_get(&reading->comm_of_id, id, 0);
   if (G_UNLIKELY(index == SKEW_NONE)) {
     index = *skew_index_map_insert(&reading->comm_of_id, id, 0) = reading->comms.len;
@@ -43,7 +46,8 @@ skew_otf2_reading_get_comm(SkewOtf2Reading *reading, OTF2_CommRef id)
         &reading->comms,
         skew_otf2_layout_view_comm(reading->layout, id, reading->recorder.location->process));
   }
-  return &reading->comms.at[index];
+  reading->latest_comm_id = id;
+  return reading->latest_comm = &reading->comms.at[index];
 }
 
 static inline guint32

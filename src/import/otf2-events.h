@@ -29,6 +29,8 @@ typedef struct {
 
   SkewIndexMap comm_of_id;
   SKEW_VECTOR(SkewOtf2Comm) comms;
+  const SkewOtf2Comm *latest_comm;
+  OTF2_CommRef latest_comm_id;
   guint32 collective_begin;
   guint32 fork; /* the event that waits for its team to begin */
   guint32 join; /* the call that waits for its join */

@@ -7,6 +7,8 @@
 
 /* Chains of parents can be circular in a damaged archive. */
 #define MAX_TREE_DEPTH 64
+/* Every member looks for its rank, which in larger groups would take quadratic time. */
+#define MAX_SEARCHED_GROUP 256
 
 typedef struct {
   guint64 process; /* its group's id; above 32 bits for a location that has none */
@@ -231,6 +233,22 @@ new_group_processes(const SkewOtf2Layout *layout, const SkewTrace *trace,
   return processes;
 }
 
+/* Most large groups list the processes in order, and need no entries. */
+static void
+index_ranks(SkewOtf2Layout *layout, guint32 group)
+{
+  guint32 n = layout->catalog->definitions.at[group].n_members;
+  const guint32 *processes = layout->meanings[group].processes;
+
+  for (guint32 rank = 0; n > MAX_SEARCHED_GROUP && rank < n; rank++) {
+    guint32 process = processes[rank];
+    if (process > rank || processes[process] != process) {
+      guint32 *first = skew_index_map_insert(&layout->ranks, group, process);
+      *first = MIN(*first, rank);
+    }
+  }
+}
+
 /* Sets the depths along a chain of calling contexts. One that is circular or too deep is cut, by
  * giving a context with a parent the depth 1. */
 static void
@@ -289,10 +307,12 @@ skew_otf2_layout_init(SkewOtf2Layout *layout, const SkewOtf2Catalog *catalog, Sk
 
   for (guint32 i = 0; i < n; i++) {
     const SkewOtf2Definition *definition = &catalog->definitions.at[i];
-    if (definition->kind >= SKEW_OTF2_RANK_GROUP)
+    if (definition->kind >= SKEW_OTF2_RANK_GROUP) {
       layout->meanings[i].processes = new_group_processes(layout, builder->trace, definition);
-    else if (definition->kind == SKEW_OTF2_CONTEXT)
+      index_ranks(layout, i);
+    } else if (definition->kind == SKEW_OTF2_CONTEXT) {
       define_context(layout, definition);
+    }
   }
   return TRUE;
 }
@@ -303,6 +323,7 @@ skew_otf2_layout_clear(SkewOtf2Layout *layout)
   for (guint32 i = 0; layout->meanings && i < layout->catalog->definitions.len; i++)
     g_free(layout->meanings[i].processes);
   g_clear_pointer(&layout->meanings, g_free);
+  skew_index_map_clear(&layout->ranks);
 }
 
 static const SkewOtf2Definition *
@@ -317,8 +338,19 @@ find_group(const SkewOtf2Catalog *catalog, guint32 id)
 static guint32
 find_rank(const SkewOtf2Layout *layout, const SkewOtf2Definition *group, guint32 process)
 {
-  for (guint32 rank = 0; group && rank < group->n_members; rank++)
-    if (skew_otf2_layout_get_meaning(layout, group)->processes[rank] == process)
+  if (!group)
+    return SKEW_NONE;
+
+  const guint32 *processes = skew_otf2_layout_get_meaning(layout, group)->processes;
+  if (group->n_members > MAX_SEARCHED_GROUP) {
+    guint32 rank =
+        skew_index_map_get(&layout->ranks, group - layout->catalog->definitions.at, process);
+    return rank == SKEW_NONE && process < group->n_members && processes[process] == process
+               ? process
+               : rank;
+  }
+  for (guint32 rank = 0; rank < group->n_members; rank++)
+    if (processes[rank] == process)
       return rank;
   return SKEW_NONE;
 }

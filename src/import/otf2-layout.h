@@ -19,6 +19,7 @@ typedef struct {
   const SkewOtf2Catalog *catalog;
   SkewOtf2Meaning *meanings;                        /* [definition] */
   const SkewOtf2Definition *worlds[G_MAXUINT8 + 1]; /* [paradigm], the locations that ranks index */
+  SkewIndexMap ranks;                               /* by large group and process */
   guint32 undefined_region;
 } SkewOtf2Layout;
 
@@ -43,7 +44,7 @@ typedef struct {
   const guint32 *peers; /* the process that each rank in a record names */
 } SkewOtf2Comm;
 
-/* Takes time in proportion to its size, so callers keep the result. */
+/* It takes several look-ups, so callers keep the result. */
 SkewOtf2Comm skew_otf2_layout_view_comm(const SkewOtf2Layout *layout, OTF2_CommRef id,
                                         guint32 process);
 

@@ -80,6 +80,7 @@ read_events(Reader *reader, OTF2_Reader *archive, const SkewOtf2Part *part,
   if (!events)
     return skew_progress_advance(reader->progress, 0, error);
 
+  skew_recorder_reserve(&reading->recorder, &part->events.census);
   OTF2_EvtReader_ApplyClockOffsets(events, !reader->options->ignore_recorded_offsets);
   OTF2_EvtReader_SetCallbacks(events, reader->callbacks, reading);
   for (guint64 left = part->events.n_records; left;) {

@@ -80,6 +80,7 @@ static void
 cancel(SkewRequests *requests, const SkewRequestRecord *record)
 {
   add_notice(requests, SKEW_NOTICE_CANCELLED_REQUEST, record->event);
+  requests->any_cancelled = TRUE;
   if (take_posting(requests, record->id, SKEW_REQUEST_RECEIVE))
     return;
   const SkewRequestRecord *posting = take_posting(requests, record->id, SKEW_REQUEST_SEND);
@@ -146,16 +147,20 @@ compare_calls(const void *left, const void *right)
 }
 
 static void
-tidy_location(SkewLocation *location)
+drop_cancelled_sends(SkewLocation *location)
 {
   guint32 kept = 0;
   for (guint32 i = 0; i < location->sends.len; i++)
     if (location->sends.at[i].route != SKEW_NONE)
       location->sends.at[kept++] = location->sends.at[i];
   location->sends.len = kept;
+}
 
+static void
+tidy_calls(SkewLocation *location)
+{
   gboolean sorted = TRUE;
-  kept = 0;
+  guint32 kept = 0;
   for (guint32 i = 0; i < location->calls.len; i++) {
     if (location->calls.at[i].communicator == SKEW_NONE)
       continue;
@@ -173,8 +178,12 @@ skew_requests_finish(SkewRequests *requests, const SkewProcess *process)
   for (guint32 i = 0; i < requests->slots.len; i++)
     if (requests->slots.at[i].step == SKEW_REQUEST_POSTED)
       abandon(requests, &requests->slots.at[i]);
-  for (guint32 i = 0; i < process->n_locations; i++)
-    tidy_location(&requests->builder->trace->locations.at[process->first_location + i]);
+  for (guint32 i = 0; i < process->n_locations; i++) {
+    SkewLocation *location = &requests->builder->trace->locations.at[process->first_location + i];
+    if (requests->any_cancelled)
+      drop_cancelled_sends(location);
+    tidy_calls(location);
+  }
 
   skew_index_map_clear(&requests->slot_of_id);
   skew_vector_clear(&requests->slots);

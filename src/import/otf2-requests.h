@@ -32,6 +32,7 @@ typedef struct {
   SkewIndexMap slot_of_id;
   SkewRequestLog slots;
   SkewIndices free_slots;
+  gboolean any_cancelled;
 } SkewRequests;
 
 /* Takes a process's records in their order. Sets `posted` of receives and `entry` of calls. */

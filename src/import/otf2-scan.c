@@ -17,6 +17,12 @@ enum {
   TIMESTAMP = 5,
   ATTRIBUTE_LIST = 6,
   FIRST_EVENT_TYPE = 10,
+  ENTER = 12,
+  MPI_SEND = 14,
+  MPI_ISEND = 15,
+  MPI_RECV = 18,
+  MPI_IRECV = 19,
+  MPI_COLLECTIVE_END = 23,
   LITTLE_ENDIAN_MARK = 0x42,
   BIG_ENDIAN_MARK = 0x23,
   /* As a record's length, it is followed by eight bytes; as a number's, it means "undefined". */
@@ -114,7 +120,7 @@ skip_record(const Bytes *bytes, gsize at, SkewOtf2FileKind kind)
 
 /* The end of the next event, with the time and attributes that may stand before it; or 0. */
 static inline gsize
-skip_event(const Bytes *bytes, gsize at)
+skip_event(const Bytes *bytes, gsize at, guint8 *type)
 {
   if (bytes->data[at] == TIMESTAMP)
     at += 9;
@@ -124,9 +130,21 @@ skip_event(const Bytes *bytes, gsize at)
     if (at < bytes->length && bytes->data[at] == TIMESTAMP)
       at += 9;
   }
-  return at < bytes->length && bytes->data[at] >= FIRST_EVENT_TYPE
-             ? skip_record(bytes, at, SKEW_OTF2_EVENT_FILE)
-             : 0;
+  if (at >= bytes->length || bytes->data[at] < FIRST_EVENT_TYPE)
+    return 0;
+  *type = bytes->data[at];
+  return skip_record(bytes, at, SKEW_OTF2_EVENT_FILE);
+}
+
+static void
+add_to_census(SkewCensus *census, const guint32 *of_type)
+{
+  for (int type = 0; type <= G_MAXUINT8; type++)
+    census->events += of_type[type];
+  census->slices += of_type[ENTER];
+  census->sends += of_type[MPI_SEND] + of_type[MPI_ISEND];
+  census->receives += of_type[MPI_RECV] + of_type[MPI_IRECV];
+  census->calls += of_type[MPI_COLLECTIVE_END];
 }
 
 static gboolean
@@ -150,15 +168,22 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
     return FALSE;
   bytes->big_endian = bytes->data[1] == BIG_ENDIAN_MARK;
 
-  gsize at = CHUNK_HEADER_SIZE;
+  gsize at = CHUNK_HEADER_SIZE, largest = scan->largest_record;
+  guint32 of_type[G_MAXUINT8 + 1] = {0}, n_records = 0;
   while (at < bytes->length && bytes->data[at] >= FIRST_RECORD_TYPE) {
-    gsize end = kind == SKEW_OTF2_EVENT_FILE ? skip_event(bytes, at) : skip_record(bytes, at, kind);
+    guint8 type = 0;
+    gsize end =
+        kind == SKEW_OTF2_EVENT_FILE ? skip_event(bytes, at, &type) : skip_record(bytes, at, kind);
     if (!end)
       break;
-    scan->n_records++;
-    scan->largest_record = MAX(scan->largest_record, end - at);
+    n_records++;
+    of_type[type]++;
+    largest = MAX(largest, end - at);
     at = end;
   }
+  scan->n_records += n_records;
+  scan->largest_record = largest;
+  add_to_census(&scan->census, of_type);
   if (at > CHUNK_HEADER_SIZE) {
     scan->length = offset + at;
     scan->checksum = skew_checksum(scan->checksum, bytes->data, at);

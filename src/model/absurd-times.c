@@ -2,6 +2,7 @@
 
 #include "model/duration.h"
 #include "model/error.h"
+#include "model/parallel.h"
 
 #include <glib/gi18n.h>
 
@@ -151,16 +152,51 @@ repair_edges(SkewTrace *trace, guint32 location, gint64 far)
     replace(trace, location, last, n, times[last - 1]);
 }
 
+typedef struct {
+  gint64 earliest, latest;
+} Extent;
+
+typedef struct {
+  const SkewTiming *timing;
+  Extent *extents; /* [location] */
+} Survey;
+
+static gboolean
+measure_extent(guint32 location, gpointer data, GError **error)
+{
+  Survey *survey = data;
+  const gint64 *times = survey->timing->times[location];
+  guint32 n = survey->timing->n_events[location];
+  Extent extent = {n ? times[0] : 0, n ? times[0] : 0};
+
+  for (guint32 i = 1; i < n; i++) {
+    extent.earliest = MIN(extent.earliest, times[i]);
+    extent.latest = MAX(extent.latest, times[i]);
+  }
+  survey->extents[location] = extent;
+  return TRUE;
+}
+
 gboolean
 skew_repair_absurd_times(SkewTrace *trace, GError **error)
 {
-  for (guint32 location = 0; location < trace->locations.len; location++)
+  g_autofree Extent *extents = g_new0(Extent, trace->locations.len);
+  Survey survey = {trace->original, extents};
+
+  /* A location's extent nearly always shows that there is nothing to look for. */
+  skew_parallel_for(trace->locations.len, measure_extent, &survey, NULL);
+  for (guint32 location = 0; location < trace->locations.len; location++) {
+    if (is_in_range(extents[location].earliest) && is_in_range(extents[location].latest))
+      continue;
     if (!repair_range(trace, location, error))
       return FALSE;
+    measure_extent(location, &survey, NULL);
+  }
 
-  gint64 run = measure_run(trace->original);
+  gint64 run = measure_run(trace->original), far = threshold(trace, run, SPIKE_RUNS, SPIKE_NS);
   for (guint32 location = 0; location < trace->locations.len; location++) {
-    repair_spikes(trace, location, threshold(trace, run, SPIKE_RUNS, SPIKE_NS));
+    if (extents[location].latest - extents[location].earliest > far)
+      repair_spikes(trace, location, far);
     repair_edges(trace, location, threshold(trace, run, EDGE_RUNS, EDGE_NS));
   }
   return TRUE;

@@ -154,7 +154,7 @@ gather_members(Matcher *matcher)
     collective->n_members = 0;
     total += size;
   }
-  causality->members.at = g_new(SkewMember, total);
+  causality->members.at = skew_column_new(SkewMember, total);
   causality->members.len = causality->members.capacity = total;
 
   for (guint32 location = 0; location < matcher->trace->locations.len; location++) {
@@ -238,7 +238,7 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace, SkewPro
 
   for (guint32 i = 0; i < trace->locations.len; i++)
     matcher.first_call[i + 1] = matcher.first_call[i] + trace->locations.at[i].calls.len;
-  matcher.instance_of = g_new0(guint32, matcher.first_call[trace->locations.len]);
+  matcher.instance_of = skew_column_new(guint32, matcher.first_call[trace->locations.len]);
 
   for (guint32 i = 0; i < n_series; i++)
     matcher.series[i] = (Series){.participant = SKEW_NONE, .first_mismatch = SKEW_NONE};

@@ -10,6 +10,7 @@ model_sources = files(
   'error.c',
   'index-map.c',
   'lengths.c',
+  'memory.c',
   'notices.c',
   'pairing.c',
   'parallel.c',

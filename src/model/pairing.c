@@ -8,22 +8,33 @@
 /* The sends or the receives that one location has on one channel. */
 typedef struct {
   guint32 sender, receiver, communicator, tag;
-  guint32 receives; /* a boolean */
-  guint32 location;
-  guint32 first, count; /* in the location's `by_route` */
+  guint32 location, route;
+  guint32 first, count; /* in the side's `by_route` */
+  guint64 lengths;      /* a hash of them, in order */
+  guint8 receives;
+  guint8 shuffled; /* posted in another order, or by another thread */
 } Strand;
 
 typedef SKEW_VECTOR(Strand) Strands;
 
 typedef struct {
-  guint32 *by_route[2]; /* indices of its sends, and of its receives, grouped by route */
+  guint32 next, end; /* among the certain messages */
+} Range;
+
+/* A location's sends, or its receives. Nearly every channel is plain: one thread on each side, in
+ * order and with nothing lost. Such a channel only takes a range of the messages, which each side
+ * fills in later, in parallel. */
+typedef struct {
   Strands strands;
-} Grouping;
+  Range *ranges;     /* [route]; empty unless its channel is plain */
+  guint32 *by_route; /* its indices, grouped by route; made for the first channel that is not */
+  guint32 n_unmatched, first_unmatched;
+} Side;
 
 typedef struct {
   const SkewTrace *trace;
   SkewCausality *causality;
-  Grouping *groupings; /* [location] */
+  Side (*sides)[2]; /* [location][receives] */
   SkewPairs pairs;
 } Pairer;
 
@@ -41,45 +52,73 @@ get_messages(const SkewCausality *causality, guint32 location, gboolean receives
 }
 
 static void
-group_side(Pairer *pairer, guint32 index, gboolean receives)
+find_strands(Pairer *pairer, guint32 index, gboolean receives)
 {
   const SkewLocation *location = &pairer->trace->locations.at[index];
   const SkewEndpoints *endpoints = get_endpoints(pairer->trace, index, receives);
   if (!endpoints->len)
     return;
 
-  Grouping *grouping = &pairer->groupings[index];
-  g_autofree guint32 *next = g_new0(guint32, location->routes.len);
-  for (guint32 i = 0; i < endpoints->len; i++)
-    next[endpoints->at[i].route]++;
+  Side *side = &pairer->sides[index][receives];
+  Strand *strands = side->strands.at = g_new0(Strand, location->routes.len);
+  g_autofree guint32 *posted = g_new0(guint32, location->routes.len);
+  for (const SkewEndpoint *end = endpoints->at; end < endpoints->at + endpoints->len; end++) {
+    Strand *strand = &strands[end->route];
+    guint64 lengths = (strand->lengths ^ end->bytes) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+    strand->count++;
+    strand->lengths = (lengths ^ lengths >> 29) + 1;
+    strand->shuffled |= end->posted.location != index || end->posted.event < posted[end->route];
+    posted[end->route] = end->posted.event;
+  }
 
+  side->ranges = g_new0(Range, location->routes.len);
   for (guint32 i = 0, first = 0; i < location->routes.len; i++) {
     const SkewRoute *route = &location->routes.at[i];
-    guint32 count = next[i];
-    if (count)
-      skew_vector_push(&grouping->strands,
-                       (Strand){receives ? route->peer : location->process,
-                                receives ? location->process : route->peer, route->communicator,
-                                route->tag, receives, index, first, count});
-    next[i] = first;
-    first += count;
+    Strand strand = strands[i];
+    if (strand.count)
+      strands[side->strands.len++] = (Strand){receives ? route->peer : location->process,
+                                              receives ? location->process : route->peer,
+                                              route->communicator,
+                                              route->tag,
+                                              index,
+                                              i,
+                                              first,
+                                              strand.count,
+                                              strand.lengths,
+                                              receives,
+                                              strand.shuffled};
+    first += strand.count;
   }
-
-  guint32 *messages = *get_messages(pairer->causality, index, receives) =
-      g_new(guint32, endpoints->len);
-  grouping->by_route[receives] = g_new(guint32, endpoints->len);
-  for (guint32 i = 0; i < endpoints->len; i++) {
-    grouping->by_route[receives][next[endpoints->at[i].route]++] = i;
-    messages[i] = SKEW_NONE;
-  }
+  skew_vector_trim(&side->strands);
+  *get_messages(pairer->causality, index, receives) = skew_column_new(guint32, endpoints->len);
 }
 
 static gboolean
-group_location(guint32 location, gpointer data, GError **error)
+survey_location(guint32 location, gpointer data, GError **error)
 {
-  group_side(data, location, FALSE);
-  group_side(data, location, TRUE);
+  find_strands(data, location, FALSE);
+  find_strands(data, location, TRUE);
   return TRUE;
+}
+
+static const guint32 *
+group_by_route(Pairer *pairer, guint32 location, gboolean receives)
+{
+  Side *side = &pairer->sides[location][receives];
+  if (side->by_route)
+    return side->by_route;
+
+  const SkewEndpoints *endpoints = get_endpoints(pairer->trace, location, receives);
+  guint32 *messages = *get_messages(pairer->causality, location, receives);
+  g_autofree guint32 *next = g_new0(guint32, pairer->trace->locations.at[location].routes.len);
+  for (guint32 i = 0; i < side->strands.len; i++)
+    next[side->strands.at[i].route] = side->strands.at[i].first;
+  side->by_route = g_new0(guint32, endpoints->len);
+  for (guint32 i = 0; i < endpoints->len; i++) {
+    side->by_route[next[endpoints->at[i].route]++] = i;
+    messages[i] = SKEW_NONE;
+  }
+  return side->by_route;
 }
 
 static int
@@ -96,7 +135,7 @@ compare_channels(const Strand *a, const Strand *b)
 static int
 compare_strands(const void *left, const void *right)
 {
-  const Strand *a = left, *b = right;
+  const Strand *a = *(const Strand *const *)left, *b = *(const Strand *const *)right;
   int order = compare_channels(a, b);
   return order ? order : SKEW_COMPARE(a->location, b->location);
 }
@@ -107,7 +146,7 @@ add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
   const SkewEndpoint *endpoints =
       get_endpoints(pairer->trace, strand->location, strand->receives)->at;
   const guint32 *indices =
-      pairer->groupings[strand->location].by_route[strand->receives] + strand->first;
+      group_by_route(pairer, strand->location, strand->receives) + strand->first;
   guint32 *messages = *get_messages(pairer->causality, strand->location, strand->receives);
   SkewEnds *ends = strand->receives ? &channel->receives : &channel->sends;
 
@@ -120,31 +159,56 @@ add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
   }
 }
 
+/* Returns FALSE, and does nothing, unless these two make a plain channel. */
+static gboolean
+pair_plainly(Pairer *pairer, const Strand *a, const Strand *b)
+{
+  if (a->receives == b->receives || a->shuffled || b->shuffled ||
+      (pairer->trace->loses_records && (a->count != b->count || a->lengths != b->lengths)))
+    return FALSE;
+
+  Range range = {pairer->pairs.certain.len, pairer->pairs.certain.len + MIN(a->count, b->count)};
+  pairer->sides[a->location][a->receives].ranges[a->route] = range;
+  pairer->sides[b->location][b->receives].ranges[b->route] = range;
+  pairer->pairs.certain.len = range.end;
+  return TRUE;
+}
+
 static gboolean
 pair_channels(Pairer *pairer, SkewProgress *progress, GError **error)
 {
-  Strands strands = {0};
+  SKEW_VECTOR(const Strand *) strands = {0};
   SkewChannel channel = {0};
+  guint32 n_ends[2] = {0};
   gboolean running = TRUE;
 
   for (guint32 location = 0; location < pairer->trace->locations.len; location++) {
-    Strands *own = &pairer->groupings[location].strands;
-    for (guint32 i = 0; i < own->len; i++)
-      skew_vector_push(&strands, own->at[i]);
-    skew_vector_clear(own);
+    for (int receives = 0; receives < 2; receives++) {
+      const Strands *own = &pairer->sides[location][receives].strands;
+      n_ends[receives] += get_endpoints(pairer->trace, location, receives)->len;
+      for (guint32 i = 0; i < own->len; i++)
+        skew_vector_push(&strands, &own->at[i]);
+    }
   }
   skew_vector_sort(&strands, compare_strands);
+  skew_vector_reserve(&pairer->pairs.certain, MIN(n_ends[0], n_ends[1]) + 1);
 
-  for (guint32 i = 0; running && i < strands.len;) {
-    const Strand *first = &strands.at[i];
-    channel.sender = first->sender;
-    channel.receiver = first->receiver;
-    channel.tag = first->tag;
-    channel.sends.len = channel.receives.len = 0;
-    while (i < strands.len && compare_channels(first, &strands.at[i]) == 0)
-      add_strand(pairer, &channel, &strands.at[i++]);
-    skew_channel_pair(&channel, &pairer->pairs);
-    running = skew_progress_advance(progress, channel.sends.len, error);
+  for (guint32 i = 0, end = 0; running && i < strands.len; i = end) {
+    const Strand *first = strands.at[i];
+    guint32 n_sends = 0;
+    for (; end < strands.len && compare_channels(first, strands.at[end]) == 0; end++)
+      n_sends += strands.at[end]->receives ? 0 : strands.at[end]->count;
+
+    if (end != i + 2 || !pair_plainly(pairer, first, strands.at[i + 1])) {
+      channel.sender = first->sender;
+      channel.receiver = first->receiver;
+      channel.tag = first->tag;
+      channel.sends.len = channel.receives.len = 0;
+      for (guint32 j = i; j < end; j++)
+        add_strand(pairer, &channel, strands.at[j]);
+      skew_channel_pair(&channel, &pairer->pairs);
+    }
+    running = skew_progress_advance(progress, n_sends, error);
   }
 
   g_free(strands.at);
@@ -179,30 +243,57 @@ join_messages(Pairer *pairer)
   }
 }
 
-/* Turns the channels' indices into those of the joined array. Returns how many have none. */
-static guint64
-finish_side(Pairer *pairer, gboolean receives)
+/* Fills in the plain channels, and turns the others' indices into those of the joined array. */
+static inline void
+finish_side(Pairer *pairer, guint32 location, gboolean receives)
 {
-  SkewCausality *causality = pairer->causality;
+  const SkewEndpoints *endpoints = get_endpoints(pairer->trace, location, receives);
+  Side *side = &pairer->sides[location][receives];
+  guint32 *indices = *get_messages(pairer->causality, location, receives);
+  guint32 n_ambiguous = pairer->causality->n_ambiguous;
+  SkewMessage *messages = pairer->causality->messages;
+
+  for (guint32 i = 0, n = endpoints->len; i < n; i++) {
+    Range *range = &side->ranges[endpoints->at[i].route];
+    if (G_LIKELY(range->next < range->end)) {
+      SkewMessage *message = &messages[indices[i] = n_ambiguous + range->next++];
+      *(receives ? &message->receive : &message->send) =
+          (SkewEventRef){location, endpoints->at[i].event};
+    } else if (side->by_route && indices[i] != SKEW_NONE) {
+      indices[i] = indices[i] & SKEW_AMBIGUOUS_BIT ? indices[i] ^ SKEW_AMBIGUOUS_BIT
+                                                   : indices[i] + n_ambiguous;
+    } else {
+      indices[i] = SKEW_NONE;
+      if (!side->n_unmatched++)
+        side->first_unmatched = endpoints->at[i].event;
+    }
+  }
+}
+
+static gboolean
+finish_location(guint32 location, gpointer data, GError **error)
+{
+  finish_side(data, location, FALSE);
+  finish_side(data, location, TRUE);
+  return TRUE;
+}
+
+static guint64
+report_unmatched(Pairer *pairer, gboolean receives)
+{
+  SkewNoticeKind kind = receives ? SKEW_NOTICE_UNMATCHED_RECEIVE : SKEW_NOTICE_UNMATCHED_SEND;
   g_autofree char *example = NULL;
   guint64 unmatched = 0;
 
-  for (guint32 location = 0; location < causality->n_locations; location++) {
-    const SkewEndpoints *endpoints = get_endpoints(pairer->trace, location, receives);
-    guint32 *messages = *get_messages(causality, location, receives);
-    for (guint32 i = 0; i < endpoints->len; i++) {
-      if (messages[i] != SKEW_NONE)
-        messages[i] = messages[i] & SKEW_AMBIGUOUS_BIT ? messages[i] ^ SKEW_AMBIGUOUS_BIT
-                                                       : messages[i] + causality->n_ambiguous;
-      else if (!unmatched++)
-        example = skew_trace_dup_event_text(pairer->trace,
-                                            (SkewEventRef){location, endpoints->at[i].event});
-    }
+  for (guint32 location = 0; location < pairer->trace->locations.len; location++) {
+    const Side *side = &pairer->sides[location][receives];
+    unmatched += side->n_unmatched;
+    if (side->n_unmatched && !example)
+      example =
+          skew_trace_dup_event_text(pairer->trace, (SkewEventRef){location, side->first_unmatched});
   }
   if (example)
-    skew_notices_add(&causality->notices,
-                     receives ? SKEW_NOTICE_UNMATCHED_RECEIVE : SKEW_NOTICE_UNMATCHED_SEND,
-                     unmatched, "%s", example);
+    skew_notices_add(&pairer->causality->notices, kind, unmatched, "%s", example);
   return unmatched;
 }
 
@@ -213,25 +304,29 @@ skew_pair_messages(SkewCausality *causality, const SkewTrace *trace, SkewProgres
   Pairer pairer = {
       .trace = trace,
       .causality = causality,
-      .groupings = g_new0(Grouping, trace->locations.len),
+      .sides = g_malloc0_n(trace->locations.len, sizeof *pairer.sides),
       .pairs = {.trace = trace,
                 .causality = causality,
                 .lost_sends = g_new0(gboolean, trace->processes.len)},
   };
 
-  skew_parallel_for(trace->locations.len, group_location, &pairer, NULL);
+  skew_parallel_for(trace->locations.len, survey_location, &pairer, NULL);
   gboolean paired = pair_channels(&pairer, progress, error);
   if (paired) {
     join_messages(&pairer);
-    causality->n_unmatched_sends = finish_side(&pairer, FALSE);
-    causality->n_unmatched_receives = finish_side(&pairer, TRUE);
+    skew_parallel_for(trace->locations.len, finish_location, &pairer, NULL);
+    causality->n_unmatched_sends = report_unmatched(&pairer, FALSE);
+    causality->n_unmatched_receives = report_unmatched(&pairer, TRUE);
   }
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
-    g_free(pairer.groupings[i].by_route[0]);
-    g_free(pairer.groupings[i].by_route[1]);
+    for (Side *side = pairer.sides[i]; side < pairer.sides[i] + 2; side++) {
+      g_free(side->strands.at);
+      g_free(side->ranges);
+      g_free(side->by_route);
+    }
   }
-  g_free(pairer.groupings);
+  g_free(pairer.sides);
   g_clear_pointer(&pairer.pairs.thread_order, skew_thread_order_free);
   g_free(pairer.pairs.certain.at);
   g_free(pairer.pairs.ambiguous.at);

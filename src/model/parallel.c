@@ -55,9 +55,16 @@ run_pieces(gpointer data)
 gboolean
 skew_parallel_for(guint32 count, SkewParallelFunc func, gpointer data, GError **error)
 {
+  return skew_parallel_for_at_most(MAX_THREADS, count, func, data, error);
+}
+
+gboolean
+skew_parallel_for_at_most(guint max_threads, guint32 count, SkewParallelFunc func, gpointer data,
+                          GError **error)
+{
   Work work = {.func = func, .data = data, .count = count, .failed_index = count};
   GThread *threads[MAX_THREADS];
-  guint wanted = MIN(count_threads(), count), started = 0;
+  guint wanted = MIN(count_threads(), MIN(max_threads, count)), started = 0;
 
   g_mutex_init(&work.lock);
   /* Where threads are rationed, fewer do the same work. */

@@ -9,5 +9,9 @@ typedef gboolean (*SkewParallelFunc)(guint32 index, gpointer data, GError **erro
  * of the lowest index is given, so the outcome does not depend on the number of threads. */
 gboolean skew_parallel_for(guint32 count, SkewParallelFunc func, gpointer data, GError **error);
 
+/* The same on no more than `max_threads`, for pieces that each take much memory or little time. */
+gboolean skew_parallel_for_at_most(guint max_threads, guint32 count, SkewParallelFunc func,
+                                   gpointer data, GError **error);
+
 /* 0, the default, means SKEWSCOPE_THREADS if that is set, or else one thread a core. */
 void skew_parallel_set_threads(guint threads);

@@ -20,6 +20,17 @@ skew_recorder_init(SkewRecorder *recorder, SkewBuilder *builder, guint32 locatio
   };
 }
 
+void
+skew_recorder_reserve(SkewRecorder *recorder, const SkewCensus *census)
+{
+  SkewLocation *location = recorder->location;
+  skew_vector_reserve(&recorder->times, MIN(census->events, SKEW_MAX_EVENTS));
+  skew_vector_reserve(&location->kinds, MIN(census->events, SKEW_MAX_EVENTS));
+  skew_vector_reserve(&location->sends, MIN(census->sends, SKEW_MAX_EVENTS));
+  skew_vector_reserve(&location->receives, MIN(census->receives, SKEW_MAX_EVENTS));
+  skew_vector_reserve(&location->calls, MIN(census->calls, SKEW_MAX_EVENTS));
+}
+
 gboolean
 skew_recorder_check_limits(const SkewRecorder *recorder, GError **error)
 {
@@ -117,13 +128,14 @@ static void
 add_endpoint(SkewRecorder *recorder, SkewEndpoints *endpoints, SkewRoute route, guint64 bytes)
 {
   guint32 event = recorder->times.len - 1;
-  guint32 *index = skew_index_map_insert(&recorder->routes,
-                                         (guint64)route.peer << 32 | route.communicator, route.tag);
-  if (*index == SKEW_NONE) {
-    *index = recorder->location->routes.len;
+  guint64 key = (guint64)route.peer << 32 | route.communicator;
+  guint32 index = skew_index_map_get(&recorder->routes, key, route.tag);
+  if (G_UNLIKELY(index == SKEW_NONE)) {
+    index = *skew_index_map_insert(&recorder->routes, key, route.tag) =
+        recorder->location->routes.len;
     skew_vector_push(&recorder->location->routes, route);
   }
-  skew_vector_push(endpoints, (SkewEndpoint){event, *index, {recorder->index, event}, bytes});
+  skew_vector_push(endpoints, (SkewEndpoint){event, index, {recorder->index, event}, bytes});
 }
 
 void

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "model/builder.h"
+#include "model/census.h"
 #include "model/index-map.h"
 
 typedef struct {
@@ -20,6 +21,9 @@ typedef struct {
 } SkewRecorder;
 
 void skew_recorder_init(SkewRecorder *recorder, SkewBuilder *builder, guint32 location);
+
+/* Makes room for what the location is known to hold. */
+void skew_recorder_reserve(SkewRecorder *recorder, const SkewCensus *census);
 
 /* Fails if the location has passed a limit. Readers call it at least every million events. */
 gboolean skew_recorder_check_limits(const SkewRecorder *recorder, GError **error);

@@ -2,7 +2,8 @@
  * element type, which matters at a hundred million rows. A zeroed vector is empty and valid. */
 #pragma once
 
-#include <glib.h>
+#include "model/memory.h"
+
 #include <stdlib.h>
 
 /* An index that refers to nothing. */
@@ -26,6 +27,13 @@
   G_STMT_END
 
 #define skew_vector_last(vector) ((vector)->at[(vector)->len - 1])
+
+/* Makes room for `n` elements in all, which spares the copies of growing. */
+#define skew_vector_reserve(vector, n)                                                             \
+  ((n) > (vector)->capacity ? (void)((vector)->capacity = (n),                                     \
+                                     (vector)->at = skew_memory_resize_column(                     \
+                                         (vector)->at, (vector)->capacity, sizeof *(vector)->at))  \
+                            : (void)0)
 
 /* Gives back the room that was reserved for growing. */
 #define skew_vector_trim(vector)                                                                   \

@@ -1,5 +1,6 @@
 #include "config.h"
 
+#include "model/memory.h"
 #include "ui/application.h"
 
 #include <glib/gi18n.h>
@@ -8,6 +9,7 @@
 int
 main(int argc, char **argv)
 {
+  skew_memory_tune();
   setlocale(LC_ALL, "");
   bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
