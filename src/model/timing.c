@@ -2,6 +2,11 @@
 
 #include "model/parallel.h"
 
+#include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_SIZE ((gsize)2 << 20)
+
 SkewTiming *
 skew_timing_new(guint32 n_locations)
 {
@@ -12,42 +17,83 @@ skew_timing_new(guint32 n_locations)
   return timing;
 }
 
-static gboolean
-unshare_column(guint32 location, gpointer data, GError **error)
+SkewTiming *
+skew_timing_new_blank(const SkewTiming *like)
 {
-  SkewTiming *copy = data;
-  copy->times[location] =
-      g_memdup2(copy->times[location], copy->n_events[location] * sizeof(gint64));
+  SkewTiming *timing = skew_timing_new(like->n_locations);
+  gsize n_events = 0;
+
+  for (guint32 location = 0; location < like->n_locations; location++)
+    n_events += like->n_events[location];
+  /* Touching small pages for the first time costs more than computing the times on them. */
+  gsize size = (n_events + 1) * sizeof(gint64);
+  timing->block = g_aligned_alloc(1, size, size < HUGE_PAGE_SIZE ? sizeof(gint64) : HUGE_PAGE_SIZE);
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE_SIZE)
+    madvise(timing->block, size - size % HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+#endif
+  gint64 *next = timing->block;
+  for (guint32 location = 0; location < like->n_locations; location++) {
+    timing->n_events[location] = like->n_events[location];
+    timing->times[location] = next;
+    next += like->n_events[location];
+  }
+  return timing;
+}
+
+static gboolean
+copy_column(guint32 location, gpointer data, GError **error)
+{
+  const SkewTiming *const *from_and_to = data;
+  if (from_and_to[0]->n_events[location])
+    memcpy(from_and_to[1]->times[location], from_and_to[0]->times[location],
+           from_and_to[0]->n_events[location] * sizeof(gint64));
   return TRUE;
 }
 
 SkewTiming *
 skew_timing_new_copy(const SkewTiming *timing)
 {
-  SkewTiming *copy = skew_timing_new(timing->n_locations);
-  for (guint32 location = 0; location < timing->n_locations; location++) {
-    copy->n_events[location] = timing->n_events[location];
-    copy->times[location] = timing->times[location];
-  }
+  SkewTiming *copy = skew_timing_new_blank(timing);
   copy->start = timing->start;
   copy->end = timing->end;
-  skew_parallel_for(copy->n_locations, unshare_column, copy, NULL);
+  skew_parallel_for(copy->n_locations, copy_column, (const SkewTiming *[]){timing, copy}, NULL);
   return copy;
+}
+
+typedef struct {
+  gint64 start, end;
+} Extent;
+
+typedef struct {
+  const SkewTiming *timing;
+  Extent *extents; /* [location] */
+} Sealing;
+
+static gboolean
+measure_column(guint32 location, gpointer data, GError **error)
+{
+  const Sealing *sealing = data;
+  const gint64 *times = sealing->timing->times[location];
+  Extent extent = {G_MAXINT64, G_MININT64};
+
+  for (guint32 event = 0, n = sealing->timing->n_events[location]; event < n; event++)
+    extent = (Extent){MIN(extent.start, times[event]), MAX(extent.end, times[event])};
+  sealing->extents[location] = extent;
+  return TRUE;
 }
 
 void
 skew_timing_seal(SkewTiming *timing)
 {
-  gint64 start = G_MAXINT64, end = G_MININT64;
-  for (guint32 location = 0; location < timing->n_locations; location++) {
-    const gint64 *times = timing->times[location];
-    for (guint32 event = 0, n = timing->n_events[location]; event < n; event++) {
-      start = MIN(start, times[event]);
-      end = MAX(end, times[event]);
-    }
-  }
-  timing->start = start <= end ? start : 0;
-  timing->end = start <= end ? end : 0;
+  g_autofree Extent *extents = g_new0(Extent, timing->n_locations);
+  Extent all = {G_MAXINT64, G_MININT64};
+
+  skew_parallel_for(timing->n_locations, measure_column, &(Sealing){timing, extents}, NULL);
+  for (guint32 i = 0; i < timing->n_locations; i++)
+    all = (Extent){MIN(all.start, extents[i].start), MAX(all.end, extents[i].end)};
+  timing->start = all.start <= all.end ? all.start : 0;
+  timing->end = all.start <= all.end ? all.end : 0;
 }
 
 SkewTiming *
@@ -60,8 +106,9 @@ static void
 clear_timing(gpointer data)
 {
   SkewTiming *timing = data;
-  for (guint32 location = 0; location < timing->n_locations; location++)
+  for (guint32 location = 0; !timing->block && location < timing->n_locations; location++)
     g_free(timing->times[location]);
+  g_aligned_free(timing->block);
   g_free(timing->times);
   g_free(timing->n_events);
 }

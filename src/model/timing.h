@@ -18,10 +18,13 @@ typedef struct {
   guint32 *n_events; /* [location] */
   gint64 **times;    /* [location][event]; may step backwards */
   gint64 start, end; /* the earliest and the latest time, once sealed; users count from `start` */
+  gint64 *block;     /* holds all columns, unless they were handed over one by one */
 } SkewTiming;
 
 /* A timing without events, whose columns the caller sets and thereby hands over. */
 SkewTiming *skew_timing_new(guint32 n_locations);
+/* One for the same events, whose times are yet to be written. */
+SkewTiming *skew_timing_new_blank(const SkewTiming *like);
 /* A writable copy. */
 SkewTiming *skew_timing_new_copy(const SkewTiming *timing);
 void skew_timing_seal(SkewTiming *timing);

@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "sync/fit.h"
+#include "sync/fitted.h"
 
 /* Events that were kept from falling behind their predecessor. */
 typedef struct {
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct SkewAlignedTimes {
   guint32 n_locations;
   SkewAlignedLocation *locations;
-  SkewFit *fit; /* after skew_fit_keep_only_curves(); NULL if none was applied */
+  SkewFitted *fitted; /* NULL unless the clocks were fitted */
 } SkewAlignedTimes;
 
 /* At first nothing has moved. */
@@ -31,10 +31,7 @@ void skew_aligned_times_free(SkewAlignedTimes *aligned);
 gint64 skew_aligned_times_get(const SkewAlignedTimes *aligned, const SkewTiming *recorded,
                               SkewEventRef event);
 
-/* The aligned time of a stamp of `clock` from which the steps were taken out. */
-static inline gint64
-skew_fit_apply_curve(const SkewFit *fit, const SkewFitClock *clock, gint64 time, __int128 move)
-{
-  double own = (double)(time - clock->origin) * fit->tick;
-  return skew_clamp_time(time + move - skew_fit_to_ticks(fit, skew_fit_get_curve(clock, own)));
-}
+/* Writes the times of a location whose move is set, and notes its holds. Several threads may do so
+ * for different locations. */
+void skew_aligned_times_fill(SkewAlignedTimes *aligned, const SkewTiming *recorded,
+                             guint32 location, gint64 *times);

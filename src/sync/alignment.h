@@ -7,7 +7,7 @@
 #include "sync/settings.h"
 
 /* Returns a new, unsealed timing, and in `clocks` what was found out, if the settings fit any. It
- * notes what it does in `aligned`, which is new. */
+ * notes what it does in `aligned`, which is new but for a fit that suits the settings. */
 SkewTiming *skew_align(const SkewTrace *trace, const SkewCausality *causality,
                        const SkewSettings *settings, SkewAlignedTimes *aligned, SkewClocks **clocks,
                        SkewProgress *progress, GError **error);

@@ -1,5 +1,9 @@
 #include "sync/constraint-limits.h"
 
+#include "model/parallel.h"
+
+#define COLLECTIVES_PER_PIECE 256
+
 /* Ceilings are floors in negated time, so one piece of code finds both. */
 #define NO_LIMIT (-SKEW_TIME_MAX - 1)
 
@@ -69,10 +73,9 @@ limit_scan(SkewLimits *limits, const SkewCollective *collective, guint32 *n_know
   }
 }
 
-gint64
-skew_limits_get_of_member(SkewLimits *limits, guint32 member, gboolean ceiling)
+static void
+work_out(SkewLimits *limits, guint32 index, guint32 member, gboolean ceiling)
 {
-  guint32 index = limits->schedule->collective_of[member];
   const SkewCollective *collective = &limits->causality->collectives.at[index];
 
   if (collective->operation == SKEW_OPERATION_SCAN) {
@@ -81,5 +84,30 @@ skew_limits_get_of_member(SkewLimits *limits, guint32 member, gboolean ceiling)
     limit_all(limits, collective, ceiling);
     limits->n_known[index] = collective->n_members;
   }
+}
+
+static gboolean
+fix_piece(guint32 piece, gpointer data, GError **error)
+{
+  SkewLimits *limits = data;
+  guint32 first = piece * COLLECTIVES_PER_PIECE;
+
+  for (guint32 i = first;
+       i < MIN(first + COLLECTIVES_PER_PIECE, limits->causality->collectives.len); i++)
+    work_out(limits, i, limits->causality->collectives.at[i].first_member, TRUE);
+  return TRUE;
+}
+
+void
+skew_limits_fix_ceilings(SkewLimits *limits)
+{
+  skew_parallel_for(limits->causality->collectives.len / COLLECTIVES_PER_PIECE + 1, fix_piece,
+                    limits, NULL);
+}
+
+gint64
+skew_limits_get_of_member(SkewLimits *limits, guint32 member, gboolean ceiling)
+{
+  work_out(limits, limits->schedule->collective_of[member], member, ceiling);
   return ceiling ? -limits->of_member[member] : limits->of_member[member];
 }

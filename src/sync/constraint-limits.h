@@ -20,6 +20,9 @@ void skew_limits_init(SkewLimits *limits, const SkewCausality *causality,
                       const SkewSchedule *schedule, const SkewTiming *timing, gint64 min_delay);
 void skew_limits_clear(SkewLimits *limits);
 
+/* Works out all ceilings on the times as they are now. After that, threads may share it. */
+void skew_limits_fix_ceilings(SkewLimits *limits);
+
 gint64 skew_limits_get_of_member(SkewLimits *limits, guint32 member, gboolean ceiling);
 
 /* For a receive or an exit. */

@@ -7,17 +7,36 @@ SkewCorrection *
 skew_correction_new(const SkewTrace *trace, const SkewCausality *causality,
                     const SkewSettings *settings, SkewProgress *progress, GError **error)
 {
+  return skew_correction_new_from(NULL, trace, causality, settings, progress, error);
+}
+
+SkewCorrection *
+skew_correction_new_from(const SkewCorrection *previous, const SkewTrace *trace,
+                         const SkewCausality *causality, const SkewSettings *settings,
+                         SkewProgress *progress, GError **error)
+{
+  const SkewFitted *fitted = previous ? previous->aligned->fitted : NULL;
   g_autoptr(SkewCorrection) correction = g_atomic_rc_box_new0(SkewCorrection);
   correction->settings = skew_settings_new_copy(settings);
   correction->aligned = skew_aligned_times_new(trace->locations.len);
+  if (fitted && skew_fitted_suits(fitted, previous->settings, settings))
+    correction->aligned->fitted = skew_fitted_ref(fitted);
   correction->timing = skew_align(trace, causality, settings, correction->aligned,
                                   &correction->clocks, progress, error);
 
   if (!correction->timing)
     return NULL;
-  if (settings->logical != SKEW_LOGICAL_NONE) {
-    correction->checkpoints =
-        skew_run_logical_clock(trace, causality, settings, correction->timing, progress, error);
+  if (skew_logical_clock_is_needed(trace, causality, settings, correction->timing)) {
+    /* Kaira's own synchronization knows only messages. */
+    gboolean with_net = settings->logical != SKEW_LOGICAL_SLC;
+    correction->schedule =
+        previous && previous->schedule && previous->schedule->with_net == with_net
+            ? skew_schedule_ref(previous->schedule)
+            : skew_schedule_new(trace, causality, with_net, progress, error);
+    if (!correction->schedule)
+      return NULL;
+    correction->checkpoints = skew_run_logical_clock(
+        trace, causality, settings, correction->schedule, correction->timing, progress, error);
     if (!correction->checkpoints)
       return NULL;
   }
@@ -39,6 +58,7 @@ clear_correction(gpointer data)
   g_clear_pointer(&correction->timing, skew_timing_unref);
   g_clear_pointer(&correction->clocks, skew_clocks_free);
   g_clear_pointer(&correction->checkpoints, skew_checkpoints_free);
+  g_clear_pointer(&correction->schedule, skew_schedule_unref);
   skew_aligned_times_free(correction->aligned);
 }
 

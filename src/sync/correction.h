@@ -13,7 +13,8 @@ typedef struct {
   SkewClocks *clocks; /* NULL unless the alignment is one that fits them */
   /* For skew_correction_get_moves(). */
   struct SkewAlignedTimes *aligned;
-  struct SkewCheckpoints *checkpoints; /* NULL without a logical clock */
+  struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work to do */
+  struct SkewSchedule *schedule;       /* likewise; for the next correction */
 } SkewCorrection;
 
 /* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other
@@ -21,6 +22,12 @@ typedef struct {
 SkewCorrection *skew_correction_new(const SkewTrace *trace, const SkewCausality *causality,
                                     const SkewSettings *settings, SkewProgress *progress,
                                     GError **error);
+/* The same result, sooner where the clock fit of `previous` still holds. That is a correction of
+ * the same trace, or NULL. */
+SkewCorrection *skew_correction_new_from(const SkewCorrection *previous, const SkewTrace *trace,
+                                         const SkewCausality *causality,
+                                         const SkewSettings *settings, SkewProgress *progress,
+                                         GError **error);
 SkewCorrection *skew_correction_ref(const SkewCorrection *correction);
 void skew_correction_unref(SkewCorrection *correction);
 

@@ -41,6 +41,7 @@ typedef struct {
 static void
 shift_events(SkewFit *fit, const SkewFitClock *clock, const SkewStep *step, gint64 ticks)
 {
+  fit->is_sifted = FALSE;
   for (guint32 i = 0; i < clock->locations.len && ticks; i++) {
     gint64 *times = fit->timing->times[clock->locations.at[i]];
     for (guint32 event = step->cuts[i]; event < fit->timing->n_events[clock->locations.at[i]];

@@ -221,7 +221,7 @@ note_assumptions(const SkewFit *fit, SkewClocks *clocks)
   }
   for (guint32 i = 0; i < fit->n_clocks; i++)
     clocks->looks_skewed |= is_further_off_than(&clocks->clocks.at[i], FAR_OFF_NS);
-  clocks->assumed_delay_ns = round_ns(fit->assumed_delay);
+  clocks->assumed_delay_ns = round_ns(fit->usual_delay);
 }
 
 SkewClocks *

@@ -10,7 +10,7 @@ typedef struct {
   gint64 zero;       /* the corrected time at which that is 0 */
 } SkewGroup;
 
-/* `groups` holds one for each anchor. The result is not yet marked as applied, and names no
- * contradictions. */
+/* `groups` holds one for each anchor. The result is not yet marked as applied, names no
+ * contradictions, and leaves the minimum delay out of the assumed one. */
 SkewClocks *skew_fit_describe(const SkewFit *fit, const SkewGroup *groups,
                               const guint32 *clock_of_process);

@@ -1,8 +1,8 @@
 #include "sync/estimation.h"
 
+#include "sync/bounds.h"
 #include "sync/curves.h"
 #include "sync/cuts.h"
-#include "sync/evidence.h"
 #include "sync/hubs.h"
 #include "sync/model-choice.h"
 #include "sync/one-way.h"
@@ -19,13 +19,19 @@
 
 /* Which bounds are tightest depends on the estimate, so each fit gathers them anew. */
 static void
-refit(SkewFit *fit, guint32 n_knots, SkewAim aim)
+gather_and_solve(SkewFit *fit, SkewGathering how, guint32 n_knots, SkewAim aim)
 {
-  skew_fit_gather_bounds(fit, FALSE);
+  skew_fit_gather_bounds(fit, how);
   skew_fit_press_one_way_links(fit);
   skew_fit_place_knots(fit, n_knots);
   skew_fit_solve(fit, aim);
   skew_progress_advance(fit->progress, 1, NULL);
+}
+
+static void
+refit(SkewFit *fit, guint32 n_knots, SkewAim aim)
+{
+  gather_and_solve(fit, SKEW_GATHER_TIGHTEST, n_knots, aim);
 }
 
 static guint32
@@ -69,10 +75,7 @@ add_steps_at_violations(SkewFit *fit)
 
   if (!n_violations || !are_few(fit, n_violations))
     return FALSE;
-  skew_fit_gather_bounds(fit, TRUE);
-  skew_fit_press_one_way_links(fit);
-  skew_fit_place_knots(fit, SKEW_MAX_KNOTS);
-  skew_fit_solve(fit, SKEW_AIM_SUPPLE);
+  gather_and_solve(fit, SKEW_GATHER_EACH_VIOLATION, SKEW_MAX_KNOTS, SKEW_AIM_SUPPLE);
   return skew_fit_add_steps_at_jumps(fit);
 }
 
@@ -128,13 +131,28 @@ polish(SkewFit *fit)
 {
   for (int i = 0; i < MAX_POLISHES; i++) {
     guint32 n_known = count_violations(fit);
-    skew_fit_gather_bounds(fit, FALSE);
+    skew_fit_gather_bounds(fit, SKEW_GATHER_TIGHTEST);
     skew_fit_press_one_way_links(fit);
     if (i >= 2 && count_violations(fit) <= n_known)
       break;
     skew_fit_favour_tightest(fit);
     skew_fit_solve(fit, SKEW_AIM_CENTRE);
   }
+}
+
+/* The tightest bounds are only known once the clocks roughly are, a collective's least of all.
+ * Until then links may seem one-way, and a guess that ignores the minimum delay holds for any. */
+static void
+guess(SkewFit *fit, guint32 n_knots)
+{
+  double least_delay = fit->least_delay;
+  gboolean assumes_delay = fit->assumes_delay;
+
+  fit->least_delay = 0;
+  for (int i = 0; i < (fit->causality->collectives.len ? 2 : 1); i++)
+    gather_and_solve(fit, SKEW_GATHER_ROUGHLY, n_knots, SKEW_AIM_CENTRE);
+  fit->least_delay = least_delay;
+  fit->assumes_delay = assumes_delay;
 }
 
 double
@@ -146,9 +164,8 @@ skew_fit_estimate(SkewFit *fit, SkewAlign align)
   skew_fit_sample_crowds(fit);
   if (automatic && skew_fit_add_visible_steps(fit))
     settle_steps(fit);
-  /* A collective's tightest members are only known once the clocks roughly are. */
-  for (int i = 0; i < (fit->causality->collectives.len ? 3 : 2); i++)
-    refit(fit, n_knots, SKEW_AIM_CENTRE);
+  guess(fit, n_knots);
+  refit(fit, n_knots, SKEW_AIM_CENTRE);
   if (automatic && !is_explained(fit)) {
     search_steps(fit);
   } else if (!automatic && skew_fit_is_strained(fit, 0.9)) {

@@ -1,358 +1,267 @@
 #include "sync/evidence.h"
 
+#include "model/parallel.h"
+#include "sync/dial.h"
 #include "sync/hubs.h"
+#include "sync/sampling.h"
 
-#include <math.h>
+/* Of messages, or of members of collectives. */
+#define PIECE_SIZE (1 << 17)
+/* The events of neighbouring links lie far apart in memory. */
+#define PREFETCH_DISTANCE 16
 
-/* A location's run is divided this often by time and again by its events, so that both a burst and
- * a quiet stretch get their share of windows. */
-#define N_WINDOWS 64
-/* Neighbouring windows are merged until no more bounds than this remain. */
-#define MAX_BOUNDS 40000
-#define MAX_MERGES 7
-#define MAX_SINGLES 200
-/* Slacks that differ by less than this are equally tight. */
-#define LEAST_TELLING_NS 500
-
-/* The latest entry or the earliest exit, and the runner-up among those on another clock. */
+/* Some neighbouring links, or collectives. */
 typedef struct {
-  struct {
-    SkewEventRef event;
-    guint32 clock;
-    double rank;
-  } best, second;
-} Extreme;
+  gboolean of_links;
+  guint32 first, end;
+  guint32 first_crowd;
+} Piece;
 
-#define NO_EXTREME                                                                                 \
-  ((Extreme){{.clock = SKEW_NONE, .rank = -INFINITY}, {.clock = SKEW_NONE, .rank = -INFINITY}})
+typedef SKEW_VECTOR(Piece) Pieces;
 
-static void
-offer(Extreme *extreme, const SkewFit *fit, SkewEventRef event, double sign)
+typedef struct {
+  SkewEventRef cause, effect;
+  double delay;
+} Finding;
+
+typedef SKEW_VECTOR(Finding) Findings;
+
+/* One thread's way through a piece. It reports to `func`, or else keeps the tightest. */
+typedef struct {
+  const SkewFit *fit;
+  guint32 stride;
+  SkewEvidenceFunc *func;
+  gpointer data;
+  SkewDial *dials;                         /* [location] */
+  SKEW_VECTOR(SkewReading) entries, exits; /* [member] of the collective at hand */
+  SkewIndexMap slots;
+  Findings findings;
+} Walk;
+
+static Pieces
+list_pieces(const SkewFit *fit)
 {
-  guint32 clock = fit->clock_of[event.location];
-  double rank = sign * skew_fit_get_aligned_time(fit, event);
+  const SkewCausality *causality = fit->causality;
+  /* Each piece sets up a dial for every location. */
+  guint64 size = MAX(PIECE_SIZE, (guint64)16 * fit->timing->n_locations);
+  Pieces pieces = {0};
 
-  if (rank > extreme->best.rank) {
-    if (clock != extreme->best.clock)
-      extreme->second = extreme->best;
-    extreme->best = (__typeof__(extreme->best)){event, clock, rank};
-  } else if (clock != extreme->best.clock && rank > extreme->second.rank) {
-    extreme->second = (__typeof__(extreme->best)){event, clock, rank};
+  for (guint64 first = 0; first < causality->n_links; first += size)
+    skew_vector_push(&pieces, (Piece){TRUE, first, MIN(first + size, causality->n_links)});
+  for (guint32 end = 0, crowd = 0; end < causality->collectives.len;) {
+    guint32 first = end;
+    while (crowd < fit->crowds.len && fit->crowds.at[crowd].collective < first)
+      crowd++;
+    for (guint64 n_members = 0; end < causality->collectives.len && n_members < size; end++)
+      n_members += causality->collectives.at[end].n_members;
+    skew_vector_push(&pieces, (Piece){FALSE, first, end, crowd});
+  }
+  return pieces;
+}
+
+static inline SkewReading
+read_event(const Walk *walk, guint32 location, guint32 event)
+{
+  return skew_dial_read(&walk->dials[location], walk->fit, (SkewEventRef){location, event});
+}
+
+static inline void
+report(Walk *walk, const SkewReading *cause, const SkewReading *effect, gboolean is_message)
+{
+  if (walk->func) {
+    walk->func(cause->event, effect->event, is_message, walk->data);
+    return;
+  }
+  guint64 clocks = (guint64)cause->clock << 32 | effect->clock,
+          within = cause->window | (cause->n_steps + effect->n_steps) << 8;
+  guint32 slot = skew_index_map_get(&walk->slots, clocks, within);
+  Finding finding = {cause->event, effect->event, effect->aligned - cause->aligned};
+
+  if (G_UNLIKELY(slot == SKEW_NONE)) {
+    *skew_index_map_insert(&walk->slots, clocks, within) = walk->findings.len;
+    skew_vector_push(&walk->findings, finding);
+  } else if (finding.delay < walk->findings.at[slot].delay) {
+    walk->findings.at[slot] = finding;
   }
 }
 
-static const SkewEventRef *
-get_on_other_clock(const Extreme *extreme, guint32 clock)
+static void
+walk_links(Walk *walk, const Piece *piece)
 {
-  if (extreme->best.clock != clock)
-    return extreme->best.clock == SKEW_NONE ? NULL : &extreme->best.event;
-  return extreme->second.clock == SKEW_NONE ? NULL : &extreme->second.event;
+  const SkewLocation *locations = walk->fit->trace->locations.at;
+  const SkewCausality *causality = walk->fit->causality;
+  gint64 *const *times = walk->fit->timing->times;
+
+  for (guint32 i = piece->first; i < piece->end; i++) {
+    const SkewMessage *link = &causality->links[i];
+    if (walk->stride == 1 && i + PREFETCH_DISTANCE < piece->end) {
+      const SkewMessage *ahead = link + PREFETCH_DISTANCE;
+      __builtin_prefetch(&times[ahead->send.location][ahead->send.event]);
+      __builtin_prefetch(&times[ahead->receive.location][ahead->receive.event]);
+    }
+    if (!skew_sampling_takes_link(causality, i, walk->stride) ||
+        locations[link->send.location].process == locations[link->receive.location].process)
+      continue;
+    SkewReading send = read_event(walk, link->send.location, link->send.event),
+                receive = read_event(walk, link->receive.location, link->receive.event);
+    report(walk, &send, &receive, TRUE);
+  }
+}
+
+/* The latest entry or the earliest exit, and the runner-up among those on another clock. */
+typedef struct {
+  const SkewReading *best, *second;
+} Extreme;
+
+static inline void
+offer(Extreme *extreme, const SkewReading *reading, double sign)
+{
+  if (!extreme->best || sign * reading->aligned > sign * extreme->best->aligned) {
+    if (extreme->best && reading->clock != extreme->best->clock)
+      extreme->second = extreme->best;
+    extreme->best = reading;
+  } else if (reading->clock != extreme->best->clock &&
+             (!extreme->second || sign * reading->aligned > sign * extreme->second->aligned)) {
+    extreme->second = reading;
+  }
 }
 
 /* Pairs each exit with the latest entry that it waits for or, `mirrored`, each entry with the
  * earliest exit that waits for it. */
-static void
-visit_star(const SkewFit *fit, const SkewCollective *collective, gboolean mirrored,
-           SkewEvidenceFunc *func, gpointer data)
+G_ALWAYS_INLINE static inline void
+walk_star(Walk *walk, const SkewCollective *collective, gboolean mirrored)
 {
-  const SkewMember *members = &fit->causality->members.at[collective->first_member];
+  const SkewMember *members = &walk->fit->causality->members.at[collective->first_member];
+  const SkewReading *hubs = mirrored ? walk->exits.at : walk->entries.at,
+                    *spokes = mirrored ? walk->entries.at : walk->exits.at;
   guint32 n = collective->n_members, hub_role = mirrored ? SKEW_ROLE_WAITS : SKEW_ROLE_GIVES;
   guint32 spoke_role = mirrored ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS, n_offered = 0;
-  Extreme extreme = NO_EXTREME;
+  Extreme extreme = {0};
 
   for (guint32 i = 0; i < n; i++) {
     for (; n_offered < (collective->operation == SKEW_OPERATION_SCAN ? i : n); n_offered++) {
-      const SkewMember *member = &members[mirrored ? n - 1 - n_offered : n_offered];
-      if (member->role & hub_role)
-        offer(&extreme, fit,
-              (SkewEventRef){member->location, mirrored ? member->exit : member->entry},
-              mirrored ? -1 : 1);
+      guint32 member = mirrored ? n - 1 - n_offered : n_offered;
+      if (members[member].role & hub_role)
+        offer(&extreme, &hubs[member], mirrored ? -1 : 1);
     }
-    const SkewMember *member = &members[mirrored ? n - 1 - i : i];
-    const SkewEventRef *hub = get_on_other_clock(&extreme, fit->clock_of[member->location]);
-    if (!hub || !(member->role & spoke_role))
-      continue;
-    if (mirrored)
-      func((SkewEventRef){member->location, member->entry}, *hub, FALSE, data);
-    else
-      func(*hub, (SkewEventRef){member->location, member->exit}, FALSE, data);
+    guint32 member = mirrored ? n - 1 - i : i;
+    const SkewReading *spoke = &spokes[member];
+    const SkewReading *hub =
+        extreme.best && extreme.best->clock == spoke->clock ? extreme.second : extreme.best;
+    if (hub && (members[member].role & spoke_role))
+      report(walk, mirrored ? spoke : hub, mirrored ? hub : spoke, FALSE);
   }
 }
 
 static void
-visit_hub(const SkewFit *fit, const SkewCollective *collective, SkewEventRef hub,
-          SkewEvidenceFunc *func, gpointer data)
+walk_hub(Walk *walk, const SkewCollective *collective, SkewEventRef event)
 {
+  const SkewMember *members = &walk->fit->causality->members.at[collective->first_member];
+  SkewReading hub = {event, walk->fit->clock_of[event.location],
+                     .aligned = skew_fit_get_aligned_time(walk->fit, event)};
+
   for (guint32 i = 0; i < collective->n_members; i++) {
-    const SkewMember *member = &fit->causality->members.at[collective->first_member + i];
-    if (member->role & SKEW_ROLE_GIVES)
-      func((SkewEventRef){member->location, member->entry}, hub, FALSE, data);
-    if (member->role & SKEW_ROLE_WAITS)
-      func(hub, (SkewEventRef){member->location, member->exit}, FALSE, data);
+    walk->entries.at[i].window = 0;
+    if (members[i].role & SKEW_ROLE_GIVES)
+      report(walk, &walk->entries.at[i], &hub, FALSE);
+    if (members[i].role & SKEW_ROLE_WAITS)
+      report(walk, &hub, &walk->exits.at[i], FALSE);
   }
+}
+
+static void
+read_members(Walk *walk, const SkewCollective *collective)
+{
+  const SkewMember *members = &walk->fit->causality->members.at[collective->first_member];
+
+  walk->entries.len = walk->exits.len = 0;
+  for (guint32 i = 0; i < collective->n_members; i++) {
+    if (collective->first_member + i + PREFETCH_DISTANCE < walk->fit->causality->members.len) {
+      const SkewMember *ahead = &members[i + PREFETCH_DISTANCE];
+      __builtin_prefetch(&walk->fit->timing->times[ahead->location][ahead->exit]);
+    }
+    skew_vector_push(&walk->entries, read_event(walk, members[i].location, members[i].entry));
+    skew_vector_push(&walk->exits, read_event(walk, members[i].location, members[i].exit));
+  }
+}
+
+static void
+walk_collectives(Walk *walk, const Piece *piece)
+{
+  const SkewFit *fit = walk->fit;
+
+  for (guint32 i = piece->first, crowd = piece->first_crowd; i < piece->end; i++) {
+    const SkewCollective *collective = &fit->causality->collectives.at[i];
+    const SkewCrowd *sampled = crowd < fit->crowds.len && fit->crowds.at[crowd].collective == i
+                                   ? &fit->crowds.at[crowd++]
+                                   : NULL;
+    if (!sampled &&
+        (!skew_sampling_takes(i, walk->stride) || skew_fit_is_crowded(fit, collective) ||
+         skew_operation_is_of_threads(collective->operation)))
+      continue;
+    read_members(walk, collective);
+    if (sampled && sampled->hub.location != SKEW_NONE) {
+      walk_hub(walk, collective, sampled->hub);
+    } else {
+      walk_star(walk, collective, FALSE);
+      walk_star(walk, collective, TRUE);
+    }
+  }
+}
+
+static Findings
+walk_piece(const SkewFit *fit, const Piece *piece, guint32 stride, SkewEvidenceFunc *func,
+           gpointer data)
+{
+  if (!skew_progress_advance(fit->progress, 0, NULL))
+    return (Findings){0};
+
+  g_autofree SkewDial *dials = g_new0(SkewDial, fit->timing->n_locations);
+  Walk walk = {fit, stride, func, data, dials};
+  (piece->of_links ? walk_links : walk_collectives)(&walk, piece);
+  g_free(walk.entries.at);
+  g_free(walk.exits.at);
+  skew_index_map_clear(&walk.slots);
+  return walk.findings;
 }
 
 void
 skew_fit_visit_evidence(const SkewFit *fit, SkewEvidenceFunc *func, gpointer data)
 {
-  const SkewCausality *causality = fit->causality;
-  const SkewLocation *locations = fit->trace->locations.at;
+  Pieces pieces = list_pieces(fit);
 
-  if (!skew_progress_advance(fit->progress, 0, NULL))
-    return;
-  for (guint32 i = 0; i < causality->n_links; i++) {
-    const SkewMessage *link = &causality->links[i];
-    if (locations[link->send.location].process != locations[link->receive.location].process)
-      func(link->send, link->receive, TRUE, data);
-  }
-
-  for (guint32 i = 0, crowd = 0; i < causality->collectives.len; i++) {
-    const SkewCollective *collective = &causality->collectives.at[i];
-    const SkewCrowd *sampled = crowd < fit->crowds.len && fit->crowds.at[crowd].collective == i
-                                   ? &fit->crowds.at[crowd++]
-                                   : NULL;
-    if (sampled && sampled->hub.location != SKEW_NONE) {
-      visit_hub(fit, collective, sampled->hub, func, data);
-    } else if (sampled || !(skew_fit_is_crowded(fit, collective) ||
-                            skew_operation_is_of_threads(collective->operation))) {
-      visit_star(fit, collective, FALSE, func, data);
-      visit_star(fit, collective, TRUE, func, data);
-    }
-  }
+  for (guint32 i = 0; i < pieces.len; i++)
+    walk_piece(fit, &pieces.at[i], 1, func, data);
+  g_free(pieces.at);
 }
 
 typedef struct {
-  SkewFit *fit;
-  SkewIndexMap slots; /* from clocks and window to the bound */
-  guint32 n_singles;  /* how many more violated bounds may have a slot of their own */
-} Gatherer;
+  const SkewFit *fit;
+  guint32 stride;
+  Pieces pieces;
+  Findings *findings; /* [piece] */
+} Sifting;
 
-static guint64
-get_clocks_key(const SkewBound *bound)
+static gboolean
+sift_piece(guint32 piece, gpointer data, GError **error)
 {
-  return (guint64)bound->from << 32 | bound->to;
-}
-
-static void
-keep_tightest(SkewEventRef cause, SkewEventRef effect, gboolean is_message, gpointer data)
-{
-  Gatherer *gatherer = data;
-  SkewFit *fit = gatherer->fit;
-  SkewBound bound = {cause,
-                     effect,
-                     fit->clock_of[cause.location],
-                     fit->clock_of[effect.location],
-                     skew_fit_get_own_time(fit, cause),
-                     skew_fit_get_own_time(fit, effect),
-                     .say = 1,
-                     .is_message = is_message};
-  double by_time = bound.sent / fit->clocks[bound.from].span * N_WINDOWS;
-
-  if (!skew_fit_has_hub(fit, &bound))
-    bound.window = (guint)CLAMP(by_time, 0, N_WINDOWS - 1) +
-                   (guint64)cause.event * N_WINDOWS / fit->timing->n_events[cause.location];
-  bound.slack = skew_fit_get_slack(fit, &bound);
-
-  guint64 within =
-      bound.window | (skew_fit_count_steps(fit, cause) + skew_fit_count_steps(fit, effect)) << 8;
-  if (gatherer->n_singles && is_message && skew_fit_is_violation(fit, bound.slack))
-    within = (guint64)gatherer->n_singles-- << 32;
-
-  guint32 *slot = skew_index_map_insert(&gatherer->slots, get_clocks_key(&bound), within);
-  if (*slot == SKEW_NONE) {
-    *slot = fit->bounds.len;
-    skew_vector_push(&fit->bounds, bound);
-  } else if (bound.slack < fit->bounds.at[*slot].slack) {
-    fit->bounds.at[*slot] = bound;
-  }
-}
-
-static int
-compare_clocks(const SkewBound *a, const SkewBound *b)
-{
-  return a->from != b->from ? SKEW_COMPARE(a->from, b->from) : SKEW_COMPARE(a->to, b->to);
-}
-
-static int
-compare_windows(const void *a, const void *b)
-{
-  int order = compare_clocks(a, b);
-  return order ? order
-               : SKEW_COMPARE(((const SkewBound *)a)->window, ((const SkewBound *)b)->window);
-}
-
-static int
-compare_times(const void *a, const void *b)
-{
-  const SkewBound *first = a, *second = b;
-  int order = SKEW_COMPARE(first->sent, second->sent);
-  return order ? order : SKEW_COMPARE(first->received, second->received);
-}
-
-static void
-merge_windows(SkewFit *fit)
-{
-  guint32 n = 0;
-
-  for (guint32 i = 0; i < fit->bounds.len; i++) {
-    SkewBound bound = fit->bounds.at[i];
-    bound.window /= 2;
-    if (!n || compare_windows(&fit->bounds.at[n - 1], &bound))
-      fit->bounds.at[n++] = bound;
-    else if (bound.slack < fit->bounds.at[n - 1].slack)
-      fit->bounds.at[n - 1] = bound;
-  }
-  fit->bounds.len = n;
-}
-
-/* Messages within one clock bound nothing, but show how fast a message can be. */
-static void
-take_inner_delay(SkewFit *fit)
-{
-  SkewNumbers delays = {0};
-  guint32 n = 0;
-
-  for (guint32 i = 0; i < fit->bounds.len; i++) {
-    const SkewBound *bound = &fit->bounds.at[i];
-    if (bound->from != bound->to)
-      fit->bounds.at[n++] = *bound;
-    else if (bound->received >= bound->sent)
-      skew_vector_push(&delays, bound->slack);
-  }
-  fit->bounds.len = n;
-  fit->inner_delay = skew_numbers_find_quantile(&delays, 0.25);
-  g_free(delays.at);
-}
-
-static void
-list_edges(SkewFit *fit)
-{
-  SkewBound *bounds = fit->bounds.at;
-
-  fit->edges.len = 0;
-  for (guint32 i = 0; i < fit->n_nodes; i++)
-    fit->clocks[i].bounds.len = 0;
-  for (guint32 first = 0, end = 0; first < fit->bounds.len; first = end) {
-    for (; end < fit->bounds.len && !compare_clocks(&bounds[first], &bounds[end]); end++) {
-      skew_vector_push(&fit->clocks[bounds[end].from].bounds, end);
-      skew_vector_push(&fit->clocks[bounds[end].to].bounds, end);
-    }
-    qsort(bounds + first, end - first, sizeof *bounds, compare_times);
-    skew_vector_push(&fit->edges, (SkewEdge){bounds[first].from, bounds[first].to, first, end});
-  }
-}
-
-static void
-claim_group(SkewFit *fit, guint32 anchor)
-{
-  SkewIndices pending = {0};
-  SkewFitClock *own = &fit->clocks[anchor];
-
-  own->anchor = anchor;
-  own->fixed = TRUE;
-  own->knots.len = 1;
-  own->knots.at[0] = (SkewKnot){0};
-  skew_vector_push(&pending, anchor);
-  while (pending.len) {
-    guint32 index = pending.at[--pending.len];
-    const SkewIndices *bounds = &fit->clocks[index].bounds;
-    for (guint32 i = 0; i < bounds->len; i++) {
-      const SkewBound *bound = &fit->bounds.at[bounds->at[i]];
-      guint32 other = bound->from == index ? bound->to : bound->from;
-      if (fit->clocks[other].anchor == SKEW_NONE) {
-        fit->clocks[other].anchor = anchor;
-        skew_vector_push(&pending, other);
-      }
-    }
-  }
-  g_free(pending.at);
-}
-
-static void
-choose_anchors(SkewFit *fit)
-{
-  for (guint32 i = 0; i < fit->n_nodes; i++) {
-    fit->clocks[i].fixed &= fit->clocks[i].anchor != i;
-    fit->clocks[i].anchor = SKEW_NONE;
-  }
-  claim_group(fit, fit->reference);
-  for (guint32 i = 0; i < fit->n_nodes; i++)
-    if (fit->clocks[i].anchor == SKEW_NONE)
-      claim_group(fit, i);
+  const Sifting *sifting = data;
+  sifting->findings[piece] =
+      walk_piece(sifting->fit, &sifting->pieces.at[piece], sifting->stride, NULL, NULL);
+  return TRUE;
 }
 
 void
-skew_fit_gather_bounds(SkewFit *fit, gboolean each_violation)
+skew_fit_visit_tightest(const SkewFit *fit, guint32 stride, SkewEvidenceFunc *func, gpointer data)
 {
-  Gatherer gatherer = {fit, .n_singles = each_violation ? MAX_SINGLES : 0};
+  Pieces pieces = list_pieces(fit);
+  g_autofree Findings *findings = g_new0(Findings, pieces.len);
 
-  g_autofree SkewBound *earlier = fit->bounds.at;
-  guint32 n_earlier = fit->bounds.len;
-
-  fit->bounds.at = NULL;
-  skew_vector_clear(&fit->bounds);
-  /* What was tight on an earlier estimate still holds, and keeps the next from swinging back. */
-  for (guint32 i = 0; i < n_earlier; i++)
-    if (!earlier[i].is_message)
-      keep_tightest(earlier[i].cause, earlier[i].effect, FALSE, &gatherer);
-  skew_fit_visit_evidence(fit, keep_tightest, &gatherer);
-  skew_index_map_clear(&gatherer.slots);
-  skew_vector_sort(&fit->bounds, compare_windows);
-  take_inner_delay(fit);
-
-  guint32 n_of_hubs = 0;
-  for (guint32 i = 0; i < fit->bounds.len; i++)
-    n_of_hubs += skew_fit_has_hub(fit, &fit->bounds.at[i]);
-  for (int i = 0; i < MAX_MERGES && fit->bounds.len > MAX_BOUNDS + n_of_hubs; i++)
-    merge_windows(fit);
-  for (guint32 i = 0; i < fit->bounds.len && fit->set_aside.n_used; i++) {
-    SkewBound *bound = &fit->bounds.at[i];
-    bound->set_aside =
-        skew_fit_is_violation(fit, bound->slack) &&
-        skew_index_map_get(&fit->set_aside, get_clocks_key(bound), bound->window) != SKEW_NONE;
+  skew_parallel_for(pieces.len, sift_piece, &(Sifting){fit, stride, pieces, findings}, NULL);
+  for (guint32 i = 0; i < pieces.len; i++) {
+    for (guint32 j = 0; j < findings[i].len; j++)
+      func(findings[i].at[j].cause, findings[i].at[j].effect, pieces.at[i].of_links, data);
+    g_free(findings[i].at);
   }
-  list_edges(fit);
-  choose_anchors(fit);
-}
-
-void
-skew_fit_set_violated_aside(SkewFit *fit)
-{
-  skew_index_map_clear(&fit->set_aside);
-  for (guint32 i = 0; i < fit->bounds.len; i++) {
-    SkewBound *bound = &fit->bounds.at[i];
-    bound->set_aside = skew_fit_is_violation(fit, bound->slack);
-    if (bound->set_aside)
-      *skew_index_map_insert(&fit->set_aside, get_clocks_key(bound), bound->window) = i;
-  }
-}
-
-/* The bounds share one say. Those that are about equally tight share it evenly, as a single one
- * would tilt the curve. */
-static void
-favour_tightest(SkewBound *bounds, guint32 n)
-{
-  double total = 0;
-
-  for (guint32 i = 0; i < n; i++) {
-    bounds[i].say = bounds[i].set_aside ? 0 : pow(fabs(bounds[i].slack) + LEAST_TELLING_NS, -4);
-    total += bounds[i].say;
-  }
-  for (guint32 i = 0; i < n && total > 0; i++)
-    bounds[i].say /= total;
-}
-
-void
-skew_fit_favour_tightest(SkewFit *fit)
-{
-  for (guint32 i = 0; i < fit->edges.len; i++) {
-    const SkewEdge *edge = &fit->edges.at[i];
-    const SkewFitClock *from = &fit->clocks[edge->from], *to = &fit->clocks[edge->to];
-    guint32 n_unknowns = MAX(from->knots.len, to->knots.len) + from->steps.len + to->steps.len;
-    guint32 n = edge->end - edge->first, n_stretches = edge->pressed ? 0 : 2 * n_unknowns;
-
-    for (guint32 j = 0; j < n_stretches; j++)
-      favour_tightest(fit->bounds.at + edge->first + j * n / n_stretches,
-                      (j + 1) * n / n_stretches - j * n / n_stretches);
-  }
+  g_free(pieces.at);
 }

@@ -1,4 +1,6 @@
-/* Boils a trace's messages and collectives down to the few bounds that matter to a clock fit. */
+/* Passes over all of a trace's messages and collectives, on the clocks as they are now estimated.
+ * The *evidence* is each message between two processes, and those entries and exits of a collective
+ * that are on two clocks and closest. */
 #pragma once
 
 #include "sync/fit.h"
@@ -6,19 +8,11 @@
 typedef void SkewEvidenceFunc(SkewEventRef cause, SkewEventRef effect, gboolean is_message,
                               gpointer data);
 
-/* Calls `func` for each message between two processes, and for those entries and exits of a
- * collective that are on two clocks and closest on the clocks as they are now estimated. */
+/* Calls `func` for all of it in order, on this thread. */
 void skew_fit_visit_evidence(const SkewFit *fit, SkewEvidenceFunc *func, gpointer data);
 
-/* Replaces the bounds and edges: for each pair of clocks, direction and window of time, it keeps
- * the bound with the least slack. With `each_violation` it also keeps a good many violated
- * messages, however close together. Sets the inner delay and each clock's anchor too. */
-void skew_fit_gather_bounds(SkewFit *fit, gboolean each_violation);
-
-/* Sets aside exactly those bounds that the present estimate violates, and in later gatherings their
- * like. */
-void skew_fit_set_violated_aside(SkewFit *fit);
-
-/* Leaves the say in the fit to the tightest bounds around each knot. The loose ones tell how the
- * program waits rather than where the clocks are. */
-void skew_fit_favour_tightest(SkewFit *fit);
+/* Sifts it on every core, and then calls `func` on this thread for a small part, which holds the
+ * first of the tightest for each pair of clocks, direction, window and number of steps passed. A
+ * `stride` above 1 sifts a sample: see sync/sampling.h. */
+void skew_fit_visit_tightest(const SkewFit *fit, guint32 stride, SkewEvidenceFunc *func,
+                             gpointer data);

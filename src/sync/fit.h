@@ -1,4 +1,4 @@
-/* The state of a clock fit, which its stages share. One thread.
+/* The state of a clock fit, which its stages share. One thread changes it.
  *
  * Times here are doubles in nanoseconds. A clock's *own* time counts from its origin, with the
  * steps that were found taken out. Less the clock's error, that is the *aligned* time, which counts
@@ -14,6 +14,7 @@ typedef struct {
   guint32 from, to;      /* clocks */
   double sent, received; /* own times */
   double slack;          /* the delay on the clocks as they are now estimated */
+  double found_slack;    /* as they were when it was gathered */
   double pull;           /* what a nanosecond of slack costs; 0 but on a one-way link */
   double say;            /* in where the centre is, up to 1; with none it is still a wall */
   guint8 window;
@@ -74,12 +75,15 @@ typedef struct {
   SkewFitClock *clocks; /* [node] */
   SKEW_VECTOR(SkewCrowd) crowds;
   SKEW_VECTOR(SkewBound) bounds;
+  gboolean is_sifted; /* they come from all evidence, and the timing has not changed since */
   SKEW_VECTOR(SkewEdge) edges; /* by their clocks */
   SkewIndexMap set_aside;      /* by clocks and window, so that it outlasts the bounds */
-  double inner_delay;   /* of the fast messages between processes that share a clock; 0 if none */
-  double least_delay;   /* the user's */
-  double assumed_delay; /* of the fast messages on a one-way link */
-  gboolean slow_floors; /* a floor turned out to lie above that */
+  double inner_delay;     /* of the fast messages between processes that share a clock; 0 if none */
+  double least_delay;     /* the user's */
+  double usual_delay;     /* of the fast messages on other links */
+  double assumed_delay;   /* of those on a one-way link */
+  gboolean assumes_delay; /* there has been such a link */
+  gboolean slow_floors;   /* a floor turned out to lie above that */
 } SkewFit;
 
 /* Starts with all clocks showing the same at their first events. It changes `timing`, which is a

@@ -3,11 +3,14 @@
 #include "model/duration.h"
 #include "model/error.h"
 #include "sync/ramps.h"
+#include "sync/slack.h"
 
 #include <glib/gi18n.h>
 
 #define TURNS_PER_REPORT 4096
 #define EVENTS_PER_CHECKPOINT 1024
+#define PREFETCH_TURNS 3
+#define PREFETCH_POINTS 16
 /* Adding a minimum of this size to any time cannot overflow. */
 #define MAX_MINIMUM (SKEW_TIME_MAX / 4)
 
@@ -48,7 +51,7 @@ typedef struct {
   gint64 recorded; /* the time that the previous event had */
 } Clock;
 
-static gint64
+static inline gint64
 add_within_range(Rules *rules, gint64 time, gint64 later)
 {
   if (G_LIKELY(later < SKEW_TIME_MAX - time))
@@ -89,7 +92,7 @@ settle(Clock *clock, const Rules *rules, gint64 recorded, gint64 time)
   clock->next++;
 }
 
-static inline void
+G_ALWAYS_INLINE static inline void
 tick(Clock *clock, Rules *rules)
 {
   guint32 i = clock->next;
@@ -111,7 +114,26 @@ tick(Clock *clock, Rules *rules)
     skew_vector_push(clock->checkpoints, (Checkpoint){i, time, clock->shift, clock->faded, jump});
 }
 
-static void
+/* Turns are short and lie all over memory, so each would begin by waiting for it. */
+static inline void
+prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
+               const SkewMessage *links)
+{
+  if (now + 2 * PREFETCH_TURNS >= schedule->turns.len)
+    return;
+  const SkewTurn *near = &schedule->turns.at[now + PREFETCH_TURNS], *far = near + PREFETCH_TURNS;
+  const SkewPoint *points = schedule->points[near->location].at;
+
+  __builtin_prefetch(&schedule->points[far->location].at[far->first]);
+  __builtin_prefetch(&schedule->points[far->location].at[far->end - 1]);
+  for (guint32 i = near->first; i < MIN(near->end, near->first + PREFETCH_POINTS); i++) {
+    __builtin_prefetch(&clocks[near->location].times[points[i].event]);
+    if (points[i].kind == SKEW_POINT_RECEIVE)
+      __builtin_prefetch(&links[points[i].index]);
+  }
+}
+
+static inline void
 take_turn(Clock *clock, Rules *rules, const SkewPoint *points, guint32 n_points, SkewLimits *floors)
 {
   for (guint32 i = 0; i < n_points; i++) {
@@ -140,8 +162,14 @@ run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jum
   skew_progress_begin(progress, _("Running the logical clock"), schedule->turns.len);
   for (guint32 i = 0; i < schedule->turns.len; i++) {
     const SkewTurn *turn = &schedule->turns.at[i];
-    take_turn(&clocks[turn->location], rules, schedule->points[turn->location].at + turn->first,
+    /* Copies, which the compiler can keep in registers while times are written. */
+    Clock clock = clocks[turn->location];
+    Rules copy = *rules;
+    prefetch_turns(schedule, i, clocks, floors->causality->links);
+    take_turn(&clock, &copy, schedule->points[turn->location].at + turn->first,
               turn->end - turn->first, floors);
+    clocks[turn->location] = clock;
+    rules->overflowed = copy.overflowed;
     if (i % TURNS_PER_REPORT == 0 && !skew_progress_advance(progress, TURNS_PER_REPORT, error))
       return FALSE;
   }
@@ -158,16 +186,21 @@ to_ticks(const SkewTrace *trace, gint64 ns)
   return MIN(ticks, MAX_MINIMUM);
 }
 
+gboolean
+skew_logical_clock_is_needed(const SkewTrace *trace, const SkewCausality *causality,
+                             const SkewSettings *settings, const SkewTiming *timing)
+{
+  SkewMinima minima = {to_ticks(trace, settings->min_delay_ns),
+                       to_ticks(trace, settings->min_spacing_ns)};
+  return settings->logical != SKEW_LOGICAL_NONE &&
+         !skew_timing_has_slack(timing, causality, minima);
+}
+
 SkewCheckpoints *
 skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
-                       const SkewSettings *settings, SkewTiming *timing, SkewProgress *progress,
-                       GError **error)
+                       const SkewSettings *settings, const SkewSchedule *schedule,
+                       SkewTiming *timing, SkewProgress *progress, GError **error)
 {
-  /* Kaira's own synchronization knows only messages. */
-  g_autoptr(SkewSchedule) schedule =
-      skew_schedule_new(trace, causality, settings->logical != SKEW_LOGICAL_SLC, progress, error);
-  if (!schedule)
-    return NULL;
 
   Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
                  settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};

@@ -2,6 +2,7 @@ sync_sources = files(
   'aligned-times.c',
   'alignment.c',
   'amortization.c',
+  'bounds.c',
   'centre.c',
   'confinement.c',
   'constraint-limits.c',
@@ -9,9 +10,11 @@ sync_sources = files(
   'curves.c',
   'cuts.c',
   'description.c',
+  'dial.c',
   'estimation.c',
   'evidence.c',
   'fit.c',
+  'fitted.c',
   'hubs.c',
   'logical-clock.c',
   'model-choice.c',
@@ -21,6 +24,7 @@ sync_sources = files(
   'schedule.c',
   'settings.c',
   'sharing.c',
+  'slack.c',
   'steps.c',
 )
 sync_deps = [model_dep, cxsparse_dep]

@@ -187,13 +187,15 @@ skew_fit_press_one_way_links(SkewFit *fit)
     fit->edges.at[i].steady = fit->edges.at[i].steady || answers_quickly(fit, &fit->edges.at[i]);
 
   g_autofree guint32 *steady_circles = dup_circles(fit, TRUE), *circles = dup_circles(fit, FALSE);
-  fit->assumed_delay = fmax(find_usual_delay(fit, steady_circles), fit->least_delay);
+  fit->usual_delay = find_usual_delay(fit, steady_circles);
+  fit->assumed_delay = fmax(fit->usual_delay, fit->least_delay);
 
   for (guint32 i = 0; i < fit->edges.len; i++) {
     SkewEdge *edge = &fit->edges.at[i];
     gboolean open = circles[edge->from] != circles[edge->to];
     gboolean lopsided = edge->steady && steady_circles[edge->from] != steady_circles[edge->to];
 
+    fit->assumes_delay |= open || lopsided;
     edge->pressed = lopsided && (open || !fit->slow_floors) && press_floor(fit, edge);
     if (open && !edge->pressed) {
       press_fastest(fit, edge);

@@ -24,8 +24,15 @@ typedef struct {
 } Planner;
 
 static void
-collect_points(SkewSchedule *schedule, const SkewCausality *causality, gboolean with_net)
+collect_points(SkewSchedule *schedule, const SkewTrace *trace, const SkewCausality *causality,
+               gboolean with_net)
 {
+  for (guint32 i = 0; i < schedule->n_locations; i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    schedule->points[i].capacity =
+        location->sends.len + location->receives.len + 2 * location->calls.len;
+    schedule->points[i].at = g_new(SkewPoint, schedule->points[i].capacity);
+  }
   for (guint32 i = 0; i < causality->n_links; i++) {
     const SkewMessage *link = &causality->links[i];
     skew_vector_push(&schedule->points[link->send.location],
@@ -230,29 +237,43 @@ SkewSchedule *
 skew_schedule_new(const SkewTrace *trace, const SkewCausality *causality, gboolean with_net,
                   SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewSchedule) schedule = g_new0(SkewSchedule, 1);
+  g_autoptr(SkewSchedule) schedule = g_atomic_rc_box_new0(SkewSchedule);
   g_autofree Runner *runners = g_new0(Runner, trace->locations.len);
   g_autofree guint32 *n_entered = g_new0(guint32, causality->collectives.len);
   Planner planner = {trace, causality, schedule, runners, n_entered};
 
+  schedule->with_net = with_net;
   schedule->n_locations = trace->locations.len;
   schedule->points = g_new0(SkewPoints, trace->locations.len);
   schedule->collective_of = g_new(guint32, causality->members.len);
-  collect_points(schedule, causality, with_net);
+  collect_points(schedule, trace, causality, with_net);
   skew_parallel_for(schedule->n_locations, sort_points, &planner, NULL);
 
   gboolean planned = plan(&planner, progress, error);
   g_free(planner.ready.at);
+  skew_vector_trim(&schedule->turns);
   return planned ? g_steal_pointer(&schedule) : NULL;
 }
 
-void
-skew_schedule_free(SkewSchedule *schedule)
+SkewSchedule *
+skew_schedule_ref(const SkewSchedule *schedule)
 {
+  return g_atomic_rc_box_acquire((gpointer)schedule);
+}
+
+static void
+clear_schedule(gpointer data)
+{
+  SkewSchedule *schedule = data;
   for (guint32 i = 0; i < schedule->n_locations; i++)
     g_free(schedule->points[i].at);
   g_free(schedule->points);
   g_free(schedule->collective_of);
   g_free(schedule->turns.at);
-  g_free(schedule);
+}
+
+void
+skew_schedule_unref(SkewSchedule *schedule)
+{
+  g_atomic_rc_box_release_full(schedule, clear_schedule);
 }

@@ -27,7 +27,8 @@ typedef struct {
   guint32 first, end;
 } SkewTurn;
 
-typedef struct {
+typedef struct SkewSchedule {
+  gboolean with_net;
   guint32 n_locations;
   SkewPoints *points;     /* [location], in the order of their events */
   guint32 *collective_of; /* [member] */
@@ -38,7 +39,8 @@ typedef struct {
  * such order. */
 SkewSchedule *skew_schedule_new(const SkewTrace *trace, const SkewCausality *causality,
                                 gboolean with_net, SkewProgress *progress, GError **error);
-void skew_schedule_free(SkewSchedule *schedule);
+SkewSchedule *skew_schedule_ref(const SkewSchedule *schedule);
+void skew_schedule_unref(SkewSchedule *schedule);
 
 static inline gboolean
 skew_point_waits(SkewPoint point)
@@ -46,4 +48,4 @@ skew_point_waits(SkewPoint point)
   return point.kind <= SKEW_POINT_EXIT;
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSchedule, skew_schedule_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSchedule, skew_schedule_unref)

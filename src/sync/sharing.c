@@ -1,6 +1,7 @@
 #include "sync/sharing.h"
 
 #include "model/error.h"
+#include "sync/sampling.h"
 
 #include <glib/gi18n.h>
 
@@ -86,12 +87,14 @@ static gboolean
 survey_hosts(const Survey *survey, const SkewCausality *causality)
 {
   const SkewTiming *timing = survey->trace->original;
-  guint32 n_tested = 0, n_divided = 0;
+  guint32 n_tested = 0, n_divided = 0, stride = skew_sampling_get_stride(causality);
 
   for (guint32 i = 0; i < causality->n_links; i++)
-    test_order(survey, causality->links[i].send, causality->links[i].receive);
+    if (skew_sampling_takes_link(causality, i, stride))
+      test_order(survey, causality->links[i].send, causality->links[i].receive);
   for (guint32 i = 0; i < causality->collectives.len; i++)
-    test_collective(survey, causality, i);
+    if (skew_sampling_takes(i, stride))
+      test_collective(survey, causality, i);
   for (guint32 location = 0; location < timing->n_locations; location++) {
     Host *host = get_host(survey, location);
     for (guint32 event = 1; host->n_failed && event < timing->n_events[location]; event++)

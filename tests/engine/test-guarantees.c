@@ -3,6 +3,11 @@
 #include "model/violations.h"
 #include "support/program.h"
 #include "support/simulation.h"
+#include "sync/dial.h"
+#include "sync/estimation.h"
+#include "sync/logical-clock.h"
+#include "sync/sampling.h"
+#include "sync/slack.h"
 
 #include <math.h>
 
@@ -140,6 +145,150 @@ test_the_band_holds_the_truth_all_along(void)
   }
 }
 
+static SkewSettings *
+draw_settings(GRand *random, const Run *run)
+{
+  SkewSettings *settings = skew_settings_new();
+
+  settings->align = g_rand_int_range(random, 0, 4) ? SKEW_ALIGN_AUTO
+                                                   : g_rand_int_range(random, 0, SKEW_ALIGN_AUTO);
+  settings->logical = g_rand_int_range(random, 0, SKEW_LOGICAL_CLC + 1);
+  settings->min_delay_ns = g_rand_int_range(random, 0, 3) * 2000;
+  settings->min_spacing_ns = g_rand_int_range(random, 0, 2);
+  if (g_rand_int_range(random, 0, 3))
+    skew_settings_set_shift(settings, run->trace->processes.at[0].name,
+                            g_rand_int_range(random, 0, 100000));
+  return settings;
+}
+
+static void
+test_an_earlier_correction_changes_only_the_speed(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(36);
+  guint n_fits_shared = 0, n_schedules_shared = 0;
+
+  for (int i = 0; i < N_RUNS / 6; i++) {
+    g_autoptr(Run) run = new_faulty_run(random);
+    g_autoptr(SkewCorrection) previous = run_correct(run, "");
+
+    for (int j = 0; j < 4; j++) {
+      g_autoptr(SkewSettings) settings = draw_settings(random, run);
+      g_autoptr(SkewCorrection) fresh =
+          skew_correction_new(run->trace, run->causality, settings, NULL, NULL);
+      SkewCorrection *next =
+          skew_correction_new_from(previous, run->trace, run->causality, settings, NULL, NULL);
+
+      assert_same_times(next->timing, fresh->timing);
+      for (guint32 k = 0; fresh->clocks && k < fresh->clocks->clocks.len; k++)
+        g_assert_cmpint(next->clocks->clocks.at[k].offset.error_ns, ==,
+                        fresh->clocks->clocks.at[k].offset.error_ns);
+      if (fresh->clocks)
+        g_assert_cmpint(next->clocks->assumed_delay_ns, ==, fresh->clocks->assumed_delay_ns);
+      n_fits_shared += next->clocks && next->aligned->fitted == previous->aligned->fitted;
+      n_schedules_shared += next->schedule && next->schedule == previous->schedule;
+      skew_correction_unref(previous);
+      previous = next;
+    }
+  }
+  g_assert_cmpuint(n_fits_shared, >, 5);
+  g_assert_cmpuint(n_schedules_shared, >, 5);
+}
+
+static void
+test_the_logical_clock_is_skipped_only_where_it_would_move_nothing(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(37);
+  guint n_skipped = 0, n_consistent = 0;
+
+  for (int i = 0; i < 4 * N_RUNS; i++) {
+    g_autoptr(Run) run =
+        run_new_random(random, (ProgramShape){g_rand_int_range(random, 2, 5), 8, TRUE});
+    g_autoptr(SkewTiming) timing = skew_timing_new_copy(run->trace->original);
+    g_autoptr(SkewSettings) settings = skew_settings_new();
+    gint64 shift = g_rand_int_range(random, -1, 2) * (1 << g_rand_int_range(random, 0, 16));
+
+    for (guint32 event = 0; event < timing->n_events[0]; event++)
+      timing->times[0][event] += shift;
+    SkewCheck check = skew_check(run->trace, run->causality, timing);
+    n_consistent += skew_check_is_consistent(&check);
+    g_assert_cmpint(skew_timing_has_slack(timing, run->causality, (SkewMinima){0}), ==,
+                    skew_check_is_consistent(&check));
+
+    settings->min_delay_ns = 1 << g_rand_int_range(random, 0, 12);
+    settings->min_spacing_ns = g_rand_int_range(random, 0, 2) << g_rand_int_range(random, 0, 8);
+    if (skew_logical_clock_is_needed(run->trace, run->causality, settings, timing))
+      continue;
+    g_autoptr(SkewSchedule) schedule =
+        skew_schedule_new(run->trace, run->causality, TRUE, NULL, NULL);
+    g_autoptr(SkewTiming) moved = skew_timing_new_copy(timing);
+    skew_checkpoints_free(
+        skew_run_logical_clock(run->trace, run->causality, settings, schedule, moved, NULL, NULL));
+    assert_same_times(moved, timing);
+    n_skipped++;
+  }
+  g_assert_cmpuint(n_skipped, >, N_RUNS / 4);
+  g_assert_cmpuint(n_consistent, <, 4 * N_RUNS - N_RUNS / 4);
+}
+
+static void
+test_a_dial_reads_what_the_curve_gives_in_any_order(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(38);
+  const guint32 clock_of_process[] = {0, 0, 1, 1, 2, 2};
+  guint n_steps = 0, n_bends = 0;
+
+  for (Fault fault = 0; fault < N_FAULTS; fault++) {
+    g_autoptr(Run) run = run_new_simulated(random, (Simulation){PATTERN_HALO, 3, 2, 300, 1000000});
+    g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, 3);
+    skew_timing_unref(run_restamp(run, clocks, FALSE));
+    g_autoptr(SkewTiming) timing = skew_timing_new_copy(run->trace->original);
+    g_autoptr(SkewFit) fit =
+        skew_fit_new(run->trace, run->causality, clock_of_process, 3, timing, NULL);
+    SkewDial dials[G_N_ELEMENTS(clock_of_process)] = {0};
+
+    skew_fit_estimate(fit, SKEW_ALIGN_AUTO);
+    for (int i = 0; i < 5000; i++) {
+      SkewEventRef event = {i % G_N_ELEMENTS(dials)};
+      event.event = g_rand_int_range(random, 0, (gint32)timing->n_events[event.location]);
+      SkewReading reading = skew_dial_read(&dials[event.location], fit, event);
+      g_assert_cmpfloat_with_epsilon(reading.aligned, skew_fit_get_aligned_time(fit, event), 0.001);
+      g_assert_cmpuint(reading.n_steps, ==, skew_fit_count_steps(fit, event));
+      n_steps += reading.n_steps;
+      n_bends += fit->clocks[reading.clock].knots.len > 2;
+    }
+  }
+  g_assert_cmpuint(n_steps, >, 0);
+  g_assert_cmpuint(n_bends, >, 0);
+}
+
+static void
+test_a_trace_that_is_sampled_comes_out_as_true(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(39);
+  const struct {
+    Simulation simulation;
+    Fault fault;
+  } cases[] = {{{PATTERN_STENCIL, 8, 2, 4000, 100000}, FAULT_STEP},
+               {{PATTERN_COLLECTIVES, 8, 2, 15000, 100000}, FAULT_DRIFT}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Run) run = run_new_simulated(random, cases[i].simulation);
+    g_autofree FaultyClock *clocks = dup_faulty_clocks(random, cases[i].fault, 8);
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+
+    g_assert_cmpuint(skew_sampling_get_stride(run->causality), >, 1);
+    skew_parallel_set_threads(1);
+    g_autoptr(SkewCorrection) alone = run_correct(run, "");
+    skew_parallel_set_threads(3);
+    g_autoptr(SkewCorrection) together = run_correct(run, "");
+    Accuracy accuracy = measure_accuracy(run, truth, together->timing, clocks);
+    assert_same_times(alone->timing, together->timing);
+    g_assert_cmpint(accuracy.error_ns, <, 3000);
+    g_assert_cmpint(accuracy.gap_ns, <, 3000);
+  }
+  skew_parallel_set_threads(0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -149,5 +298,9 @@ main(int argc, char **argv)
   ADD_TEST(a_consistent_trace_stays_and_so_does_a_corrected_one);
   ADD_TEST(the_number_of_threads_changes_nothing);
   ADD_TEST(the_band_holds_the_truth_all_along);
+  ADD_TEST(an_earlier_correction_changes_only_the_speed);
+  ADD_TEST(the_logical_clock_is_skipped_only_where_it_would_move_nothing);
+  ADD_TEST(a_dial_reads_what_the_curve_gives_in_any_order);
+  ADD_TEST(a_trace_that_is_sampled_comes_out_as_true);
   return g_test_run();
 }

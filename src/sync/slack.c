@@ -1,0 +1,75 @@
+#include "sync/slack.h"
+
+#include "model/parallel.h"
+
+#define N_PIECES 64
+/* Less than this is not worth a thread. */
+#define MANY_CONSTRAINTS 50000
+
+typedef struct {
+  const SkewTiming *timing;
+  const SkewCausality *causality;
+  SkewMinima minima;
+  guint32 n_pieces;
+} Inspection;
+
+static gboolean
+is_spaced(const gint64 *times, guint32 n_events, gint64 spacing)
+{
+  gboolean spaced = TRUE;
+  for (guint32 event = 1; event < n_events; event++)
+    spaced &= times[event] - times[event - 1] >= spacing;
+  return spaced;
+}
+
+static gboolean
+collective_has_slack(const Inspection *inspection, const SkewCollective *collective)
+{
+  const SkewMember *members = &inspection->causality->members.at[collective->first_member];
+  gint64 *const *times = inspection->timing->times;
+  gint64 delay = skew_operation_is_of_threads(collective->operation) ? 0 : inspection->minima.delay;
+  gint64 floor = G_MININT64, earliest_exit = G_MAXINT64;
+
+  for (const SkewMember *member = members; member < members + collective->n_members; member++) {
+    if (member->role & SKEW_ROLE_WAITS) {
+      if (times[member->location][member->exit] < floor)
+        return FALSE;
+      earliest_exit = MIN(earliest_exit, times[member->location][member->exit]);
+    }
+    if (member->role & SKEW_ROLE_GIVES)
+      floor = MAX(floor, times[member->location][member->entry] + delay);
+  }
+  return collective->operation == SKEW_OPERATION_SCAN || earliest_exit >= floor;
+}
+
+static gboolean
+inspect_piece(guint32 piece, gpointer data, GError **error)
+{
+  const Inspection *inspection = data;
+  const SkewTiming *timing = inspection->timing;
+  const SkewCausality *causality = inspection->causality;
+  guint64 first = piece, end = first + 1, n = inspection->n_pieces;
+
+  for (guint64 i = first * causality->n_links / n; i < end * causality->n_links / n; i++)
+    if (skew_timing_get(timing, causality->links[i].receive) -
+            skew_timing_get(timing, causality->links[i].send) <
+        inspection->minima.delay)
+      return FALSE;
+  for (guint64 i = first * causality->collectives.len / n; i < end * causality->collectives.len / n;
+       i++)
+    if (!collective_has_slack(inspection, &causality->collectives.at[i]))
+      return FALSE;
+  for (guint64 i = first * timing->n_locations / n; i < end * timing->n_locations / n; i++)
+    if (!is_spaced(timing->times[i], timing->n_events[i], inspection->minima.spacing))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+skew_timing_has_slack(const SkewTiming *timing, const SkewCausality *causality, SkewMinima minima)
+{
+  Inspection inspection = {
+      timing, causality, minima,
+      causality->n_links + causality->members.len < MANY_CONSTRAINTS ? 1 : N_PIECES};
+  return skew_parallel_for(inspection.n_pieces, inspect_piece, &inspection, NULL);
+}
