@@ -1,5 +1,7 @@
 #include "render/arrows.h"
 
+#include "render/brush.h"
+
 #include <math.h>
 
 enum {
@@ -115,7 +117,8 @@ compare_pixels(const void *a, const void *b)
   const SkewLine *p = &((const SkewArrow *)a)->line, *q = &((const SkewArrow *)b)->line;
   const double pairs[][2] = {{p->x0, q->x0}, {p->x1, q->x1}, {p->y0, q->y0}, {p->y1, q->y1}};
   for (guint i = 0; i < G_N_ELEMENTS(pairs); i++) {
-    int order = SKEW_COMPARE(floor(pairs[i][0]), floor(pairs[i][1]));
+    /* Lines end near the view, so the offset makes the cast round down. */
+    int order = SKEW_COMPARE((int)(pairs[i][0] + 1024), (int)(pairs[i][1] + 1024));
     if (order != 0)
       return order;
   }
@@ -169,56 +172,63 @@ skew_arrows_clear(SkewArrows *arrows)
   skew_vector_clear(&arrows->crowds);
 }
 
-void
-skew_arrow_paint(cairo_t *cr, const SkewLine *line, double width, gboolean dashed)
+static void
+paint_arrow(const SkewBrush *brush, const SkewLine *line, double width, gboolean dashed)
 {
   const double dashes[] = {2 + width, 2 + width / 2}, head = HEAD_LENGTH * (1 + width) / 2;
   double dx = line->x1 - line->x0, dy = line->y1 - line->y0, length = hypot(dx, dy);
-  cairo_set_line_width(cr, width);
-  cairo_set_dash(cr, dashes, dashed ? G_N_ELEMENTS(dashes) : 0, 0);
-  cairo_move_to(cr, line->x0, line->y0);
-  cairo_line_to(cr, line->x1, line->y1);
-  cairo_stroke(cr);
-  cairo_set_dash(cr, NULL, 0, 0);
+  SkewPoint tip = {line->x1, line->y1};
+  skew_brush_draw_line(brush, (SkewPoint){line->x0, line->y0}, tip, width, dashed ? dashes : NULL);
   if (!line->ends_in_view || length < head)
     return;
 
   dx *= head / length;
   dy *= head / length;
-  cairo_move_to(cr, line->x1, line->y1);
-  cairo_line_to(cr, line->x1 - dx + 0.4 * dy, line->y1 - dy - 0.4 * dx);
-  cairo_line_to(cr, line->x1 - dx - 0.4 * dy, line->y1 - dy + 0.4 * dx);
-  cairo_fill(cr);
+  const SkewPoint corners[] = {tip, {tip.x - dx + 0.4 * dy, tip.y - dy - 0.4 * dx},
+                               {tip.x - dx - 0.4 * dy, tip.y - dy + 0.4 * dx}};
+  skew_brush_fill_polygon(brush, corners, G_N_ELEMENTS(corners));
+}
+
+void
+skew_arrow_paint(cairo_t *cr, const SkewLine *line, double width, gboolean dashed)
+{
+  paint_arrow(&(SkewBrush){cr}, line, width, dashed);
 }
 
 /* The bars stand on the lane's floor and grow with the root of their count. */
 static void
-paint_crowds(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pen)
+paint_crowds(const SkewArrows *arrows, const SkewFrame *frame, const SkewBrush *brush)
 {
   guint32 most = 1;
   for (guint32 i = 0; i < arrows->crowds.len; i++)
     most = MAX(most, arrows->crowds.at[i].count);
 
-  skew_color_use(pen->cr, pen->palette->arrow, 0.4);
-  for (guint32 i = 0; i < arrows->crowds.len; i++) {
+  /* Neighbours of one height are one rectangle. */
+  for (guint32 i = 0, end; i < arrows->crowds.len; i = end) {
     const SkewCrowd *crowd = &arrows->crowds.at[i];
     const SkewLane *lane = &frame->lanes->at[crowd->lane];
-    double height = ceil((skew_lane_get_slices_bottom(lane) - skew_lane_get_level_top(lane, 0)) /
-                         4.0 * sqrt((double)crowd->count / most));
-    cairo_rectangle(pen->cr, crowd->x, skew_lane_get_slices_bottom(lane) - height, CELL_WIDTH,
-                    height);
+    int bottom = skew_lane_get_slices_bottom(lane), width = CELL_WIDTH;
+    double room = (bottom - skew_lane_get_level_top(lane, 0)) / 4.0;
+    double height = ceil(room * sqrt((double)crowd->count / most));
+    for (end = i + 1; end < arrows->crowds.len; end++, width += CELL_WIDTH) {
+      const SkewCrowd *next = &arrows->crowds.at[end];
+      double own = room * sqrt((double)next->count / most);
+      if (next->lane != crowd->lane || next->x != crowd->x + width || own > height || own <= height - 1)
+        break;
+    }
+    skew_brush_fill_rectangle(brush, crowd->x, bottom - height, width, height);
   }
-  cairo_fill(pen->cr);
 }
 
 void
 skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pen)
 {
-  paint_crowds(arrows, frame, pen);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  skew_brush_set_color(&brush, pen->palette->arrow, 0.4);
+  paint_crowds(arrows, frame, &brush);
   double alpha = sqrt((double)MAX_OPAQUE_ARROWS / MAX(arrows->arrows.len, 1));
-  skew_color_use(pen->cr, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
-  /* Singly, because Cairo would work out every crossing within one path. */
+  skew_brush_set_color(&brush, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
   for (guint32 i = 0; i < arrows->arrows.len; i++)
-    skew_arrow_paint(pen->cr, &arrows->arrows.at[i].line, 1,
+    paint_arrow(&brush, &arrows->arrows.at[i].line, 1,
                      arrows->arrows.at[i].message < frame->scene->causality->n_ambiguous);
 }

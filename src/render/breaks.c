@@ -1,6 +1,7 @@
 #include "render/breaks.h"
 
 #include "model/duration.h"
+#include "render/brush.h"
 #include "render/ruler.h"
 
 #include <glib/gi18n-lib.h>
@@ -104,6 +105,16 @@ label_break(const SkewFrame *frame, const SkewPen *pen, SkewRange fold, double x
   cairo_restore(pen->cr);
 }
 
+/* Its teeth reach `depth` to the right of `x`. */
+static void
+paint_torn_edge(const SkewFrame *frame, const SkewPen *pen, double x, double depth)
+{
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  skew_brush_set_color(&brush, pen->palette->dim_text, 1);
+  for (int y = frame->top, tooth = 0; y < frame->bottom; y += TOOTH, tooth = !tooth)
+    skew_brush_draw_line(&brush, (SkewPoint){x + tooth * depth, y}, (SkewPoint){x + !tooth * depth, y + TOOTH}, 1, NULL);
+}
+
 void
 skew_breaks_paint(const SkewFrame *frame, const SkewPen *pen)
 {
@@ -116,14 +127,8 @@ skew_breaks_paint(const SkewFrame *frame, const SkewPen *pen)
     cairo_rectangle(cr, edges[0], frame->top, width, frame->bottom - frame->top);
     skew_color_use(cr, pen->palette->rule, 0.6);
     cairo_fill(cr);
-    for (guint side = 0; side < G_N_ELEMENTS(edges); side++) {
-      cairo_new_sub_path(cr);
-      for (int y = frame->top, tooth = 0; y < frame->bottom + TOOTH; y += TOOTH, tooth++)
-        cairo_line_to(cr, edges[side] + (tooth % 2 - (int)side) * depth, y);
-    }
-    skew_color_use(cr, pen->palette->dim_text, 1);
-    cairo_set_line_width(cr, 1);
-    cairo_stroke(cr);
+    paint_torn_edge(frame, pen, edges[0], depth);
+    paint_torn_edge(frame, pen, edges[1] - depth, depth);
     if (width >= LEAST_LABELLED_WIDTH)
       label_break(frame, pen, frame->folds.at[i], edges[0] + width / 2, width);
   }

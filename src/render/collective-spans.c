@@ -1,5 +1,7 @@
 #include "render/collective-spans.h"
 
+#include "render/brush.h"
+
 #include <math.h>
 
 enum {
@@ -75,53 +77,49 @@ skew_collective_spans_clear(SkewCollectiveSpans *spans)
   skew_vector_clear(&spans->brackets);
 }
 
+static void
+paint_bracket(SkewBrush *brush, const SkewPalette *palette, double from, double to, double y)
+{
+  double left = floor(MIN(from, to)), right = floor(MAX(from, to));
+  skew_brush_set_color(brush, palette->outbound, 1);
+  skew_brush_fill_rectangle(brush, left, y - HOOK, 1, HOOK);
+  skew_brush_fill_rectangle(brush, left, y, right - left + 1, 1);
+  skew_brush_fill_rectangle(brush, right, y - HOOK, 1, HOOK);
+}
+
 void
 skew_bracket_paint(const SkewPen *pen, double from, double to, double y)
 {
-  cairo_t *cr = pen->cr;
-  from = floor(from) + 0.5;
-  to = floor(to) + 0.5;
-  cairo_move_to(cr, from, y - HOOK);
-  cairo_line_to(cr, from, y + 0.5);
-  cairo_line_to(cr, to, y + 0.5);
-  cairo_line_to(cr, to, y - HOOK);
-  cairo_set_line_width(cr, 1);
-  skew_color_use(cr, pen->palette->outbound, 1);
-  cairo_stroke(cr);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  paint_bracket(&brush, pen->palette, from, to, y);
 }
 
 static void
-paint_ribbon(const SkewFrame *frame, const SkewPen *pen, const SkewBracket *upper,
+paint_ribbon(const SkewFrame *frame, SkewBrush *brush, const SkewPalette *palette, const SkewBracket *upper,
              const SkewBracket *lower)
 {
-  cairo_t *cr = pen->cr;
+  const SkewLane *lane = &frame->lanes->at[lower->lane];
   double top = skew_lane_get_slices_bottom(&frame->lanes->at[upper->lane]);
-  double bottom = skew_lane_get_level_top(&frame->lanes->at[lower->lane], 0);
-  cairo_move_to(cr, upper->from, top);
-  cairo_line_to(cr, upper->to, top);
-  cairo_line_to(cr, lower->to, bottom);
-  cairo_line_to(cr, lower->from, bottom);
-  skew_color_use(cr, pen->palette->outbound, 0.2);
-  cairo_fill(cr);
+  double bottom = skew_lane_get_level_top(lane, 0);
+  const SkewPoint corners[] = {{upper->from, top}, {upper->to, top}, {lower->to, bottom}, {lower->from, bottom}};
+  skew_brush_set_color(brush, palette->outbound, 0.2);
+  skew_brush_fill_polygon(brush, corners, G_N_ELEMENTS(corners));
 
-  cairo_move_to(cr, floor(upper->to) + 0.5, top);
-  cairo_line_to(cr, floor(lower->to) + 0.5, bottom);
-  cairo_line_to(cr, floor(lower->to) + 0.5,
-                skew_lane_get_slices_bottom(&frame->lanes->at[lower->lane]));
-  cairo_set_line_width(cr, 1);
-  skew_color_use(cr, pen->palette->outbound, 0.7);
-  cairo_stroke(cr);
+  skew_brush_set_color(brush, palette->outbound, 0.7);
+  skew_brush_draw_line(brush, (SkewPoint){floor(upper->to) + 0.5, top}, (SkewPoint){floor(lower->to) + 0.5, bottom}, 1, NULL);
+  skew_brush_fill_rectangle(brush, floor(lower->to), bottom, 1, skew_lane_get_slices_bottom(lane) - bottom);
 }
 
 void
 skew_collective_spans_paint(const SkewCollectiveSpans *spans, const SkewFrame *frame,
                             const SkewPen *pen)
 {
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
   for (guint32 i = 0; i < spans->brackets.len; i++) {
     const SkewBracket *bracket = &spans->brackets.at[i];
     if (i > 0 && bracket[-1].collective == bracket->collective)
-      paint_ribbon(frame, pen, bracket - 1, bracket);
-    skew_bracket_paint(pen, bracket->from, bracket->to,
+      paint_ribbon(frame, &brush, pen->palette, bracket - 1, bracket);
+    paint_bracket(&brush, pen->palette, bracket->from, bracket->to,
                        skew_lane_get_slices_bottom(&frame->lanes->at[bracket->lane]));
   }
 }

@@ -1,11 +1,13 @@
 #include "render/counters.h"
 
+#include "render/pieces.h"
+
 #include <glib/gi18n-lib.h>
 
 #define PADDING 2
 
 typedef struct {
-  const SkewFrame *frame;
+  SkewPiece piece;
   SkewCluster *columns;
 } Sampling;
 
@@ -13,8 +15,8 @@ static gboolean
 cover_columns(const SkewCluster *cluster, gpointer data)
 {
   const Sampling *sampling = data;
-  int last = skew_frame_get_column(sampling->frame, cluster->span.to);
-  for (int x = skew_frame_get_column(sampling->frame, cluster->span.from); x <= last; x++)
+  int last = skew_piece_get_column(&sampling->piece, cluster->span.to);
+  for (int x = skew_piece_get_column(&sampling->piece, cluster->span.from); x <= last; x++)
     skew_cluster_merge(&sampling->columns[x], cluster);
   return TRUE;
 }
@@ -22,8 +24,9 @@ cover_columns(const SkewCluster *cluster, gpointer data)
 static SkewCluster *
 dup_columns(const SkewFrame *frame, const SkewSeries *series)
 {
-  Sampling sampling = {frame, g_new0(SkewCluster, frame->width)};
-  skew_span_index_visit(&series->index, frame->range, skew_frame_get_resolution(frame),
+  Sampling sampling = {{frame}, g_new0(SkewCluster, frame->width)};
+  while (skew_piece_advance(&sampling.piece))
+ skew_span_index_visit(&series->index, sampling.piece.range, skew_piece_get_resolution(&sampling.piece, 1),
                         cover_columns, &sampling);
   return sampling.columns;
 }

@@ -53,6 +53,8 @@ get_span(gconstpointer source, guint32 item)
   return (SkewSpan){time, time, cloud->direction == SKEW_INBOUND ? -lead : lead};
 }
 
+SKEW_DEFINE_SPAN_READER(read_spans, get_span)
+
 SkewDelays *
 skew_delays_new(const SkewScene *scene, const SkewClocks *clocks, guint32 clock, guint32 partner,
                 SkewProgress *progress, GError **error)
@@ -83,7 +85,7 @@ skew_delays_new(const SkewScene *scene, const SkewClocks *clocks, guint32 clock,
       SkewCloud *cloud = &delays->clouds[stage][direction];
       *cloud = (SkewCloud){delays->messages[direction].at, delays->messages[direction].len,
                            direction, stage};
-      skew_span_index_init(&cloud->index, cloud->len, get_span, cloud);
+      skew_span_index_init(&cloud->index, cloud->len, read_spans, cloud);
     }
     if (!skew_progress_advance(progress, 0, error))
       return NULL;

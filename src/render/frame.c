@@ -1,6 +1,7 @@
 #include "render/frame.h"
 
 #include "render/filter.h"
+#include "render/pieces.h"
 
 #include <math.h>
 
@@ -140,27 +141,45 @@ skew_frame_shows_endpoint(const SkewFrame *frame, guint32 location, guint32 item
 }
 
 typedef struct {
-  const SkewFrame *frame;
+  SkewPiece piece;
   const SkewTrack *track;
   SkewCluster *cells;
-  int cell_width;
-  gboolean filters;
+  float cells_per_column;
   guint64 n_visits_left;
 } Sorting;
 
 static gboolean
 add_to_cell(const SkewCluster *cluster, gpointer data)
 {
+  const Sorting *sorting = data;
+  float middle = (float)skew_piece_get_column(&sorting->piece, cluster->span.from) + 0.5F;
+  skew_cluster_merge(&sorting->cells[(int)(middle * sorting->cells_per_column)], cluster);
+  return TRUE;
+}
+
+static gboolean
+add_if_shown(const SkewCluster *cluster, gpointer data)
+{
   Sorting *sorting = data;
+  const SkewFrame *frame = sorting->piece.frame;
   guint32 location = sorting->track->location;
-  const SkewTracks *tracks = &sorting->frame->scene->tracks[location];
+  const SkewTracks *tracks = &frame->scene->tracks[location];
   guint32 item =
       sorting->track == &tracks->stubs ? tracks->stub_items.at[cluster->item] : cluster->item;
-  if (!sorting->filters || skew_frame_shows_endpoint(sorting->frame, location, item)) {
-    int column = skew_frame_get_column(sorting->frame, cluster->span.from);
-    skew_cluster_merge(&sorting->cells[column / sorting->cell_width], cluster);
-  }
+  if (skew_frame_shows_endpoint(frame, location, item))
+    add_to_cell(cluster, sorting);
   return --sorting->n_visits_left > 0;
+}
+
+/* Items within `pixels` of each other may come as one. */
+static gboolean
+sort_into_cells(Sorting sorting, int pixels, SkewClusterFunc add)
+{
+  while (skew_piece_advance(&sorting.piece))
+    if (!skew_span_index_visit(&sorting.track->index, sorting.piece.range,
+                               skew_piece_get_resolution(&sorting.piece, pixels), add, &sorting))
+      return FALSE;
+  return TRUE;
 }
 
 SkewCluster *
@@ -169,21 +188,16 @@ skew_frame_dup_cells(const SkewFrame *frame, const SkewTrack *track, int cell_wi
   *n_cells = (frame->width + cell_width - 1) / cell_width;
   const SkewTracks *tracks = &frame->scene->tracks[track->location];
   SkewFrame own = skew_frame_of_location(frame, track->location);
-  Sorting sorting = {&own,
-                     track,
-                     g_new0(SkewCluster, *n_cells),
-                     cell_width,
-                     limits_routes(frame->lanes->options.filter) &&
-                         (track == &tracks->stubs || track == &tracks->endpoints),
-                     MAX_FILTERED};
-  if (sorting.filters) {
-    if (skew_span_index_visit(&track->index, own.range, 0, add_to_cell, &sorting))
+  Sorting sorting = {{&own}, track, g_new0(SkewCluster, *n_cells), 1 / (float)cell_width, MAX_FILTERED};
+  gboolean filters = limits_routes(frame->lanes->options.filter) &&
+                     (track == &tracks->stubs || track == &tracks->endpoints);
+  if (filters) {
+    if (sort_into_cells(sorting, 0, add_if_shown))
       return sorting.cells;
     memset(sorting.cells, 0, *n_cells * sizeof *sorting.cells);
   }
   sorting.n_visits_left = G_MAXUINT64;
-  skew_span_index_visit(&track->index, own.range, skew_range_get_length(own.folded) / *n_cells,
-                        add_to_cell, &sorting);
+  sort_into_cells(sorting, cell_width, filters ? add_if_shown : add_to_cell);
   return sorting.cells;
 }
 
@@ -224,9 +238,11 @@ skew_frame_get_line(const SkewFrame *frame, SkewEventRef from, SkewEventRef to, 
 {
   if (frame->lanes->hides_location[from.location] || frame->lanes->hides_location[to.location])
     return FALSE;
+  double y0 = get_anchor(frame, from.location), y1 = get_anchor(frame, to.location);
+  if (MAX(y0, y1) < frame->top - CLIP_MARGIN || MIN(y0, y1) > frame->bottom + CLIP_MARGIN)
+    return FALSE;
   double x1 = skew_frame_get_event_x(frame, to);
-  double y1 = get_anchor(frame, to.location);
-  *line = (SkewLine){skew_frame_get_event_x(frame, from), get_anchor(frame, from.location), x1, y1};
+  *line = (SkewLine){skew_frame_get_event_x(frame, from), y0, x1, y1};
   if (!clip_axis(&line->x0, &line->y0, &line->x1, &line->y1, 0, frame->width) ||
       !clip_axis(&line->y0, &line->x0, &line->y1, &line->x1, frame->top, frame->bottom))
     return FALSE;

@@ -38,8 +38,10 @@ static inline double
 skew_frame_get_x(const SkewFrame *frame, gint64 time)
 {
   gint64 folded = frame->folds.len > 0 ? skew_folds_fold(&frame->folds, time) : time;
-  return (double)((__int128)folded - frame->folded.from) * frame->width /
-         (double)skew_range_get_length(frame->folded);
+  gint64 ticks;
+  /* Only the library can convert 128 bits. */
+  double exact = __builtin_sub_overflow(folded, frame->folded.from, &ticks) ? (double)folded - (double)frame->folded.from : (double)ticks;
+  return exact * frame->width / (double)skew_range_get_length(frame->folded);
 }
 
 /* The same for an event, whether lanes are lined up or not. */

@@ -1,6 +1,8 @@
 #include "render/marks.h"
 
+#include "render/brush.h"
 #include "render/filter.h"
+#include "render/pieces.h"
 
 #include <math.h>
 
@@ -11,6 +13,9 @@ enum {
   MAX_OPAQUE_LINES = 60,
   LINES_OVER_BUDGET = 40,
   MAX_FILTERED = 32,
+  /* More marks than this are stamped, and so lie on whole pixels. */
+  MAX_DRAWN_MARKS = 32,
+  STAMP_RADIUS = SKEW_MARK_RADIUS + 2,
 };
 
 typedef struct {
@@ -20,12 +25,15 @@ typedef struct {
   /* Of the lane whose gaps are being gathered. */
   const SkewLane *lane;
   guint32 first_hatch;
+  SkewPiece piece;
 } Gathering;
 
 static gboolean
 passes_filter(const SkewFrame *frame, const SkewViolation *violation)
 {
   const SkewScene *scene = frame->scene;
+  if (!frame->lanes->options.filter)
+    return TRUE;
   if (violation->collective != SKEW_NONE)
     return skew_frame_shows_collective(frame, violation->collective);
   const SkewLocation *location = &scene->trace->locations.at[violation->effect.location];
@@ -39,11 +47,11 @@ static void
 add_line(const SkewFrame *frame, SkewMarks *marks, guint32 index)
 {
   const SkewViolation *violation = &frame->scene->violations->at[index];
-  SkewViolationLine line = {.violation = index,
-                            .ticks = skew_violation_get_ticks(violation, frame->scene->timing)};
-  if (passes_filter(frame, violation) &&
-      skew_frame_get_short_line(frame, violation->cause, violation->effect, &line.line))
+  SkewViolationLine line = {.violation = index};
+  if (skew_frame_get_short_line(frame, violation->cause, violation->effect, &line.line) && passes_filter(frame, violation)) {
+    line.ticks = skew_violation_get_ticks(violation, frame->scene->timing);
     skew_vector_push(&marks->lines, line);
+  }
 }
 
 static gboolean
@@ -185,6 +193,9 @@ gather_hatch(const SkewCluster *cluster, gpointer data)
   const Gathering *gathering = data;
   const SkewFrame *frame = gathering->frame;
   SkewMarks *marks = gathering->marks;
+  /* An earlier piece has had it. */
+  if (cluster->span.from < gathering->piece.range.from && gathering->piece.range.from > frame->range.from)
+    return TRUE;
   int left = skew_frame_get_column(frame, cluster->span.from);
   int right = skew_frame_get_column(frame, cluster->span.to) + 1;
   int top = skew_lane_get_level_top(gathering->lane, 0);
@@ -212,10 +223,10 @@ skew_marks(const SkewFrame *frame)
     gather_marks(frame, &marks, lane, TRUE);
     gather_marks(frame, &marks, lane, FALSE);
     SkewFrame own = skew_frame_of_location(frame, lane->location);
-    if (lane->kind == SKEW_LANE_LOCATION)
-      skew_span_index_visit(&frame->scene->tracks[lane->location].gaps.index, own.range,
-                            skew_frame_get_resolution(frame), gather_hatch,
-                            &(Gathering){&own, &marks, 0, lane, marks.hatches.len});
+    const SkewSpanIndex *gaps = &frame->scene->tracks[lane->location].gaps.index;
+    Gathering gathering = {&own, &marks, 0, lane, marks.hatches.len, {&own}};
+    while (lane->kind == SKEW_LANE_LOCATION && gaps->n_items > 0 && skew_piece_advance(&gathering.piece))
+      skew_span_index_visit(gaps, gathering.piece.range, skew_piece_get_resolution(&gathering.piece, MIN_HATCH_WIDTH), gather_hatch, &gathering);
   }
   if (!skew_frame_shows_violated_arrows(frame))
     return marks;
@@ -238,11 +249,10 @@ skew_marks_clear(SkewMarks *marks)
   skew_vector_clear(&marks->hatches);
 }
 
-static cairo_pattern_t *
-create_hatching(const SkewPalette *palette)
+static cairo_surface_t *
+create_hatching(const SkewBrush *brush, const SkewPalette *palette)
 {
-  cairo_surface_t *tile =
-      cairo_image_surface_create(CAIRO_FORMAT_ARGB32, HATCH_PERIOD, HATCH_PERIOD);
+  cairo_surface_t *tile = skew_brush_create_stamp(brush, HATCH_PERIOD, HATCH_PERIOD);
   cairo_t *cr = cairo_create(tile);
   skew_color_use(cr, palette->background, 0.45);
   cairo_paint(cr);
@@ -254,28 +264,25 @@ create_hatching(const SkewPalette *palette)
   }
   cairo_stroke(cr);
   cairo_destroy(cr);
-
-  cairo_pattern_t *pattern = cairo_pattern_create_for_surface(tile);
-  cairo_pattern_set_extend(pattern, CAIRO_EXTEND_REPEAT);
-  cairo_surface_destroy(tile);
-  return pattern;
+  cairo_surface_flush(tile);
+  return tile;
 }
 
 void
 skew_hatches_paint(const SkewPen *pen, const SkewHatch *hatches, guint32 n_hatches)
 {
+  if (n_hatches == 0)
+    return;
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  cairo_surface_t *hatching = create_hatching(&brush, pen->palette);
   for (guint32 i = 0; i < n_hatches; i++)
-    cairo_rectangle(pen->cr, hatches[i].x, hatches[i].y, hatches[i].width, hatches[i].height);
-  cairo_pattern_t *hatching = create_hatching(pen->palette);
-  cairo_set_source(pen->cr, hatching);
-  cairo_fill(pen->cr);
-  cairo_pattern_destroy(hatching);
+    skew_brush_tile(&brush, hatching, hatches[i].x, hatches[i].y, hatches[i].width, hatches[i].height);
+  cairo_surface_destroy(hatching);
 
   /* A solid bar keeps a gap visible where it is too narrow for stripes. */
+  skew_brush_set_color(&brush, pen->palette->gap, 1);
   for (guint32 i = 0; i < n_hatches; i++)
-    cairo_rectangle(pen->cr, hatches[i].x, hatches[i].y - 2, hatches[i].width, 4);
-  skew_color_use(pen->cr, pen->palette->gap, 1);
-  cairo_fill(pen->cr);
+    skew_brush_fill_rectangle(&brush, hatches[i].x, hatches[i].y - 2, hatches[i].width, 4);
 }
 
 void
@@ -304,23 +311,47 @@ skew_mark_paint(const SkewPen *pen, SkewMarkKind kind, double x, double y)
   cairo_fill(cr);
 }
 
+static cairo_surface_t *
+create_mark_stamp(const SkewBrush *brush, const SkewPalette *palette, SkewMarkKind kind)
+{
+  cairo_surface_t *stamp = skew_brush_create_stamp(brush, 2 * STAMP_RADIUS, 2 * STAMP_RADIUS);
+  SkewPen pen = {cairo_create(stamp), .palette = palette};
+  skew_mark_paint(&pen, kind, STAMP_RADIUS, STAMP_RADIUS);
+  cairo_destroy(pen.cr);
+  cairo_surface_flush(stamp);
+  return stamp;
+}
+
+static void
+stamp_marks(const SkewMarks *marks, const SkewBrush *brush, const SkewPalette *palette)
+{
+  cairo_surface_t *stamps[SKEW_MARK_STEP + 1] = {0};
+  for (const SkewMark *mark = marks->marks.at; mark < marks->marks.at + marks->marks.len; mark++) {
+    if (!stamps[mark->kind])
+      stamps[mark->kind] = create_mark_stamp(brush, palette, mark->kind);
+    skew_brush_stamp(brush, stamps[mark->kind], mark->x - STAMP_RADIUS, mark->y - STAMP_RADIUS);
+  }
+  for (guint i = 0; i < G_N_ELEMENTS(stamps); i++)
+    cairo_surface_destroy(stamps[i]);
+}
+
 void
 skew_marks_paint_violations(const SkewMarks *marks, const SkewPen *pen)
 {
   static const double dashes[] = {5, 3};
-  cairo_t *cr = pen->cr;
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
   double alpha = sqrt((double)MAX_OPAQUE_LINES / MAX(marks->lines.len, 1));
-  skew_color_use(cr, pen->palette->violation, MIN(alpha, 1));
-  cairo_set_line_width(cr, 1.5);
-  cairo_set_dash(cr, dashes, G_N_ELEMENTS(dashes), 0);
+  skew_brush_set_color(&brush, pen->palette->violation, MIN(alpha, 1));
   for (guint32 i = 0; i < marks->lines.len; i++) {
     const SkewLine *line = &marks->lines.at[i].line;
-    cairo_move_to(cr, line->x0, line->y0);
-    cairo_line_to(cr, line->x1, line->y1);
-    cairo_stroke(cr);
+    skew_brush_draw_line(&brush, (SkewPoint){line->x0, line->y0}, (SkewPoint){line->x1, line->y1}, 1.5, dashes);
   }
-  cairo_set_dash(cr, NULL, 0, 0);
 
+  if (brush.pixels && marks->marks.len > MAX_DRAWN_MARKS) {
+    stamp_marks(marks, &brush, pen->palette);
+    return;
+  }
+  skew_brush_clear(&brush);
   for (guint32 i = 0; i < marks->marks.len; i++)
     skew_mark_paint(pen, marks->marks.at[i].kind, marks->marks.at[i].x, marks->marks.at[i].y);
 }

@@ -1,6 +1,7 @@
 #include "render/origins.h"
 
 #include "model/duration.h"
+#include "render/brush.h"
 #include "render/slices.h"
 
 #include <glib/gi18n-lib.h>
@@ -85,27 +86,23 @@ paint_old_slices(const SkewFrame *frame, const SkewScene *before, const SkewPen 
 
 /* `until` is where the next event takes over. */
 static void
-paint_move(const SkewMove *move, double until, const SkewLane *lane, SkewColor color, cairo_t *cr)
+paint_move(const SkewMove *move, double until, const SkewLane *lane, const SkewBrush *brush)
 {
   double top = lane->top + 2 + STRIP_HEIGHT;
   double bottom = skew_lane_get_level_top(lane, 0) - BAR_HEIGHT;
-  skew_color_use(cr, color, 1);
-  cairo_rectangle(cr, floor(move->x), bottom, MAX(ceil(until) - floor(move->x), 2), BAR_HEIGHT);
-  cairo_fill(cr);
+  skew_brush_fill_rectangle(brush, floor(move->x), bottom, MAX(ceil(until) - floor(move->x), 2), BAR_HEIGHT);
 
+  const double width = 1.2;
   double reach = move->old_x - move->x;
-  cairo_set_line_width(cr, 1.2);
   if (fabs(reach) <= MAX_REACH) {
-    cairo_move_to(cr, move->old_x, top);
-    cairo_line_to(cr, move->x, bottom);
+    skew_brush_draw_line(brush, (SkewPoint){move->old_x, top}, (SkewPoint){move->x, bottom}, width, NULL);
   } else {
     /* A chevron that points the way it moved. */
-    double tail = move->x + copysign(4, reach), middle = (top + bottom) / 2;
-    cairo_move_to(cr, tail, middle - 3);
-    cairo_line_to(cr, move->x, middle);
-    cairo_line_to(cr, tail, middle + 3);
+    SkewPoint tip = {move->x, (top + bottom) / 2};
+    double tail = move->x + copysign(4, reach);
+    skew_brush_draw_line(brush, (SkewPoint){tail, tip.y - 3}, tip, width, NULL);
+    skew_brush_draw_line(brush, (SkewPoint){tail, tip.y + 3}, tip, width, NULL);
   }
-  cairo_stroke(cr);
 }
 
 static void
@@ -134,9 +131,11 @@ skew_origins_paint(const SkewOrigins *origins, const SkewFrame *frame, const Ske
     const SkewLane *lane = &frame->lanes->at[move->lane];
     gboolean last = i + 1 == origins->moves.len || move[1].lane != move->lane;
     double share = (double)ABS(move->ticks) / (double)MAX(origins->farthest, 1);
-    if (move->ticks != 0)
-      paint_move(move, last ? move->x : move[1].x, lane,
-                 skew_palette_get_move_color(pen->palette, share), pen->cr);
+    if (move->ticks != 0) {
+      g_auto(SkewBrush) brush = skew_brush(pen->cr);
+      skew_brush_set_color(&brush, skew_palette_get_move_color(pen->palette, share), 1);
+      paint_move(move, last ? move->x : move[1].x, lane, &brush);
+    }
     if (ABS(move->ticks) > ABS(farthest))
       farthest = move->ticks;
     if (last) {

@@ -1,5 +1,6 @@
 #include "render/overview.h"
 
+#include "render/brush.h"
 #include "render/marks.h"
 
 #include <math.h>
@@ -140,11 +141,11 @@ paint_violations(const SkewOverview *overview, const SkewPen *pen, const SkewDen
     if (cells.at[i] && stands_alone(&cells, i)) {
       skew_mark_paint(pen, SKEW_MARK_MESSAGE, x, top + height - SKEW_MARK_RADIUS - 1);
     } else if (cells.at[i]) {
-      cairo_move_to(pen->cr, x - CELL_WIDTH * 0.75, top + height);
-      cairo_line_to(pen->cr, x, top + height - get_bar(&cells, i, MIN_BAR + 2, height));
-      cairo_line_to(pen->cr, x + CELL_WIDTH * 0.75, top + height);
-      skew_color_use(pen->cr, pen->palette->violation, 1);
-      cairo_fill(pen->cr);
+      const SkewPoint corners[] = {{x - CELL_WIDTH * 0.75, top + height},
+      {x, top + height - get_bar(&cells, i, MIN_BAR + 2, height)}, {x + CELL_WIDTH * 0.75, top + height}};
+      g_auto(SkewBrush) brush = skew_brush(pen->cr);
+      skew_brush_set_color(&brush, pen->palette->violation, 1);
+      skew_brush_fill_polygon(&brush, corners, G_N_ELEMENTS(corners));
     }
   }
 }

@@ -1,10 +1,14 @@
 #include "render/pen.h"
 
+#include "render/lettering.h"
+
 #include <math.h>
 
 enum {
   FONT_PIXELS = 12,
   MAX_CHARACTERS = 300,
+  /* A shortened text takes one of few widths, so that it is seldom shaped again. */
+  WIDTH_STEP = 6,
 };
 
 SkewPen
@@ -25,7 +29,8 @@ skew_pen(cairo_t *cr, const SkewPalette *palette, const char *font_family)
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
   pango_cairo_context_set_font_options(pango_layout_get_context(layout), options);
   cairo_font_options_destroy(options);
-  return (SkewPen){cr, layout, palette};
+  g_auto(SkewBrush) brush = skew_brush(cr);
+  return (SkewPen){cr, layout, palette, .image_scale = brush.pixels ? brush.scale : 0};
 }
 
 void
@@ -35,22 +40,40 @@ skew_pen_clear(SkewPen *pen)
 }
 
 /* Shaping costs by the character, and a C++ name can run to pages that no lane could show. */
-static void
-set_text(const SkewPen *pen, const char *text, int max_width)
+static int
+get_length(const char *text)
 {
   const char *end = text;
   for (int characters = 0; *end && characters < MAX_CHARACTERS; characters++)
     end = g_utf8_next_char(end);
-  pango_layout_set_width(pen->layout, max_width < 0 ? -1 : max_width * PANGO_SCALE);
-  pango_layout_set_text(pen->layout, text, (int)(end - text));
+  return (int)(end - text);
+}
+
+/* For an image it gives the lettering. Otherwise the text is in the pen's layout. */
+static SkewLettering *
+shape(const SkewPen *pen, const char *text, int max_width, int *width, int *height)
+{
+  int length = get_length(text);
+  if (pen->image_scale == 0) {
+    pango_layout_set_width(pen->layout, max_width < 0 ? -1 : max_width * PANGO_SCALE);
+    pango_layout_set_text(pen->layout, text, length);
+    pango_layout_get_pixel_size(pen->layout, width, height);
+    return NULL;
+  }
+  SkewLettering *lettering = skew_lettering_find(pen->layout, pen->image_scale, text, length, -1);
+  skew_lettering_get_size(lettering, width, height);
+  if (max_width >= 0 && *width > max_width) {
+    lettering = skew_lettering_find(pen->layout, pen->image_scale, text, length, max_width - max_width % WIDTH_STEP);
+    skew_lettering_get_size(lettering, width, height);
+  }
+  return lettering;
 }
 
 int
 skew_pen_measure(const SkewPen *pen, const char *text)
 {
-  int width;
-  set_text(pen, text, -1);
-  pango_layout_get_pixel_size(pen->layout, &width, NULL);
+  int width, height;
+  shape(pen, text, -1, &width, &height);
   return width;
 }
 
@@ -61,14 +84,20 @@ skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, 
   if (max_width <= 0)
     return 0;
   int width, height;
-  set_text(pen, text, max_width);
-  pango_layout_get_pixel_size(pen->layout, &width, &height);
+  SkewLettering *lettering = shape(pen, text, max_width, &width, &height);
   if (width > max_width)
     return 0;
-  skew_color_use(pen->cr, color, 1);
-  cairo_move_to(pen->cr, round(x), round(y - height / 2.0));
-  pango_cairo_show_layout(pen->cr, pen->layout);
-  cairo_new_path(pen->cr);
+  x = round(x);
+  y = round(y - height / 2.0);
+  if (lettering) {
+    g_auto(SkewBrush) brush = skew_brush(pen->cr);
+    skew_lettering_paint(lettering, &brush, color, x, y);
+  } else {
+    skew_color_use(pen->cr, color, 1);
+    cairo_move_to(pen->cr, x, y);
+    pango_cairo_show_layout(pen->cr, pen->layout);
+    cairo_new_path(pen->cr);
+  }
   return width;
 }
 

@@ -128,6 +128,16 @@ get_membership_span(gconstpointer source, guint32 item)
                       (SkewEventRef){track->location, member->exit});
 }
 
+SKEW_DEFINE_SPAN_READER(read_slices, get_slice_span)
+SKEW_DEFINE_SPAN_READER(read_endpoints, get_endpoint_span)
+SKEW_DEFINE_SPAN_READER(read_stubs, get_stub_span)
+SKEW_DEFINE_SPAN_READER(read_flights, get_flight_span)
+SKEW_DEFINE_SPAN_READER(read_violation_flights, get_violation_flight_span)
+SKEW_DEFINE_SPAN_READER(read_violations, get_violation_span)
+SKEW_DEFINE_SPAN_READER(read_gaps, get_gap_span)
+SKEW_DEFINE_SPAN_READER(read_steps, get_step_span)
+SKEW_DEFINE_SPAN_READER(read_memberships, get_membership_span)
+
 static int
 compare_entries(const void *a, const void *b)
 {
@@ -154,11 +164,11 @@ assign_memberships(SkewScene *scene)
 
 static void
 index_track(SkewTrack *track, const SkewScene *scene, guint32 location, guint32 n_items,
-            SkewSpanFunc get_span)
+            SkewSpanReader read)
 {
   track->scene = scene;
   track->location = location;
-  skew_span_index_init(&track->index, n_items, get_span, track);
+  skew_span_index_init(&track->index, n_items, read, track);
 }
 
 static gboolean
@@ -174,7 +184,7 @@ index_location(guint32 index, gpointer data, GError **error)
   for (guint32 depth = 0; depth < tracks->n_levels; depth++) {
     tracks->levels[depth].offset = depth;
     index_track(&tracks->levels[depth], scene, index, location->levels.at[depth].len,
-                get_slice_span);
+                read_slices);
   }
 
   const gint64 *times = scene->timing->times[index];
@@ -186,15 +196,15 @@ index_location(guint32 index, gpointer data, GError **error)
   for (guint32 item = 0; item < n_endpoints; item++)
     if (skew_scene_get_message(scene, index, item) == SKEW_NONE)
       skew_vector_push(&tracks->stub_items, item);
-  index_track(&tracks->stubs, scene, index, tracks->stub_items.len, get_stub_span);
-  index_track(&tracks->endpoints, scene, index, n_endpoints, get_endpoint_span);
-  index_track(&tracks->flights, scene, index, n_endpoints, get_flight_span);
-  index_track(&tracks->steps, scene, index, tracks->step_events.len, get_step_span);
+  index_track(&tracks->stubs, scene, index, tracks->stub_items.len, read_stubs);
+  index_track(&tracks->endpoints, scene, index, n_endpoints, read_endpoints);
+  index_track(&tracks->flights, scene, index, n_endpoints, read_flights);
+  index_track(&tracks->steps, scene, index, tracks->step_events.len, read_steps);
   index_track(&tracks->violations, scene, index, tracks->violations.index.n_items,
-              get_violation_span);
-  index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, get_gap_span);
+              read_violations);
+  index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, read_gaps);
   skew_vector_sort(&tracks->memberships, compare_entries);
-  index_track(&tracks->collectives, scene, index, tracks->memberships.len, get_membership_span);
+  index_track(&tracks->collectives, scene, index, tracks->memberships.len, read_memberships);
   tracks->series = skew_series_list(scene->trace, scene->timing, index);
   return skew_progress_advance(indexing->progress, location->kinds.len, error);
 }
@@ -234,7 +244,7 @@ skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
     assign(&scene->tracks[scene->violations->at[i].effect.location].violations, i);
   for (guint32 i = 0; gaps && i < gaps->len; i++)
     assign(&scene->tracks[gaps->at[i].end.location].gaps, i);
-  skew_span_index_init(&scene->violation_flights, scene->violations->len, get_violation_flight_span,
+  skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights,
                        scene);
 
   assign_memberships(scene);

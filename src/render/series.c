@@ -35,6 +35,8 @@ get_span(gconstpointer source, guint32 item)
   return (SkewSpan){from, MAX(from, to), (gint64)(share * SKEW_SERIES_FULL_WEIGHT)};
 }
 
+SKEW_DEFINE_SPAN_READER(read_spans, get_span)
+
 /* `slots` holds one more than the position in `list` of each counter's or place's series. */
 static SkewSeries *
 find_series(SkewSeriesList *list, guint32 *slot, const char *name, const char *unit)
@@ -100,7 +102,7 @@ skew_series_list(const SkewTrace *trace, const SkewTiming *timing, guint32 locat
       series->least = fmin(series->least, skew_series_get_value(series, item));
       series->greatest = fmax(series->greatest, skew_series_get_value(series, item));
     }
-    skew_span_index_init(&series->index, series->items.len, get_span, series);
+    skew_span_index_init(&series->index, series->items.len, read_spans, series);
   }
   return list;
 }

@@ -1,11 +1,16 @@
 #include "render/slices.h"
 
+#include "render/brush.h"
+#include "render/pieces.h"
+
 enum {
   MIN_WIDTH_WITH_EDGE = 6,
   MIN_WIDTH_WITH_LABEL = 30,
   /* Less of a name than this tells nothing. */
   MIN_SHORTENED_LABEL = 56,
   LABEL_PADDING = 4,
+  /* The longest of a crowd of slices stands for it over this many pixels at most. */
+  CROWD_WIDTH = 2,
 };
 
 typedef struct {
@@ -21,6 +26,7 @@ typedef struct {
   const SkewLevel *level;
   guint32 depth;
   gboolean faint;
+  SkewPiece piece;
 } Stack;
 
 static gboolean
@@ -28,9 +34,9 @@ cover_columns(const SkewCluster *cluster, gpointer data)
 {
   const Stack *stack = data;
   const SkewFrame *frame = stack->frame;
-  int first = skew_frame_get_column(frame, cluster->span.from);
+  int first = skew_piece_get_column(&stack->piece, cluster->span.from);
   int end = cluster->span.to >= frame->range.to ? frame->width
-                                                : skew_frame_get_column(frame, cluster->span.to);
+                                                : skew_piece_get_column(&stack->piece, cluster->span.to);
   Column cover = {&stack->level->at[cluster->item], stack->depth, cluster->span.weight};
   for (int x = first; x < MAX(end, first + 1); x++) {
     Column *column = &stack->columns[x];
@@ -46,8 +52,9 @@ add_level(Stack *stack, guint32 location, guint32 depth)
   const SkewScene *scene = stack->frame->scene;
   stack->level = &scene->trace->locations.at[location].levels.at[depth];
   stack->depth = depth;
-  skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->frame->range,
-                        skew_frame_get_resolution(stack->frame), cover_columns, stack);
+  for (stack->piece = (SkewPiece){stack->frame}; skew_piece_advance(&stack->piece);)
+  skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->piece.range,
+                        skew_piece_get_resolution(&stack->piece, CROWD_WIDTH), cover_columns, stack);
 }
 
 static int
@@ -64,33 +71,32 @@ static void
 paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
 {
   int width = stack->frame->width;
-  cairo_surface_t *row = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, 1);
-  guint32 *pixels = (guint32 *)cairo_image_surface_get_data(row);
-  for (int x = 0, end; pixels && x < width; x = end) {
+  g_autofree guint32 *pixels = g_new0(guint32, width);
+  /* Finding a region's colour reads its name. */
+  struct { guint32 after_region; SkewColor color; } known[64] = {0};
+  for (int x = 0, end; x < width; x = end) {
     end = find_run_end(stack, x);
     const Column *column = &stack->columns[x];
     if (!column->slice)
       continue;
-    SkewColor color = skew_palette_get_region_color(pen->palette, stack->frame->scene->trace,
-                                                    column->slice->region);
-    gboolean dimmed = !skew_frame_shows_region(stack->frame, column->slice->region);
+    guint32 region = column->slice->region, slot = region % G_N_ELEMENTS(known);
+    if (known[slot].after_region != region + 1) {
+      known[slot].after_region = region + 1;
+      known[slot].color = skew_palette_get_region_color(pen->palette, stack->frame->scene->trace, region);
+    }
+    SkewColor color = known[slot].color;
+    gboolean dimmed = !skew_frame_shows_region(stack->frame, region);
     for (int fading = dimmed ? 2 : stack->faint; fading > 0; fading--)
       color = skew_color_blend(color, pen->palette->background);
     if (pen->region_pixels && !dimmed)
-      pen->region_pixels[column->slice->region] += (guint32)((end - x) * (bottom - top));
+      pen->region_pixels[region] += (guint32)((end - x) * (bottom - top));
     for (int i = x; i < end; i++)
       pixels[i] = 0xff000000 | color;
     if (end - x >= MIN_WIDTH_WITH_EDGE && end < width && stack->columns[end].depth <= column->depth)
       pixels[end - 1] = 0xff000000 | skew_color_blend(color, pen->palette->background);
   }
-  cairo_surface_mark_dirty(row);
-
-  cairo_set_source_surface(pen->cr, row, 0, top);
-  cairo_pattern_set_extend(cairo_get_source(pen->cr), CAIRO_EXTEND_REPEAT);
-  cairo_pattern_set_filter(cairo_get_source(pen->cr), CAIRO_FILTER_NEAREST);
-  cairo_rectangle(pen->cr, 0, top, width, bottom - top);
-  cairo_fill(pen->cr);
-  cairo_surface_destroy(row);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  skew_brush_fill_columns(&brush, pixels, width, top, bottom);
 }
 
 static void

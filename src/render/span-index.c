@@ -22,26 +22,36 @@ count_nodes(const SkewSpanIndex *index, guint tier)
   return (index->n_items + items_per_node - 1) / items_per_node;
 }
 
-static SkewCluster
-get_item(const SkewSpanIndex *index, guint32 item)
+static guint32
+read_leaf(const SkewSpanIndex *index, guint32 leaf, SkewSpan *spans)
 {
-  SkewSpan span = index->get_span(index->source, item);
-  return (SkewCluster){span, item, span.from <= span.to};
+  guint32 first = leaf * LEAF_ITEMS, count = MIN(index->n_items - first, LEAF_ITEMS);
+  index->read(index->source, first, count, spans);
+  return count;
+}
+
+static SkewCluster
+sum_up_leaf(const SkewSpanIndex *index, guint32 leaf)
+{
+  SkewSpan spans[LEAF_ITEMS];
+  SkewCluster sum = {0};
+  for (guint32 i = 0, count = read_leaf(index, leaf, spans); i < count; i++)
+    if (spans[i].from <= spans[i].to)
+      skew_cluster_merge(&sum, &(SkewCluster){spans[i], leaf * LEAF_ITEMS + i, 1});
+  return sum;
 }
 
 void
-skew_span_index_init(SkewSpanIndex *index, guint32 n_items, SkewSpanFunc get_span,
+skew_span_index_init(SkewSpanIndex *index, guint32 n_items, SkewSpanReader read,
                      gconstpointer source)
 {
-  *index = (SkewSpanIndex){.get_span = get_span, .source = source, .n_items = n_items};
+  *index = (SkewSpanIndex){.read = read, .source = source, .n_items = n_items};
   if (n_items == 0)
     return;
 
-  SkewCluster *tiers[MAX_TIERS] = {g_new0(SkewCluster, count_nodes(index, 0))};
-  for (guint32 item = 0; item < n_items; item++) {
-    SkewCluster single = get_item(index, item);
-    skew_cluster_merge(&tiers[0][item / LEAF_ITEMS], &single);
-  }
+  SkewCluster *tiers[MAX_TIERS] = {g_new(SkewCluster, count_nodes(index, 0))};
+  for (guint32 leaf = 0, n = count_nodes(index, 0); leaf < n; leaf++)
+    tiers[0][leaf] = sum_up_leaf(index, leaf);
 
   guint top = 0;
   for (; count_nodes(index, top) > 1; top++) {
@@ -71,9 +81,9 @@ touches(const SkewCluster *cluster, SkewRange range)
 static gboolean
 visit_leaf(const Visit *visit, guint64 leaf)
 {
-  guint64 end = MIN((leaf + 1) * LEAF_ITEMS, visit->index->n_items);
-  for (guint64 item = leaf * LEAF_ITEMS; item < end; item++) {
-    SkewCluster single = get_item(visit->index, item);
+  SkewSpan spans[LEAF_ITEMS];
+  for (guint32 i = 0, count = read_leaf(visit->index, leaf, spans); i < count; i++) {
+    SkewCluster single = {spans[i], leaf * LEAF_ITEMS + i, spans[i].from <= spans[i].to};
     if (touches(&single, visit->range) && !visit->func(&single, visit->data))
       return FALSE;
   }

@@ -21,14 +21,25 @@ typedef struct {
   guint32 count;
 } SkewCluster;
 
-typedef SkewSpan (*SkewSpanFunc)(gconstpointer source, guint32 item);
+/* Gives the spans of `count` items from `first` on. */
+typedef void (*SkewSpanReader)(gconstpointer source, guint32 first, guint32 count,
+                               SkewSpan *restrict spans);
+
+/* Makes one of `SkewSpan get_span(gconstpointer source, guint32 item)`. In a loop, the way to the
+ * items is found only once. */
+#define SKEW_DEFINE_SPAN_READER(name, get_span) \
+  __attribute__((flatten)) static void name(gconstpointer source, guint32 first, guint32 count, SkewSpan *restrict spans) \
+  { \
+    for (guint32 i = 0; i < count; i++) \
+      spans[i] = get_span(source, first + i); \
+  }
 
 /* Returns whether to go on. */
 typedef gboolean (*SkewClusterFunc)(const SkewCluster *cluster, gpointer data);
 
 /* A zeroed index is empty and valid. */
 typedef struct {
-  SkewSpanFunc get_span;
+  SkewSpanReader read;
   gconstpointer source;
   guint32 n_items;
   guint n_tiers;
@@ -36,7 +47,7 @@ typedef struct {
 } SkewSpanIndex;
 
 /* `source` is borrowed for the life of the index. */
-void skew_span_index_init(SkewSpanIndex *index, guint32 n_items, SkewSpanFunc get_span,
+void skew_span_index_init(SkewSpanIndex *index, guint32 n_items, SkewSpanReader read,
                           gconstpointer source);
 void skew_span_index_clear(SkewSpanIndex *index);
 
@@ -52,12 +63,12 @@ skew_cluster_merge(SkewCluster *cluster, const SkewCluster *more)
   if (cluster->count == 0) {
     *cluster = *more;
   } else if (more->count > 0) {
+    /* Without a branch, which would be a guess each time. */
+    guint32 heavier = -(guint32)(more->span.weight > cluster->span.weight);
+    cluster->item ^= (cluster->item ^ more->item) & heavier;
     cluster->span.from = MIN(cluster->span.from, more->span.from);
     cluster->span.to = MAX(cluster->span.to, more->span.to);
+    cluster->span.weight = MAX(cluster->span.weight, more->span.weight);
     cluster->count += more->count;
-    if (more->span.weight > cluster->span.weight) {
-      cluster->span.weight = more->span.weight;
-      cluster->item = more->item;
-    }
   }
 }

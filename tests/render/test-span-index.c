@@ -17,6 +17,8 @@ get_span(gconstpointer source, guint32 item)
   return ((const SkewSpan *)source)[item];
 }
 
+SKEW_DEFINE_SPAN_READER(read_spans, get_span)
+
 static gboolean
 touches(SkewSpan span, SkewRange range)
 {
@@ -75,7 +77,7 @@ test_equals_a_plain_scan(void)
     }
 
     SkewSpanIndex index;
-    skew_span_index_init(&index, n_items, get_span, spans);
+    skew_span_index_init(&index, n_items, read_spans, spans);
     for (int query = 0; query < 20; query++) {
       gint64 from = g_rand_int_range(random, -5000, (int)latest);
       SkewRange range = {from, from + g_rand_int_range(random, 1, 2 * (int)latest + 1)};
@@ -93,7 +95,7 @@ test_cost_follows_the_pixels(void)
   for (gint64 i = 0; i < n_items; i++)
     spans[i] = (SkewSpan){10 * i, 10 * i + 7, i % 1000};
   SkewSpanIndex index;
-  skew_span_index_init(&index, n_items, get_span, spans);
+  skew_span_index_init(&index, n_items, read_spans, spans);
 
   for (gint64 length = 10 * n_items; length > pixels; length /= 3) {
     spans_read = 0;
