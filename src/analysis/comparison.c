@@ -1,6 +1,7 @@
 #include "analysis/comparison.h"
 
 #include "model/error.h"
+#include "model/parallel.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -12,31 +13,88 @@ share_to_ns(const SkewTrace *trace, __int128 ticks, guint64 shares)
   return skew_trace_to_ns(trace, ticks > G_MAXINT64 ? G_MAXINT64 : (gint64)ticks);
 }
 
+typedef struct {
+  __int128 total, largest;
+  guint64 count;
+} Sum;
+
+typedef Sum SumFunc(const SkewLocation *location, const gint64 *old, const gint64 *new);
+
+typedef struct {
+  SumFunc *func;
+  const SkewTrace *trace;
+  const SkewTiming *before, *after;
+  GMutex lock;
+  Sum sum;
+} Summing;
+
+static gboolean
+add_location(guint32 location, gpointer data, GError **error)
+{
+  Summing *summing = data;
+  Sum own = summing->func(&summing->trace->locations.at[location], summing->before->times[location],
+                          summing->after->times[location]);
+  g_mutex_lock(&summing->lock);
+  summing->sum = (Sum){summing->sum.total + own.total, MAX(summing->sum.largest, own.largest),
+                       summing->sum.count + own.count};
+  g_mutex_unlock(&summing->lock);
+  return TRUE;
+}
+
+static Sum
+sum_locations(SumFunc *func, const SkewTrace *trace, const SkewTiming *before, const SkewTiming *after)
+{
+  Summing summing = {func, trace, before, after};
+  g_mutex_init(&summing.lock);
+  skew_parallel_for(trace->locations.len, add_location, &summing, NULL);
+  g_mutex_clear(&summing.lock);
+  return summing.sum;
+}
+
+static Sum
+sum_idle_time(const SkewLocation *location, const gint64 *old, const gint64 *new)
+{
+  Sum sum = {0};
+  for (guint32 depth = 0; depth < location->levels.len; depth++) {
+    const SkewLevel *level = &location->levels.at[depth];
+    for (guint32 i = 0; i < level->len; i++) {
+      const SkewSlice *slice = &level->at[i];
+      if (slice->idle && slice->end > slice->begin) {
+        sum.total += MAX(new[slice->end] - new[slice->begin], 0);
+        sum.count++;
+      }
+    }
+  }
+  return sum;
+}
+
 SkewFigures
 skew_figures(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
   SkewFigures figures = {skew_check(trace, causality, timing),
                          skew_trace_to_ns(trace, timing->end - timing->start)};
-  __int128 idle = 0;
-
-  for (guint32 i = 0; i < trace->locations.len; i++) {
-    const SkewLocation *location = &trace->locations.at[i];
-    const gint64 *times = timing->times[i];
-    for (guint32 depth = 0; depth < location->levels.len; depth++) {
-      const SkewLevel *level = &location->levels.at[depth];
-      for (guint32 j = 0; j < level->len; j++) {
-        const SkewSlice *slice = &level->at[j];
-        if (slice->idle && slice->end > slice->begin) {
-          idle += MAX(times[slice->end] - times[slice->begin], 0);
-          figures.idle_periods++;
-        }
-      }
-    }
-  }
-  figures.idle_ns = share_to_ns(trace, idle, 1);
-  figures.mean_idle_ns = share_to_ns(trace, idle, figures.idle_periods);
-  figures.mean_idle_per_process_ns = share_to_ns(trace, idle, trace->processes.len);
+  Sum idle = sum_locations(sum_idle_time, trace, timing, timing);
+  figures.idle_periods = idle.count;
+  figures.idle_ns = share_to_ns(trace, idle.total, 1);
+  figures.mean_idle_ns = share_to_ns(trace, idle.total, idle.count);
+  figures.mean_idle_per_process_ns = share_to_ns(trace, idle.total, trace->processes.len);
   return figures;
+}
+
+static Sum
+sum_breakpoints(const SkewLocation *location, const gint64 *old, const gint64 *new)
+{
+  Sum sum = {0};
+  const guint8 *kinds = location->kinds.at;
+  for (guint32 event = 1; event < location->kinds.len; event++) {
+    if (kinds[event - 1] != SKEW_EVENT_SEND)
+      continue;
+    __int128 change = (__int128)(new[event] - new[event - 1]) - (old[event] - old[event - 1]);
+    sum.count += change != 0;
+    sum.total += ABS(change);
+    sum.largest = MAX(sum.largest, ABS(change));
+  }
+  return sum;
 }
 
 SkewChanges
@@ -53,21 +111,10 @@ skew_changes(const SkewTrace *trace, const SkewTiming *before, const SkewTiming 
   changes.max_gap_ns = share_to_ns(trace, largest, 1);
   changes.total_gap_ns = share_to_ns(trace, total, 1);
 
-  total = largest = 0;
-  for (guint32 location = 0; location < trace->locations.len; location++) {
-    const guint8 *kinds = trace->locations.at[location].kinds.at;
-    const gint64 *old = before->times[location], *new = after->times[location];
-    for (guint32 event = 1; event < before->n_events[location]; event++) {
-      if (kinds[event - 1] != SKEW_EVENT_SEND)
-        continue;
-      __int128 change = (__int128)(new[event] - new[event - 1]) - (old[event] - old[event - 1]);
-      changes.breakpoints += change != 0;
-      total += ABS(change);
-      largest = MAX(largest, ABS(change));
-    }
-  }
-  changes.max_breakpoint_ns = share_to_ns(trace, largest, 1);
-  changes.mean_breakpoint_ns = share_to_ns(trace, total, changes.breakpoints);
+  Sum breakpoints = sum_locations(sum_breakpoints, trace, before, after);
+  changes.breakpoints = breakpoints.count;
+  changes.max_breakpoint_ns = share_to_ns(trace, breakpoints.largest, 1);
+  changes.mean_breakpoint_ns = share_to_ns(trace, breakpoints.total, breakpoints.count);
   return changes;
 }
 

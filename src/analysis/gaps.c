@@ -2,6 +2,7 @@
 
 #include "model/duration.h"
 #include "model/error.h"
+#include "model/parallel.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,22 +22,44 @@ skew_gap_rule_parse_percent(const char *text, SkewGapRule *rule, GError **error)
   return TRUE;
 }
 
+typedef struct {
+  const SkewTiming *before, *after;
+  gint64 min_ticks;
+  double min_percent;
+  SkewGaps *of_location;
+} Search;
+
+static gboolean
+search_location(guint32 location, gpointer data, GError **error)
+{
+  const Search search = *(const Search *)data;
+  const gint64 *old = search.before->times[location], *new = search.after->times[location];
+  SkewGaps gaps = {0};
+  for (guint32 event = 1, n = search.before->n_events[location]; event < n; event++) {
+    /* A step back was no interval of negative length, and mending it adds no time. */
+    gint64 length = MAX(old[event] - old[event - 1], 0),
+           added = MAX(new[event] - new[event - 1], 0) - length;
+    if (added > search.min_ticks && (double)added * 100 > (double)length * search.min_percent)
+      skew_vector_push(&gaps, (SkewGap){{location, event}, added});
+  }
+  search.of_location[location] = gaps;
+  return TRUE;
+}
+
 SkewGaps *
 skew_gaps_new(const SkewTrace *trace, const SkewTiming *before, const SkewTiming *after,
               SkewGapRule rule)
 {
-  SkewGaps *gaps = g_new0(SkewGaps, 1);
-  gint64 min_ticks = skew_ns_to_ticks(rule.min_ns, trace->ticks_per_second);
+  g_autofree SkewGaps *of_location = g_new0(SkewGaps, before->n_locations);
+  Search search = {before, after, skew_ns_to_ticks(rule.min_ns, trace->ticks_per_second),
+                   rule.min_percent, of_location};
+  skew_parallel_for(before->n_locations, search_location, &search, NULL);
 
+  SkewGaps *gaps = g_new0(SkewGaps, 1);
   for (guint32 location = 0; location < before->n_locations; location++) {
-    const gint64 *old = before->times[location], *new = after->times[location];
-    for (guint32 event = 1; event < before->n_events[location]; event++) {
-      /* A step back was no interval of negative length, and mending it adds no time. */
-      gint64 length = MAX(old[event] - old[event - 1], 0),
-             added = MAX(new[event] - new[event - 1], 0) - length;
-      if (added > min_ticks && (double)added * 100 > (double)length * rule.min_percent)
-        skew_vector_push(gaps, (SkewGap){{location, event}, added});
-    }
+    for (guint32 i = 0; i < of_location[location].len; i++)
+      skew_vector_push(gaps, of_location[location].at[i]);
+    skew_vector_clear(&of_location[location]);
   }
   return gaps;
 }

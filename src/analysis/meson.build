@@ -9,6 +9,7 @@ analysis_sources = files(
   'matrix.c',
   'message-tables.c',
   'profile.c',
+  'radix-sort.c',
   'scope.c',
   'sorting.c',
   'table-text.c',

@@ -1,6 +1,7 @@
 #include "render/extents.h"
 
 #include "model/duration.h"
+#include "model/parallel.h"
 
 /* Between two events of one location, only a pause this long is taken for a clock that was set. */
 #define LEAST_JUMP_NS (3600 * SKEW_NS_PER_SECOND)
@@ -13,22 +14,28 @@ include(SkewRange *range, SkewRange more)
   *range = (SkewRange){MIN(range->from, more.from), MAX(range->to, more.to)};
 }
 
-static SkewRange
-add_stretches(SkewStretches *stretches, const SkewTiming *timing, guint32 location, gint64 jump)
+typedef struct {
+  const SkewTiming *timing;
+  gint64 jump;
+  SkewStretches *of_location;
+} Scan;
+
+static gboolean
+find_stretches(guint32 location, gpointer data, GError **error)
 {
-  const gint64 *times = timing->times[location];
-  guint32 n_events = timing->n_events[location];
-  SkewRange whole = EMPTY, stretch = EMPTY;
+  const Scan *scan = data;
+  const gint64 *times = scan->timing->times[location];
+  guint32 n_events = scan->timing->n_events[location];
+  gint64 start = scan->timing->start, jump = scan->jump;
+  SkewRange stretch = EMPTY;
   for (guint32 event = 0; event < n_events; event++) {
-    gint64 time = times[event] - timing->start;
-    include(&stretch, (SkewRange){time, time});
+    include(&stretch, (SkewRange){times[event], times[event]});
     if (event + 1 == n_events || ABS(times[event + 1] - times[event]) >= jump) {
-      skew_vector_push(stretches, stretch);
-      include(&whole, stretch);
+      skew_vector_push(&scan->of_location[location], (SkewRange){stretch.from - start, stretch.to - start});
       stretch = EMPTY;
     }
   }
-  return whole;
+  return TRUE;
 }
 
 static void
@@ -51,9 +58,17 @@ skew_extents_init(SkewExtents *extents, const SkewTrace *trace, const SkewTiming
   *extents =
       (SkewExtents){g_new(SkewRange, trace->locations.len), g_new0(gint64, trace->locations.len)};
   SkewStretches stretches = {0};
-  gint64 jump = skew_ns_to_ticks_up(LEAST_JUMP_NS, trace->ticks_per_second);
-  for (guint32 location = 0; location < trace->locations.len; location++)
-    extents->of_location[location] = add_stretches(&stretches, timing, location, jump);
+  g_autofree SkewStretches *own = g_new0(SkewStretches, trace->locations.len);
+  Scan scan = {timing, skew_ns_to_ticks_up(LEAST_JUMP_NS, trace->ticks_per_second), own};
+  skew_parallel_for(trace->locations.len, find_stretches, &scan, NULL);
+  for (guint32 location = 0; location < trace->locations.len; location++) {
+    extents->of_location[location] = EMPTY;
+    for (guint32 i = 0; i < own[location].len; i++) {
+      include(&extents->of_location[location], own[location].at[i]);
+      skew_vector_push(&stretches, own[location].at[i]);
+    }
+    skew_vector_clear(&own[location]);
+  }
   skew_stretches_join(&stretches);
   extents->folds =
       skew_folds(&stretches, skew_ns_to_ticks_up(LEAST_FOLD_NS, trace->ticks_per_second));

@@ -94,6 +94,12 @@ skew_lettering_get_size(const SkewLettering *lettering, int *width, int *height)
   *height = lettering->height;
 }
 
+PangoLayout *
+skew_lettering_get_layout(const SkewLettering *lettering)
+{
+  return lettering->layout;
+}
+
 static cairo_surface_t *
 get_stamp(SkewLettering *lettering, const SkewBrush *brush, SkewColor color)
 {

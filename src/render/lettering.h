@@ -13,5 +13,7 @@ typedef struct SkewLettering SkewLettering;
 SkewLettering *skew_lettering_find(PangoLayout *layout, double scale, const char *text, int length,
                                    int max_width);
 void skew_lettering_get_size(const SkewLettering *lettering, int *width, int *height);
+/* For where a stamp would blur: under a rotation or a stretch. */
+PangoLayout *skew_lettering_get_layout(const SkewLettering *lettering);
 void skew_lettering_paint(SkewLettering *lettering, const SkewBrush *brush, SkewColor color,
                           double x, double y);

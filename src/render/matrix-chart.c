@@ -3,6 +3,7 @@
 #include "analysis/matrix.h"
 #include "model/duration.h"
 #include "model/text.h"
+#include "render/brush.h"
 #include "render/chart-canvas.h"
 
 #include <glib/gi18n.h>
@@ -50,21 +51,19 @@ typedef struct {
 static void
 paint_mark(const SkewCanvas *canvas, double x, double y, double size)
 {
-  cairo_t *cr = canvas->pen.cr;
+  g_auto(SkewBrush) brush = skew_brush(canvas->pen.cr);
+  const SkewPoint corners[] = {{x, y}, {x + size, y}, {x, y + size}};
 
-  cairo_move_to(cr, x, y);
-  cairo_rel_line_to(cr, size, 0);
-  cairo_rel_line_to(cr, -size, size);
-  skew_color_use(cr, canvas->pen.palette->violation, 1);
-  cairo_fill(cr);
+  skew_brush_set_color(&brush, canvas->pen.palette->violation, 1);
+  skew_brush_fill_polygon(&brush, corners, G_N_ELEMENTS(corners));
 }
 
 static void
 paint_shade(const SkewCanvas *canvas, double share, double x, double y, double width, double height)
 {
-  skew_color_use(canvas->pen.cr, canvas->pen.palette->corrected, 0.12 + 0.33 * share);
-  cairo_rectangle(canvas->pen.cr, x, y, width, height);
-  cairo_fill(canvas->pen.cr);
+  g_auto(SkewBrush) brush = skew_brush(canvas->pen.cr);
+  skew_brush_set_color(&brush, canvas->pen.palette->corrected, 0.12 + 0.33 * share);
+  skew_brush_fill_rectangle(&brush, x, y, width, height);
 }
 
 /* Narrowed to fit, since the long figures are the faulty ones. */

@@ -89,13 +89,14 @@ skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, 
     return 0;
   x = round(x);
   y = round(y - height / 2.0);
-  if (lettering) {
-    g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  if (lettering && brush.pixels) {
     skew_lettering_paint(lettering, &brush, color, x, y);
   } else {
+    skew_brush_clear(&brush);
     skew_color_use(pen->cr, color, 1);
     cairo_move_to(pen->cr, x, y);
-    pango_cairo_show_layout(pen->cr, pen->layout);
+    pango_cairo_show_layout(pen->cr, lettering ? skew_lettering_get_layout(lettering) : pen->layout);
     cairo_new_path(pen->cr);
   }
   return width;

@@ -1,5 +1,6 @@
 #include "render/scene.h"
 
+#include "analysis/radix-sort.h"
 #include "model/parallel.h"
 
 #include <glib/gi18n-lib.h>
@@ -171,6 +172,43 @@ index_track(SkewTrack *track, const SkewScene *scene, guint32 location, guint32 
   skew_span_index_init(&track->index, n_items, read, track);
 }
 
+static void
+sort_violations(const SkewScene *scene, const SkewTrack *track)
+{
+  guint32 n = track->index.n_items;
+  if (n < 2)
+    return;
+  SkewViolation *violations = scene->violations->at + track->offset;
+  g_autofree SkewViolation *unsorted = g_memdup2(violations, n * sizeof *violations);
+  g_autofree SkewKeyedItem *order = g_new(SkewKeyedItem, n);
+  for (guint32 i = 0; i < n; i++)
+    order[i] = (SkewKeyedItem){unsorted[i].effect.event, i};
+  skew_radix_sort(order, n);
+  for (guint32 i = 0; i < n; i++)
+    violations[i] = unsorted[order[i].item];
+}
+
+static void
+list_timeless_items(const SkewScene *scene, guint32 index)
+{
+  const SkewLocation *location = &scene->trace->locations.at[index];
+  SkewTracks *tracks = &scene->tracks[index];
+  if (scene->base) {
+    tracks->stub_items = scene->base->tracks[index].stub_items;
+    tracks->memberships = scene->base->tracks[index].memberships;
+    return;
+  }
+  for (guint32 item = 0; item < location->sends.len + location->receives.len; item++)
+    if (skew_scene_get_message(scene, index, item) == SKEW_NONE)
+      skew_vector_push(&tracks->stub_items, item);
+  for (guint32 i = 1; i < tracks->memberships.len; i++) {
+    if (tracks->memberships.at[i].entry < tracks->memberships.at[i - 1].entry) {
+      skew_vector_sort(&tracks->memberships, compare_entries);
+      break;
+    }
+  }
+}
+
 static gboolean
 index_location(guint32 index, gpointer data, GError **error)
 {
@@ -188,14 +226,13 @@ index_location(guint32 index, gpointer data, GError **error)
   }
 
   const gint64 *times = scene->timing->times[index];
-  for (guint32 event = 1; event < location->kinds.len; event++)
+  for (guint32 event = 1, n_events = location->kinds.len; event < n_events; event++)
     if (times[event] < times[event - 1])
       skew_vector_push(&tracks->step_events, event);
 
   guint32 n_endpoints = location->sends.len + location->receives.len;
-  for (guint32 item = 0; item < n_endpoints; item++)
-    if (skew_scene_get_message(scene, index, item) == SKEW_NONE)
-      skew_vector_push(&tracks->stub_items, item);
+  list_timeless_items(scene, index);
+  sort_violations(scene, &tracks->violations);
   index_track(&tracks->stubs, scene, index, tracks->stub_items.len, read_stubs);
   index_track(&tracks->endpoints, scene, index, n_endpoints, read_endpoints);
   index_track(&tracks->flights, scene, index, n_endpoints, read_flights);
@@ -203,18 +240,30 @@ index_location(guint32 index, gpointer data, GError **error)
   index_track(&tracks->violations, scene, index, tracks->violations.index.n_items,
               read_violations);
   index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, read_gaps);
-  skew_vector_sort(&tracks->memberships, compare_entries);
   index_track(&tracks->collectives, scene, index, tracks->memberships.len, read_memberships);
   tracks->series = skew_series_list(scene->trace, scene->timing, index);
   return skew_progress_advance(indexing->progress, location->kinds.len, error);
 }
 
-static int
-compare_effects(const void *a, const void *b)
+/* Orders the violations by location; each location's worker does the rest. */
+static void
+assign_violations(SkewScene *scene)
 {
-  SkewEventRef x = ((const SkewViolation *)a)->effect, y = ((const SkewViolation *)b)->effect;
-  return x.location != y.location ? SKEW_COMPARE(x.location, y.location)
-                                  : SKEW_COMPARE(x.event, y.event);
+  SkewViolations *list = scene->violations;
+  g_autofree guint32 *next = g_new0(guint32, scene->trace->locations.len);
+  for (guint32 i = 0; i < list->len; i++)
+    next[list->at[i].effect.location]++;
+  for (guint32 location = 0, offset = 0; location < scene->trace->locations.len; location++) {
+    SkewTrack *track = &scene->tracks[location].violations;
+    track->index.n_items = next[location];
+    track->offset = next[location] = offset;
+    offset += track->index.n_items;
+  }
+  g_autofree SkewViolation *unsorted = list->at;
+  list->at = g_new(SkewViolation, list->len);
+  list->capacity = list->len;
+  for (guint32 i = 0; i < list->len; i++)
+    list->at[next[unsorted[i].effect.location]++] = unsorted[i];
 }
 
 /* Gives the `position`th entry of a list that is sorted by location to that location's track. */
@@ -225,8 +274,8 @@ assign(SkewTrack *track, guint32 position)
     track->offset = position;
 }
 
-SkewScene *
-skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
+static SkewScene *
+new_scene(const SkewScene *base, const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
                SkewGaps *gaps, SkewProgress *progress, GError **error)
 {
   skew_progress_begin(progress, _("Preparing the timeline"), trace->n_events);
@@ -236,28 +285,39 @@ skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
   scene->causality = skew_causality_ref(causality);
   scene->timing = skew_timing_ref(timing);
   scene->gaps = gaps;
+  scene->base = base ? skew_scene_ref(base) : NULL;
   scene->tracks = g_new0(SkewTracks, trace->locations.len);
   scene->violations = skew_violations_new(causality, timing);
 
-  skew_vector_sort(scene->violations, compare_effects);
-  for (guint32 i = 0; i < scene->violations->len; i++)
-    assign(&scene->tracks[scene->violations->at[i].effect.location].violations, i);
+  assign_violations(scene);
   for (guint32 i = 0; gaps && i < gaps->len; i++)
     assign(&scene->tracks[gaps->at[i].end.location].gaps, i);
-  skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights,
-                       scene);
-
-  assign_memberships(scene);
+  if (!base)
+    assign_memberships(scene);
   skew_extents_init(&scene->extents, trace, timing);
 
   Indexing indexing = {scene, progress};
   if (!skew_parallel_for(trace->locations.len, index_location, &indexing, error))
     return NULL;
+  skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights, scene);
   for (guint32 location = 0; location < trace->locations.len; location++) {
     scene->n_steps += scene->tracks[location].step_events.len;
     scene->has_series |= scene->tracks[location].series.len > 0;
   }
   return g_steal_pointer(&scene);
+}
+
+SkewScene *
+skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
+               SkewGaps *gaps, SkewProgress *progress, GError **error)
+{
+  return new_scene(NULL, trace, causality, timing, gaps, progress, error);
+}
+
+SkewScene *
+skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, SkewGaps *gaps, SkewProgress *progress, GError **error)
+{
+  return new_scene(base->base ? base->base : base, base->trace, base->causality, timing, gaps, progress, error);
 }
 
 SkewScene *
@@ -267,7 +327,7 @@ skew_scene_ref(const SkewScene *scene)
 }
 
 static void
-clear_tracks(SkewTracks *tracks)
+clear_tracks(SkewTracks *tracks, gboolean borrows)
 {
   for (guint32 depth = 0; depth < tracks->n_levels; depth++)
     skew_span_index_clear(&tracks->levels[depth].index);
@@ -279,10 +339,12 @@ clear_tracks(SkewTracks *tracks)
   skew_span_index_clear(&tracks->steps.index);
   skew_span_index_clear(&tracks->stubs.index);
   skew_span_index_clear(&tracks->collectives.index);
-  skew_vector_clear(&tracks->memberships);
   skew_series_list_clear(&tracks->series);
   skew_vector_clear(&tracks->step_events);
+  if (!borrows) {
+  skew_vector_clear(&tracks->memberships);
   skew_vector_clear(&tracks->stub_items);
+}
 }
 
 static void
@@ -290,7 +352,7 @@ clear_scene(gpointer data)
 {
   SkewScene *scene = data;
   for (guint32 location = 0; location < scene->trace->locations.len; location++)
-    clear_tracks(&scene->tracks[location]);
+    clear_tracks(&scene->tracks[location], scene->base != NULL);
   g_free(scene->tracks);
   skew_extents_clear(&scene->extents);
   skew_span_index_clear(&scene->violation_flights);
@@ -299,6 +361,7 @@ clear_scene(gpointer data)
   skew_timing_unref(scene->timing);
   skew_causality_unref(scene->causality);
   skew_trace_unref(scene->trace);
+  g_clear_pointer(&scene->base, skew_scene_unref);
 }
 
 void

@@ -55,12 +55,15 @@ struct SkewScene {
   SkewSpanIndex violation_flights; /* all violations, from effect to cause */
   SkewExtents extents;
   gboolean has_series;
+  SkewScene *base; /* whose `memberships` and `stub_items` it borrows, or NULL */
 };
 
 /* Takes `gaps`, which is NULL for a timing that no correction made. Fails only if cancelled. */
 SkewScene *skew_scene_new(const SkewTrace *trace, const SkewCausality *causality,
                           const SkewTiming *timing, SkewGaps *gaps, SkewProgress *progress,
                           GError **error);
+/* The same for the trace of `base`, with which it shares what does not depend on times. */
+SkewScene *skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, SkewGaps *gaps, SkewProgress *progress, GError **error);
 SkewScene *skew_scene_ref(const SkewScene *scene);
 void skew_scene_unref(SkewScene *scene);
 

@@ -1,5 +1,7 @@
 #include "ui/chart-area.h"
 
+#include "ui/backing.h"
+#include "ui/jobs.h"
 #include "ui/table-model.h"
 
 #include <adwaita.h>
@@ -19,7 +21,7 @@ void
 skew_chart_area_set_chart(SkewChartArea *self, const SkewChart *chart)
 {
   SkewChart *kept = chart ? skew_chart_ref(chart) : NULL;
-  g_clear_pointer(&self->chart, skew_chart_unref);
+  skew_discard(self->chart, skew_chart_unref);
   self->chart = kept;
   skew_chart_area_set_selected(self, SKEW_NONE);
 }
@@ -51,11 +53,13 @@ static void
 draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
 {
   SkewChartView view = skew_chart_area_get_view(SKEW_CHART_AREA(area));
+  cairo_t *backing = skew_backing_begin(GTK_WIDGET(area), width, height);
 
-  skew_color_use(cr, view.palette->background, 1);
-  cairo_paint(cr);
+  skew_color_use(backing, view.palette->background, 1);
+  cairo_paint(backing);
   if (view.chart)
-    skew_chart_paint(&view, cr);
+    skew_chart_paint(&view, backing);
+  skew_backing_end(backing, cr);
 }
 
 static guint32
@@ -90,7 +94,7 @@ query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip 
 static void
 skew_chart_area_finalize(GObject *object)
 {
-  g_clear_pointer(&SKEW_CHART_AREA(object)->chart, skew_chart_unref);
+  skew_discard(SKEW_CHART_AREA(object)->chart, skew_chart_unref);
   G_OBJECT_CLASS(skew_chart_area_parent_class)->finalize(object);
 }
 

@@ -90,9 +90,9 @@ static void
 free_comparing(gpointer state)
 {
   Comparing *job = state;
-  skew_scene_unref(job->original);
+  skew_discard(job->original, skew_scene_unref);
   g_free(job->path);
-  g_clear_pointer(&job->timing, skew_timing_unref);
+  skew_discard(job->timing, skew_timing_unref);
   g_clear_pointer(&job->version, skew_version_free);
   g_free(job);
 }
@@ -132,8 +132,7 @@ correct(gpointer state, SkewProgress *progress, GError **error)
   Correcting *job = state;
   const SkewScene *original = job->original;
   if (job->reloads) {
-    SkewImportOptions options = {.ignore_recorded_offsets = job->settings->recorded_offsets ==
-                                                            SKEW_RECORDED_OFFSETS_IGNORE};
+    SkewImportOptions options = {.ignore_recorded_offsets = job->settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .part = original->trace->part};
     job->reloaded = skew_version_read(original->trace->path, &options, progress, error);
     if (!job->reloaded)
       return FALSE;
@@ -179,9 +178,9 @@ static void
 free_correcting(gpointer state)
 {
   Correcting *job = state;
-  skew_scene_unref(job->original);
+  skew_discard(job->original, skew_scene_unref);
   skew_settings_free(job->settings);
-  g_clear_pointer(&job->correction, skew_correction_unref);
+  skew_discard(job->correction, skew_correction_unref);
   g_clear_pointer(&job->reloaded, skew_version_free);
   g_clear_pointer(&job->version, skew_version_free);
   g_free(job);

@@ -67,9 +67,15 @@ clear_survey(gpointer data)
 }
 
 static void
-survey_unref(gpointer survey)
+release_survey(gpointer survey)
 {
   g_atomic_rc_box_release_full(survey, clear_survey);
+}
+
+static void
+survey_unref(gpointer survey)
+{
+  skew_discard(survey, release_survey);
 }
 
 static gboolean

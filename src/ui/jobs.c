@@ -155,3 +155,31 @@ skew_jobs_new(void)
 {
   return g_object_new(SKEW_TYPE_JOBS, NULL);
 }
+
+typedef struct {
+  gpointer data;
+  GDestroyNotify destroy;
+} Waste;
+
+static void
+destroy_waste(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  const Waste *waste = data;
+  waste->destroy(waste->data);
+  g_task_return_boolean(task, TRUE);
+}
+
+static void
+start_destroying(gpointer waste)
+{
+  g_autoptr(GTask) task = g_task_new(NULL, NULL, NULL, NULL);
+  g_task_set_task_data(task, waste, g_free);
+  g_task_run_in_thread(task, destroy_waste);
+}
+
+void
+skew_discard_with(gpointer data, GDestroyNotify destroy)
+{
+  if (data)
+    g_idle_add_once(start_destroying, g_memdup2(&(Waste){data, destroy}, sizeof(Waste)));
+}

@@ -2,7 +2,7 @@
 
 #include "render/ruler.h"
 #include "render/timeline.h"
-#include "ui/canvas.h"
+#include "ui/backing.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -40,13 +40,15 @@ skew_overview_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   if (!get_overview(SKEW_OVERVIEW_STRIP(widget), &overview))
     return;
   PangoContext *context = gtk_widget_get_pango_context(widget);
-  cairo_t *cr = skew_canvas_begin(widget, overview.width, SKEW_OVERVIEW_HEIGHT);
+  cairo_t *cr = skew_backing_begin(widget, overview.width, SKEW_OVERVIEW_HEIGHT);
   SkewPen pen =
       skew_pen(cr, skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default())),
                pango_font_description_get_family(pango_context_get_font_description(context)));
   skew_overview_paint(&overview, &pen);
   skew_pen_clear(&pen);
-  skew_canvas_end(cr, snapshot);
+  cairo_t *node = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, overview.width, SKEW_OVERVIEW_HEIGHT));
+  skew_backing_end(cr, node);
+  cairo_destroy(node);
 }
 
 static void

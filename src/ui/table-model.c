@@ -2,13 +2,13 @@
 
 #include "model/duration.h"
 #include "render/ruler.h"
+#include "ui/jobs.h"
 
 #include <glib/gi18n.h>
 
 struct _SkewTableRow {
   GObject parent_instance;
-  SkewTable *table;
-  SkewCell *cells;
+  guint32 position;
 };
 
 G_DEFINE_FINAL_TYPE(SkewTableRow, skew_table_row, G_TYPE_OBJECT)
@@ -42,12 +42,6 @@ dup_cell_text(const SkewCell *cell, SkewColumnType type)
 }
 
 char *
-skew_table_row_dup_text(SkewTableRow *self, guint column)
-{
-  return dup_cell_text(&self->cells[column], self->table->columns[column].type);
-}
-
-char *
 skew_table_dup_row_text(const SkewTable *table, guint32 row)
 {
   g_autofree SkewCell *cells = g_new(SkewCell, table->n_columns);
@@ -64,18 +58,8 @@ skew_table_dup_row_text(const SkewTable *table, guint32 row)
 }
 
 static void
-skew_table_row_finalize(GObject *object)
-{
-  SkewTableRow *self = SKEW_TABLE_ROW(object);
-  skew_table_unref(self->table);
-  g_free(self->cells);
-  G_OBJECT_CLASS(skew_table_row_parent_class)->finalize(object);
-}
-
-static void
 skew_table_row_class_init(SkewTableRowClass *class)
 {
-  G_OBJECT_CLASS(class)->finalize = skew_table_row_finalize;
 }
 
 static void
@@ -86,6 +70,10 @@ skew_table_row_init(SkewTableRow *self)
 struct _SkewTableModel {
   GObject parent_instance;
   SkewTable *table;
+  guint32 n_items;
+  /* The row that was last read, as a list asks for its cells one by one. */
+  guint32 position;
+  SkewCell *cells;
 };
 
 static GType
@@ -97,19 +85,16 @@ get_item_type(GListModel *model)
 static guint
 get_n_items(GListModel *model)
 {
-  return SKEW_TABLE_MODEL(model)->table->n_rows;
+  return SKEW_TABLE_MODEL(model)->n_items;
 }
 
 static gpointer
 get_item(GListModel *model, guint position)
 {
-  const SkewTable *table = SKEW_TABLE_MODEL(model)->table;
-  if (position >= table->n_rows)
+  if (position >= get_n_items(model))
     return NULL;
   SkewTableRow *row = g_object_new(SKEW_TYPE_TABLE_ROW, NULL);
-  row->table = skew_table_ref(table);
-  row->cells = g_new0(SkewCell, table->n_columns);
-  skew_table_get_row(table, position, row->cells);
+  row->position = position;
   return row;
 }
 
@@ -127,7 +112,8 @@ G_DEFINE_FINAL_TYPE_WITH_CODE(SkewTableModel, skew_table_model, G_TYPE_OBJECT,
 static void
 skew_table_model_finalize(GObject *object)
 {
-  skew_table_unref(SKEW_TABLE_MODEL(object)->table);
+  skew_discard(SKEW_TABLE_MODEL(object)->table, skew_table_unref);
+  g_free(SKEW_TABLE_MODEL(object)->cells);
   G_OBJECT_CLASS(skew_table_model_parent_class)->finalize(object);
 }
 
@@ -142,10 +128,38 @@ skew_table_model_init(SkewTableModel *self)
 {
 }
 
-GListModel *
+SkewTableModel *
 skew_table_model_new(const SkewTable *table)
 {
   SkewTableModel *self = g_object_new(SKEW_TYPE_TABLE_MODEL, NULL);
+  self->cells = g_new(SkewCell, table->n_columns);
+  skew_table_model_reorder(self, table);
+  return self;
+}
+
+void
+skew_table_model_reorder(SkewTableModel *self, const SkewTable *table)
+{
+  skew_discard(self->table, skew_table_unref);
   self->table = skew_table_ref(table);
-  return G_LIST_MODEL(self);
+  self->position = SKEW_NONE;
+}
+
+void
+skew_table_model_set_length(SkewTableModel *self, guint32 n_rows)
+{
+  guint32 old = self->n_items, new = self->n_items = MIN(n_rows, self->table->n_rows);
+  guint32 kept = MIN(old, new);
+  if (old != new)
+    g_list_model_items_changed(G_LIST_MODEL(self), kept, old - kept, new - kept);
+}
+
+char *
+skew_table_model_dup_text(SkewTableModel *self, SkewTableRow *row, guint column)
+{
+  if (self->position != row->position) {
+    self->position = row->position;
+    skew_table_get_row(self->table, row->position, self->cells);
+  }
+  return dup_cell_text(&self->cells[column], self->table->columns[column].type);
 }

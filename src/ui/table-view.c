@@ -6,6 +6,10 @@
 #include <glib/gi18n.h>
 
 #define MAX_TEXT_CHARACTERS 32
+/* GTK makes widgets for some two hundred rows at once. A list gets and loses them a few at a time,
+ * so that the window keeps answering. */
+#define ROWS_WITH_WIDGETS 210
+#define CELLS_PER_STEP 120
 
 struct _SkewTableView {
   AdwBin parent_instance;
@@ -14,33 +18,83 @@ struct _SkewTableView {
   SkewTable *table, *sorted;
   GtkColumnView *list;
   GtkSingleSelection *selection;
+  SkewTableModel *model; /* the selection's */
+  guint growing;
 };
 
 G_DEFINE_FINAL_TYPE(SkewTableView, skew_table_view, ADW_TYPE_BIN)
 
 static guint row_selected, row_activated;
 
+static gboolean
+show_whole_text(GtkWidget *cell, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
+{
+  const char *text = gtk_inscription_get_text(GTK_INSCRIPTION(cell));
+  gtk_tooltip_set_text(tooltip, text);
+  return text && *text;
+}
+
+/* Unlike a label, an inscription shapes its text only when it comes into view. */
 static void
 set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer type)
 {
-  GtkWidget *label = gtk_label_new(NULL);
+  GtkWidget *cell = gtk_inscription_new(NULL);
+  gtk_inscription_set_text_overflow(GTK_INSCRIPTION(cell), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
   if (skew_column_holds_text(GPOINTER_TO_UINT(type))) {
-    g_object_set(label, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
-                 MAX_TEXT_CHARACTERS, NULL);
-    g_object_bind_property(label, "label", label, "tooltip-text", G_BINDING_DEFAULT);
+    gtk_widget_set_has_tooltip(cell, TRUE);
+    g_signal_connect(cell, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
   } else {
-    gtk_label_set_xalign(GTK_LABEL(label), 1);
-    gtk_widget_add_css_class(label, "numeric");
+    gtk_inscription_set_xalign(GTK_INSCRIPTION(cell), 1);
+    gtk_widget_add_css_class(cell, "numeric");
   }
-  gtk_list_item_set_child(item, label);
+  gtk_list_item_set_child(item, cell);
+}
+
+/* What a column's cells are filled from. */
+typedef struct {
+  SkewTableModel *model;
+  guint index;
+  GHashTable *items;  /* those that are bound */
+} Column;
+
+static void
+free_column(gpointer data)
+{
+  Column *column = data;
+  g_object_unref(column->model);
+  g_hash_table_unref(column->items);
+  g_free(column);
+}
+
+static Column *
+get_column(GtkListItemFactory *factory)
+{
+  return g_object_get_data(G_OBJECT(factory), "column");
 }
 
 static void
-fill_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer column)
+fill_cell(const Column *column, GtkListItem *item)
 {
-  g_autofree char *text =
-      skew_table_row_dup_text(gtk_list_item_get_item(item), GPOINTER_TO_UINT(column));
-  gtk_label_set_text(GTK_LABEL(gtk_list_item_get_child(item)), text);
+  GtkInscription *cell = GTK_INSCRIPTION(gtk_list_item_get_child(item));
+  g_autofree char *text = skew_table_model_dup_text(column->model, gtk_list_item_get_item(item), column->index);
+  guint n_characters = MIN(g_utf8_strlen(text, -1) + 1, MAX_TEXT_CHARACTERS);
+  gtk_inscription_set_text(cell, text);
+  /* It never narrows, as each change has the whole list measured again. */
+  if (n_characters > gtk_inscription_get_min_chars(cell))
+    gtk_inscription_set_min_chars(cell, n_characters);
+}
+
+static void
+bind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+  g_hash_table_add(get_column(factory)->items, item);
+  fill_cell(get_column(factory), item);
+}
+
+static void
+unbind_cell(GtkListItemFactory *factory, GtkListItem *item)
+{
+  g_hash_table_remove(get_column(factory)->items, item);
 }
 
 static int
@@ -56,7 +110,10 @@ add_column(SkewTableView *self, guint index)
   const SkewColumn *definition = &self->table->columns[index];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
   g_signal_connect(factory, "setup", G_CALLBACK(set_up_cell), GUINT_TO_POINTER(definition->type));
-  g_signal_connect(factory, "bind", G_CALLBACK(fill_cell), GUINT_TO_POINTER(index));
+  g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
+  g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), NULL);
+  Column source = {g_object_ref(self->model), index, g_hash_table_new(NULL, NULL)};
+  g_object_set_data_full(G_OBJECT(factory), "column", g_memdup2(&source, sizeof source), free_column);
 
   g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(_(definition->title), factory);
   g_autoptr(GtkSorter) sorter =
@@ -71,11 +128,49 @@ add_column(SkewTableView *self, guint index)
 static void
 show_rows(SkewTableView *self, const SkewTable *table)
 {
-  g_autoptr(GListModel) model = skew_table_model_new(table);
-
   g_clear_pointer(&self->sorted, skew_table_unref);
   self->sorted = skew_table_ref(table);
-  gtk_single_selection_set_model(self->selection, model);
+  skew_table_model_reorder(self->model, table);
+  gtk_single_selection_set_selected(self->selection, GTK_INVALID_LIST_POSITION);
+
+  GListModel *columns = gtk_column_view_get_columns(self->list);
+  for (guint i = 0; i < g_list_model_get_n_items(columns); i++) {
+    g_autoptr(GtkColumnViewColumn) heading = g_list_model_get_item(columns, i);
+    Column *column = get_column(gtk_column_view_column_get_factory(heading));
+    GHashTableIter items;
+    g_hash_table_iter_init(&items, column->items);
+    for (gpointer item; g_hash_table_iter_next(&items, &item, NULL);)
+      fill_cell(column, item);
+  }
+}
+
+static guint
+get_rows_per_step(GtkColumnView *list)
+{
+  return CELLS_PER_STEP / MAX(g_list_model_get_n_items(gtk_column_view_get_columns(list)), 1) + 1;
+}
+
+static gboolean
+grow(gpointer data)
+{
+  SkewTableView *self = data;
+  guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(self->model)) + get_rows_per_step(self->list);
+  gboolean done = n_rows >= MIN(self->table->n_rows, ROWS_WITH_WIDGETS);
+  skew_table_model_set_length(self->model, done ? self->table->n_rows : n_rows);
+  if (done)
+    self->growing = 0;
+  return !done;
+}
+
+static gboolean
+shrink(gpointer scroller)
+{
+  GtkColumnView *list = GTK_COLUMN_VIEW(gtk_scrolled_window_get_child(scroller));
+  GListModel *model = gtk_single_selection_get_model(GTK_SINGLE_SELECTION(gtk_column_view_get_model(list)));
+  guint n_rows = MIN(g_list_model_get_n_items(model), ROWS_WITH_WIDGETS);
+  n_rows -= MIN(n_rows, get_rows_per_step(list));
+  skew_table_model_set_length(SKEW_TABLE_MODEL(model), n_rows);
+  return n_rows > 0;
 }
 
 typedef struct {
@@ -109,8 +204,8 @@ static void
 free_sorting(gpointer state)
 {
   Sorting *job = state;
-  skew_table_unref(job->table);
-  g_clear_pointer(&job->sorted, skew_table_unref);
+  skew_discard(job->table, skew_table_unref);
+  skew_discard(job->sorted, skew_table_unref);
   g_free(job);
 }
 
@@ -151,6 +246,10 @@ skew_table_view_select(SkewTableView *self, guint32 row)
 {
   guint position = skew_table_get_sorted_row(self->sorted, row);
 
+  if (position >= g_list_model_get_n_items(G_LIST_MODEL(self->model))) {
+    g_clear_handle_id(&self->growing, g_source_remove);
+    skew_table_model_set_length(self->model, self->table->n_rows);
+  }
   gtk_single_selection_set_selected(self->selection, position);
   for (GtkWidget *child = gtk_widget_get_first_child(GTK_WIDGET(self->list)); child;
        child = gtk_widget_get_next_sibling(child))
@@ -173,12 +272,15 @@ activate_row(SkewTableView *self, guint position)
 static GtkWidget *
 create_list(SkewTableView *self)
 {
-  self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, NULL);
+  g_autoptr(SkewTableModel) model = self->model = skew_table_model_new(self->table);
+  self->sorted = skew_table_ref(self->table);
+  self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", model, NULL);
   self->list =
       GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(g_object_ref(self->selection))));
   for (guint i = 0; i < self->table->n_columns; i++)
     add_column(self, i);
-  show_rows(self, self->table);
+  if (grow(self))
+    self->growing = g_idle_add(grow, self);
   gtk_column_view_set_show_column_separators(self->list, TRUE);
   gtk_widget_add_css_class(GTK_WIDGET(self->list), "data-table");
   g_signal_connect_swapped(self->list, "activate", G_CALLBACK(activate_row), self);
@@ -203,7 +305,10 @@ drop_list(SkewTableView *self)
   g_signal_handlers_disconnect_by_data(self->list, self);
   g_signal_handlers_disconnect_by_data(self->selection, self);
   g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->list), self);
+  g_clear_handle_id(&self->growing, g_source_remove);
+  g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, shrink, g_object_ref(adw_bin_get_child(ADW_BIN(self))), g_object_unref);
   self->list = NULL;
+  self->model = NULL;
   g_clear_object(&self->selection);
   g_clear_pointer(&self->sorted, skew_table_unref);
   g_clear_pointer(&self->table, skew_table_unref);

@@ -47,8 +47,10 @@ copy_request(Request request)
 static void
 clear_request(Request *request)
 {
-  for (int side = 0; side < SKEW_N_SIDES; side++)
-    g_clear_pointer(&request->scenes[side], skew_scene_unref);
+  for (int side = 0; side < SKEW_N_SIDES; side++) {
+    skew_discard(request->scenes[side], skew_scene_unref);
+    request->scenes[side] = NULL;
+  }
   request->listing = NULL;
 }
 
@@ -74,8 +76,8 @@ free_making(gpointer state)
 {
   Making *job = state;
   clear_request(&job->request);
-  g_clear_pointer(&job->table, skew_table_unref);
-  g_clear_pointer(&job->chart, skew_chart_unref);
+  skew_discard(job->table, skew_table_unref);
+  skew_discard(job->chart, skew_chart_unref);
   g_free(job);
 }
 

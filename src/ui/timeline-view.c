@@ -2,7 +2,7 @@
 #include "render/caption.h"
 #include "render/lane-names.h"
 #include "render/tooltip.h"
-#include "ui/canvas.h"
+#include "ui/backing.h"
 #include "ui/timeline-view-private.h"
 
 #include <adwaita.h>
@@ -263,10 +263,12 @@ skew_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   SkewTimeline timeline;
   if (!skew_timeline_view_get_timeline(self, &timeline))
     return;
-  cairo_t *cr = skew_canvas_begin(widget, timeline.width, timeline.height);
+  cairo_t *cr = skew_backing_begin(widget, timeline.width, timeline.height);
   skew_timeline_paint(&timeline, cr);
   paint_callouts(self, &timeline, cr);
-  skew_canvas_end(cr, snapshot);
+  cairo_t *node = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, timeline.width, timeline.height));
+  skew_backing_end(cr, node);
+  cairo_destroy(node);
   gtk_widget_snapshot_child(widget, self->controls, snapshot);
 }
 

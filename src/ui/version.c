@@ -2,6 +2,7 @@
 
 #include "analysis/clock-text.h"
 #include "model/text.h"
+#include "ui/jobs.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -58,7 +59,7 @@ compare(const SkewScene *original, const SkewTiming *timing, SkewGapRule gap_rul
     return NULL;
   SkewGaps *gaps = skew_gaps_new(trace, trace->original, timing, gap_rule);
   version->changes = skew_changes(trace, trace->original, timing, gaps);
-  version->scene = skew_scene_new(trace, original->causality, timing, gaps, progress, error);
+  version->scene = skew_scene_new_retimed(original, timing, gaps, progress, error);
   return version->scene ? g_steal_pointer(&version) : NULL;
 }
 
@@ -97,7 +98,8 @@ SkewVersion *
 skew_version_read_second(const SkewScene *original, const char *path, SkewGapRule gap_rule,
                          SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewTrace) second = skew_import(path, NULL, progress, error);
+  SkewImportOptions options = {.part = original->trace->part};
+  g_autoptr(SkewTrace) second = skew_import(path, &options, progress, error);
   if (!second || !skew_require_same_run(original->trace, second, error))
     return NULL;
   g_autofree char *file = skew_dup_real_path(second->path);
@@ -126,8 +128,8 @@ skew_version_new_pinned(const SkewVersion *version)
 void
 skew_version_free(SkewVersion *version)
 {
-  g_clear_pointer(&version->scene, skew_scene_unref);
-  g_clear_pointer(&version->correction, skew_correction_unref);
+  skew_discard(version->scene, skew_scene_unref);
+  skew_discard(version->correction, skew_correction_unref);
   g_free(version->file);
   g_free(version->options);
   g_free(version->summary);

@@ -102,8 +102,7 @@ skew_view_state_get_tracks(SkewViewState *self)
 static void
 clear_axis(SkewAxis *axis)
 {
-  if (axis->scene)
-    skew_scene_unref((SkewScene *)axis->scene);
+  skew_discard((SkewScene *)axis->scene, skew_scene_unref);
   *axis = (SkewAxis){0};
 }
 

@@ -280,6 +280,8 @@ append_text(GString *text, GtkWidget *widget)
     return;
   if (GTK_IS_LABEL(widget))
     g_string_append_printf(text, "%s\n", gtk_label_get_text(GTK_LABEL(widget)));
+  if (GTK_IS_INSCRIPTION(widget))
+    g_string_append_printf(text, "%s\n", gtk_inscription_get_text(GTK_INSCRIPTION(widget)));
   for (GtkWidget *child = gtk_widget_get_first_child(widget); child;
        child = gtk_widget_get_next_sibling(child))
     append_text(text, child);

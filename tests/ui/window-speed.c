@@ -77,10 +77,10 @@ settle(const Driver *driver)
 {
   SkewJobs *jobs = skew_timeline_page_get_jobs(driver_find(driver, NULL, SKEW_TYPE_TIMELINE_PAGE));
   do {
-    while (skew_jobs_is_busy(jobs))
+    while (skew_jobs_is_busy(jobs) || g_main_context_pending(NULL))
       g_main_context_iteration(NULL, TRUE);
     driver_settle(driver);
-  } while (skew_jobs_is_busy(jobs));
+  } while (skew_jobs_is_busy(jobs) || g_main_context_pending(NULL));
 }
 
 static void
