@@ -122,6 +122,7 @@ typedef struct {
   SkewSettings *settings;
   SkewGapRule gap_rule;
   SkewCorrection *correction; /* brought along if only the gap rule is new */
+  SkewCorrection *previous;   /* whose clock fit may still hold; may be NULL */
   gboolean reloads;           /* the settings ask for the trace to be read another way */
   SkewVersion *reloaded, *version;
 } Correcting;
@@ -132,15 +133,17 @@ correct(gpointer state, SkewProgress *progress, GError **error)
   Correcting *job = state;
   const SkewScene *original = job->original;
   if (job->reloads) {
-    SkewImportOptions options = {.ignore_recorded_offsets = job->settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .part = original->trace->part};
+    SkewImportOptions options = {.ignore_recorded_offsets = job->settings->recorded_offsets ==
+                                                            SKEW_RECORDED_OFFSETS_IGNORE,
+                                 .part = original->trace->part};
     job->reloaded = skew_version_read(original->trace->path, &options, progress, error);
     if (!job->reloaded)
       return FALSE;
     original = job->reloaded->scene;
   }
   if (!job->correction)
-    job->correction =
-        skew_correction_new(original->trace, original->causality, job->settings, progress, error);
+    job->correction = skew_correction_new_from(job->previous, original->trace, original->causality,
+                                               job->settings, progress, error);
   if (job->correction)
     job->version =
         skew_version_new_corrected(original, job->correction, job->gap_rule, progress, error);
@@ -181,6 +184,7 @@ free_correcting(gpointer state)
   skew_discard(job->original, skew_scene_unref);
   skew_settings_free(job->settings);
   skew_discard(job->correction, skew_correction_unref);
+  skew_discard(job->previous, skew_correction_unref);
   g_clear_pointer(&job->reloaded, skew_version_free);
   g_clear_pointer(&job->version, skew_version_free);
   g_free(job);
@@ -210,6 +214,8 @@ start_correcting(SkewDocument *self)
                  self->original->recorded_offsets != settings->recorded_offsets;
   if (last && skew_settings_equal(last->settings, settings))
     job->correction = skew_correction_ref(last);
+  else if (last && !job->reloads)
+    job->previous = skew_correction_ref(last);
 
   stop_correcting(self);
   self->correcting = TRUE;
