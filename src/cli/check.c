@@ -15,8 +15,9 @@ skew_command_check(GStrv *arguments, GError **error)
          "collectives that end too early, and time that steps back."),
       N_("The exit status is 0 if the trace is consistent, 1 if it is not, and 2 on an error."),
       entries);
-  g_auto(SkewInput) input = {0};
+  g_auto(SkewInput) input = {SKEW_USE_CHECK};
 
+  skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_ALL);
   if (!skew_command_parse(context, arguments, 1, 1, error) ||
       !skew_input_load(&input, (*arguments)[1], NULL, error))
     return SKEW_EXIT_FAILED;
@@ -28,6 +29,7 @@ skew_command_check(GStrv *arguments, GError **error)
   g_autoptr(SkewReport) report = skew_report_new(json);
 
   skew_report_add_text(report, "trace", _("Trace"), trace->path);
+  skew_report_add_text(report, "part", _("Part"), trace->notices.example[SKEW_NOTICE_PART]);
   skew_report_add_text(report, "format", NULL, trace->format);
   skew_report_add_text(report, "creator", _("Recorded by"), trace->creator);
   skew_report_add_text(report, "corrected_by", _("Corrected by"), trace->corrected_by);
@@ -47,8 +49,9 @@ skew_command_check(GStrv *arguments, GError **error)
   skew_report_add_check(report, &check);
   skew_report_add_notices(report, &causality->notices);
   skew_report_add_sentence(
-      report, consistent ? _("The trace is consistent.")
-                         : _("The trace is not consistent. “skewscope-cli sync” corrects it."));
+      report, !consistent ? _("The trace is not consistent. “skewscope-cli sync” corrects it.")
+              : skew_part_is_whole(&trace->part) ? _("The trace is consistent.")
+                                                 : _("This part of the trace is consistent."));
   skew_report_print(report);
   return consistent ? SKEW_EXIT_DONE : SKEW_EXIT_INCONSISTENT;
 }

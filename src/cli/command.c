@@ -48,13 +48,43 @@ skew_command_parse(GOptionContext *context, GStrv *arguments, guint min_operands
                              g_get_prgname());
 }
 
+static SkewTrace *
+import(const char *path, SkewImportOptions *options, const SkewPart *fallback, GError **error)
+{
+  g_autoptr(GError) cause = NULL;
+  SkewTrace *trace = skew_import(path, options, skew_terminal_get_progress(), &cause);
+
+  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) && fallback &&
+      skew_part_cuts_time(fallback)) {
+    g_clear_error(&cause);
+    options->part.from_ns = fallback->from_ns;
+    options->part.to_ns = fallback->to_ns;
+    trace = skew_import(path, options, skew_terminal_get_progress(), &cause);
+  }
+  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY))
+    skew_offer_parts(cause, path, options);
+  if (cause)
+    g_propagate_error(error, g_steal_pointer(&cause));
+  return trace;
+}
+
+gboolean
+skew_input_require_whole(const SkewInput *input, GError **error)
+{
+  SkewPart part;
+  return skew_part_options_parse(&input->part, &part, error) &&
+         skew_part_require_whole(&part, error);
+}
+
 gboolean
 skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings, GError **error)
 {
-  SkewImportOptions options = {settings &&
-                               settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE};
+  SkewImportOptions options = {
+      settings && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .use = input->use};
 
-  input->trace = skew_import(path, &options, skew_terminal_get_progress(), error);
+  if (!skew_part_options_parse(&input->part, &options.part, error))
+    return FALSE;
+  input->trace = import(path, &options, &input->fallback, error);
   input->causality =
       input->trace ? skew_causality_new(input->trace, skew_terminal_get_progress(), error) : NULL;
   if (input->causality)
@@ -65,7 +95,8 @@ skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings
 SkewTrace *
 skew_input_load_other(const SkewInput *input, const char *path, GError **error)
 {
-  g_autoptr(SkewTrace) other = skew_import(path, NULL, skew_terminal_get_progress(), error);
+  g_autoptr(SkewTrace) other = import(
+      path, &(SkewImportOptions){.same_part_as = input->trace, .use = SKEW_USE_CHECK}, NULL, error);
   g_auto(SkewNotices) notices = {0};
 
   if (!other)
@@ -83,6 +114,7 @@ skew_input_load_other(const SkewInput *input, const char *path, GError **error)
 void
 skew_input_clear(SkewInput *input)
 {
+  skew_part_options_clear(&input->part);
   g_clear_pointer(&input->causality, skew_causality_unref);
   g_clear_pointer(&input->trace, skew_trace_unref);
 }

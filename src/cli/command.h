@@ -1,7 +1,7 @@
 /* The commands of skewscope-cli, and the steps that they share. */
 #pragma once
 
-#include "import/import.h"
+#include "cli/part-options.h"
 #include "model/causality.h"
 #include "sync/settings.h"
 
@@ -27,6 +27,11 @@ gboolean skew_command_parse(GOptionContext *context, GStrv *arguments, guint min
                             guint max_operands, GError **error);
 
 typedef struct {
+  /* What to read. */
+  SkewUse use;
+  SkewPartOptions part;
+  SkewPart fallback; /* its range of time is read if the trace does not fit otherwise */
+
   SkewTrace *trace;
   SkewCausality *causality;
 } SkewInput;
@@ -34,7 +39,9 @@ typedef struct {
 /* Reads and pairs a trace, and prints its notices. `settings` say how, and may be NULL. */
 gboolean skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings,
                          GError **error);
-/* Reads another trace of the same run. */
+/* For a command that writes a trace: fails unless the options name the whole. */
+gboolean skew_input_require_whole(const SkewInput *input, GError **error);
+/* Reads the same part of another trace of the same run. */
 SkewTrace *skew_input_load_other(const SkewInput *input, const char *path, GError **error);
 void skew_input_clear(SkewInput *input);
 

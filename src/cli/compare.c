@@ -17,8 +17,9 @@ skew_command_compare(GStrv *arguments, GError **error)
          "Kaira, is an interval after a send whose length changed at all."),
       entries);
   SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
-  g_auto(SkewInput) before = {0};
+  g_auto(SkewInput) before = {SKEW_USE_CORRECT};
 
+  skew_part_options_add(&before.part, context, SKEW_PART_OPTIONS_ALL);
   skew_add_gap_options(context, &rule);
   if (!skew_command_parse(context, arguments, 2, 2, error) ||
       !skew_input_load(&before, (*arguments)[1], NULL, error))
@@ -28,6 +29,7 @@ skew_command_compare(GStrv *arguments, GError **error)
     return SKEW_EXIT_FAILED;
 
   g_autoptr(SkewReport) report = skew_report_new(json);
+  skew_report_add_text(report, "part", _("Part"), before.trace->notices.example[SKEW_NOTICE_PART]);
   skew_report_add_text(report, "corrected_by", _("Corrected by"), after->corrected_by);
   skew_report_add_comparison(report, before.trace, before.causality, before.trace->original,
                              after->original, rule);

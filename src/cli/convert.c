@@ -10,12 +10,13 @@ skew_command_convert(GStrv *arguments, GError **error)
       "TRACE -o OUT", N_("Writes a trace in another format, without correcting it."),
       N_("Any trace can become .otf2 or .json. Only Kaira’s can become .kth or .kst."), entries);
   g_auto(SkewOutput) output = {0};
-  g_auto(SkewInput) input = {0};
+  g_auto(SkewInput) input = {SKEW_USE_CHECK};
   g_auto(SkewNotices) notices = {0};
 
+  skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_HIDDEN);
   skew_output_add_options(&output, context);
   gboolean done = skew_command_parse(context, arguments, 1, 1, error) &&
-                  skew_output_require(&output, error) &&
+                  skew_output_require(&output, error) && skew_input_require_whole(&input, error) &&
                   skew_input_load(&input, (*arguments)[1], NULL, error) &&
                   skew_output_check(&output, input.trace, error) &&
                   skew_output_write(&output, &input, input.trace->original, NULL, &notices, error);

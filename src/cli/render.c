@@ -113,13 +113,22 @@ fit_height(SkewPictureStyle style, int needed)
 }
 
 static char *
-dup_note(const SkewSides *sides, gboolean corrected)
+dup_provenance(const SkewSides *sides, gboolean corrected)
 {
   if (!corrected)
     return g_strdup(sides->input.trace->corrected_by ? _("from a file corrected earlier")
                                                      : _("as recorded"));
   return sides->other ? g_strdup(sides->other->corrected_by)
                       : skew_settings_dup_options(sides->settings);
+}
+
+static char *
+dup_note(const SkewSides *sides, gboolean corrected)
+{
+  const char *part = sides->input.trace->notices.example[SKEW_NOTICE_PART];
+  g_autofree char *provenance = dup_provenance(sides, corrected);
+  g_autofree char *only = part ? g_strdup_printf(_("only %s"), part) : NULL;
+  return only ? g_strjoin(" · ", only, provenance, NULL) : g_steal_pointer(&provenance);
 }
 
 static SkewPicture *

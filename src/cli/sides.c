@@ -31,6 +31,7 @@ skew_sides_add_options(SkewSides *sides, GOptionContext *context)
       G_OPTION_ENTRY_NULL};
 
   *sides = (SkewSides){skew_settings_new(), SKEW_GAP_RULE_DEFAULT, .to_ns = G_MAXINT64};
+  skew_part_options_add(&sides->input.part, context, SKEW_PART_OPTIONS_PROCESSES);
   skew_add_option_group(context, "range", N_("Range Options:"),
                         N_("Show only the options that choose events"), entries, sides);
   skew_add_correction_options(context, sides->settings);
@@ -80,12 +81,20 @@ skew_sides_load(SkewSides *sides, char **paths, gboolean correct, GError **error
   if (paths[1] && skew_sides_want_correction(sides))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE,
                      _("Give either a corrected trace or correction options, but not both."));
+  input->fallback = (SkewPart){.from_ns = MAX(sides->from_ns, 0),
+                               .to_ns = sides->to_ns == G_MAXINT64 ? 0 : sides->to_ns};
   if (!skew_input_load(input, paths[0], sides->settings, error) ||
       (paths[1] && !(sides->other = skew_input_load_other(input, paths[1], error))) ||
       (!paths[1] && correct &&
        !(sides->correction = skew_correction_new(input->trace, input->causality, sides->settings,
                                                  skew_terminal_get_progress(), error))))
     return FALSE;
+
+  /* Only the range was read, so all of it is shown. */
+  if (skew_part_cuts_time(&input->trace->part)) {
+    sides->from_ns = 0;
+    sides->to_ns = G_MAXINT64;
+  }
 
   const SkewTiming *after = sides->other        ? sides->other->original
                             : sides->correction ? sides->correction->timing

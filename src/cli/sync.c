@@ -22,13 +22,14 @@ skew_command_sync(GStrv *arguments, GError **error)
   g_autoptr(SkewSettings) settings = skew_settings_new();
   SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
   g_auto(SkewOutput) output = {0};
-  g_auto(SkewInput) input = {0};
+  g_auto(SkewInput) input = {SKEW_USE_CORRECT};
 
+  skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_HIDDEN);
   skew_output_add_options(&output, context);
   skew_add_correction_options(context, settings);
   skew_add_gap_options(context, &rule);
   if (!skew_command_parse(context, arguments, 1, 1, error) ||
-      !skew_output_require(&output, error) ||
+      !skew_output_require(&output, error) || !skew_input_require_whole(&input, error) ||
       !skew_input_load(&input, (*arguments)[1], settings, error) ||
       !skew_output_check(&output, input.trace, error))
     return SKEW_EXIT_FAILED;

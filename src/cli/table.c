@@ -69,6 +69,7 @@ skew_command_table(GStrv *arguments, GError **error)
   g_auto(SkewSides) sides = {0};
 
   skew_sides_add_options(&sides, context);
+  sides.input.use = SKEW_USE_CORRECT;
   if (!skew_command_parse(context, arguments, 2, 3, error))
     return SKEW_EXIT_FAILED;
   g_autoptr(SkewTable) table = new_table(&sides, (*arguments)[1], *arguments + 2, error);

@@ -77,7 +77,9 @@ gboolean
 skew_export_check_target(const SkewTrace *trace, const char *path, gboolean force, GError **error)
 {
   g_autoptr(GPtrArray) replaced =
-      find_format(trace, path, error) ? skew_target_list_replaced(trace, path, force, error) : NULL;
+      skew_part_require_whole(&trace->part, error) && find_format(trace, path, error)
+          ? skew_target_list_replaced(trace, path, force, error)
+          : NULL;
   return replaced != NULL;
 }
 

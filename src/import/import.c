@@ -175,9 +175,9 @@ skew_import_find_anchors(const char *path, GError **error)
   return (GStrv)g_ptr_array_free(g_steal_pointer(&anchors), FALSE);
 }
 
-SkewTrace *
-skew_import(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-            GError **error)
+static SkewTrace *
+read_trace(const char *path, const SkewImportOptions *options, SkewOutline *outline,
+           SkewProgress *progress, GError **error)
 {
   g_auto(GStrv) anchors = skew_import_find_anchors(path, error);
   if (!anchors)
@@ -194,6 +194,21 @@ skew_import(const char *path, const SkewImportOptions *options, SkewProgress *pr
               path, n, list->str);
     return NULL;
   }
-  return find_reader(anchors[0])(anchors[0], options ? options : &(SkewImportOptions){0}, progress,
-                                 error);
+  return find_reader(anchors[0])(anchors[0], options, outline, progress, error);
+}
+
+SkewTrace *
+skew_import(const char *path, const SkewImportOptions *options, SkewProgress *progress,
+            GError **error)
+{
+  return read_trace(path, options ? options : &(SkewImportOptions){0}, NULL, progress, error);
+}
+
+gboolean
+skew_import_outline(const char *path, SkewUse use, SkewOutline *outline, SkewProgress *progress,
+                    GError **error)
+{
+  g_autoptr(SkewTrace) empty =
+      read_trace(path, &(SkewImportOptions){.use = use}, outline, progress, error);
+  return empty != NULL;
 }

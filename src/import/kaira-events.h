@@ -10,3 +10,6 @@
  * only if it is cancelled or passes a limit. */
 gboolean skew_kaira_read_events(SkewKairaStream *stream, guint64 origin, const SkewKairaNet *net,
                                 SkewRecorder *recorder, SkewProgress *progress, GError **error);
+
+/* Counts the records from where `stream` stands, up to its last whole one. */
+void skew_kaira_survey_events(SkewKairaStream *stream, SkewSurvey *survey);

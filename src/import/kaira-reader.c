@@ -2,20 +2,23 @@
 #include "import/input-file.h"
 #include "import/kaira-anchor.h"
 #include "import/kaira-events.h"
+#include "import/loading.h"
 #include "import/readers.h"
 #include "model/error.h"
-#include "model/parallel.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
 
 #define MAX_HEADER_SIZE (64 << 10)
+#define FIRST_EVENTS_LENGTH (64 << 10)
+#define SURVEY_BLOCK (4 << 20)
 
 typedef struct {
   SkewBuilder *builder;
   SkewKairaSource *source;
   SkewKairaNet *net;
   gsize *header_sizes; /* [location]; 0 where there is no sound header */
+  guint64 *sizes;      /* [location], of its records */
   SkewProgress *progress;
 } Reader;
 
@@ -82,18 +85,66 @@ static void
 define_processes(Reader *reader)
 {
   guint32 n_threads = reader->source->n_threads;
-  guint64 total = 0;
 
   for (guint32 process = 0; process < reader->source->n_processes; process++) {
     g_autofree char *host = NULL;
     for (guint32 thread = 0; thread < n_threads; thread++)
-      total += open_stream(reader, process * n_threads + thread, &host);
+      reader->sizes[process * n_threads + thread] =
+          open_stream(reader, process * n_threads + thread, &host);
     skew_builder_add_process(reader->builder, NULL, skew_builder_add_host(reader->builder, host));
     for (guint32 thread = 0; thread < n_threads; thread++)
       skew_builder_add_location(reader->builder, NULL, SKEW_LOCATION_THREAD);
   }
   skew_builder_begin_events(reader->builder);
-  skew_progress_begin(reader->progress, _("Reading events"), total);
+}
+
+/* Up to `length` bytes, from `at` in a location's records. NULL if there are none. */
+static GBytes *
+read_block(const Reader *reader, guint32 location, guint64 at, guint64 length)
+{
+  const SkewKairaPart *part = &reader->source->parts[location];
+  g_autoptr(SkewInputFile) file =
+      at < reader->sizes[location] ? skew_input_file_open(part->path, NULL) : NULL;
+  return file ? skew_input_file_read_bytes(file, part->offset + reader->header_sizes[location] + at,
+                                           MIN(length, reader->sizes[location] - at), NULL)
+              : NULL;
+}
+
+static SkewKairaStream
+view_block(const Reader *reader, GBytes *block)
+{
+  return (SkewKairaStream){block ? g_bytes_get_data(block, NULL) : NULL,
+                           block ? g_bytes_get_size(block) : 0, 0, reader->source->pointer_size};
+}
+
+static void
+survey_stream(guint32 location, gpointer reader, SkewSurvey *survey)
+{
+  while (survey->length < survey->max_length) {
+    g_autoptr(GBytes) block = read_block(reader, location, survey->length,
+                                         MIN(SURVEY_BLOCK, survey->max_length - survey->length));
+    SkewKairaStream stream = view_block(reader, block);
+    skew_kaira_survey_events(&stream, survey);
+    if (!stream.at)
+      break;
+    survey->length += stream.at;
+  }
+}
+
+static guint
+read_first_times(guint32 location, gpointer data, gint64 *times)
+{
+  const Reader *reader = data;
+  g_autoptr(GBytes) block = read_block(reader, location, 0, FIRST_EVENTS_LENGTH);
+  SkewKairaStream stream = view_block(reader, block);
+  SkewKairaRecord record;
+  guint n = 0;
+
+  while (n < SKEW_N_FIRST_TIMES && skew_kaira_stream_next_record(&stream, &record))
+    if (record.timed)
+      times[n++] =
+          (gint64)(reader->source->parts[location].inittime + skew_kaira_get_u64(record.fields));
+  return n;
 }
 
 static gboolean
@@ -119,8 +170,12 @@ read_stream(guint32 location, gpointer data, GError **error)
 
   SkewKairaStream stream = {g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes),
                             reader->header_sizes[location], reader->source->pointer_size};
+  SkewKairaStream ahead = stream;
+  SkewSurvey survey = {.from = G_MININT64, .to = G_MAXINT64};
   SkewRecorder recorder;
+  skew_kaira_survey_events(&ahead, &survey);
   skew_recorder_init(&recorder, reader->builder, location);
+  skew_recorder_reserve(&recorder, &survey.census);
   gboolean read = skew_kaira_read_events(&stream, part->inittime, reader->net, &recorder,
                                          reader->progress, error);
   if (stream.at < (reader->source->anchor ? stream.length : part->length)) {
@@ -135,18 +190,22 @@ read_stream(guint32 location, gpointer data, GError **error)
 }
 
 static SkewTrace *
-read_streams(SkewBuilder *builder, SkewKairaNet *net, SkewProgress *progress, GError **error)
+read_streams(SkewBuilder *builder, SkewKairaNet *net, const SkewImportOptions *options,
+             SkewOutline *outline, SkewProgress *progress, GError **error)
 {
   SkewKairaSource *source = builder->trace->source;
   g_autofree gsize *header_sizes = g_new0(gsize, (gsize)source->n_processes * source->n_threads);
-  Reader reader = {builder, source, net, header_sizes, progress};
+  g_autofree guint64 *sizes = g_new0(guint64, (gsize)source->n_processes * source->n_threads);
+  Reader reader = {builder, source, net, header_sizes, sizes, progress};
+  SkewLoading loading = {builder, options,       progress,         sizes,
+                         &reader, survey_stream, read_first_times, read_stream};
 
   define_processes(&reader);
-  if (!skew_parallel_for(builder->trace->locations.len, read_stream, &reader, error))
+  if (!skew_loading_run(&loading, outline, error))
     return NULL;
 
   g_autoptr(SkewTrace) trace = skew_builder_finish(builder, error);
-  if (trace && !trace->n_events) {
+  if (trace && !trace->n_events && !outline) {
     skew_fail(
         error, SKEW_ERROR_DAMAGED,
         _("“%s” has no events. Kaira writes them when its trace buffer fills or the program ends."),
@@ -167,8 +226,8 @@ new_builder(const char *path, const char *format)
 }
 
 SkewTrace *
-skew_read_kth(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-              GError **error)
+skew_read_kth(const char *path, const SkewImportOptions *options, SkewOutline *outline,
+              SkewProgress *progress, GError **error)
 {
   g_autoptr(SkewBuilder) builder = new_builder(path, "kth");
   SkewKairaSource *source = builder->trace->source;
@@ -182,12 +241,12 @@ skew_read_kth(const char *path, const SkewImportOptions *options, SkewProgress *
               builder->trace->path, cause->message);
     return NULL;
   }
-  return read_streams(builder, &net, progress, error);
+  return read_streams(builder, &net, options, outline, progress, error);
 }
 
 SkewTrace *
-skew_read_kst(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-              GError **error)
+skew_read_kst(const char *path, const SkewImportOptions *options, SkewOutline *outline,
+              SkewProgress *progress, GError **error)
 {
   static const char empty_project[] = "<project />";
   g_autoptr(SkewBuilder) builder = new_builder(path, "kst");
@@ -203,5 +262,5 @@ skew_read_kst(const char *path, const SkewImportOptions *options, SkewProgress *
     g_bytes_unref(source->project);
     source->project = g_bytes_new_static(empty_project, strlen(empty_project));
   }
-  return read_streams(builder, &net, progress, error);
+  return read_streams(builder, &net, options, outline, progress, error);
 }

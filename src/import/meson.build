@@ -1,4 +1,5 @@
 import_sources = files(
+  'estimate.c',
   'import.c',
   'input-file.c',
   'kaira-anchor.c',
@@ -7,6 +8,7 @@ import_sources = files(
   'kaira-reader.c',
   'kaira-source.c',
   'kaira-stream.c',
+  'loading.c',
   'otf2-catalog.c',
   'otf2-events.c',
   'otf2-layout.c',
@@ -16,6 +18,8 @@ import_sources = files(
   'otf2-scan.c',
   'otf2-source.c',
   'otf2-thread-events.c',
+  'outline.c',
+  'time-range.c',
 )
 import_deps = [model_dep, otf2_dep]
 

@@ -240,6 +240,36 @@ skew_otf2_new_event_callbacks(void)
   return callbacks;
 }
 
+static OTF2_CallbackCode
+note_time(SKEW_OTF2_EVENT_HEAD)
+{
+  *(*(gint64 **)data)++ = (gint64)time;
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+#define DEFINE_TIMER(name, n, ...)                                                                 \
+  static OTF2_CallbackCode time_##name(SKEW_OTF2_EVENT_HEAD SKEW_OTF2_PARAMETERS_##n(__VA_ARGS__)) \
+  {                                                                                                \
+    return note_time(location_id, time, position, data, attributes);                               \
+  }
+SKEW_OTF2_EVENTS(DEFINE_TIMER)
+
+guint
+skew_otf2_read_times(OTF2_EvtReader *events, guint n, gint64 *times)
+{
+  OTF2_EvtReaderCallbacks *callbacks = OTF2_EvtReaderCallbacks_New();
+  gint64 *next = times;
+  uint64_t n_read;
+
+#define SET_TIMER(name, n, ...) OTF2_EvtReaderCallbacks_Set##name##Callback(callbacks, time_##name);
+  SKEW_OTF2_EVENTS(SET_TIMER)
+  OTF2_EvtReaderCallbacks_SetUnknownCallback(callbacks, note_time);
+  OTF2_EvtReader_SetCallbacks(events, callbacks, &next);
+  OTF2_EvtReaderCallbacks_Delete(callbacks);
+  OTF2_EvtReader_ReadEvents(events, n, &n_read);
+  return next - times;
+}
+
 const char *
 skew_otf2_event_get_name(SkewOtf2Event event)
 {

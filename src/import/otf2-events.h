@@ -46,6 +46,9 @@ void skew_otf2_reading_finish(SkewOtf2Reading *reading);
 /* Free them with OTF2_EvtReaderCallbacks_Delete(). */
 OTF2_EvtReaderCallbacks *skew_otf2_new_event_callbacks(void);
 
+/* Reads only the times of the next `n` events, and returns how many it got. */
+guint skew_otf2_read_times(OTF2_EvtReader *events, guint n, gint64 *times);
+
 const char *skew_otf2_event_get_name(SkewOtf2Event event);
 
 /* For the files that hold the callbacks. */

@@ -1,14 +1,15 @@
 /* Reads an OTF2 archive: its global definitions, then its locations in parallel. */
+#include "import/loading.h"
 #include "import/otf2-events.h"
 #include "import/readers.h"
 #include "model/error.h"
-#include "model/parallel.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 #define EVENTS_PER_REPORT 65536
+#define FIRST_EVENTS_LENGTH (64 << 10)
 
 typedef struct {
   SkewBuilder *builder;
@@ -206,11 +207,43 @@ report_missing_definitions(const Reader *reader)
   }
 }
 
+static void
+survey_location(guint32 location, gpointer data, SkewSurvey *survey)
+{
+  const Reader *reader = data;
+  g_autofree char *path = skew_otf2_dup_local_path(reader->builder->trace->path,
+                                                   reader->source->parts[location].id, "evt");
+  skew_otf2_survey_events(path, reader->source->event_chunk_size, survey);
+}
+
+/* Through the library, which applies the recorded offsets. */
+static guint
+read_first_times(guint32 location, gpointer data, gint64 *times)
+{
+  Reader *reader = data;
+  SkewOtf2Part part = {reader->source->parts[location].id};
+  SkewSurvey survey = {FIRST_EVENTS_LENGTH, G_MININT64, G_MAXINT64};
+  g_auto(SkewNotices) notices = {0};
+
+  survey_location(location, reader, &survey);
+  g_autoptr(OTF2_Reader) archive =
+      survey.census.events ? skew_otf2_open_reader(reader->builder->trace->path, part.id, NULL)
+                           : NULL;
+  if (!archive)
+    return 0;
+  read_local_definitions(reader, archive, &part, &notices);
+  OTF2_EvtReader *events = OTF2_Reader_GetEvtReader(archive, part.id);
+  if (!events)
+    return 0;
+  OTF2_EvtReader_ApplyClockOffsets(events, !reader->options->ignore_recorded_offsets);
+  return skew_otf2_read_times(events, MIN(survey.census.events, SKEW_N_FIRST_TIMES), times);
+}
+
 static gboolean
-read_locations(Reader *reader, GError **error)
+read_locations(Reader *reader, SkewOutline *outline, GError **error)
 {
   SkewTrace *trace = reader->builder->trace;
-  guint64 total = 0;
+  g_autofree guint64 *sizes = g_new0(guint64, trace->locations.len);
   gboolean any_file = FALSE;
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
@@ -218,7 +251,7 @@ read_locations(Reader *reader, GError **error)
         skew_otf2_dup_local_path(trace->path, reader->source->parts[i].id, "evt");
     GStatBuf status;
     if (g_stat(path, &status) == 0) {
-      total += status.st_size;
+      sizes[i] = status.st_size;
       any_file = TRUE;
     }
   }
@@ -229,12 +262,13 @@ read_locations(Reader *reader, GError **error)
                      trace->path, folder);
   }
 
-  skew_progress_begin(reader->progress, _("Reading events"), total);
+  SkewLoading loading = {reader->builder, reader->options, reader->progress, sizes,
+                         reader,          survey_location, read_first_times, read_location};
   reader->callbacks = skew_otf2_new_event_callbacks();
   reader->request_logs = g_new0(SkewRequestLog, trace->locations.len);
   reader->n_read = g_new0(int, trace->processes.len);
   g_mutex_init(&reader->lock);
-  gboolean read = skew_parallel_for(trace->locations.len, read_location, reader, error);
+  gboolean read = skew_loading_run(&loading, outline, error);
 
   g_mutex_clear(&reader->lock);
   for (guint32 i = 0; i < trace->locations.len; i++)
@@ -296,8 +330,8 @@ read_global_files(SkewTrace *trace, SkewOtf2Catalog *catalog, GError **error)
 }
 
 SkewTrace *
-skew_read_otf2(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-               GError **error)
+skew_read_otf2(const char *path, const SkewImportOptions *options, SkewOutline *outline,
+               SkewProgress *progress, GError **error)
 {
   g_autoptr(SkewBuilder) builder = skew_builder_new(path, "otf2");
   g_auto(SkewOtf2Catalog) catalog = {0};
@@ -313,7 +347,7 @@ skew_read_otf2(const char *path, const SkewImportOptions *options, SkewProgress 
     return NULL;
 
   skew_builder_begin_events(builder);
-  if (!read_locations(&reader, error))
+  if (!read_locations(&reader, outline, error))
     return NULL;
   builder->trace->has_recorded_offsets = reader.has_offsets;
   report_not_shown(&reader);

@@ -23,6 +23,7 @@ enum {
   MPI_RECV = 18,
   MPI_IRECV = 19,
   MPI_COLLECTIVE_END = 23,
+  METRIC = 31,
   LITTLE_ENDIAN_MARK = 0x42,
   BIG_ENDIAN_MARK = 0x23,
   /* As a record's length, it is followed by eight bytes; as a number's, it means "undefined". */
@@ -58,7 +59,6 @@ get_list_layout(SkewOtf2FileKind kind, guint8 type)
   enum {
     MAPPING_TABLE = 5,
     GROUP = 18,
-    METRIC = 31,
     PROGRAM_BEGIN = 83
   };
 
@@ -118,21 +118,30 @@ skip_record(const Bytes *bytes, gsize at, SkewOtf2FileKind kind)
   return !layout || list_fits(bytes, at, at + size, layout) ? at + size : 0;
 }
 
+typedef struct {
+  guint8 type;
+  gsize stamp; /* where its time lies; 0 if it has that of the event before */
+} Event;
+
 /* The end of the next event, with the time and attributes that may stand before it; or 0. */
 static inline gsize
-skip_event(const Bytes *bytes, gsize at, guint8 *type)
+skip_event(const Bytes *bytes, gsize at, Event *event)
 {
-  if (bytes->data[at] == TIMESTAMP)
+  if (bytes->data[at] == TIMESTAMP) {
+    event->stamp = at + 1;
     at += 9;
+  }
   if (at < bytes->length && bytes->data[at] == ATTRIBUTE_LIST) {
     if (!(at = skip_record(bytes, at, SKEW_OTF2_EVENT_FILE)))
       return 0;
-    if (at < bytes->length && bytes->data[at] == TIMESTAMP)
+    if (at < bytes->length && bytes->data[at] == TIMESTAMP) {
+      event->stamp = at + 1;
       at += 9;
+    }
   }
   if (at >= bytes->length || bytes->data[at] < FIRST_EVENT_TYPE)
     return 0;
-  *type = bytes->data[at];
+  event->type = bytes->data[at];
   return skip_record(bytes, at, SKEW_OTF2_EVENT_FILE);
 }
 
@@ -145,6 +154,22 @@ add_to_census(SkewCensus *census, const guint32 *of_type)
   census->sends += of_type[MPI_SEND] + of_type[MPI_ISEND];
   census->receives += of_type[MPI_RECV] + of_type[MPI_IRECV];
   census->calls += of_type[MPI_COLLECTIVE_END];
+}
+
+/* Returns whether the event counts. */
+static gboolean
+survey_event(SkewSurvey *survey, const Bytes *bytes, Event event, gsize size)
+{
+  /* A metric's value takes 16 bytes in memory, and about four in the file. */
+  enum {
+    METRIC_EXPANSION = 4
+  };
+
+  if (event.stamp)
+    skew_survey_pass_stamp(survey, get_integer(bytes, event.stamp, 8));
+  if (survey->inside && event.type == METRIC)
+    survey->census.other_bytes += size * METRIC_EXPANSION;
+  return survey->inside;
 }
 
 static gboolean
@@ -161,7 +186,8 @@ is_padding(const Bytes *bytes, gsize at)
 
 /* Returns whether another chunk should follow. */
 static gboolean
-scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *scan)
+scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *scan,
+           SkewSurvey *survey)
 {
   if (bytes->length <= CHUNK_HEADER_SIZE || bytes->data[0] != CHUNK_HEADER ||
       (bytes->data[1] != LITTLE_ENDIAN_MARK && bytes->data[1] != BIG_ENDIAN_MARK))
@@ -171,19 +197,19 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
   gsize at = CHUNK_HEADER_SIZE, largest = scan->largest_record;
   guint32 of_type[G_MAXUINT8 + 1] = {0}, n_records = 0;
   while (at < bytes->length && bytes->data[at] >= FIRST_RECORD_TYPE) {
-    guint8 type = 0;
+    Event event = {0};
     gsize end =
-        kind == SKEW_OTF2_EVENT_FILE ? skip_event(bytes, at, &type) : skip_record(bytes, at, kind);
+        kind == SKEW_OTF2_EVENT_FILE ? skip_event(bytes, at, &event) : skip_record(bytes, at, kind);
     if (!end)
       break;
     n_records++;
-    of_type[type]++;
+    of_type[event.type] += !survey || survey_event(survey, bytes, event, end - at);
     largest = MAX(largest, end - at);
     at = end;
   }
   scan->n_records += n_records;
   scan->largest_record = largest;
-  add_to_census(&scan->census, of_type);
+  add_to_census(survey ? &survey->census : &scan->census, of_type);
   if (at > CHUNK_HEADER_SIZE) {
     scan->length = offset + at;
     scan->checksum = skew_checksum(scan->checksum, bytes->data, at);
@@ -201,9 +227,9 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
   return bytes->data[at] == END_OF_CHUNK;
 }
 
-gboolean
-skew_otf2_scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 max_length,
-                    SkewOtf2Scan *scan, GError **error)
+static gboolean
+scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 max_length,
+          SkewOtf2Scan *scan, SkewSurvey *survey, GError **error)
 {
   g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
   *scan = (SkewOtf2Scan){0};
@@ -216,10 +242,25 @@ skew_otf2_scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size,
     Bytes chunk = {buffer, MIN(length - offset, chunk_size)};
     if (!skew_input_file_read(file, offset, buffer, chunk.length, error))
       return FALSE;
-    if (!scan_chunk(&chunk, offset, kind, scan))
+    if (!scan_chunk(&chunk, offset, kind, scan, survey))
       break;
   }
   return TRUE;
+}
+
+gboolean
+skew_otf2_scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 max_length,
+                    SkewOtf2Scan *scan, GError **error)
+{
+  return scan_file(path, kind, chunk_size, max_length, scan, NULL, error);
+}
+
+void
+skew_otf2_survey_events(const char *path, guint64 chunk_size, SkewSurvey *survey)
+{
+  SkewOtf2Scan scan;
+  scan_file(path, SKEW_OTF2_EVENT_FILE, chunk_size, survey->max_length, &scan, survey, NULL);
+  survey->length = scan.length;
 }
 
 static gboolean

@@ -25,5 +25,8 @@ typedef struct {
 gboolean skew_otf2_scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size,
                              guint64 max_length, SkewOtf2Scan *scan, GError **error);
 
+/* Takes a file that cannot be read as empty. */
+void skew_otf2_survey_events(const char *path, guint64 chunk_size, SkewSurvey *survey);
+
 /* Whether the library can be given this anchor. */
 gboolean skew_otf2_scan_anchor(const char *path, GError **error);

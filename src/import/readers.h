@@ -1,10 +1,11 @@
-/* One reader for each format. `path` is an anchor that exists, and `options` is never NULL. */
+/* One reader for each format. `path` is an anchor that exists, and `options` is never NULL.
+ * With an `outline` it fills that, and the trace has no events. */
 #pragma once
 
 #include "import/import.h"
 
 typedef SkewTrace *SkewReader(const char *path, const SkewImportOptions *options,
-                              SkewProgress *progress, GError **error);
+                              SkewOutline *outline, SkewProgress *progress, GError **error);
 
 SkewReader skew_read_kth, skew_read_kst, skew_read_otf2;
 

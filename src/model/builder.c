@@ -1,6 +1,7 @@
 #include "model/builder.h"
 
 #include "model/absurd-times.h"
+#include "model/crop.h"
 #include "model/duration.h"
 #include "model/error.h"
 #include "model/text.h"
@@ -187,6 +188,8 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
               trace->path, SKEW_MAX_EVENTS);
     return NULL;
   }
+  if (trace->part.n_ranges)
+    skew_crop_processes(trace);
   if (!skew_repair_absurd_times(trace, error))
     return NULL;
 

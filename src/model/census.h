@@ -7,3 +7,35 @@ typedef struct {
   guint64 events, slices, sends, receives, calls;
   guint64 other_bytes; /* what samples and tokens take in memory */
 } SkewCensus;
+
+/* What a trace is read for. Each use takes memory beyond the trace itself. */
+typedef enum {
+  SKEW_USE_VIEW,
+  SKEW_USE_CORRECT,
+  SKEW_USE_CHECK,
+} SkewUse;
+
+/* The bytes that these records take at the peak of `use`. */
+guint64 skew_census_get_bytes(const SkewCensus *census, SkewUse use);
+
+/* A walk over one location's file that counts the records of a range of time. */
+typedef struct {
+  guint64 max_length; /* of the file, to look at */
+  gint64 from, to;    /* in ticks since the first stamp */
+
+  guint64 length; /* what was looked at */
+  gboolean started, inside;
+  guint64 first_stamp;
+  gint64 elapsed; /* from there to the latest stamp */
+  SkewCensus census;
+} SkewSurvey;
+
+static inline void
+skew_survey_pass_stamp(SkewSurvey *survey, guint64 stamp)
+{
+  if (!survey->started)
+    survey->first_stamp = stamp;
+  survey->started = TRUE;
+  survey->elapsed = (gint64)(stamp - survey->first_stamp);
+  survey->inside = survey->elapsed >= survey->from && survey->elapsed <= survey->to;
+}

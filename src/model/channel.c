@@ -151,7 +151,9 @@ add_ambiguous(SkewPairs *pairs, const SkewChannel *channel, SkewSides sides, con
 
   const SkewProcess *processes = pairs->trace->processes.at;
   skew_notices_add(&pairs->causality->notices,
-                   lossy ? SKEW_NOTICE_LOST_RECORDS : SKEW_NOTICE_CONCURRENT_MESSAGES,
+                   channel->doubtful ? SKEW_NOTICE_CUT_CHANNEL
+                   : lossy           ? SKEW_NOTICE_LOST_RECORDS
+                                     : SKEW_NOTICE_CONCURRENT_MESSAGES,
                    pairs->ambiguous.len - first_message,
                    /* Translators: the names of two processes, and a number. */
                    _("from %s to %s with tag %u"), processes[channel->sender].name,
@@ -304,7 +306,7 @@ skew_channel_pair(SkewChannel *channel, SkewPairs *pairs)
       merge_threads(pairs, &channel->sends, cuts);
     if (several_receive)
       merge_threads(pairs, &channel->receives, cuts);
-    for (guint32 i = 1; i < n; i++) {
+    for (guint32 i = 1; i < n && !channel->doubtful; i++) {
       if (!cuts[i]) {
         pair_threads(pairs, channel, sides, cuts);
         return;
@@ -312,6 +314,12 @@ skew_channel_pair(SkewChannel *channel, SkewPairs *pairs)
     }
   }
 
+  if (channel->doubtful) {
+    g_autofree guint32 *send_of = g_new(guint32, sides.n_receives);
+    skew_lengths_pair_in_order(sides, send_of);
+    add_ambiguous(pairs, channel, sides, send_of, FALSE, TRUE);
+    return;
+  }
   if (pairs->trace->loses_records && pair_with_losses(pairs, channel, sides))
     return;
   for (guint32 i = 0; i < MIN(sides.n_sends, sides.n_receives); i++)

@@ -17,6 +17,7 @@ typedef SKEW_VECTOR(SkewEnd) SkewEnds;
 typedef struct {
   guint32 sender, receiver; /* processes */
   guint32 tag;
+  gboolean doubtful;        /* see SkewCut */
   SkewEnds sends, receives; /* in any order */
 } SkewChannel;
 

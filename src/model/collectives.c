@@ -16,6 +16,8 @@ typedef struct {
   SkewIndices instances;  /* the nth collective on this communicator */
   guint32 participant, n; /* who is being counted, and its calls so far */
   guint32 first_mismatch;
+  SKEW_VECTOR(SkewCallPlace)
+      places; /* of the instances in a range of time, which are in any order */
 } Series;
 
 typedef struct {
@@ -23,6 +25,7 @@ typedef struct {
   SkewCausality *causality;
   Series *series; /* [communicator], those of processes and then those of thread teams */
   SkewIndexMap numbered;
+  SkewIndexMap placed;  /* by series and number, the index into the series */
   guint32 *first_call;  /* [location], its place in `instance_of` */
   guint32 *instance_of; /* [call] */
 } Matcher;
@@ -53,20 +56,42 @@ find_next_instance(Matcher *matcher, Series *series, guint32 participant, const 
   return instance;
 }
 
+/* In a range of time members start at different calls, so each call brings its place along. */
+static guint32
+find_placed_instance(Matcher *matcher, const SkewCall *call, SkewCallPlace place)
+{
+  guint32 index =
+      call->communicator +
+      (skew_operation_is_of_threads(call->operation) ? matcher->trace->communicators.len : 0);
+  Series *series = &matcher->series[index];
+  guint32 *n = skew_index_map_insert(&matcher->placed, index, place.number);
+
+  if (*n == SKEW_NONE) {
+    *n = series->instances.len;
+    skew_vector_push(&series->instances, add_instance(matcher, call));
+    skew_vector_push(&series->places, place);
+  }
+  if (series->places.at[*n].history != place.history)
+    series->first_mismatch = MIN(series->first_mismatch, place.number);
+  return series->instances.at[*n];
+}
+
 static void
 assign(Matcher *matcher, guint32 location, guint32 index)
 {
   const SkewCall *call = &matcher->trace->locations.at[location].calls.at[index];
+  const SkewCut *cut = matcher->trace->locations.at[location].cut;
   guint32 process = matcher->trace->locations.at[location].process, instance;
 
-  if (call->operation == SKEW_OPERATION_THREAD_CREATE ||
-      call->operation == SKEW_OPERATION_THREAD_WAIT) {
+  if (skew_operation_is_numbered(call->operation)) {
     guint32 *known =
         skew_index_map_insert(&matcher->numbered, (guint64)process << 32 | call->communicator,
                               (guint64)call->operation << 32 | call->rank);
     if (*known == SKEW_NONE)
       *known = add_instance(matcher, call);
     instance = *known;
+  } else if (cut) {
+    instance = find_placed_instance(matcher, call, cut->call_places[index]);
   } else if (skew_operation_is_of_threads(call->operation)) {
     Series *series = &matcher->series[matcher->trace->communicators.len + call->communicator];
     instance = find_next_instance(matcher, series, location, call);
@@ -127,14 +152,16 @@ judge_series(Matcher *matcher, const Series *series)
   for (guint32 n = 0; n < series->instances.len; n++) {
     SkewCollective *collective = &causality->collectives.at[series->instances.at[n]];
     expected = MAX(expected, collective->n_members);
-    if (n < series->first_mismatch && collective->n_members == expected)
+    guint32 number = series->places.len ? series->places.at[n].number : n;
+    gboolean mismatched = number >= series->first_mismatch;
+    /* A range of time cuts members off, which is no fault of the trace. */
+    if (!mismatched && (series->places.len || collective->n_members == expected))
       continue;
-    gboolean mismatched = n >= series->first_mismatch;
     skew_notices_add(
         &causality->notices,
         mismatched ? SKEW_NOTICE_MISMATCHED_COLLECTIVE : SKEW_NOTICE_INCOMPLETE_COLLECTIVE, 1,
         /* Translators: a number, and the name of a communicator. */
-        _("collective %u on “%s”"), n + 1,
+        _("collective %u on “%s”"), number + 1,
         matcher->trace->communicators.at[collective->communicator].name);
     if (mismatched)
       collective->n_members = 0;
@@ -253,11 +280,14 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace, SkewPro
     finish_collectives(&matcher);
   }
 
-  for (guint32 i = 0; i < n_series; i++)
+  for (guint32 i = 0; i < n_series; i++) {
     g_free(matcher.series[i].instances.at);
+    g_free(matcher.series[i].places.at);
+  }
   g_free(matcher.first_call);
   g_free(matcher.series);
   g_free(matcher.instance_of);
   skew_index_map_clear(&matcher.numbered);
+  skew_index_map_clear(&matcher.placed);
   return running;
 }

@@ -19,6 +19,8 @@ typedef enum {
   SKEW_ERROR_BAD_TARGET,     /* the source itself, or a format that cannot hold the trace */
   SKEW_ERROR_SOURCE_CHANGED, /* the files are no longer what was loaded */
   SKEW_ERROR_WRITE,
+  SKEW_ERROR_NO_MEMORY, /* a smaller part may fit */
+  SKEW_ERROR_NO_SUCH_PART,
 } SkewError;
 
 GQuark skew_error_quark(void);

@@ -14,6 +14,9 @@ static const struct {
   gboolean warning;
   const char *title, *explanation;
 } kinds[SKEW_N_NOTICE_KINDS] = {
+    [SKEW_NOTICE_PART] = {"part", WARNING, N_("Only a part was read"),
+                          N_("Figures and corrections are those of the part, and times count from "
+                             "its start. Messages to and from the rest are left out.")},
     [SKEW_NOTICE_MISSING_FILE] =
         {"missing-file", WARNING, N_("Missing files"),
          N_("Their locations are shown empty, and messages to and from them stay unmatched.")},
@@ -80,6 +83,10 @@ static const struct {
                                   N_("A lost record shifts every later pair. The likeliest pairing "
                                      "is drawn, but it is neither checked nor "
                                      "used for correcting.")},
+    [SKEW_NOTICE_CUT_CHANNEL] =
+        {"cut-channel", WARNING, N_("Messages that a range of time leaves open"),
+         N_("Their channel has several threads or lost records, and only all of it could tell the "
+            "pairs. They are drawn in order, but neither checked nor used for correcting.")},
     [SKEW_NOTICE_INCOMPLETE_COLLECTIVE] = {"incomplete-collective", NORMAL,
                                            N_("Collectives that lack members"),
                                            N_("Only the members that were recorded are checked.")},

@@ -140,6 +140,13 @@ compare_strands(const void *left, const void *right)
   return order ? order : SKEW_COMPARE(a->location, b->location);
 }
 
+static gboolean
+is_doubtful(const Pairer *pairer, const Strand *strand)
+{
+  const SkewCut *cut = pairer->trace->locations.at[strand->location].cut;
+  return cut && strand->receives && cut->doubtful[strand->route];
+}
+
 static void
 add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
 {
@@ -150,6 +157,7 @@ add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
   guint32 *messages = *get_messages(pairer->causality, strand->location, strand->receives);
   SkewEnds *ends = strand->receives ? &channel->receives : &channel->sends;
 
+  channel->doubtful |= is_doubtful(pairer, strand);
   for (guint32 i = 0; i < strand->count; i++) {
     const SkewEndpoint *endpoint = &endpoints[indices[i]];
     skew_vector_push(ends, (SkewEnd){{strand->location, endpoint->event},
@@ -163,7 +171,8 @@ add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
 static gboolean
 pair_plainly(Pairer *pairer, const Strand *a, const Strand *b)
 {
-  if (a->receives == b->receives || a->shuffled || b->shuffled ||
+  if (a->receives == b->receives || a->shuffled || b->shuffled || is_doubtful(pairer, a) ||
+      is_doubtful(pairer, b) ||
       (pairer->trace->loses_records && (a->count != b->count || a->lengths != b->lengths)))
     return FALSE;
 
@@ -203,6 +212,7 @@ pair_channels(Pairer *pairer, SkewProgress *progress, GError **error)
       channel.sender = first->sender;
       channel.receiver = first->receiver;
       channel.tag = first->tag;
+      channel.doubtful = FALSE;
       channel.sends.len = channel.receives.len = 0;
       for (guint32 j = i; j < end; j++)
         add_strand(pairer, &channel, strands.at[j]);

@@ -20,8 +20,8 @@ skew_parallel_set_threads(guint threads)
   g_atomic_int_set(&chosen_threads, threads);
 }
 
-static guint
-count_threads(void)
+guint
+skew_parallel_count_threads(void)
 {
   guint64 threads = g_atomic_int_get(&chosen_threads);
   const char *wanted = g_getenv("SKEWSCOPE_THREADS");
@@ -64,7 +64,7 @@ skew_parallel_for_at_most(guint max_threads, guint32 count, SkewParallelFunc fun
 {
   Work work = {.func = func, .data = data, .count = count, .failed_index = count};
   GThread *threads[MAX_THREADS];
-  guint wanted = MIN(count_threads(), MIN(max_threads, count)), started = 0;
+  guint wanted = MIN(skew_parallel_count_threads(), MIN(max_threads, count)), started = 0;
 
   g_mutex_init(&work.lock);
   /* Where threads are rationed, fewer do the same work. */

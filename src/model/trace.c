@@ -26,6 +26,11 @@ clear_location(SkewLocation *location)
   g_free(location->samples.at);
   g_free(location->tokens.at);
   g_free(location->token_values.at);
+  if (location->cut) {
+    g_free(location->cut->call_places);
+    g_free(location->cut->doubtful);
+    g_free(location->cut);
+  }
 }
 
 static void

@@ -117,6 +117,23 @@ typedef struct {
       values; /* offset into `token_values`, or SKEW_NONE; a removal has those of its addition */
 } SkewToken;
 
+/* Where a call stands among all that its process, or its thread of a team, made on a communicator.
+ */
+typedef struct {
+  guint32 number;
+  guint32 history; /* a hash of their operations up to here, on which members must agree */
+} SkewCallPlace;
+
+/* How a range of time cut a location. Where it had earlier events it starts with marks, and where
+ * it has later ones it ends with one: events of the kind OTHER, at the ends of the range. */
+typedef struct {
+  guint32 first, end; /* the events that were kept, numbered as in the whole */
+  guint32 n_marks;    /* before them */
+  gint64 lead, trail; /* from the marks to the event `first`, and from the one before `end` */
+  SkewCallPlace *call_places; /* [call] */
+  guint8 *doubtful;           /* [route]: its receives cannot be paired for certain */
+} SkewCut;
+
 typedef enum {
   SKEW_LOCATION_THREAD,
   SKEW_LOCATION_ACCELERATOR,
@@ -136,6 +153,7 @@ typedef struct {
   SKEW_VECTOR(SkewSample) samples;
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
+  SkewCut *cut;                   /* NULL unless the part has a range of time */
 } SkewLocation;
 
 typedef struct {
@@ -203,6 +221,20 @@ static inline gboolean
 skew_operation_is_of_threads(SkewOperation operation)
 {
   return operation >= SKEW_OPERATION_FORK;
+}
+
+/* Its calls match by a number that they carry, and not by their order. */
+static inline gboolean
+skew_operation_is_numbered(SkewOperation operation)
+{
+  return operation == SKEW_OPERATION_THREAD_CREATE || operation == SKEW_OPERATION_THREAD_WAIT;
+}
+
+/* `event` is numbered as in the whole. */
+static inline gboolean
+skew_cut_keeps(const SkewCut *cut, guint32 event)
+{
+  return event >= cut->first && event < cut->end;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewTrace, skew_trace_unref)

@@ -11,6 +11,7 @@
 
 struct _SkewApplication {
   AdwApplication parent_instance;
+  SkewPart part; /* from the command line */
 };
 
 G_DEFINE_FINAL_TYPE(SkewApplication, skew_application, ADW_TYPE_APPLICATION)
@@ -89,20 +90,34 @@ skew_application_open(GApplication *self, GFile **files, int n_files, const char
   g_auto(GStrv) paths = g_new0(char *, n_files + 1);
   for (int i = 0; i < n_files; i++)
     paths[i] = skew_dup_file_location(files[i]);
+  const SkewPart *part = &SKEW_APPLICATION(self)->part;
   if (n_files == 2)
-    skew_open_pair(window, paths[0], paths[1]);
-  else
+    skew_open_part(window, paths[0], part, paths[1]);
+  else if (skew_part_is_whole(part))
     skew_open_traces(window, (const char *const *)paths);
+  else
+    for (int i = 0; i < n_files; i++)
+      skew_open_part(window, paths[i], part, NULL);
   gtk_window_present(GTK_WINDOW(window));
 }
 
 static int
 skew_application_handle_local_options(GApplication *self, GVariantDict *options)
 {
-  if (!g_variant_dict_contains(options, "version"))
+  const char *processes = NULL, *from = NULL, *to = NULL;
+  g_autoptr(GError) error = NULL;
+
+  if (g_variant_dict_contains(options, "version")) {
+    g_print("skewscope %s\n", PACKAGE_VERSION);
+    return 0;
+  }
+  g_variant_dict_lookup(options, "processes", "&s", &processes);
+  g_variant_dict_lookup(options, "from", "&s", &from);
+  g_variant_dict_lookup(options, "to", "&s", &to);
+  if (skew_part_parse(&SKEW_APPLICATION(self)->part, processes, from, to, &error))
     return -1;
-  g_print("skewscope %s\n", PACKAGE_VERSION);
-  return 0;
+  g_printerr("skewscope: %s\n", error->message);
+  return 2;
 }
 
 static void
@@ -125,6 +140,13 @@ skew_application_init(SkewApplication *self)
       _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
         "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder.\n"
         "CORRECTED is a trace of the same run, to show as its “after”."));
+  g_application_add_main_option(application, "processes", 0, G_OPTION_FLAG_NONE,
+                                G_OPTION_ARG_STRING,
+                                _("Read only these processes, such as 0-15,32"), _("LIST"));
+  g_application_add_main_option(application, "from", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_STRING,
+                                _("Read only from this time on, such as 1.5s"), _("TIME"));
+  g_application_add_main_option(application, "to", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_STRING,
+                                _("Read only up to this time"), _("TIME"));
   g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Show the version"), NULL);
 }

@@ -39,10 +39,10 @@ dup_damage(const SkewScene *original)
 {
   g_autoptr(GString) titles = g_string_new(NULL);
   for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++) {
-    gboolean is_ambiguity =
-        kind == SKEW_NOTICE_CONCURRENT_MESSAGES || kind == SKEW_NOTICE_LOST_RECORDS;
-    if (original->causality->notices.count[kind] > 0 && skew_notice_is_warning(kind) &&
-        !is_ambiguity)
+    gboolean has_banner = kind == SKEW_NOTICE_CONCURRENT_MESSAGES ||
+                          kind == SKEW_NOTICE_LOST_RECORDS || kind == SKEW_NOTICE_CUT_CHANNEL ||
+                          kind == SKEW_NOTICE_PART;
+    if (original->causality->notices.count[kind] > 0 && skew_notice_is_warning(kind) && !has_banner)
       g_string_append_printf(titles, "%s%s", titles->len > 0 ? " · " : "",
                              skew_notice_get_title(kind));
   }
@@ -61,6 +61,7 @@ static const Banner banners[] = {
 
 struct _SkewBanners {
   GtkBox parent_instance;
+  GtkLabel *part;
   GtkLabel *labels[G_N_ELEMENTS(banners)];
 };
 
@@ -79,6 +80,20 @@ show_first(SkewBanners *self)
 }
 
 static void
+show_part(SkewBanners *self, const SkewTrace *trace)
+{
+  const char *part = trace->notices.example[SKEW_NOTICE_PART];
+  /* Translators: %s is such as “processes 0-15 of 64, from 1.00 s to 2.00 s”. */
+  g_autofree char *text =
+      part ? g_strdup_printf(_("Only a part of the trace is shown: %s"), part) : NULL;
+
+  gtk_label_set_text(self->part, text ? text : "");
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->part),
+                              skew_notice_get_explanation(SKEW_NOTICE_PART));
+  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->part)), part != NULL);
+}
+
+static void
 update(SkewBanners *self, SkewDocument *document)
 {
   for (guint i = 0; i < G_N_ELEMENTS(banners); i++) {
@@ -88,12 +103,14 @@ update(SkewBanners *self, SkewDocument *document)
     gtk_widget_set_tooltip_text(label, text);
   }
   show_first(self);
+  show_part(self, skew_document_get_original(document)->scene->trace);
 }
 
 void
 skew_banners_set_document(SkewBanners *self, SkewDocument *document)
 {
-  gtk_box_prepend(GTK_BOX(self), skew_diagnosis_new(document));
+  gtk_box_insert_child_after(GTK_BOX(self), skew_diagnosis_new(document),
+                             gtk_widget_get_parent(GTK_WIDGET(self->part)));
   g_signal_connect_object(document, "opened", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
 }
 
@@ -137,6 +154,24 @@ add_banner(SkewBanners *self, const Banner *banner)
   return GTK_LABEL(label);
 }
 
+/* It cannot be dismissed, as every figure in the window would then pass for the whole run's. */
+static GtkLabel *
+add_part_banner(SkewBanners *self)
+{
+  GtkBox *line =
+      g_object_new(GTK_TYPE_BOX, "name", "part", "spacing", 8, "visible", FALSE, "css-classes",
+                   (const char *[]){"trace-banner", "caution", NULL}, NULL);
+  GtkWidget *label = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
+                                  PANGO_ELLIPSIZE_END, NULL);
+
+  gtk_box_append(line, gtk_image_new_from_icon_name("edit-cut-symbolic"));
+  gtk_box_append(line, label);
+  gtk_box_append(line, g_object_new(GTK_TYPE_BUTTON, "label", _("Change Part…"), "has-frame", FALSE,
+                                    "action-name", "win.change-part", NULL));
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(line));
+  return GTK_LABEL(label);
+}
+
 static void
 skew_banners_class_init(SkewBannersClass *class)
 {
@@ -146,6 +181,7 @@ static void
 skew_banners_init(SkewBanners *self)
 {
   gtk_orientable_set_orientation(GTK_ORIENTABLE(self), GTK_ORIENTATION_VERTICAL);
+  self->part = add_part_banner(self);
   for (guint i = 0; i < G_N_ELEMENTS(banners); i++)
     self->labels[i] = add_banner(self, &banners[i]);
 }

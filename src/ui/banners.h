@@ -1,6 +1,7 @@
 /* Lines above the pages that say what a user must know about a trace before trusting it: that it
  * was corrected before, that pairings are open, that parts are missing. They come one at a time,
- * each until it is dismissed, under the diagnosis. Main thread only. */
+ * each until it is dismissed, under the diagnosis. Above them all a line stays for as long as only
+ * a part is shown. Main thread only. */
 #pragma once
 
 #include "ui/document.h"

@@ -120,6 +120,13 @@ skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current)
 }
 
 void
+skew_dialog_choose_trace_for_part(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.open-part"};
+  choose_source(parent, _("Open Part of a Trace"), current, &sequel);
+}
+
+void
 skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current)
 {
   static const Sequel sequel = {"win.open-second"};

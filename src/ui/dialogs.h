@@ -11,6 +11,8 @@
 void skew_dialog_choose_trace(GtkWindow *parent, const SkewTrace *current);
 void skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current);
 void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char *const *anchors);
+/* Leads to "win.open-part". */
+void skew_dialog_choose_trace_for_part(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.open-second". */
 void skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that

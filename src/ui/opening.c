@@ -1,7 +1,9 @@
 #include "ui/opening.h"
 
 #include "import/import.h"
+#include "model/error.h"
 #include "ui/dialogs.h"
+#include "ui/part-dialog.h"
 #include "ui/recent.h"
 
 #include <glib/gi18n.h>
@@ -9,13 +11,18 @@
 typedef struct {
   GStrv paths; /* this job opens the first */
   char *second;
+  SkewPart part;
+  gboolean asks; /* for a part, in place of reading one */
   GStrv open_files;
   GStrv anchors; /* that the path could mean */
   char *file;    /* the real path of the only one */
   SkewVersion *version;
+  SkewOutline outline; /* if it asks */
+  GError *refusal;     /* why it asks, if it was to read */
 } Opening;
 
-static void start_opening(SkewWindow *window, const char *const *paths, const char *second);
+static void start_opening(SkewWindow *window, const char *const *paths, const char *second,
+                          const SkewPart *part, gboolean asks);
 
 static const char *
 get_file(gpointer window)
@@ -25,6 +32,13 @@ get_file(gpointer window)
   return original ? original->file : NULL;
 }
 
+/* Of a window that has a trace. */
+static const SkewPart *
+get_part(SkewWindow *window)
+{
+  return &skew_document_get_original(skew_window_get_document(window))->scene->trace->part;
+}
+
 static GList *
 get_windows(SkewWindow *window)
 {
@@ -32,10 +46,11 @@ get_windows(SkewWindow *window)
 }
 
 static SkewWindow *
-find_window(SkewWindow *asker, const char *file)
+find_window(SkewWindow *asker, const char *file, const SkewPart *part)
 {
   for (GList *window = get_windows(asker); window; window = window->next)
-    if (g_strcmp0(get_file(window->data), file) == 0)
+    if (g_strcmp0(get_file(window->data), file) == 0 &&
+        skew_part_equal(get_part(window->data), part))
       return window->data;
   return NULL;
 }
@@ -50,10 +65,59 @@ open_trace(gpointer state, SkewProgress *progress, GError **error)
   if (job->anchors[1])
     return TRUE;
   job->file = skew_dup_real_path(job->anchors[0]);
-  if (g_strv_contains((const char *const *)job->open_files, job->file))
-    return TRUE;
-  job->version = skew_version_read(job->paths[0], NULL, progress, error);
-  return job->version != NULL;
+  if (!job->asks) {
+    if (g_strv_contains((const char *const *)job->open_files, job->file))
+      return TRUE;
+    job->version = skew_version_read(job->paths[0], &(SkewImportOptions){.part = job->part},
+                                     progress, &job->refusal);
+    if (job->version) {
+      job->part = job->version->scene->trace->part;
+      return TRUE;
+    }
+    if (!g_error_matches(job->refusal, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) &&
+        !g_error_matches(job->refusal, SKEW_ERROR, SKEW_ERROR_NO_SUCH_PART)) {
+      g_propagate_error(error, g_steal_pointer(&job->refusal));
+      return FALSE;
+    }
+    job->asks = TRUE;
+  }
+  return skew_import_outline(job->paths[0], SKEW_USE_VIEW, &job->outline, progress, error);
+}
+
+static void
+on_part_chosen(GtkWindow *dialog, const SkewPart *part, const Opening *request)
+{
+  start_opening(SKEW_WINDOW(gtk_window_get_transient_for(dialog)),
+                (const char *const *)request->paths, request->second, part, FALSE);
+}
+
+static void free_opening(gpointer state);
+
+static void
+free_request(gpointer request, GClosure *closure)
+{
+  free_opening(request);
+}
+
+static void
+show_part_dialog(SkewWindow *asker, Opening *job)
+{
+  g_autofree char *name = skew_dup_trace_name(job->file);
+  GtkWindow *dialog = skew_part_dialog_new(GTK_WINDOW(asker), name, &job->outline, &job->part,
+                                           job->refusal ? job->refusal->message : NULL);
+  Opening *request = g_new0(Opening, 1);
+
+  request->paths = g_steal_pointer(&job->paths);
+  request->second = g_steal_pointer(&job->second);
+  g_signal_connect_data(dialog, "chosen", G_CALLBACK(on_part_chosen), request, free_request, 0);
+  gtk_window_present(dialog);
+}
+
+static gboolean
+can_take(SkewWindow *window, const char *file)
+{
+  return !get_file(window) ||
+         (g_str_equal(get_file(window), file) && !skew_part_is_whole(get_part(window)));
 }
 
 static void
@@ -74,15 +138,21 @@ finish_opening(gpointer owner, gpointer state, const GError *error)
     return;
   }
 
-  SkewWindow *window = find_window(asker, job->file);
+  if (job->asks) {
+    show_part_dialog(asker, job);
+    return;
+  }
+
+  SkewWindow *window = find_window(asker, job->file, &job->part);
   if (!window && !job->version) {
     /* Its window has closed meanwhile. */
-    start_opening(asker, (const char *const *)job->paths, job->second);
+    start_opening(asker, (const char *const *)job->paths, job->second, &job->part, FALSE);
     return;
   }
   if (!window) {
-    window =
-        get_file(asker) ? skew_window_new(gtk_window_get_application(GTK_WINDOW(asker))) : asker;
+    window = can_take(asker, job->file)
+                 ? asker
+                 : skew_window_new(gtk_window_get_application(GTK_WINDOW(asker)));
     skew_document_set_original(skew_window_get_document(window), g_steal_pointer(&job->version));
   }
   if (window != asker)
@@ -103,21 +173,24 @@ free_opening(gpointer state)
   g_strfreev(job->anchors);
   g_free(job->file);
   g_clear_pointer(&job->version, skew_version_free);
+  g_clear_error(&job->refusal);
   g_free(job);
 }
 
 static void
-start_opening(SkewWindow *window, const char *const *paths, const char *second)
+start_opening(SkewWindow *window, const char *const *paths, const char *second,
+              const SkewPart *part, gboolean asks)
 {
   static const SkewJobKind kind = {N_("Opening the trace"), open_trace, finish_opening,
                                    free_opening};
   g_autoptr(GStrvBuilder) open_files = g_strv_builder_new();
   for (GList *other = get_windows(window); other; other = other->next)
-    if (get_file(other->data))
+    if (get_file(other->data) && skew_part_equal(get_part(other->data), part))
       g_strv_builder_add(open_files, get_file(other->data));
 
   Opening *job = g_new0(Opening, 1);
-  *job = (Opening){g_strdupv((GStrv)paths), g_strdup(second), g_strv_builder_end(open_files)};
+  *job = (Opening){g_strdupv((GStrv)paths), g_strdup(second), *part, asks,
+                   g_strv_builder_end(open_files)};
   skew_jobs_start(skew_window_get_jobs(window), &kind, window, job);
 }
 
@@ -125,13 +198,19 @@ void
 skew_open_traces(SkewWindow *window, const char *const *paths)
 {
   if (paths[0])
-    start_opening(window, paths, NULL);
+    start_opening(window, paths, NULL, &(SkewPart){0}, FALSE);
 }
 
 void
-skew_open_pair(SkewWindow *window, const char *path, const char *second)
+skew_open_part(SkewWindow *window, const char *path, const SkewPart *part, const char *second)
 {
-  start_opening(window, (const char *[]){path, NULL}, second);
+  start_opening(window, (const char *[]){path, NULL}, second, part, FALSE);
+}
+
+void
+skew_ask_for_part(SkewWindow *window, const char *path, const SkewPart *part)
+{
+  start_opening(window, (const char *[]){path, NULL}, NULL, part, TRUE);
 }
 
 char *

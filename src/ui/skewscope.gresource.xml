@@ -6,6 +6,7 @@
     <file>correction-panel.ui</file>
     <file>details-pane.ui</file>
     <file>filter-bar.ui</file>
+    <file>part-dialog.ui</file>
     <file>progress-bar.ui</file>
     <file>picture-dialog.ui</file>
     <file>style.css</file>

@@ -53,6 +53,26 @@ open_trace(SkewWindow *self, const char *path)
 }
 
 static void
+choose_part(SkewWindow *self, const char *path)
+{
+  const SkewVersion *original = skew_document_get_original(skew_window_get_document(self));
+  skew_dialog_choose_trace_for_part(GTK_WINDOW(self), original ? original->scene->trace : NULL);
+}
+
+static void
+open_part(SkewWindow *self, const char *path)
+{
+  skew_ask_for_part(self, path, &(SkewPart){0});
+}
+
+static void
+change_part(SkewWindow *self, const char *path)
+{
+  const SkewTrace *trace = get_original(self)->trace;
+  skew_ask_for_part(self, trace->path, &trace->part);
+}
+
+static void
 clear_recent(SkewWindow *self, const char *path)
 {
   skew_recent_clear();
@@ -134,7 +154,13 @@ cancel(SkewWindow *self, const char *path)
 static void
 choose_trace_target_as(SkewWindow *self, const char *suffix)
 {
-  skew_dialog_choose_trace_target(GTK_WINDOW(self), get_original(self)->trace, suffix);
+  const SkewTrace *trace = get_original(self)->trace;
+  g_autoptr(GError) error = NULL;
+
+  if (skew_part_require_whole(&trace->part, &error))
+    skew_dialog_choose_trace_target(GTK_WINDOW(self), trace, suffix);
+  else
+    skew_dialog_show_message(GTK_WINDOW(self), _("Only a Part Is Open"), error->message);
 }
 
 static void
@@ -216,6 +242,9 @@ static const Command commands[] = {
     {"choose-trace", choose_trace, NEEDS_NOTHING},
     {"choose-folder", choose_folder, NEEDS_NOTHING},
     {"open", open_trace, NEEDS_NOTHING, TRUE},
+    {"choose-part", choose_part, NEEDS_NOTHING},
+    {"open-part", open_part, NEEDS_NOTHING, TRUE},
+    {"change-part", change_part, NEEDS_TRACE},
     {"clear-recent", clear_recent, NEEDS_NOTHING},
     {"show-shortcuts", show_shortcuts, NEEDS_NOTHING},
     {"choose-second", choose_second, NEEDS_TRACE},

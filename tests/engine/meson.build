@@ -18,6 +18,7 @@ foreach name : [
   'moves',
   'otf2',
   'otf2-records',
+  'parts',
   'tables',
 ]
   test(name,

@@ -63,6 +63,66 @@ test_check_counts_and_says_so_in_its_status(void)
   assert_contains(text.out, "not consistent");
 }
 
+static void
+test_a_trace_that_does_not_fit_is_offered_in_parts(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) refused = run(scratch, "SKEWSCOPE_MEMORY=900k \"$CLI\" check \"$TRACE\"");
+  g_auto(GStrv) lines = g_strsplit(refused.err, "\n", -1);
+  guint n_offers = 0;
+
+  g_assert_cmpint(refused.status, ==, 2);
+  assert_contains(refused.err, "is available");
+  for (char **line = lines; *line; line++) {
+    if (!g_str_has_prefix(*line, "  --"))
+      continue;
+    g_autofree char *command =
+        g_strconcat("SKEWSCOPE_MEMORY=900k \"$CLI\" check \"$TRACE\" --json", *line, NULL);
+    g_auto(Outcome) part = run(scratch, command);
+    assert_contains(part.err, "Only a part");
+    g_assert_cmpint(get_number(&part, NULL, "messages"), >, 0);
+    g_assert_cmpint(get_number(&part, NULL, "unmatched_receives"), ==, 0);
+    n_offers++;
+  }
+  g_assert_cmpuint(n_offers, ==, 2);
+}
+
+static void
+test_a_table_reads_only_its_range_if_the_whole_does_not_fit(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) roomy = run(scratch, "\"$CLI\" table messages \"$TRACE\" --to 20ms"),
+                  tight = run(scratch,
+                              "SKEWSCOPE_MEMORY=900k \"$CLI\" table messages \"$TRACE\" --to 20ms");
+
+  g_assert_cmpint(roomy.status, ==, 0);
+  g_assert_null(strstr(roomy.err, "Only a part"));
+  g_assert_cmpint(tight.status, ==, 0);
+  assert_contains(tight.err, "Only a part");
+}
+
+static void
+test_a_part_is_compared_and_painted_but_not_written(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(Outcome) synced = run(scratch, "\"$CLI\" sync \"$TRACE\" --processes 0-3 -o part.kth"),
+                  converted = run(scratch, "\"$CLI\" convert \"$TRACE\" --to 1ms -o part.otf2");
+
+  g_assert_cmpint(synced.status, ==, 2);
+  assert_contains(synced.err, "cannot be written");
+  g_assert_cmpint(converted.status, ==, 2);
+  g_assert_cmpstr(scratch_list(scratch, "."), ==, "");
+
+  g_auto(Outcome) compared = run(
+      scratch, "\"$CLI\" sync \"$TRACE\" -o all.kth >report && "
+               "\"$CLI\" render \"$TRACE\" all.kth --processes 2-5 -o part.svg && "
+               "\"$CLI\" compare \"$TRACE\" all.kth --processes 1-6 --from 10ms --to 90ms --json");
+  g_assert_cmpint(compared.status, ==, 0);
+  g_assert_cmpint(get_number(&compared, "before", "message_violations"), >, 0);
+  g_assert_cmpint(get_number(&compared, "after", "message_violations"), ==, 0);
+  g_assert_cmpint(get_number(&compared, "after", "backward_steps"), ==, 0);
+}
+
 /* The true offsets are those of half a second before the first event. */
 static void
 test_sync_explains_the_clocks_of_the_example(void)
@@ -244,6 +304,9 @@ int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
+  ADD_TEST(a_trace_that_does_not_fit_is_offered_in_parts);
+  ADD_TEST(a_table_reads_only_its_range_if_the_whole_does_not_fit);
+  ADD_TEST(a_part_is_compared_and_painted_but_not_written);
   ADD_TEST(check_counts_and_says_so_in_its_status);
   ADD_TEST(sync_explains_the_clocks_of_the_example);
   ADD_TEST(tables_follow_the_correction_options);

@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "support/testing.h"
+#include "ui/part-dialog.h"
 #include "ui/preferences.h"
 #include "ui/recent.h"
 
@@ -230,6 +231,59 @@ test_the_shortcuts_are_listed(Driver *driver)
   gtk_window_destroy(window->data);
 }
 
+static gpointer
+find_in_part_dialog(const char *name, GType type)
+{
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  for (GList *window = windows; window; window = window->next)
+    if (SKEW_IS_PART_DIALOG(window->data) && gtk_widget_get_visible(window->data))
+      return driver_find(&(Driver){window->data}, name, type);
+  g_assert_not_reached();
+}
+
+static void
+open_part(const Driver *driver, const char *processes, const char *to)
+{
+  gtk_editable_set_text(find_in_part_dialog("part-processes", GTK_TYPE_ENTRY), processes);
+  gtk_editable_set_text(find_in_part_dialog("part-to", GTK_TYPE_ENTRY), to);
+  g_signal_emit_by_name(find_in_part_dialog("part-accept", GTK_TYPE_BUTTON), "clicked");
+  driver_settle(driver);
+}
+
+static void
+test_a_trace_that_does_not_fit_opens_in_part(Driver *driver)
+{
+  g_setenv("SKEWSCOPE_MEMORY", "1M", TRUE);
+  driver_run(driver, "open", EXAMPLE);
+  g_assert_null(skew_document_get_original(driver->document));
+  assert_contains(gtk_label_get_text(find_in_part_dialog("part-situation", GTK_TYPE_LABEL)),
+                  "is available");
+  gtk_editable_set_text(find_in_part_dialog("part-processes", GTK_TYPE_ENTRY), "0-8");
+  assert_contains(gtk_label_get_text(find_in_part_dialog("part-verdict", GTK_TYPE_LABEL)),
+                  "no process 8");
+  g_assert_false(gtk_widget_get_sensitive(find_in_part_dialog("part-accept", GTK_TYPE_BUTTON)));
+
+  open_part(driver, "0-6", "");
+  assert_contains(gtk_label_get_text(find_in_part_dialog("part-situation", GTK_TYPE_LABEL)),
+                  "This part of");
+  open_part(driver, "2-3", "");
+  assert_contains(driver_read_label(driver, "part"), "processes 2-3 of 8");
+  g_assert_false(is_shown(driver, "damage"));
+
+  driver_run(driver, "choose-trace-target", NULL);
+  assert_contains(adw_message_dialog_get_body(driver_get_alert()), "cannot be written");
+  driver_answer(driver, "Close");
+
+  g_unsetenv("SKEWSCOPE_MEMORY");
+  driver_run(driver, "change-part", NULL);
+  open_part(driver, "", "10ms");
+  assert_contains(driver_read_label(driver, "part"), "the first 10");
+  driver_run(driver, "change-part", NULL);
+  open_part(driver, "", "");
+  g_assert_false(is_shown(driver, "part"));
+  g_assert_cmpuint(driver_count_windows(), ==, 1);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -241,6 +295,8 @@ main(int argc, char **argv)
   driver_add_user_test("/arriving/a-host-name-stays-text", test_a_host_name_stays_text);
   driver_add_test("/arriving/banners-take-turns", test_banners_take_turns);
   driver_add_user_test("/arriving/each-trace-has-one-window", test_each_trace_has_one_window);
+  driver_add_user_test("/arriving/a-trace-that-does-not-fit-opens-in-part",
+                       test_a_trace_that_does_not_fit_opens_in_part);
   driver_add_user_test("/arriving/recent-traces-come-and-go", test_recent_traces_come_and_go);
   driver_add_user_test("/arriving/closing-asks-about-a-correction",
                        test_closing_asks_about_a_correction);
