@@ -1,6 +1,7 @@
 render_deps = [model_dep, sync_dep, analysis_dep, pangocairo_dep, m_dep]
 render_lib = static_library('skew-render',
   'arrows.c',
+  'bands.c',
   'bar-chart.c',
   'axis.c',
   'breaks.c',

@@ -5,9 +5,12 @@
 
 #include <glib/gi18n-lib.h>
 
+#define FETCH_DISTANCE 16
+
 typedef struct {
   SkewScene *scene;
   SkewProgress *progress;
+  gboolean consistent;
 } Indexing;
 
 static const SkewLocation *
@@ -72,10 +75,28 @@ get_stub_span(gconstpointer source, guint32 item)
   return get_moment(track, track->scene->tracks[track->location].stub_items.at[item]);
 }
 
+/* A message, and then the time of its other end, lie far from the last one's. */
+static inline void
+fetch_flights_ahead(const SkewTrack *track, guint32 item)
+{
+  const SkewScene *scene = track->scene;
+  if (track->index.n_items - item <= 2 * FETCH_DISTANCE)
+    return;
+  guint32 far = skew_scene_get_message(scene, track->location, item + 2 * FETCH_DISTANCE);
+  guint32 near = skew_scene_get_message(scene, track->location, item + FETCH_DISTANCE);
+  if (far == SKEW_NONE || near == SKEW_NONE)
+    return;
+  const SkewMessage *message = &scene->causality->messages[near];
+  SkewEventRef other = item < get_location(track)->sends.len ? message->receive : message->send;
+  __builtin_prefetch(&scene->causality->messages[far]);
+  __builtin_prefetch(&scene->timing->times[other.location][other.event]);
+}
+
 static SkewSpan
 get_flight_span(gconstpointer source, guint32 item)
 {
   const SkewTrack *track = source;
+  fetch_flights_ahead(track, item);
   guint32 index = skew_scene_get_message(track->scene, track->location, item);
   if (index == SKEW_NONE)
     return SKEW_SPAN_NONE;
@@ -226,7 +247,7 @@ index_location(guint32 index, gpointer data, GError **error)
   }
 
   const gint64 *times = scene->timing->times[index];
-  for (guint32 event = 1, n_events = location->kinds.len; event < n_events; event++)
+  for (guint32 event = 1, n_events = indexing->consistent ? 0 : location->kinds.len; event < n_events; event++)
     if (times[event] < times[event - 1])
       skew_vector_push(&tracks->step_events, event);
 
@@ -275,7 +296,7 @@ assign(SkewTrack *track, guint32 position)
 }
 
 static SkewScene *
-new_scene(const SkewScene *base, const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
+new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
                SkewGaps *gaps, SkewProgress *progress, GError **error)
 {
   skew_progress_begin(progress, _("Preparing the timeline"), trace->n_events);
@@ -287,7 +308,7 @@ new_scene(const SkewScene *base, const SkewTrace *trace, const SkewCausality *ca
   scene->gaps = gaps;
   scene->base = base ? skew_scene_ref(base) : NULL;
   scene->tracks = g_new0(SkewTracks, trace->locations.len);
-  scene->violations = skew_violations_new(causality, timing);
+  scene->violations = consistent ? g_new0(SkewViolations, 1) : skew_violations_new(causality, timing);
 
   assign_violations(scene);
   for (guint32 i = 0; gaps && i < gaps->len; i++)
@@ -296,7 +317,7 @@ new_scene(const SkewScene *base, const SkewTrace *trace, const SkewCausality *ca
     assign_memberships(scene);
   skew_extents_init(&scene->extents, trace, timing);
 
-  Indexing indexing = {scene, progress};
+  Indexing indexing = {scene, progress, consistent};
   if (!skew_parallel_for(trace->locations.len, index_location, &indexing, error))
     return NULL;
   skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights, scene);
@@ -311,13 +332,13 @@ SkewScene *
 skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
                SkewGaps *gaps, SkewProgress *progress, GError **error)
 {
-  return new_scene(NULL, trace, causality, timing, gaps, progress, error);
+  return new_scene(NULL, FALSE, trace, causality, timing, gaps, progress, error);
 }
 
 SkewScene *
-skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, SkewGaps *gaps, SkewProgress *progress, GError **error)
+skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, const SkewCheck *check, SkewGaps *gaps, SkewProgress *progress, GError **error)
 {
-  return new_scene(base->base ? base->base : base, base->trace, base->causality, timing, gaps, progress, error);
+  return new_scene(base->base ? base->base : base, skew_check_is_consistent(check), base->trace, base->causality, timing, gaps, progress, error);
 }
 
 SkewScene *

@@ -1,6 +1,7 @@
 #include "render/timeline.h"
 
 #include "render/arrows.h"
+#include "render/bands.h"
 #include "render/breaks.h"
 #include "render/caption.h"
 #include "render/collective-spans.h"
@@ -316,25 +317,49 @@ paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pe
                      timeline->width - (pane == timeline->panes ? timeline->controls_width : 0));
 }
 
+typedef struct {
+  const SkewTimeline *timeline;
+  guint32 *region_pixels[SKEW_TIMELINE_MAX_PANES];
+  SkewPainted painted[SKEW_TIMELINE_MAX_PANES];
+} Painting;
+
+static void
+paint_band(cairo_t *cr, guint index, gpointer data)
+{
+  Painting *painting = data;
+  const SkewTimeline *timeline = painting->timeline;
+  int height = get_pane_height(timeline), top = (int)index * height;
+  g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
+  pen.region_pixels = painting->region_pixels[index];
+
+  cairo_save(cr);
+  cairo_translate(cr, 0, top);
+  skew_pen_fill(&pen, timeline->palette->background, 0, 0, timeline->width,
+                index + 1 < timeline->n_panes ? height : timeline->height - top);
+  paint_pane(timeline, &timeline->panes[index], &pen, &painting->painted[index]);
+  if (index > 0)
+    skew_pen_fill(&pen, timeline->palette->dim_text, 0, 0, timeline->width, 1);
+  cairo_restore(cr);
+}
+
 void
 skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 {
-  g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
-  skew_pen_fill(&pen, timeline->palette->background, 0, 0, timeline->width, timeline->height);
+  G_STATIC_ASSERT(SKEW_TIMELINE_MAX_PANES == 2);
   const SkewPane *lead = skew_timeline_get_lead(timeline);
-  g_autofree guint32 *region_pixels = g_new0(guint32, lead ? lead->scene->trace->regions.len : 0);
-  SkewPainted painted = {region_pixels};
-  pen.region_pixels = region_pixels;
+  guint32 n_regions = lead ? lead->scene->trace->regions.len : 0;
+  g_autofree guint32 *upper_pixels = g_new0(guint32, n_regions);
+  g_autofree guint32 *lower_pixels = g_new0(guint32, n_regions);
+  Painting painting = {timeline, {upper_pixels, lower_pixels}};
+  if (timeline->n_panes == 1)
+    paint_band(cr, 0, &painting);
+  else
+    skew_bands_paint(cr, get_pane_height(timeline), paint_band, &painting);
 
-  for (guint i = 0; i < timeline->n_panes; i++) {
-    cairo_save(cr);
-    cairo_translate(cr, 0, i * get_pane_height(timeline));
-    paint_pane(timeline, &timeline->panes[i], &pen, &painted);
-    if (i > 0)
-      skew_pen_fill(&pen, timeline->palette->dim_text, 0, 0, timeline->width, 1);
-    cairo_restore(cr);
-  }
-
+  for (guint32 region = 0; region < n_regions; region++)
+    upper_pixels[region] += lower_pixels[region];
+  SkewPainted painted = {upper_pixels, MAX(painting.painted[0].farthest_move, painting.painted[1].farthest_move)};
+  g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
   cairo_save(cr);
   cairo_translate(cr, 0, timeline->height - SKEW_KEY_HEIGHT);
   skew_key_paint(timeline, &painted, &pen);

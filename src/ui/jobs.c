@@ -1,6 +1,10 @@
 #include "ui/jobs.h"
 
 #include <glib/gi18n.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define WORKER_NICENESS 5
 
 typedef struct {
   const SkewJobKind *kind;
@@ -32,11 +36,22 @@ free_job(Job *job)
   g_free(job);
 }
 
+/* Work fills every core, and the window must still get one. Only on Linux does this concern just
+ * the calling thread, and those that it starts. */
+static void
+yield_to_window(void)
+{
+#ifdef __linux__
+  setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, getpid()) + WORKER_NICENESS);
+#endif
+}
+
 static void
 work(GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   GError *error = NULL;
+  yield_to_window();
   if (job->kind->work(job->state, job->progress, &error))
     g_task_return_boolean(task, TRUE);
   else

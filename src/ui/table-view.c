@@ -9,7 +9,7 @@
 /* GTK makes widgets for some two hundred rows at once. A list gets and loses them a few at a time,
  * so that the window keeps answering. */
 #define ROWS_WITH_WIDGETS 210
-#define CELLS_PER_STEP 120
+#define CELLS_PER_STEP 80
 
 struct _SkewTableView {
   AdwBin parent_instance;
@@ -19,7 +19,8 @@ struct _SkewTableView {
   GtkColumnView *list;
   GtkSingleSelection *selection;
   SkewTableModel *model; /* the selection's */
-  guint growing;
+  guint growing, shrinking;
+  GtkWidget *scroller; /* the list's, and the first child; any others are hidden and shrink */
 };
 
 G_DEFINE_FINAL_TYPE(SkewTableView, skew_table_view, ADW_TYPE_BIN)
@@ -163,14 +164,22 @@ grow(gpointer data)
 }
 
 static gboolean
-shrink(gpointer scroller)
+shrink(gpointer data)
 {
-  GtkColumnView *list = GTK_COLUMN_VIEW(gtk_scrolled_window_get_child(scroller));
+  SkewTableView *self = data;
+  GtkWidget *scroller = gtk_widget_get_last_child(data);
+  if (scroller == self->scroller) {
+    self->shrinking = 0;
+    return G_SOURCE_REMOVE;
+  }
+  GtkColumnView *list = GTK_COLUMN_VIEW(gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(scroller)));
   GListModel *model = gtk_single_selection_get_model(GTK_SINGLE_SELECTION(gtk_column_view_get_model(list)));
   guint n_rows = MIN(g_list_model_get_n_items(model), ROWS_WITH_WIDGETS);
   n_rows -= MIN(n_rows, get_rows_per_step(list));
   skew_table_model_set_length(SKEW_TABLE_MODEL(model), n_rows);
-  return n_rows > 0;
+  if (n_rows == 0)
+    gtk_widget_unparent(scroller);
+  return G_SOURCE_CONTINUE;
 }
 
 typedef struct {
@@ -306,7 +315,9 @@ drop_list(SkewTableView *self)
   g_signal_handlers_disconnect_by_data(self->selection, self);
   g_signal_handlers_disconnect_by_data(gtk_column_view_get_sorter(self->list), self);
   g_clear_handle_id(&self->growing, g_source_remove);
-  g_idle_add_full(G_PRIORITY_DEFAULT_IDLE, shrink, g_object_ref(adw_bin_get_child(ADW_BIN(self))), g_object_unref);
+  gtk_widget_set_visible(g_steal_pointer(&self->scroller), FALSE);
+  if (!self->shrinking)
+    self->shrinking = g_idle_add(shrink, self);
   self->list = NULL;
   self->model = NULL;
   g_clear_object(&self->selection);
@@ -326,7 +337,10 @@ skew_table_view_set_table(SkewTableView *self, const SkewTable *table)
   SkewTable *kept = table ? skew_table_ref(table) : NULL;
   drop_list(self);
   self->table = kept;
-  adw_bin_set_child(ADW_BIN(self), table ? create_list(self) : NULL);
+  if (table) {
+    self->scroller = create_list(self);
+    gtk_widget_insert_after(self->scroller, GTK_WIDGET(self), NULL);
+  }
 }
 
 const SkewTable *
@@ -345,6 +359,9 @@ static void
 skew_table_view_dispose(GObject *object)
 {
   drop_list(SKEW_TABLE_VIEW(object));
+  g_clear_handle_id(&SKEW_TABLE_VIEW(object)->shrinking, g_source_remove);
+  for (GtkWidget *child; (child = gtk_widget_get_first_child(GTK_WIDGET(object)));)
+    gtk_widget_unparent(child);
   g_clear_object(&SKEW_TABLE_VIEW(object)->jobs);
   G_OBJECT_CLASS(skew_table_view_parent_class)->dispose(object);
 }
