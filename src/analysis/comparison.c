@@ -42,7 +42,8 @@ add_location(guint32 location, gpointer data, GError **error)
 }
 
 static Sum
-sum_locations(SumFunc *func, const SkewTrace *trace, const SkewTiming *before, const SkewTiming *after)
+sum_locations(SumFunc *func, const SkewTrace *trace, const SkewTiming *before,
+              const SkewTiming *after)
 {
   Summing summing = {func, trace, before, after};
   g_mutex_init(&summing.lock);

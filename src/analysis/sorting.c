@@ -69,7 +69,8 @@ read_block(guint32 block, gpointer data, GError **error)
   guint32 first = block * ROWS_PER_BLOCK, count = MIN(table->n_rows - first, ROWS_PER_BLOCK);
   for (guint32 row = first; row < first + count; row++) {
     skew_table_get_row(table, row, cells);
-    reading->keys[row] = cell->filled ? (SkewKeyedItem){get_key(cell, type), row} : (SkewKeyedItem){0, SKEW_NONE};
+    reading->keys[row] =
+        cell->filled ? (SkewKeyedItem){get_key(cell, type), row} : (SkewKeyedItem){0, SKEW_NONE};
   }
   return skew_progress_advance(reading->progress, count, error);
 }
@@ -135,7 +136,8 @@ skew_table_new_sorted(const SkewTable *table, guint column, gboolean descending,
   SkewTable *result = skew_table_new(table->columns, table->n_columns, table->trace,
                                      table->causality, table->timing);
   Sorted *sorted = result->rows = g_new(Sorted, 1);
-  *sorted = (Sorted){skew_table_ref(table), dup_order(keys, table->n_rows, table->columns[column].type, descending)};
+  *sorted = (Sorted){skew_table_ref(table),
+                     dup_order(keys, table->n_rows, table->columns[column].type, descending)};
   result->n_rows = table->n_rows;
   result->fill_row = fill_sorted;
   result->get_place = place_sorted;

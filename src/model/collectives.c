@@ -17,7 +17,7 @@ typedef struct {
   guint32 participant, n; /* who is being counted, and its calls so far */
   guint32 first_mismatch;
   SKEW_VECTOR(SkewCallPlace)
-      places; /* of the instances in a range of time, which are in any order */
+  places; /* of the instances in a range of time, which are in any order */
 } Series;
 
 typedef struct {

@@ -184,7 +184,8 @@ paint_arrow(const SkewBrush *brush, const SkewLine *line, double width, gboolean
 
   dx *= head / length;
   dy *= head / length;
-  const SkewPoint corners[] = {tip, {tip.x - dx + 0.4 * dy, tip.y - dy - 0.4 * dx},
+  const SkewPoint corners[] = {tip,
+                               {tip.x - dx + 0.4 * dy, tip.y - dy - 0.4 * dx},
                                {tip.x - dx - 0.4 * dy, tip.y - dy + 0.4 * dx}};
   skew_brush_fill_polygon(brush, corners, G_N_ELEMENTS(corners));
 }
@@ -213,7 +214,8 @@ paint_crowds(const SkewArrows *arrows, const SkewFrame *frame, const SkewBrush *
     for (end = i + 1; end < arrows->crowds.len; end++, width += CELL_WIDTH) {
       const SkewCrowd *next = &arrows->crowds.at[end];
       double own = room * sqrt((double)next->count / most);
-      if (next->lane != crowd->lane || next->x != crowd->x + width || own > height || own <= height - 1)
+      if (next->lane != crowd->lane || next->x != crowd->x + width || own > height ||
+          own <= height - 1)
         break;
     }
     skew_brush_fill_rectangle(brush, crowd->x, bottom - height, width, height);
@@ -230,5 +232,5 @@ skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPe
   skew_brush_set_color(&brush, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
   for (guint32 i = 0; i < arrows->arrows.len; i++)
     paint_arrow(&brush, &arrows->arrows.at[i].line, 1,
-                     arrows->arrows.at[i].message < frame->scene->causality->n_ambiguous);
+                arrows->arrows.at[i].message < frame->scene->causality->n_ambiguous);
 }

@@ -112,7 +112,8 @@ paint_torn_edge(const SkewFrame *frame, const SkewPen *pen, double x, double dep
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
   skew_brush_set_color(&brush, pen->palette->dim_text, 1);
   for (int y = frame->top, tooth = 0; y < frame->bottom; y += TOOTH, tooth = !tooth)
-    skew_brush_draw_line(&brush, (SkewPoint){x + tooth * depth, y}, (SkewPoint){x + !tooth * depth, y + TOOTH}, 1, NULL);
+    skew_brush_draw_line(&brush, (SkewPoint){x + tooth * depth, y},
+                         (SkewPoint){x + !tooth * depth, y + TOOTH}, 1, NULL);
 }
 
 void

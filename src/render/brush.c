@@ -437,7 +437,8 @@ skew_brush_tile(const SkewBrush *brush, cairo_surface_t *stamp, int x, int y, in
   int n_lines = cairo_image_surface_get_height(stamp);
   if (period == 0 || n_lines == 0)
     return;
-  int first = wrap(box.left, brush->origin.x, period), own = wrap(box.top, brush->origin.y, n_lines);
+  int first = wrap(box.left, brush->origin.x, period),
+      own = wrap(box.top, brush->origin.y, n_lines);
   for (int line = box.top; line < box.bottom; line++, own = own + 1 < n_lines ? own + 1 : 0) {
     const guint32 *colors = get_stamp_row(stamp, own);
     guint32 *row = brush->pixels + line * brush->stride;

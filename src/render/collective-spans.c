@@ -95,19 +95,22 @@ skew_bracket_paint(const SkewPen *pen, double from, double to, double y)
 }
 
 static void
-paint_ribbon(const SkewFrame *frame, SkewBrush *brush, const SkewPalette *palette, const SkewBracket *upper,
-             const SkewBracket *lower)
+paint_ribbon(const SkewFrame *frame, SkewBrush *brush, const SkewPalette *palette,
+             const SkewBracket *upper, const SkewBracket *lower)
 {
   const SkewLane *lane = &frame->lanes->at[lower->lane];
   double top = skew_lane_get_slices_bottom(&frame->lanes->at[upper->lane]);
   double bottom = skew_lane_get_level_top(lane, 0);
-  const SkewPoint corners[] = {{upper->from, top}, {upper->to, top}, {lower->to, bottom}, {lower->from, bottom}};
+  const SkewPoint corners[] = {
+      {upper->from, top}, {upper->to, top}, {lower->to, bottom}, {lower->from, bottom}};
   skew_brush_set_color(brush, palette->outbound, 0.2);
   skew_brush_fill_polygon(brush, corners, G_N_ELEMENTS(corners));
 
   skew_brush_set_color(brush, palette->outbound, 0.7);
-  skew_brush_draw_line(brush, (SkewPoint){floor(upper->to) + 0.5, top}, (SkewPoint){floor(lower->to) + 0.5, bottom}, 1, NULL);
-  skew_brush_fill_rectangle(brush, floor(lower->to), bottom, 1, skew_lane_get_slices_bottom(lane) - bottom);
+  skew_brush_draw_line(brush, (SkewPoint){floor(upper->to) + 0.5, top},
+                       (SkewPoint){floor(lower->to) + 0.5, bottom}, 1, NULL);
+  skew_brush_fill_rectangle(brush, floor(lower->to), bottom, 1,
+                            skew_lane_get_slices_bottom(lane) - bottom);
 }
 
 void
@@ -120,6 +123,6 @@ skew_collective_spans_paint(const SkewCollectiveSpans *spans, const SkewFrame *f
     if (i > 0 && bracket[-1].collective == bracket->collective)
       paint_ribbon(frame, &brush, pen->palette, bracket - 1, bracket);
     paint_bracket(&brush, pen->palette, bracket->from, bracket->to,
-                       skew_lane_get_slices_bottom(&frame->lanes->at[bracket->lane]));
+                  skew_lane_get_slices_bottom(&frame->lanes->at[bracket->lane]));
   }
 }

@@ -26,8 +26,8 @@ dup_columns(const SkewFrame *frame, const SkewSeries *series)
 {
   Sampling sampling = {{frame}, g_new0(SkewCluster, frame->width)};
   while (skew_piece_advance(&sampling.piece))
- skew_span_index_visit(&series->index, sampling.piece.range, skew_piece_get_resolution(&sampling.piece, 1),
-                        cover_columns, &sampling);
+    skew_span_index_visit(&series->index, sampling.piece.range,
+                          skew_piece_get_resolution(&sampling.piece, 1), cover_columns, &sampling);
   return sampling.columns;
 }
 

@@ -31,7 +31,8 @@ find_stretches(guint32 location, gpointer data, GError **error)
   for (guint32 event = 0; event < n_events; event++) {
     include(&stretch, (SkewRange){times[event], times[event]});
     if (event + 1 == n_events || ABS(times[event + 1] - times[event]) >= jump) {
-      skew_vector_push(&scan->of_location[location], (SkewRange){stretch.from - start, stretch.to - start});
+      skew_vector_push(&scan->of_location[location],
+                       (SkewRange){stretch.from - start, stretch.to - start});
       stretch = EMPTY;
     }
   }

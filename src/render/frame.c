@@ -188,7 +188,8 @@ skew_frame_dup_cells(const SkewFrame *frame, const SkewTrack *track, int cell_wi
   *n_cells = (frame->width + cell_width - 1) / cell_width;
   const SkewTracks *tracks = &frame->scene->tracks[track->location];
   SkewFrame own = skew_frame_of_location(frame, track->location);
-  Sorting sorting = {{&own}, track, g_new0(SkewCluster, *n_cells), 1 / (float)cell_width, MAX_FILTERED};
+  Sorting sorting = {
+      {&own}, track, g_new0(SkewCluster, *n_cells), 1 / (float)cell_width, MAX_FILTERED};
   gboolean filters = limits_routes(frame->lanes->options.filter) &&
                      (track == &tracks->stubs || track == &tracks->endpoints);
   if (filters) {

@@ -40,7 +40,9 @@ skew_frame_get_x(const SkewFrame *frame, gint64 time)
   gint64 folded = frame->folds.len > 0 ? skew_folds_fold(&frame->folds, time) : time;
   gint64 ticks;
   /* Only the library can convert 128 bits. */
-  double exact = __builtin_sub_overflow(folded, frame->folded.from, &ticks) ? (double)folded - (double)frame->folded.from : (double)ticks;
+  double exact = __builtin_sub_overflow(folded, frame->folded.from, &ticks)
+                     ? (double)folded - (double)frame->folded.from
+                     : (double)ticks;
   return exact * frame->width / (double)skew_range_get_length(frame->folded);
 }
 

@@ -48,7 +48,8 @@ add_line(const SkewFrame *frame, SkewMarks *marks, guint32 index)
 {
   const SkewViolation *violation = &frame->scene->violations->at[index];
   SkewViolationLine line = {.violation = index};
-  if (skew_frame_get_short_line(frame, violation->cause, violation->effect, &line.line) && passes_filter(frame, violation)) {
+  if (skew_frame_get_short_line(frame, violation->cause, violation->effect, &line.line) &&
+      passes_filter(frame, violation)) {
     line.ticks = skew_violation_get_ticks(violation, frame->scene->timing);
     skew_vector_push(&marks->lines, line);
   }
@@ -194,7 +195,8 @@ gather_hatch(const SkewCluster *cluster, gpointer data)
   const SkewFrame *frame = gathering->frame;
   SkewMarks *marks = gathering->marks;
   /* An earlier piece has had it. */
-  if (cluster->span.from < gathering->piece.range.from && gathering->piece.range.from > frame->range.from)
+  if (cluster->span.from < gathering->piece.range.from &&
+      gathering->piece.range.from > frame->range.from)
     return TRUE;
   int left = skew_frame_get_column(frame, cluster->span.from);
   int right = skew_frame_get_column(frame, cluster->span.to) + 1;
@@ -225,8 +227,11 @@ skew_marks(const SkewFrame *frame)
     SkewFrame own = skew_frame_of_location(frame, lane->location);
     const SkewSpanIndex *gaps = &frame->scene->tracks[lane->location].gaps.index;
     Gathering gathering = {&own, &marks, 0, lane, marks.hatches.len, {&own}};
-    while (lane->kind == SKEW_LANE_LOCATION && gaps->n_items > 0 && skew_piece_advance(&gathering.piece))
-      skew_span_index_visit(gaps, gathering.piece.range, skew_piece_get_resolution(&gathering.piece, MIN_HATCH_WIDTH), gather_hatch, &gathering);
+    while (lane->kind == SKEW_LANE_LOCATION && gaps->n_items > 0 &&
+           skew_piece_advance(&gathering.piece))
+      skew_span_index_visit(gaps, gathering.piece.range,
+                            skew_piece_get_resolution(&gathering.piece, MIN_HATCH_WIDTH),
+                            gather_hatch, &gathering);
   }
   if (!skew_frame_shows_violated_arrows(frame))
     return marks;
@@ -276,7 +281,8 @@ skew_hatches_paint(const SkewPen *pen, const SkewHatch *hatches, guint32 n_hatch
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
   cairo_surface_t *hatching = create_hatching(&brush, pen->palette);
   for (guint32 i = 0; i < n_hatches; i++)
-    skew_brush_tile(&brush, hatching, hatches[i].x, hatches[i].y, hatches[i].width, hatches[i].height);
+    skew_brush_tile(&brush, hatching, hatches[i].x, hatches[i].y, hatches[i].width,
+                    hatches[i].height);
   cairo_surface_destroy(hatching);
 
   /* A solid bar keeps a gap visible where it is too narrow for stripes. */
@@ -344,7 +350,8 @@ skew_marks_paint_violations(const SkewMarks *marks, const SkewPen *pen)
   skew_brush_set_color(&brush, pen->palette->violation, MIN(alpha, 1));
   for (guint32 i = 0; i < marks->lines.len; i++) {
     const SkewLine *line = &marks->lines.at[i].line;
-    skew_brush_draw_line(&brush, (SkewPoint){line->x0, line->y0}, (SkewPoint){line->x1, line->y1}, 1.5, dashes);
+    skew_brush_draw_line(&brush, (SkewPoint){line->x0, line->y0}, (SkewPoint){line->x1, line->y1},
+                         1.5, dashes);
   }
 
   if (brush.pixels && marks->marks.len > MAX_DRAWN_MARKS) {

@@ -90,12 +90,14 @@ paint_move(const SkewMove *move, double until, const SkewLane *lane, const SkewB
 {
   double top = lane->top + 2 + STRIP_HEIGHT;
   double bottom = skew_lane_get_level_top(lane, 0) - BAR_HEIGHT;
-  skew_brush_fill_rectangle(brush, floor(move->x), bottom, MAX(ceil(until) - floor(move->x), 2), BAR_HEIGHT);
+  skew_brush_fill_rectangle(brush, floor(move->x), bottom, MAX(ceil(until) - floor(move->x), 2),
+                            BAR_HEIGHT);
 
   const double width = 1.2;
   double reach = move->old_x - move->x;
   if (fabs(reach) <= MAX_REACH) {
-    skew_brush_draw_line(brush, (SkewPoint){move->old_x, top}, (SkewPoint){move->x, bottom}, width, NULL);
+    skew_brush_draw_line(brush, (SkewPoint){move->old_x, top}, (SkewPoint){move->x, bottom}, width,
+                         NULL);
   } else {
     /* A chevron that points the way it moved. */
     SkewPoint tip = {move->x, (top + bottom) / 2};

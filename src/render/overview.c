@@ -142,7 +142,8 @@ paint_violations(const SkewOverview *overview, const SkewPen *pen, const SkewDen
       skew_mark_paint(pen, SKEW_MARK_MESSAGE, x, top + height - SKEW_MARK_RADIUS - 1);
     } else if (cells.at[i]) {
       const SkewPoint corners[] = {{x - CELL_WIDTH * 0.75, top + height},
-      {x, top + height - get_bar(&cells, i, MIN_BAR + 2, height)}, {x + CELL_WIDTH * 0.75, top + height}};
+                                   {x, top + height - get_bar(&cells, i, MIN_BAR + 2, height)},
+                                   {x + CELL_WIDTH * 0.75, top + height}};
       g_auto(SkewBrush) brush = skew_brush(pen->cr);
       skew_brush_set_color(&brush, pen->palette->violation, 1);
       skew_brush_fill_polygon(&brush, corners, G_N_ELEMENTS(corners));

@@ -63,7 +63,8 @@ shape(const SkewPen *pen, const char *text, int max_width, int *width, int *heig
   SkewLettering *lettering = skew_lettering_find(pen->layout, pen->image_scale, text, length, -1);
   skew_lettering_get_size(lettering, width, height);
   if (max_width >= 0 && *width > max_width) {
-    lettering = skew_lettering_find(pen->layout, pen->image_scale, text, length, max_width - max_width % WIDTH_STEP);
+    lettering = skew_lettering_find(pen->layout, pen->image_scale, text, length,
+                                    max_width - max_width % WIDTH_STEP);
     skew_lettering_get_size(lettering, width, height);
   }
   return lettering;
@@ -96,7 +97,8 @@ skew_pen_write(const SkewPen *pen, const char *text, SkewColor color, double x, 
     skew_brush_clear(&brush);
     skew_color_use(pen->cr, color, 1);
     cairo_move_to(pen->cr, x, y);
-    pango_cairo_show_layout(pen->cr, lettering ? skew_lettering_get_layout(lettering) : pen->layout);
+    pango_cairo_show_layout(pen->cr,
+                            lettering ? skew_lettering_get_layout(lettering) : pen->layout);
     cairo_new_path(pen->cr);
   }
   return width;

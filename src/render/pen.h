@@ -10,7 +10,7 @@ typedef struct {
   PangoLayout *layout;
   const SkewPalette *palette;
   guint32 *region_pixels; /* [region], or NULL; slices add up what they cover */
-  double image_scale; /* 0 unless it paints an image */
+  double image_scale;     /* 0 unless it paints an image */
 } SkewPen;
 
 /* Borrows `cr`. `font_family` may be NULL. */

@@ -242,12 +242,12 @@ index_location(guint32 index, gpointer data, GError **error)
   tracks->levels = g_new0(SkewTrack, tracks->n_levels);
   for (guint32 depth = 0; depth < tracks->n_levels; depth++) {
     tracks->levels[depth].offset = depth;
-    index_track(&tracks->levels[depth], scene, index, location->levels.at[depth].len,
-                read_slices);
+    index_track(&tracks->levels[depth], scene, index, location->levels.at[depth].len, read_slices);
   }
 
   const gint64 *times = scene->timing->times[index];
-  for (guint32 event = 1, n_events = indexing->consistent ? 0 : location->kinds.len; event < n_events; event++)
+  for (guint32 event = 1, n_events = indexing->consistent ? 0 : location->kinds.len;
+       event < n_events; event++)
     if (times[event] < times[event - 1])
       skew_vector_push(&tracks->step_events, event);
 
@@ -258,8 +258,7 @@ index_location(guint32 index, gpointer data, GError **error)
   index_track(&tracks->endpoints, scene, index, n_endpoints, read_endpoints);
   index_track(&tracks->flights, scene, index, n_endpoints, read_flights);
   index_track(&tracks->steps, scene, index, tracks->step_events.len, read_steps);
-  index_track(&tracks->violations, scene, index, tracks->violations.index.n_items,
-              read_violations);
+  index_track(&tracks->violations, scene, index, tracks->violations.index.n_items, read_violations);
   index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, read_gaps);
   index_track(&tracks->collectives, scene, index, tracks->memberships.len, read_memberships);
   tracks->series = skew_series_list(scene->trace, scene->timing, index);
@@ -296,8 +295,9 @@ assign(SkewTrack *track, guint32 position)
 }
 
 static SkewScene *
-new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing,
-               SkewGaps *gaps, SkewProgress *progress, GError **error)
+new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace,
+          const SkewCausality *causality, const SkewTiming *timing, SkewGaps *gaps,
+          SkewProgress *progress, GError **error)
 {
   skew_progress_begin(progress, _("Preparing the timeline"), trace->n_events);
 
@@ -308,7 +308,8 @@ new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace, co
   scene->gaps = gaps;
   scene->base = base ? skew_scene_ref(base) : NULL;
   scene->tracks = g_new0(SkewTracks, trace->locations.len);
-  scene->violations = consistent ? g_new0(SkewViolations, 1) : skew_violations_new(causality, timing);
+  scene->violations =
+      consistent ? g_new0(SkewViolations, 1) : skew_violations_new(causality, timing);
 
   assign_violations(scene);
   for (guint32 i = 0; gaps && i < gaps->len; i++)
@@ -320,7 +321,8 @@ new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace, co
   Indexing indexing = {scene, progress, consistent};
   if (!skew_parallel_for(trace->locations.len, index_location, &indexing, error))
     return NULL;
-  skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights, scene);
+  skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights,
+                       scene);
   for (guint32 location = 0; location < trace->locations.len; location++) {
     scene->n_steps += scene->tracks[location].step_events.len;
     scene->has_series |= scene->tracks[location].series.len > 0;
@@ -336,9 +338,11 @@ skew_scene_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
 }
 
 SkewScene *
-skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, const SkewCheck *check, SkewGaps *gaps, SkewProgress *progress, GError **error)
+skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, const SkewCheck *check,
+                       SkewGaps *gaps, SkewProgress *progress, GError **error)
 {
-  return new_scene(base->base ? base->base : base, skew_check_is_consistent(check), base->trace, base->causality, timing, gaps, progress, error);
+  return new_scene(base->base ? base->base : base, skew_check_is_consistent(check), base->trace,
+                   base->causality, timing, gaps, progress, error);
 }
 
 SkewScene *
@@ -363,9 +367,9 @@ clear_tracks(SkewTracks *tracks, gboolean borrows)
   skew_series_list_clear(&tracks->series);
   skew_vector_clear(&tracks->step_events);
   if (!borrows) {
-  skew_vector_clear(&tracks->memberships);
-  skew_vector_clear(&tracks->stub_items);
-}
+    skew_vector_clear(&tracks->memberships);
+    skew_vector_clear(&tracks->stub_items);
+  }
 }
 
 static void

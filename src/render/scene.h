@@ -64,7 +64,9 @@ SkewScene *skew_scene_new(const SkewTrace *trace, const SkewCausality *causality
                           GError **error);
 /* The same for the trace of `base`, with which it shares what does not depend on times. `check`
  * is that of `timing`, and spares it the search for faults that are not there. */
-SkewScene *skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing, const SkewCheck *check, SkewGaps *gaps, SkewProgress *progress, GError **error);
+SkewScene *skew_scene_new_retimed(const SkewScene *base, const SkewTiming *timing,
+                                  const SkewCheck *check, SkewGaps *gaps, SkewProgress *progress,
+                                  GError **error);
 SkewScene *skew_scene_ref(const SkewScene *scene);
 void skew_scene_unref(SkewScene *scene);
 

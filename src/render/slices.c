@@ -35,8 +35,9 @@ cover_columns(const SkewCluster *cluster, gpointer data)
   const Stack *stack = data;
   const SkewFrame *frame = stack->frame;
   int first = skew_piece_get_column(&stack->piece, cluster->span.from);
-  int end = cluster->span.to >= frame->range.to ? frame->width
-                                                : skew_piece_get_column(&stack->piece, cluster->span.to);
+  int end = cluster->span.to >= frame->range.to
+                ? frame->width
+                : skew_piece_get_column(&stack->piece, cluster->span.to);
   Column cover = {&stack->level->at[cluster->item], stack->depth, cluster->span.weight};
   for (int x = first; x < MAX(end, first + 1); x++) {
     Column *column = &stack->columns[x];
@@ -53,8 +54,9 @@ add_level(Stack *stack, guint32 location, guint32 depth)
   stack->level = &scene->trace->locations.at[location].levels.at[depth];
   stack->depth = depth;
   for (stack->piece = (SkewPiece){stack->frame}; skew_piece_advance(&stack->piece);)
-  skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->piece.range,
-                        skew_piece_get_resolution(&stack->piece, CROWD_WIDTH), cover_columns, stack);
+    skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->piece.range,
+                          skew_piece_get_resolution(&stack->piece, CROWD_WIDTH), cover_columns,
+                          stack);
 }
 
 static int
@@ -73,7 +75,10 @@ paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
   int width = stack->frame->width;
   g_autofree guint32 *pixels = g_new0(guint32, width);
   /* Finding a region's colour reads its name. */
-  struct { guint32 after_region; SkewColor color; } known[64] = {0};
+  struct {
+    guint32 after_region;
+    SkewColor color;
+  } known[64] = {0};
   for (int x = 0, end; x < width; x = end) {
     end = find_run_end(stack, x);
     const Column *column = &stack->columns[x];
@@ -82,7 +87,8 @@ paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
     guint32 region = column->slice->region, slot = region % G_N_ELEMENTS(known);
     if (known[slot].after_region != region + 1) {
       known[slot].after_region = region + 1;
-      known[slot].color = skew_palette_get_region_color(pen->palette, stack->frame->scene->trace, region);
+      known[slot].color =
+          skew_palette_get_region_color(pen->palette, stack->frame->scene->trace, region);
     }
     SkewColor color = known[slot].color;
     gboolean dimmed = !skew_frame_shows_region(stack->frame, region);

@@ -27,11 +27,12 @@ typedef void (*SkewSpanReader)(gconstpointer source, guint32 first, guint32 coun
 
 /* Makes one of `SkewSpan get_span(gconstpointer source, guint32 item)`. In a loop, the way to the
  * items is found only once. */
-#define SKEW_DEFINE_SPAN_READER(name, get_span) \
-  __attribute__((flatten)) static void name(gconstpointer source, guint32 first, guint32 count, SkewSpan *restrict spans) \
-  { \
-    for (guint32 i = 0; i < count; i++) \
-      spans[i] = get_span(source, first + i); \
+#define SKEW_DEFINE_SPAN_READER(name, get_span)                                                    \
+  __attribute__((flatten)) static void name(gconstpointer source, guint32 first, guint32 count,    \
+                                            SkewSpan *restrict spans)                              \
+  {                                                                                                \
+    for (guint32 i = 0; i < count; i++)                                                            \
+      spans[i] = get_span(source, first + i);                                                      \
   }
 
 /* Returns whether to go on. */

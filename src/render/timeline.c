@@ -358,7 +358,8 @@ skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 
   for (guint32 region = 0; region < n_regions; region++)
     upper_pixels[region] += lower_pixels[region];
-  SkewPainted painted = {upper_pixels, MAX(painting.painted[0].farthest_move, painting.painted[1].farthest_move)};
+  SkewPainted painted = {upper_pixels,
+                         MAX(painting.painted[0].farthest_move, painting.painted[1].farthest_move)};
   g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
   cairo_save(cr);
   cairo_translate(cr, 0, timeline->height - SKEW_KEY_HEIGHT);

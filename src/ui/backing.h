@@ -1,6 +1,6 @@
-/* An image at the screen's scale, on which a widget paints before it goes to GTK in one piece. GTK's
- * own Cairo contexts record every call and play it again, which costs more than the painting. Main
- * thread only. */
+/* An image at the screen's scale, on which a widget paints before it goes to GTK in one piece.
+ * GTK's own Cairo contexts record every call and play it again, which costs more than the painting.
+ * Main thread only. */
 #pragma once
 
 #include <gtk/gtk.h>

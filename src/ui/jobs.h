@@ -31,8 +31,9 @@ void skew_jobs_cancel(SkewJobs *self);
 /* NULL if there is no job. */
 const char *skew_jobs_get_stage(SkewJobs *self, double *fraction);
 
-/* Frees something large in a worker, since giving back gigabytes takes long. It waits until the main
- * loop is idle, by when those who shared it on this thread have let go. `data` may be NULL. Any thread. */
+/* Frees something large in a worker, since giving back gigabytes takes long. It waits until the
+ * main loop is idle, by when those who shared it on this thread have let go. `data` may be NULL.
+ * Any thread. */
 void skew_discard_with(gpointer data, GDestroyNotify destroy);
-#define skew_discard(data, destroy) \
+#define skew_discard(data, destroy)                                                                \
   (0 ? (destroy)(data) : skew_discard_with(data, (GDestroyNotify)(destroy)))

@@ -46,7 +46,8 @@ skew_overview_strip_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
                pango_font_description_get_family(pango_context_get_font_description(context)));
   skew_overview_paint(&overview, &pen);
   skew_pen_clear(&pen);
-  cairo_t *node = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, overview.width, SKEW_OVERVIEW_HEIGHT));
+  cairo_t *node = gtk_snapshot_append_cairo(
+      snapshot, &GRAPHENE_RECT_INIT(0, 0, overview.width, SKEW_OVERVIEW_HEIGHT));
   skew_backing_end(cr, node);
   cairo_destroy(node);
 }

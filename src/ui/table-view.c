@@ -40,7 +40,8 @@ static void
 set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer type)
 {
   GtkWidget *cell = gtk_inscription_new(NULL);
-  gtk_inscription_set_text_overflow(GTK_INSCRIPTION(cell), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+  gtk_inscription_set_text_overflow(GTK_INSCRIPTION(cell),
+                                    GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
   if (skew_column_holds_text(GPOINTER_TO_UINT(type))) {
     gtk_widget_set_has_tooltip(cell, TRUE);
     g_signal_connect(cell, "query-tooltip", G_CALLBACK(show_whole_text), NULL);
@@ -55,7 +56,7 @@ set_up_cell(GtkListItemFactory *factory, GtkListItem *item, gpointer type)
 typedef struct {
   SkewTableModel *model;
   guint index;
-  GHashTable *items;  /* those that are bound */
+  GHashTable *items; /* those that are bound */
 } Column;
 
 static void
@@ -77,7 +78,8 @@ static void
 fill_cell(const Column *column, GtkListItem *item)
 {
   GtkInscription *cell = GTK_INSCRIPTION(gtk_list_item_get_child(item));
-  g_autofree char *text = skew_table_model_dup_text(column->model, gtk_list_item_get_item(item), column->index);
+  g_autofree char *text =
+      skew_table_model_dup_text(column->model, gtk_list_item_get_item(item), column->index);
   guint n_characters = MIN(g_utf8_strlen(text, -1) + 1, MAX_TEXT_CHARACTERS);
   gtk_inscription_set_text(cell, text);
   /* It never narrows, as each change has the whole list measured again. */
@@ -114,7 +116,8 @@ add_column(SkewTableView *self, guint index)
   g_signal_connect(factory, "bind", G_CALLBACK(bind_cell), NULL);
   g_signal_connect(factory, "unbind", G_CALLBACK(unbind_cell), NULL);
   Column source = {g_object_ref(self->model), index, g_hash_table_new(NULL, NULL)};
-  g_object_set_data_full(G_OBJECT(factory), "column", g_memdup2(&source, sizeof source), free_column);
+  g_object_set_data_full(G_OBJECT(factory), "column", g_memdup2(&source, sizeof source),
+                         free_column);
 
   g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(_(definition->title), factory);
   g_autoptr(GtkSorter) sorter =
@@ -155,7 +158,8 @@ static gboolean
 grow(gpointer data)
 {
   SkewTableView *self = data;
-  guint n_rows = g_list_model_get_n_items(G_LIST_MODEL(self->model)) + get_rows_per_step(self->list);
+  guint n_rows =
+      g_list_model_get_n_items(G_LIST_MODEL(self->model)) + get_rows_per_step(self->list);
   gboolean done = n_rows >= MIN(self->table->n_rows, ROWS_WITH_WIDGETS);
   skew_table_model_set_length(self->model, done ? self->table->n_rows : n_rows);
   if (done)
@@ -172,8 +176,10 @@ shrink(gpointer data)
     self->shrinking = 0;
     return G_SOURCE_REMOVE;
   }
-  GtkColumnView *list = GTK_COLUMN_VIEW(gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(scroller)));
-  GListModel *model = gtk_single_selection_get_model(GTK_SINGLE_SELECTION(gtk_column_view_get_model(list)));
+  GtkColumnView *list =
+      GTK_COLUMN_VIEW(gtk_scrolled_window_get_child(GTK_SCROLLED_WINDOW(scroller)));
+  GListModel *model =
+      gtk_single_selection_get_model(GTK_SINGLE_SELECTION(gtk_column_view_get_model(list)));
   guint n_rows = MIN(g_list_model_get_n_items(model), ROWS_WITH_WIDGETS);
   n_rows -= MIN(n_rows, get_rows_per_step(list));
   skew_table_model_set_length(SKEW_TABLE_MODEL(model), n_rows);
@@ -283,7 +289,8 @@ create_list(SkewTableView *self)
 {
   g_autoptr(SkewTableModel) model = self->model = skew_table_model_new(self->table);
   self->sorted = skew_table_ref(self->table);
-  self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", model, NULL);
+  self->selection = g_object_new(GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect",
+                                 TRUE, "model", model, NULL);
   self->list =
       GTK_COLUMN_VIEW(gtk_column_view_new(GTK_SELECTION_MODEL(g_object_ref(self->selection))));
   for (guint i = 0; i < self->table->n_columns; i++)

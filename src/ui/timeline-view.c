@@ -266,7 +266,8 @@ skew_timeline_view_snapshot(GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_t *cr = skew_backing_begin(widget, timeline.width, timeline.height);
   skew_timeline_paint(&timeline, cr);
   paint_callouts(self, &timeline, cr);
-  cairo_t *node = gtk_snapshot_append_cairo(snapshot, &GRAPHENE_RECT_INIT(0, 0, timeline.width, timeline.height));
+  cairo_t *node = gtk_snapshot_append_cairo(
+      snapshot, &GRAPHENE_RECT_INIT(0, 0, timeline.width, timeline.height));
   skew_backing_end(cr, node);
   cairo_destroy(node);
   gtk_widget_snapshot_child(widget, self->controls, snapshot);

@@ -59,7 +59,8 @@ compare(const SkewScene *original, const SkewTiming *timing, SkewGapRule gap_rul
     return NULL;
   SkewGaps *gaps = skew_gaps_new(trace, trace->original, timing, gap_rule);
   version->changes = skew_changes(trace, trace->original, timing, gaps);
-  version->scene = skew_scene_new_retimed(original, timing, &version->figures.check, gaps, progress, error);
+  version->scene =
+      skew_scene_new_retimed(original, timing, &version->figures.check, gaps, progress, error);
   return version->scene ? g_steal_pointer(&version) : NULL;
 }
 
