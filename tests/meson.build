@@ -27,10 +27,10 @@ support_dep = declare_dependency(
   dependencies: engine_dep,
 )
 
-subdir('benchmarks')
 subdir('engine')
 subdir('fuzz')
 subdir('render')
 if get_option('gui')
   subdir('ui')
 endif
+subdir('benchmarks')

@@ -4,11 +4,12 @@ benchmark('accuracy',
   verbose: true,
 )
 benchmark('speed',
-  executable('speed', 'speed.c',
-    c_args: '-DCLI_PATH="@0@"'.format(skewscope_cli.full_path()),
-    dependencies: support_dep,
-  ),
-  depends: skewscope_cli,
-  timeout: 1800,
+  executable('speed', 'speed.c', dependencies: [support_dep, json_dep]),
+  args: [
+    executable('generate', 'generate.c', dependencies: support_dep),
+    skewscope_cli,
+    get_option('gui') ? window_speed : [],
+  ],
+  timeout: 3600,
   verbose: true,
 )

@@ -1,81 +1,47 @@
-/* Times the command line on generated traces against otf2-print, which only reads.
- * With the arguments PATH PATTERN HOSTS PER-HOST ROUNDS it writes one such trace instead. */
-#include "export/export.h"
+/* Prints the table of docs/performance.md: the time and memory of both programs on generated
+ * traces, against otf2-print, which only reads.
+ *
+ *   speed GENERATE CLI [WINDOW-SPEED]
+ */
 #include "support/files.h"
-#include "support/kaira-files.h"
-#include "support/simulation.h"
 
+#include <json-glib/json-glib.h>
 #include <locale.h>
+#include <math.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-#define N_REPEATS 3
+#define N_REPEATS 5
+#define N_WINDOW_REPEATS 3
 
-/* Four hosts pass tokens round a ring of eight processes. */
-static void
-write_kaira(const char *path, guint n_rounds)
-{
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  GBytes *streams[8];
-
-  for (guint process = 0; process < G_N_ELEMENTS(streams); process++) {
-    g_autoptr(GString) records = g_string_new("S 0 0");
-    g_autofree char *host = g_strdup_printf("node%u", process / 2);
-    guint64 uptime = process / 2 * G_GUINT64_CONSTANT(1000000000000);
-    for (guint64 time = 1000; time < n_rounds * G_GUINT64_CONSTANT(100000); time += 100000) {
-      guint64 arrival = time + 90000 + g_rand_int_range(random, 1500, 4000);
-      g_string_append_printf(
-          records,
-          ", T %" G_GUINT64_FORMAT " 7, M %" G_GUINT64_FORMAT " 64 11 %u %u, X %" G_GUINT64_FORMAT,
-          time, time + 90000, (process + 1) % 8, (process + 7) % 8, time + 90100);
-      g_string_append_printf(records, ", R %" G_GUINT64_FORMAT " %u, R %" G_GUINT64_FORMAT " %u",
-                             arrival, (process + 1) % 8, arrival + 100, (process + 7) % 8);
-    }
-    streams[process] = kaira_stream_new(host, (gint64)uptime, 8, records->str);
-  }
-  kaira_write(path, 8, 1, streams[0], streams[1], streams[2], streams[3], streams[4], streams[5],
-              streams[6], streams[7], NULL);
-}
-
-static void
-write_otf2(const char *path, Simulation simulation)
-{
-  g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  g_autoptr(Run) run = run_new_simulated(random, simulation);
-  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, FAULT_DRIFT, simulation.n_hosts);
-  g_auto(SkewNotices) notices = {0};
-  g_autoptr(GError) error = NULL;
-
-  skew_timing_unref(run_restamp(run, clocks, FALSE));
-  skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL, path}, &notices,
-              NULL, &error);
-  g_assert_no_error(error);
-}
-
-static void
-generate(char **arguments)
-{
-  Simulation simulation = {0, g_ascii_strtoull(arguments[2], NULL, 10),
-                           g_ascii_strtoull(arguments[3], NULL, 10),
-                           g_ascii_strtoull(arguments[4], NULL, 10), 1000000};
-
-  while (simulation.pattern < N_PATTERNS &&
-         !g_str_equal(pattern_names[simulation.pattern], arguments[1]))
-    simulation.pattern++;
-  g_assert_cmpint(simulation.pattern, <, N_PATTERNS);
-  if (g_str_has_suffix(arguments[0], ".kth"))
-    write_kaira(arguments[0], simulation.n_rounds);
-  else
-    write_otf2(arguments[0], simulation);
-}
+static const char *generator, *cli, *window_speed;
 
 typedef struct {
-  double seconds, megabytes;
+  double seconds, bytes;
 } Cost;
+
+/* Each figure of the window is the median of its runs. */
+typedef struct {
+  double first_timeline_s, peak_bytes, setting_s, alignment_s, frame_p95_ms, longest_block_ms,
+      sort_s;
+} WindowCost;
+
+typedef struct {
+  const char *name, *pattern, *n_hosts, *n_per_host, *n_rounds;
+  gboolean has_yardstick; /* otf2-print takes gigabytes for thousands of locations */
+  gboolean has_window;
+} Recipe;
+
+typedef struct {
+  double n_events, yardstick;
+  Cost check, sync;
+  WindowCost window;
+} Result;
 
 /* The status 1 is that of `check` on a faulty trace. */
 static Cost
-run_once(const char *const *arguments)
+run(const char *const *arguments)
 {
   g_autoptr(GError) error = NULL;
   gint64 start = g_get_monotonic_time();
@@ -90,75 +56,233 @@ run_once(const char *const *arguments)
   g_assert_no_error(error);
   g_assert_cmpint(wait4(child, &status, 0, &usage), ==, child);
   g_assert_true(WIFEXITED(status) && WEXITSTATUS(status) <= 1);
-  return (Cost){(double)(g_get_monotonic_time() - start) / 1e6,
-                (double)usage.ru_maxrss * 1024 / 1e6};
+  return (Cost){(double)(g_get_monotonic_time() - start) / 1e6, (double)usage.ru_maxrss * 1024};
 }
 
-/* `out`, if it is one of the arguments, becomes a new folder's file each time. */
-static Cost
-measure(const char **arguments, const char **out)
+static char *
+dup_output(const char *const *arguments)
 {
-  const char *name = out ? *out : NULL;
-  Cost best = {G_MAXDOUBLE};
+  g_autoptr(GError) error = NULL;
+  char *output;
 
-  for (int i = 0; i < N_REPEATS; i++) {
-    g_autoptr(Scratch) scratch = scratch_new();
-    if (out)
-      *out = scratch_path(scratch, name);
-    Cost cost = run_once(arguments);
-    best = cost.seconds < best.seconds ? cost : best;
-  }
-  return best;
+  g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+               NULL, NULL, &output, NULL, NULL, &error);
+  g_assert_no_error(error);
+  return output;
 }
 
-typedef struct {
-  const char *title, *name, *pattern, *n_hosts, *n_per_host, *n_rounds;
-  gboolean has_yardstick;
-} Trial;
+static double
+count_events(const char *path)
+{
+  g_autofree char *text = dup_output((const char *[]){cli, "check", path, "--json", NULL});
+  g_autoptr(JsonNode) report = json_from_string(text, NULL);
+  g_assert_nonnull(report);
+  return (double)json_object_get_int_member(json_node_get_object(report), "events");
+}
 
-static void
-print_row(const char *self, const Trial *trial)
+static int
+compare_doubles(const void *left, const void *right)
+{
+  double a = *(const double *)left, b = *(const double *)right;
+  return (a > b) - (a < b);
+}
+
+static double
+get_median(double *values, guint n_values)
+{
+  qsort(values, n_values, sizeof *values, compare_doubles);
+  return values[n_values / 2];
+}
+
+static double
+get_figure(char **outputs, const char *key)
+{
+  g_autofree char *start = g_strdup_printf("\n%s ", key);
+  double values[N_WINDOW_REPEATS];
+
+  for (guint i = 0; i < N_WINDOW_REPEATS; i++) {
+    const char *line = strstr(outputs[i], start);
+    g_assert_nonnull(line);
+    values[i] = g_ascii_strtod(line + strlen(start), NULL);
+  }
+  return get_median(values, N_WINDOW_REPEATS);
+}
+
+static WindowCost
+measure_window(const char *path)
+{
+  g_auto(GStrv) outputs = g_new0(char *, N_WINDOW_REPEATS + 1);
+
+  for (guint i = 0; i < N_WINDOW_REPEATS; i++)
+    outputs[i] = dup_output((const char *[]){"xvfb-run", "-a", "-s", "-screen 0 1920x1080x24",
+                                             "dbus-run-session", "--", window_speed, path, NULL});
+  return (WindowCost){get_figure(outputs, "first_timeline_s"),
+                      get_figure(outputs, "peak_bytes"),
+                      get_figure(outputs, "setting_s"),
+                      get_figure(outputs, "alignment_s"),
+                      get_figure(outputs, "frame_p95_ms"),
+                      get_figure(outputs, "longest_block_ms"),
+                      get_figure(outputs, "sort_s")};
+}
+
+/* The programs take turns, so that a slow spell of the machine meets them all. */
+static Result
+measure(Recipe recipe)
 {
   g_autoptr(Scratch) scratch = scratch_new();
-  const char *path = scratch_path(scratch, trial->name);
-  const char *correcting[] = {CLI_PATH, "sync", path, "-o", trial->name, NULL};
+  const char *path = scratch_path(scratch, recipe.name);
+  double reading[N_REPEATS] = {0}, checking[N_REPEATS], correcting[N_REPEATS];
 
-  /* In a process of its own, as a child starts with its parent's peak of memory. */
-  run_once((const char *[]){self, path, trial->pattern, trial->n_hosts, trial->n_per_host,
-                            trial->n_rounds, NULL});
-  Cost check = measure((const char *[]){CLI_PATH, "check", path, NULL}, NULL),
-       sync = measure(correcting, &correcting[4]);
+  run((const char *[]){generator, path, recipe.pattern, recipe.n_hosts, recipe.n_per_host,
+                       recipe.n_rounds, NULL});
+  Result result = {count_events(path)};
+  for (guint i = 0; i < N_REPEATS; i++) {
+    g_autoptr(Scratch) target = scratch_new();
+    if (recipe.has_yardstick)
+      reading[i] = run((const char *[]){"otf2-print", "--silent", path, NULL}).seconds;
+    Cost check = run((const char *[]){cli, "check", path, NULL});
+    Cost sync =
+        run((const char *[]){cli, "sync", path, "-o", scratch_path(target, recipe.name), NULL});
+    checking[i] = check.seconds;
+    correcting[i] = sync.seconds;
+    result.check.bytes = fmax(result.check.bytes, check.bytes);
+    result.sync.bytes = fmax(result.sync.bytes, sync.bytes);
+  }
+  result.yardstick = get_median(reading, N_REPEATS);
+  result.check.seconds = get_median(checking, N_REPEATS);
+  result.sync.seconds = get_median(correcting, N_REPEATS);
+  if (recipe.has_window && window_speed)
+    result.window = measure_window(path);
+  return result;
+}
 
-  g_print("| %s | ", trial->title);
-  if (trial->has_yardstick)
-    g_print("%.2f s",
-            measure((const char *[]){"otf2-print", "--silent", path, NULL}, NULL).seconds);
-  g_print(" | %.2f s, %.0f MB | %.2f s, %.0f MB |\n", check.seconds, check.megabytes, sync.seconds,
-          sync.megabytes);
+/* A figure beyond its target is marked. */
+static void
+print_figure(const char *format, double value, double target)
+{
+  g_print("%s", value > target ? "**" : "");
+  g_print(format, value);
+  g_print("%s", value > target ? "**" : "");
+}
+
+static void
+print_relative(const Result *result, Cost cost, double yardsticks, double bytes)
+{
+  print_figure("%.2f Y", cost.seconds / result->yardstick, yardsticks);
+  print_figure(", %.1f bytes", cost.bytes / result->n_events, bytes);
+  g_print(" | ");
+}
+
+static void
+print_command_line(const Result pair[2])
+{
+  g_print("| Y | | %.2f s | %.2f s |\n", pair[0].yardstick, pair[1].yardstick);
+  g_print("| `check` | 0.7 Y, 32 bytes an event | ");
+  for (guint i = 0; i < 2; i++)
+    print_relative(&pair[i], pair[i].check, 0.7, 32);
+  g_print("\n| `sync` | 2.5 Y, 48 bytes an event | ");
+  for (guint i = 0; i < 2; i++)
+    print_relative(&pair[i], pair[i].sync, 2.5, 48);
+  g_print("\n");
+}
+
+static void
+print_row(const char *work, const char *format, double target, double first, double second)
+{
+  g_print("| %s | ", work);
+  if (isfinite(target))
+    g_print(format, target);
+  g_print(" | ");
+  print_figure(format, first, target);
+  g_print(" | ");
+  print_figure(format, second, target);
+  g_print(" |\n");
+}
+
+/* `figure` is an expression of a Result `r`. */
+#define PRINT_ROW(pair, work, format, target, figure)                                              \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    double figures[2];                                                                             \
+    for (const Result *r = (pair); r < (pair) + 2; r++)                                            \
+      figures[r - (pair)] = (figure);                                                              \
+    print_row(work, format, target, figures[0], figures[1]);                                       \
+  }                                                                                                \
+  G_STMT_END
+
+static void
+print_window(const Result pair[2])
+{
+  PRINT_ROW(pair, "Window: to the first full timeline", "%.2f Y", 1.5,
+            r->window.first_timeline_s / r->yardstick);
+  PRINT_ROW(pair, "Window: memory with before and after", "%.1f bytes", 64,
+            r->window.peak_bytes / r->n_events);
+  PRINT_ROW(pair, "Window: a changed minimum delay to the new picture", "%.2f Y", 0.4,
+            r->window.setting_s / r->yardstick);
+  PRINT_ROW(pair, "Window: a changed alignment to the new picture", "%.2f Y", 0.4,
+            r->window.alignment_s / r->yardstick);
+  PRINT_ROW(pair, "Painting a frame, 95th percentile", "%.1f ms", 16, r->window.frame_p95_ms);
+  PRINT_ROW(pair, "Longest block of the main loop", "%.0f ms", 50, r->window.longest_block_ms);
+  PRINT_ROW(pair, "Sorting the messages in the background, slowest column", "%.2f s", INFINITY,
+            r->window.sort_s);
+}
+
+static void
+print_growth(const Result small[2], const Result large[2])
+{
+  PRINT_ROW(large, "100 million events: time of `check`", "%.1f×", 12,
+            r->check.seconds / small[r - large].check.seconds);
+  PRINT_ROW(large, "100 million events: memory of `check`", "%.1f×", 12,
+            r->check.bytes / small[r - large].check.bytes);
+  PRINT_ROW(large, "100 million events: time of `sync`", "%.1f×", 12,
+            r->sync.seconds / small[r - large].sync.seconds);
+  PRINT_ROW(large, "100 million events: memory of `sync`", "%.1f×", 12,
+            r->sync.bytes / small[r - large].sync.bytes);
+  if (!window_speed)
+    return;
+  PRINT_ROW(large, "100 million events: to the first full timeline", "%.1f×", 12,
+            r->window.first_timeline_s / small[r - large].window.first_timeline_s);
+  PRINT_ROW(large, "100 million events: memory of the window", "%.1f×", 12,
+            r->window.peak_bytes / small[r - large].window.peak_bytes);
+  PRINT_ROW(large, "100 million events: painting a frame", "%.1f ms", 16, r->window.frame_p95_ms);
+  PRINT_ROW(large, "100 million events: longest block", "%.0f ms", 50, r->window.longest_block_ms);
 }
 
 int
 main(int argc, char **argv)
 {
-  /* otf2-print takes gigabytes for thousands of locations. */
-  static const Trial trials[] = {
-      {"10 million events, 64 processes, messages", "run.otf2", "stencil", "32", "2", "8492", TRUE},
-      {"10 million events, 64 processes, barriers", "run.otf2", "collectives", "32", "2", "26042",
-       TRUE},
-      {"4 million events, 4,096 processes on 1,024 hosts, messages", "run.otf2", "halo", "1024",
-       "4", "98"},
-      {"4 million events, 4,096 processes on 1,024 hosts, barriers", "run.otf2", "collectives",
-       "1024", "4", "163"},
-      {"Kaira, 400,000 events, 8 processes", "run.kth", "halo", "4", "2", "10000"},
-  };
-
   setlocale(LC_CTYPE, "");
-  if (argc == 6) {
-    generate(argv + 1);
-    return 0;
+  if (argc < 3) {
+    g_printerr("Usage: %s GENERATE CLI [WINDOW-SPEED]\n", argv[0]);
+    return 2;
   }
-  g_print("| Trace | `otf2-print --silent` | `check` | `sync` |\n|---|---|---|---|\n");
-  for (guint i = 0; i < G_N_ELEMENTS(trials); i++)
-    print_row(argv[0], &trials[i]);
+  generator = argv[1];
+  cli = argv[2];
+  window_speed = argv[3];
+
+  g_print("| Work, at 10 million events on 64 processes unless said | Target | Messages | "
+          "Collectives |\n|---|---|---|---|\n");
+  Result small[] = {measure((Recipe){"run.otf2", "stencil", "32", "2", "8492", TRUE, TRUE}),
+                    measure((Recipe){"run.otf2", "collectives", "32", "2", "26042", TRUE, TRUE})};
+  print_command_line(small);
+  if (window_speed)
+    print_window(small);
+
+  Result kaira[] = {measure((Recipe){"run.kth", "halo", "4", "2", "10000"}),
+                    measure((Recipe){"run.kth", "collectives", "4", "2", "10000"})};
+  PRINT_ROW(kaira, "Kaira, 400,000 events on 8 processes: `sync`", "%.3f s", 0.1, r->sync.seconds);
+  Result crowd[] = {measure((Recipe){"run.kth", "halo", "64", "4", "312"}),
+                    measure((Recipe){"run.kth", "collectives", "64", "4", "312"})};
+  PRINT_ROW(crowd, "The same on 256 processes", "%.3f s", INFINITY, r->sync.seconds);
+
+  Result wide[] = {measure((Recipe){"run.otf2", "halo", "1024", "4", "98"}),
+                   measure((Recipe){"run.otf2", "collectives", "1024", "4", "163"})};
+  PRINT_ROW(wide, "4,096 processes on 1,024 hosts, 4 million events: time of `sync`", "%.1f s", 10,
+            r->sync.seconds);
+  PRINT_ROW(wide, "The same: memory", "%.0f MB", 500, r->sync.bytes / 1e6);
+
+  Result large[] = {measure((Recipe){"run.otf2", "stencil", "32", "2", "84920", FALSE, TRUE}),
+                    measure((Recipe){"run.otf2", "collectives", "32", "2", "260420", FALSE, TRUE})};
+  print_growth(small, large);
   return 0;
 }

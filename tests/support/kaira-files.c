@@ -64,24 +64,32 @@ kaira_stream_new(const char *host, gint64 inittime, guint pointer_size, const ch
 }
 
 void
-kaira_write(const char *anchor, guint pointer_size, guint n_threads, ...)
+kaira_write_streams(const char *anchor, guint pointer_size, guint n_threads, GPtrArray *streams)
 {
-  va_list streams;
-  guint n = 0;
-
-  va_start(streams, n_threads);
-  for (GBytes *stream; (stream = va_arg(streams, GBytes *)); n++) {
+  for (guint i = 0; i < streams->len; i++) {
     g_autofree char *path = g_strdup_printf("%.*s-%u-%u.ktt", (int)(strlen(anchor) - 4), anchor,
-                                            n / n_threads, n % n_threads);
-    file_write(path, g_bytes_get_data(stream, NULL), (gssize)g_bytes_get_size(stream));
-    g_bytes_unref(stream);
+                                            i / n_threads, i % n_threads);
+    file_write(path, g_bytes_get_data(streams->pdata[i], NULL),
+               (gssize)g_bytes_get_size(streams->pdata[i]));
   }
-  va_end(streams);
 
   g_autofree char *threads =
       n_threads > 1 ? g_strdup_printf(" threads-count='%u'", n_threads) : g_strdup("");
   g_autofree char *text =
       g_strdup_printf("<header pointer-size='%u' process-count='%u'%s description-lines='2' />\n%s",
-                      pointer_size, n / n_threads, threads, kaira_project);
+                      pointer_size, streams->len / n_threads, threads, kaira_project);
   file_write(anchor, text, -1);
+}
+
+void
+kaira_write(const char *anchor, guint pointer_size, guint n_threads, ...)
+{
+  g_autoptr(GPtrArray) streams = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
+  va_list arguments;
+
+  va_start(arguments, n_threads);
+  for (GBytes *stream; (stream = va_arg(arguments, GBytes *));)
+    g_ptr_array_add(streams, stream);
+  va_end(arguments);
+  kaira_write_streams(anchor, pointer_size, n_threads, streams);
 }

@@ -13,6 +13,9 @@ extern const char kaira_project[];
 GBytes *kaira_stream_new(const char *host, gint64 inittime, guint pointer_size,
                          const char *records);
 
-/* Writes `anchor` and a .ktt for each of the NULL-terminated streams, which it takes. */
+/* Writes `anchor` and a .ktt for each of the streams. */
+void kaira_write_streams(const char *anchor, guint pointer_size, guint n_threads,
+                         GPtrArray *streams);
+/* The same for NULL-terminated streams, which it takes. */
 void kaira_write(const char *anchor, guint pointer_size, guint n_threads,
                  ...) G_GNUC_NULL_TERMINATED;
