@@ -63,8 +63,8 @@ fill_violation(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells++ = SKEW_TEXT_CELL(to->name);
   cells = put_times(table, skew_table_put_lengths(table, cells, violation->early),
                     violation->effect.event);
-  *cells++ = SKEW_INTEGER_CELL(from->process);
-  *cells = SKEW_INTEGER_CELL(to->process);
+  *cells++ = skew_table_get_process_cell(table, from->process);
+  *cells = skew_table_get_process_cell(table, to->process);
 }
 
 static SkewPlace
@@ -150,7 +150,7 @@ fill_gap(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells++ = SKEW_TEXT_CELL(location->name);
   *cells++ = SKEW_INTEGER_CELL(skew_trace_to_ns(table->trace, gap->added));
   cells = put_times(table, skew_table_put_lengths(table, cells, gap->lengths), gap->start.event);
-  *cells = SKEW_INTEGER_CELL(location->process);
+  *cells = skew_table_get_process_cell(table, location->process);
 }
 
 static SkewPlace

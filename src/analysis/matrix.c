@@ -98,8 +98,8 @@ fill_pair(const SkewTable *table, guint32 row, SkewCell *cells)
   const Pair *pair = (const Pair *)table->rows + row;
   const SkewTrace *trace = table->trace;
 
-  *cells++ = SKEW_INTEGER_CELL(pair->sender);
-  *cells++ = SKEW_INTEGER_CELL(pair->receiver);
+  *cells++ = skew_table_get_process_cell(table, pair->sender);
+  *cells++ = skew_table_get_process_cell(table, pair->receiver);
   *cells++ = SKEW_INTEGER_CELL((gint64)pair->n_messages);
   *cells++ = SKEW_INTEGER_CELL((gint64)pair->bytes);
   cells = skew_table_put_counts(table, cells, pair->violations);

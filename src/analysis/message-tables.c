@@ -42,8 +42,8 @@ fill_message(const SkewTable *table, guint32 row, SkewCell *cells)
   SkewCell sent = skew_table_get_time_cell(table, message->send),
            received = skew_table_get_time_cell(table, message->receive);
 
-  *cells++ = SKEW_INTEGER_CELL(sender->process);
-  *cells++ = SKEW_INTEGER_CELL(receiver->process);
+  *cells++ = skew_table_get_process_cell(table, sender->process);
+  *cells++ = skew_table_get_process_cell(table, receiver->process);
   *cells++ = sent;
   *cells++ = received;
   *cells++ = SKEW_INTEGER_CELL(envelope.tag);
@@ -112,8 +112,10 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
 
   *cells++ = SKEW_TEXT_CELL(unmatched->is_send ? N_("send") : N_("receive"));
   *cells++ = SKEW_TEXT_CELL(location->name);
-  *cells++ = SKEW_INTEGER_CELL(unmatched->is_send ? location->process : route->peer);
-  *cells++ = SKEW_INTEGER_CELL(unmatched->is_send ? route->peer : location->process);
+  *cells++ =
+      skew_table_get_process_cell(table, unmatched->is_send ? location->process : route->peer);
+  *cells++ =
+      skew_table_get_process_cell(table, unmatched->is_send ? route->peer : location->process);
   *cells++ = skew_table_get_time_cell(table, skew_unmatched_table_get_event(table, row));
   *cells++ = SKEW_INTEGER_CELL(route->tag);
   *cells++ = get_bytes_cell(unmatched->endpoint->bytes);

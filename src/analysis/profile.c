@@ -170,7 +170,7 @@ fill_process(const SkewTable *table, guint32 row, SkewCell *cells)
           100);
   cells = skew_table_put_lengths(table, skew_table_put_lengths(table, cells, process->idle),
                                  process->life);
-  *cells++ = SKEW_INTEGER_CELL(row);
+  *cells++ = skew_table_get_process_cell(table, row);
   *cells = SKEW_TEXT_CELL(trace->hosts.at[trace->processes.at[row].host]);
 }
 

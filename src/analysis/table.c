@@ -63,6 +63,12 @@ skew_table_find_column(const SkewTable *table, const char *name)
 }
 
 SkewCell
+skew_table_get_process_cell(const SkewTable *table, guint32 process)
+{
+  return SKEW_INTEGER_CELL(skew_part_get_process_number(&table->trace->part, process));
+}
+
+SkewCell
 skew_table_get_time_cell(const SkewTable *table, SkewEventRef event)
 {
   return SKEW_INTEGER_CELL(

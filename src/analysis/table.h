@@ -107,4 +107,7 @@ guint skew_table_find_column(const SkewTable *table, const char *name);
 /* An event's time as users count it. */
 SkewCell skew_table_get_time_cell(const SkewTable *table, SkewEventRef event);
 
+/* A process's number in the whole trace, of which the table's may be a part. */
+SkewCell skew_table_get_process_cell(const SkewTable *table, guint32 process);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewTable, skew_table_unref)

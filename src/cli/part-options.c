@@ -51,8 +51,11 @@ append_examples(GString *text, const SkewOutline *outline)
                          ngettext("It has %u process and lasts about %s.",
                                   "It has %u processes and lasts about %s.", outline->n_processes),
                          outline->n_processes, duration);
-  if (processes.n_ranges || time.to_ns)
-    g_string_append_printf(text, " %s", _("This much should fit:"));
+  g_string_append_printf(text, " %s",
+                         processes.n_ranges && time.to_ns ? _("Either of these should fit:")
+                         : processes.n_ranges || time.to_ns
+                             ? _("This should fit:")
+                             : _("Even one of its processes may not fit."));
   if (processes.n_ranges)
     g_string_append_printf(text, "\n  --processes %s", list);
   if (time.to_ns)
@@ -67,8 +70,8 @@ skew_offer_parts(GError *refusal, const char *path, const SkewImportOptions *opt
 
   g_string_append_printf(
       text, "\n%s",
-      _("The commands check, compare, table and render, and the window, can read only some "
-        "processes (--processes) or a range of time (--from, --to)."));
+      _("You can check, compare, tabulate, render or view a part of it: some processes\n"
+        "(--processes) or a range of time (--from, --to). Only sync and convert need all of it."));
   if (skew_import_outline(path, options->use, &outline, skew_terminal_get_progress(), NULL))
     append_examples(text, &outline);
   g_free(refusal->message);

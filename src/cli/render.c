@@ -100,8 +100,9 @@ get_range(const SkewSides *sides, const SkewScene *scene)
 
 /* Without --height a picture grows until all fits. */
 static SkewPictureStyle
-fit_height(SkewPictureStyle style, int needed)
+fit_height(const SkewSides *sides, SkewPictureStyle style, int needed)
 {
+  needed += skew_picture_get_footer_height(sides->input.trace);
   if (style.height == NO_HEIGHT)
     style.height = CLAMP(needed, USUAL_HEIGHT, SKEW_PICTURE_MAX_SIZE);
   if (needed > style.height) {
@@ -113,22 +114,13 @@ fit_height(SkewPictureStyle style, int needed)
 }
 
 static char *
-dup_provenance(const SkewSides *sides, gboolean corrected)
+dup_note(const SkewSides *sides, gboolean corrected)
 {
   if (!corrected)
     return g_strdup(sides->input.trace->corrected_by ? _("from a file corrected earlier")
                                                      : _("as recorded"));
   return sides->other ? g_strdup(sides->other->corrected_by)
                       : skew_settings_dup_options(sides->settings);
-}
-
-static char *
-dup_note(const SkewSides *sides, gboolean corrected)
-{
-  const char *part = sides->input.trace->notices.example[SKEW_NOTICE_PART];
-  g_autofree char *provenance = dup_provenance(sides, corrected);
-  g_autofree char *only = part ? g_strdup_printf(_("only %s"), part) : NULL;
-  return only ? g_strjoin(" · ", only, provenance, NULL) : g_steal_pointer(&provenance);
 }
 
 static SkewPicture *
@@ -157,8 +149,8 @@ new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style,
     pane->before = overlay ? skew_scene_ref(before) : NULL;
     pane->note = dup_note(sides, pane->corrected);
   }
-  return skew_picture_new_timeline(timeline,
-                                   fit_height(style, skew_timeline_get_full_height(timeline)));
+  return skew_picture_new_timeline(
+      timeline, fit_height(sides, style, skew_timeline_get_full_height(timeline)));
 }
 
 static SkewPicture *
@@ -178,7 +170,7 @@ new_clocks_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
       {scene, clocks, .range = get_range(sides, scene)}, 0, clocks->clocks.len, clock, delays};
   return delays ? skew_picture_new_clocks(
                       &sheet, sides->correction,
-                      fit_height(style, skew_picture_get_full_clocks_height(&sheet)))
+                      fit_height(sides, style, skew_picture_get_full_clocks_height(&sheet)))
                 : NULL;
 }
 
@@ -188,7 +180,7 @@ new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictur
 {
   g_autoptr(SkewTable) table = listing->make(&sides->scope, skew_terminal_get_progress(), error);
   g_autoptr(SkewChart) chart = table ? skew_chart_new(listing->chart, table, &sides->scope) : NULL;
-  return chart ? skew_picture_new_charts(chart, NULL, NULL, fit_height(style, 0)) : NULL;
+  return chart ? skew_picture_new_charts(chart, NULL, NULL, fit_height(sides, style, 0)) : NULL;
 }
 
 static SkewPicture *

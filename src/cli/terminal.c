@@ -110,9 +110,11 @@ skew_terminal_print_notices(const SkewNotices *notices)
     if (!notices->count[kind])
       continue;
     g_autofree char *count = skew_text_dup_count(notices->count[kind]);
-    fprintf(stderr, "%s: %s (%s): %s\n  %s\n",
-            skew_notice_is_warning(kind) ? _("warning") : _("notice"), skew_notice_get_title(kind),
-            count, notices->example[kind], skew_notice_get_explanation(kind));
+    fprintf(stderr, "%s: %s", skew_notice_is_warning(kind) ? _("warning") : _("notice"),
+            skew_notice_get_title(kind));
+    if (kind != SKEW_NOTICE_PART)
+      fprintf(stderr, " (%s)", count);
+    fprintf(stderr, ": %s\n  %s\n", notices->example[kind], skew_notice_get_explanation(kind));
   }
 }
 

@@ -144,10 +144,15 @@ repair_edges(SkewTrace *trace, guint32 location, gint64 far)
   guint32 second = skip_equal(times, n, 0), last = skip_equal_back(times, n);
   if (second >= last)
     return;
-  if (ABS(times[second] - times[0]) > far &&
+
+  /* The marks at the ends of a range of time are not stamps. */
+  const SkewCut *cut = trace->locations.at[location].cut;
+  gboolean starts_with_mark = cut && cut->n_marks,
+           ends_with_mark = cut && n > cut->n_marks + cut->end - cut->first;
+  if (!starts_with_mark && ABS(times[second] - times[0]) > far &&
       !is_corroborated(trace->original, location, times[0], far))
     replace(trace, location, 0, second, times[second]);
-  if (ABS(times[last] - times[last - 1]) > far &&
+  if (!ends_with_mark && ABS(times[last] - times[last - 1]) > far &&
       !is_corroborated(trace->original, location, times[last], far))
     replace(trace, location, last, n, times[last - 1]);
 }

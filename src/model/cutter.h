@@ -19,7 +19,7 @@ SkewCutter *skew_cutter_new(SkewTrace *trace, const SkewCutRange *windows, const
 void skew_cutter_free(SkewCutter *cutter);
 
 /* For each process of the part, once it has been read. Different ones may be cut in parallel. */
-void skew_cutter_cut_process(SkewCutter *cutter, guint32 process);
+void skew_cutter_cut_process(SkewCutter *cutter, guint32 index);
 
 /* After all of them. */
 void skew_cutter_drop_loose_ends(SkewCutter *cutter);

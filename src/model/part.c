@@ -133,8 +133,9 @@ char *
 skew_part_dup_text(const SkewPart *part, guint32 n_processes)
 {
   g_autofree char *list = skew_part_dup_processes(part), *all = skew_text_dup_count(n_processes);
-  g_autofree char *from = skew_duration_dup_text(part->from_ns),
-                  *to = skew_duration_dup_text(part->to_ns);
+  /* Rounded, the two ends of a short range would read the same. */
+  g_autofree char *from = skew_duration_dup_exact(part->from_ns),
+                  *to = skew_duration_dup_exact(part->to_ns);
   GString *text = g_string_new(NULL);
 
   if (part->n_ranges)

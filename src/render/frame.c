@@ -171,12 +171,14 @@ add_if_shown(const SkewCluster *cluster, gpointer data)
   return --sorting->n_visits_left > 0;
 }
 
-/* Items within `pixels` of each other may come as one. */
+/* Items within `pixels` of each other may come as one. Those in a fold are left out, as they would
+ * pile up at its edges and pass for items of the time beside it. */
 static gboolean
 sort_into_cells(Sorting sorting, int pixels, SkewClusterFunc add)
 {
   while (skew_piece_advance(&sorting.piece))
-    if (!skew_span_index_visit(&sorting.track->index, sorting.piece.range,
+    if (!sorting.piece.is_fold &&
+        !skew_span_index_visit(&sorting.track->index, sorting.piece.range,
                                skew_piece_get_resolution(&sorting.piece, pixels), add, &sorting))
       return FALSE;
   return TRUE;

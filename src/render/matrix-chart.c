@@ -15,6 +15,13 @@
 #define MIN_WIDTH_FOR_TEXT 40
 #define AXIS_WIDTH 36
 
+/* Tables number the processes as the whole trace does. */
+static guint32
+find_process(const SkewTable *table, SkewCell number)
+{
+  return skew_part_count_processes(&table->trace->part, (guint32)number.integer);
+}
+
 void
 skew_prepare_matrix_chart(SkewChart *chart)
 {
@@ -28,8 +35,8 @@ skew_prepare_matrix_chart(SkewChart *chart)
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
     SkewGridCell *cell =
-        &chart->grid[cells[SKEW_MATRIX_SENDER].integer / per_cell * chart->n_columns +
-                     cells[SKEW_MATRIX_RECEIVER].integer / per_cell];
+        &chart->grid[find_process(table, cells[SKEW_MATRIX_SENDER]) / per_cell * chart->n_columns +
+                     find_process(table, cells[SKEW_MATRIX_RECEIVER]) / per_cell];
     gboolean first = cell->row == SKEW_NONE;
 
     if (first || cells[SKEW_MATRIX_FASTEST].integer < cell->ns[SKEW_BEFORE])
@@ -110,7 +117,9 @@ paint_side(SkewCanvas *canvas, const Grid *grid, SkewSide side)
   skew_pen_fill(&canvas->pen, canvas->pen.palette->band, grid->x, grid->y, n * grid->cell_width,
                 n * grid->cell_height);
   for (int i = 0; i < n; i++) {
-    g_autofree char *label = g_strdup_printf("%u", i * chart->processes_per_cell);
+    g_autofree char *label =
+        g_strdup_printf("%u", skew_part_get_process_number(&chart->table->trace->part,
+                                                           i * chart->processes_per_cell));
     if (i % across == 0)
       skew_canvas_write(canvas, label, grid->x + (i + 0.5) * grid->cell_width,
                         grid->y - SKEW_CHART_LINE / 2.0, 0.5, 2 * AXIS_WIDTH);

@@ -7,6 +7,8 @@
 #include <glib/gi18n-lib.h>
 
 #define MIN_CLOCK_HEIGHT 64
+#define FOOTER_HEIGHT 22
+#define FOOTER_MARGIN 10
 /* A gigabyte of them. */
 #define MAX_PIXELS (1 << 28)
 
@@ -14,6 +16,7 @@ struct SkewPicture {
   void (*paint)(const SkewPicture *picture, cairo_t *cr);
   SkewPictureStyle style;
   char *font_family;
+  char *footer; /* NULL for a whole trace */
   SkewTimeline *timeline;
   SkewChart *charts[2];
   SkewClockSheet sheet; /* it borrows the following */
@@ -23,12 +26,40 @@ struct SkewPicture {
 };
 
 static SkewPicture *
-new_picture(void (*paint)(const SkewPicture *picture, cairo_t *cr), SkewPictureStyle style,
-            const char *font_family)
+new_picture(void (*paint)(const SkewPicture *picture, cairo_t *cr), const SkewTrace *trace,
+            SkewPictureStyle style, const char *font_family)
 {
+  const char *part = trace->notices.example[SKEW_NOTICE_PART];
   SkewPicture *picture = g_new(SkewPicture, 1);
+
   *picture = (SkewPicture){paint, style, g_strdup(font_family)};
+  if (part)
+    picture->footer = g_strdup_printf(_("Only a part of the trace is shown: %s"), part);
   return picture;
+}
+
+int
+skew_picture_get_footer_height(const SkewTrace *trace)
+{
+  return skew_part_is_whole(&trace->part) ? 0 : FOOTER_HEIGHT;
+}
+
+static int
+get_view_height(const SkewPicture *picture)
+{
+  return picture->style.height - (picture->footer ? FOOTER_HEIGHT : 0);
+}
+
+static void
+paint_footer(const SkewPicture *picture, cairo_t *cr)
+{
+  g_auto(SkewPen) pen = skew_pen(cr, picture->style.palette, picture->font_family);
+  int top = get_view_height(picture), width = picture->style.width;
+
+  skew_pen_fill(&pen, pen.palette->background, 0, top, width, FOOTER_HEIGHT);
+  skew_pen_fill(&pen, pen.palette->rule, 0, top, width, 1);
+  skew_pen_write(&pen, picture->footer, pen.palette->text, FOOTER_MARGIN, top + FOOTER_HEIGHT / 2.0,
+                 width - 2 * FOOTER_MARGIN);
 }
 
 static void
@@ -40,8 +71,8 @@ paint_timeline(const SkewPicture *picture, cairo_t *cr)
 SkewPicture *
 skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style)
 {
-  SkewPicture *picture = new_picture(paint_timeline, style, NULL);
-  picture->timeline = skew_timeline_new_resized(timeline, style.width, style.height);
+  SkewPicture *picture = new_picture(paint_timeline, timeline->panes[0].scene->trace, style, NULL);
+  picture->timeline = skew_timeline_new_resized(timeline, style.width, get_view_height(picture));
   picture->timeline->palette = style.palette;
   return picture;
 }
@@ -56,7 +87,8 @@ SkewPicture *
 skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
                         SkewPictureStyle style)
 {
-  SkewPicture *picture = new_picture(paint_clocks, style, sheet->frame.font_family);
+  SkewPicture *picture =
+      new_picture(paint_clocks, sheet->frame.scene->trace, style, sheet->frame.font_family);
   SkewClockSheet *own = &picture->sheet;
 
   picture->scene = skew_scene_ref(sheet->frame.scene);
@@ -68,7 +100,7 @@ skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *corre
   own->frame.width = style.width;
 
   own->chart_height = own->delays_height = 0;
-  int room = style.height - skew_clock_sheet_get_height(own),
+  int room = get_view_height(picture) - skew_clock_sheet_get_height(own),
       for_clocks = sheet->delays ? room * 3 / 5 : room;
   own->n_clocks = MAX(MIN(own->n_clocks, (guint32)for_clocks / MIN_CLOCK_HEIGHT), 1);
   own->chart_height = for_clocks / (int)own->n_clocks;
@@ -92,8 +124,8 @@ paint_charts(const SkewPicture *picture, cairo_t *cr)
   int n = picture->charts[1] ? 2 : 1;
 
   for (int i = 0; i < n; i++) {
-    SkewChartView view = {picture->charts[i],       picture->style.palette, picture->font_family,
-                          picture->style.width / n, picture->style.height,  SKEW_NONE};
+    SkewChartView view = {picture->charts[i],       picture->style.palette,   picture->font_family,
+                          picture->style.width / n, get_view_height(picture), SKEW_NONE};
     skew_chart_paint(&view, cr);
     cairo_translate(cr, view.width, 0);
   }
@@ -103,7 +135,8 @@ SkewPicture *
 skew_picture_new_charts(const SkewChart *first, const SkewChart *second, const char *font_family,
                         SkewPictureStyle style)
 {
-  SkewPicture *picture = new_picture(paint_charts, style, font_family);
+  SkewPicture *picture =
+      new_picture(paint_charts, skew_chart_get_table(first)->trace, style, font_family);
   picture->charts[0] = skew_chart_ref(first);
   picture->charts[1] = second ? skew_chart_ref(second) : NULL;
   return picture;
@@ -119,6 +152,7 @@ skew_picture_free(SkewPicture *picture)
   g_clear_pointer(&picture->correction, skew_correction_unref);
   g_clear_pointer(&picture->delays, skew_delays_unref);
   g_free(picture->font_family);
+  g_free(picture->footer);
   g_free(picture);
 }
 
@@ -179,7 +213,11 @@ skew_picture_encode(const SkewPicture *picture, const char *format, int scale, G
   cairo_t *cr = cairo_create(surface);
   skew_color_use(cr, picture->style.palette->background, 1);
   cairo_paint(cr);
+  cairo_save(cr);
   picture->paint(picture, cr);
+  cairo_restore(cr);
+  if (picture->footer)
+    paint_footer(picture, cr);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
 

@@ -29,6 +29,9 @@ SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *se
                                      const char *font_family, SkewPictureStyle style);
 void skew_picture_free(SkewPicture *picture);
 
+/* A picture of a part says so in a last line, which takes this much of its height. */
+int skew_picture_get_footer_height(const SkewTrace *trace);
+
 /* "png", "svg" or "pdf", by the end of `path`. Refusing any other also keeps a slip from replacing
  * a trace. */
 const char *skew_picture_get_format(const char *path, GError **error);

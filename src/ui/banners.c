@@ -83,7 +83,7 @@ static void
 show_part(SkewBanners *self, const SkewTrace *trace)
 {
   const char *part = trace->notices.example[SKEW_NOTICE_PART];
-  /* Translators: %s is such as “processes 0-15 of 64, from 1.00 s to 2.00 s”. */
+  /* Translators: %s is such as “processes 0-15 of 64, from 1s to 2.5s”. */
   g_autofree char *text =
       part ? g_strdup_printf(_("Only a part of the trace is shown: %s"), part) : NULL;
 

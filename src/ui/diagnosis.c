@@ -62,7 +62,9 @@ update(SkewDiagnosis *self, SkewDocument *document)
   gboolean looks_skewed = consistent && clocks && clocks->looks_skewed;
   const char *finding = !consistent    ? get_blame(document)
                         : looks_skewed ? _("The trace is consistent, but a clock looks far off.")
-                                       : _("The trace is consistent and needs no correction.");
+                        : skew_part_is_whole(&original->scene->trace->part)
+                            ? _("The trace is consistent and needs no correction.")
+                            : _("This part is consistent; the rest has not been checked.");
   g_autofree char *faults = dup_faults(original);
   g_autofree char *markup = g_markup_printf_escaped("<b>%s</b> %s", faults, finding);
 

@@ -363,8 +363,12 @@ create_notice(const SkewNotices *notices, SkewNoticeKind kind)
   g_autofree char *count = skew_text_dup_count(notices->count[kind]);
   g_autofree char *example = g_strdup_printf(_("Example: %s"), notices->example[kind]);
   g_autofree char *markup =
-      g_markup_printf_escaped("<b>%s</b> (%s)\n%s\n<small>%s</small>", skew_notice_get_title(kind),
-                              count, skew_notice_get_explanation(kind), example);
+      kind == SKEW_NOTICE_PART
+          ? g_markup_printf_escaped("<b>%s</b>: %s\n%s", skew_notice_get_title(kind),
+                                    notices->example[kind], skew_notice_get_explanation(kind))
+          : g_markup_printf_escaped("<b>%s</b> (%s)\n%s\n<small>%s</small>",
+                                    skew_notice_get_title(kind), count,
+                                    skew_notice_get_explanation(kind), example);
   return g_object_new(GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "xalign", 0.0, "wrap",
                       TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
 }

@@ -420,6 +420,9 @@ skew_document_is_unexported(SkewDocument *self)
 {
   if (!self->asked || self->correction_error || (shows_second(self) && !self->correcting))
     return FALSE;
+  /* A part cannot be exported. */
+  if (!skew_part_is_whole(&self->original->scene->trace->part))
+    return FALSE;
   /* The defaults leave a consistent trace as it is. */
   g_autoptr(SkewSettings) defaults = skew_settings_new();
   if (skew_check_is_consistent(&self->original->figures.check) &&

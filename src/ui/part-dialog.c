@@ -40,7 +40,8 @@ judge_part(SkewPartDialog *self)
   gboolean fits = needed <= self->outline.available;
   g_autofree char *size = g_format_size(needed);
   g_autofree char *verdict = g_strdup_printf(
-      fits ? _("This needs about %s.") : _("This needs about %s, and will hardly fit."), size);
+      fits ? _("This needs about %s.") : _("This needs about %s, and will probably not fit."),
+      size);
 
   gtk_label_set_text(self->verdict, valid ? verdict : error->message);
   gtk_widget_set_css_classes(GTK_WIDGET(self->verdict), (const char *[]){!valid ? "error"
@@ -124,7 +125,7 @@ skew_part_dialog_new(GtkWindow *parent, const char *name, const SkewOutline *out
   g_autofree char *situation = dup_situation(outline), *processes = skew_part_dup_processes(&offer);
   g_autofree char *duration = skew_duration_dup_text(outline->duration_ns);
   g_autofree char *numbers =
-      g_strdup_printf(_("Of 0 to %u, such as 0-3,8"), outline->n_processes - 1);
+      g_strdup_printf(_("Numbers from 0 to %u, such as 0-3,8"), outline->n_processes - 1);
   g_autofree char *length = g_strdup_printf(_("The run lasts about %s"), duration);
 
   self->outline = *outline;

@@ -107,7 +107,9 @@ copy_command(SkewWindow *self, const char *path)
 {
   g_autofree char *command = skew_dup_command_line(skew_window_get_document(self));
   gdk_clipboard_set_text(gtk_widget_get_clipboard(GTK_WIDGET(self)), command);
-  show_toast(self, _("Copied the command line"));
+  show_toast(self, skew_part_is_whole(&get_original(self)->trace->part)
+                       ? _("Copied the command line")
+                       : _("Copied a command line that corrects the whole trace"));
 }
 
 static void

@@ -79,12 +79,16 @@ test_a_trace_that_does_not_fit_is_offered_in_parts(void)
     g_autofree char *command =
         g_strconcat("SKEWSCOPE_MEMORY=900k \"$CLI\" check \"$TRACE\" --json", *line, NULL);
     g_auto(Outcome) part = run(scratch, command);
-    assert_contains(part.err, "Only a part");
+    assert_contains(part.err, "Only a part was read: ");
     g_assert_cmpint(get_number(&part, NULL, "messages"), >, 0);
     g_assert_cmpint(get_number(&part, NULL, "unmatched_receives"), ==, 0);
     n_offers++;
   }
   g_assert_cmpuint(n_offers, ==, 2);
+
+  g_auto(Outcome) hopeless = run(scratch, "SKEWSCOPE_MEMORY=1k \"$CLI\" sync \"$TRACE\" -o a.kth");
+  assert_contains(hopeless.err, "sync and convert need all of it");
+  assert_contains(hopeless.err, "may not fit");
 }
 
 static void
@@ -300,6 +304,31 @@ test_help_lists_every_correction_option(void)
     assert_contains(outcome.out, options[i]);
 }
 
+static void
+test_tables_of_a_part_number_processes_as_the_whole_does(void)
+{
+  static const char *const columns[][2] = {{"messages", "sender"},   {"messages", "receiver"},
+                                           {"matrix", "sender"},     {"matrix", "receiver"},
+                                           {"violations", "sender"}, {"violations", "receiver"},
+                                           {"gaps", "process"},      {"utilization", "process"}};
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  for (guint i = 0; i < G_N_ELEMENTS(columns); i++) {
+    g_autofree char *command =
+        g_strdup_printf("\"$CLI\" table %s \"$TRACE\" --processes 5-6 --logical slc --align none "
+                        "--gap-min 0 --gap-percent 0 --json",
+                        columns[i][0]);
+    g_auto(Outcome) table = run(scratch, command);
+    JsonArray *rows = json_node_get_array(table.json);
+    g_assert_cmpuint(json_array_get_length(rows), >, 0);
+    for (guint row = 0; row < json_array_get_length(rows); row++) {
+      gint64 process =
+          json_object_get_int_member(json_array_get_object_element(rows, row), columns[i][1]);
+      g_assert_true(process == 5 || process == 6);
+    }
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -317,5 +346,6 @@ main(int argc, char **argv)
   ADD_TEST(tables_come_as_csv_or_json);
   ADD_TEST(bad_usage_fails_with_the_cause);
   ADD_TEST(help_lists_every_correction_option);
+  ADD_TEST(tables_of_a_part_number_processes_as_the_whole_does);
   return g_test_run();
 }

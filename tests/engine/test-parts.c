@@ -468,6 +468,30 @@ test_the_tightest_limit_is_the_headroom(void)
   }
 }
 
+static void
+test_a_range_may_start_and_end_in_a_long_wait(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run.kth");
+  kaira_write(path, 8, 1,
+              kaira_stream_new("a", 0, 8,
+                               "S 0 0, T 10 7, X 20, T 30 7, X 40, T 86400000000000 7, "
+                               "X 86400000000010, T 86400000000020 7, X 86400000000030, "
+                               "T 172800000000000 7, X 172800000000010"),
+              NULL);
+  g_auto(Loaded) part = load(path, parse(NULL, "12h", "36h"));
+
+  g_assert_cmpuint(part.trace->notices.count[SKEW_NOTICE_ABSURD_TIME], ==, 0);
+  g_assert_cmpint(part.trace->original->end - part.trace->original->start, ==, DAY_NS);
+}
+
+static void
+test_a_short_range_is_named_exactly(void)
+{
+  SkewPart part = parse("2", "100.2s", "100.4s");
+  assert_text(skew_part_dup_text(&part, 8), "process 2 of 8, from 100.2s to 100.4s");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -480,5 +504,7 @@ main(int argc, char **argv)
   ADD_TEST(lists_of_processes_are_merged_or_refused);
   ADD_TEST(an_archive_is_refused_only_if_it_does_not_fit);
   ADD_TEST(the_tightest_limit_is_the_headroom);
+  ADD_TEST(a_range_may_start_and_end_in_a_long_wait);
+  ADD_TEST(a_short_range_is_named_exactly);
   return g_test_run();
 }

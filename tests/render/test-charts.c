@@ -120,6 +120,34 @@ test_a_picture_has_the_format_and_size_that_were_asked(void)
   g_assert_true(g_str_has_prefix(g_bytes_get_data(pdf, NULL), "%PDF-"));
 }
 
+static GBytes *
+encode_matrix(const Run *run)
+{
+  SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, NULL);
+  g_autoptr(SkewChart) chart = new_chart(skew_listing_find("matrix"), &scope);
+  SkewChartView view = {chart, skew_palette_get(FALSE), NULL, 280, 220, SKEW_NONE};
+  g_autoptr(SkewPicture) picture =
+      skew_picture_new_charts(chart, NULL, NULL, (SkewPictureStyle){400, 240, view.palette});
+
+  g_assert_cmpuint(skew_chart_find_row(&view, 210, 90), ==, 0);
+  return skew_picture_encode(picture, "png", 1, NULL);
+}
+
+static void
+test_a_picture_of_a_part_says_so(void)
+{
+  g_autoptr(Run) run = run_new_sketch("a/0: 1 send 1\nb/1: 5 recv 0");
+  g_autoptr(GBytes) whole = encode_matrix(run);
+
+  g_assert_true(skew_part_parse(&run->trace->part, "4,9", NULL, NULL, NULL));
+  g_autoptr(GBytes) renumbered = encode_matrix(run);
+  skew_notices_add(&run->trace->notices, SKEW_NOTICE_PART, 1, "processes 4,9 of 10");
+  g_autoptr(GBytes) named = encode_matrix(run);
+
+  g_assert_false(g_bytes_equal(whole, renumbered));
+  g_assert_false(g_bytes_equal(renumbered, named));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -128,5 +156,6 @@ main(int argc, char **argv)
   ADD_TEST(the_bins_of_a_histogram_run_from_left_to_right);
   ADD_TEST(charts_cope_with_any_size_and_any_number_of_rows);
   ADD_TEST(a_picture_has_the_format_and_size_that_were_asked);
+  ADD_TEST(a_picture_of_a_part_says_so);
   return g_test_run();
 }

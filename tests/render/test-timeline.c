@@ -1,7 +1,9 @@
 #include "model/duration.h"
+#include "model/recorder.h"
 #include "render/arrows.h"
 #include "render/caption.h"
 #include "render/marks.h"
+#include "render/overview.h"
 #include "render/ruler.h"
 #include "render/slices.h"
 #include "render/tooltip.h"
@@ -36,9 +38,8 @@ paint(View *view, SkewRange range)
 
 /* Takes `gaps`. */
 static View
-show(const char *sketch, SkewGaps *gaps)
+show_run(const Run *run, SkewGaps *gaps)
 {
-  g_autoptr(Run) run = run_new_sketch(sketch);
   const SkewTrace *trace = run->trace;
   View view = {skew_scene_new(trace, run->causality, trace->original, gaps, NULL, NULL)};
   view.timeline = (SkewTimeline){
@@ -51,6 +52,14 @@ show(const char *sketch, SkewGaps *gaps)
   };
   paint(&view, (SkewRange){0, skew_scene_get_duration(view.scene)});
   return view;
+}
+
+/* Takes `gaps`. */
+static View
+show(const char *sketch, SkewGaps *gaps)
+{
+  g_autoptr(Run) run = run_new_sketch(sketch);
+  return show_run(run, gaps);
 }
 
 /* For traces too long to type: a line of the sketch for each process, then NULL. */
@@ -329,6 +338,103 @@ test_the_badge_tells_the_timing(void)
   g_assert_cmphex(get_pixel(&view, x, y), ==, view.timeline.palette->corrected);
 }
 
+/* Process 0 sends to 1 every 10 ns, and the message `early` arrives 1 ns before it left. */
+static Run *
+run_new_stream(gint64 n_messages, gint64 early)
+{
+  g_autoptr(SkewBuilder) builder = skew_builder_new("stream", "sketch");
+  guint32 communicator = skew_builder_add_communicator(builder, NULL, FALSE);
+  SkewRecorder sender, receiver;
+
+  for (int i = 0; i < 2; i++) {
+    skew_builder_add_process(builder, NULL, skew_builder_add_host(builder, "node"));
+    skew_builder_add_location(builder, NULL, SKEW_LOCATION_THREAD);
+  }
+  skew_builder_begin_events(builder);
+  skew_recorder_init(&sender, builder, 0);
+  skew_recorder_init(&receiver, builder, 1);
+  for (gint64 i = 0; i < n_messages; i++) {
+    skew_recorder_add_event(&sender, 10 * i, SKEW_EVENT_SEND);
+    skew_recorder_add_send(&sender, (SkewRoute){1, communicator}, 8);
+    skew_recorder_add_event(&receiver, 10 * i + (i == early ? -1 : 5), SKEW_EVENT_RECEIVE);
+    skew_recorder_add_receive(&receiver, (SkewRoute){0, communicator}, 8);
+  }
+  skew_recorder_finish(&sender);
+  skew_recorder_finish(&receiver);
+  return run_new(skew_builder_finish(builder, NULL));
+}
+
+/* Replaces the view's picture. */
+static void
+paint_overview(View *view)
+{
+  g_autoptr(SkewTour) tour =
+      skew_tour_new(SKEW_TOUR_VIOLATIONS, view->scene, view->scene, NULL, NULL, NULL);
+  g_autofree SkewFaultDensity *faults = g_new0(SkewFaultDensity, 1);
+  g_autofree SkewDensity *events = g_new0(SkewDensity, 1);
+  SkewRange whole = skew_range_of_run(skew_scene_get_duration(view->scene));
+  cairo_t *cr = cairo_create(view->picture);
+  SkewPen pen = skew_pen(cr, view->timeline.palette, NULL);
+
+  skew_density_add_tour(&faults->violations, tour, view->scene);
+  skew_density_add_events(events, view->scene);
+  skew_pen_fill(&pen, pen.palette->background, 0, 0, view->timeline.width, HEIGHT);
+  cairo_translate(cr, 0, LANES_TOP);
+  /* A narrow viewport, as its tint would change the mark's colour. */
+  skew_overview_paint(
+      &(SkewOverview){
+          {{"", faults}}, 1, events, whole, {0, 1}, SKEW_TIMELINE_GUTTER, view->timeline.width},
+      &pen);
+  skew_pen_clear(&pen);
+  cairo_destroy(cr);
+}
+
+static int
+count_red_pixels(const View *view, int left, int right, int height)
+{
+  int count = 0;
+  for (int y = 0; y < height; y++)
+    for (int x = left; x < right; x++)
+      count += get_pixel(view, x, y) == view->timeline.palette->violation;
+  return count;
+}
+
+static void
+assert_one_mark(const View *view, int x, int height)
+{
+  int in_mark = count_red_pixels(view, x - 15, x + 15, height);
+  g_assert_cmpint(in_mark, >, 20);
+  g_assert_cmpint(count_red_pixels(view, 0, AXIS_WIDTH, height), ==, in_mark);
+}
+
+static void
+test_one_violation_shows_among_millions(void)
+{
+  const gint64 n_messages = g_test_thorough() ? 10000000 : 2000000;
+  g_autoptr(Run) run = run_new_stream(n_messages, n_messages * 2 / 5 + 1);
+  g_auto(View) view = show_run(run, NULL);
+
+  g_assert_cmpuint(view.scene->violations->len, ==, 1);
+  assert_one_mark(&view, AXIS_WIDTH * 2 / 5, skew_timeline_get_lane_room(HEIGHT, 1));
+  paint_overview(&view);
+  assert_one_mark(&view, AXIS_WIDTH * 2 / 5, SKEW_OVERVIEW_HEIGHT);
+}
+
+/* The upper of two panes folds away events that the lower one does not show. */
+static void
+test_violations_within_a_break_have_no_marks(void)
+{
+  g_auto(View) view = show("node/0: 0 event, 101 send 1, 150 send 1, 900 send 1, 9000 send 1\n"
+                           "node/1: 100 recv 0, 110 recv 0, 800 recv 0, 8000 recv 0",
+                           NULL);
+  SkewAxis axis = {.scene = view.scene, .range = {0, 8100}, .folds = {1, 20, {{100, 8000}}}};
+  SkewFrame frame = skew_frame_of_axis(&axis, view.timeline.lanes, AXIS_WIDTH, 0, HEIGHT);
+  g_auto(SkewMarks) marks = skew_marks(&frame);
+
+  g_assert_cmpuint(marks.marks.len, ==, 2);
+  g_assert_cmpuint(marks.marks.at[0].count + marks.marks.at[1].count, ==, 2);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -346,5 +452,9 @@ main(int argc, char **argv)
   g_test_add_func("/timeline/scrolls-through-thousands-of-lanes",
                   test_scrolls_through_thousands_of_lanes);
   g_test_add_func("/timeline/the-badge-tells-the-timing", test_the_badge_tells_the_timing);
+  g_test_add_func("/timeline/one-violation-shows-among-millions",
+                  test_one_violation_shows_among_millions);
+  g_test_add_func("/timeline/violations-within-a-break-have-no-marks",
+                  test_violations_within_a_break_have_no_marks);
   return g_test_run();
 }

@@ -246,7 +246,7 @@ open_part(const Driver *driver, const char *processes, const char *to)
 {
   gtk_editable_set_text(find_in_part_dialog("part-processes", GTK_TYPE_ENTRY), processes);
   gtk_editable_set_text(find_in_part_dialog("part-to", GTK_TYPE_ENTRY), to);
-  g_signal_emit_by_name(find_in_part_dialog("part-accept", GTK_TYPE_BUTTON), "clicked");
+  g_signal_emit_by_name(find_in_part_dialog("_Open", GTK_TYPE_BUTTON), "clicked");
   driver_settle(driver);
 }
 
@@ -261,7 +261,7 @@ test_a_trace_that_does_not_fit_opens_in_part(Driver *driver)
   gtk_editable_set_text(find_in_part_dialog("part-processes", GTK_TYPE_ENTRY), "0-8");
   assert_contains(gtk_label_get_text(find_in_part_dialog("part-verdict", GTK_TYPE_LABEL)),
                   "no process 8");
-  g_assert_false(gtk_widget_get_sensitive(find_in_part_dialog("part-accept", GTK_TYPE_BUTTON)));
+  g_assert_false(gtk_widget_get_sensitive(find_in_part_dialog("_Open", GTK_TYPE_BUTTON)));
 
   open_part(driver, "0-6", "");
   assert_contains(gtk_label_get_text(find_in_part_dialog("part-situation", GTK_TYPE_LABEL)),
@@ -269,10 +269,18 @@ test_a_trace_that_does_not_fit_opens_in_part(Driver *driver)
   open_part(driver, "2-3", "");
   assert_contains(driver_read_label(driver, "part"), "processes 2-3 of 8");
   g_assert_false(is_shown(driver, "damage"));
+  assert_contains(driver_read_label(driver, "diagnosis"), "This part is consistent");
+
+  driver_run(driver, "align-drift", NULL);
+  driver_run(driver, "correct", NULL);
+  g_assert_false(skew_document_is_unexported(driver->document));
+  driver_run(driver, "copy-command", NULL);
+  g_autofree char *shown = driver_dup_text(driver->window);
+  assert_contains(shown, "corrects the whole trace");
 
   driver_run(driver, "choose-trace-target", NULL);
   assert_contains(adw_message_dialog_get_body(driver_get_alert()), "cannot be written");
-  driver_answer(driver, "Close");
+  driver_answer(driver, "_Close");
 
   g_unsetenv("SKEWSCOPE_MEMORY");
   driver_run(driver, "change-part", NULL);
