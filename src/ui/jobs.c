@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#define WORKER_NICENESS 5
+#define WORKER_NICENESS 10
 
 typedef struct {
   const SkewJobKind *kind;
