@@ -16,6 +16,8 @@
 #define MAX_POLISHES 6
 /* Where a line fails on more of the bounds than this, the line is to blame. */
 #define MAX_CONTRADICTING_SHARE 0.03
+#define MANY_EDGES 256
+#define MAX_CHANCE_SHARE 0.1
 
 /* Which bounds are tightest depends on the estimate, so each fit gathers them anew. */
 static void
@@ -53,6 +55,19 @@ static gboolean
 is_explained(const SkewFit *fit)
 {
   return !count_violations(fit) && !skew_fit_is_strained(fit, 0.1);
+}
+
+/* Among thousands of links some always seem to have a floor, and the search for the steps that
+ * would explain their strain is long and finds only false ones. */
+static gboolean
+has_chance_floors(const SkewFit *fit)
+{
+  guint32 n_pressed = 0;
+
+  for (guint32 i = 0; i < fit->edges.len; i++)
+    n_pressed += fit->edges.at[i].pressed;
+  return fit->edges.len > MANY_EDGES && n_pressed < MAX_CHANCE_SHARE * fit->edges.len &&
+         !count_violations(fit) && skew_fit_is_strained(fit, 0.1);
 }
 
 static void
@@ -166,12 +181,12 @@ skew_fit_estimate(SkewFit *fit, SkewAlign align)
     settle_steps(fit);
   guess(fit, n_knots);
   refit(fit, n_knots, SKEW_AIM_CENTRE);
-  if (automatic && !is_explained(fit)) {
-    search_steps(fit);
-  } else if (!automatic && skew_fit_is_strained(fit, 0.9)) {
+  if (has_chance_floors(fit) || (!automatic && skew_fit_is_strained(fit, 0.9))) {
     fit->slow_floors = TRUE;
     refit(fit, n_knots, SKEW_AIM_CENTRE);
   }
+  if (automatic && !is_explained(fit))
+    search_steps(fit);
 
   guint32 n_violations = count_violations(fit);
   if (n_violations && (automatic || are_few(fit, n_violations)))

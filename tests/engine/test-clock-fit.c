@@ -329,6 +329,20 @@ test_many_clocks_meet_at_hubs(void)
   assert_true_run(&trial);
 }
 
+/* In this short run a few of the 600 links seem to have a floor in one direction only. */
+static void
+test_chance_floors_make_no_steps(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(101);
+  Run *run = run_new_simulated(random, (Simulation){PATTERN_HALO, 300, 2, 45, MS});
+  g_autofree FaultyClock *faults = dup_faulty_clocks(random, FAULT_DRIFT, 300);
+  g_auto(Trial) trial = try_clocks(run, faults, "");
+
+  assert_true_run(&trial);
+  for (guint32 i = 0; i < trial.correction->clocks->clocks.len; i++)
+    g_assert_cmpuint(trial.correction->clocks->clocks.at[i].steps.len, ==, 0);
+}
+
 static char *
 dup_summary(const Trial *trial)
 {
@@ -393,6 +407,7 @@ main(int argc, char **argv)
   ADD_TEST(kairas_barriers_alone_align_the_clocks);
   ADD_TEST(contradictory_messages_are_named_and_drag_no_clock);
   ADD_TEST(many_clocks_meet_at_hubs);
+  ADD_TEST(chance_floors_make_no_steps);
   ADD_TEST(the_summary_blames_the_clock_that_differs_from_most);
   ADD_TEST(a_sentence_sums_a_clock_up);
   return g_test_run();
