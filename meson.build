@@ -12,8 +12,11 @@ i18n = import('i18n')
 config = configuration_data()
 config.set_quoted('APP_ID', app_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
-config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
-config.set_quoted('PKGDATADIR', get_option('prefix') / get_option('datadir') / 'skewscope')
+config.set10('HAVE_GUI', get_option('gui'))
+config.set_quoted('PREFIX', get_option('prefix'))
+foreach folder : ['bindir', 'datadir', 'localedir']
+  config.set_quoted(folder.to_upper(), get_option(folder))
+endforeach
 
 # The versions are Debian 12's, so that one source builds there and on current GNOME.
 add_project_arguments(
@@ -49,8 +52,29 @@ includes = include_directories('.', 'src')
 m_dep = cc.find_library('m', required: false)
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
-otf2_dep = dependency('otf2', version: '>= 3.0', include_type: 'system')
-pangocairo_dep = dependency('pangocairo', include_type: 'system')
+pangocairo_dep = dependency('pangocairo',
+  required: get_option('gui') ? true : get_option('pictures'),
+  include_type: 'system',
+)
+config.set10('HAVE_PICTURES', pangocairo_dep.found())
+
+# A cluster's module often puts only otf2-config on the PATH.
+otf2_dep = dependency('otf2', version: '>= 3.0', required: false, include_type: 'system')
+if not otf2_dep.found()
+  otf2_config = find_program('otf2-config', required: false)
+  assert(otf2_config.found(), 'OTF2 3.0 or later is needed, and neither pkg-config nor an otf2-config on the PATH has it')
+  otf2_says = {}
+  foreach question : ['version', 'cppflags', 'ldflags', 'libs']
+    otf2_says += {question: run_command(otf2_config, '--' + question, check: true).stdout().split()}
+  endforeach
+  assert(otf2_says['version'][-1].version_compare('>= 3.0'),
+    'OTF2 3.0 or later is needed, and otf2-config has ' + otf2_says['version'][-1],
+  )
+  otf2_dep = declare_dependency(
+    compile_args: otf2_says['cppflags'],
+    link_args: otf2_says['ldflags'] + otf2_says['libs'],
+  )
+endif
 
 # SuiteSparse has had pkg-config files only since version 7.
 cxsparse_dep = dependency('CXSparse', required: false, include_type: 'system')
@@ -62,9 +86,12 @@ config.set_quoted('CXSPARSE_HEADER',
 )
 configure_file(output: 'config.h', configuration: config)
 
-if get_option('gui')
-  subdir('data')
-endif
+install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc' / 'skewscope')
+install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'skewscope')
+
+subdir('data')
 subdir('src')
 subdir('po')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

@@ -17,6 +17,7 @@ support_dep = declare_dependency(
     'support/kaira-files.c',
     'support/otf2-files.c',
     'support/program.c',
+    'support/shell.c',
     'support/simulation.c',
     'support/sketch.c',
     c_args: test_args,
@@ -29,7 +30,10 @@ support_dep = declare_dependency(
 
 subdir('engine')
 subdir('fuzz')
-subdir('render')
+subdir('packaging')
+if pangocairo_dep.found()
+  subdir('render')
+endif
 if get_option('gui')
   subdir('ui')
 endif

@@ -2,6 +2,7 @@
 #include "cli/terminal.h"
 #include "config.h"
 #include "model/error.h"
+#include "model/installation.h"
 #include "model/memory.h"
 
 #include <errno.h>
@@ -75,13 +76,10 @@ int
 main(int argc, char **argv)
 {
   skew_memory_tune();
-  setlocale(LC_ALL, "");
+  skew_installation_translate();
   /* Batch jobs often have no locale, in which "1.5µs" could not be read. */
   if (g_str_equal(nl_langinfo(CODESET), "ANSI_X3.4-1968"))
     setlocale(LC_CTYPE, "C.UTF-8");
-  bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
   g_set_print_handler(print_utf8);
 
   if (argc < 2) {

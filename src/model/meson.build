@@ -13,6 +13,7 @@ model_sources = files(
   'error.c',
   'headroom.c',
   'index-map.c',
+  'installation.c',
   'lengths.c',
   'memory.c',
   'notices.c',

@@ -1,19 +1,14 @@
-#include "config.h"
-
+#include "model/installation.h"
 #include "model/memory.h"
 #include "ui/application.h"
 
 #include <glib/gi18n.h>
-#include <locale.h>
 
 int
 main(int argc, char **argv)
 {
   skew_memory_tune();
-  setlocale(LC_ALL, "");
-  bindtextdomain(GETTEXT_PACKAGE, LOCALEDIR);
-  bind_textdomain_codeset(GETTEXT_PACKAGE, "UTF-8");
-  textdomain(GETTEXT_PACKAGE);
+  skew_installation_translate();
   g_set_application_name(_("Skewscope"));
 
   g_autoptr(SkewApplication) application = skew_application_new();

@@ -3,6 +3,7 @@ adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'syste
 
 ui_resources = import('gnome').compile_resources('skewscope-resources', 'skewscope.gresource.xml',
   c_name: 'skew',
+  source_dir: ['.', '../../data/icons'],
 )
 
 ui_deps = [engine_dep, render_dep, gtk_dep, adwaita_dep]

@@ -2,26 +2,16 @@
 
 #include "ui/preferences.h"
 
-/* Programs in a build tree lie two levels down, and its data in "data". NULL outside one. */
-static char *
-dup_build_data(void)
-{
-  g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
-  if (!program)
-    return NULL;
-  g_autofree char *top = g_canonicalize_filename("../../..", program);
-  g_autofree char *mark = g_build_filename(top, "meson-info", NULL);
-  return g_file_test(mark, G_FILE_TEST_IS_DIR) ? g_build_filename(top, "data", NULL) : NULL;
-}
+#include "model/installation.h"
 
 static GSettingsSchema *
 find_schema(void)
 {
   GSettingsSchemaSource *system = g_settings_schema_source_get_default();
-  g_autofree char *build = dup_build_data();
+  g_autofree char *folder = skew_installation_dup_folder(SKEW_FOLDER_SCHEMAS);
   /* Our own comes first, since another version's may lack keys. */
-  g_autoptr(GSettingsSchemaSource) own = g_settings_schema_source_new_from_directory(
-      build ? build : PKGDATADIR "/../glib-2.0/schemas", system, FALSE, NULL);
+  g_autoptr(GSettingsSchemaSource) own =
+      g_settings_schema_source_new_from_directory(folder, system, FALSE, NULL);
   GSettingsSchemaSource *source = own ? own : system;
   return source ? g_settings_schema_source_lookup(source, APP_ID, TRUE) : NULL;
 }
@@ -52,7 +42,7 @@ skew_preferences_watch(const char *key, void (*changed)(gpointer object), gpoint
 char *
 skew_dup_example_path(const char *name)
 {
-  g_autofree char *build = dup_build_data();
-  g_autofree char *path = g_build_filename(build ? build : PKGDATADIR, "examples", name, NULL);
+  g_autofree char *data = skew_installation_dup_folder(SKEW_FOLDER_DATA);
+  g_autofree char *path = g_build_filename(data, "examples", name, NULL);
   return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }

@@ -15,4 +15,8 @@
     <file>welcome-page.ui</file>
     <file>window.ui</file>
   </gresource>
+  <gresource prefix="/io/github/skewscope/Skewscope/icons/scalable/apps">
+    <file>io.github.skewscope.Skewscope.svg</file>
+    <file>io.github.skewscope.Skewscope-symbolic.svg</file>
+  </gresource>
 </gresources>

@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 
 #define N_REPEATS 5
-#define N_WINDOW_REPEATS 3
+#define MAX_WINDOW_RUNS 3
 
 static const char *generator, *cli, *window_speed;
 
@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
   const char *name, *pattern, *n_hosts, *n_per_host, *n_rounds;
   gboolean has_yardstick; /* otf2-print takes gigabytes for thousands of locations */
-  gboolean has_window;
+  guint n_window_runs;
 } Recipe;
 
 typedef struct {
@@ -98,22 +98,22 @@ static double
 get_figure(char **outputs, const char *key)
 {
   g_autofree char *start = g_strdup_printf("\n%s ", key);
-  double values[N_WINDOW_REPEATS];
+  double values[MAX_WINDOW_RUNS] = {0};
 
-  for (guint i = 0; i < N_WINDOW_REPEATS; i++) {
+  for (guint i = 0; outputs[i]; i++) {
     const char *line = strstr(outputs[i], start);
     g_assert_nonnull(line);
     values[i] = g_ascii_strtod(line + strlen(start), NULL);
   }
-  return get_median(values, N_WINDOW_REPEATS);
+  return get_median(values, g_strv_length(outputs));
 }
 
 static WindowCost
-measure_window(const char *path)
+measure_window(const char *path, guint n_runs)
 {
-  g_auto(GStrv) outputs = g_new0(char *, N_WINDOW_REPEATS + 1);
+  g_auto(GStrv) outputs = g_new0(char *, n_runs + 1);
 
-  for (guint i = 0; i < N_WINDOW_REPEATS; i++)
+  for (guint i = 0; i < n_runs; i++)
     outputs[i] = dup_output((const char *[]){"xvfb-run", "-a", "-s", "-screen 0 1920x1080x24",
                                              "dbus-run-session", "--", window_speed, path, NULL});
   return (WindowCost){get_figure(outputs, "first_timeline_s"),
@@ -151,8 +151,8 @@ measure(Recipe recipe)
   result.yardstick = get_median(reading, N_REPEATS);
   result.check.seconds = get_median(checking, N_REPEATS);
   result.sync.seconds = get_median(correcting, N_REPEATS);
-  if (recipe.has_window && window_speed)
-    result.window = measure_window(path);
+  if (recipe.n_window_runs && window_speed)
+    result.window = measure_window(path, recipe.n_window_runs);
   return result;
 }
 
@@ -168,19 +168,20 @@ print_figure(const char *format, double value, double target)
 static void
 print_relative(const Result *result, Cost cost, double yardsticks, double bytes)
 {
+  g_print(" ");
   print_figure("%.2f Y", cost.seconds / result->yardstick, yardsticks);
   print_figure(", %.1f bytes", cost.bytes / result->n_events, bytes);
-  g_print(" | ");
+  g_print(" |");
 }
 
 static void
 print_command_line(const Result pair[2])
 {
   g_print("| Y | | %.2f s | %.2f s |\n", pair[0].yardstick, pair[1].yardstick);
-  g_print("| `check` | 0.7 Y, 32 bytes an event | ");
+  g_print("| `check` | 0.7 Y, 32 bytes an event |");
   for (guint i = 0; i < 2; i++)
     print_relative(&pair[i], pair[i].check, 0.7, 32);
-  g_print("\n| `sync` | 2.5 Y, 48 bytes an event | ");
+  g_print("\n| `sync` | 2.5 Y, 48 bytes an event |");
   for (guint i = 0; i < 2; i++)
     print_relative(&pair[i], pair[i].sync, 2.5, 48);
   g_print("\n");
@@ -262,8 +263,9 @@ main(int argc, char **argv)
 
   g_print("| Work, at 10 million events on 64 processes unless said | Target | Messages | "
           "Collectives |\n|---|---|---|---|\n");
-  Result small[] = {measure((Recipe){"run.otf2", "stencil", "32", "2", "8492", TRUE, TRUE}),
-                    measure((Recipe){"run.otf2", "collectives", "32", "2", "26042", TRUE, TRUE})};
+  Result small[] = {
+      measure((Recipe){"run.otf2", "stencil", "32", "2", "8492", TRUE, MAX_WINDOW_RUNS}),
+      measure((Recipe){"run.otf2", "collectives", "32", "2", "26042", TRUE, MAX_WINDOW_RUNS})};
   print_command_line(small);
   if (window_speed)
     print_window(small);
@@ -281,8 +283,8 @@ main(int argc, char **argv)
             r->sync.seconds);
   PRINT_ROW(wide, "The same: memory", "%.0f MB", 500, r->sync.bytes / 1e6);
 
-  Result large[] = {measure((Recipe){"run.otf2", "stencil", "32", "2", "84920", FALSE, TRUE}),
-                    measure((Recipe){"run.otf2", "collectives", "32", "2", "260420", FALSE, TRUE})};
+  Result large[] = {measure((Recipe){"run.otf2", "stencil", "32", "2", "84920", FALSE, 1}),
+                    measure((Recipe){"run.otf2", "collectives", "32", "2", "260420", FALSE, 1})};
   print_growth(small, large);
   return 0;
 }

@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "support/files.h"
 #include "support/testing.h"
 
@@ -119,12 +121,16 @@ test_a_part_is_compared_and_painted_but_not_written(void)
 
   g_auto(Outcome) compared = run(
       scratch, "\"$CLI\" sync \"$TRACE\" -o all.kth >report && "
-               "\"$CLI\" render \"$TRACE\" all.kth --processes 2-5 -o part.svg && "
+
                "\"$CLI\" compare \"$TRACE\" all.kth --processes 1-6 --from 10ms --to 90ms --json");
   g_assert_cmpint(compared.status, ==, 0);
   g_assert_cmpint(get_number(&compared, "before", "message_violations"), >, 0);
   g_assert_cmpint(get_number(&compared, "after", "message_violations"), ==, 0);
   g_assert_cmpint(get_number(&compared, "after", "backward_steps"), ==, 0);
+
+  g_auto(Outcome) painted =
+      run(scratch, "\"$CLI\" render \"$TRACE\" all.kth --processes 2-5 -o part.svg");
+  g_assert_cmpint(painted.status, ==, HAVE_PICTURES ? 0 : 2);
 }
 
 /* The true offsets are those of half a second before the first event. */
@@ -340,7 +346,8 @@ main(int argc, char **argv)
   ADD_TEST(sync_explains_the_clocks_of_the_example);
   ADD_TEST(tables_follow_the_correction_options);
   ADD_TEST(a_second_file_is_the_side_after);
-  ADD_TEST(render_paints_without_a_display);
+  if (HAVE_PICTURES)
+    ADD_TEST(render_paints_without_a_display);
   ADD_TEST(sync_gives_a_trace_that_checks_and_compares);
   ADD_TEST(violations_that_remain_are_no_failure);
   ADD_TEST(tables_come_as_csv_or_json);

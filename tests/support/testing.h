@@ -19,8 +19,9 @@
 #define assert_contains(text, part)                                                                \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    g_assert_nonnull(text);                                                                        \
-    if (!g_strstr_len(text, -1, part))                                                             \
-      g_assert_cmpstr(text, ==, part);                                                             \
+    const char *whole_ = (text), *part_ = (part);                                                  \
+    g_assert_nonnull(whole_);                                                                      \
+    if (!g_strstr_len(whole_, -1, part_))                                                          \
+      g_assert_cmpstr(whole_, ==, part_);                                                          \
   }                                                                                                \
   G_STMT_END
