@@ -4,9 +4,10 @@ driver_lib = static_library('driver', 'driver.c',
 )
 
 foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'panel', 'selecting', 'tables-page', 'timeline-view', 'window']
-  test(name, find_program('xvfb-run'),
+  # xvfb-run is looked up as the test runs, since building does not need it.
+  test(name, find_program('env'),
     args: [
-      '-a', 'dbus-run-session', '--',
+      'xvfb-run', '-a', 'dbus-run-session', '--',
       executable('test-' + name, 'test-' + name + '.c',
         include_directories: includes,
         link_with: driver_lib,
