@@ -51,6 +51,7 @@ endif
 includes = include_directories('.', 'src')
 m_dep = cc.find_library('m', required: false)
 gio_dep = dependency('gio-2.0', version: '>= 2.74', include_type: 'system')
+sqlite_dep = dependency('sqlite3', version: '>= 3.34', include_type: 'system')
 json_dep = dependency('json-glib-1.0', include_type: 'system')
 pangocairo_dep = dependency('pangocairo',
   required: get_option('gui') ? true : get_option('pictures'),
@@ -90,8 +91,8 @@ install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc' 
 install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'skewscope')
 
 subdir('data')
-subdir('src')
 subdir('po')
+subdir('src')
 if get_option('tests')
   subdir('tests')
 endif

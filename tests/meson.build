@@ -17,6 +17,7 @@ support_dep = declare_dependency(
     'support/kaira-files.c',
     'support/otf2-files.c',
     'support/program.c',
+    'support/queries.c',
     'support/shell.c',
     'support/simulation.c',
     'support/sketch.c',

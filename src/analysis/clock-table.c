@@ -1,6 +1,7 @@
 #include "analysis/clock-table.h"
 
 #include "analysis/clock-text.h"
+#include "model/plain-locale.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -73,7 +74,8 @@ static void
 fill_row(const SkewTable *table, const SkewClocks *clocks, guint32 index, SkewCell *cells)
 {
   const SkewClock *clock = &clocks->clocks.at[index];
-  g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
+  g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+ g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
 
   *cells++ = keep_text(table, clock->name);
   *cells++ = SKEW_TEXT_CELL(table->trace->hosts.at[clock->host]);

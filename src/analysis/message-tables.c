@@ -3,14 +3,14 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static SkewCell
-get_bytes_cell(guint64 bytes)
+SkewCell
+skew_get_bytes_cell(guint64 bytes)
 {
   return bytes > G_MAXINT64 ? (SkewCell){0} : SKEW_INTEGER_CELL(bytes);
 }
 
-static SkewCell
-get_communicator_cell(const SkewTrace *trace, guint32 communicator)
+SkewCell
+skew_get_communicator_cell(const SkewTrace *trace, guint32 communicator)
 {
   return communicator == SKEW_NONE ? (SkewCell){0}
                                    : SKEW_TEXT_CELL(trace->communicators.at[communicator].name);
@@ -47,10 +47,10 @@ fill_message(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells++ = sent;
   *cells++ = received;
   *cells++ = SKEW_INTEGER_CELL(envelope.tag);
-  *cells++ = get_bytes_cell(envelope.sent_bytes);
-  *cells++ = get_bytes_cell(envelope.received_bytes);
+  *cells++ = skew_get_bytes_cell(envelope.sent_bytes);
+  *cells++ = skew_get_bytes_cell(envelope.received_bytes);
   *cells++ = SKEW_INTEGER_CELL(received.integer - sent.integer);
-  *cells++ = get_communicator_cell(table->trace, envelope.communicator);
+  *cells++ = skew_get_communicator_cell(table->trace, envelope.communicator);
   *cells++ = SKEW_TEXT_CELL(sender->name);
   *cells++ = SKEW_TEXT_CELL(receiver->name);
   *cells = SKEW_INTEGER_CELL(index < table->causality->n_ambiguous);
@@ -118,8 +118,8 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
       skew_table_get_process_cell(table, unmatched->is_send ? route->peer : location->process);
   *cells++ = skew_table_get_time_cell(table, skew_unmatched_table_get_event(table, row));
   *cells++ = SKEW_INTEGER_CELL(route->tag);
-  *cells++ = get_bytes_cell(unmatched->endpoint->bytes);
-  *cells = get_communicator_cell(table->trace, route->communicator);
+  *cells++ = skew_get_bytes_cell(unmatched->endpoint->bytes);
+  *cells = skew_get_communicator_cell(table->trace, route->communicator);
 }
 
 static SkewPlace

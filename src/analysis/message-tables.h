@@ -16,3 +16,7 @@ SkewEventRef skew_unmatched_table_get_event(const SkewTable *table, guint32 row)
 
 /* The same two on the leading side, for what touches the stretch. */
 SkewTableMaker skew_messages_table_new_in, skew_unmatched_table_new_in;
+
+/* Empty for SKEW_UNKNOWN_BYTES, and for SKEW_NONE. */
+SkewCell skew_get_bytes_cell(guint64 bytes);
+SkewCell skew_get_communicator_cell(const SkewTrace *trace, guint32 communicator);

@@ -50,7 +50,7 @@ get_key(const SkewCell *cell, SkewColumnType type)
 {
   if (skew_column_holds_text(type))
     return GPOINTER_TO_SIZE(cell->text);
-  if (type != SKEW_COLUMN_REAL)
+  if (!skew_column_holds_real(type))
     return (guint64)cell->integer ^ SIGN_BIT;
   guint64 bits;
   double real = cell->real == 0 ? 0 : cell->real; /* not the negative zero */

@@ -9,7 +9,8 @@
 #include <math.h>
 #include <string.h>
 
-#define ROWS_PER_WRITE 1024
+#define ROWS_PER_REPORT 1024
+#define BYTES_PER_WRITE (64 << 10)
 
 static void
 append_csv_text(GString *out, const char *text)
@@ -29,64 +30,104 @@ append_csv_text(GString *out, const char *text)
   g_string_append(out, quoted ? "\"" : "");
 }
 
+void
+skew_cell_format_number(SkewCell cell, SkewColumnType type, char text[G_ASCII_DTOSTR_BUF_SIZE])
+{
+  if (!skew_column_holds_real(type))
+    g_snprintf(text, G_ASCII_DTOSTR_BUF_SIZE, "%" G_GINT64_FORMAT, cell.integer);
+  else
+    g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, type == SKEW_COLUMN_REAL ? "%.9g" : "%.15g", cell.real);
+  if (type == SKEW_COLUMN_PRECISE && g_ascii_strtod(text, NULL) != cell.real)
+    g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, cell.real);
+}
+
 static void
 append_cell(GString *out, SkewCell cell, SkewColumnType type, SkewTableSyntax syntax)
 {
   char number[G_ASCII_DTOSTR_BUF_SIZE];
 
-  if (!cell.filled || (type == SKEW_COLUMN_REAL && !isfinite(cell.real))) {
+  if (!cell.filled || (skew_column_holds_real(type) && !isfinite(cell.real))) {
     g_string_append(out, syntax == SKEW_TABLE_JSON ? "null" : "");
   } else if (skew_column_holds_text(type)) {
     (syntax == SKEW_TABLE_JSON ? skew_text_append_json : append_csv_text)(out, cell.text);
-  } else if (type == SKEW_COLUMN_REAL) {
-    g_string_append(out, g_ascii_formatd(number, sizeof number, "%.9g", cell.real));
   } else {
-    g_snprintf(number, sizeof number, "%" G_GINT64_FORMAT, cell.integer);
+    skew_cell_format_number(cell, type, number);
     g_string_append(out, number);
   }
 }
 
-static void
-append_row(GString *out, const SkewTable *table, guint32 row, SkewCell *cells,
-           SkewTableSyntax syntax)
+SkewRowWriter
+skew_row_writer(const SkewColumn *columns, guint n_columns, SkewTableSyntax syntax, GOutputStream *stream)
 {
-  skew_table_get_row(table, row, cells);
-  if (syntax == SKEW_TABLE_JSON)
-    g_string_append(out, row ? ",\n  {" : "\n  {");
-  for (guint i = 0; i < table->n_columns; i++) {
-    if (syntax == SKEW_TABLE_JSON)
-      g_string_append_printf(out, "%s\"%s\": ", i ? ", " : "", table->columns[i].name);
-    else if (i)
-      g_string_append_c(out, ',');
-    append_cell(out, cells[i], table->columns[i].type, syntax);
+  GString *out = g_string_new(syntax == SKEW_TABLE_JSON ? "[" : "");
+
+  for (guint i = 0; syntax == SKEW_TABLE_CSV && i < n_columns; i++) {
+    append_csv_text(out, columns[i].name);
+    g_string_append_c(out, i + 1 < n_columns ? ',' : '\n');
   }
-  g_string_append_c(out, syntax == SKEW_TABLE_JSON ? '}' : '\n');
+  return (SkewRowWriter){columns, n_columns, syntax, stream, out};
+}
+
+static gboolean
+flush(SkewRowWriter *writer, GError **error)
+{
+  gboolean written = g_output_stream_write_all(writer->stream, writer->pending->str,
+                                               writer->pending->len, NULL, NULL, error);
+  g_string_truncate(writer->pending, 0);
+  return written;
+}
+
+gboolean
+skew_row_writer_add(SkewRowWriter *writer, const SkewCell *cells, GError **error)
+{
+  gboolean json = writer->syntax == SKEW_TABLE_JSON;
+  GString *out = writer->pending;
+
+  if (json)
+    g_string_append(out, writer->has_rows ? ",\n  {" : "\n  {");
+  for (guint i = 0; i < writer->n_columns; i++) {
+    if (i)
+      g_string_append(out, json ? ", " : ",");
+    if (json) {
+      skew_text_append_json(out, writer->columns[i].name);
+      g_string_append(out, ": ");
+    }
+    append_cell(out, cells[i], writer->columns[i].type, writer->syntax);
+  }
+  g_string_append_c(out, json ? '}' : '\n');
+  writer->has_rows = TRUE;
+  return out->len < BYTES_PER_WRITE || flush(writer, error);
+}
+
+gboolean
+skew_row_writer_finish(SkewRowWriter *writer, GError **error)
+{
+  if (writer->syntax == SKEW_TABLE_JSON)
+    g_string_append(writer->pending, "\n]\n");
+  return flush(writer, error);
+}
+
+void
+skew_row_writer_clear(SkewRowWriter *writer)
+{
+  g_string_free(writer->pending, TRUE);
 }
 
 gboolean
 skew_table_write(const SkewTable *table, SkewTableSyntax syntax, GOutputStream *stream,
                  SkewProgress *progress, GError **error)
 {
-  g_autoptr(GString) out = g_string_new(syntax == SKEW_TABLE_JSON ? "[" : "");
+  g_auto(SkewRowWriter) writer = skew_row_writer(table->columns, table->n_columns, syntax, stream);
   g_autofree SkewCell *cells = g_new(SkewCell, table->n_columns);
-
-  for (guint i = 0; syntax == SKEW_TABLE_CSV && i < table->n_columns; i++)
-    g_string_append_printf(out, "%s%c", table->columns[i].name,
-                           i + 1 < table->n_columns ? ',' : '\n');
 
   skew_progress_begin(progress, _("Writing the table"), table->n_rows);
   for (guint32 row = 0; row < table->n_rows; row++) {
-    append_row(out, table, row, cells, syntax);
-    if ((row + 1) % ROWS_PER_WRITE)
-      continue;
-    if (!g_output_stream_write_all(stream, out->str, out->len, NULL, NULL, error) ||
-        !skew_progress_advance(progress, ROWS_PER_WRITE, error))
+    skew_table_get_row(table, row, cells);
+    if (!skew_row_writer_add(&writer, cells, error) ||
+        ((row + 1) % ROWS_PER_REPORT == 0 && !skew_progress_advance(progress, ROWS_PER_REPORT, error)))
       return FALSE;
-    g_string_truncate(out, 0);
   }
-  if (syntax == SKEW_TABLE_JSON)
-    g_string_append(out, "\n]\n");
-  return g_output_stream_write_all(stream, out->str, out->len, NULL, NULL, error);
+  return skew_row_writer_finish(&writer, error);
 }
 
 gboolean

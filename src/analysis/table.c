@@ -1,6 +1,13 @@
 #include "analysis/table.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
+
+const char *
+skew_column_get_title(const SkewColumn *column)
+{
+  return column->title ? _(column->title) : column->name;
+}
 
 SkewTable *
 skew_table_new(const SkewColumn *columns, guint n_columns, const SkewTrace *trace,

@@ -11,7 +11,14 @@ typedef enum {
   SKEW_COLUMN_TEXT,
   SKEW_COLUMN_TERM,   /* a text of ours, which only the window translates */
   SKEW_COLUMN_MOMENT, /* nanoseconds from the start, which people want to the last digit */
+SKEW_COLUMN_PRECISE, /* a real of any size, which keeps all its digits */
 } SkewColumnType;
+
+static inline gboolean
+skew_column_holds_real(SkewColumnType type)
+{
+  return type == SKEW_COLUMN_REAL || type == SKEW_COLUMN_PRECISE;
+}
 
 static inline gboolean
 skew_column_holds_text(SkewColumnType type)
@@ -22,8 +29,11 @@ skew_column_holds_text(SkewColumnType type)
 typedef struct {
   const char *name; /* in CSV and JSON; it never changes */
   SkewColumnType type;
-  const char *title; /* to be translated with _() */
+  const char *title; /* to be translated with _(); NULL if the name is all there is */
 } SkewColumn;
+
+/* For people. */
+const char *skew_column_get_title(const SkewColumn *column);
 
 /* Zeroed, a cell is empty. */
 typedef struct {

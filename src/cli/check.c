@@ -1,7 +1,17 @@
 #include "cli/command.h"
 #include "cli/report.h"
+#include "model/plain-locale.h"
 
 #include <glib/gi18n.h>
+
+static void
+add_part(SkewReport *report, const SkewTrace *trace, gboolean json)
+{
+  g_autoptr(SkewPlainLocale) plain = json ? skew_plain_locale_enter() : NULL;
+  g_autofree char *text = skew_part_is_whole(&trace->part) ? NULL : skew_part_dup_text(&trace->part, trace->n_whole_processes);
+
+  skew_report_add_text(report, "part", _("Part"), text);
+}
 
 SkewExit
 skew_command_check(GStrv *arguments, GError **error)
@@ -29,7 +39,7 @@ skew_command_check(GStrv *arguments, GError **error)
   g_autoptr(SkewReport) report = skew_report_new(json);
 
   skew_report_add_text(report, "trace", _("Trace"), trace->path);
-  skew_report_add_text(report, "part", _("Part"), trace->notices.example[SKEW_NOTICE_PART]);
+  add_part(report, trace, json);
   skew_report_add_text(report, "format", NULL, trace->format);
   skew_report_add_text(report, "creator", _("Recorded by"), trace->creator);
   skew_report_add_text(report, "corrected_by", _("Corrected by"), trace->corrected_by);

@@ -2,6 +2,7 @@
 
 #include "analysis/clock-table.h"
 #include "analysis/clock-text.h"
+#include "model/plain-locale.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>
@@ -37,8 +38,12 @@ new_rows(const SkewTable *table)
 }
 
 static JsonObject *
-new_fit_object(const SkewClocks *clocks, const char *summary, GStrv caveats)
+new_fit_object(const SkewTrace *trace, const SkewCorrection *correction)
 {
+const SkewClocks *clocks = correction->clocks;
+g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+g_autofree char *summary = skew_clocks_dup_summary(clocks, trace, correction->timing);
+g_auto(GStrv) caveats = skew_clocks_dup_caveats(clocks, trace);
   JsonObject *fit = json_object_new();
   JsonArray *texts = json_array_new();
 
@@ -105,7 +110,7 @@ skew_report_add_clocks(SkewReport *report, const SkewTrace *trace, const SkewCau
   g_auto(GStrv) caveats = skew_clocks_dup_caveats(clocks, trace);
 
   json_object_set_object_member(skew_report_get_json(report), "fit",
-                                new_fit_object(clocks, summary, caveats));
+                                new_fit_object(trace, correction));
   json_object_set_array_member(skew_report_get_json(report), "clocks", new_rows(table));
   if (!clocks->applied || clocks->clocks.len > MAX_CLOCKS_IN_TEXT)
     skew_report_add_sentence(report, summary);

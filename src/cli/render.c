@@ -228,7 +228,7 @@ skew_command_render(GStrv *arguments, GError **error)
       entries);
   g_auto(SkewSides) sides = {0};
 
-  skew_sides_add_options(&sides, context);
+  skew_sides_add_options(&sides, context, TRUE);
   if (!skew_command_parse(context, arguments, 1, 2, error) || !check_options(&options, error))
     return SKEW_EXIT_FAILED;
   g_autoptr(SkewPicture) picture = new_picture(&sides, &options, *arguments + 1, error);

@@ -22,7 +22,7 @@ typedef struct {
 } SkewSides;
 
 /* Initializes `sides`, which parsing then changes. */
-void skew_sides_add_options(SkewSides *sides, GOptionContext *context);
+void skew_sides_add_options(SkewSides *sides, GOptionContext *context, gboolean with_region);
 
 /* Whether the options ask for a correction. */
 gboolean skew_sides_want_correction(const SkewSides *sides);

@@ -68,7 +68,7 @@ skew_command_table(GStrv *arguments, GError **error)
       list, entries);
   g_auto(SkewSides) sides = {0};
 
-  skew_sides_add_options(&sides, context);
+  skew_sides_add_options(&sides, context, TRUE);
   sides.input.use = SKEW_USE_CORRECT;
   if (!skew_command_parse(context, arguments, 2, 3, error))
     return SKEW_EXIT_FAILED;

@@ -1,6 +1,6 @@
 #include "import/import.h"
 
-#include "import/input-file.h"
+#include "model/input-file.h"
 #include "import/readers.h"
 #include "model/error.h"
 

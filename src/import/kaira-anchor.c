@@ -1,8 +1,9 @@
 #include "import/kaira-anchor.h"
 
-#include "import/input-file.h"
+#include "model/input-file.h"
 #include "model/builder.h"
 #include "model/error.h"
+#include "model/text.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -17,22 +18,11 @@
 static char *
 dup_as_utf8(GBytes *bytes, const char *path, SkewNotices *notices)
 {
-  gsize length;
-  const char *data = g_bytes_get_data(bytes, &length);
+  gboolean assumed;
+  char *text = skew_text_dup_decoded(bytes, &assumed);
 
-  if (length >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0))
-    return g_convert(data, length, "UTF-8", "UTF-16", NULL, NULL, NULL);
-  if (length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) {
-    data += 3;
-    length -= 3;
-  }
-  /* Old Windows tools end a text with Ctrl+Z. */
-  if (length && data[length - 1] == '\x1a')
-    length--;
-  if (g_utf8_validate(data, length, NULL))
-    return g_strndup(data, length);
-  skew_notices_add(notices, SKEW_NOTICE_ASSUMED_ENCODING, 1, "%s", path);
-  return g_convert(data, length, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+  skew_notices_add(notices, SKEW_NOTICE_ASSUMED_ENCODING, assumed, "%s", path);
+  return text;
 }
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Reads Kaira's tracelogs: .kth with its .ktt files, and .kst. */
-#include "import/input-file.h"
+#include "model/input-file.h"
 #include "import/kaira-anchor.h"
 #include "import/kaira-events.h"
 #include "import/loading.h"

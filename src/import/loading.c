@@ -69,7 +69,8 @@ choose_part(SkewTrace *trace, const SkewImportOptions *options, GError **error)
   if (skew_part_count_processes(part, trace->processes.len) == trace->processes.len)
     part->n_ranges = 0;
 
-  g_autofree char *text = skew_part_dup_text(part, trace->processes.len);
+  trace->n_whole_processes = trace->processes.len;
+ g_autofree char *text = skew_part_dup_text(part, trace->processes.len);
   skew_notices_add(&trace->notices, SKEW_NOTICE_PART, !skew_part_is_whole(part), "%s", text);
   return TRUE;
 }

@@ -1,7 +1,6 @@
 import_sources = files(
   'estimate.c',
   'import.c',
-  'input-file.c',
   'kaira-anchor.c',
   'kaira-events.c',
   'kaira-net.c',

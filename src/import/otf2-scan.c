@@ -1,6 +1,6 @@
 #include "import/otf2-scan.h"
 
-#include "import/input-file.h"
+#include "model/input-file.h"
 #include "model/error.h"
 
 #include <glib/gi18n.h>

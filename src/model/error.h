@@ -21,6 +21,7 @@ typedef enum {
   SKEW_ERROR_WRITE,
   SKEW_ERROR_NO_MEMORY, /* a smaller part may fit */
   SKEW_ERROR_NO_SUCH_PART,
+  SKEW_ERROR_BAD_QUERY,
 } SkewError;
 
 GQuark skew_error_quark(void);

@@ -60,3 +60,29 @@ skew_text_append_json(GString *out, const char *text)
   }
   g_string_append_c(out, '"');
 }
+
+char *
+skew_text_dup_decoded(GBytes *bytes, gboolean *assumed)
+{
+  gsize length, n_written = 0;
+  const char *data = g_bytes_get_data(bytes, &length);
+  gboolean is_wide =
+      length >= 2 && (memcmp(data, "\xff\xfe", 2) == 0 || memcmp(data, "\xfe\xff", 2) == 0);
+
+  if (length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) {
+    data += 3;
+    length -= 3;
+  }
+  /* Old Windows tools end a text with Ctrl+Z. */
+  if (!is_wide && length && data[length - 1] == '\x1a')
+    length--;
+
+  gboolean is_utf8 = !is_wide && (!length || g_utf8_validate_len(data, length, NULL));
+  if (assumed)
+    *assumed = !is_wide && !is_utf8;
+  if (is_utf8)
+    return length ? g_strndup(data, length) : g_strdup("");
+  g_autofree char *text = g_convert(data, (gssize)length, "UTF-8", is_wide ? "UTF-16" : "WINDOWS-1252",
+                                    NULL, &n_written, NULL);
+  return text && strlen(text) == n_written ? g_steal_pointer(&text) : NULL;
+}

@@ -123,28 +123,37 @@ skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
   return low;
 }
 
+static const struct {
+  const char *name, *title;
+} operations[] = {
+[SKEW_OPERATION_BARRIER] = {"barrier", N_("Barrier")},
+[SKEW_OPERATION_BROADCAST] = {"bcast", N_("Broadcast")},
+[SKEW_OPERATION_SCATTER] = {"scatter", N_("Scatter")},
+[SKEW_OPERATION_GATHER] = {"gather", N_("Gather")},
+[SKEW_OPERATION_REDUCE] = {"reduce", N_("Reduce")},
+[SKEW_OPERATION_ALLGATHER] = {"allgather", N_("Allgather")},
+[SKEW_OPERATION_ALLREDUCE] = {"allreduce", N_("Allreduce")},
+[SKEW_OPERATION_ALLTOALL] = {"alltoall", N_("Alltoall")},
+[SKEW_OPERATION_REDUCE_SCATTER] = {"reduce_scatter", N_("Reduce-scatter")},
+[SKEW_OPERATION_SCAN] = {"scan", N_("Scan")},
+[SKEW_OPERATION_OTHER] = {"other", N_("Collective")},
+[SKEW_OPERATION_NET_BARRIER] = {"barrier", N_("Barrier")},
+[SKEW_OPERATION_NET_ALLGATHER] = {"allgather", N_("Allgather")},
+[SKEW_OPERATION_FORK] = {"fork", N_("Fork")},
+[SKEW_OPERATION_JOIN] = {"join", N_("Join")},
+[SKEW_OPERATION_TEAM_BARRIER] = {"thread_barrier", N_("Thread barrier")},
+[SKEW_OPERATION_THREAD_CREATE] = {"thread_create", N_("Thread creation")},
+[SKEW_OPERATION_THREAD_WAIT] = {"thread_wait", N_("Wait for a thread")},
+};
+
+const char *
+skew_operation_get_name(SkewOperation operation)
+{
+  return operations[operation].name;
+}
+
 const char *
 skew_operation_get_title(SkewOperation operation)
 {
-  static const char *const titles[] = {
-      [SKEW_OPERATION_BARRIER] = N_("Barrier"),
-      [SKEW_OPERATION_BROADCAST] = N_("Broadcast"),
-      [SKEW_OPERATION_SCATTER] = N_("Scatter"),
-      [SKEW_OPERATION_GATHER] = N_("Gather"),
-      [SKEW_OPERATION_REDUCE] = N_("Reduce"),
-      [SKEW_OPERATION_ALLGATHER] = N_("Allgather"),
-      [SKEW_OPERATION_ALLREDUCE] = N_("Allreduce"),
-      [SKEW_OPERATION_ALLTOALL] = N_("Alltoall"),
-      [SKEW_OPERATION_REDUCE_SCATTER] = N_("Reduce-scatter"),
-      [SKEW_OPERATION_SCAN] = N_("Scan"),
-      [SKEW_OPERATION_OTHER] = N_("Collective"),
-      [SKEW_OPERATION_NET_BARRIER] = N_("Barrier"),
-      [SKEW_OPERATION_NET_ALLGATHER] = N_("Allgather"),
-      [SKEW_OPERATION_FORK] = N_("Fork"),
-      [SKEW_OPERATION_JOIN] = N_("Join"),
-      [SKEW_OPERATION_TEAM_BARRIER] = N_("Thread barrier"),
-      [SKEW_OPERATION_THREAD_CREATE] = N_("Thread creation"),
-      [SKEW_OPERATION_THREAD_WAIT] = N_("Wait for a thread"),
-  };
-  return _(titles[operation]);
+  return _(operations[operation].title);
 }

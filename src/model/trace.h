@@ -181,7 +181,8 @@ typedef struct {
   gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
   gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
   SkewPart part;                 /* what was read of it */
-  guint64 ticks_per_second;
+  guint32 n_whole_processes; /* those of the whole, if that was only a part */
+ guint64 ticks_per_second;
   guint64 n_events;
   SkewNames hosts; /* unique; a host's processes need not be neighbours */
   SKEW_VECTOR(SkewProcess) processes;
@@ -208,6 +209,8 @@ char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
 /* The first of `endpoints` whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
 
+/* As queries spell it; it never changes. */
+const char *skew_operation_get_name(SkewOperation operation);
 /* Translated. */
 const char *skew_operation_get_title(SkewOperation operation);
 

@@ -14,11 +14,13 @@ foreach name : [
   'guarantees',
   'kaira',
   'logical-clock',
+  'metrics',
   'model',
   'moves',
   'otf2',
   'otf2-records',
   'parts',
+  'queries',
   'tables',
 ]
   test(name,

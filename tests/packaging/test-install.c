@@ -22,7 +22,8 @@ test_the_command_line_corrects_the_installed_example(void)
                                      "\"$PREFIX/" BINDIR "/skewscope-cli\" check fixed.otf2"),
                   "The trace is consistent.");
   assert_installed(DATADIR "/bash-completion/completions/skewscope-cli");
-  assert_installed(DATADIR "/doc/skewscope/docs/command-line.md");
+  assert_installed(LOCALEDIR "/cs/LC_MESSAGES/skewscope.mo");
+ assert_installed(DATADIR "/doc/skewscope/docs/command-line.md");
   assert_contains(shell_get(scratch, "find \"$PREFIX\" -name '*.1'"), "man1/skewscope-cli.1");
 }
 

@@ -2,6 +2,7 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <unistd.h>
 #include <string.h>
 
 Scratch *
@@ -80,6 +81,9 @@ file_write(const char *path, const void *data, gssize length)
   g_autofree char *folder = g_path_get_dirname(path);
 
   g_assert_no_errno(g_mkdir_with_parents(folder, 0777));
+  /* Written in place, some versions of GLib leave the rest of a longer file. */
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    g_assert_no_errno(truncate(path, 0));
   g_file_set_contents_full(path, data ? data : "", length, G_FILE_SET_CONTENTS_NONE, 0666, &error);
   g_assert_no_error(error);
 }

@@ -1,4 +1,4 @@
-#include "import/input-file.h"
+#include "model/input-file.h"
 
 #include "model/error.h"
 

@@ -1,0 +1,31 @@
+/* A private SQLite database in memory that sees a source, and lets its statements do nothing but
+ * read. It belongs to one thread at a time. */
+#pragma once
+
+#include "query/source.h"
+
+#include <sqlite3.h>
+
+typedef struct {
+  sqlite3 *database;
+  SkewQuerySource *source;
+  SkewProgress *progress;
+  gboolean trusts; /* set it while a statement of our own is compiled or run */
+} SkewConnection;
+
+SkewConnection *skew_connection_new(const SkewQuerySource *source, SkewProgress *progress,
+                                    GError **error);
+/* Its statements must have been finalized. */
+void skew_connection_free(SkewConnection *connection);
+
+/* Sets `error` from the last call that failed. Returns FALSE. */
+gboolean skew_connection_fail(const SkewConnection *connection, GError **error);
+/* The same for a statement that would do more than read. */
+gboolean skew_connection_refuse(GError **error);
+
+/* Runs a statement to its end, and keeps its rows as a table. */
+gboolean skew_connection_store(SkewConnection *connection, sqlite3_stmt *statement,
+                               const char *name, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewConnection, skew_connection_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(sqlite3_stmt, sqlite3_finalize)

@@ -1,0 +1,28 @@
+query_sources = files(
+  'arguments.c',
+  'connection.c',
+  'derived-relations.c',
+  'messages-relation.c',
+  'metric-file.c',
+  'metric-library.c',
+  'metric.c',
+  'query.c',
+  'reading.c',
+  'recorded-relations.c',
+  'relation.c',
+  'result.c',
+  'scan.c',
+  'shipped-metrics.c',
+  'slices-relation.c',
+  'source.c',
+  'sql-text.c',
+  'virtual-table.c',
+  'whereabouts.c',
+)
+query_deps = [analysis_dep, sqlite_dep]
+
+query_dep = declare_dependency(
+  link_with: static_library('query', query_sources, include_directories: includes, dependencies: query_deps),
+  include_directories: includes,
+  dependencies: query_deps,
+)

@@ -1,0 +1,108 @@
+/* `messages`. Its first path goes over each location's sends, and its second over the receives. */
+#include "analysis/message-tables.h"
+#include "query/relation.h"
+
+#include <glib/gi18n.h>
+
+enum { BY_SENDER, BY_RECEIVER };
+
+enum {
+  SENDER, RECEIVER, SENT, RECEIVED, TAG, SENT_BYTES, RECEIVED_BYTES, DELAY, COMMUNICATOR,
+  SENDER_NAME, RECEIVER_NAME, AMBIGUOUS, FROM, TO
+};
+
+static const SkewRelationColumn columns[] = {
+    [SENDER] = {"sender", SKEW_COLUMN_INTEGER, N_("The sending process"), {SKEW_COURSE_PROCESS}},
+    [RECEIVER] = {"receiver", SKEW_COLUMN_INTEGER, N_("The receiving process"),
+                  {[BY_RECEIVER] = SKEW_COURSE_PROCESS}},
+    [SENT] = {"send_ns", SKEW_COLUMN_MOMENT, N_("When it was sent"), {SKEW_COURSE_TIME}},
+    [RECEIVED] = {"receive_ns", SKEW_COLUMN_MOMENT, N_("When it was received"),
+                  {[BY_RECEIVER] = SKEW_COURSE_TIME}},
+    [TAG] = {"tag", SKEW_COLUMN_INTEGER, N_("Its tag")},
+    [SENT_BYTES] = {"sent_bytes", SKEW_COLUMN_INTEGER, N_("Its size at the sender")},
+    [RECEIVED_BYTES] = {"received_bytes", SKEW_COLUMN_INTEGER, N_("Its size at the receiver")},
+    [DELAY] = {"delay_ns", SKEW_COLUMN_NANOSECONDS, N_("From its send to its receive")},
+    [COMMUNICATOR] = {"communicator", SKEW_COLUMN_TEXT, N_("The communicator’s name")},
+    [SENDER_NAME] = {"sender_location", SKEW_COLUMN_TEXT, N_("The sending location’s name"),
+                     {SKEW_COURSE_CONSTANT}},
+    [RECEIVER_NAME] = {"receiver_location", SKEW_COLUMN_TEXT, N_("The receiving location’s name"),
+                       {[BY_RECEIVER] = SKEW_COURSE_CONSTANT}},
+    [AMBIGUOUS] = {"ambiguous", SKEW_COLUMN_INTEGER, N_("1 if its pairing is only the likeliest")},
+    [FROM] = {"from_location", SKEW_COLUMN_INTEGER, N_("The sending location’s number"),
+              {SKEW_COURSE_LOCATION}, TRUE},
+    [TO] = {"to_location", SKEW_COLUMN_INTEGER, N_("The receiving location’s number"),
+            {[BY_RECEIVER] = SKEW_COURSE_LOCATION}, TRUE},
+};
+
+static const SkewEndpoints *
+get_endpoints(const SkewQuerySource *source, const SkewRun *run)
+{
+  const SkewLocation *location = &source->trace->locations.at[run->location];
+  return run->path == BY_SENDER ? &location->sends : &location->receives;
+}
+
+static void
+add_runs(const SkewQuerySource *source, SkewRun blank, SkewRuns *runs)
+{
+  skew_runs_add(runs, blank, 0, get_endpoints(source, &blank)->len);
+}
+
+static gint64
+identify(const SkewQuerySource *source, const SkewRun *run, guint32 item)
+{
+  const SkewPairing *pairing = &source->causality->pairing[run->location];
+  guint32 message = (run->path == BY_SENDER ? pairing->of_send : pairing->of_receive)[item];
+  return message == SKEW_NONE ? -1 : (gint64)message;
+}
+
+static SkewCell
+get_from_envelope(const SkewTrace *trace, const SkewMessage *message, guint column)
+{
+  SkewEnvelope envelope = skew_message_get_envelope(message, trace);
+
+  return column == TAG              ? SKEW_INTEGER_CELL(envelope.tag)
+         : column == SENT_BYTES     ? skew_get_bytes_cell(envelope.sent_bytes)
+         : column == RECEIVED_BYTES ? skew_get_bytes_cell(envelope.received_bytes)
+                                    : skew_get_communicator_cell(trace, envelope.communicator);
+}
+
+static SkewCell
+get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column)
+{
+  const SkewTrace *trace = source->trace;
+  const SkewEndpoint *endpoint = &get_endpoints(source, run)->at[item];
+  gint64 index = identify(source, run, item);
+  SkewEventRef own = {run->location, endpoint->event};
+  SkewMessage message = index < 0 ? (SkewMessage){own, own} : source->causality->messages[index];
+  SkewEventRef end = column == SENDER || column == SENT || column == SENDER_NAME || column == FROM
+                         ? message.send
+                         : message.receive;
+
+  switch (column) {
+  case SENDER:
+  case RECEIVER:
+    return SKEW_INTEGER_CELL(skew_query_source_get_process(source, end.location));
+  case SENT:
+  case RECEIVED:
+    return SKEW_INTEGER_CELL(skew_query_source_get_ns(source, end.location, end.event));
+  case SENDER_NAME:
+  case RECEIVER_NAME:
+    return SKEW_TEXT_CELL(trace->locations.at[end.location].name);
+  case FROM:
+  case TO:
+    return SKEW_INTEGER_CELL(end.location);
+  case DELAY:
+    return SKEW_INTEGER_CELL(skew_query_source_get_ns(source, end.location, end.event) -
+                             skew_query_source_get_ns(source, message.send.location, message.send.event));
+  case AMBIGUOUS:
+    return SKEW_INTEGER_CELL(index < source->causality->n_ambiguous);
+  default:
+    return column == SENT_BYTES && run->path == BY_SENDER
+               ? skew_get_bytes_cell(endpoint->bytes)
+               : get_from_envelope(trace, &message, column);
+  }
+}
+
+const SkewRelation skew_messages_relation = {
+    "messages", N_("Each paired message"), columns, G_N_ELEMENTS(columns), add_runs, get, identify,
+    .has_second_path = TRUE};

@@ -1,0 +1,95 @@
+/* The tables that SQL sees. A relation's rows lie in *runs*, each of one location and in the order
+ * of its events. Its columns say how they behave along a run, which is all that constraints and
+ * sorting need to be pushed down. Constant; any thread. */
+#pragma once
+
+#include "query/source.h"
+
+/* A message can be reached from its sender or from its receiver. */
+#define SKEW_MAX_PATHS 2
+
+typedef enum {
+  SKEW_COURSE_ANY,
+  SKEW_COURSE_LOCATION, /* the index of the run's location */
+  SKEW_COURSE_PROCESS,  /* the number of its process */
+  SKEW_COURSE_CONSTANT,
+  SKEW_COURSE_COUNTING, /* it ascends */
+  SKEW_COURSE_TIME,     /* it ascends unless the timing steps back */
+  SKEW_COURSE_END_TIME, /* likewise, and unless the run's items nest */
+} SkewCourse;
+
+typedef struct {
+  const char *name; /* it never changes */
+  SkewColumnType type;
+  const char *description; /* to be translated with _() */
+  SkewCourse courses[SKEW_MAX_PATHS];
+  gboolean hidden; /* from SELECT * */
+} SkewRelationColumn;
+
+typedef struct {
+  guint32 location, path;
+  guint32 first, end; /* items, which are unique on the location; never empty */
+  gboolean nests;
+  gconstpointer index; /* the relation's own */
+} SkewRun;
+
+typedef SKEW_VECTOR(SkewRun) SkewRuns;
+
+typedef struct {
+  const char *name;        /* it never changes */
+  const char *description; /* to be translated with _() */
+  const SkewRelationColumn *columns;
+  guint n_columns;
+  /* Appends the runs of `blank.location` on `blank.path`. */
+  void (*add_runs)(const SkewQuerySource *source, SkewRun blank, SkewRuns *runs);
+  /* Not called for columns whose course is LOCATION or PROCESS. */
+  SkewCell (*get)(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column);
+  /* May be NULL. The same for a row on every path, or negative for an item that is no row. Such an
+   * item must still have the cells whose course is not ANY. */
+  gint64 (*identify)(const SkewQuerySource *source, const SkewRun *run, guint32 item);
+  gboolean has_second_path;
+  gboolean is_small; /* it has a row or so for each location */
+} SkewRelation;
+
+extern const SkewRelation skew_locations_relation, skew_slices_relation, skew_messages_relation,
+    skew_collectives_relation, skew_counters_relation, skew_tokens_relation,
+    skew_violations_relation, skew_gaps_relation;
+
+/* NULL after the last. */
+const SkewRelation *skew_relation_get(guint index);
+/* In any case of letters. NULL if there is none of that name. */
+const SkewRelation *skew_relation_find(const char *name);
+
+/* The columns that most relations start with. */
+#define SKEW_LOCATION_COLUMNS                                                                      \
+  {"location", SKEW_COLUMN_INTEGER, N_("The location’s number"), {SKEW_COURSE_LOCATION}},         \
+  {                                                                                                \
+    "process", SKEW_COLUMN_INTEGER, N_("The process’s number; in MPI, its rank"),                  \
+    {                                                                                              \
+      SKEW_COURSE_PROCESS                                                                          \
+    }                                                                                              \
+  }
+
+/* Appends `blank` with these items, unless there are none. */
+static inline void
+skew_runs_add(SkewRuns *runs, SkewRun blank, guint32 first, guint32 end)
+{
+  blank.first = first;
+  blank.end = end;
+  if (first < end)
+    skew_vector_push(runs, blank);
+}
+
+static inline SkewCell
+skew_relation_get_cell(const SkewRelation *relation, const SkewQuerySource *source,
+                       const SkewRun *run, guint32 item, guint column)
+{
+  switch (relation->columns[column].courses[run->path]) {
+  case SKEW_COURSE_LOCATION:
+    return SKEW_INTEGER_CELL(run->location);
+  case SKEW_COURSE_PROCESS:
+    return SKEW_INTEGER_CELL(skew_query_source_get_process(source, run->location));
+  default:
+    return relation->get(source, run, item, column);
+  }
+}

@@ -1,0 +1,84 @@
+#include "query/shipped-metrics.h"
+
+#include <glib/gi18n.h>
+
+#define ITERATION_REGION {"region", N_("The region that each process runs once in an iteration")}
+
+/* The users' editor shows these queries, so they are laid out for reading there. */
+/* clang-format off */
+static const struct {
+  const char *name, *unit, *description, *query;
+  const char *regions[2][2]; /* its parameters' names and descriptions */
+} shipped[] = {
+    {"response_time", "ns",
+     N_("From the first start of one region on any process to the last end of another, for each occurrence"),
+     "SELECT iteration, start_ns, end_ns, end_ns - start_ns AS value\n"
+     "FROM (SELECT occurrence AS iteration, min(start_ns) AS start_ns\n"
+     "      FROM slices WHERE name = :start_region GROUP BY occurrence)\n"
+     "JOIN (SELECT occurrence AS iteration, max(end_ns) AS end_ns\n"
+     "      FROM slices WHERE name = :end_region GROUP BY occurrence)\n"
+     "USING (iteration)\n"
+     "ORDER BY iteration",
+     {{"start_region", N_("The region that starts the interaction")},
+      {"end_region", N_("The region that ends it")}}},
+    {"imbalance", "ns",
+     N_("How much longer than the mean the slowest process works in each iteration"),
+     "SELECT occurrence AS iteration, min(start_ns) AS start_ns, max(end_ns) AS end_ns,\n"
+     "       max(duration_ns) - avg(duration_ns) AS value\n"
+     "FROM slices WHERE name = :region\n"
+     "GROUP BY occurrence",
+     {ITERATION_REGION}},
+    {"finish_spread", "ns",
+     N_("The time between the first and the last process that finish each iteration"),
+     "SELECT occurrence AS iteration, min(end_ns) AS start_ns, max(end_ns) AS end_ns,\n"
+     "       max(end_ns) - min(end_ns) AS value\n"
+     "FROM slices WHERE name = :region\n"
+     "GROUP BY occurrence",
+     {ITERATION_REGION}},
+    {"late_sender", "ns",
+     N_("The time that each location waits for messages that have not been sent yet"),
+     "SELECT location, coalesce(sum((\n"
+     "  -- A wait for several messages lasts until the last is sent.\n"
+     "  SELECT max(min(max(send_ns), s.end_ns) - s.start_ns, 0)\n"
+     "  FROM messages\n"
+     "  WHERE to_location = s.location\n"
+     "    AND receive_ns > s.start_ns AND receive_ns <= s.end_ns\n"
+     ")), 0) AS value\n"
+     "FROM slices AS s\n"
+     "WHERE idle AND start_ns BETWEEN :from AND :to\n"
+     "GROUP BY location"},
+    {"bytes_per_iteration", "bytes",
+     N_("What all processes send from one start of a region to the next"),
+     "SELECT occurrence AS iteration, min(start_ns) AS start_ns, max(next_ns) AS end_ns,\n"
+     "  coalesce(sum((\n"
+     "    SELECT sum(sent_bytes) FROM messages\n"
+     "    WHERE from_location = s.location\n"
+     "      AND send_ns >= s.start_ns AND send_ns < coalesce(s.next_ns, 9e18)\n"
+     "  )), 0) AS value\n"
+     "FROM (SELECT location, occurrence, start_ns,\n"
+     "        lead(start_ns) OVER (PARTITION BY location ORDER BY occurrence) AS next_ns\n"
+     "      FROM slices WHERE name = :region) AS s\n"
+     "GROUP BY occurrence",
+     {ITERATION_REGION}},
+    {"mean_delay", "ns",
+     N_("The mean time from a send to its receive"),
+     "SELECT avg(delay_ns) AS value\n"
+     "FROM messages\n"
+     "WHERE send_ns BETWEEN :from AND :to"},
+};
+/* clang-format on */
+
+SkewMetric *
+skew_metric_new_shipped(guint index)
+{
+  if (index >= G_N_ELEMENTS(shipped))
+    return NULL;
+
+  SkewMetric *metric = skew_metric_new(shipped[index].name, shipped[index].unit,
+                                       _(shipped[index].description), shipped[index].query);
+  metric->is_shipped = TRUE;
+  for (guint i = 0; i < G_N_ELEMENTS(shipped[index].regions) && shipped[index].regions[i][0]; i++)
+    skew_metric_add_parameter(metric, shipped[index].regions[i][0], SKEW_PARAMETER_REGION,
+                              _(shipped[index].regions[i][1]), "");
+  return metric;
+}

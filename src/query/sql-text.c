@@ -1,0 +1,62 @@
+#include "query/sql-text.h"
+
+#include <sqlite3.h>
+#include <string.h>
+
+static gsize
+measure_word(const char *text)
+{
+  gsize length = 0;
+  while (g_ascii_isalnum(text[length]) || text[length] == '_' || (guchar)text[length] >= 0x80)
+    length++;
+  return length;
+}
+
+/* Up to and with `closing`, or to the end. */
+static gsize
+measure_until(const char *text, gsize from, const char *closing)
+{
+  const char *end = strstr(text + from, closing);
+  return end ? (gsize)(end - text) + strlen(closing) : strlen(text);
+}
+
+SkewSqlToken
+skew_sql_read_token(const char *sql, gsize *length)
+{
+  *length = strspn(sql, " \t\r\n\f");
+  if (*length || !*sql)
+    return *sql ? SKEW_TOKEN_SPACE : SKEW_TOKEN_END;
+  if (g_str_has_prefix(sql, "--") || g_str_has_prefix(sql, "/*")) {
+    *length = measure_until(sql, 2, *sql == '-' ? "\n" : "*/");
+    return SKEW_TOKEN_COMMENT;
+  }
+  if (strchr("'\"`[", *sql)) {
+    *length = measure_until(sql, 1, *sql == '[' ? "]" : (char[]){*sql, '\0'});
+    return *sql == '\'' ? SKEW_TOKEN_STRING : SKEW_TOKEN_NAME;
+  }
+  if (strchr(":@$", *sql) && measure_word(sql + 1)) {
+    *length = 1 + measure_word(sql + 1);
+    return SKEW_TOKEN_PARAMETER;
+  }
+  *length = MAX(measure_word(sql), 1);
+  return !measure_word(sql)                           ? SKEW_TOKEN_SIGN
+         : g_ascii_isdigit(*sql)                      ? SKEW_TOKEN_NUMBER
+         : sqlite3_keyword_check(sql, (int)*length) ? SKEW_TOKEN_KEYWORD
+                                                      : SKEW_TOKEN_NAME;
+}
+
+GStrv
+skew_sql_list_parameters(const char *sql)
+{
+  GPtrArray *names = g_ptr_array_new();
+  gsize length;
+
+  for (SkewSqlToken token; (token = skew_sql_read_token(sql, &length)); sql += length) {
+    g_autofree char *name = token == SKEW_TOKEN_PARAMETER ? g_strndup(sql + 1, length - 1) : NULL;
+    if (name && !g_str_equal(name, "from") && !g_str_equal(name, "to") &&
+        !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+      g_ptr_array_add(names, g_steal_pointer(&name));
+  }
+  g_ptr_array_add(names, NULL);
+  return (GStrv)g_ptr_array_free(names, FALSE);
+}
