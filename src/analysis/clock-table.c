@@ -75,7 +75,7 @@ fill_row(const SkewTable *table, const SkewClocks *clocks, guint32 index, SkewCe
 {
   const SkewClock *clock = &clocks->clocks.at[index];
   g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
- g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
+  g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
 
   *cells++ = keep_text(table, clock->name);
   *cells++ = SKEW_TEXT_CELL(table->trace->hosts.at[clock->host]);

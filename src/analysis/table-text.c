@@ -36,7 +36,8 @@ skew_cell_format_number(SkewCell cell, SkewColumnType type, char text[G_ASCII_DT
   if (!skew_column_holds_real(type))
     g_snprintf(text, G_ASCII_DTOSTR_BUF_SIZE, "%" G_GINT64_FORMAT, cell.integer);
   else
-    g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, type == SKEW_COLUMN_REAL ? "%.9g" : "%.15g", cell.real);
+    g_ascii_formatd(text, G_ASCII_DTOSTR_BUF_SIZE, type == SKEW_COLUMN_REAL ? "%.9g" : "%.15g",
+                    cell.real);
   if (type == SKEW_COLUMN_PRECISE && g_ascii_strtod(text, NULL) != cell.real)
     g_ascii_dtostr(text, G_ASCII_DTOSTR_BUF_SIZE, cell.real);
 }
@@ -57,7 +58,8 @@ append_cell(GString *out, SkewCell cell, SkewColumnType type, SkewTableSyntax sy
 }
 
 SkewRowWriter
-skew_row_writer(const SkewColumn *columns, guint n_columns, SkewTableSyntax syntax, GOutputStream *stream)
+skew_row_writer(const SkewColumn *columns, guint n_columns, SkewTableSyntax syntax,
+                GOutputStream *stream)
 {
   GString *out = g_string_new(syntax == SKEW_TABLE_JSON ? "[" : "");
 
@@ -124,7 +126,8 @@ skew_table_write(const SkewTable *table, SkewTableSyntax syntax, GOutputStream *
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
     if (!skew_row_writer_add(&writer, cells, error) ||
-        ((row + 1) % ROWS_PER_REPORT == 0 && !skew_progress_advance(progress, ROWS_PER_REPORT, error)))
+        ((row + 1) % ROWS_PER_REPORT == 0 &&
+         !skew_progress_advance(progress, ROWS_PER_REPORT, error)))
       return FALSE;
   }
   return skew_row_writer_finish(&writer, error);

@@ -33,6 +33,7 @@ gboolean skew_row_writer_finish(SkewRowWriter *writer, GError **error);
 void skew_row_writer_clear(SkewRowWriter *writer);
 
 /* A number as CSV has it. */
-void skew_cell_format_number(SkewCell cell, SkewColumnType type, char text[G_ASCII_DTOSTR_BUF_SIZE]);
+void skew_cell_format_number(SkewCell cell, SkewColumnType type,
+                             char text[G_ASCII_DTOSTR_BUF_SIZE]);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewRowWriter, skew_row_writer_clear)

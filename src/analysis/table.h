@@ -9,9 +9,9 @@ typedef enum {
   SKEW_COLUMN_NANOSECONDS, /* an integer too */
   SKEW_COLUMN_REAL,
   SKEW_COLUMN_TEXT,
-  SKEW_COLUMN_TERM,   /* a text of ours, which only the window translates */
-  SKEW_COLUMN_MOMENT, /* nanoseconds from the start, which people want to the last digit */
-SKEW_COLUMN_PRECISE, /* a real of any size, which keeps all its digits */
+  SKEW_COLUMN_TERM,    /* a text of ours, which only the window translates */
+  SKEW_COLUMN_MOMENT,  /* nanoseconds from the start, which people want to the last digit */
+  SKEW_COLUMN_PRECISE, /* a real of any size, which keeps all its digits */
 } SkewColumnType;
 
 static inline gboolean

@@ -40,10 +40,10 @@ new_rows(const SkewTable *table)
 static JsonObject *
 new_fit_object(const SkewTrace *trace, const SkewCorrection *correction)
 {
-const SkewClocks *clocks = correction->clocks;
-g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
-g_autofree char *summary = skew_clocks_dup_summary(clocks, trace, correction->timing);
-g_auto(GStrv) caveats = skew_clocks_dup_caveats(clocks, trace);
+  const SkewClocks *clocks = correction->clocks;
+  g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+  g_autofree char *summary = skew_clocks_dup_summary(clocks, trace, correction->timing);
+  g_auto(GStrv) caveats = skew_clocks_dup_caveats(clocks, trace);
   JsonObject *fit = json_object_new();
   JsonArray *texts = json_array_new();
 

@@ -20,8 +20,8 @@ static const struct {
     {"compare", N_("Compare a trace with a corrected one"), skew_command_compare},
     {"table", N_("Print a table as CSV or JSON"), skew_command_table},
     {"query", N_("Run an SQL query"), skew_command_query},
-{"metric", N_("Evaluate a metric"), skew_command_metric},
-{"render", N_("Paint a timeline or a chart as PNG, SVG or PDF"), skew_command_render},
+    {"metric", N_("Evaluate a metric"), skew_command_metric},
+    {"render", N_("Paint a timeline or a chart as PNG, SVG or PDF"), skew_command_render},
     {"convert", N_("Write a trace in another format"), skew_command_convert},
 };
 

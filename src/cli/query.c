@@ -1,10 +1,10 @@
 /* The commands `query` and `metric`. */
+#include "query/query.h"
 #include "cli/sides.h"
 #include "cli/terminal.h"
 #include "model/error.h"
 #include "model/text.h"
 #include "query/metric-file.h"
-#include "query/query.h"
 #include "query/relation.h"
 
 #include <gio/gunixoutputstream.h>
@@ -32,7 +32,8 @@ static GOptionContext *
 new_options(Asking *asking, const char *operands, const char *summary, const char *epilogue)
 {
   const GOptionEntry entries[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &asking->json, N_("Print a JSON array with an object for each row")},
+      {"json", 0, 0, G_OPTION_ARG_NONE, &asking->json,
+       N_("Print a JSON array with an object for each row")},
       {"param", 'p', 0, G_OPTION_ARG_STRING_ARRAY, &asking->arguments,
        N_("Give a parameter its value; may be repeated"), N_("NAME=VALUE")},
       {"metric-file", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &asking->files,
@@ -61,7 +62,8 @@ static gboolean
 complete_library(Asking *asking, GError **error)
 {
   for (guint i = 0; i < asking->library->problems->len; i++)
-    g_printerr(_("warning: A metric is left out. %s\n"), (char *)asking->library->problems->pdata[i]);
+    g_printerr(_("warning: A metric is left out. %s\n"),
+               (char *)asking->library->problems->pdata[i]);
   for (char **path = asking->files; path && *path; path++)
     if (!add_file(asking, *path, error))
       return FALSE;
@@ -73,7 +75,8 @@ measure_width(const char *text)
 {
   gsize width = 0;
   for (; *text; text = g_utf8_next_char(text))
-    width += g_unichar_iswide(g_utf8_get_char(text)) ? 2 : !g_unichar_iszerowidth(g_utf8_get_char(text));
+    width +=
+        g_unichar_iswide(g_utf8_get_char(text)) ? 2 : !g_unichar_iszerowidth(g_utf8_get_char(text));
   return width;
 }
 
@@ -89,11 +92,14 @@ point_at(GError *error, const char *sql, SkewSqlSpan fault)
     start--;
   g_autofree char *raw_line = g_strndup(start, strcspn(start, "\n"));
   g_autofree char *raw_before = g_strndup(start, sql + fault.start - start);
-  g_autofree char *raw_token = g_strndup(sql + fault.start, MIN(fault.end - fault.start, strcspn(sql + fault.start, "\n")));
-  g_autofree char *line = skew_text_dup_printable(raw_line), *before = skew_text_dup_printable(raw_before),
+  g_autofree char *raw_token =
+      g_strndup(sql + fault.start, MIN(fault.end - fault.start, strcspn(sql + fault.start, "\n")));
+  g_autofree char *line = skew_text_dup_printable(raw_line),
+                  *before = skew_text_dup_printable(raw_before),
                   *token = skew_text_dup_printable(raw_token);
   g_autofree char *mark = g_strnfill(measure_width(token), '^'), *message = error->message;
-  error->message = g_strdup_printf("%s\n  %s\n  %*s%s", message, line, (int)measure_width(before), "", mark);
+  error->message =
+      g_strdup_printf("%s\n  %s\n  %*s%s", message, line, (int)measure_width(before), "", mark);
 }
 
 static gboolean
@@ -145,8 +151,9 @@ answer(Asking *asking, char **paths, const char *sql, const SkewMetric *metric, 
   context.arguments = (const char *const *)asking->arguments;
 
   SkewProgress *progress = skew_terminal_get_progress();
-  g_autoptr(SkewQuery) query = metric ? skew_query_new_for_metric(&context, metric, &fault, progress, &cause)
-                                      : skew_query_new(&context, sql, &fault, progress, &cause);
+  g_autoptr(SkewQuery) query =
+      metric ? skew_query_new_for_metric(&context, metric, &fault, progress, &cause)
+             : skew_query_new(&context, sql, &fault, progress, &cause);
   if (!query) {
     point_at(cause, sql, fault);
     g_propagate_error(error, g_steal_pointer(&cause));
@@ -196,7 +203,8 @@ skew_command_query(GStrv *arguments, GError **error)
     return SKEW_EXIT_FAILED;
   guint last = g_strv_length(*arguments) - 1;
   char *paths[] = {(*arguments)[1], last > 2 ? (*arguments)[2] : NULL};
-  return answer(&asking, paths, (*arguments)[last], NULL, error) ? SKEW_EXIT_DONE : SKEW_EXIT_FAILED;
+  return answer(&asking, paths, (*arguments)[last], NULL, error) ? SKEW_EXIT_DONE
+                                                                 : SKEW_EXIT_FAILED;
 }
 
 static char *
@@ -206,7 +214,8 @@ dup_metric_list(const SkewMetricLibrary *library)
 
   for (guint i = 0; i < library->metrics->len; i++) {
     const SkewMetric *metric = library->metrics->pdata[i];
-    g_string_append_printf(text, "\n  %s [%s]\n      %s", metric->name, metric->unit, metric->description);
+    g_string_append_printf(text, "\n  %s [%s]\n      %s", metric->name, metric->unit,
+                           metric->description);
     for (guint32 k = 0; k < metric->parameters.len; k++)
       g_string_append_printf(text, "\n      -p %s=…  %s", metric->parameters.at[k].name,
                              metric->parameters.at[k].description);

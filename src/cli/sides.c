@@ -18,21 +18,21 @@ set_time(const char *option, const char *value, gpointer data, GError **error)
 void
 skew_sides_add_options(SkewSides *sides, GOptionContext *context, gboolean with_region)
 {
- GOptionEntry entries[] = {
+  GOptionEntry entries[] = {
       {"from", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_CALLBACK, set_time,
        N_("Start at this time, such as 1.5s; a corrected time if there is a correction"),
        N_("TIME")},
       {"to", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_CALLBACK, set_time, N_("End at this time"),
        N_("TIME")},
-      
+
       {"corrected", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_NONE, &sides->corrected,
        N_("Correct the trace first, as any setting other than a default also does")},
       {"region", 0, G_OPTION_FLAG_IN_MAIN, G_OPTION_ARG_STRING, &sides->region,
        N_("The region whose durations to count (default: all)"), N_("NAME")},
-G_OPTION_ENTRY_NULL};
+      G_OPTION_ENTRY_NULL};
 
-if (!with_region)
-entries[G_N_ELEMENTS(entries) - 2] = (GOptionEntry)G_OPTION_ENTRY_NULL;
+  if (!with_region)
+    entries[G_N_ELEMENTS(entries) - 2] = (GOptionEntry)G_OPTION_ENTRY_NULL;
 
   *sides = (SkewSides){skew_settings_new(), SKEW_GAP_RULE_DEFAULT, .to_ns = G_MAXINT64};
   skew_part_options_add(&sides->input.part, context, SKEW_PART_OPTIONS_PROCESSES);

@@ -1,9 +1,9 @@
 /* Writes .kth with .ktt files, and .kst, by reading the source's streams again and replacing their
  * times. */
 #include "export/writers.h"
-#include "model/input-file.h"
 #include "import/kaira-source.h"
 #include "import/kaira-stream.h"
+#include "model/input-file.h"
 #include "model/parallel.h"
 
 typedef struct {

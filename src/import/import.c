@@ -1,8 +1,8 @@
 #include "import/import.h"
 
-#include "model/input-file.h"
 #include "import/readers.h"
 #include "model/error.h"
+#include "model/input-file.h"
 
 #include <glib/gi18n.h>
 #include <string.h>

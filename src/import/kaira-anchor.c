@@ -1,8 +1,8 @@
 #include "import/kaira-anchor.h"
 
-#include "model/input-file.h"
 #include "model/builder.h"
 #include "model/error.h"
+#include "model/input-file.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>

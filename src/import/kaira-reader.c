@@ -1,10 +1,10 @@
 /* Reads Kaira's tracelogs: .kth with its .ktt files, and .kst. */
-#include "model/input-file.h"
 #include "import/kaira-anchor.h"
 #include "import/kaira-events.h"
 #include "import/loading.h"
 #include "import/readers.h"
 #include "model/error.h"
+#include "model/input-file.h"
 #include "model/text.h"
 
 #include <glib/gi18n.h>

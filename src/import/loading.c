@@ -70,7 +70,7 @@ choose_part(SkewTrace *trace, const SkewImportOptions *options, GError **error)
     part->n_ranges = 0;
 
   trace->n_whole_processes = trace->processes.len;
- g_autofree char *text = skew_part_dup_text(part, trace->processes.len);
+  g_autofree char *text = skew_part_dup_text(part, trace->processes.len);
   skew_notices_add(&trace->notices, SKEW_NOTICE_PART, !skew_part_is_whole(part), "%s", text);
   return TRUE;
 }

@@ -1,7 +1,7 @@
 #include "import/otf2-scan.h"
 
-#include "model/input-file.h"
 #include "model/error.h"
+#include "model/input-file.h"
 
 #include <glib/gi18n.h>
 #include <otf2/otf2.h>

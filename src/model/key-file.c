@@ -154,7 +154,8 @@ skew_key_file_dup_verbatim(const SkewKeyFile *file, const char *group, const cha
   char *value = g_key_file_get_value(file->keys, group, key, NULL);
 
   if (!value && !fallback)
-    skew_key_file_fail(file, group, key, error, _("The group “%s” needs the key “%s”."), group, key);
+    skew_key_file_fail(file, group, key, error, _("The group “%s” needs the key “%s”."), group,
+                       key);
   return value ? value : g_strdup(fallback);
 }
 

@@ -82,7 +82,7 @@ skew_text_dup_decoded(GBytes *bytes, gboolean *assumed)
     *assumed = !is_wide && !is_utf8;
   if (is_utf8)
     return length ? g_strndup(data, length) : g_strdup("");
-  g_autofree char *text = g_convert(data, (gssize)length, "UTF-8", is_wide ? "UTF-16" : "WINDOWS-1252",
-                                    NULL, &n_written, NULL);
+  g_autofree char *text = g_convert(data, (gssize)length, "UTF-8",
+                                    is_wide ? "UTF-16" : "WINDOWS-1252", NULL, &n_written, NULL);
   return text && strlen(text) == n_written ? g_steal_pointer(&text) : NULL;
 }

@@ -181,8 +181,8 @@ typedef struct {
   gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
   gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
   SkewPart part;                 /* what was read of it */
-  guint32 n_whole_processes; /* those of the whole, if that was only a part */
- guint64 ticks_per_second;
+  guint32 n_whole_processes;     /* those of the whole, if that was only a part */
+  guint64 ticks_per_second;
   guint64 n_events;
   SkewNames hosts; /* unique; a host's processes need not be neighbours */
   SKEW_VECTOR(SkewProcess) processes;

@@ -157,7 +157,8 @@ skew_arguments_check_all_used(const SkewArguments *arguments, GError **error)
     const char *given = arguments->context->arguments[i];
     g_autofree char *name = g_strndup(given, strcspn(given, "="));
     if (!given[strlen(name)])
-      return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” is not of the form NAME=VALUE."), given);
+      return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” is not of the form NAME=VALUE."),
+                       given);
     if (!find_value((const char *const *)arguments->used->pdata, arguments->used->len, name))
       return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("There is no parameter “%s”."), name);
   }

@@ -4,7 +4,6 @@
 #include "query/connection.h"
 #include "query/query.h"
 
-
 typedef struct {
   const SkewQueryContext *context;
   GPtrArray *used;    /* each as "name=value" */

@@ -58,7 +58,8 @@ skew_connection_new(const SkewQuerySource *source, SkewProgress *progress, GErro
     return NULL;
   if (sqlite3_open_v2(":memory:", &connection->database,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
-      sqlite3_drop_modules(connection->database, (const char *[]){"json_each", "json_tree", NULL}) != SQLITE_OK ||
+      sqlite3_drop_modules(connection->database,
+                           (const char *[]){"json_each", "json_tree", NULL}) != SQLITE_OK ||
       skew_add_virtual_tables(connection->database, source) != SQLITE_OK) {
     skew_connection_fail(connection, error);
     return NULL;

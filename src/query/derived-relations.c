@@ -73,7 +73,15 @@ get_entry(const SkewRun *run, guint32 item)
   return (const Entry *)run->index + item;
 }
 
-enum { START = 2, END, DURATION, COLLECTIVE, OPERATION, COMMUNICATOR, MEMBERS };
+enum {
+  START = 2,
+  END,
+  DURATION,
+  COLLECTIVE,
+  OPERATION,
+  COMMUNICATOR,
+  MEMBERS
+};
 
 static const SkewRelationColumn collective_columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -97,8 +105,9 @@ index_collectives(const SkewQuerySource *source, guint32 unused)
     const SkewCollective *collective = &causality->collectives.at[i];
     for (guint32 k = 0; k < collective->n_members; k++) {
       const SkewMember *member = &causality->members.at[collective->first_member + k];
-      skew_vector_push(&index->of_location[member->location],
-                       (Entry){member->entry, .collective = i, .member = collective->first_member + k});
+      skew_vector_push(
+          &index->of_location[member->location],
+          (Entry){member->entry, .collective = i, .member = collective->first_member + k});
     }
   }
   return sort_index(index);
@@ -138,19 +147,31 @@ get_of_collective(const SkewQuerySource *source, const SkewRun *run, guint32 ite
 }
 
 const SkewRelation skew_collectives_relation = {
-    "collectives", N_("Each location’s part in a collective"), collective_columns,
-    G_N_ELEMENTS(collective_columns), add_collectives, get_of_collective};
+    "collectives",      N_("Each location’s part in a collective"),
+    collective_columns, G_N_ELEMENTS(collective_columns),
+    add_collectives,    get_of_collective};
 
-enum { STAMPED = 2, EARLY, KIND, CAUSE_LOCATION, CAUSE_PROCESS };
+enum {
+  STAMPED = 2,
+  EARLY,
+  KIND,
+  CAUSE_LOCATION,
+  CAUSE_PROCESS
+};
 
 static const SkewRelationColumn violation_columns[] = {
     SKEW_LOCATION_COLUMNS,
-    [STAMPED] = {"time_ns", SKEW_COLUMN_MOMENT, N_("The time of the receive or exit"), {SKEW_COURSE_TIME}},
+    [STAMPED] = {"time_ns",
+                 SKEW_COLUMN_MOMENT,
+                 N_("The time of the receive or exit"),
+                 {SKEW_COURSE_TIME}},
     [EARLY] = {"violation_ns", SKEW_COLUMN_NANOSECONDS, N_("How much too early it is")},
     /* Translators: the words in quotes are values, and stay as they are. */
     [KIND] = {"kind", SKEW_COLUMN_TEXT, N_("'message' or 'collective'")},
-    [CAUSE_LOCATION] = {"from_location", SKEW_COLUMN_INTEGER, N_("The location that it had to wait for")},
-    [CAUSE_PROCESS] = {"from_process", SKEW_COLUMN_INTEGER, N_("The process that it had to wait for")},
+    [CAUSE_LOCATION] = {"from_location", SKEW_COLUMN_INTEGER,
+                        N_("The location that it had to wait for")},
+    [CAUSE_PROCESS] = {"from_process", SKEW_COLUMN_INTEGER,
+                       N_("The process that it had to wait for")},
 };
 
 static gpointer
@@ -197,10 +218,13 @@ get_of_violation(const SkewQuerySource *source, const SkewRun *run, guint32 item
 }
 
 const SkewRelation skew_violations_relation = {
-    "violations", N_("Each receive or exit that comes too early"), violation_columns,
-    G_N_ELEMENTS(violation_columns), add_violations, get_of_violation};
+    "violations",      N_("Each receive or exit that comes too early"),
+    violation_columns, G_N_ELEMENTS(violation_columns),
+    add_violations,    get_of_violation};
 
-enum { ADDED = DURATION + 1 };
+enum {
+  ADDED = DURATION + 1
+};
 
 static const SkewRelationColumn gap_columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -244,5 +268,6 @@ get_of_gap(const SkewQuerySource *source, const SkewRun *run, guint32 item, guin
 }
 
 const SkewRelation skew_gaps_relation = {
-    "gaps", N_("Each interval that the correction lengthened"), gap_columns,
-    G_N_ELEMENTS(gap_columns), add_gaps, get_of_gap};
+    "gaps",      N_("Each interval that the correction lengthened"),
+    gap_columns, G_N_ELEMENTS(gap_columns),
+    add_gaps,    get_of_gap};

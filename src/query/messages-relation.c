@@ -4,34 +4,63 @@
 
 #include <glib/gi18n.h>
 
-enum { BY_SENDER, BY_RECEIVER };
+enum {
+  BY_SENDER,
+  BY_RECEIVER
+};
 
 enum {
-  SENDER, RECEIVER, SENT, RECEIVED, TAG, SENT_BYTES, RECEIVED_BYTES, DELAY, COMMUNICATOR,
-  SENDER_NAME, RECEIVER_NAME, AMBIGUOUS, FROM, TO
+  SENDER,
+  RECEIVER,
+  SENT,
+  RECEIVED,
+  TAG,
+  SENT_BYTES,
+  RECEIVED_BYTES,
+  DELAY,
+  COMMUNICATOR,
+  SENDER_NAME,
+  RECEIVER_NAME,
+  AMBIGUOUS,
+  FROM,
+  TO
 };
 
 static const SkewRelationColumn columns[] = {
     [SENDER] = {"sender", SKEW_COLUMN_INTEGER, N_("The sending process"), {SKEW_COURSE_PROCESS}},
-    [RECEIVER] = {"receiver", SKEW_COLUMN_INTEGER, N_("The receiving process"),
+    [RECEIVER] = {"receiver",
+                  SKEW_COLUMN_INTEGER,
+                  N_("The receiving process"),
                   {[BY_RECEIVER] = SKEW_COURSE_PROCESS}},
     [SENT] = {"send_ns", SKEW_COLUMN_MOMENT, N_("When it was sent"), {SKEW_COURSE_TIME}},
-    [RECEIVED] = {"receive_ns", SKEW_COLUMN_MOMENT, N_("When it was received"),
+    [RECEIVED] = {"receive_ns",
+                  SKEW_COLUMN_MOMENT,
+                  N_("When it was received"),
                   {[BY_RECEIVER] = SKEW_COURSE_TIME}},
     [TAG] = {"tag", SKEW_COLUMN_INTEGER, N_("Its tag")},
     [SENT_BYTES] = {"sent_bytes", SKEW_COLUMN_INTEGER, N_("Its size at the sender")},
     [RECEIVED_BYTES] = {"received_bytes", SKEW_COLUMN_INTEGER, N_("Its size at the receiver")},
     [DELAY] = {"delay_ns", SKEW_COLUMN_NANOSECONDS, N_("From its send to its receive")},
     [COMMUNICATOR] = {"communicator", SKEW_COLUMN_TEXT, N_("The communicator’s name")},
-    [SENDER_NAME] = {"sender_location", SKEW_COLUMN_TEXT, N_("The sending location’s name"),
+    [SENDER_NAME] = {"sender_location",
+                     SKEW_COLUMN_TEXT,
+                     N_("The sending location’s name"),
                      {SKEW_COURSE_CONSTANT}},
-    [RECEIVER_NAME] = {"receiver_location", SKEW_COLUMN_TEXT, N_("The receiving location’s name"),
+    [RECEIVER_NAME] = {"receiver_location",
+                       SKEW_COLUMN_TEXT,
+                       N_("The receiving location’s name"),
                        {[BY_RECEIVER] = SKEW_COURSE_CONSTANT}},
     [AMBIGUOUS] = {"ambiguous", SKEW_COLUMN_INTEGER, N_("1 if its pairing is only the likeliest")},
-    [FROM] = {"from_location", SKEW_COLUMN_INTEGER, N_("The sending location’s number"),
-              {SKEW_COURSE_LOCATION}, TRUE},
-    [TO] = {"to_location", SKEW_COLUMN_INTEGER, N_("The receiving location’s number"),
-            {[BY_RECEIVER] = SKEW_COURSE_LOCATION}, TRUE},
+    [FROM] = {"from_location",
+              SKEW_COLUMN_INTEGER,
+              N_("The sending location’s number"),
+              {SKEW_COURSE_LOCATION},
+              TRUE},
+    [TO] = {"to_location",
+            SKEW_COLUMN_INTEGER,
+            N_("The receiving location’s number"),
+            {[BY_RECEIVER] = SKEW_COURSE_LOCATION},
+            TRUE},
 };
 
 static const SkewEndpoints *
@@ -92,8 +121,9 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
   case TO:
     return SKEW_INTEGER_CELL(end.location);
   case DELAY:
-    return SKEW_INTEGER_CELL(skew_query_source_get_ns(source, end.location, end.event) -
-                             skew_query_source_get_ns(source, message.send.location, message.send.event));
+    return SKEW_INTEGER_CELL(
+        skew_query_source_get_ns(source, end.location, end.event) -
+        skew_query_source_get_ns(source, message.send.location, message.send.event));
   case AMBIGUOUS:
     return SKEW_INTEGER_CELL(index < source->causality->n_ambiguous);
   default:
@@ -104,5 +134,5 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
 }
 
 const SkewRelation skew_messages_relation = {
-    "messages", N_("Each paired message"), columns, G_N_ELEMENTS(columns), add_runs, get, identify,
-    .has_second_path = TRUE};
+    "messages", N_("Each paired message"), columns, G_N_ELEMENTS(columns), add_runs, get,
+    identify,   .has_second_path = TRUE};

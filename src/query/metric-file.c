@@ -29,17 +29,20 @@ read_parameter(const SkewKeyFile *file, const char *group, SkewMetric *metric, G
   if (!g_str_has_prefix(group, PARAMETER_PREFIX))
     return skew_key_file_fail(file, group, NULL, error,
                               _("A further group must be named “[Parameter NAME]”."));
-  if (!skew_key_file_check_keys(file, group, (const char *[]){"Type", "Description", "Default", NULL}, error) ||
+  if (!skew_key_file_check_keys(file, group,
+                                (const char *[]){"Type", "Description", "Default", NULL}, error) ||
       !(name = skew_key_file_dup_verbatim(file, group, "Type", "auto", error)) ||
       !(description = dup_words(file, group, "Description", error)) ||
       !(fallback = dup_words(file, group, "Default", error)))
     return FALSE;
-  while (type < SKEW_N_PARAMETER_TYPES && g_ascii_strcasecmp(name, skew_parameter_type_get_name(type)) != 0)
+  while (type < SKEW_N_PARAMETER_TYPES &&
+         g_ascii_strcasecmp(name, skew_parameter_type_get_name(type)) != 0)
     type++;
   if (type == SKEW_N_PARAMETER_TYPES)
-    return skew_key_file_fail(file, group, "Type", error,
-                              /* Translators: the types stay as they are. */
-                              _("There is no type “%s”. Choose auto, text, number, duration or region."), name);
+    return skew_key_file_fail(
+        file, group, "Type", error,
+        /* Translators: the types stay as they are. */
+        _("There is no type “%s”. Choose auto, text, number, duration or region."), name);
   skew_metric_add_parameter(metric, group + strlen(PARAMETER_PREFIX), type, description, fallback);
   return TRUE;
 }

@@ -87,7 +87,8 @@ skew_metric_library_load(void)
 
   /* A folder may be listed twice. */
   for (guint i = g_strv_length((GStrv)system); i-- > 0;)
-    if (!g_strv_contains(system + i + 1, system[i]) && !g_str_equal(system[i], g_get_user_data_dir()))
+    if (!g_strv_contains(system + i + 1, system[i]) &&
+        !g_str_equal(system[i], g_get_user_data_dir()))
       add_folder(library, system[i]);
   add_folder(library, g_get_user_data_dir());
   return library;

@@ -33,8 +33,8 @@ void
 skew_metric_add_parameter(SkewMetric *metric, const char *name, SkewParameterType type,
                           const char *description, const char *fallback)
 {
-  skew_vector_push(&metric->parameters,
-                   (SkewParameter){g_strdup(name), type, g_strdup(description), g_strdup(fallback)});
+  skew_vector_push(&metric->parameters, (SkewParameter){g_strdup(name), type, g_strdup(description),
+                                                        g_strdup(fallback)});
 }
 
 SkewMetric *
@@ -85,8 +85,8 @@ skew_metric_check_name(const char *name, GError **error)
                        "and underscores, as in “time_per_step”."));
   if (skew_relation_find(name) || sqlite3_keyword_check(name, (int)strlen(name)) ||
       g_ascii_strncasecmp(name, "sqlite_", strlen("sqlite_")) == 0)
-    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("The name “%s” already has a meaning in queries."),
-                     name);
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("The name “%s” already has a meaning in queries."), name);
   return TRUE;
 }
 

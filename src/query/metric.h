@@ -5,7 +5,7 @@
 #include "model/vector.h"
 
 typedef enum {
-  SKEW_PARAMETER_AUTO,     /* a number, a duration or else text, as it looks */
+  SKEW_PARAMETER_AUTO, /* a number, a duration or else text, as it looks */
   SKEW_PARAMETER_TEXT,
   SKEW_PARAMETER_NUMBER,
   SKEW_PARAMETER_DURATION, /* typed with a unit; the query gets nanoseconds */

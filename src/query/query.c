@@ -14,9 +14,9 @@ struct SkewQuery {
   SkewConnection *connection;
   sqlite3_stmt *statement;
   gboolean is_done;
- gboolean is_narrowed;
- guint time_column;
- gint64 from_ns, to_ns;
+  gboolean is_narrowed;
+  guint time_column;
+  gint64 from_ns, to_ns;
   gboolean uses_range;
   GPtrArray *arguments, *names;
   GPtrArray *texts; /* of the present row */
@@ -105,7 +105,8 @@ try_compiling(Compiling *compiling, const char *sql, SkewSqlSpan *fault, GError 
     skew_connection_refuse(error);
   } else if (*skip_blanks(rest)) {
     *fault = get_token_span(sql, skip_blanks(rest) - sql);
-    skew_fail(error, SKEW_ERROR_BAD_QUERY, _("A query is one statement, and here a second begins."));
+    skew_fail(error, SKEW_ERROR_BAD_QUERY,
+              _("A query is one statement, and here a second begins."));
   } else if (skew_arguments_bind(&compiling->arguments, statement, error)) {
     return g_steal_pointer(&statement);
   }
@@ -141,14 +142,16 @@ store_wanted(Compiling *compiling, GError **error)
     g_autoptr(sqlite3_stmt) statement = try_compiling(compiling, metric->query, &fault, &cause);
     if (compiling->wanted)
       push_wanted(compiling, &cause);
-    else if (statement && skew_connection_store(compiling->connection, statement, metric->name, &cause))
+    else if (statement &&
+             skew_connection_store(compiling->connection, statement, metric->name, &cause))
       g_ptr_array_set_size(metrics, (int)metrics->len - 1);
   }
   if (cause && cause->domain != SKEW_ERROR)
     return skew_progress_advance(compiling->connection->progress, 0, error);
   /* Translators: a name and a sentence. */
-  return !cause || skew_fail(error, cause->code, _("In the metric “%s”: %s"),
-                             ((SkewMetric *)metrics->pdata[metrics->len - 1])->name, cause->message);
+  return !cause ||
+         skew_fail(error, cause->code, _("In the metric “%s”: %s"),
+                   ((SkewMetric *)metrics->pdata[metrics->len - 1])->name, cause->message);
 }
 
 static void
@@ -158,7 +161,8 @@ name_columns(SkewQuery *query)
     const char *given = sqlite3_column_name(query->statement, i);
     g_autofree char *plain = skew_text_dup_printable(given ? given : "");
     char *name = g_strdup(plain);
-    for (guint n = 1; g_ptr_array_find_with_equal_func(query->names, name, g_str_equal, NULL); n++) {
+    for (guint n = 1; g_ptr_array_find_with_equal_func(query->names, name, g_str_equal, NULL);
+         n++) {
       g_free(name);
       name = g_strdup_printf("%s:%u", plain, n);
     }
@@ -206,7 +210,8 @@ SkewQuery *
 skew_query_new_for_metric(const SkewQueryContext *context, const SkewMetric *metric,
                           SkewSqlSpan *fault, SkewProgress *progress, GError **error)
 {
-  return new_query(context, metric, metric->query, fault ? fault : &(SkewSqlSpan){0}, progress, error);
+  return new_query(context, metric, metric->query, fault ? fault : &(SkewSqlSpan){0}, progress,
+                   error);
 }
 
 void
@@ -278,8 +283,8 @@ skew_query_step(SkewQuery *query, GError **error)
     return FALSE;
 
   int status = sqlite3_step(query->statement);
- while (status == SQLITE_ROW && is_left_out(query))
- status = sqlite3_step(query->statement);
+  while (status == SQLITE_ROW && is_left_out(query))
+    status = sqlite3_step(query->statement);
   g_ptr_array_set_size(query->texts, 0);
   query->is_done = status != SQLITE_ROW;
   if (query->is_done && status != SQLITE_DONE)
@@ -302,16 +307,17 @@ skew_query_get_cell(SkewQuery *query, guint column, SkewColumnType *type)
   sqlite3_value *value = sqlite3_column_value(query->statement, (int)column);
   int given = sqlite3_value_type(value);
 
-  *type = given == SQLITE_FLOAT                           ? SKEW_COLUMN_PRECISE
+  *type = given == SQLITE_FLOAT                          ? SKEW_COLUMN_PRECISE
           : given == SQLITE_TEXT || given == SQLITE_BLOB ? SKEW_COLUMN_TEXT
-                                                          : SKEW_COLUMN_INTEGER;
+                                                         : SKEW_COLUMN_INTEGER;
   if (given == SQLITE_NULL)
     return (SkewCell){0};
   if (*type != SKEW_COLUMN_TEXT)
     return given == SQLITE_FLOAT ? SKEW_REAL_CELL(sqlite3_value_double(value))
                                  : SKEW_INTEGER_CELL(sqlite3_value_int64(value));
 
-  const guint8 *bytes = given == SQLITE_BLOB ? sqlite3_value_blob(value) : sqlite3_value_text(value);
+  const guint8 *bytes =
+      given == SQLITE_BLOB ? sqlite3_value_blob(value) : sqlite3_value_text(value);
   char *text = given == SQLITE_BLOB ? dup_hexadecimal(bytes, bytes ? sqlite3_value_bytes(value) : 0)
                                     : skew_text_dup_printable(bytes ? (const char *)bytes : "");
   g_ptr_array_add(query->texts, text);

@@ -46,14 +46,14 @@ guint skew_query_count_columns(const SkewQuery *query);
 /* Printable, and unique among its columns. */
 const char *skew_query_get_column_name(const SkewQuery *query, guint column);
 
-/* Leaves out the rows whose time_ns, or else start_ns, lies outside a range. FALSE if it has neither
- * column. */
+/* Leaves out the rows whose time_ns, or else start_ns, lies outside a range. FALSE if it has
+ * neither column. */
 gboolean skew_query_narrow(SkewQuery *query, gint64 from_ns, gint64 to_ns);
 
 /* Goes to the next row. FALSE without an error after the last. */
 gboolean skew_query_step(SkewQuery *query, GError **error);
-/* In SQL each value has its own `type`: INTEGER, PRECISE or TEXT. Text is printable, and lives until
- * the next step. */
+/* In SQL each value has its own `type`: INTEGER, PRECISE or TEXT. Text is printable, and lives
+ * until the next step. */
 SkewCell skew_query_get_cell(SkewQuery *query, guint column, SkewColumnType *type);
 
 /* Writes all rows as they come. */

@@ -27,8 +27,9 @@ find_layout(const SkewTable *table, Layout *layout, GError **error)
                      skew_table_find_column(table, "end_ns"),
                      find_any(table, (const char *[]){"label", "location", "process", NULL})};
   if (layout->value == SKEW_NONE)
-    return skew_fail(error, SKEW_ERROR_BAD_QUERY,
-                     _("A metric’s query needs a column named “value”, as in “count(*) AS value”."));
+    return skew_fail(
+        error, SKEW_ERROR_BAD_QUERY,
+        _("A metric’s query needs a column named “value”, as in “count(*) AS value”."));
   if (table->n_columns == 1)
     layout->from = layout->to = layout->label = SKEW_NONE;
   for (guint i = 0; layout->label == SKEW_NONE && i < table->n_columns; i++)
@@ -48,7 +49,7 @@ find_layout(const SkewTable *table, Layout *layout, GError **error)
 static double
 get_number(const SkewTable *table, const SkewCell *cells, guint column)
 {
-  return column == SKEW_NONE || !cells[column].filled        ? NAN
+  return column == SKEW_NONE || !cells[column].filled          ? NAN
          : skew_column_holds_real(table->columns[column].type) ? cells[column].real
                                                                : (double)cells[column].integer;
 }
@@ -78,8 +79,9 @@ get_label(SkewReading *reading, guint32 row, const SkewCell *cells, guint column
                          ? skew_result_locate(table, row).location
                          : SKEW_NONE;
   if (location != SKEW_NONE)
-    return *name == 'l' ? table->trace->locations.at[location].name
-                        : table->trace->processes.at[table->trace->locations.at[location].process].name;
+    return *name == 'l'
+               ? table->trace->locations.at[location].name
+               : table->trace->processes.at[table->trace->locations.at[location].process].name;
   skew_cell_format_number(cells[column], table->columns[column].type, number);
   return g_string_chunk_insert(reading->labels, number);
 }
@@ -88,7 +90,8 @@ static int
 compare_points(const void *left, const void *right)
 {
   const SkewReadingPoint *a = left, *b = right;
-  return a->from_ns != b->from_ns ? SKEW_COMPARE(a->from_ns, b->from_ns) : SKEW_COMPARE(a->row, b->row);
+  return a->from_ns != b->from_ns ? SKEW_COMPARE(a->from_ns, b->from_ns)
+                                  : SKEW_COMPARE(a->row, b->row);
 }
 
 static void
@@ -134,9 +137,9 @@ skew_reading_new(const SkewQueryContext *context, const SkewMetric *metric, Skew
 
   SkewReading *reading = g_atomic_rc_box_new0(SkewReading);
   reading->metric = skew_metric_ref(metric);
-  reading->shape = layout.from != SKEW_NONE                           ? SKEW_SHAPE_TRACK
+  reading->shape = layout.from != SKEW_NONE                         ? SKEW_SHAPE_TRACK
                    : layout.label != SKEW_NONE || table->n_rows > 1 ? SKEW_SHAPE_BARS
-                                                                      : SKEW_SHAPE_NUMBER;
+                                                                    : SKEW_SHAPE_NUMBER;
   reading->table = g_steal_pointer(&table);
   reading->uses_range = skew_query_uses_range(query);
   reading->arguments = g_strdupv((GStrv)skew_query_get_arguments(query));
@@ -172,7 +175,8 @@ gboolean
 skew_reading_has_within(const SkewReading *reading, const SkewReadingPoint *point, gint64 from_ns,
                         gint64 to_ns)
 {
-  return reading->shape != SKEW_SHAPE_TRACK || (point->from_ns >= from_ns && point->from_ns <= to_ns);
+  return reading->shape != SKEW_SHAPE_TRACK ||
+         (point->from_ns >= from_ns && point->from_ns <= to_ns);
 }
 
 SkewReadingSummary

@@ -3,7 +3,15 @@
 
 #include <glib/gi18n.h>
 
-enum { LOCATION_NAME = 2, PROCESS_NAME, HOST, KIND, EVENTS, FIRST, LAST };
+enum {
+  LOCATION_NAME = 2,
+  PROCESS_NAME,
+  HOST,
+  KIND,
+  EVENTS,
+  FIRST,
+  LAST
+};
 
 static const SkewRelationColumn location_columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -51,11 +59,17 @@ get_of_location(const SkewQuerySource *source, const SkewRun *run, guint32 item,
   }
 }
 
-const SkewRelation skew_locations_relation = {
-    "locations", N_("Each thread or stream"), location_columns, G_N_ELEMENTS(location_columns),
-    add_location, get_of_location, .is_small = TRUE};
+const SkewRelation skew_locations_relation = {"locations",      N_("Each thread or stream"),
+                                              location_columns, G_N_ELEMENTS(location_columns),
+                                              add_location,     get_of_location,
+                                              .is_small = TRUE};
 
-enum { COUNTER_NAME = 2, UNIT, SAMPLED, SAMPLE };
+enum {
+  COUNTER_NAME = 2,
+  UNIT,
+  SAMPLED,
+  SAMPLE
+};
 
 static const SkewRelationColumn counter_columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -79,15 +93,21 @@ get_of_sample(const SkewQuerySource *source, const SkewRun *run, guint32 item, g
 
   return column == COUNTER_NAME ? SKEW_TEXT_CELL(counter->name)
          : column == UNIT       ? SKEW_TEXT_CELL(counter->unit)
-         : column == SAMPLE     ? SKEW_REAL_CELL(sample->value)
+         : column == SAMPLE
+             ? SKEW_REAL_CELL(sample->value)
              : SKEW_INTEGER_CELL(skew_query_source_get_ns(source, run->location, sample->event));
 }
 
-const SkewRelation skew_counters_relation = {
-    "counters", N_("Each sample of a counter"), counter_columns, G_N_ELEMENTS(counter_columns),
-    add_samples, get_of_sample};
+const SkewRelation skew_counters_relation = {"counters",      N_("Each sample of a counter"),
+                                             counter_columns, G_N_ELEMENTS(counter_columns),
+                                             add_samples,     get_of_sample};
 
-enum { PLACE = 2, MOVED, CHANGE, VALUES };
+enum {
+  PLACE = 2,
+  MOVED,
+  CHANGE,
+  VALUES
+};
 
 static const SkewRelationColumn token_columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -123,5 +143,6 @@ get_of_token(const SkewQuerySource *source, const SkewRun *run, guint32 item, gu
 }
 
 const SkewRelation skew_tokens_relation = {
-    "tokens", N_("Each token that Kaira added to a place or removed"), token_columns,
-    G_N_ELEMENTS(token_columns), add_tokens, get_of_token};
+    "tokens",      N_("Each token that Kaira added to a place or removed"),
+    token_columns, G_N_ELEMENTS(token_columns),
+    add_tokens,    get_of_token};

@@ -62,7 +62,7 @@ const SkewRelation *skew_relation_find(const char *name);
 
 /* The columns that most relations start with. */
 #define SKEW_LOCATION_COLUMNS                                                                      \
-  {"location", SKEW_COLUMN_INTEGER, N_("The location’s number"), {SKEW_COURSE_LOCATION}},         \
+  {"location", SKEW_COLUMN_INTEGER, N_("The location’s number"), {SKEW_COURSE_LOCATION}},          \
   {                                                                                                \
     "process", SKEW_COLUMN_INTEGER, N_("The process’s number; in MPI, its rank"),                  \
     {                                                                                              \

@@ -36,7 +36,8 @@ get_place(const SkewTable *table, guint32 row)
 static SkewColumnType
 choose_type(const char *name, guint seen)
 {
-  static const char *const moments[] = {"time_ns", "start_ns", "end_ns", "send_ns", "receive_ns", NULL};
+  static const char *const moments[] = {"time_ns", "start_ns",   "end_ns",
+                                        "send_ns", "receive_ns", NULL};
 
   if (seen & 1 << SKEW_COLUMN_TEXT)
     return SKEW_COLUMN_TEXT;
@@ -75,7 +76,8 @@ skew_query_collect(SkewQuery *query, guint32 max_rows, gboolean *is_cut, GError 
 {
   const SkewQuerySource *source = skew_query_get_source(query);
   guint n_columns = skew_query_count_columns(query);
-  Rows *rows = g_memdup2(&(Rows){g_new0(SkewColumn, n_columns), g_string_chunk_new(1024)}, sizeof(Rows));
+  Rows *rows =
+      g_memdup2(&(Rows){g_new0(SkewColumn, n_columns), g_string_chunk_new(1024)}, sizeof(Rows));
   g_autoptr(SkewTable) table =
       skew_table_new(rows->columns, n_columns, source->trace, source->causality, source->timing);
   g_autoptr(GError) cause = NULL;
@@ -101,7 +103,8 @@ skew_query_collect(SkewQuery *query, guint32 max_rows, gboolean *is_cut, GError 
     return NULL;
   }
   for (guint i = 0; i < n_columns; i++) {
-    rows->columns[i].name = g_string_chunk_insert(rows->texts, skew_query_get_column_name(query, i));
+    rows->columns[i].name =
+        g_string_chunk_insert(rows->texts, skew_query_get_column_name(query, i));
     unify_column(rows, i, n_columns);
   }
   skew_vector_clear(&rows->types);

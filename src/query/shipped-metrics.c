@@ -2,7 +2,10 @@
 
 #include <glib/gi18n.h>
 
-#define ITERATION_REGION {"region", N_("The region that each process runs once in an iteration")}
+#define ITERATION_REGION                                                                           \
+  {                                                                                                \
+    "region", N_("The region that each process runs once in an iteration")                         \
+  }
 
 /* The users' editor shows these queries, so they are laid out for reading there. */
 /* clang-format off */

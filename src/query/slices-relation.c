@@ -4,7 +4,16 @@
 
 #include <glib/gi18n.h>
 
-enum { NAME = 2, DEPTH, START, END, DURATION, OCCURRENCE, ROLE, IDLE };
+enum {
+  NAME = 2,
+  DEPTH,
+  START,
+  END,
+  DURATION,
+  OCCURRENCE,
+  ROLE,
+  IDLE
+};
 
 static const SkewRelationColumn columns[] = {
     SKEW_LOCATION_COLUMNS,
@@ -13,12 +22,17 @@ static const SkewRelationColumn columns[] = {
     [START] = {"start_ns", SKEW_COLUMN_MOMENT, N_("When it starts"), {SKEW_COURSE_TIME}},
     [END] = {"end_ns", SKEW_COLUMN_MOMENT, N_("When it ends"), {SKEW_COURSE_END_TIME}},
     [DURATION] = {"duration_ns", SKEW_COLUMN_NANOSECONDS, N_("How long it lasts")},
-    [OCCURRENCE] = {"occurrence", SKEW_COLUMN_INTEGER,
-                    N_("Counts this region on this location, from 0"), {SKEW_COURSE_COUNTING}},
+    [OCCURRENCE] = {"occurrence",
+                    SKEW_COLUMN_INTEGER,
+                    N_("Counts this region on this location, from 0"),
+                    {SKEW_COURSE_COUNTING}},
     /* Translators: the words in quotes are values, and stay as they are. */
-    [ROLE] = {"role", SKEW_COLUMN_TEXT, N_("'work', 'communication', 'threading', 'io' or 'idle'"),
+    [ROLE] = {"role",
+              SKEW_COLUMN_TEXT,
+              N_("'work', 'communication', 'threading', 'io' or 'idle'"),
               {SKEW_COURSE_CONSTANT}},
-    [IDLE] = {"idle", SKEW_COLUMN_INTEGER, N_("1 if it counts as idle time, as a blocking call does")},
+    [IDLE] = {"idle", SKEW_COLUMN_INTEGER,
+              N_("1 if it counts as idle time, as a blocking call does")},
 };
 
 typedef struct {
@@ -138,9 +152,11 @@ add_runs(const SkewQuerySource *source, SkewRun blank, SkewRuns *runs)
 static SkewCell
 get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column)
 {
-  static const char *const roles[] = {
-      [SKEW_REGION_WORK] = "work", [SKEW_REGION_COMMUNICATION] = "communication",
-      [SKEW_REGION_THREADING] = "threading", [SKEW_REGION_IO] = "io", [SKEW_REGION_IDLE] = "idle"};
+  static const char *const roles[] = {[SKEW_REGION_WORK] = "work",
+                                      [SKEW_REGION_COMMUNICATION] = "communication",
+                                      [SKEW_REGION_THREADING] = "threading",
+                                      [SKEW_REGION_IO] = "io",
+                                      [SKEW_REGION_IDLE] = "idle"};
   const Group *group = run->index;
   const SkewSlice *slice =
       get_slice(&source->trace->locations.at[run->location], group->entries[item]);
@@ -166,5 +182,6 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
   }
 }
 
-const SkewRelation skew_slices_relation = {
-    "slices", N_("Each stay of a location in a region"), columns, G_N_ELEMENTS(columns), add_runs, get};
+const SkewRelation skew_slices_relation = {"slices", N_("Each stay of a location in a region"),
+                                           columns,  G_N_ELEMENTS(columns),
+                                           add_runs, get};

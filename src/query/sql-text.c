@@ -39,10 +39,10 @@ skew_sql_read_token(const char *sql, gsize *length)
     return SKEW_TOKEN_PARAMETER;
   }
   *length = MAX(measure_word(sql), 1);
-  return !measure_word(sql)                           ? SKEW_TOKEN_SIGN
-         : g_ascii_isdigit(*sql)                      ? SKEW_TOKEN_NUMBER
+  return !measure_word(sql)                         ? SKEW_TOKEN_SIGN
+         : g_ascii_isdigit(*sql)                    ? SKEW_TOKEN_NUMBER
          : sqlite3_keyword_check(sql, (int)*length) ? SKEW_TOKEN_KEYWORD
-                                                      : SKEW_TOKEN_NAME;
+                                                    : SKEW_TOKEN_NAME;
 }
 
 GStrv

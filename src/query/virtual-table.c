@@ -84,7 +84,8 @@ estimate(const SkewScan *scan, const sqlite3_index_info *info, Plan *plan)
 {
   const SkewTrace *trace = scan->source->trace;
   double n_locations = MAX(trace->locations.len, 1), n_groups = 1;
-  double per_location = scan->relation->is_small ? 1 : 1 + (double)trace->n_events / 2 / n_locations;
+  double per_location =
+      scan->relation->is_small ? 1 : 1 + (double)trace->n_events / 2 / n_locations;
   guint n_bounds = 0;
 
   for (guint i = 0; i < plan->n_limits; i++) {
@@ -98,8 +99,8 @@ estimate(const SkewScan *scan, const sqlite3_index_info *info, Plan *plan)
     else
       n_bounds += equals ? 2 : 1;
   }
-  per_location = n_bounds > 1 ? fmin(per_location, WINDOW_ROWS)
-                              : per_location * (n_bounds ? BOUND_SHARE : 1);
+  per_location =
+      n_bounds > 1 ? fmin(per_location, WINDOW_ROWS) : per_location * (n_bounds ? BOUND_SHARE : 1);
   plan->rows = fmax(n_locations * per_location / n_groups, 1);
   plan->cost = plan->rows + n_locations * USUAL_GROUPS;
 }
@@ -192,8 +193,10 @@ read_limit(SkewColumnType type, guint op, sqlite3_value *value, SkewLimit *limit
 
   gint64 number = given == SQLITE_INTEGER ? sqlite3_value_int64(value)
                                           : saturate(floor(sqlite3_value_double(value)));
-  limit->least = op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE ? G_MININT64 : number;
-  limit->most = op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE ? G_MAXINT64 : number;
+  limit->least =
+      op == SQLITE_INDEX_CONSTRAINT_LT || op == SQLITE_INDEX_CONSTRAINT_LE ? G_MININT64 : number;
+  limit->most =
+      op == SQLITE_INDEX_CONSTRAINT_GT || op == SQLITE_INDEX_CONSTRAINT_GE ? G_MAXINT64 : number;
   return TRUE;
 }
 
@@ -261,9 +264,15 @@ skew_add_virtual_tables(sqlite3 *connection, const SkewQuerySource *source)
 {
   /* Without xCreate and xUpdate, a table is there by its module's name and cannot be written. */
   static const sqlite3_module module = {
-      .xConnect = connect_table, .xBestIndex = choose_plan, .xDisconnect = disconnect_table,
-      .xOpen = open_cursor,      .xClose = close_cursor,    .xFilter = start_cursor,
-      .xNext = advance_cursor,   .xEof = is_cursor_done,    .xColumn = read_column,
+      .xConnect = connect_table,
+      .xBestIndex = choose_plan,
+      .xDisconnect = disconnect_table,
+      .xOpen = open_cursor,
+      .xClose = close_cursor,
+      .xFilter = start_cursor,
+      .xNext = advance_cursor,
+      .xEof = is_cursor_done,
+      .xColumn = read_column,
       .xRowid = read_id,
   };
   int status = SQLITE_OK;

@@ -19,8 +19,8 @@ read_number(const Row *row, const char *name, gint64 *number)
   if (skew_column_holds_text(type) ||
       (skew_column_holds_real(type) && !(fabs(row->cells[column].real) < 0x1p62)))
     return FALSE;
-  *number = skew_column_holds_real(type) ? llround(row->cells[column].real)
-                                         : row->cells[column].integer;
+  *number =
+      skew_column_holds_real(type) ? llround(row->cells[column].real) : row->cells[column].integer;
   return TRUE;
 }
 
@@ -107,7 +107,8 @@ find_slice(const Row *row, guint32 location, gint64 start)
   read_number(row, "end_ns", &end);
   for (guint32 depth = 0; depth < trace->locations.at[location].levels.len; depth++) {
     const SkewLevel *level = &trace->locations.at[location].levels.at[depth];
-    for (guint32 i = find_record(row->table, location, level->at, sizeof *level->at, level->len, start);
+    for (guint32 i =
+             find_record(row->table, location, level->at, sizeof *level->at, level->len, start);
          i < level->len && get_ns(row->table, location, level->at[i].begin) == start; i++)
       if ((wanted_depth < 0 || wanted_depth == depth) &&
           (end < 0 || end == get_ns(row->table, location, level->at[i].end)) &&
@@ -130,7 +131,8 @@ find_message(const Row *row, guint32 location, gint64 sent)
     SkewPlace place =
         skew_place_of_message(table->causality, table->causality->pairing[location].of_send[i]);
     guint32 process = table->trace->locations.at[place.to.location].process;
-    if (place.kind && (receiver < 0 || skew_table_get_process_cell(table, process).integer == receiver))
+    if (place.kind &&
+        (receiver < 0 || skew_table_get_process_cell(table, process).integer == receiver))
       return place;
   }
   return (SkewPlace){SKEW_PLACE_NONE};

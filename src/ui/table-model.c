@@ -35,8 +35,8 @@ dup_cell_text(const SkewCell *cell, SkewColumnType type)
   case SKEW_COLUMN_REAL:
     return g_strdup_printf("%.2f", cell->real);
   case SKEW_COLUMN_PRECISE:
- return g_strdup_printf("%.10g", cell->real);
- case SKEW_COLUMN_TERM:
+    return g_strdup_printf("%.10g", cell->real);
+  case SKEW_COLUMN_TERM:
     return g_strdup(_(cell->text));
   default:
     return g_strdup(cell->text);
@@ -53,8 +53,8 @@ skew_table_dup_row_text(const SkewTable *table, guint32 row)
   for (guint i = 0; i < table->n_columns; i++) {
     g_autofree char *value = dup_cell_text(&cells[i], table->columns[i].type);
     if (*value)
-      g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "", skew_column_get_title(&table->columns[i]),
-                             value);
+      g_string_append_printf(text, "%s%s: %s", text->len ? "\n" : "",
+                             skew_column_get_title(&table->columns[i]), value);
   }
   return g_string_free(text, FALSE);
 }

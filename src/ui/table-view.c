@@ -119,7 +119,8 @@ add_column(SkewTableView *self, guint index)
   g_object_set_data_full(G_OBJECT(factory), "column", g_memdup2(&source, sizeof source),
                          free_column);
 
-  g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(skew_column_get_title(definition), factory);
+  g_autoptr(GtkColumnViewColumn) column =
+      gtk_column_view_column_new(skew_column_get_title(definition), factory);
   g_autoptr(GtkSorter) sorter =
       self->jobs ? GTK_SORTER(gtk_custom_sorter_new(note_column, GUINT_TO_POINTER(index), NULL))
                  : NULL;

@@ -62,7 +62,8 @@ test_a_bad_argument_is_named(void)
   g_autofree char *message = source_dup_rows(source, "SELECT * FROM imbalance", "region=wrok");
   assert_contains(message, "In the metric “imbalance”: Parameter “region”: ");
   assert_contains(message, "has no region named “wrok”.");
-  assert_text(source_dup_rows(source, "SELECT :a, :b, :c, :d || '!'", "a=3 b=1,5 c=2us d=x"), "3,1.5,2000,x!");
+  assert_text(source_dup_rows(source, "SELECT :a, :b, :c, :d || '!'", "a=3 b=1,5 c=2us d=x"),
+              "3,1.5,2000,x!");
 }
 
 static void
@@ -71,7 +72,8 @@ add(SkewMetricLibrary **library, const char *name, const char *query)
   g_autoptr(SkewMetric) metric = skew_metric_new(name, "", "", query);
   g_autoptr(SkewMetricLibrary) old = *library;
 
-  skew_metric_add_parameter(metric, "least", SKEW_PARAMETER_DURATION, "", g_str_equal(name, "outer") ? "50ns" : "25ns");
+  skew_metric_add_parameter(metric, "least", SKEW_PARAMETER_DURATION, "",
+                            g_str_equal(name, "outer") ? "50ns" : "25ns");
   *library = skew_metric_library_new_with(old, metric);
 }
 
@@ -82,7 +84,8 @@ dup_rows(const SkewMetricLibrary *library, const char *name, const char *argumen
   GError *error = NULL;
 
   context.arguments = (const char *[]){argument, NULL};
-  SkewQuery *query = skew_query_new_for_metric(&context, skew_metric_library_find(library, name), NULL, NULL, &error);
+  SkewQuery *query = skew_query_new_for_metric(&context, skew_metric_library_find(library, name),
+                                               NULL, NULL, &error);
   return query_dup_rows(query, error);
 }
 
@@ -92,7 +95,8 @@ test_metrics_use_each_other_by_name(void)
   g_autoptr(SkewMetricLibrary) library = skew_metric_library_new();
 
   add(&library, "long", "SELECT duration_ns AS value FROM slices WHERE duration_ns >= :least");
-  add(&library, "outer", "SELECT sum(l.value) + max(i.value) FROM Long l, (SELECT max(value) value FROM imbalance) i");
+  add(&library, "outer",
+      "SELECT sum(l.value) + max(i.value) FROM Long l, (SELECT max(value) value FROM imbalance) i");
   add(&library, "ping", "SELECT * FROM pong");
   add(&library, "pong", "SELECT * FROM ping");
   add(&library, "broken", "SELECT nothing FROM slices");
@@ -103,10 +107,13 @@ test_metrics_use_each_other_by_name(void)
   assert_text(dup_rows(library, "long", NULL), "50; 30; 60; 30");
   assert_text(dup_rows(library, "outer", NULL), "125");
   assert_text(dup_rows(library, "outer", "least=60ns"), "75");
-  assert_text(dup_rows(library, "ping", NULL), "In the metric “pong”: The metric “ping” is defined by itself.");
-  assert_text(dup_rows(library, "user", NULL), "In the metric “broken”: SQL error: near \"nothing\": syntax error");
-  assert_text(dup_rows(library, "accomplice", NULL),
-              "In the metric “writer”: A query can only read. It cannot write, attach or load anything.");
+  assert_text(dup_rows(library, "ping", NULL),
+              "In the metric “pong”: The metric “ping” is defined by itself.");
+  assert_text(dup_rows(library, "user", NULL),
+              "In the metric “broken”: SQL error: near \"nothing\": syntax error");
+  assert_text(
+      dup_rows(library, "accomplice", NULL),
+      "In the metric “writer”: A query can only read. It cannot write, attach or load anything.");
 }
 
 static SkewReading *
@@ -121,10 +128,13 @@ new_reading(const char *sql, GError **error)
 static void
 test_the_columns_decide_the_shape(void)
 {
-  g_autoptr(SkewReading) number = new_reading("SELECT count(*) FROM slices", NULL),
-                         bars = new_reading("SELECT * FROM late_sender", NULL),
-                         named = new_reading("SELECT name, count(*) value FROM slices GROUP BY name", NULL),
-                         track = new_reading("SELECT start_ns, end_ns, nullif(duration_ns, 20) value FROM slices WHERE name = 'work'", NULL);
+  g_autoptr(SkewReading)
+      number = new_reading("SELECT count(*) FROM slices", NULL),
+      bars = new_reading("SELECT * FROM late_sender", NULL),
+      named = new_reading("SELECT name, count(*) value FROM slices GROUP BY name", NULL),
+      track = new_reading(
+          "SELECT start_ns, end_ns, nullif(duration_ns, 20) value FROM slices WHERE name = 'work'",
+          NULL);
   g_autoptr(GError) no_value = NULL, text = NULL;
 
   g_assert_cmpint(number->shape, ==, SKEW_SHAPE_NUMBER);
@@ -155,7 +165,8 @@ test_a_file_gives_back_what_was_written(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
   const char *path = scratch_path(scratch, "new/folder/a.metric");
-  g_autoptr(SkewMetric) metric = skew_metric_new("odd_1", "µs/#", "a = [b]; \\c", " SELECT '\\n;'\n\t-- č\r\nAS value");
+  g_autoptr(SkewMetric) metric =
+      skew_metric_new("odd_1", "µs/#", "a = [b]; \\c", " SELECT '\\n;'\n\t-- č\r\nAS value");
 
   skew_metric_add_parameter(metric, "least", SKEW_PARAMETER_DURATION, "At least", "1,5 ms");
   g_assert_true(skew_metric_write(metric, path, NULL));
@@ -180,7 +191,8 @@ test_a_faulty_file_gets_its_line_and_cause(void)
       {HEAD "Name=slices\nQuery=x\n", "line 3: The name “slices” already"},
       {HEAD "Name=a b\nQuery=x\n", "line 3: A name starts"},
       {HEAD "Name=a\nQuery=SELECT 1\n  FROM slices\n", "line 5: A line must be"},
-      {HEAD "Name=a\nQuery=SELECT 1 FROM slices\nWHERE depth = 1\n", "line 5: There is no key “WHERE depth”"},
+      {HEAD "Name=a\nQuery=SELECT 1 FROM slices\nWHERE depth = 1\n",
+       "line 5: There is no key “WHERE depth”"},
       {HEAD "Name=a\nQuery=x\n\nQuery=y\n", "line 6: “Query” has come before"},
       {HEAD "Name=a\nQuery='\\%'\n", "line 4: A backslash"},
       {HEAD "Name=a\nQuery=x\n[Parameter p]\nType=int\n", "line 6: There is no type “int”"},
@@ -204,19 +216,30 @@ test_the_command_line_finds_and_evaluates_metrics(void)
   const char *cli = "XDG_DATA_HOME=$PWD/home '" CLI_PATH "'", *trace = "'" EXAMPLES_DIR "/ring'";
 
   file_write(scratch_path(scratch, "home/skewscope/metrics/a.metric"),
-             "\xef\xbb\xbf" HEAD "Name = early \r\nQuery=SELECT count(*) AS value FROM violations", -1);
+             "\xef\xbb\xbf" HEAD "Name = early \r\nQuery=SELECT count(*) AS value FROM violations",
+             -1);
   file_write(scratch_path(scratch, "home/skewscope/metrics/b.metric"), "nonsense", -1);
-  file_write(scratch_path(scratch, "twice.metric"), HEAD "Name=twice\nQuery=SELECT value * :by AS value FROM early\n"
-             "[Parameter by]\nType=number\nDefault=2\n", -1);
+  file_write(scratch_path(scratch, "twice.metric"),
+             HEAD "Name=twice\nQuery=SELECT value * :by AS value FROM early\n"
+                  "[Parameter by]\nType=number\nDefault=2\n",
+             -1);
 
   g_assert_cmpstr(shell_get(scratch, "%s metric early %s", cli, trace), ==, "value\n1560\n");
-  g_assert_cmpstr(shell_get(scratch, "%s metric early %s --corrected --json", cli, trace), ==, "[\n  {\"value\": 0}\n]\n");
+  g_assert_cmpstr(shell_get(scratch, "%s metric early %s --corrected --json", cli, trace), ==,
+                  "[\n  {\"value\": 0}\n]\n");
   g_assert_cmpstr(shell_get(scratch, "%s metric twice.metric %s", cli, trace), ==, "value\n3120\n");
-  g_assert_cmpstr(shell_get(scratch, "%s query %s 'SELECT * FROM twice' --metric-file twice.metric -p by=3", cli, trace), ==, "value\n4680\n");
-  g_assert_cmpstr(shell_get(scratch, "%s query %s 'SELECT :from a, :to b' --from 1us --to 2ms", cli, trace), ==, "a,b\n1000,2000000\n");
-  g_assert_cmpstr(shell_get(scratch, "%s metric imbalance %s --to 1ms | cut -d, -f1", cli, trace), ==, "iteration\n0\n");
+  g_assert_cmpstr(shell_get(scratch,
+                            "%s query %s 'SELECT * FROM twice' --metric-file twice.metric -p by=3",
+                            cli, trace),
+                  ==, "value\n4680\n");
+  g_assert_cmpstr(
+      shell_get(scratch, "%s query %s 'SELECT :from a, :to b' --from 1us --to 2ms", cli, trace), ==,
+      "a,b\n1000,2000000\n");
+  g_assert_cmpstr(shell_get(scratch, "%s metric imbalance %s --to 1ms | cut -d, -f1", cli, trace),
+                  ==, "iteration\n0\n");
 
-  g_auto(ShellOutcome) typo = shell_run(scratch, "%s query %s 'SELECT 1,\n  x FROM gaps'", cli, trace),
+  g_auto(ShellOutcome) typo =
+                           shell_run(scratch, "%s query %s 'SELECT 1,\n  x FROM gaps'", cli, trace),
                        idle = shell_run(scratch, "%s metric early %s --to 1ms", cli, trace),
                        unknown = shell_run(scratch, "%s metric nothing %s", cli, trace);
   g_assert_cmpint(typo.status, ==, 2);

@@ -1,8 +1,8 @@
 #include "analysis/message-tables.h"
+#include "model/recorder.h"
 #include "query/relation.h"
 #include "query/result.h"
 #include "query/sql-text.h"
-#include "model/recorder.h"
 #include "support/files.h"
 #include "support/kaira-files.h"
 #include "support/program.h"
@@ -12,10 +12,11 @@
 
 #define assert_rows(source, sql, expected) assert_text(source_dup_rows(source, sql, NULL), expected)
 
-static const char sample[] =
-    "a/0: 100 enter main, 110 enter f, 112 enter f, 114 leave f, 120 leave f, 130 send 1 tag=3 bytes=8, "
-    "140 enter f, 150 leave f, 160 begin, 170 barrier, 180 leave main\n"
-    "b/1: 105 enter idle, 125 recv 0 tag=3 bytes=8, 126 leave idle, 140 send 0, 150 begin, 155 barrier";
+static const char sample[] = "a/0: 100 enter main, 110 enter f, 112 enter f, 114 leave f, 120 "
+                             "leave f, 130 send 1 tag=3 bytes=8, "
+                             "140 enter f, 150 leave f, 160 begin, 170 barrier, 180 leave main\n"
+                             "b/1: 105 enter idle, 125 recv 0 tag=3 bytes=8, 126 leave idle, 140 "
+                             "send 0, 150 begin, 155 barrier";
 
 static void
 test_each_table_has_the_rows_of_a_small_trace(void)
@@ -23,14 +24,18 @@ test_each_table_has_the_rows_of_a_small_trace(void)
   g_autoptr(Run) run = run_new_sketch(sample);
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
 
-  assert_rows(source, "SELECT location, process, host, kind, events, start_ns, end_ns FROM locations",
+  assert_rows(source,
+              "SELECT location, process, host, kind, events, start_ns, end_ns FROM locations",
               "0,0,a,thread,11,0,80; 1,1,b,thread,6,5,55");
   assert_rows(source, "SELECT * FROM slices ORDER BY location, start_ns",
               "0,0,main,0,0,80,80,0,work,0; 0,0,f,1,10,20,10,0,work,0; 0,0,f,2,12,14,2,1,work,0; "
               "0,0,f,1,40,50,10,2,work,0; 1,1,idle,0,5,26,21,0,idle,1");
-  assert_rows(source, "SELECT sender, receiver, send_ns, delay_ns, tag, sent_bytes, from_location, to_location FROM messages",
+  assert_rows(source,
+              "SELECT sender, receiver, send_ns, delay_ns, tag, sent_bytes, from_location, "
+              "to_location FROM messages",
               "0,1,30,-5,3,8,0,1");
-  assert_rows(source, "SELECT location, start_ns, end_ns, collective, operation, members FROM collectives",
+  assert_rows(source,
+              "SELECT location, start_ns, end_ns, collective, operation, members FROM collectives",
               "0,60,70,0,barrier,2; 1,50,55,0,barrier,2");
   assert_rows(source, "SELECT * FROM violations", "1,1,25,5,message,0,0; 1,1,55,5,collective,0,0");
   assert_rows(source, "SELECT count(*) FROM gaps", "0");
@@ -41,7 +46,8 @@ static void
 test_a_corrected_timing_has_gaps_and_no_violations(void)
 {
   g_autoptr(Run) run = run_new_sketch("a/0: 0 event, 90000 send 1\nb/1: 10 event, 20 recv 0");
-  g_autoptr(SkewCorrection) correction = run_correct(run, "--align none --logical slc --no-backward");
+  g_autoptr(SkewCorrection) correction =
+      run_correct(run, "--align none --logical slc --no-backward");
   g_autoptr(SkewQuerySource) source = run_new_source(run, correction->timing);
 
   assert_rows(source, "SELECT count(*) FROM violations", "0");
@@ -54,7 +60,8 @@ test_tokens_have_their_places_and_values(void)
   g_autoptr(Scratch) scratch = scratch_new();
   const char *path = scratch_path(scratch, "a.kth");
 
-  kaira_write(path, 8, 1, kaira_stream_new("a", 0, 8, "S 10 0, t 1 5, i 7, s x, T 30 7, r 1 5, X 40"), NULL);
+  kaira_write(path, 8, 1,
+              kaira_stream_new("a", 0, 8, "S 10 0, t 1 5, i 7, s x, T 30 7, r 1 5, X 40"), NULL);
   g_autoptr(Run) run = run_new_from_file(path);
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
   assert_rows(source, "SELECT * FROM tokens", "0,0,inbox,0,1,\"7, x\"; 0,0,inbox,20,-1,\"7, x\"");
@@ -72,13 +79,16 @@ test_counters_have_their_samples(void)
   skew_builder_begin_events(builder);
   skew_recorder_init(&recorder, builder, 0);
   for (guint32 i = 0; i < 3; i++)
-    skew_vector_push(&recorder.location->samples,
-                     (SkewSample){skew_recorder_add_event(&recorder, (gint64)i * 10, SKEW_EVENT_SAMPLE), 0, i + 0.5});
+    skew_vector_push(
+        &recorder.location->samples,
+        (SkewSample){skew_recorder_add_event(&recorder, (gint64)i * 10, SKEW_EVENT_SAMPLE), 0,
+                     i + 0.5});
   skew_recorder_finish(&recorder);
 
   g_autoptr(Run) run = run_new(skew_builder_finish(builder, NULL));
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
-  assert_rows(source, "SELECT * FROM counters WHERE time_ns > 0", "0,0,heat,K,10,1.5; 0,0,heat,K,20,2.5");
+  assert_rows(source, "SELECT * FROM counters WHERE time_ns > 0",
+              "0,0,heat,K,10,1.5; 0,0,heat,K,20,2.5");
 }
 
 static char *
@@ -125,7 +135,8 @@ new_messy_run(GRand *random, gboolean steps_back)
   for (int location = 0; location < 5; location++) {
     char stack[64];
     int time = g_rand_int_range(random, 0, 50), depth = 0;
-    g_string_append_printf(text, "%sh/%d: %d event", location ? "\n" : "", location * 2 / 3, time + 100);
+    g_string_append_printf(text, "%sh/%d: %d event", location ? "\n" : "", location * 2 / 3,
+                           time + 100);
     for (int i = 0; i < 60 || depth; i++) {
       int choice = i < 60 ? g_rand_int_range(random, 0, 6) : 0;
       time += g_rand_int_range(random, steps_back ? -3 : 0, 6);
@@ -133,9 +144,11 @@ new_messy_run(GRand *random, gboolean steps_back)
       if (choice < 2 && depth)
         g_string_append_printf(text, "leave %c", stack[--depth]);
       else if (choice < 4)
-        g_string_append_printf(text, "enter %c", stack[depth++] = (char)g_rand_int_range(random, 'a', 'd'));
+        g_string_append_printf(text, "enter %c",
+                               stack[depth++] = (char)g_rand_int_range(random, 'a', 'd'));
       else
-        g_string_append_printf(text, "%s %d", choice == 4 ? "send" : "recv", g_rand_int_range(random, 0, 3));
+        g_string_append_printf(text, "%s %d", choice == 4 ? "send" : "recv",
+                               g_rand_int_range(random, 0, 3));
     }
   }
   return run_new_sketch(text->str);
@@ -145,45 +158,54 @@ static void
 append_condition(GString *sql, GRand *random, const SkewRelation *relation)
 {
   static const char *const operators[] = {"=", "<", "<=", ">", ">=", "!="};
-  static const char *const oddities[] = {"NULL", "'1'", "'a'", "'B' COLLATE NOCASE", "1e30", "-1e30", "'work'"};
-  const SkewRelationColumn *column = &relation->columns[g_rand_int_range(random, 0, (int)relation->n_columns)];
+  static const char *const oddities[] = {"NULL", "'1'",   "'a'",   "'B' COLLATE NOCASE",
+                                         "1e30", "-1e30", "'work'"};
+  const SkewRelationColumn *column =
+      &relation->columns[g_rand_int_range(random, 0, (int)relation->n_columns)];
   int value = g_rand_int_range(random, -1, g_str_has_suffix(column->name, "_ns") ? 200 : 5);
 
-  g_string_append_printf(sql, " %s \"%s\" ", g_rand_int_range(random, 0, 5) ? "AND" : "OR", column->name);
+  g_string_append_printf(sql, " %s \"%s\" ", g_rand_int_range(random, 0, 5) ? "AND" : "OR",
+                         column->name);
   if (!g_rand_int_range(random, 0, 8))
     g_string_append_printf(sql, "IN (%d, 1, 'a', 'c')", value);
   else if (skew_column_holds_text(column->type) || !g_rand_int_range(random, 0, 6))
     g_string_append_printf(sql, "%s %s", operators[g_rand_int_range(random, 0, 2)],
                            oddities[g_rand_int_range(random, 0, G_N_ELEMENTS(oddities))]);
   else
-    g_string_append_printf(sql, "%s %d%s", operators[g_rand_int_range(random, 0, G_N_ELEMENTS(operators))],
-                           value, g_rand_int_range(random, 0, 4) ? "" : ".5");
+    g_string_append_printf(sql, "%s %d%s",
+                           operators[g_rand_int_range(random, 0, G_N_ELEMENTS(operators))], value,
+                           g_rand_int_range(random, 0, 4) ? "" : ".5");
 }
 
 /* Nothing can be pushed into a materialized table. */
 static void
 compare_with_a_copy(const SkewQuerySource *source, GRand *random, const SkewRelation *relation)
 {
-  g_autoptr(GString) rest = g_string_new("WHERE 1"), keys = g_string_new(NULL), all = g_string_new("rowid AS id");
+  g_autoptr(GString) rest = g_string_new("WHERE 1"), keys = g_string_new(NULL),
+                     all = g_string_new("rowid AS id");
 
   for (guint i = 0; i < relation->n_columns; i++)
     g_string_append_printf(all, ", \"%s\"", relation->columns[i].name);
   for (int i = g_rand_int_range(random, 0, 4); i > 0; i--)
     append_condition(rest, random, relation);
   for (int i = g_rand_int_range(random, 1, 4); i > 0; i--)
-    g_string_append_printf(keys, "\"%s\"%s", relation->columns[g_rand_int_range(random, 0, (int)relation->n_columns)].name,
-                           i > 1 ? ", " : "");
+    g_string_append_printf(
+        keys, "\"%s\"%s",
+        relation->columns[g_rand_int_range(random, 0, (int)relation->n_columns)].name,
+        i > 1 ? ", " : "");
   gboolean groups = g_rand_boolean(random);
   g_string_append_printf(rest, groups ? " GROUP BY %s" : " ORDER BY %s", keys->str);
   if (groups)
     g_string_append_printf(rest, " ORDER BY %s", keys->str);
 
-  g_autofree char *pushed = g_strdup_printf("SELECT %s%s FROM %s %s", keys->str, groups ? ", count(*), sum(rowid)" : "",
-                                            relation->name, rest->str);
+  g_autofree char *pushed =
+      g_strdup_printf("SELECT %s%s FROM %s %s", keys->str, groups ? ", count(*), sum(rowid)" : "",
+                      relation->name, rest->str);
   g_autofree char *naive = g_strdup_printf(
       "WITH copy AS MATERIALIZED (SELECT %s FROM %s LIMIT 1e9) SELECT %s%s FROM copy %s", all->str,
       relation->name, keys->str, groups ? ", count(*), sum(id)" : "", rest->str);
-  g_autofree char *expected = source_dup_rows(source, naive, NULL), *rows = source_dup_rows(source, pushed, NULL);
+  g_autofree char *expected = source_dup_rows(source, naive, NULL),
+                  *rows = source_dup_rows(source, pushed, NULL);
   if (!g_str_equal(rows, expected) || g_str_has_prefix(rows, "SQL error"))
     g_error("%s gave %s and not %s", pushed, rows, expected);
 }
@@ -212,7 +234,8 @@ test_constraints_spare_the_rows_outside(void)
   const char *const queries[] = {
       "SELECT count(*) FROM slices WHERE location = 3 AND start_ns > 5e8",
       "SELECT count(*) FROM messages WHERE receiver = 3 AND receive_ns < 1e7",
-      "SELECT name, sum(duration_ns) FROM slices WHERE name = 'compute' AND occurrence = 7 GROUP BY name"};
+      "SELECT name, sum(duration_ns) FROM slices WHERE name = 'compute' AND occurrence = 7 GROUP "
+      "BY name"};
 
   for (guint i = 0; i < G_N_ELEMENTS(queries); i++) {
     g_autofree char *sql = g_strconcat("EXPLAIN QUERY PLAN ", queries[i], NULL);
@@ -226,12 +249,20 @@ test_constraints_spare_the_rows_outside(void)
 static void
 test_a_query_can_only_read(void)
 {
-  static const char *const attempts[] = {
-      "DELETE FROM slices", "INSERT INTO gaps (location) VALUES (1)", "DROP TABLE messages",
-      "CREATE TABLE t (a)", "CREATE TEMP TABLE t AS SELECT 1", "CREATE VIEW v AS SELECT 1",
-      "CREATE VIRTUAL TABLE t USING slices", "ATTACH 'other.db' AS other", "VACUUM INTO 'copy.db'",
-      "PRAGMA writable_schema = 1", "UPDATE sqlite_master SET name = 'x'", "BEGIN", "ANALYZE",
-      "SELECT load_extension('x')"};
+  static const char *const attempts[] = {"DELETE FROM slices",
+                                         "INSERT INTO gaps (location) VALUES (1)",
+                                         "DROP TABLE messages",
+                                         "CREATE TABLE t (a)",
+                                         "CREATE TEMP TABLE t AS SELECT 1",
+                                         "CREATE VIEW v AS SELECT 1",
+                                         "CREATE VIRTUAL TABLE t USING slices",
+                                         "ATTACH 'other.db' AS other",
+                                         "VACUUM INTO 'copy.db'",
+                                         "PRAGMA writable_schema = 1",
+                                         "UPDATE sqlite_master SET name = 'x'",
+                                         "BEGIN",
+                                         "ANALYZE",
+                                         "SELECT load_extension('x')"};
   g_autoptr(Scratch) scratch = scratch_new();
   g_autofree char *folder = g_get_current_dir();
   g_autoptr(Run) run = run_new_sketch(sample);
@@ -239,7 +270,8 @@ test_a_query_can_only_read(void)
 
   g_assert_cmpint(chdir(scratch->path), ==, 0);
   for (guint i = 0; i < G_N_ELEMENTS(attempts); i++)
-    assert_rows(source, attempts[i], "A query can only read. It cannot write, attach or load anything.");
+    assert_rows(source, attempts[i],
+                "A query can only read. It cannot write, attach or load anything.");
   g_assert_cmpint(chdir(folder), ==, 0);
   g_assert_cmpstr(scratch_list(scratch, "."), ==, "");
   assert_rows(source, "SELECT name FROM pragma_table_info('gaps') LIMIT 1; -- the end", "location");
@@ -248,14 +280,13 @@ test_a_query_can_only_read(void)
 static void
 test_a_fault_is_pointed_at(void)
 {
-  static const char *const cases[][3] = {
-      {"SELECT 'é', nmae FROM slices", "nmae", "no such column"},
-      {"SELECT *\nFROM slcies", "slcies", "no such table"},
-      {"SELECT * FORM slices", "FORM", "syntax error"},
-      {"SELECT 1; /* ; */ SELECT 2", "SELECT", "one statement"},
-      {"SELECT 'open", "'open", "unrecognized token"},
-      {" -- nothing", "", "empty"},
-      {"SELECT ?", "", "needs a name"}};
+  static const char *const cases[][3] = {{"SELECT 'é', nmae FROM slices", "nmae", "no such column"},
+                                         {"SELECT *\nFROM slcies", "slcies", "no such table"},
+                                         {"SELECT * FORM slices", "FORM", "syntax error"},
+                                         {"SELECT 1; /* ; */ SELECT 2", "SELECT", "one statement"},
+                                         {"SELECT 'open", "'open", "unrecognized token"},
+                                         {" -- nothing", "", "empty"},
+                                         {"SELECT ?", "", "needs a name"}};
   g_autoptr(Run) run = run_new_sketch(sample);
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
   g_autoptr(SkewMetricLibrary) library = skew_metric_library_new();
@@ -268,7 +299,8 @@ test_a_fault_is_pointed_at(void)
     assert_contains(error->message, cases[i][2]);
     assert_text(g_strndup(cases[i][0] + fault.start, fault.end - fault.start), cases[i][1]);
   }
-  assert_rows(source, "SELECT abs(-9223372036854775807 - location) FROM locations", "SQL error: integer overflow");
+  assert_rows(source, "SELECT abs(-9223372036854775807 - location) FROM locations",
+              "SQL error: integer overflow");
 }
 
 static void
@@ -281,7 +313,9 @@ test_an_endless_query_can_be_cancelled(void)
   g_autoptr(GCancellable) cancellable = g_cancellable_new();
   g_autoptr(SkewProgress) progress = skew_progress_new(cancellable);
   g_autoptr(SkewQuery) query = skew_query_new(
-      &context, "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n", NULL, progress, NULL);
+      &context,
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT max(i) FROM n", NULL,
+      progress, NULL);
   g_autoptr(GError) error = NULL;
 
   g_cancellable_cancel(cancellable);
@@ -292,12 +326,15 @@ test_an_endless_query_can_be_cancelled(void)
 static void
 test_text_stays_text(void)
 {
-  g_autoptr(Run) run = run_new_sketch("a/0: 1 enter ');--, 2 leave ');--, 3 enter ');--, 5 leave ');--");
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 1 enter ');--, 2 leave ');--, 3 enter ');--, 5 leave ');--");
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
   g_autoptr(SkewTable) table = new_result(source, "SELECT 1 AS \"=a,b\", 2 AS x, 3 AS x", 1, FALSE);
 
-  assert_rows(source, "SELECT '=1+1', char(27), x'00ff', 0.1 + 0.2, 1e999, NULL", "\"'=1+1\",\uFFFD,00FF,0.30000000000000004,,");
-  assert_text(source_dup_rows(source, "SELECT count(*) FROM slices WHERE name = :n", "n=');--"), "2");
+  assert_rows(source, "SELECT '=1+1', char(27), x'00ff', 0.1 + 0.2, 1e999, NULL",
+              "\"'=1+1\",\uFFFD,00FF,0.30000000000000004,,");
+  assert_text(source_dup_rows(source, "SELECT count(*) FROM slices WHERE name = :n", "n=');--"),
+              "2");
   assert_rows(source, "SELECT count(*) FROM imbalance", "2");
   assert_text(dup_csv(table), "\"'=a,b\",x,x:1\n1,2,3\n");
 }
@@ -307,9 +344,12 @@ test_a_result_has_one_type_in_each_column(void)
 {
   g_autoptr(Run) run = run_new_sketch(sample);
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
-  g_autoptr(SkewTable) table = new_result(
-      source, "SELECT 1 AS a, 2 AS b, 3 AS c_ns, NULL AS end_ns UNION ALL VALUES (0.5, 'x', NULL, 7), (1, 1, 1, 1)", 2, TRUE);
-  const SkewColumnType types[] = {SKEW_COLUMN_PRECISE, SKEW_COLUMN_TEXT, SKEW_COLUMN_NANOSECONDS, SKEW_COLUMN_MOMENT};
+  g_autoptr(SkewTable) table = new_result(source,
+                                          "SELECT 1 AS a, 2 AS b, 3 AS c_ns, NULL AS end_ns UNION "
+                                          "ALL VALUES (0.5, 'x', NULL, 7), (1, 1, 1, 1)",
+                                          2, TRUE);
+  const SkewColumnType types[] = {SKEW_COLUMN_PRECISE, SKEW_COLUMN_TEXT, SKEW_COLUMN_NANOSECONDS,
+                                  SKEW_COLUMN_MOMENT};
 
   for (guint i = 0; i < G_N_ELEMENTS(types); i++)
     g_assert_cmpint(table->columns[i].type, ==, types[i]);
@@ -348,7 +388,8 @@ test_a_row_leads_to_its_place(void)
 static void
 test_parameters_are_found_outside_texts_and_comments(void)
 {
-  g_auto(GStrv) names = skew_sql_list_parameters("SELECT :a, ':b', \":c\" /* :d */, :from, @e, :a -- :f\n, :g");
+  g_auto(GStrv) names =
+      skew_sql_list_parameters("SELECT :a, ':b', \":c\" /* :d */, :from, @e, :a -- :f\n, :g");
   assert_text(g_strjoinv(" ", names), "a e g");
 }
 

@@ -11,9 +11,10 @@ static Scratch *scratch;
 static void
 test_people_get_czech_with_its_plurals_and_commas(void)
 {
-  g_auto(ShellOutcome) outcome =
-      shell_run(scratch, CZECH "\"$CLI\" check \"$TRACE\" --processes 0-2; \"$CLI\" check \"$TRACE\" --processes 7; "
-                               "\"$CLI\" sync \"$TRACE\" -o report.kst");
+  g_auto(ShellOutcome) outcome = shell_run(
+      scratch,
+      CZECH "\"$CLI\" check \"$TRACE\" --processes 0-2; \"$CLI\" check \"$TRACE\" --processes 7; "
+            "\"$CLI\" sync \"$TRACE\" -o report.kst");
 
   assert_contains(outcome.out, "procesy 0-2 z\u00a08");
   assert_contains(outcome.out, "proces 7 z\u00a08");
@@ -37,11 +38,13 @@ test_machines_get_the_same_in_any_locale(void)
       "table unmatched $T",
       "query $T 'SELECT name, role, avg(duration_ns) / 7 FROM slices GROUP BY name'",
       "metric imbalance $T --json",
-      HAVE_PICTURES ? "render $T -o a.svg -f --corrected && ! grep -E '=\"[-0-9]+,[0-9]+\"' a.svg" : "--version",
+      HAVE_PICTURES ? "render $T -o a.svg -f --corrected && ! grep -E '=\"[-0-9]+,[0-9]+\"' a.svg"
+                    : "--version",
   };
 
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++) {
-    g_auto(ShellOutcome) plain = shell_run(scratch, "ln -sfn \"$TRACE\" ring; T=ring; \"$CLI\" %s", commands[i]),
+    g_auto(ShellOutcome) plain = shell_run(scratch, "ln -sfn \"$TRACE\" ring; T=ring; \"$CLI\" %s",
+                                           commands[i]),
                          czech = shell_run(scratch, CZECH "T=ring; \"$CLI\" %s", commands[i]);
     g_assert_cmpint(plain.status, ==, i < 2 ? (int)i + 1 : 0);
     g_assert_cmpint(czech.status, ==, plain.status);
@@ -56,7 +59,8 @@ test_durations_are_typed_either_way_in_any_locale(void)
 
   for (guint i = 0; i < 2 * G_N_ELEMENTS(spellings); i++)
     g_assert_cmpstr(shell_get(scratch, "%s \"$CLI\" query \"$TRACE\" 'SELECT :to AS t' --to '%s'",
-                              i % 2 ? CZECH : "", spellings[i / 2]), ==, "t\n1500000\n");
+                              i % 2 ? CZECH : "", spellings[i / 2]),
+                    ==, "t\n1500000\n");
 }
 
 int

@@ -26,7 +26,7 @@ test_tab_completes_commands_options_and_values(void)
   g_assert_cmpstr(complete(scratch, "check --no"), ==, "");
   g_assert_cmpstr(complete(scratch, "table u"), ==, "unmatched utilization");
   g_assert_cmpstr(complete(scratch, "metric la"), ==, "late_sender");
- g_assert_cmpstr(complete(scratch, "sync --logical ''"), ==, "clc none slc");
+  g_assert_cmpstr(complete(scratch, "sync --logical ''"), ==, "clc none slc");
   g_assert_cmpstr(complete(scratch, "sync --logical ="), ==, "clc none slc");
   g_assert_cmpstr(complete(scratch, "sync --align = d"), ==, "drift");
 }

@@ -23,7 +23,7 @@ test_the_command_line_corrects_the_installed_example(void)
                   "The trace is consistent.");
   assert_installed(DATADIR "/bash-completion/completions/skewscope-cli");
   assert_installed(LOCALEDIR "/cs/LC_MESSAGES/skewscope.mo");
- assert_installed(DATADIR "/doc/skewscope/docs/command-line.md");
+  assert_installed(DATADIR "/doc/skewscope/docs/command-line.md");
   assert_contains(shell_get(scratch, "find \"$PREFIX\" -name '*.1'"), "man1/skewscope-cli.1");
 }
 

@@ -2,8 +2,8 @@
 
 #include <ftw.h>
 #include <glib/gstdio.h>
-#include <unistd.h>
 #include <string.h>
+#include <unistd.h>
 
 Scratch *
 scratch_new(void)
