@@ -304,8 +304,14 @@ skew_dialog_name_preset(GtkWindow *parent)
 static GtkWidget *
 create_scroller(GtkWidget *list)
 {
+  const int width = 460, scrollbar_width = 24, max_height = 340;
+  int height;
+  /* A scrolled window's own natural height is that of unwrapped text, which cuts lines off. */
+  gtk_widget_measure(list, GTK_ORIENTATION_VERTICAL, width - scrollbar_width, NULL, &height, NULL,
+                     NULL);
   return g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", list, "hscrollbar-policy",
-                      GTK_POLICY_NEVER, "width-request", 460, "max-content-height", 340,
+                      GTK_POLICY_NEVER, "width-request", width, "height-request",
+                      MIN(height, max_height), "max-content-height", max_height,
                       "propagate-natural-height", TRUE, "overlay-scrolling", FALSE, NULL);
 }
 
@@ -393,6 +399,8 @@ skew_dialog_show_about(GtkWindow *parent)
 {
   adw_show_about_window(
       parent, "application-name", _("Skewscope"), "application-icon", APP_ID, "version",
-      PACKAGE_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      PACKAGE_VERSION, "license-type", GTK_LICENSE_MIT_X11,
+      /* Translators: who or what made this translation. */
+      "translator-credits", _("translator-credits"), "comments",
       _("Shows where the clocks of a parallel run disagree, and repairs the trace."), NULL);
 }
