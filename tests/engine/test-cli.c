@@ -203,13 +203,13 @@ static void
 test_render_paints_without_a_display(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
-  g_auto(Outcome) painted =
-      run(scratch,
-          "unset DISPLAY; \"$CLI\" render \"$TRACE\" -o a.svg --corrected --from 0.1s --to 120ms "
-          "--width 640 --height 480 && "
-          "\"$CLI\" render \"$TRACE\" -o b.png --view clocks && \"$CLI\" render \"$TRACE\" -o "
-          "c.pdf --view matrix && "
-          "grep -o 'viewBox=\"[0-9 ]*' a.svg && head -c 4 b.png | tail -c 3 && head -c 4 c.pdf");
+  g_auto(Outcome) painted = run(
+      scratch,
+      "unset DISPLAY; \"$CLI\" render \"$TRACE\" -o a.svg --corrected --from 0.1s --to 120ms "
+      "--width 640 --height 480 && "
+      "\"$CLI\" render \"$TRACE\" -o b.png --view clocks && \"$CLI\" render \"$TRACE\" -o "
+      "c.pdf --view matrix && "
+      "grep -m1 -o 'viewBox=\"[0-9 ]*' a.svg && head -c 4 b.png | tail -c 3 && head -c 4 c.pdf");
   g_auto(Outcome) low =
       run(scratch, "\"$CLI\" render \"$TRACE\" -o b.png --force --corrected --height 240");
   g_auto(Outcome) again = run(scratch, "\"$CLI\" render \"$TRACE\" -o a.svg"),
