@@ -9,13 +9,14 @@
 #define MAX_LISTED_STEPS 40
 
 struct _SkewClockDetails {
-  GtkGrid parent_instance;
+  GtkBox parent_instance;
+  GtkWidget *sentence;
+  GtkGrid *facts;
 };
 
-G_DEFINE_FINAL_TYPE(SkewClockDetails, skew_clock_details, GTK_TYPE_GRID)
+G_DEFINE_FINAL_TYPE(SkewClockDetails, skew_clock_details, GTK_TYPE_BOX)
 
 enum {
-  ROW_SENTENCE,
   ROW_TITLES,
   ROW_VALUES,
 };
@@ -96,9 +97,8 @@ static const struct {
 };
 
 static void
-show(SkewClockDetails *self, int column, int row, const char *text)
+show(GtkWidget *label, const char *text)
 {
-  GtkWidget *label = gtk_grid_get_child_at(GTK_GRID(self), column, row);
   gtk_label_set_text(GTK_LABEL(label), text);
   gtk_widget_set_tooltip_text(label, text);
 }
@@ -109,19 +109,24 @@ skew_clock_details_update(SkewClockDetails *self, const SkewClockFrame *frame, g
   const SkewScene *scene = frame->scene;
   g_autofree char *sentence =
       skew_clock_dup_sentence(frame->clocks, clock, scene->trace, scene->timing);
-  show(self, 0, ROW_SENTENCE, sentence);
+  show(self->sentence, sentence);
   for (int i = 0; i < (int)G_N_ELEMENTS(facts); i++) {
     g_autofree char *text = facts[i].dup(&frame->clocks->clocks.at[clock], scene);
-    show(self, i, ROW_VALUES, text);
+    show(gtk_grid_get_child_at(self->facts, i, ROW_VALUES), text);
   }
 }
 
 static GtkWidget *
-add_label(SkewClockDetails *self, int column, int row, int n_columns)
+create_label(void)
 {
-  GtkWidget *label =
-      g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  gtk_grid_attach(GTK_GRID(self), label, column, row, n_columns, 1);
+  return g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
+}
+
+static GtkWidget *
+add_label(SkewClockDetails *self, int column, int row)
+{
+  GtkWidget *label = create_label();
+  gtk_grid_attach(self->facts, label, column, row, 1, 1);
   return label;
 }
 
@@ -134,15 +139,18 @@ static void
 skew_clock_details_init(SkewClockDetails *self)
 {
   const int n_facts = G_N_ELEMENTS(facts);
-  gtk_grid_set_column_spacing(GTK_GRID(self), 24);
-  /* Its small natural width keeps it from spreading the columns. */
-  g_object_set(add_label(self, 0, ROW_SENTENCE, n_facts), "name", "clock-sentence", "wrap", TRUE,
-               "lines", 2, "max-width-chars", 1, "margin-bottom", 4, NULL);
+  g_object_set(self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 4, NULL);
+  /* Outside the grid, whose columns it would spread. */
+  self->sentence = create_label();
+  g_object_set(self->sentence, "name", "clock-sentence", "wrap", TRUE, "lines", 2, NULL);
+  gtk_box_append(GTK_BOX(self), self->sentence);
+  self->facts = g_object_new(GTK_TYPE_GRID, "column-spacing", 24, NULL);
+  gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->facts));
   for (int i = 0; i < n_facts; i++) {
-    g_object_set(add_label(self, i, ROW_TITLES, 1), "label", _(facts[i].title), "tooltip-text",
+    g_object_set(add_label(self, i, ROW_TITLES), "label", _(facts[i].title), "tooltip-text",
                  _(facts[i].help), "css-classes", (const char *[]){"caption", "dim-label", NULL},
                  NULL);
-    g_object_set(add_label(self, i, ROW_VALUES, 1), "name", facts[i].name, "hexpand",
-                 i == n_facts - 1, NULL);
+    g_object_set(add_label(self, i, ROW_VALUES), "name", facts[i].name, "hexpand", i == n_facts - 1,
+                 NULL);
   }
 }
