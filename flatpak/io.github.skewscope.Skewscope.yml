@@ -1,0 +1,73 @@
+id: io.github.skewscope.Skewscope
+runtime: org.gnome.Platform
+runtime-version: '50'
+sdk: org.gnome.Sdk
+command: skewscope
+
+finish-args:
+  - --socket=wayland
+  - --socket=fallback-x11
+  - --share=ipc
+  - --device=dri
+  # A trace is many files, and the file portal grants only the chosen one. See README.md.
+  - --filesystem=host
+  - --filesystem=/tmp
+  - --filesystem=xdg-run/gvfs
+
+cleanup:
+  - /include
+  - /lib/cmake
+  - /lib/pkgconfig
+  - '*.a'
+  - '*.la'
+
+modules:
+  - name: otf2
+    buildsystem: autotools
+    config-opts:
+      - --enable-shared
+      - --disable-static
+      # Neither the Python bindings nor the code generator.
+      - 'PYTHON=:'
+      - 'PYTHON_FOR_GENERATOR=:'
+    post-install:
+      - install -Dm644 -t "$FLATPAK_DEST/share/licenses/$FLATPAK_ID/otf2" COPYING
+    cleanup:
+      - /bin
+      - /share/doc
+      - /share/otf2
+    sources:
+      - type: archive
+        url: https://perftools.pages.jsc.fz-juelich.de/cicd/otf2/tags/otf2-3.1.1/otf2-3.1.1.tar.gz
+        sha256: 5a4e013a51ac4ed794fe35c55b700cd720346fda7f33ec84c76b86a5fb880a6e
+
+  - name: cxsparse
+    buildsystem: cmake-ninja
+    config-opts:
+      - -DCMAKE_BUILD_TYPE=Release
+      - -DCMAKE_INSTALL_LIBDIR=lib
+      - -DBUILD_STATIC_LIBS=OFF
+      - -DSUITESPARSE_ENABLE_PROJECTS=suitesparse_config;cxsparse
+      - -DSUITESPARSE_USE_CUDA=OFF
+      - -DSUITESPARSE_USE_FORTRAN=OFF
+      - -DSUITESPARSE_USE_OPENMP=OFF
+      # CXSparse calls no BLAS, but SuiteSparse insists on finding one unless this is set.
+      - -DBLAS_LIBRARIES=
+    post-install:
+      - install -Dm644 -t "$FLATPAK_DEST/share/licenses/$FLATPAK_ID/cxsparse" LICENSE.txt CXSparse/Doc/lesser.txt
+    sources:
+      - type: archive
+        url: https://github.com/DrTimothyAldenDavis/SuiteSparse/archive/refs/tags/v7.10.1.tar.gz
+        sha256: 9e2974e22dba26a3cffe269731339ae8e01365cfe921b06be6359902bd05862c
+
+  - name: skewscope
+    buildsystem: meson
+    config-opts:
+      - --buildtype=release
+      - -Dtests=false
+      # The SDK's compiler changes without us.
+      - -Dwerror=false
+    sources:
+      - type: dir
+        path: ..
+        skip: [.git, build]
