@@ -12,6 +12,12 @@ typedef struct {
 
 #define SKEW_GAP_RULE_DEFAULT ((SkewGapRule){.min_ns = 10000, .min_percent = 1})
 
+static inline gboolean
+skew_gap_rule_equal(SkewGapRule a, SkewGapRule b)
+{
+  return a.min_ns == b.min_ns && a.min_percent == b.min_percent;
+}
+
 /* Reads "0.5" or "0,5 %". Changes nothing if it is bad. */
 gboolean skew_gap_rule_parse_percent(const char *text, SkewGapRule *rule, GError **error);
 

@@ -1,6 +1,10 @@
 #include "cli/command.h"
 #include "cli/report.h"
+#include "cli/terminal.h"
+#include "import/follower.h"
+#include "model/error.h"
 #include "model/plain-locale.h"
+#include "model/text.h"
 
 #include <glib/gi18n.h>
 
@@ -15,27 +19,10 @@ add_part(SkewReport *report, const SkewTrace *trace, gboolean json)
   skew_report_add_text(report, "part", _("Part"), text);
 }
 
-SkewExit
-skew_command_check(GStrv *arguments, GError **error)
+static SkewExit
+print_report(const SkewTrace *trace, const SkewCausality *causality, gboolean json,
+             gboolean follows)
 {
-  gboolean json = FALSE;
-  const GOptionEntry entries[] = {
-      {"json", 0, 0, G_OPTION_ARG_NONE, &json, N_("Print one JSON object")}, G_OPTION_ENTRY_NULL};
-  g_autoptr(GOptionContext) context = skew_command_new_options(
-      "TRACE",
-      N_("Counts the places where a trace contradicts itself: receives before their sends,\n"
-         "collectives that end too early, and time that steps back."),
-      N_("The exit status is 0 if the trace is consistent, 1 if it is not, and 2 on an error."),
-      entries);
-  g_auto(SkewInput) input = {SKEW_USE_CHECK};
-
-  skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_ALL);
-  if (!skew_command_parse(context, arguments, 1, 1, error) ||
-      !skew_input_load(&input, (*arguments)[1], NULL, error))
-    return SKEW_EXIT_FAILED;
-
-  const SkewTrace *trace = input.trace;
-  const SkewCausality *causality = input.causality;
   SkewCheck check = skew_check(trace, causality, trace->original);
   gboolean consistent = skew_check_is_consistent(&check);
   g_autoptr(SkewReport) report = skew_report_new(json);
@@ -57,6 +44,11 @@ skew_command_check(GStrv *arguments, GError **error)
                          (gint64)causality->n_unmatched_sends);
   skew_report_add_number(report, "unmatched_receives", _("Unmatched receives"),
                          (gint64)causality->n_unmatched_receives);
+  if (follows) {
+    skew_report_add_number(report, "pending_receives", NULL, (gint64)causality->n_pending_receives);
+    json_object_set_boolean_member(skew_report_get_json(report), "provisional", trace->is_growing);
+    skew_report_keep_to_one_line(report);
+  }
   skew_report_add_number(report, "collectives", _("Collectives"), causality->collectives.len);
   skew_report_add_check(report, &check);
   skew_report_add_notices(report, &causality->notices);
@@ -66,4 +58,89 @@ skew_command_check(GStrv *arguments, GError **error)
                                                  : _("This part of the trace is consistent."));
   skew_report_print(report);
   return consistent ? SKEW_EXIT_DONE : SKEW_EXIT_INCONSISTENT;
+}
+
+static void
+print_update(const SkewSnapshot *snapshot)
+{
+  SkewCheck check = skew_check(snapshot->trace, snapshot->causality, snapshot->trace->original);
+  guint64 n = check.message_violations + check.collective_violations;
+  g_autoptr(GDateTime) now = g_date_time_new_now_local();
+  g_autofree char *time = g_date_time_format(now, "%T"), *count = skew_text_dup_count(n);
+  g_autofree char *size = skew_snapshot_dup_text(snapshot->trace, snapshot->causality);
+  g_autofree char *faults = g_strdup_printf(ngettext("%s violation", "%s violations", n), count);
+
+  g_print("%s  %s · %s\n", time, faults, size);
+}
+
+/* Leaves the last snapshot, which an interrupt brings forward. */
+static gboolean
+watch(SkewFollower *follower, SkewSnapshot *snapshot, gboolean json, GError **error)
+{
+  g_autofree char *said = NULL;
+
+  while (skew_progress_advance(skew_terminal_get_progress(), 0, NULL)) {
+    if (!skew_follower_poll(follower, g_get_monotonic_time(), snapshot, NULL, error))
+      return FALSE;
+    if (snapshot->trace && !snapshot->trace->is_growing)
+      return TRUE;
+
+    const char *wait = skew_follower_get_wait(follower);
+    if (wait && g_strcmp0(wait, said) != 0)
+      g_printerr("%s\n", wait);
+    g_free(said);
+    said = g_strdup(wait);
+    if (snapshot->trace && json)
+      print_report(snapshot->trace, snapshot->causality, TRUE, TRUE);
+    else if (snapshot->trace)
+      print_update(snapshot);
+    skew_snapshot_clear(snapshot);
+    g_usleep(SKEW_FOLLOW_INTERVAL_MS * G_TIME_SPAN_MILLISECOND);
+  }
+  return skew_follower_finish(follower, snapshot, NULL, error);
+}
+
+static SkewExit
+follow(const char *path, const SkewPartOptions *part, gboolean json, GError **error)
+{
+  g_autoptr(SkewFollower) follower = skew_follower_new(path, SKEW_USE_CHECK);
+  g_auto(SkewSnapshot) snapshot = {0};
+
+  if (part->processes || part->from || part->to) {
+    skew_fail(error, SKEW_ERROR_BAD_VALUE,
+              _("--follow reads the whole trace, and cannot go with --processes, --from or --to."));
+    return SKEW_EXIT_FAILED;
+  }
+  if (!watch(follower, &snapshot, json, error))
+    return SKEW_EXIT_FAILED;
+  skew_terminal_print_notices(&snapshot.causality->notices);
+  return print_report(snapshot.trace, snapshot.causality, json, TRUE);
+}
+
+SkewExit
+skew_command_check(GStrv *arguments, GError **error)
+{
+  gboolean json = FALSE, follows = FALSE;
+  const GOptionEntry entries[] = {
+      {"json", 0, 0, G_OPTION_ARG_NONE, &json,
+       N_("Print one JSON object; with --follow, one a line")},
+      {"follow", 0, 0, G_OPTION_ARG_NONE, &follows,
+       N_("Watch a trace that is still being written, until its run ends")},
+      G_OPTION_ENTRY_NULL};
+  g_autoptr(GOptionContext) context = skew_command_new_options(
+      "TRACE",
+      N_("Counts the places where a trace contradicts itself: receives before their sends,\n"
+         "collectives that end too early, and time that steps back."),
+      N_("The exit status is 0 if the trace is consistent, 1 if it is not, and 2 on an error."),
+      entries);
+  g_auto(SkewInput) input = {SKEW_USE_CHECK};
+
+  skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_ALL);
+  if (!skew_command_parse(context, arguments, 1, 1, error))
+    return SKEW_EXIT_FAILED;
+  if (follows)
+    return follow((*arguments)[1], &input.part, json, error);
+  return skew_input_load(&input, (*arguments)[1], NULL, error)
+             ? print_report(input.trace, input.causality, json, FALSE)
+             : SKEW_EXIT_FAILED;
 }

@@ -15,7 +15,7 @@ typedef struct {
 } Line;
 
 struct SkewReport {
-  gboolean json;
+  gboolean json, one_line;
   JsonObject *root;
   SKEW_VECTOR(Line) lines;
 };
@@ -42,6 +42,12 @@ skew_report_free(SkewReport *report)
   g_free(report->lines.at);
   json_object_unref(report->root);
   g_free(report);
+}
+
+void
+skew_report_keep_to_one_line(SkewReport *report)
+{
+  report->one_line = TRUE;
 }
 
 static int
@@ -82,7 +88,7 @@ skew_report_print(SkewReport *report)
     return;
   }
   g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), report->root);
-  g_autofree char *text = json_to_string(node, TRUE);
+  g_autofree char *text = json_to_string(node, !report->one_line);
   g_print("%s\n", text);
 }
 

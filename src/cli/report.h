@@ -10,6 +10,8 @@ typedef struct SkewReport SkewReport;
 
 SkewReport *skew_report_new(gboolean json);
 void skew_report_free(SkewReport *report);
+/* Its JSON, for a stream of reports. */
+void skew_report_keep_to_one_line(SkewReport *report);
 void skew_report_print(SkewReport *report);
 
 /* Titles are already translated. A NULL key or title leaves the figure out of that form. A key that

@@ -11,12 +11,8 @@
 #define MAX_FOLDER_DEPTH 2
 #define MAX_LISTED 10
 
-static const struct {
-  const char *suffix;
-  SkewReader *read;
-  SkewAnchorFinder *dup_anchor;
-} formats[] = {
-    {"kth", skew_read_kth, skew_kaira_dup_anchor},
+static const SkewImportFormat formats[] = {
+    {"kth", skew_read_kth, skew_kaira_dup_anchor, .grows = TRUE},
     {"kst", skew_read_kst, NULL},
     {"otf2", skew_read_otf2, skew_otf2_dup_anchor},
 };
@@ -35,13 +31,13 @@ skew_import_get_suffixes(void)
   return suffixes;
 }
 
-static SkewReader *
-find_reader(const char *path)
+const SkewImportFormat *
+skew_import_find_format(const char *path)
 {
   const char *dot = strrchr(path, '.');
   for (guint i = 0; dot && i < G_N_ELEMENTS(formats); i++)
     if (g_ascii_strcasecmp(dot + 1, formats[i].suffix) == 0)
-      return formats[i].read;
+      return &formats[i];
   return NULL;
 }
 
@@ -58,7 +54,7 @@ search_folder(const char *folder, guint depth, GPtrArray *anchors)
     g_autofree char *path = g_build_filename(folder, name, NULL);
     if (depth > 0)
       search_folder(path, depth - 1, anchors);
-    else if (find_reader(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    else if (skew_import_find_format(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
       g_ptr_array_add(anchors, g_steal_pointer(&path));
   }
 }
@@ -126,7 +122,7 @@ find_for_file(const char *path, GPtrArray *anchors, GError **error)
                        "example, and open "
                        "the trace inside."),
                      path);
-  if (find_reader(path)) {
+  if (skew_import_find_format(path)) {
     g_ptr_array_add(anchors, g_strdup(path));
     return TRUE;
   }
@@ -194,7 +190,7 @@ read_trace(const char *path, const SkewImportOptions *options, SkewOutline *outl
               path, n, list->str);
     return NULL;
   }
-  return find_reader(anchors[0])(anchors[0], options, outline, progress, error);
+  return skew_import_find_format(anchors[0])->read(anchors[0], options, outline, progress, error);
 }
 
 SkewTrace *

@@ -3,6 +3,7 @@
 
 #include "import/outline.h"
 #include "model/census.h"
+#include "model/held-files.h"
 #include "model/progress.h"
 #include "model/trace.h"
 
@@ -12,6 +13,9 @@ typedef struct {
   /* In place of `part`, the very events that this trace of the same run has. */
   const SkewTrace *same_part_as;
   SkewUse use; /* a trace without room for it gives SKEW_ERROR_NO_MEMORY */
+  /* For import/follower.h. */
+  SkewHeldFiles *held; /* read in place of the disk; may be NULL */
+  gboolean is_growing; /* files that are missing, empty or cut off are then no fault */
 } SkewImportOptions;
 
 /* `path` is a trace's anchor, any other of its files, or a folder that holds one trace. A folder

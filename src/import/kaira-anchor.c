@@ -81,7 +81,7 @@ find_streams(const char *path, SkewKairaSource *source, GError **error)
   }
   if (n > 2 * present->len + MAX_MISSING)
     return skew_fail(
-        error, SKEW_ERROR_DAMAGED,
+        error, SKEW_ERROR_UNREADABLE,
         _("Most .ktt files of “%s” are missing, or its header is wrong (declared: %u, found: %u)."),
         path, n, present->len);
 
@@ -94,11 +94,13 @@ find_streams(const char *path, SkewKairaSource *source, GError **error)
 }
 
 gboolean
-skew_kaira_open_kth(const char *path, SkewKairaSource *source, SkewNotices *notices, GError **error)
+skew_kaira_open_kth(const char *path, SkewHeldFiles *held, SkewKairaSource *source,
+                    SkewNotices *notices, GError **error)
 {
   static const GMarkupParser callbacks = {.start_element = read_header};
+  g_autoptr(SkewInputFile) file = skew_held_files_open(held, path, error);
 
-  source->anchor = skew_input_file_load(path, MAX_PROJECT_SIZE, error);
+  source->anchor = file ? skew_input_file_read_whole(file, MAX_PROJECT_SIZE, error) : NULL;
   if (!source->anchor)
     return FALSE;
 

@@ -114,6 +114,10 @@ read_timed(Reading *reading, const SkewKairaRecord *record, guint64 origin)
     if (reading->collective)
       finish_collective(reading, event);
     break;
+  case 'Q':
+  case 'H':
+    reading->recorder->location->quits = TRUE;
+    break;
   case 'I':
     open_state(reading, net->idle_region);
     break;

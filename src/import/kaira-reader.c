@@ -20,6 +20,7 @@ typedef struct {
   gsize *header_sizes; /* [location]; 0 where there is no sound header */
   guint64 *sizes;      /* [location], of its records */
   SkewProgress *progress;
+  SkewHeldFiles *held;
 } Reader;
 
 static guint64
@@ -68,15 +69,19 @@ open_stream(Reader *reader, guint32 location, char **host)
   SkewKairaPart *part = &reader->source->parts[location];
   SkewNotices *notices = &reader->builder->trace->notices;
   g_autoptr(GError) error = NULL;
-  g_autoptr(SkewInputFile) file = skew_input_file_open(part->path, &error);
+  g_autoptr(SkewInputFile) file = skew_held_files_open(reader->held, part->path, &error);
   guint64 length = file ? measure_part(file, part) : 0;
   g_autoptr(GBytes) head =
       file ? skew_input_file_read_bytes(file, part->offset, MIN(length, MAX_HEADER_SIZE), &error)
            : NULL;
+  gboolean may_wait = reader->builder->trace->is_growing;
 
   if (!head)
-    skew_notices_add(notices, SKEW_NOTICE_MISSING_FILE, 1, "%s", error->message);
-  else if (!(reader->header_sizes[location] = parse_header(reader, part, head, host)))
+    skew_notices_add(notices, SKEW_NOTICE_MISSING_FILE,
+                     !may_wait || g_file_test(part->path, G_FILE_TEST_EXISTS), "%s",
+                     error->message);
+  else if (!(reader->header_sizes[location] = parse_header(reader, part, head, host)) &&
+           (!may_wait || length >= MAX_HEADER_SIZE))
     report_end(notices, part, 0);
   return reader->header_sizes[location] ? length - reader->header_sizes[location] : 0;
 }
@@ -104,7 +109,7 @@ read_block(const Reader *reader, guint32 location, guint64 at, guint64 length)
 {
   const SkewKairaPart *part = &reader->source->parts[location];
   g_autoptr(SkewInputFile) file =
-      at < reader->sizes[location] ? skew_input_file_open(part->path, NULL) : NULL;
+      at < reader->sizes[location] ? skew_held_files_open(reader->held, part->path, NULL) : NULL;
   return file ? skew_input_file_read_bytes(file, part->offset + reader->header_sizes[location] + at,
                                            MIN(length, reader->sizes[location] - at), NULL)
               : NULL;
@@ -159,7 +164,7 @@ read_stream(guint32 location, gpointer data, GError **error)
     return TRUE;
   }
 
-  g_autoptr(SkewInputFile) file = skew_input_file_open(part->path, error);
+  g_autoptr(SkewInputFile) file = skew_held_files_open(reader->held, part->path, error);
   g_autoptr(GBytes) bytes =
       file ? skew_input_file_read_bytes(
                  file, part->offset, MAX(measure_part(file, part), reader->header_sizes[location]),
@@ -179,7 +184,8 @@ read_stream(guint32 location, gpointer data, GError **error)
   gboolean read = skew_kaira_read_events(&stream, part->inittime, reader->net, &recorder,
                                          reader->progress, error);
   if (stream.at < (reader->source->anchor ? stream.length : part->length)) {
-    report_end(recorder.notices, part, stream.at);
+    if (!reader->builder->trace->is_growing || !skew_kaira_stream_is_cut_off(&stream))
+      report_end(recorder.notices, part, stream.at);
     recorder.location->cut_short = TRUE;
   }
   skew_recorder_finish(&recorder);
@@ -196,16 +202,17 @@ read_streams(SkewBuilder *builder, SkewKairaNet *net, const SkewImportOptions *o
   SkewKairaSource *source = builder->trace->source;
   g_autofree gsize *header_sizes = g_new0(gsize, (gsize)source->n_processes * source->n_threads);
   g_autofree guint64 *sizes = g_new0(guint64, (gsize)source->n_processes * source->n_threads);
-  Reader reader = {builder, source, net, header_sizes, sizes, progress};
+  Reader reader = {builder, source, net, header_sizes, sizes, progress, options->held};
   SkewLoading loading = {builder, options,       progress,         sizes,
                          &reader, survey_stream, read_first_times, read_stream};
 
+  builder->trace->is_growing = options->is_growing;
   define_processes(&reader);
   if (!skew_loading_run(&loading, outline, error))
     return NULL;
 
   g_autoptr(SkewTrace) trace = skew_builder_finish(builder, error);
-  if (trace && !trace->n_events && !outline) {
+  if (trace && !trace->n_events && !outline && !trace->is_growing) {
     skew_fail(
         error, SKEW_ERROR_DAMAGED,
         _("“%s” has no events. Kaira writes them when its trace buffer fills or the program ends."),
@@ -234,7 +241,8 @@ skew_read_kth(const char *path, const SkewImportOptions *options, SkewOutline *o
   g_auto(SkewKairaNet) net = {0};
   g_autoptr(GError) cause = NULL;
 
-  if (!skew_kaira_open_kth(builder->trace->path, source, &builder->trace->notices, error))
+  if (!skew_kaira_open_kth(builder->trace->path, options->held, source, &builder->trace->notices,
+                           error))
     return NULL;
   if (!skew_kaira_net_parse(&net, builder, source->project, 2, &cause)) {
     skew_fail(error, SKEW_ERROR_DAMAGED, _("The project in “%s” is damaged. %s"),

@@ -70,3 +70,10 @@ skew_kaira_stream_next_record(SkewKairaStream *stream, SkewKairaRecord *record)
   stream->at += 1 + size;
   return TRUE;
 }
+
+gboolean
+skew_kaira_stream_is_cut_off(const SkewKairaStream *stream)
+{
+  /* This finds a NUL too, which a network file system shows for bytes that are on their way. */
+  return strchr("FXIQHSTRMtrids", stream->data[stream->at]) != NULL;
+}

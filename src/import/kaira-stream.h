@@ -28,6 +28,9 @@ gboolean skew_kaira_stream_next_pair(SkewKairaStream *stream, const char **key, 
 /* Returns FALSE at the end, and at a record that is cut off or unknown; then `at` < `length`. */
 gboolean skew_kaira_stream_next_record(SkewKairaStream *stream, SkewKairaRecord *record);
 
+/* After that: whether more bytes could make it a record. */
+gboolean skew_kaira_stream_is_cut_off(const SkewKairaStream *stream);
+
 static inline guint32
 skew_kaira_get_u32(const guint8 *field)
 {

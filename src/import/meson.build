@@ -1,5 +1,6 @@
 import_sources = files(
   'estimate.c',
+  'follower.c',
   'import.c',
   'kaira-anchor.c',
   'kaira-events.c',

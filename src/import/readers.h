@@ -9,6 +9,16 @@ typedef SkewTrace *SkewReader(const char *path, const SkewImportOptions *options
 
 SkewReader skew_read_kth, skew_read_kst, skew_read_otf2;
 
+typedef struct {
+  const char *suffix;
+  SkewReader *read;
+  char *(*dup_anchor)(const char *path); /* a SkewAnchorFinder; may be NULL */
+  gboolean grows;                        /* it can be read while it is written */
+} SkewImportFormat;
+
+/* By the name of an anchor. NULL if it is no format's. */
+const SkewImportFormat *skew_import_find_format(const char *path);
+
 /* The anchor that would go with one of a trace's other files, or NULL if `path` cannot be one. */
 typedef char *SkewAnchorFinder(const char *path);
 

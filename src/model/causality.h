@@ -39,6 +39,7 @@ typedef struct {
   SkewPairing *pairing;       /* [location] */
   SkewCandidates *candidates; /* see model/candidates.h */
   guint64 n_unmatched_sends, n_unmatched_receives;
+  guint64 n_pending_receives; /* in place of unmatched ones, while the trace is growing */
 
   /* The constraints, which checking and correcting use. The links are the messages that are
    * certain, followed by what holds for the ambiguous ones under every pairing. */

@@ -207,7 +207,7 @@ is_cut_short(const SkewTrace *trace, guint32 index)
 {
   const SkewProcess *process = &trace->processes.at[index];
   for (guint32 i = 0; i < process->n_locations; i++)
-    if (trace->locations.at[process->first_location + i].cut_short)
+    if (trace->is_growing || trace->locations.at[process->first_location + i].cut_short)
       return TRUE;
   return FALSE;
 }

@@ -35,9 +35,23 @@ skew_input_file_open(const char *path, GError **error)
   return g_steal_pointer(&file);
 }
 
+SkewInputFile *
+skew_input_file_new_for_bytes(const char *path, GBytes *bytes)
+{
+  SkewInputFile file = {g_strdup(path), -1, g_bytes_get_size(bytes), g_bytes_ref(bytes)};
+  return g_memdup2(&file, sizeof file);
+}
+
+static gboolean
+is_in_memory(const SkewInputFile *file, guint64 offset, guint64 length)
+{
+  return file->bytes && offset <= file->size && length <= file->size - offset;
+}
+
 void
 skew_input_file_close(SkewInputFile *file)
 {
+  g_clear_pointer(&file->bytes, g_bytes_unref);
   if (file->fd >= 0)
     close(file->fd);
   g_free(file->path);
@@ -48,8 +62,13 @@ gboolean
 skew_input_file_read(SkewInputFile *file, guint64 offset, void *buffer, gsize length,
                      GError **error)
 {
+  if (length && is_in_memory(file, offset, length)) {
+    memcpy(buffer, (const char *)g_bytes_get_data(file->bytes, NULL) + offset, length);
+    return TRUE;
+  }
   for (gsize done = 0; done < length;) {
-    gssize n = pread(file->fd, (char *)buffer + done, length - done, offset + done);
+    gssize n =
+        file->bytes ? 0 : pread(file->fd, (char *)buffer + done, length - done, offset + done);
     if (n < 0 && errno == EINTR)
       continue;
     if (n <= 0)
@@ -63,6 +82,9 @@ skew_input_file_read(SkewInputFile *file, guint64 offset, void *buffer, gsize le
 GBytes *
 skew_input_file_read_bytes(SkewInputFile *file, guint64 offset, guint64 length, GError **error)
 {
+  if (length && is_in_memory(file, offset, length))
+    return g_bytes_new_from_bytes(file->bytes, offset, length);
+
   g_autofree guint8 *data = length < G_MAXSIZE ? g_try_malloc(length + 1) : NULL;
   if (!data) {
     skew_fail(error, SKEW_ERROR_TOO_LARGE, _("“%s” does not fit in memory."), file->path);
@@ -74,11 +96,9 @@ skew_input_file_read_bytes(SkewInputFile *file, guint64 offset, guint64 length, 
 }
 
 GBytes *
-skew_input_file_load(const char *path, guint64 max_size, GError **error)
+skew_input_file_read_whole(SkewInputFile *file, guint64 max_size, GError **error)
 {
-  g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
-  if (!file)
-    return NULL;
+  const char *path = file->path;
   if (file->size == 0) {
     skew_fail(error, SKEW_ERROR_UNREADABLE, _("“%s” is empty."), path);
     return NULL;
@@ -90,6 +110,13 @@ skew_input_file_load(const char *path, guint64 max_size, GError **error)
     return NULL;
   }
   return skew_input_file_read_bytes(file, 0, file->size, error);
+}
+
+GBytes *
+skew_input_file_load(const char *path, guint64 max_size, GError **error)
+{
+  g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
+  return file ? skew_input_file_read_whole(file, max_size, error) : NULL;
 }
 
 static inline guint64

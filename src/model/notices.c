@@ -73,6 +73,9 @@ static const struct {
     [SKEW_NOTICE_UNMATCHED_RECEIVE] =
         {"unmatched-receive", WARNING, N_("Receives without a send"),
          N_("The records of their sends were lost or not yet written.")},
+    [SKEW_NOTICE_PENDING_RECEIVE] =
+        {"pending-receive", NORMAL, N_("Pending receives"),
+         N_("Their senders have not yet written the sends. They are paired once they have.")},
     [SKEW_NOTICE_CONCURRENT_MESSAGES] =
         {"concurrent-messages", WARNING, N_("Messages whose pairing is open"),
          N_("Several threads used one channel at once, and MPI lets their messages match either "

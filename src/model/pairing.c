@@ -291,7 +291,9 @@ finish_location(guint32 location, gpointer data, GError **error)
 static guint64
 report_unmatched(Pairer *pairer, gboolean receives)
 {
-  SkewNoticeKind kind = receives ? SKEW_NOTICE_UNMATCHED_RECEIVE : SKEW_NOTICE_UNMATCHED_SEND;
+  SkewNoticeKind kind = !receives                   ? SKEW_NOTICE_UNMATCHED_SEND
+                        : pairer->trace->is_growing ? SKEW_NOTICE_PENDING_RECEIVE
+                                                    : SKEW_NOTICE_UNMATCHED_RECEIVE;
   g_autofree char *example = NULL;
   guint64 unmatched = 0;
 
@@ -326,7 +328,8 @@ skew_pair_messages(SkewCausality *causality, const SkewTrace *trace, SkewProgres
     join_messages(&pairer);
     skew_parallel_for(trace->locations.len, finish_location, &pairer, NULL);
     causality->n_unmatched_sends = report_unmatched(&pairer, FALSE);
-    causality->n_unmatched_receives = report_unmatched(&pairer, TRUE);
+    *(trace->is_growing ? &causality->n_pending_receives : &causality->n_unmatched_receives) =
+        report_unmatched(&pairer, TRUE);
   }
 
   for (guint32 i = 0; i < trace->locations.len; i++) {

@@ -145,6 +145,7 @@ typedef struct {
   guint32 process;
   SkewLocationKind kind;
   gboolean cut_short;            /* its file is missing or ends early */
+  gboolean quits;                /* it has recorded that the run ends */
   SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
   SKEW_VECTOR(SkewLevel) levels; /* [depth] */
   SKEW_VECTOR(SkewRoute) routes;
@@ -180,6 +181,7 @@ typedef struct {
   char *corrected_by;            /* how Skewscope corrected it before it was written, or NULL */
   gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
   gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
+  gboolean is_growing;           /* its run may still be writing it; see model/growth.h */
   SkewPart part;                 /* what was read of it */
   guint32 n_whole_processes;     /* those of the whole, if that was only a part */
   guint64 ticks_per_second;

@@ -3,6 +3,7 @@
 #include "model/text.h"
 #include "query/metric-file.h"
 #include "query/shipped-metrics.h"
+#include "query/sql-text.h"
 
 #include <glib/gi18n.h>
 
@@ -138,15 +139,86 @@ skew_metric_library_find(const SkewMetricLibrary *library, const char *name)
   return NULL;
 }
 
-char *
-skew_metric_library_dup_folder(void)
+static gboolean
+are_equal(const SkewMetric *a, const SkewMetric *b)
 {
-  return g_build_filename(g_get_user_data_dir(), FOLDER, NULL);
+  gboolean same = g_str_equal(a->name, b->name) && g_str_equal(a->unit, b->unit) &&
+                  g_str_equal(a->description, b->description) && g_str_equal(a->query, b->query) &&
+                  g_strcmp0(a->path, b->path) == 0 && a->parameters.len == b->parameters.len;
+
+  for (guint32 i = 0; same && i < a->parameters.len; i++) {
+    const SkewParameter *p = &a->parameters.at[i], *q = &b->parameters.at[i];
+    same = g_str_equal(p->name, q->name) && p->type == q->type &&
+           g_str_equal(p->description, q->description) && g_str_equal(p->fallback, q->fallback);
+  }
+  return same;
+}
+
+gboolean
+skew_metric_library_equal(const SkewMetricLibrary *a, const SkewMetricLibrary *b)
+{
+  gboolean same = a->metrics->len == b->metrics->len && a->problems->len == b->problems->len;
+
+  for (guint i = 0; same && i < a->metrics->len; i++)
+    same = are_equal(a->metrics->pdata[i], b->metrics->pdata[i]);
+  for (guint i = 0; same && i < a->problems->len; i++)
+    same = g_str_equal(a->problems->pdata[i], b->problems->pdata[i]);
+  return same;
+}
+
+/* The outermost metric that says anything of a parameter decides. */
+static void
+declare(SkewMetric *complete, const char *name, const GPtrArray *metrics)
+{
+  const SkewParameter *known = NULL;
+
+  if (skew_metric_find_parameter(complete, name))
+    return;
+  for (guint i = 0; i < metrics->len && !known; i++)
+    known = skew_metric_find_parameter(metrics->pdata[i], name);
+  skew_metric_add_parameter(complete, name, known ? known->type : SKEW_PARAMETER_AUTO,
+                            known ? known->description : "", known ? known->fallback : "");
+}
+
+SkewMetric *
+skew_metric_library_new_complete(const SkewMetricLibrary *library, const SkewMetric *metric)
+{
+  SkewMetric *complete =
+      skew_metric_new(metric->name, metric->unit, metric->description, metric->query);
+  g_autoptr(GPtrArray) metrics = g_ptr_array_new();
+
+  g_ptr_array_add(metrics, (gpointer)metric);
+  for (guint i = 0; i < metrics->len; i++) {
+    const char *sql = ((SkewMetric *)metrics->pdata[i])->query;
+    g_auto(GStrv) names = skew_sql_list_parameters(sql), tables = skew_sql_list_tables(sql);
+    for (char **name = names; *name; name++)
+      declare(complete, *name, metrics);
+    for (char **table = tables; *table; table++) {
+      const SkewMetric *used = skew_metric_library_find(library, *table);
+      if (used && !g_ptr_array_find(metrics, used, NULL))
+        g_ptr_array_add(metrics, (gpointer)used);
+    }
+  }
+  return complete;
+}
+
+gboolean
+skew_metric_is_own(const SkewMetric *metric)
+{
+  g_autofree char *folder =
+      g_build_filename(g_get_user_data_dir(), FOLDER, G_DIR_SEPARATOR_S, NULL);
+  return metric->path && g_str_has_prefix(metric->path, folder);
 }
 
 char *
 skew_metric_library_dup_path(const char *name)
 {
-  g_autofree char *folder = skew_metric_library_dup_folder();
-  return g_strconcat(folder, G_DIR_SEPARATOR_S, name, SKEW_METRIC_SUFFIX, NULL);
+  g_autofree char *stem = g_build_filename(g_get_user_data_dir(), FOLDER, name, NULL);
+  char *path = g_strconcat(stem, SKEW_METRIC_SUFFIX, NULL);
+
+  for (guint n = 2; g_file_test(path, G_FILE_TEST_EXISTS); n++) {
+    g_free(path);
+    path = g_strdup_printf("%s-%u%s", stem, n, SKEW_METRIC_SUFFIX);
+  }
+  return path;
 }

@@ -23,8 +23,17 @@ void skew_metric_library_unref(SkewMetricLibrary *library);
 /* In any case of letters, and with hyphens for underscores. NULL if there is none. */
 const SkewMetric *skew_metric_library_find(const SkewMetricLibrary *library, const char *name);
 
-/* The folder of the user's own metrics, and the file in it for a new one. */
-char *skew_metric_library_dup_folder(void);
+/* Whether both have the same metrics, from the same files, and the same problems. */
+gboolean skew_metric_library_equal(const SkewMetricLibrary *a, const SkewMetricLibrary *b);
+
+/* A copy of `metric` that declares exactly the parameters of its query and of the metrics that this
+ * uses. */
+SkewMetric *skew_metric_library_new_complete(const SkewMetricLibrary *library,
+                                             const SkewMetric *metric);
+
+/* Whether its file lies in the user's own folder. */
+gboolean skew_metric_is_own(const SkewMetric *metric);
+/* A file in that folder for a new metric, which does not exist yet. Blocks. */
 char *skew_metric_library_dup_path(const char *name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewMetricLibrary, skew_metric_library_unref)

@@ -60,3 +60,32 @@ skew_sql_list_parameters(const char *sql)
   g_ptr_array_add(names, NULL);
   return (GStrv)g_ptr_array_free(names, FALSE);
 }
+
+static gboolean
+spells(const char *token, gsize length, const char *word)
+{
+  return length == strlen(word) && g_ascii_strncasecmp(token, word, length) == 0;
+}
+
+GStrv
+skew_sql_list_tables(const char *sql)
+{
+  g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+  gboolean in_list = FALSE, is_due = FALSE;
+  gsize length;
+
+  for (SkewSqlToken token; (token = skew_sql_read_token(sql, &length)); sql += length) {
+    if (token == SKEW_TOKEN_SPACE || token == SKEW_TOKEN_COMMENT)
+      continue;
+    if (token == SKEW_TOKEN_NAME && is_due) {
+      gsize quote = length > 1 && strchr("\"`[", *sql);
+      g_autofree char *name = g_strndup(sql + quote, length - 2 * quote);
+      g_strv_builder_add(names, name);
+    }
+    if (token == SKEW_TOKEN_KEYWORD && !spells(sql, length, "AS"))
+      is_due = in_list = spells(sql, length, "FROM") || spells(sql, length, "JOIN");
+    else
+      is_due = in_list && *sql == ',';
+  }
+  return g_strv_builder_end(names);
+}

@@ -20,3 +20,6 @@ SkewSqlToken skew_sql_read_token(const char *sql, gsize *length);
 
 /* The names of its parameters other than :from and :to, each once and without the colon. */
 GStrv skew_sql_list_parameters(const char *sql);
+
+/* The names that follow FROM, JOIN or, in a list of tables, a comma. */
+GStrv skew_sql_list_tables(const char *sql);

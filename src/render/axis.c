@@ -75,13 +75,13 @@ get_event_time(const SkewAxis *axis, guint32 location, guint32 event)
          get_lead(axis, location);
 }
 
-/* FALSE if the location has no events to go by. */
+/* FALSE if the location has no events to go by. `to` may be of a later snapshot. */
 static gboolean
 get_extent(const SkewAxis *from, const SkewAxis *to, guint32 location, SkewRange *extent)
 {
   const SkewTiming *source = from->scene->timing, *target = to->scene->timing;
   if (location >= MIN(source->n_locations, target->n_locations) ||
-      source->n_events[location] == 0 || source->n_events[location] != target->n_events[location])
+      source->n_events[location] == 0 || source->n_events[location] > target->n_events[location])
     return FALSE;
   SkewRange own = from->scene->extents.of_location[location];
   *extent = (SkewRange){own.from - get_lead(from, location), own.to - get_lead(from, location)};

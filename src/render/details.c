@@ -128,8 +128,10 @@ describe_message(const SkewFacts *facts, SkewDetails *details)
 }
 
 const char *
-skew_details_get_unmatched_heading(const SkewEnd *end)
+skew_details_get_unmatched_heading(const SkewTrace *trace, const SkewEnd *end)
 {
+  if (trace->is_growing)
+    return end->is_send ? _("Send whose receive is pending") : _("Receive whose send is pending");
   return end->is_send ? _("Send without a receive") : _("Receive without a send");
 }
 
@@ -152,7 +154,7 @@ describe_unmatched(const SkewFacts *facts, SkewDetails *details)
 {
   SkewSelection selection = facts->subject->selection;
   SkewEnd end = skew_end(facts->trace, selection.location, selection.item);
-  details->heading = skew_details_get_unmatched_heading(&end);
+  details->heading = skew_details_get_unmatched_heading(facts->trace, &end);
   details->summary = skew_details_dup_unmatched_text(facts->trace, &end, SEPARATOR);
   skew_facts_add_group(facts, g_strdup(""));
   skew_facts_add(facts, g_strdup(end.is_send ? _("Sent") : _("Received")), dup_time, end.event);

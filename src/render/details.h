@@ -20,7 +20,7 @@ SkewDetails *skew_details_new(const SkewSubject *subject, const SkewLineage *lin
 void skew_details_free(SkewDetails *details);
 
 /* "Send without a receive", or the reverse. */
-const char *skew_details_get_unmatched_heading(const SkewEnd *end);
+const char *skew_details_get_unmatched_heading(const SkewTrace *trace, const SkewEnd *end);
 /* Its peer, size, tag and communicator, joined by `separator`. */
 char *skew_details_dup_unmatched_text(const SkewTrace *trace, const SkewEnd *end,
                                       const char *separator);

@@ -1,4 +1,4 @@
-render_deps = [model_dep, sync_dep, analysis_dep, pangocairo_dep, m_dep]
+render_deps = [model_dep, sync_dep, analysis_dep, query_dep, pangocairo_dep, m_dep]
 render_lib = static_library('skew-render',
   'arrows.c',
   'bands.c',
@@ -42,7 +42,11 @@ render_lib = static_library('skew-render',
   'picture.c',
   'pieces.c',
   'places.c',
+  'provisional.c',
   'range.c',
+  'readout-plot.c',
+  'readout-view.c',
+  'readout.c',
   'ruler.c',
   'scene.c',
   'selection.c',

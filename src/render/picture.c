@@ -1,6 +1,7 @@
 #include "render/picture.h"
 
 #include "model/error.h"
+#include "model/text.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
@@ -9,6 +10,7 @@
 #define MIN_CLOCK_HEIGHT 64
 #define FOOTER_HEIGHT 22
 #define FOOTER_MARGIN 10
+#define TITLE_HEIGHT 30
 /* A gigabyte of them. */
 #define MAX_PIXELS (1 << 28)
 
@@ -23,6 +25,7 @@ struct SkewPicture {
   SkewScene *scene;
   SkewCorrection *correction;
   SkewDelays *delays;
+  SkewReadoutView metric; /* with a reference to its readout, whose scenes its axes have */
 };
 
 static SkewPicture *
@@ -142,9 +145,45 @@ skew_picture_new_charts(const SkewChart *first, const SkewChart *second, const c
   return picture;
 }
 
+static void
+paint_readout(const SkewPicture *picture, cairo_t *cr)
+{
+  g_auto(SkewPen) pen = skew_pen(cr, picture->style.palette, picture->font_family);
+  const SkewReading *reading = picture->metric.readout->readings[SKEW_BEFORE];
+  g_autofree char *arguments = g_strjoinv(", ", reading->arguments);
+  g_autofree char *raw = g_strjoin("   ", reading->metric->name, arguments, NULL);
+  g_autofree char *title = skew_text_dup_printable(raw);
+
+  skew_pen_set_bold(&pen, TRUE);
+  skew_pen_write(&pen, title, pen.palette->text, FOOTER_MARGIN, TITLE_HEIGHT / 2.0,
+                 picture->style.width - 2 * FOOTER_MARGIN);
+  cairo_translate(cr, 0, TITLE_HEIGHT);
+  skew_readout_paint(&picture->metric, cr);
+}
+
+SkewPicture *
+skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style)
+{
+  SkewPicture *picture = new_picture(paint_readout, view->readout->scenes[SKEW_BEFORE]->trace,
+                                     style, view->font_family);
+  SkewReadoutView *own = &picture->metric;
+
+  *own = *view;
+  own->readout = skew_readout_ref(view->readout);
+  own->palette = style.palette;
+  own->font_family = picture->font_family;
+  own->width = style.width;
+  own->height = get_view_height(picture) - TITLE_HEIGHT;
+  for (int side = 0; side < SKEW_N_SIDES; side++)
+    own->axes[side].scene = own->readout->scenes[side];
+  return picture;
+}
+
 void
 skew_picture_free(SkewPicture *picture)
 {
+  if (picture->metric.readout)
+    skew_readout_unref((SkewReadout *)picture->metric.readout);
   g_clear_pointer(&picture->timeline, skew_timeline_free);
   g_clear_pointer(&picture->charts[0], skew_chart_unref);
   g_clear_pointer(&picture->charts[1], skew_chart_unref);

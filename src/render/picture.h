@@ -4,6 +4,7 @@
 
 #include "render/chart.h"
 #include "render/clock-sheet.h"
+#include "render/readout.h"
 #include "render/timeline.h"
 #include "sync/correction.h"
 
@@ -27,6 +28,8 @@ int skew_picture_get_full_clocks_height(const SkewClockSheet *sheet);
 /* Side by side. `second` and `font_family` may be NULL. */
 SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *second,
                                      const char *font_family, SkewPictureStyle style);
+/* Under a line with the metric's name. The view's titles must never be freed. */
+SkewPicture *skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style);
 void skew_picture_free(SkewPicture *picture);
 
 /* A picture of a part says so in a last line, which takes this much of its height. */

@@ -89,6 +89,39 @@ skew_selection_of_endpoint(const SkewScene *scene, guint32 location, guint32 ite
                               : skew_selection_of_message(message);
 }
 
+static SkewSelection
+carry_collective(guint32 index, const SkewCausality *earlier, const SkewScene *later)
+{
+  const SkewCollective *collective = &earlier->collectives.at[index];
+  const SkewMember *members = &earlier->members.at[collective->first_member];
+
+  for (guint32 i = 0; i < collective->n_members; i++)
+    if (members[i].role & SKEW_ROLE_WAITS)
+      return select_collective_left_at(later, (SkewEventRef){members[i].location, members[i].exit});
+  return SKEW_NO_SELECTION;
+}
+
+SkewSelection
+skew_selection_carry(SkewSelection selection, const SkewScene *earlier, const SkewScene *later)
+{
+  if (selection.kind == SKEW_SELECTION_MESSAGE)
+    return skew_selection_of_wait(later, earlier->causality->messages[selection.item].receive);
+  if (selection.kind == SKEW_SELECTION_COLLECTIVE)
+    return carry_collective(selection.item, earlier->causality, later);
+  if (selection.kind == SKEW_SELECTION_UNMATCHED) {
+    guint32 n_sends = earlier->trace->locations.at[selection.location].sends.len;
+    guint32 n_new = later->trace->locations.at[selection.location].sends.len - n_sends;
+    return skew_selection_of_endpoint(later, selection.location,
+                                      selection.item + (selection.item < n_sends ? 0 : n_new));
+  }
+  if (selection.kind == SKEW_SELECTION_VIOLATION && selection.group != SKEW_NONE) {
+    SkewSelection collective = carry_collective(selection.group, earlier->causality, later);
+    selection.group = collective.item;
+    return collective.kind ? selection : collective;
+  }
+  return selection;
+}
+
 static void
 span_collective(SkewSubject *subject, const SkewScene *scene)
 {

@@ -73,6 +73,11 @@ SkewSubject *skew_subject_new(SkewSelection selection, const SkewScene *scene);
 SkewSubject *skew_subject_ref(const SkewSubject *subject);
 void skew_subject_unref(SkewSubject *subject);
 
+/* The same thing in a later snapshot; see skew_trace_continues(). A pending receive becomes its
+ * message. */
+SkewSelection skew_selection_carry(SkewSelection selection, const SkewScene *earlier,
+                                   const SkewScene *later);
+
 /* A range that shows it among the events around it. If `other`, which may be NULL, has it nearby,
  * the range shows it there too. */
 SkewRange skew_subject_get_range(const SkewSubject *subject, const SkewScene *scene,

@@ -11,6 +11,7 @@
 #include "render/lane-names.h"
 #include "render/marks.h"
 #include "render/origins.h"
+#include "render/provisional.h"
 #include "render/ruler.h"
 #include "render/slices.h"
 #include "render/stubs.h"
@@ -66,6 +67,7 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
     pane->note = g_strdup(pane->note);
     pane->title = g_strdup(pane->title);
   }
+  copy->judge = copy->judge ? skew_scene_ref(copy->judge) : NULL;
   copy->lanes = skew_lanes_ref(copy->lanes);
   copy->font_family = g_strdup(copy->font_family);
   copy->subject = copy->subject ? skew_subject_ref(copy->subject) : NULL;
@@ -110,6 +112,8 @@ skew_timeline_free(SkewTimeline *timeline)
     g_free((char *)pane->note);
     g_free((char *)pane->title);
   }
+  if (timeline->judge)
+    skew_scene_unref((SkewScene *)timeline->judge);
   skew_lanes_unref((SkewLanes *)timeline->lanes);
   g_free((char *)timeline->font_family);
   if (timeline->subject)
@@ -262,6 +266,8 @@ paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame 
     painted->farthest_move = origins.farthest;
   }
   skew_marks_paint_violations(&marks, pen);
+  skew_provisional_paint(
+      frame, timeline->judge ? timeline->judge : skew_timeline_get_lead(timeline)->scene, pen);
   skew_breaks_paint(frame, pen);
   skew_breaks_paint_signposts(frame, pen);
   if (shows_subject(frame, timeline->subject))

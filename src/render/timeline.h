@@ -31,6 +31,7 @@ typedef struct {
   int width, height;
   const SkewSubject *subject; /* what is selected, or NULL */
   SkewSpacing spacing;
+  const SkewScene *judge; /* of what is provisional, in place of the last pane; may be NULL */
   /* For the window only; a resized copy has neither. */
   gboolean handles;   /* to drag clocks by */
   int controls_width; /* kept free at the right of the first caption */

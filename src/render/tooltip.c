@@ -176,7 +176,7 @@ describe_stub(const Tooltip *tooltip, const SkewHit *hit)
   const SkewTrace *trace = tooltip->scene->trace;
   SkewEnd end = skew_end(trace, hit->location, hit->item);
   g_autofree char *text = skew_details_dup_unmatched_text(trace, &end, "\n");
-  add_line(tooltip, "%s", skew_details_get_unmatched_heading(&end));
+  add_line(tooltip, "%s", skew_details_get_unmatched_heading(trace, &end));
   add_event(tooltip, end.is_send ? _("Sent at %s by %s") : _("Received at %s by %s"), end.event);
   add_line(tooltip, "%s", text);
   if (hit->count > 1) {

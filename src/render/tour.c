@@ -190,6 +190,10 @@ find_stop(const SkewTour *tour, SkewSelection selection, Stop *stop)
     if (leg->location != selection.location || (of_slices && leg->depth != selection.group) ||
         get_selection(leg, leg->items.at[0]).kind != selection.kind)
       continue;
+    /* The selection may be of a later snapshot. */
+    const SkewLocation *location = &tour->order->trace->locations.at[leg->location];
+    if (selection.item >= (of_slices ? location->levels.at[leg->depth].len : location->kinds.len))
+      continue;
     gint64 time =
         of_slices ? get_time(leg, selection.item)
                   : skew_scene_get_time(tour->order, (SkewEventRef){leg->location, selection.item});

@@ -2,6 +2,7 @@
 
 #include "ui/application.h"
 
+#include "model/error.h"
 #include "ui/dialogs.h"
 #include "ui/opening.h"
 #include "ui/preferences.h"
@@ -11,7 +12,9 @@
 
 struct _SkewApplication {
   AdwApplication parent_instance;
-  SkewPart part; /* from the command line */
+  /* From the command line. */
+  SkewPart part;
+  gboolean follows;
 };
 
 G_DEFINE_FINAL_TYPE(SkewApplication, skew_application, ADW_TYPE_APPLICATION)
@@ -91,7 +94,13 @@ skew_application_open(GApplication *self, GFile **files, int n_files, const char
   for (int i = 0; i < n_files; i++)
     paths[i] = skew_dup_file_location(files[i]);
   const SkewPart *part = &SKEW_APPLICATION(self)->part;
-  if (n_files == 2)
+  if (SKEW_APPLICATION(self)->follows)
+    for (int i = 0; i < n_files; i++) {
+      SkewWindow *own = i ? skew_window_new(GTK_APPLICATION(self)) : window;
+      skew_follow_trace(own, paths[i]);
+      gtk_window_present(GTK_WINDOW(own));
+    }
+  else if (n_files == 2)
     skew_open_part(window, paths[0], part, paths[1]);
   else if (skew_part_is_whole(part))
     skew_open_traces(window, (const char *const *)paths);
@@ -114,7 +123,11 @@ skew_application_handle_local_options(GApplication *self, GVariantDict *options)
   g_variant_dict_lookup(options, "processes", "&s", &processes);
   g_variant_dict_lookup(options, "from", "&s", &from);
   g_variant_dict_lookup(options, "to", "&s", &to);
-  if (skew_part_parse(&SKEW_APPLICATION(self)->part, processes, from, to, &error))
+  SKEW_APPLICATION(self)->follows = g_variant_dict_contains(options, "follow");
+  if (SKEW_APPLICATION(self)->follows && (processes || from || to))
+    skew_fail(&error, SKEW_ERROR_BAD_VALUE,
+              _("--follow reads the whole trace, and cannot go with --processes, --from or --to."));
+  else if (skew_part_parse(&SKEW_APPLICATION(self)->part, processes, from, to, &error))
     return -1;
   g_printerr("skewscope: %s\n", error->message);
   return 2;
@@ -140,6 +153,9 @@ skew_application_init(SkewApplication *self)
       _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
         "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder.\n"
         "CORRECTED is a trace of the same run, to show as its “after”."));
+  g_application_add_main_option(application, "follow", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
+                                _("Watch a trace that is still being written, until its run ends"),
+                                NULL);
   g_application_add_main_option(application, "processes", 0, G_OPTION_FLAG_NONE,
                                 G_OPTION_ARG_STRING,
                                 _("Read only these processes, such as 0-15,32"), _("LIST"));

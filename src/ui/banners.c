@@ -106,12 +106,24 @@ update(SkewBanners *self, SkewDocument *document)
   show_part(self, skew_document_get_original(document)->scene->trace);
 }
 
+/* Or a banner that was dismissed would come back with each snapshot. */
+static void
+update_when_whole(SkewBanners *self, SkewDocument *document)
+{
+  if (!skew_document_get_original(document)->scene->trace->is_growing)
+    update(self, document);
+}
+
 void
 skew_banners_set_document(SkewBanners *self, SkewDocument *document)
 {
   gtk_box_insert_child_after(GTK_BOX(self), skew_diagnosis_new(document),
                              gtk_widget_get_parent(GTK_WIDGET(self->part)));
   g_signal_connect_object(document, "opened", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "grown", G_CALLBACK(update_when_whole), self,
+                          G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "reloaded", G_CALLBACK(update_when_whole), self,
+                          G_CONNECT_SWAPPED);
 }
 
 static void

@@ -62,6 +62,7 @@ update(SkewDiagnosis *self, SkewDocument *document)
   gboolean looks_skewed = consistent && clocks && clocks->looks_skewed;
   const char *finding = !consistent    ? get_blame(document)
                         : looks_skewed ? _("The trace is consistent, but a clock looks far off.")
+                        : original->scene->trace->is_growing ? _("So far the trace is consistent.")
                         : skew_part_is_whole(&original->scene->trace->part)
                             ? _("The trace is consistent and needs no correction.")
                             : _("This part is consistent; the rest has not been checked.");

@@ -127,6 +127,36 @@ skew_dialog_choose_trace_for_part(GtkWindow *parent, const SkewTrace *current)
 }
 
 void
+skew_dialog_choose_followed(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.follow"};
+  choose_source(parent, _("Follow a Running Trace"), current, &sequel);
+}
+
+void
+skew_dialog_choose_metric(GtkWindow *parent)
+{
+  static const Sequel sequel = {"metrics.import"};
+  GtkFileChooser *chooser =
+      create_chooser(parent, _("Import Metric"), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, &sequel);
+  gtk_file_filter_add_suffix(add_filter(chooser, _("Metrics")), "metric");
+  gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_metric_target(GtkWindow *parent, const char *name)
+{
+  static const Sequel sequel = {"metrics.export"};
+  GtkFileChooser *chooser =
+      create_chooser(parent, _("Export Metric"), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, &sequel);
+  g_autofree char *file = g_strconcat(name, ".metric", NULL);
+  gtk_file_filter_add_suffix(add_filter(chooser, _("Metrics")), "metric");
+  gtk_file_chooser_set_current_name(chooser, file);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
 skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current)
 {
   static const Sequel sequel = {"win.open-second"};

@@ -13,6 +13,11 @@ void skew_dialog_choose_folder(GtkWindow *parent, const SkewTrace *current);
 void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char *const *anchors);
 /* Leads to "win.open-part". */
 void skew_dialog_choose_trace_for_part(GtkWindow *parent, const SkewTrace *current);
+/* Leads to "win.follow". */
+void skew_dialog_choose_followed(GtkWindow *parent, const SkewTrace *current);
+/* These lead to "metrics.import" and "metrics.export". */
+void skew_dialog_choose_metric(GtkWindow *parent);
+void skew_dialog_choose_metric_target(GtkWindow *parent, const char *name);
 /* Leads to "win.open-second". */
 void skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that

@@ -1,5 +1,6 @@
 #include "ui/document.h"
 
+#include "model/growth.h"
 #include "ui/history.h"
 
 #include <glib/gi18n.h>
@@ -13,6 +14,7 @@ struct _SkewDocument {
   gboolean outdated; /* the settings have moved on from the running correction's */
   GError *correction_error;
   gboolean asked;
+  gboolean growing;
   GHashTable *exported; /* the options of the corrections that were */
 };
 
@@ -21,6 +23,7 @@ G_DEFINE_FINAL_TYPE(SkewDocument, skew_document, G_TYPE_OBJECT)
 enum {
   OPENED,
   RELOADED,
+  GROWN,
   OPEN_FAILED,
   SECOND_REFUSED,
   ASKED,
@@ -255,6 +258,39 @@ skew_document_set_original(SkewDocument *self, SkewVersion *original)
   start_correcting(self);
 }
 
+void
+skew_document_grow(SkewDocument *self, SkewGrowth *growth)
+{
+  g_autoptr(SkewVersion) old_corrected = self->corrected;
+  g_autoptr(SkewVersion) old_pinned = self->pinned;
+  g_autoptr(SkewVersion) old_original = self->original;
+  const SkewTrace *earlier = old_original->scene->trace, *later = growth->original->scene->trace;
+  SkewGapRule gap_rule = skew_document_get_gap_rule(self);
+
+  self->original = g_steal_pointer(&growth->original);
+  self->corrected = g_steal_pointer(&growth->corrected);
+  self->pinned = old_pinned ? g_steal_pointer(&growth->pinned) : NULL;
+  skew_jobs_abandon(self->jobs, &comparing);
+  stop_correcting(self);
+  self->correction_error = g_steal_pointer(&growth->correction_error);
+  g_hash_table_remove_all(self->exported);
+
+  self->growing =
+      skew_trace_continues(later, earlier) && skew_trace_has_same_definitions(later, earlier);
+  g_signal_emit(self, signals[self->growing ? GROWN : RELOADED], 0);
+  g_signal_emit(self, signals[CHANGED], 0);
+  self->growing = FALSE;
+  if (!skew_settings_equal(growth->settings, skew_document_get_settings(self)) ||
+      !skew_gap_rule_equal(growth->gap_rule, gap_rule))
+    start_correcting(self);
+}
+
+gboolean
+skew_document_is_growing(SkewDocument *self)
+{
+  return self->growing;
+}
+
 typedef struct {
   char *path;
   SkewVersion *version;
@@ -461,6 +497,7 @@ skew_document_class_init(SkewDocumentClass *class)
   G_OBJECT_CLASS(class)->finalize = skew_document_finalize;
   signals[OPENED] = add_signal("opened", 0);
   signals[RELOADED] = add_signal("reloaded", 0);
+  signals[GROWN] = add_signal("grown", 0);
   signals[OPEN_FAILED] = add_signal("open-failed", 1);
   signals[SECOND_REFUSED] = add_signal("second-refused", 1);
   signals[ASKED] = add_signal("asked", 0);

@@ -3,7 +3,9 @@
  *
  * Signals:
  *   "opened"             it was given a trace
- *   "reloaded"           the same trace was read again, with or without its recorded offsets
+ *   "reloaded"           the same trace was read again, with or without its recorded offsets, or
+ *                        has grown by more than events
+ *   "grown"              it has a later snapshot with the same definitions
  *   "open-failed"        (const char *message); the trace that was open still is
  *   "second-refused"     (const char *message); the corrected version is still the last
  *   "asked"              the user has asked for an "after" of this trace for the first time
@@ -24,6 +26,19 @@ SkewDocument *skew_document_new(SkewJobs *jobs);
 void skew_document_set_original(SkewDocument *self, SkewVersion *original);
 /* Reads a trace for that in a worker. Commands go through ui/opening.h, which picks a window. */
 void skew_document_open(SkewDocument *self, const char *path);
+
+/* A later snapshot of the open trace, with its corrections. */
+typedef struct {
+  SkewVersion *original, *corrected, *pinned; /* the last two may be NULL */
+  GError *correction_error;
+  SkewSettings *settings; /* that it was corrected with */
+  SkewGapRule gap_rule;
+} SkewGrowth;
+
+/* Takes the versions and the error. The settings and their history stay. */
+void skew_document_grow(SkewDocument *self, SkewGrowth *growth);
+/* TRUE while observers hear of that. */
+gboolean skew_document_is_growing(SkewDocument *self);
 
 /* Reads another trace of the same run, which then is the corrected version until the next
  * correction. */

@@ -172,7 +172,8 @@ update(SkewGuide *self)
     return;
   skew_jobs_abandon(self->jobs, &surveying);
   g_clear_pointer(&self->next, survey_unref);
-  if (self->survey && self->survey->question.before->trace != question.before->trace) {
+  if (self->survey && self->survey->question.before->trace != question.before->trace &&
+      !skew_document_is_growing(skew_view_state_get_document(self->state))) {
     g_clear_pointer(&self->survey, survey_unref);
     self->step_waits = FALSE;
   }

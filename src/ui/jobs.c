@@ -90,17 +90,29 @@ skew_jobs_start(SkewJobs *self, const SkewJobKind *kind, gpointer owner, gpointe
   g_task_run_in_thread(task, work);
 }
 
-void
-skew_jobs_abandon(SkewJobs *self, const SkewJobKind *kind)
+static void
+abandon(SkewJobs *self, const SkewJobKind *kind, gconstpointer owner)
 {
   for (guint i = self->running->len; i-- > 0;) {
     Job *job = g_ptr_array_index(self->running, i);
-    if (!kind || job->kind == kind) {
+    if ((!kind || job->kind == kind) && (!owner || job->owner == owner)) {
       g_cancellable_cancel(job->cancellable);
       g_ptr_array_remove_index(self->running, i);
     }
   }
   g_object_notify_by_pspec(G_OBJECT(self), busy_property);
+}
+
+void
+skew_jobs_abandon(SkewJobs *self, const SkewJobKind *kind)
+{
+  abandon(self, kind, NULL);
+}
+
+void
+skew_jobs_abandon_owner(SkewJobs *self, gconstpointer owner)
+{
+  abandon(self, NULL, owner);
 }
 
 gboolean

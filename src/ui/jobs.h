@@ -24,6 +24,9 @@ void skew_jobs_start(SkewJobs *self, const SkewJobKind *kind, gpointer owner, gp
 /* Stops the jobs of `kind`, or all if it is NULL, and never finishes them. */
 void skew_jobs_abandon(SkewJobs *self, const SkewJobKind *kind);
 
+/* The same for the jobs of one owner. */
+void skew_jobs_abandon_owner(SkewJobs *self, gconstpointer owner);
+
 gboolean skew_jobs_is_busy(SkewJobs *self);
 
 /* These two concern the newest job. It finishes with G_IO_ERROR_CANCELLED unless it was done. */

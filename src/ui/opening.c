@@ -116,8 +116,8 @@ show_part_dialog(SkewWindow *asker, Opening *job)
 static gboolean
 can_take(SkewWindow *window, const char *file)
 {
-  return !get_file(window) ||
-         (g_str_equal(get_file(window), file) && !skew_part_is_whole(get_part(window)));
+  return (!get_file(window) && !skew_following_is_active(skew_window_get_following(window))) ||
+         (g_strcmp0(get_file(window), file) == 0 && !skew_part_is_whole(get_part(window)));
 }
 
 static void
@@ -211,6 +211,21 @@ void
 skew_ask_for_part(SkewWindow *window, const char *path, const SkewPart *part)
 {
   start_opening(window, (const char *[]){path, NULL}, NULL, part, TRUE);
+}
+
+void
+skew_follow_trace(SkewWindow *window, const char *path)
+{
+  const SkewVersion *original = skew_document_get_original(skew_window_get_document(window));
+  gboolean has_it =
+      original && skew_part_is_whole(get_part(window)) &&
+      (g_str_equal(path, original->file) || g_str_equal(path, original->scene->trace->path));
+
+  if (original && !has_it) {
+    window = skew_window_new(gtk_window_get_application(GTK_WINDOW(window)));
+    gtk_window_present(GTK_WINDOW(window));
+  }
+  skew_following_start(skew_window_get_following(window), path);
 }
 
 char *

@@ -10,6 +10,8 @@
 void skew_open_traces(SkewWindow *window, const char *const *paths);
 /* `second`, unless it is NULL, becomes the "after" of `path`. */
 void skew_open_part(SkewWindow *window, const char *path, const SkewPart *part, const char *second);
+/* In this window if it is empty or has that trace, and otherwise in a new one. */
+void skew_follow_trace(SkewWindow *window, const char *path);
 /* Lets the user choose a part to open, starting from `part`. */
 void skew_ask_for_part(SkewWindow *window, const char *path, const SkewPart *part);
 

@@ -16,7 +16,7 @@ typedef struct {
   SkewPage chosen_for;
 } Exporter;
 
-/* What the page shows: a timeline, a correction's sheet, charts, or nothing. */
+/* What the page shows: a timeline, a correction's sheet, charts, a metric, or nothing. */
 typedef struct {
   int width, height; /* 0 for nothing */
   SkewTimeline timeline;
@@ -24,6 +24,7 @@ typedef struct {
   const SkewCorrection *correction;
   SkewChartView charts;
   const SkewChart *second_chart;
+  SkewReadoutView metric;
 } Sight;
 
 static Sight
@@ -46,6 +47,10 @@ look(const SkewPictureSources *sources)
                  .chart) {
     sight.width = MAX(sight.charts.width, 1);
     sight.height = sight.charts.height;
+  } else if (page == SKEW_PAGE_METRICS &&
+             (sight.metric = skew_metrics_page_get_view(sources->metrics_page)).readout) {
+    sight.width = MAX(sight.metric.width, 1);
+    sight.height = sight.metric.height;
   }
   return sight;
 }
@@ -76,6 +81,8 @@ new_picture(const Sight *sight, SkewPictureChoices choices)
 
   if (sight->correction)
     return skew_picture_new_clocks(&sight->sheet, sight->correction, style);
+  if (sight->metric.readout)
+    return skew_picture_new_readout(&sight->metric, style);
   if (sight->charts.chart)
     return skew_picture_new_charts(sight->charts.chart, sight->second_chart,
                                    sight->charts.font_family, style);
@@ -95,8 +102,9 @@ choose_picture_target(GtkWindow *window, const SkewPictureChoices *choices)
   SkewPage page = exporter->chosen_for = skew_view_state_get_page(exporter->sources.state);
   const char *name = page == SKEW_PAGE_TABLES
                          ? skew_tables_page_get_listing(exporter->sources.tables_page)->name
-                     : page == SKEW_PAGE_CLOCKS ? C_("file name", "clocks")
-                                                : C_("file name", "timeline");
+                     : page == SKEW_PAGE_METRICS ? C_("file name", "metric")
+                     : page == SKEW_PAGE_CLOCKS  ? C_("file name", "clocks")
+                                                 : C_("file name", "timeline");
 
   exporter->choices = *choices;
   skew_dialog_choose_picture_target(window, get_trace(&exporter->sources), name, choices->format);
@@ -139,20 +147,31 @@ copy_picture(GSimpleAction *action, GVariant *parameter, gpointer data)
                               new_picture(&sight, get_screen_choices(&sight)), USUAL_SCALE);
 }
 
+/* NULL if the page has none. */
+static const SkewTable *
+get_table(const SkewPictureSources *sources)
+{
+  SkewPage page = skew_view_state_get_page(sources->state);
+  return page == SKEW_PAGE_TABLES  ? skew_tables_page_get_table(sources->tables_page)
+         : page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
+                                   : NULL;
+}
+
 static void
 choose_table_target(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const SkewPictureSources *sources = data;
   skew_dialog_choose_table_target(sources->window, get_trace(sources),
-                                  skew_tables_page_get_listing(sources->tables_page)->name);
+                                  skew_view_state_get_page(sources->state) == SKEW_PAGE_QUERY
+                                      ? C_("file name", "query")
+                                      : skew_tables_page_get_listing(sources->tables_page)->name);
 }
 
 static void
 export_table(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const SkewPictureSources *sources = data;
-  skew_exports_write_table(sources->jobs, sources->toasts,
-                           skew_tables_page_get_table(sources->tables_page),
+  skew_exports_write_table(sources->jobs, sources->toasts, get_table(sources),
                            g_variant_get_bytestring(parameter));
 }
 
@@ -182,8 +201,7 @@ enable_actions(GtkWindow *window)
   enable(window, picture_entries, G_N_ELEMENTS(picture_entries),
          skew_view_state_get_scene(sources->state) &&
              (page == SKEW_PAGE_TIMELINE ? has_pane : look(sources).width > 0));
-  enable(window, table_entries, G_N_ELEMENTS(table_entries),
-         page == SKEW_PAGE_TABLES && skew_tables_page_get_table(sources->tables_page));
+  enable(window, table_entries, G_N_ELEMENTS(table_entries), get_table(sources) != NULL);
 }
 
 void
@@ -204,7 +222,9 @@ skew_add_picture_actions(const SkewPictureSources *sources)
                           G_CALLBACK(enable_actions), window, G_CONNECT_SWAPPED);
   g_signal_connect_object(sources->state, "notify::shown", G_CALLBACK(enable_actions), window,
                           G_CONNECT_SWAPPED);
-  g_signal_connect_object(sources->tables_page, "changed", G_CALLBACK(enable_actions), window,
-                          G_CONNECT_SWAPPED);
+  gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page};
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
+    g_signal_connect_object(pages[i], "changed", G_CALLBACK(enable_actions), window,
+                            G_CONNECT_SWAPPED);
   enable_actions(window);
 }

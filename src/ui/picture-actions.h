@@ -3,6 +3,8 @@
 #pragma once
 
 #include "ui/clocks-page.h"
+#include "ui/metrics-page.h"
+#include "ui/query-page.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
 
@@ -15,6 +17,8 @@ typedef struct {
   SkewTimelinePage *timeline_page;
   SkewClocksPage *clocks_page;
   SkewTablesPage *tables_page;
+  SkewQueryPage *query_page;
+  SkewMetricsPage *metrics_page;
 } SkewPictureSources;
 
 /* Adds "win.choose-picture-target", "win.export-picture", "win.copy-picture",

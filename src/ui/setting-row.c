@@ -253,6 +253,9 @@ skew_setting_row_new(const SkewSetting *setting, const char *subject, SkewDocume
   g_signal_connect_object(document, "settings-changed", G_CALLBACK(follow_settings), row,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "opened", G_CALLBACK(follow_trace), row, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "reloaded", G_CALLBACK(follow_trace), row, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "reloaded", G_CALLBACK(follow_settings), row,
+                          G_CONNECT_SWAPPED);
   follow_settings(row);
   return GTK_WIDGET(row);
 }

@@ -155,4 +155,6 @@ skew_shift_rows_attach(AdwExpanderRow *expander, const SkewSetting *setting, Ske
   g_signal_connect_object(document, "settings-changed", G_CALLBACK(follow_settings), expander,
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "opened", G_CALLBACK(list_names), expander, G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "reloaded", G_CALLBACK(list_names), expander,
+                          G_CONNECT_SWAPPED);
 }

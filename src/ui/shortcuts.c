@@ -19,7 +19,7 @@ static const Shortcut shortcuts[] = {
     {N_("Copy a picture"), "<Control><Shift>c", "win.copy-picture"},
 
     {N_("Correction")},
-    {N_("Correct the trace"), "<Control>Return", "win.correct", "<Control>KP_Enter"},
+    {N_("Correct the trace"), "<Control>Return"},
     {N_("Undo a change of settings"), "<Control>z"},
     {N_("Redo it"), "<Control><Shift>z"},
     {N_("Pin or unpin the correction"), "<Control>b", "win.pin"},
@@ -30,6 +30,9 @@ static const Shortcut shortcuts[] = {
     {N_("Timeline"), "<Alt>1", "win.page::timeline"},
     {N_("Clocks"), "<Alt>2", "win.page::clocks"},
     {N_("Tables and charts"), "<Alt>3", "win.page::tables"},
+    {N_("Query"), "<Alt>4", "win.page::query"},
+    {N_("Metrics"), "<Alt>5", "win.page::metrics"},
+    {N_("Run the query"), "<Control>Return"},
     {N_("Original"), "<Control>1", "win.show::original"},
     {N_("Corrected"), "<Control>2", "win.show::corrected"},
     {N_("Both"), "<Control>3", "win.show::both"},

@@ -6,9 +6,12 @@
     <file>correction-panel.ui</file>
     <file>details-pane.ui</file>
     <file>filter-bar.ui</file>
+    <file>metric-editor.ui</file>
+    <file>metrics-page.ui</file>
     <file>part-dialog.ui</file>
     <file>progress-bar.ui</file>
     <file>picture-dialog.ui</file>
+    <file>query-page.ui</file>
     <file>style.css</file>
     <file>tables-page.ui</file>
     <file>timeline-page.ui</file>
@@ -18,5 +21,12 @@
   <gresource prefix="/io/github/skewscope/Skewscope/icons/scalable/apps">
     <file>io.github.skewscope.Skewscope.svg</file>
     <file>io.github.skewscope.Skewscope-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/io/github/skewscope/Skewscope/icons/scalable/actions">
+    <file alias="skew-clocks-symbolic.svg">pages/skew-clocks-symbolic.svg</file>
+    <file alias="skew-metrics-symbolic.svg">pages/skew-metrics-symbolic.svg</file>
+    <file alias="skew-query-symbolic.svg">pages/skew-query-symbolic.svg</file>
+    <file alias="skew-tables-symbolic.svg">pages/skew-tables-symbolic.svg</file>
+    <file alias="skew-timeline-symbolic.svg">pages/skew-timeline-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -2,9 +2,9 @@
 
 #include "model/duration.h"
 #include "model/text.h"
-#include "render/places.h"
 #include "ui/application.h"
 #include "ui/chart-area.h"
+#include "ui/revealing.h"
 #include "ui/table-view.h"
 
 #include <glib/gi18n.h>
@@ -26,7 +26,7 @@ struct _SkewTablesPage {
   GtkDropDown *chooser;
   GtkStringList *titles;
   GtkLabel *caption;
-  GtkWidget *results, *charts, *whole_run;
+  GtkWidget *results, *charts, *whole_run, *refresh;
   SkewChartArea *chart, *durations;
   SkewTableView *view;
   AdwStatusPage *status;
@@ -247,6 +247,12 @@ update(SkewTablesPage *self)
 
   if (are_same(&request, &self->shown) && (same_range || !is_shown))
     return;
+  /* A list that is being read is not pulled away at each snapshot. */
+  gboolean stays = is_shown && self->shown.listing && request.scope.trace->is_growing &&
+                   skew_document_is_growing(skew_view_state_get_document(self->state));
+  gtk_widget_set_visible(self->refresh, stays);
+  if (stays)
+    return;
   if (self->shown.listing) {
     skew_jobs_abandon(self->jobs, &making);
     clear_request(&self->shown);
@@ -262,16 +268,11 @@ update(SkewTablesPage *self)
 static void
 reveal(SkewTablesPage *self, const SkewTable *table, guint32 row)
 {
-  SkewPlace place = skew_table_get_place(table, row);
-  if (place.kind == SKEW_PLACE_NONE)
-    return;
-
-  skew_view_state_set_selection(self->state,
-                                skew_selection_of_place(&place, self->shown.scenes[SKEW_BEFORE]));
   g_signal_handlers_block_by_func(self->state, update, self);
-  skew_view_state_reveal_selection(self->state);
+  if (skew_reveal_place(self->state, self->shown.scenes[SKEW_BEFORE],
+                        skew_table_get_place(table, row)))
+    self->revealed = skew_view_state_get_range(self->state);
   g_signal_handlers_unblock_by_func(self->state, update, self);
-  self->revealed = skew_view_state_get_range(self->state);
 }
 
 static void
@@ -331,6 +332,7 @@ skew_tables_page_set_state(SkewTablesPage *self, SkewViewState *state, SkewJobs 
   watch(self, state, "notify::shown", G_CALLBACK(update));
   watch(self, state, "notify::range", G_CALLBACK(update));
   watch(self, skew_view_state_get_document(state), "changed", G_CALLBACK(update));
+  watch(self, self->refresh, "clicked", G_CALLBACK(update));
   watch(self, self->chooser, "notify::selected", G_CALLBACK(update));
   watch(self, self->view, "row-selected", G_CALLBACK(follow_selection));
   watch(self, self->view, "row-activated", G_CALLBACK(reveal_row));
@@ -368,6 +370,7 @@ skew_tables_page_class_init(SkewTablesPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, titles);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, caption);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, whole_run);
+  gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, refresh);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, results);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, charts);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, chart);

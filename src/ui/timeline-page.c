@@ -14,6 +14,7 @@ struct _SkewTimelinePage {
   GtkWidget *lane_scrollbar;
   SkewFilterBar *filter_bar;
   SkewStepper *violations, *steps, *gaps;
+  GtkBox *strips;
   SkewOverviewStrip *overview;
   SkewJobs *jobs;
   SkewGuide *guide;
@@ -136,6 +137,12 @@ skew_timeline_page_get_jobs(SkewTimelinePage *self)
   return self->jobs;
 }
 
+GtkBox *
+skew_timeline_page_get_strips(SkewTimelinePage *self)
+{
+  return self->strips;
+}
+
 SkewTimelineView *
 skew_timeline_page_get_view(SkewTimelinePage *self)
 {
@@ -170,6 +177,7 @@ skew_timeline_page_class_init(SkewTimelinePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, violations);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, steps);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, gaps);
+  gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, strips);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, overview);
 }
 

@@ -9,6 +9,8 @@ G_DECLARE_FINAL_TYPE(SkewTimelinePage, skew_timeline_page, SKEW, TIMELINE_PAGE, 
 
 /* Call once, when the page is in its window and before it is shown. */
 void skew_timeline_page_set_state(SkewTimelinePage *self, SkewViewState *state);
+/* The box under the lanes, for further tracks. */
+GtkBox *skew_timeline_page_get_strips(SkewTimelinePage *self);
 SkewTimelineView *skew_timeline_page_get_view(SkewTimelinePage *self);
 /* Its counting runs apart from the window's jobs, so that Cancel never stops that in their place.
  */

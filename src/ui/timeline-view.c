@@ -67,6 +67,7 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
       .height = MAX(gtk_widget_get_height(widget), MIN_HEIGHT),
       .subject = skew_view_state_get_subject(self->state),
   };
+  timeline->judge = get_corrected_pane(skew_view_state_get_document(self->state)).scene;
   timeline->n_panes = get_panes(self, timeline->panes);
   return self->lanes && timeline->n_panes > 0;
 }
@@ -144,7 +145,6 @@ forget_lanes(SkewTimelineView *self)
   self->collapses_host = g_new0(guint8, trace->hosts.len);
   self->collapses_process = g_new0(guint8, trace->processes.len);
   self->cursor = SKEW_NONE;
-  skew_timeline_view_update(self);
 }
 
 /* The view state tells of a new trace before the document does, so either may bring it. */
@@ -153,12 +153,12 @@ follow_state(SkewTimelineView *self)
 {
   const SkewScene *scene = skew_view_state_get_scene(self->state);
   if (scene && scene->trace != self->trace) {
-    g_clear_pointer(&self->trace, skew_trace_unref);
+    skew_discard(self->trace, skew_trace_unref);
     self->trace = skew_trace_ref(scene->trace);
-    forget_lanes(self);
-  } else {
-    skew_timeline_view_update(self);
+    if (!skew_document_is_growing(skew_view_state_get_document(self->state)))
+      forget_lanes(self);
   }
+  skew_timeline_view_update(self);
 }
 
 static void
@@ -208,6 +208,13 @@ scroll_to_subject(SkewTimelineView *self, const SkewSubject *subject)
       gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
                                 skew_lane_get_track_top(lane, 0));
   }
+}
+
+static void
+point_at_lane(SkewTimelineView *self, guint location)
+{
+  if (!self->lanes->hides_location[location])
+    skew_timeline_view_set_cursor_lane(self, self->lanes->of_location[location]);
 }
 
 static void
@@ -315,6 +322,7 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
   for (guint i = 0; i < G_N_ELEMENTS(layout_signals); i++)
     observe(self, state, layout_signals[i], G_CALLBACK(follow_state));
   observe(self, state, "notify::selection", G_CALLBACK(follow_selection));
+  observe(self, state, "lane-wanted", G_CALLBACK(point_at_lane));
   observe(self, state, "notify::range", G_CALLBACK(follow_range));
   observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);
   observe(self, adw_style_manager_get_default(), "notify::dark", redraw);

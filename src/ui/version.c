@@ -25,24 +25,28 @@ skew_dup_trace_name(const char *anchor)
 }
 
 SkewVersion *
-skew_version_read(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-                  GError **error)
+skew_version_new_original(const SkewTrace *trace, const SkewCausality *causality,
+                          SkewProgress *progress, GError **error)
 {
-  SkewRecordedOffsets recorded_offsets = options && options->ignore_recorded_offsets
-                                             ? SKEW_RECORDED_OFFSETS_IGNORE
-                                             : SKEW_RECORDED_OFFSETS_KEEP;
-  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
-  if (!trace)
-    return NULL;
-  g_autoptr(SkewCausality) causality = skew_causality_new(trace, progress, error);
-  if (!causality)
-    return NULL;
   SkewScene *scene = skew_scene_new(trace, causality, trace->original, NULL, progress, error);
   if (!scene)
     return NULL;
   SkewVersion *version = g_new0(SkewVersion, 1);
   *version = (SkewVersion){scene, skew_figures(trace, causality, trace->original),
-                           skew_dup_real_path(trace->path), recorded_offsets};
+                           skew_dup_real_path(trace->path), SKEW_RECORDED_OFFSETS_KEEP};
+  return version;
+}
+
+SkewVersion *
+skew_version_read(const char *path, const SkewImportOptions *options, SkewProgress *progress,
+                  GError **error)
+{
+  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
+  g_autoptr(SkewCausality) causality = trace ? skew_causality_new(trace, progress, error) : NULL;
+  SkewVersion *version =
+      causality ? skew_version_new_original(trace, causality, progress, error) : NULL;
+  if (version && options && options->ignore_recorded_offsets)
+    version->recorded_offsets = SKEW_RECORDED_OFFSETS_IGNORE;
   return version;
 }
 

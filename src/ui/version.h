@@ -26,6 +26,9 @@ typedef struct {
 SkewVersion *skew_version_read(const char *path, const SkewImportOptions *options,
                                SkewProgress *progress, GError **error);
 
+SkewVersion *skew_version_new_original(const SkewTrace *trace, const SkewCausality *causality,
+                                       SkewProgress *progress, GError **error);
+
 /* `correction` is one of `original`'s trace. */
 SkewVersion *skew_version_new_corrected(const SkewScene *original, const SkewCorrection *correction,
                                         SkewGapRule gap_rule, SkewProgress *progress,

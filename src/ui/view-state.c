@@ -1,5 +1,7 @@
 #include "ui/view-state.h"
 
+#include "model/growth.h"
+
 #define HISTORY_PAUSE_US (600 * G_TIME_SPAN_MILLISECOND)
 #define MAX_HISTORY 50
 
@@ -272,8 +274,8 @@ skew_view_state_set_selection(SkewViewState *self, SkewSelection selection)
 static void
 clear_selection(SkewViewState *self)
 {
-  skew_view_state_set_filter(self, NULL);
   skew_view_state_set_selection(self, SKEW_NO_SELECTION);
+  skew_view_state_set_filter(self, NULL);
 }
 
 void
@@ -338,6 +340,23 @@ carry_history(SkewStretches *ranges, const SkewAxis *from, const SkewAxis *to)
                         : carry_over(from, ranges->at[i], to);
 }
 
+gboolean
+skew_view_state_tracks_end(SkewViewState *self)
+{
+  return self->range.to >= self->bounds.to;
+}
+
+/* The same length of a later snapshot, at its end or on the same events. */
+static SkewRange
+carry_into_growth(SkewViewState *self, const SkewAxis *old, const SkewAxis *whole)
+{
+  gint64 middle = self->range.from + skew_range_get_length(self->range) / 2;
+  gint64 moved = skew_view_state_tracks_end(self)
+                     ? whole->range.to - self->range.to
+                     : skew_axis_translate_time(old, whole, middle, 0) - middle;
+  return (SkewRange){self->range.from + moved, self->range.to + moved};
+}
+
 /* A view of the whole stays one; any other stays on its events. */
 static void
 update_bounds(SkewViewState *self)
@@ -353,6 +372,10 @@ update_bounds(SkewViewState *self)
   SkewRange same_times = {self->range.from + moved, self->range.to + moved};
   if (!same_trace) {
     self->past.len = self->future.len = 0;
+  } else if (old.scene->trace != whole.scene->trace && old.scene->trace->is_growing) {
+    if (!skew_range_equal(self->range, self->bounds) &&
+        skew_trace_continues(whole.scene->trace, old.scene->trace))
+      range = carry_into_growth(self, &old, &whole);
   } else if (self->held && !old.spacing.lines_up && !whole.spacing.lines_up &&
              same_times.from < bounds.to && same_times.to > bounds.from) {
     range = same_times;
@@ -384,6 +407,20 @@ follow_document(SkewViewState *self)
   /* A scene that the document has dropped is large, and will not be shown again. */
   if (self->axis.scene != scene)
     clear_axis(&self->former);
+}
+
+/* Quietly, as the document's "changed" follows, and a notice would scroll to it. */
+static void
+carry_selection(SkewViewState *self)
+{
+  g_autoptr(SkewSubject) old = self->subject;
+  const SkewScene *scene = skew_view_state_get_scene(self);
+
+  self->subject =
+      old ? skew_subject_new(skew_selection_carry(old->selection, self->axis.scene, scene), scene)
+          : NULL;
+  if (old && !self->subject)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SELECTION]);
 }
 
 static void
@@ -506,6 +543,8 @@ skew_view_state_class_init(SkewViewStateClass *class)
       {SKEW_PAGE_TIMELINE, "SKEW_PAGE_TIMELINE", "timeline"},
       {SKEW_PAGE_CLOCKS, "SKEW_PAGE_CLOCKS", "clocks"},
       {SKEW_PAGE_TABLES, "SKEW_PAGE_TABLES", "tables"},
+      {SKEW_PAGE_QUERY, "SKEW_PAGE_QUERY", "query"},
+      {SKEW_PAGE_METRICS, "SKEW_PAGE_METRICS", "metrics"},
       {0},
   };
   GType page_type = g_enum_register_static("SkewPage", page_values);
@@ -533,6 +572,8 @@ skew_view_state_class_init(SkewViewStateClass *class)
       g_param_spec_boolean("lines-up", NULL, NULL, FALSE, G_PARAM_READWRITE);
   properties[PROP_TRACKS] = g_param_spec_boolean("tracks", NULL, NULL, FALSE, G_PARAM_READWRITE);
   g_object_class_install_properties(object_class, N_PROPERTIES, properties);
+  g_signal_new("lane-wanted", SKEW_TYPE_VIEW_STATE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 1, G_TYPE_UINT);
 }
 
 static void
@@ -554,6 +595,7 @@ skew_view_state_new(SkewDocument *document)
                           G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "opened", G_CALLBACK(show_whole_trace), self,
                           G_CONNECT_SWAPPED);
+  g_signal_connect_object(document, "grown", G_CALLBACK(carry_selection), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(document, "changed", G_CALLBACK(follow_document), self,
                           G_CONNECT_SWAPPED);
   return self;

@@ -9,7 +9,10 @@
  *   "tracks"     whether lanes have tracks for their counters
  *   "scroll"     a GtkAdjustment over the lanes, in pixels
  *   "filter"     a SkewFilter or NULL; it is cleared when a trace is read
- *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read */
+ *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read
+ *
+ * Signals:
+ *   "lane-wanted"  (guint location), for the timeline to point at */
 #pragma once
 
 #include "render/axis.h"
@@ -34,6 +37,8 @@ typedef enum {
   SKEW_PAGE_TIMELINE,
   SKEW_PAGE_CLOCKS,
   SKEW_PAGE_TABLES,
+  SKEW_PAGE_QUERY,
+  SKEW_PAGE_METRICS,
 } SkewPage;
 
 #define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
@@ -71,6 +76,9 @@ const SkewSubject *skew_view_state_get_subject(SkewViewState *self);
 void skew_view_state_set_selection(SkewViewState *self, SkewSelection selection);
 /* Turns to the timeline and brings the selection, if there is one, into view. */
 void skew_view_state_reveal_selection(SkewViewState *self);
+
+/* While a trace grows, a range that reaches its end moves with it. */
+gboolean skew_view_state_tracks_end(SkewViewState *self);
 
 /* All keep the range within the bounds; see render/range.h. */
 void skew_view_state_set_range(SkewViewState *self, SkewRange range);

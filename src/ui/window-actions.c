@@ -73,6 +73,28 @@ change_part(SkewWindow *self, const char *path)
 }
 
 static void
+choose_followed(SkewWindow *self, const char *path)
+{
+  const SkewVersion *original = skew_document_get_original(skew_window_get_document(self));
+  skew_dialog_choose_followed(GTK_WINDOW(self), original ? original->scene->trace : NULL);
+}
+
+static void
+stop_following(SkewWindow *self, const char *path)
+{
+  skew_following_stop(skew_window_get_following(self));
+}
+
+static void
+track_end(SkewWindow *self, const char *path)
+{
+  SkewViewState *state = skew_window_get_view_state(self);
+  gint64 end = skew_view_state_get_bounds(state).to;
+  skew_view_state_set_range(
+      state, (SkewRange){end - skew_range_get_length(skew_view_state_get_range(state)), end});
+}
+
+static void
 clear_recent(SkewWindow *self, const char *path)
 {
   skew_recent_clear();
@@ -247,6 +269,10 @@ static const Command commands[] = {
     {"choose-part", choose_part, NEEDS_NOTHING},
     {"open-part", open_part, NEEDS_NOTHING, TRUE},
     {"change-part", change_part, NEEDS_TRACE},
+    {"choose-followed", choose_followed, NEEDS_NOTHING},
+    {"follow", skew_follow_trace, NEEDS_NOTHING, TRUE},
+    {"stop-following", stop_following, NEEDS_NOTHING},
+    {"track-end", track_end, NEEDS_TRACE},
     {"clear-recent", clear_recent, NEEDS_NOTHING},
     {"show-shortcuts", show_shortcuts, NEEDS_NOTHING},
     {"choose-second", choose_second, NEEDS_TRACE},

@@ -8,12 +8,16 @@
 #include "ui/correction-panel.h"
 #include "ui/details-pane.h"
 #include "ui/dialogs.h"
+#include "ui/follow-banner.h"
 #include "ui/layout.h"
 #include "ui/menu-items.h"
+#include "ui/metrics-page.h"
 #include "ui/opening.h"
+#include "ui/page-rail.h"
 #include "ui/picture-actions.h"
 #include "ui/preset-row.h"
 #include "ui/progress-bar.h"
+#include "ui/query-page.h"
 #include "ui/recent.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
@@ -28,6 +32,8 @@ struct _SkewWindow {
   SkewJobs *jobs;
   SkewDocument *document;
   SkewViewState *state;
+  SkewFollowing *following;
+  SkewMetricStore *metric_store;
 
   gboolean greeting;   /* the Original is shown because the trace has just opened */
   GtkWindow *question; /* about closing, while it is open */
@@ -39,6 +45,10 @@ struct _SkewWindow {
   SkewTimelinePage *timeline_page;
   SkewClocksPage *clocks_page;
   SkewTablesPage *tables_page;
+  SkewQueryPage *query_page;
+  SkewMetricsPage *metrics_page;
+  GtkBox *trace_screen;
+  AdwStatusPage *waiting_page;
   SkewDetailsPane *details_pane;
   SkewBanners *banners;
   GMenu *format_menu, *recent_menu;
@@ -118,21 +128,24 @@ list_formats(SkewWindow *self, const SkewTrace *trace)
 }
 
 static void
-describe_trace(SkewWindow *self)
+describe_growth(SkewWindow *self)
 {
   show_title(self, get_original(self)->trace);
   show_notices_button(self, &get_original(self)->causality->notices);
+}
+
+static void
+describe_trace(SkewWindow *self)
+{
+  describe_growth(self);
   list_formats(self, get_original(self)->trace);
 }
 
 static void
 show_page(SkewWindow *self)
 {
-  static const char *const names[] = {[SKEW_PAGE_TIMELINE] = "timeline",
-                                      [SKEW_PAGE_CLOCKS] = "clocks",
-                                      [SKEW_PAGE_TABLES] = "tables"};
   SkewPage page = skew_view_state_get_page(self->state);
-  gtk_stack_set_visible_child_name(self->pages, names[page]);
+  gtk_stack_set_visible_child_name(self->pages, skew_page_get_name(page));
   if (!skew_document_get_original(self->document))
     return;
   gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE);
@@ -140,8 +153,12 @@ show_page(SkewWindow *self)
     gtk_widget_grab_focus(GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
   else if (page == SKEW_PAGE_CLOCKS)
     gtk_widget_grab_focus(GTK_WIDGET(self->clocks_page));
-  else if (!gtk_widget_get_focus_child(GTK_WIDGET(self->tables_page)))
-    gtk_widget_child_focus(GTK_WIDGET(self->tables_page), GTK_DIR_TAB_FORWARD);
+  else if (page == SKEW_PAGE_QUERY)
+    gtk_widget_grab_focus(GTK_WIDGET(self->query_page));
+  else if (!gtk_widget_get_focus_child(gtk_stack_get_visible_child(self->pages)))
+    gtk_widget_child_focus(gtk_stack_get_visible_child(self->pages), GTK_DIR_TAB_FORWARD);
+  if (page == SKEW_PAGE_QUERY || page == SKEW_PAGE_METRICS)
+    skew_metric_store_reload(self->metric_store);
 }
 
 static void
@@ -159,8 +176,13 @@ list_recent(gpointer window)
 static void
 show_screen(SkewWindow *self)
 {
+  const char *wait = skew_following_get_wait(self->following);
+  g_autofree char *markup = wait ? g_markup_escape_text(wait, -1) : NULL;
+
+  adw_status_page_set_description(self->waiting_page, markup);
   gtk_stack_set_visible_child_name(self->screens, skew_document_get_original(self->document)
                                                       ? "trace"
+                                                  : wait                          ? "waiting"
                                                   : skew_jobs_is_busy(self->jobs) ? "loading"
                                                                                   : "empty");
 }
@@ -203,6 +225,18 @@ on_open_failed(SkewWindow *self, const char *message)
 }
 
 static void
+on_run_ended(SkewWindow *self)
+{
+  adw_toast_overlay_add_toast(self->toasts, adw_toast_new(_("The run has ended")));
+}
+
+static void
+on_following_failed(SkewWindow *self, const char *message)
+{
+  skew_dialog_show_message(GTK_WINDOW(self), _("Could Not Follow the Trace"), message);
+}
+
+static void
 on_changed(SkewWindow *self)
 {
   gboolean pinned = skew_document_is_pinned(self->document);
@@ -231,6 +265,7 @@ skew_window_dispose(GObject *object)
   g_clear_weak_pointer(&self->question);
   if (self->jobs) {
     g_signal_handlers_disconnect_by_data(self->jobs, self);
+    g_object_run_dispose(G_OBJECT(self->following));
     skew_jobs_abandon(self->jobs, NULL);
     /* GTK can keep a closed window's actions, and these would keep the whole trace. */
     g_action_map_remove_action(G_ACTION_MAP(self), "page");
@@ -238,6 +273,8 @@ skew_window_dispose(GObject *object)
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
   }
   G_OBJECT_CLASS(skew_window_parent_class)->dispose(object);
+  g_clear_object(&self->following);
+  g_clear_object(&self->metric_store);
   g_clear_object(&self->state);
   g_clear_object(&self->document);
   g_clear_object(&self->jobs);
@@ -253,7 +290,9 @@ skew_window_class_init(SkewWindowClass *class)
   g_type_ensure(SKEW_TYPE_CLOCKS_PAGE);
   g_type_ensure(SKEW_TYPE_CORRECTION_PANEL);
   g_type_ensure(SKEW_TYPE_DETAILS_PANE);
+  g_type_ensure(SKEW_TYPE_METRICS_PAGE);
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
+  g_type_ensure(SKEW_TYPE_QUERY_PAGE);
   g_type_ensure(SKEW_TYPE_TABLES_PAGE);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
   g_type_ensure(SKEW_TYPE_TITLE_AREA);
@@ -275,6 +314,10 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, panel);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, progress_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, tables_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, query_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, metrics_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, trace_screen);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, waiting_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, details_pane);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, banners);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, format_menu);
@@ -282,6 +325,10 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
                                       "win.redo", NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Return, GDK_CONTROL_MASK, "win.correct",
+                                      NULL);
+  gtk_widget_class_add_binding_action(widget_class, GDK_KEY_KP_Enter, GDK_CONTROL_MASK,
+                                      "win.correct", NULL);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "win.clear-selection", NULL);
 }
 
@@ -291,13 +338,21 @@ skew_window_init(SkewWindow *self)
   self->jobs = skew_jobs_new();
   self->document = skew_document_new(self->jobs);
   self->state = skew_view_state_new(self->document);
+  self->following = skew_following_new(self->document, self->jobs);
+  self->metric_store = skew_metric_store_new(self->jobs);
 
   gtk_widget_init_template(GTK_WIDGET(self));
   skew_timeline_page_set_state(self->timeline_page, self->state);
   skew_clocks_page_set_state(self->clocks_page, self->state, self->jobs);
   skew_tables_page_set_state(self->tables_page, self->state, self->jobs);
+  SkewWorkbench bench = {self->state, self->jobs, self->metric_store};
+  skew_query_page_attach(self->query_page, &bench);
+  skew_metrics_page_attach(self->metrics_page, &bench, self->query_page,
+                           skew_timeline_page_get_strips(self->timeline_page));
+  gtk_box_prepend(self->trace_screen, skew_page_rail_new());
   skew_details_pane_set_state(self->details_pane, self->state);
   skew_banners_set_document(self->banners, self->document);
+  gtk_box_prepend(GTK_BOX(self->banners), skew_follow_banner_new(self->following, self->state));
   skew_correction_panel_set_document(
       self->panel, self->document,
       skew_preset_row_new(self->document, G_ACTION_MAP(self), self->toasts));
@@ -306,9 +361,9 @@ skew_window_init(SkewWindow *self)
   skew_recent_watch(list_recent, self);
   add_actions(self);
   skew_accept_dropped_traces(self);
-  skew_add_picture_actions(&(SkewPictureSources){GTK_WINDOW(self), self->state, self->jobs,
-                                                 self->toasts, self->timeline_page,
-                                                 self->clocks_page, self->tables_page});
+  skew_add_picture_actions(&(SkewPictureSources){
+      GTK_WINDOW(self), self->state, self->jobs, self->toasts, self->timeline_page,
+      self->clocks_page, self->tables_page, self->query_page, self->metrics_page});
 
   const struct {
     gpointer source;
@@ -320,6 +375,10 @@ skew_window_init(SkewWindow *self)
       {self->state, "notify::shown", G_CALLBACK(end_greeting)},
       {self->document, "opened", G_CALLBACK(on_opened)},
       {self->document, "reloaded", G_CALLBACK(describe_trace)},
+      {self->document, "grown", G_CALLBACK(describe_growth)},
+      {self->following, "changed", G_CALLBACK(show_screen)},
+      {self->following, "ended", G_CALLBACK(on_run_ended)},
+      {self->following, "failed", G_CALLBACK(on_following_failed)},
       {self->document, "open-failed", G_CALLBACK(on_open_failed)},
       {self->document, "second-refused", G_CALLBACK(on_second_refused)},
       {self->document, "asked", G_CALLBACK(on_asked)},
@@ -358,4 +417,10 @@ AdwToastOverlay *
 skew_window_get_toasts(SkewWindow *self)
 {
   return self->toasts;
+}
+
+SkewFollowing *
+skew_window_get_following(SkewWindow *self)
+{
+  return self->following;
 }

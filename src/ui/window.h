@@ -2,6 +2,7 @@
  * action in "win"; docs/window.md lists them. Main thread only. */
 #pragma once
 
+#include "ui/following.h"
 #include "ui/view-state.h"
 
 #include <adwaita.h>
@@ -15,3 +16,4 @@ SkewJobs *skew_window_get_jobs(SkewWindow *self);
 SkewDocument *skew_window_get_document(SkewWindow *self);
 SkewViewState *skew_window_get_view_state(SkewWindow *self);
 AdwToastOverlay *skew_window_get_toasts(SkewWindow *self);
+SkewFollowing *skew_window_get_following(SkewWindow *self);

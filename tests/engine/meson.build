@@ -11,6 +11,7 @@ foreach name : [
   'damage',
   'export',
   'finding',
+  'following',
   'guarantees',
   'kaira',
   'logical-clock',

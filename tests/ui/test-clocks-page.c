@@ -65,7 +65,7 @@ test_explains_the_worst_clock(Driver *driver)
   g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
   g_assert_null(get_sheet(driver).delays);
 
-  driver_press(driver, "_Clocks");
+  driver_press(driver, "show-clocks");
   g_assert_true(is_shown(driver, "clock-sentence"));
   assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1.00\u00a0d ahead");
   g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "+1.00 d");

@@ -1,0 +1,48 @@
+#include "ui/page-rail.h"
+
+#include <glib/gi18n.h>
+
+static const struct {
+  const char *name, *label, *tooltip;
+} pages[] = {
+    [SKEW_PAGE_TIMELINE] = {"timeline", N_("T_imeline"), N_("Show the Events over Time")},
+    [SKEW_PAGE_CLOCKS] = {"clocks", N_("_Clocks"), N_("Show Each Clock’s Error")},
+    [SKEW_PAGE_TABLES] = {"tables", N_("T_ables"), N_("Tables and Charts")},
+    [SKEW_PAGE_QUERY] = {"query", N_("_Query"), N_("Ask the Trace in SQL")},
+    [SKEW_PAGE_METRICS] = {"metrics", N_("_Metrics"), N_("Figures That You Define")},
+};
+
+const char *
+skew_page_get_name(SkewPage page)
+{
+  return pages[page].name;
+}
+
+static GtkWidget *
+create_button(SkewPage page)
+{
+  g_autofree char *icon = g_strdup_printf("skew-%s-symbolic", pages[page].name);
+  g_autofree char *name = g_strconcat("show-", pages[page].name, NULL);
+  GtkBox *face = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+  GtkWidget *label = gtk_label_new_with_mnemonic(_(pages[page].label));
+  GtkWidget *button =
+      g_object_new(GTK_TYPE_TOGGLE_BUTTON, "name", name, "child", face, "has-frame", FALSE,
+                   "focus-on-click", FALSE, "tooltip-text", _(pages[page].tooltip), "action-name",
+                   "win.page", "action-target", g_variant_new_string(pages[page].name), NULL);
+
+  gtk_label_set_mnemonic_widget(GTK_LABEL(label), button);
+  gtk_box_append(face, gtk_image_new_from_icon_name(icon));
+  gtk_box_append(face, label);
+  return button;
+}
+
+GtkWidget *
+skew_page_rail_new(void)
+{
+  GtkWidget *rail = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
+
+  gtk_widget_add_css_class(rail, "page-rail");
+  for (SkewPage page = 0; page < G_N_ELEMENTS(pages); page++)
+    gtk_box_append(GTK_BOX(rail), create_button(page));
+  return rail;
+}
