@@ -105,8 +105,15 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *cau
     add_arrow(cursor, FALSE, _("Message"));
   if (causality->n_ambiguous > 0)
     add_arrow(cursor, TRUE, _("Ambiguous"));
-  if (causality->n_unmatched_sends + causality->n_unmatched_receives > 0) {
-    SkewLine stub = skew_stub_line(add_entry(cursor, _("Unmatched")) + 3, cursor->y + 5, TRUE);
+  if (causality->n_unmatched_sends + causality->n_unmatched_receives +
+          causality->n_pending_receives >
+      0) {
+    SkewLine stub =
+        skew_stub_line(add_entry(cursor, skew_timeline_get_lead(timeline)->scene->trace->is_growing
+                                             ? _("Pending")
+                                             : _("Unmatched")) +
+                           3,
+                       cursor->y + 5, TRUE);
     skew_stub_paint(pen, &stub, pen->palette->arrow, 1.5);
   }
   if (causality->collectives.len > 0) {

@@ -6,7 +6,7 @@
 
 #define MIN_WIDTH 2
 /* From this width on, a pixel stays free between neighbours. */
-#define SPACED_WIDTH 4
+#define SPACED_WIDTH 9
 
 static void
 add_point(SkewPlot *plot, const SkewReadingPoint *point, double left, double right)

@@ -14,6 +14,7 @@ G_STATIC_ASSERT(SKEW_READOUT_GUTTER == SKEW_TIMELINE_GUTTER);
 enum {
   MARGIN = 12,
   HEADING_HEIGHT = 30,
+  STRIP_CAPTION_HEIGHT = 17,
   MIN_ROW_HEIGHT = 16,
   MAX_ROW_HEIGHT = 32,
   VALUE_WIDTH = 84,
@@ -188,7 +189,7 @@ write_scale(const Sheet *sheet, Scale scale, int height)
 
   write_right(sheet, high, -8, MARGIN, SKEW_READOUT_GUTTER - MARGIN);
   if (scale.low < scale.high)
-    write_right(sheet, low, -8, height - 6, SKEW_READOUT_GUTTER - MARGIN);
+    write_right(sheet, low, -8, height - 9, SKEW_READOUT_GUTTER - MARGIN);
 }
 
 static void
@@ -197,7 +198,7 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
   const SkewPen *pen = &sheet->pen;
   gboolean is_track = sheet->readout->shape == SKEW_SHAPE_TRACK, is_strip = sheet->view->is_strip;
   int above = is_strip ? 0 : HEADING_HEIGHT + (is_track ? SKEW_RULER_HEIGHT : 0),
-      padding = is_strip ? 3 : MARGIN;
+      padding = is_strip ? STRIP_CAPTION_HEIGHT : MARGIN;
   int column = (int)sheet->probe_x - SKEW_READOUT_GUTTER;
 
   height -= above;
@@ -222,7 +223,8 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
     g_autofree char *text = skew_readout_dup_summary(sheet->readout, plot->summary);
     g_autofree char *both = g_strconcat(sheet->view->titles[side], ": ", text, NULL);
     skew_pen_write_tag(pen, both, pen->palette->text, MARGIN,
-                       sheet->readout->shape == SKEW_SHAPE_NUMBER ? height / 2.0 : MARGIN - 1);
+                       sheet->readout->shape == SKEW_SHAPE_NUMBER ? height / 2.0
+                                                                  : STRIP_CAPTION_HEIGHT / 2.0);
   } else if (plot->summary.count) {
     write_scale(sheet, scale, height);
   }

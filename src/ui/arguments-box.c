@@ -104,8 +104,9 @@ skew_arguments_box_set_metric(SkewArgumentsBox *self, const SkewMetric *metric,
     gtk_box_append(line, g_object_new(GTK_TYPE_LABEL, "label", parameter->name, "ellipsize",
                                       PANGO_ELLIPSIZE_END, "max-width-chars", 20, NULL));
     gtk_box_append(line, field);
-    gtk_flow_box_append(self->fields, g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", line,
-                                                   "focusable", FALSE, NULL));
+    gtk_flow_box_append(self->fields,
+                        g_object_new(GTK_TYPE_FLOW_BOX_CHILD, "child", line, "focusable", FALSE,
+                                     "halign", GTK_ALIGN_START, NULL));
     g_ptr_array_add(self->names, g_strdup(parameter->name));
   }
   gtk_widget_set_visible(GTK_WIDGET(self), metric->parameters.len > 0);
@@ -158,8 +159,9 @@ skew_arguments_box_init(SkewArgumentsBox *self)
 {
   self->names = g_ptr_array_new_with_free_func(g_free);
   self->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-  self->fields = g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE,
-                              "column-spacing", 12, "max-children-per-line", 4, NULL);
+  self->fields =
+      g_object_new(GTK_TYPE_FLOW_BOX, "selection-mode", GTK_SELECTION_NONE, "column-spacing", 12,
+                   "max-children-per-line", 6, "hexpand", TRUE, NULL);
   gtk_box_append(GTK_BOX(self), GTK_WIDGET(self->fields));
   gtk_widget_set_visible(GTK_WIDGET(self), FALSE);
 }

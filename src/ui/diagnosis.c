@@ -91,7 +91,7 @@ static GtkWidget *
 add_button(SkewDiagnosis *self, const char *label, const char *action)
 {
   GtkWidget *button = g_object_new(GTK_TYPE_BUTTON, "label", label, "use-underline", TRUE,
-                                   "action-name", action, NULL);
+                                   "action-name", action, "focus-on-click", FALSE, NULL);
   gtk_box_append(GTK_BOX(self), button);
   return button;
 }

@@ -4,7 +4,7 @@
 #include "ui/banners.h"
 #include "ui/readout-area.h"
 
-#define HEIGHT 76
+#define HEIGHT 88
 
 #define SKEW_TYPE_METRIC_STRIP (skew_metric_strip_get_type())
 G_DECLARE_FINAL_TYPE(SkewMetricStrip, skew_metric_strip, SKEW, METRIC_STRIP, GtkBox)

@@ -19,7 +19,8 @@ static const struct {
   const char *title, *sql;
 } examples[] = {
     {N_("Time per Region"),
-     "SELECT name, count(*) AS calls, sum(duration_ns) AS total_ns, max(duration_ns) AS longest_ns\n"
+     "SELECT name, count(*) AS calls, sum(duration_ns) AS total_ns,\n"
+     "       max(duration_ns) AS longest_ns\n"
      "FROM slices\nGROUP BY name\nORDER BY total_ns DESC"},
     {N_("Longest Slices in View"),
      "SELECT location, name, occurrence, start_ns, duration_ns\n"

@@ -3,10 +3,20 @@ benchmark('accuracy',
   timeout: 1800,
   verbose: true,
 )
+benchmark('queries', executable('queries', 'queries.c', dependencies: support_dep), timeout: 300, verbose: true)
+generate = executable('generate', 'generate.c', dependencies: support_dep)
+if pangocairo_dep.found()
+  benchmark('refresh',
+    executable('refresh', 'refresh.c', dependencies: [support_dep, render_dep]),
+    args: generate,
+    timeout: 300,
+    verbose: true,
+  )
+endif
 benchmark('speed',
   executable('speed', 'speed.c', dependencies: [support_dep, json_dep]),
   args: [
-    executable('generate', 'generate.c', dependencies: support_dep),
+    generate,
     skewscope_cli,
     get_option('gui') ? window_speed : [],
   ],

@@ -110,7 +110,7 @@ test_no_declared_count_is_believed(void)
   file_write(anchor, "<header pointer-size=\"8\" process-count=\"4000000000\" />\n<project />", -1);
   assert_refused(anchor, SKEW_ERROR_TOO_LARGE, "which is the limit");
   file_write(anchor, "<header pointer-size=\"8\" process-count=\"1000000\" />\n<project />", -1);
-  assert_refused(anchor, SKEW_ERROR_DAMAGED, "declared: 1000000, found: 2");
+  assert_refused(anchor, SKEW_ERROR_UNREADABLE, "declared: 1000000, found: 2");
   file_write(kst, "8\n1000000\n9000000000000000000\n", -1);
   assert_refused(kst, SKEW_ERROR_DAMAGED, "line 4");
 }

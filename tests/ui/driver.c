@@ -203,11 +203,24 @@ search(GtkWidget *widget, const char *name, GType type)
 }
 
 gpointer
+driver_find_in(gpointer widget, const char *name, GType type)
+{
+  GtkWidget *found = search(widget, name, type);
+  g_assert_nonnull(found);
+  return found;
+}
+
+gpointer
 driver_find(const Driver *driver, const char *name, GType type)
 {
-  GtkWidget *widget = search(GTK_WIDGET(driver->window), name, type);
-  g_assert_nonnull(widget);
-  return widget;
+  return driver_find_in(driver->window, name, type);
+}
+
+void
+driver_activate(const Driver *driver, const char *action, GVariant *parameter)
+{
+  g_assert_true(gtk_widget_activate_action_variant(GTK_WIDGET(driver->window), action, parameter));
+  driver_settle(driver);
 }
 
 const char *

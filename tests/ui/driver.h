@@ -34,8 +34,13 @@ void driver_settle(const Driver *driver);
 /* Activates an action and settles. */
 void driver_run(const Driver *driver, const char *action, const char *argument);
 
+/* Activates an action such as "query.run" and settles. Takes a floating `parameter`, or NULL. */
+void driver_activate(const Driver *driver, const char *action, GVariant *parameter);
+
 /* The first widget of `type` in or below the one that is called `name`. */
 gpointer driver_find(const Driver *driver, const char *name, GType type);
+/* The same below any widget, such as a dialog. */
+gpointer driver_find_in(gpointer widget, const char *name, GType type);
 const char *driver_read_label(const Driver *driver, const char *name);
 /* Types into a setting's row and presses Enter. */
 void driver_type(const Driver *driver, const char *setting, const char *text);

@@ -1,0 +1,160 @@
+#include "driver.h"
+#include "query/metric-file.h"
+#include "support/files.h"
+#include "support/testing.h"
+#include "ui/metric-editor.h"
+#include "ui/readout-area.h"
+#include "ui/sql-editor.h"
+
+#include <glib/gstdio.h>
+
+#define SKEWED                                                                                     \
+  "a/0: 5000 enter work, 6000 send 1, 7000 leave work, 9000 recv 1\nb/1: 0 enter rest, 1500 recv " \
+  "0, 2000 send 0, 4000 leave rest"
+
+static GtkWindow *
+get_editor(void)
+{
+  g_autoptr(GList) windows = gtk_window_list_toplevels();
+  for (GList *window = windows; window; window = window->next)
+    if (SKEW_IS_METRIC_EDITOR(window->data) && gtk_widget_get_visible(window->data))
+      return window->data;
+  return NULL;
+}
+
+static void
+save_as(const Driver *driver, const char *name, const char *sql)
+{
+  GtkWindow *editor = get_editor();
+
+  gtk_editable_set_text(driver_find_in(editor, "metric-name", GTK_TYPE_ENTRY), name);
+  if (sql)
+    skew_sql_editor_set_text(driver_find_in(editor, NULL, SKEW_TYPE_SQL_EDITOR), sql);
+  g_signal_emit_by_name(driver_find_in(editor, "_Save", GTK_TYPE_BUTTON), "clicked");
+  driver_settle(driver);
+}
+
+static void
+define(const Driver *driver, const char *name, const char *sql)
+{
+  driver_activate(driver, "metrics.new", NULL);
+  save_as(driver, name, sql);
+  g_assert_null(get_editor());
+}
+
+static double
+get_sum(const Driver *driver, const char *place, SkewSide side)
+{
+  driver_settle(driver);
+  const SkewReadout *readout =
+      skew_readout_area_get_view(driver_find(driver, place, SKEW_TYPE_READOUT_AREA)).readout;
+  g_assert_nonnull(readout);
+  return readout->summaries[side].sum;
+}
+
+static void
+test_a_new_metric_is_saved_and_follows_the_correction_and_the_range(Driver *driver)
+{
+  g_autofree char *path = skew_metric_library_dup_path("early"),
+                  *picture = driver_dup_path("metric.png");
+
+  driver_open_sketch(driver, SKEWED);
+  define(driver, "early", "SELECT count(*) AS value FROM messages WHERE delay_ns < 0");
+  g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "early");
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_BEFORE), ==, 1);
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_AFTER), ==, 0);
+  driver_run(driver, "export-picture", picture);
+  g_assert_true(g_file_test(picture, G_FILE_TEST_EXISTS));
+  driver_activate(driver, "metrics.add-strip", NULL);
+  g_assert_cmpfloat(get_sum(driver, "strips", SKEW_BEFORE), ==, 1);
+
+  driver_activate(driver, "metrics.edit", NULL);
+  save_as(driver, "span", "SELECT :to - :from AS value");
+  g_autoptr(SkewMetric) saved = skew_metric_read(path, NULL);
+  g_assert_cmpstr(saved->name, ==, "span");
+  driver_run_with_text(driver, "page", "timeline");
+  skew_view_state_set_range(driver->state, (SkewRange){1000, 1700});
+  g_assert_cmpfloat(get_sum(driver, "strips", SKEW_AFTER), ==, 700);
+
+  driver_activate(driver, "metrics.delete", NULL);
+  g_assert_false(g_file_test(path, G_FILE_TEST_EXISTS));
+  g_assert_null(gtk_widget_get_first_child(driver_find(driver, "strips", GTK_TYPE_BOX)));
+  driver_activate(driver, "metrics.restore", NULL);
+  g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "span");
+  driver_activate(driver, "metrics.delete", NULL);
+}
+
+static void
+test_no_metric_or_file_is_replaced_by_a_slip(Driver *driver)
+{
+  g_autofree char *broken = skew_metric_library_dup_path("mine");
+  const char *names[] = {"mine", "imbalance", "slices", "two words"};
+
+  file_write(broken, "notes", -1);
+  driver_open_sketch(driver, SKEWED);
+  define(driver, "mine", "SELECT 1 AS value");
+  driver_activate(driver, "metrics.new", NULL);
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    save_as(driver, names[i], NULL);
+    g_assert_true(
+        gtk_widget_get_visible(driver_find_in(get_editor(), "metric-refusal", GTK_TYPE_LABEL)));
+  }
+  gtk_window_close(get_editor());
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_AFTER), ==, 1);
+
+  driver_press(driver, "1 file left out");
+  assert_contains(adw_message_dialog_get_body(driver_get_alert()), "mine.metric");
+  driver_answer(driver, "_Close");
+  driver_activate(driver, "metrics.delete", NULL);
+  g_assert_cmpint(g_unlink(broken), ==, 0);
+}
+
+static void
+test_a_metric_is_shared_as_a_file(Driver *driver)
+{
+  g_autofree char *path = driver_dup_path("shared.metric");
+
+  driver_open_sketch(
+      driver, "a/0: 0 enter w, 10 leave w, 20 enter w, 30 leave w, 40 enter v, 42 leave v\nb/1: 0 "
+              "enter w, 30 leave w, 30 enter w, 40 leave w, 40 enter v, 48 leave v");
+  driver_activate(driver, "metrics.choose", g_variant_new_string("imbalance"));
+  driver_activate(driver, "metrics.export", g_variant_new_bytestring(path));
+  driver_activate(driver, "metrics.import", g_variant_new_bytestring(path));
+  save_as(driver, "theirs", NULL);
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_BEFORE), ==, 10);
+  assert_contains(driver_read_label(driver, "metric-description"), "region=w");
+  driver_pick(driver, "region", "v");
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_BEFORE), ==, 3);
+
+  driver_activate(driver, "metrics.show-rows", NULL);
+  assert_contains(driver_read_label(driver, "query-caption"), "1 row");
+  driver_activate(driver, "metrics.delete", NULL);
+}
+
+static void
+test_the_window_may_close_under_the_editor(Driver *driver)
+{
+  driver_open_sketch(driver, SKEWED);
+  driver_activate(driver, "metrics.new-from", g_variant_new_string("SELECT nothing"));
+  driver_settle(driver);
+  assert_contains(gtk_label_get_text(driver_find_in(get_editor(), "sql-fault", GTK_TYPE_LABEL)),
+                  "Line 1, column 8");
+}
+
+int
+main(int argc, char **argv)
+{
+  g_autoptr(Scratch) home = scratch_new();
+
+  g_setenv("XDG_DATA_HOME", home->path, TRUE);
+  g_test_init(&argc, &argv, NULL);
+  driver_init();
+  driver_add_test("/a_new_metric_is_saved_and_follows_the_correction_and_the_range",
+                  test_a_new_metric_is_saved_and_follows_the_correction_and_the_range);
+  driver_add_test("/no_metric_or_file_is_replaced_by_a_slip",
+                  test_no_metric_or_file_is_replaced_by_a_slip);
+  driver_add_test("/a_metric_is_shared_as_a_file", test_a_metric_is_shared_as_a_file);
+  driver_add_test("/the_window_may_close_under_the_editor",
+                  test_the_window_may_close_under_the_editor);
+  return g_test_run();
+}
