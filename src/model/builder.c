@@ -8,6 +8,8 @@
 
 #include <glib/gi18n.h>
 
+#define MAX_LAYERS 1000
+
 SkewBuilder *
 skew_builder_new(const char *path, const char *format)
 {
@@ -18,6 +20,7 @@ skew_builder_new(const char *path, const char *format)
   builder->trace->ticks_per_second = SKEW_NS_PER_SECOND;
   builder->hosts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   builder->regions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  builder->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   return builder;
 }
 
@@ -31,6 +34,7 @@ skew_builder_free(SkewBuilder *builder)
   }
   g_hash_table_unref(builder->hosts);
   g_hash_table_unref(builder->regions);
+  g_hash_table_unref(builder->files);
   g_free(builder->notices);
   g_free(builder);
 }
@@ -129,6 +133,36 @@ skew_builder_add_place(SkewBuilder *builder, const char *name)
 {
   skew_vector_push(&builder->trace->places, dup_name(name, "(unnamed)"));
   return builder->trace->places.len - 1;
+}
+
+guint32
+skew_builder_add_file(SkewBuilder *builder, const char *name, const char *scope, gboolean is_stream)
+{
+  SkewTrace *trace = builder->trace;
+  g_autofree char *shown = dup_name(name, "(unnamed)"), *place = dup_name(scope, "");
+  guint32 index = intern(builder->files, g_strconcat(shown, "\n", place, NULL), trace->files.len);
+
+  if (index < trace->files.len)
+    return index;
+  gboolean is_first = intern(builder->files, g_strdup(shown), index) == index;
+  skew_vector_push(&trace->files, (SkewFile){is_first ? g_steal_pointer(&shown)
+                                                      : g_strdup_printf("%s @%s", shown, place),
+                                             is_stream});
+  return index;
+}
+
+guint16
+skew_builder_add_layer(SkewBuilder *builder, const char *name)
+{
+  SkewNames *layers = &builder->trace->layers;
+  g_autofree char *shown = dup_name(layers->len < MAX_LAYERS ? name : NULL, "unknown");
+  guint16 index = 0;
+
+  while (index < layers->len && !g_str_equal(layers->at[index], shown))
+    index++;
+  if (index == layers->len)
+    skew_vector_push(layers, g_steal_pointer(&shown));
+  return index;
 }
 
 static void

@@ -12,7 +12,7 @@
 
 typedef struct {
   SkewTrace *trace; /* readers set its plain fields directly */
-  GHashTable *hosts, *regions;
+  GHashTable *hosts, *regions, *files;
   SkewNotices *notices; /* [location], merged in order so that threads do not affect examples */
 } SkewBuilder;
 
@@ -29,6 +29,13 @@ guint32 skew_builder_add_location(SkewBuilder *builder, const char *name, SkewLo
 guint32 skew_builder_add_communicator(SkewBuilder *builder, const char *name, gboolean inter);
 guint32 skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit);
 guint32 skew_builder_add_place(SkewBuilder *builder, const char *name);
+
+/* Files of one name are merged, unless they have different scopes, such as two hosts' own disks.
+ * `scope` may be NULL. */
+guint32 skew_builder_add_file(SkewBuilder *builder, const char *name, const char *scope,
+                              gboolean is_stream);
+/* Layers of one name are merged, and so are all beyond the first thousand. */
+guint16 skew_builder_add_layer(SkewBuilder *builder, const char *name);
 
 /* Ends the processes and locations, and gives them their final names. */
 void skew_builder_begin_events(SkewBuilder *builder);

@@ -131,6 +131,26 @@ crop_samples(SkewLocation *location)
   move_to_fit(&location->samples);
 }
 
+/* What reaches out of the range is left out, as its bytes cannot be divided. */
+static void
+crop_io(const SkewTrace *trace, guint32 index)
+{
+  SkewLocation *location = &trace->locations.at[index];
+  guint32 n = 0;
+
+  for (guint32 i = 0; i < location->io.len; i++) {
+    SkewIo io = location->io.at[i];
+    const SkewCut *end_cut = trace->locations.at[skew_io_get_end(&io, trace, index).location].cut;
+    if (!skew_cut_keeps(location->cut, io.begin) || !skew_cut_keeps(end_cut, io.end))
+      continue;
+    io.begin = renumber(location->cut, io.begin);
+    io.end = renumber(end_cut, io.end);
+    location->io.at[n++] = io;
+  }
+  location->io.len = n;
+  move_to_fit(&location->io);
+}
+
 /* Marks the tokens that came and went before the range. Alike ones are interchangeable. */
 static guint8 *
 find_gone_tokens(const SkewLocation *location)
@@ -192,6 +212,7 @@ skew_crop_location(SkewTrace *trace, guint32 index, gint64 from, gint64 to)
   crop_endpoints(trace, index, &location->receives);
   crop_calls(location);
   crop_samples(location);
+  crop_io(trace, index);
   crop_tokens(location);
 }
 

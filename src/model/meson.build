@@ -17,6 +17,7 @@ model_sources = files(
   'index-map.c',
   'input-file.c',
   'installation.c',
+  'io-log.c',
   'key-file.c',
   'lengths.c',
   'memory.c',

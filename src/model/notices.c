@@ -62,11 +62,17 @@ static const struct {
         {"unknown-peer", WARNING, N_("Messages with an unknown peer"),
          N_("Their rank or communicator does not exist, so they take no part in pairing.")},
     [SKEW_NOTICE_CANCELLED_REQUEST] = {"cancelled-request", NORMAL, N_("Cancelled requests"),
-                                       N_("They carried no message and take no part in pairing.")},
+                                       N_("They carried no message or data, and are left out.")},
     [SKEW_NOTICE_UNFINISHED_REQUEST] = {"unfinished-request", NORMAL,
                                         N_("Requests without a completion"),
                                         N_("The trace does not say what they received, so the "
                                            "sends that they matched stay unmatched.")},
+    [SKEW_NOTICE_UNFINISHED_IO] = {"unfinished-io", NORMAL, N_("I/O operations that lack a record"),
+                                   N_("One that never completes counts without bytes or time. A "
+                                      "completion without a beginning is left out.")},
+    [SKEW_NOTICE_UNKNOWN_FILE] = {"unknown-file", NORMAL, N_("I/O on unknown files"),
+                                  N_("The trace does not say which file the handle stands for. The "
+                                     "operations count without a name.")},
     [SKEW_NOTICE_UNMATCHED_SEND] = {"unmatched-send", NORMAL, N_("Sends without a receive"),
                                     N_("This is normal for messages in flight when the run ended, "
                                        "and for receives that leave no record.")},

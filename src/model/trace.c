@@ -24,6 +24,7 @@ clear_location(SkewLocation *location)
   g_free(location->receives.at);
   g_free(location->calls.at);
   g_free(location->samples.at);
+  g_free(location->io.at);
   g_free(location->tokens.at);
   g_free(location->token_values.at);
   if (location->cut) {
@@ -58,6 +59,10 @@ clear_trace(gpointer data)
     g_free(trace->counters.at[i].name);
     g_free(trace->counters.at[i].unit);
   }
+  for (guint32 i = 0; i < trace->files.len; i++)
+    g_free(trace->files.at[i].name);
+  g_free(trace->files.at);
+  clear_names(&trace->layers);
   g_free(trace->locations.at);
   g_free(trace->processes.at);
   g_free(trace->regions.at);
@@ -100,6 +105,7 @@ skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref)
       [SKEW_EVENT_COLLECTIVE_END] = N_("exit from a collective"),
       [SKEW_EVENT_THREAD] = N_("thread event"),
       [SKEW_EVENT_SAMPLE] = N_("sample"),
+      [SKEW_EVENT_IO] = N_("I/O record"),
   };
   const SkewLocation *location = &trace->locations.at[ref.location];
   g_autofree char *number = skew_text_dup_count((guint64)ref.event + 1);
@@ -121,6 +127,24 @@ skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
       high = middle;
   }
   return low;
+}
+
+gboolean
+skew_trace_has_io(const SkewTrace *trace)
+{
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    if (trace->locations.at[i].io.len)
+      return TRUE;
+  return FALSE;
+}
+
+const char *
+skew_io_kind_get_name(SkewIoKind kind)
+{
+  /* Translators: kinds of file operation. */
+  static const char *const names[] = {N_("open"),  N_("close"), N_("seek"),  N_("read"),
+                                      N_("write"), N_("flush"), N_("delete")};
+  return names[kind];
 }
 
 static const struct {

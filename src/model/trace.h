@@ -4,6 +4,7 @@
  * NULL. */
 #pragma once
 
+#include "model/io.h"
 #include "model/notices.h"
 #include "model/part.h"
 #include "model/timing.h"
@@ -20,6 +21,7 @@ typedef enum {
   SKEW_EVENT_COLLECTIVE_END,
   SKEW_EVENT_THREAD,
   SKEW_EVENT_SAMPLE,
+  SKEW_EVENT_IO,
 } SkewEventKind;
 
 typedef enum {
@@ -152,6 +154,7 @@ typedef struct {
   SkewEndpoints sends, receives;
   SKEW_VECTOR(SkewCall) calls;
   SKEW_VECTOR(SkewSample) samples;
+  SKEW_VECTOR(SkewIo) io;
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
   SkewCut *cut;                   /* NULL unless the part has a range of time */
@@ -193,6 +196,8 @@ typedef struct {
   SKEW_VECTOR(SkewCommunicator) communicators;
   SKEW_VECTOR(SkewCounter) counters;
   SkewNames places;
+  SKEW_VECTOR(SkewFile) files;
+  SkewNames layers; /* of I/O, such as "POSIX"; unique */
   SkewTiming *original;
   SkewNotices notices;
   gpointer source; /* what the format's writer needs to replay the files */
@@ -210,6 +215,27 @@ char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
 
 /* The first of `endpoints` whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
+
+gboolean skew_trace_has_io(const SkewTrace *trace);
+
+static inline SkewEventRef
+skew_io_get_end(const SkewIo *io, const SkewTrace *trace, guint32 location)
+{
+  return (SkewEventRef){trace->processes.at[trace->locations.at[location].process].first_location +
+                            io->end_thread,
+                        io->end};
+}
+
+/* Never negative. */
+static inline gint64
+skew_io_get_ticks(const SkewIo *io, const SkewTrace *trace, const SkewTiming *timing,
+                  guint32 location)
+{
+  gint64 ticks = io->ticks >= 0 ? io->ticks
+                                : skew_timing_get(timing, skew_io_get_end(io, trace, location)) -
+                                      timing->times[location][io->begin];
+  return MAX(ticks, 0);
+}
 
 /* As queries spell it; it never changes. */
 const char *skew_operation_get_name(SkewOperation operation);
