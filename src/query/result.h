@@ -19,4 +19,4 @@ typedef struct {
 
 /* Goes by the names of the columns: location, process, sender; start_ns, end_ns, time_ns, send_ns,
  * receive_ns; name, depth, receiver. Quick. */
-SkewWhereabouts skew_result_locate(const SkewTable *table, guint32 row);
+SkewWhereabouts skew_result_locate(const SkewTable *table, guint32 number);

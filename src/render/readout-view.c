@@ -138,6 +138,7 @@ paint_rows(Sheet *sheet)
   int width = (sheet->view->width - SKEW_READOUT_GUTTER) / readout->n_sides;
   Scale scales[SKEW_N_SIDES];
 
+  g_assert(readout->n_sides <= SKEW_N_SIDES);
   choose_scales(readout->summaries, scales);
   for (int side = 0; side < readout->n_sides; side++)
     write_heading(sheet, side, readout->summaries[side],

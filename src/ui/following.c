@@ -101,7 +101,7 @@ deliver(SkewFollowing *self, Polling *job)
   self->delivering = FALSE;
 }
 
-static void start_polling(gpointer self);
+static void start_polling(gpointer owner);
 
 static void
 finish_polling(gpointer owner, gpointer state, const GError *error)

@@ -98,7 +98,7 @@ save(SkewMetricEditor *self)
   if (skew_metric_check_name(metric->name, &error))
     skew_metric_store_save(self->store, metric, self->replaced, on_saved, self);
   else
-    on_saved(self, NULL, error);
+    on_saved(self, metric, error);
 }
 
 static void

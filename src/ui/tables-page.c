@@ -248,7 +248,8 @@ update(SkewTablesPage *self)
   if (are_same(&request, &self->shown) && (same_range || !is_shown))
     return;
   /* A list that is being read is not pulled away at each snapshot. */
-  gboolean stays = is_shown && self->shown.listing && request.scope.trace->is_growing &&
+  gboolean stays = is_shown && self->shown.listing && request.scope.trace &&
+                   request.scope.trace->is_growing &&
                    skew_document_is_growing(skew_view_state_get_document(self->state));
   gtk_widget_set_visible(self->refresh, stays);
   if (stays)

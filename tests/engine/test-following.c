@@ -67,6 +67,7 @@ assert_same_runs(const Run *a, const Run *b)
 static void
 assert_no_warnings(const SkewSnapshot *snapshot)
 {
+  g_assert(snapshot->trace && snapshot->causality);
   for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
     if (snapshot->causality->notices.count[kind] && skew_notice_is_warning(kind))
       g_assert_cmpstr(skew_notice_get_name(kind), ==, NULL);

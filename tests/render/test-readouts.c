@@ -104,8 +104,7 @@ test_extreme_and_empty_readings_become_pictures(void)
       "SELECT NULL AS value", "SELECT 1 AS label, 1 AS value WHERE 0",
       "SELECT 1 AS time_ns, 1 AS value WHERE 0",
       "SELECT '<&' AS label, 1.7e308 AS value UNION ALL VALUES ('b', -1.7e308)",
-      "SELECT -9e18 AS start_ns, 9e18 AS end_ns, 0 AS value UNION ALL VALUES (9e18, -9e18, "
-      "1.7e308)"};
+      "SELECT -9e18 start_ns, 9e18 end_ns, 0 value UNION ALL VALUES (9e18, -9e18, 1.7e308)"};
 
   for (guint i = 0; i < G_N_ELEMENTS(queries) * G_N_ELEMENTS(queries); i++) {
     g_autoptr(SkewReadout) readout =
