@@ -7,6 +7,7 @@
 #include "model/text.h"
 
 #include <glib/gi18n.h>
+#include <stdio.h>
 
 static void
 add_part(SkewReport *report, const SkewTrace *trace, gboolean json)
@@ -94,6 +95,8 @@ watch(SkewFollower *follower, SkewSnapshot *snapshot, gboolean json, GError **er
       print_report(snapshot->trace, snapshot->causality, TRUE, TRUE);
     else if (snapshot->trace)
       print_update(snapshot);
+    /* A pipe or a log would get nothing until the run ends. */
+    fflush(stdout);
     skew_snapshot_clear(snapshot);
     g_usleep(SKEW_FOLLOW_INTERVAL_MS * G_TIME_SPAN_MILLISECOND);
   }

@@ -308,6 +308,22 @@ test_check_follows_to_the_end_and_reports_as_usual(void)
   assert_contains(lines, "\"provisional\":true\n\"provisional\":false");
 }
 
+static void
+test_check_reports_into_a_pipe_at_once_and_in_full_when_stopped(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_auto(ShellOutcome) stopped =
+      shell_run(scratch,
+                "cp -r '%s' t; chmod -R u+w t; truncate -s 9000 t/*.ktt; mkfifo said;"
+                "'%s' check --follow t >said & exec 3<said; read -r line <&3; echo \"$line\"; kill "
+                "$!; cat <&3",
+                EXAMPLE, CLI_PATH);
+
+  assert_contains(stopped.out, " violations · ");
+  assert_contains(stopped.out, "\nThe trace is not consistent.");
+  assert_contains(stopped.err, "Files that end early");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -321,5 +337,6 @@ main(int argc, char **argv)
   ADD_TEST(otf2_is_waited_for_and_opened_once_it_is_closed);
   ADD_TEST(what_will_never_be_a_trace_is_refused);
   ADD_TEST(check_follows_to_the_end_and_reports_as_usual);
+  ADD_TEST(check_reports_into_a_pipe_at_once_and_in_full_when_stopped);
   return g_test_run();
 }
