@@ -187,6 +187,19 @@ dup_schema(void)
   return g_string_free(text, FALSE);
 }
 
+/* A query that opens with a comment is no option. A leading blank says so. */
+static void
+shield_comments(GStrv arguments)
+{
+  for (char **at = arguments; *at; at++) {
+    g_autofree char *old = NULL;
+    if (g_str_has_prefix(*at, "--") && (*at)[strcspn(*at, "= \n")] != '=' && strchr(*at, '\n')) {
+      old = *at;
+      *at = g_strconcat(" ", old, NULL);
+    }
+  }
+}
+
 SkewExit
 skew_command_query(GStrv *arguments, GError **error)
 {
@@ -199,6 +212,7 @@ skew_command_query(GStrv *arguments, GError **error)
          ":from and :to stand for --from and --to, and a metric can be used as a table."),
       schema);
 
+  shield_comments(*arguments);
   if (!skew_command_parse(context, arguments, 2, 3, error) || !complete_library(&asking, error))
     return SKEW_EXIT_FAILED;
   guint last = g_strv_length(*arguments) - 1;

@@ -40,16 +40,18 @@ static const struct {
      {ITERATION_REGION}},
     {"late_sender", "ns",
      N_("The time that each location waits for messages that have not been sent yet"),
-     "SELECT location, coalesce(sum((\n"
-     "  -- A wait for several messages lasts until the last is sent.\n"
-     "  SELECT max(min(max(send_ns), s.end_ns) - s.start_ns, 0)\n"
-     "  FROM messages\n"
-     "  WHERE to_location = s.location\n"
-     "    AND receive_ns > s.start_ns AND receive_ns <= s.end_ns\n"
-     ")), 0) AS value\n"
-     "FROM slices AS s\n"
-     "WHERE idle AND start_ns BETWEEN :from AND :to\n"
-     "GROUP BY location"},
+     "SELECT location, (\n"
+     "  SELECT coalesce(sum((\n"
+     "    -- A wait for several messages lasts until the last is sent.\n"
+     "    SELECT max(min(max(send_ns), s.end_ns) - s.start_ns, 0)\n"
+     "    FROM messages\n"
+     "    WHERE to_location = s.location\n"
+     "      AND receive_ns > s.start_ns AND receive_ns <= s.end_ns\n"
+     "  )), 0)\n"
+     "  FROM slices AS s\n"
+     "  WHERE s.location = l.location AND idle AND s.start_ns BETWEEN :from AND :to\n"
+     ") AS value\n"
+     "FROM locations AS l"},
     {"bytes_per_iteration", "bytes",
      N_("What all processes send from one start of a region to the next"),
      "SELECT occurrence AS iteration, min(start_ns) AS start_ns, max(next_ns) AS end_ns,\n"

@@ -237,6 +237,11 @@ test_the_command_line_finds_and_evaluates_metrics(void)
       "a,b\n1000,2000000\n");
   g_assert_cmpstr(shell_get(scratch, "%s metric imbalance %s --to 1ms | cut -d, -f1", cli, trace),
                   ==, "iteration\n0\n");
+  /* Every location keeps its bar, also where none of its waits is in the range. */
+  g_assert_cmpstr(
+      shell_get(scratch, "%s metric late_sender %s --to 1ns | grep -c ',0$'", cli, trace), ==,
+      "8\n");
+  g_assert_cmpstr(shell_get(scratch, "%s query %s '-- a=1\nSELECT 1 a'", cli, trace), ==, "a\n1\n");
 
   g_auto(ShellOutcome) typo =
                            shell_run(scratch, "%s query %s 'SELECT 1,\n  x FROM gaps'", cli, trace),
