@@ -164,8 +164,11 @@ skew_breaks_paint_signposts(const SkewFrame *frame, const SkewPen *pen)
       continue;
     g_autofree char *length =
         skew_duration_dup_text(skew_trace_to_ns(frame->scene->trace, ABS(distance)));
-    g_autofree char *text = distance > 0 ? g_strdup_printf(_("Starts %s later →"), length)
-                                         : g_strdup_printf(_("← Ended %s earlier"), length);
+    g_autofree char *text =
+        g_strdup_printf(distance > 0                      ? _("Starts %s later →")
+                        : frame->scene->trace->is_growing ? _("← Last event %s earlier")
+                                                          : _("← Ended %s earlier"),
+                        length);
     double x = distance > 0 ? frame->width - skew_pen_measure(pen, text) - 2 * MARGIN : MARGIN;
     skew_pen_write_tag(pen, text, pen->palette->text, x, skew_lane_get_anchor(lane));
   }

@@ -22,11 +22,29 @@ skew_provisional_paint_veil(const SkewPen *pen, double x, double right, int top,
     skew_pen_fill(pen, pen->palette->text, left, y, 1, MIN(DASH, top + height - y));
 }
 
+/* Past the fold that follows a lane's last event lie other clocks' times, and the settled messages
+ * that lead there. */
+static double
+get_veil_end(const SkewFrame *frame, const SkewLane *lane)
+{
+  gint64 last = G_MININT64;
+
+  for (guint32 i = 0; i < lane->n_members; i++) {
+    SkewRange extent =
+        frame->scene->extents.of_location[skew_lanes_get_member(frame->lanes, lane, i)];
+    last = MAX(last, extent.from <= extent.to ? extent.to : G_MAXINT64);
+  }
+  for (guint i = 0; !frame->lined_up && i < frame->folds.len; i++)
+    if (frame->folds.at[i].to > last)
+      return fmin(skew_frame_get_x(frame, frame->folds.at[i].from), frame->width);
+  return frame->width;
+}
+
 void
 skew_provisional_paint(const SkewFrame *frame, const SkewScene *judge, const SkewPen *pen)
 {
   gint64 horizon = skew_trace_get_horizon(judge->trace, judge->timing);
-  double leftmost = frame->width;
+  gboolean is_veiled = FALSE;
 
   if (horizon == G_MAXINT64)
     return;
@@ -38,10 +56,11 @@ skew_provisional_paint(const SkewFrame *frame, const SkewScene *judge, const Ske
                                                                              frame->scene->timing,
                                                                              lane->location));
     int bottom = i + 1 < frame->lanes->len ? lane[1].top : frame->lanes->height;
-    skew_provisional_paint_veil(pen, x, frame->width, lane->top, bottom - lane->top);
-    leftmost = fmin(leftmost, fmax(x, 0));
+    double end = get_veil_end(frame, lane);
+    skew_provisional_paint_veil(pen, x, end, lane->top, bottom - lane->top);
+    is_veiled |= fmax(x, 0) < end;
   }
-  if (leftmost < frame->width) {
+  if (is_veiled) {
     const char *word = _("Provisional");
     double x = frame->width - skew_pen_measure(pen, word) - 2 * MARGIN;
     skew_pen_write_tag(pen, word, pen->palette->text, x, frame->top + MARGIN + 3);

@@ -84,8 +84,12 @@ add_stretch(SkewPlot *plot, const SkewReading *reading, guint32 first, guint32 e
                    : i > 0 && point->to_ns > point->from_ns && point[-1].to_ns > point->from_ns
                        ? MIN(point->to_ns, point->from_ns + (point->from_ns - point[-1].from_ns))
                        : point->to_ns;
+    double right = skew_frame_get_x(&frame, get_ticks(reading, to_ns));
+    double next =
+        i + 1 < end ? skew_frame_get_x(&frame, get_ticks(reading, point[1].from_ns)) : right;
+    /* A pause of under a pixel would show after some points and not after others. */
     add_point(plot, point, skew_frame_get_x(&frame, get_ticks(reading, point->from_ns)),
-              skew_frame_get_x(&frame, get_ticks(reading, to_ns)));
+              next - right < 1 ? next : right);
   }
 }
 

@@ -14,7 +14,9 @@ G_STATIC_ASSERT(SKEW_READOUT_GUTTER == SKEW_TIMELINE_GUTTER);
 enum {
   MARGIN = 12,
   HEADING_HEIGHT = 30,
+  ROWS_HEADING_HEIGHT = 44,
   STRIP_CAPTION_HEIGHT = 17,
+  LABELS_HEIGHT = 16,
   MIN_ROW_HEIGHT = 16,
   MAX_ROW_HEIGHT = 32,
   VALUE_WIDTH = 84,
@@ -129,26 +131,39 @@ paint_bar(Sheet *sheet, SkewSide side, guint32 index, Scale scale, cairo_rectang
   claim(sheet, side, point, slot.x, slot.y, slot.width, slot.height);
 }
 
+/* The summary has a line of its own, as half a page is too narrow for both. */
+static void
+write_rows_heading(const Sheet *sheet, SkewSide side, int x, int room)
+{
+  g_autofree char *text = skew_readout_dup_summary(sheet->readout, sheet->readout->summaries[side]);
+
+  skew_pen_set_bold(&sheet->pen, TRUE);
+  skew_pen_write(&sheet->pen, sheet->view->titles[side], get_color(sheet, side), x, MARGIN + 1,
+                 room);
+  skew_pen_set_bold(&sheet->pen, FALSE);
+  skew_pen_write(&sheet->pen, text, sheet->pen.palette->text, x, ROWS_HEADING_HEIGHT - MARGIN - 1,
+                 room);
+}
+
 static void
 paint_rows(Sheet *sheet)
 {
   const SkewReadout *readout = sheet->readout;
-  int height =
-      MIN((sheet->view->height - HEADING_HEIGHT) / (int)MAX(readout->bars.len, 1), MAX_ROW_HEIGHT);
+  int n_sides = MIN(readout->n_sides, SKEW_N_SIDES);
+  int height = MIN((sheet->view->height - ROWS_HEADING_HEIGHT) / (int)MAX(readout->bars.len, 1),
+                   MAX_ROW_HEIGHT);
   int width = (sheet->view->width - SKEW_READOUT_GUTTER) / readout->n_sides;
   Scale scales[SKEW_N_SIDES];
 
-  g_assert(readout->n_sides <= SKEW_N_SIDES);
   choose_scales(readout->summaries, scales);
-  for (int side = 0; side < readout->n_sides; side++)
-    write_heading(sheet, side, readout->summaries[side],
-                  SKEW_READOUT_GUTTER + side * width + MARGIN, HEADING_HEIGHT / 2, width - MARGIN);
+  for (int side = 0; side < n_sides; side++)
+    write_rows_heading(sheet, side, SKEW_READOUT_GUTTER + side * width + MARGIN, width - MARGIN);
   for (guint32 i = 0; i < readout->bars.len; i++) {
-    int y = HEADING_HEIGHT + (int)i * height;
+    int y = ROWS_HEADING_HEIGHT + (int)i * height;
     skew_pen_fill(&sheet->pen, sheet->pen.palette->rule, 0, y, sheet->view->width, 1);
     skew_pen_write(&sheet->pen, skew_readout_get_label(readout, i), sheet->pen.palette->text,
                    MARGIN, y + height / 2.0, SKEW_READOUT_GUTTER - MARGIN);
-    for (int side = 0; side < readout->n_sides; side++)
+    for (int side = 0; side < n_sides; side++)
       if (readout->bars.at[i].points[side] != SKEW_NONE)
         paint_bar(sheet, side, readout->bars.at[i].points[side], scales[side],
                   (cairo_rectangle_t){SKEW_READOUT_GUTTER + side * width, y, width, height});
@@ -162,6 +177,13 @@ paint_time(const Sheet *sheet, SkewFrame frame, int height)
   if (!sheet->view->is_strip)
     skew_breaks_paint_ruler(&frame, &sheet->pen, SKEW_READOUT_GUTTER);
   skew_breaks_paint_grid(&frame, &sheet->pen);
+}
+
+static void
+paint_breaks(const Sheet *sheet, SkewFrame frame, int height)
+{
+  frame.bottom = height;
+  skew_breaks_paint(&frame, &sheet->pen);
 }
 
 /* A track's times are those of any process, so the corrected horizon goes by the earliest clock. */
@@ -220,6 +242,8 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
                     MAX(height - padding - 1, 1));
   if (is_track)
     paint_veil(sheet, side, &plot->frame, height);
+  if (is_track && !is_strip)
+    paint_breaks(sheet, plot->frame, height);
   if (is_strip) {
     g_autofree char *text = skew_readout_dup_summary(sheet->readout, plot->summary);
     g_autofree char *both = g_strconcat(sheet->view->titles[side], ": ", text, NULL);
@@ -233,10 +257,31 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
   cairo_restore(pen->cr);
 }
 
+/* Names as many upright bars as there is room for. Without names they would pass for a track. */
+static void
+write_labels(const Sheet *sheet, int top)
+{
+  guint32 n_bars = sheet->readout->bars.len;
+  int width = sheet->view->width - SKEW_READOUT_GUTTER;
+
+  for (guint32 i = 0; i < n_bars && width > 0;) {
+    const char *label = skew_readout_get_label(sheet->readout, i);
+    double step = (double)width / n_bars, room = fmax(step - MARGIN / 2.0, SKEW_READOUT_GUTTER);
+    int length = MIN(skew_pen_measure(&sheet->pen, label), (int)room);
+    double x = i * step + fmax((step - length) / 2, 0);
+    if (i > 0 && x + length > width)
+      break;
+    skew_pen_write(&sheet->pen, label, sheet->pen.palette->dim_text, SKEW_READOUT_GUTTER + x,
+                   top + LABELS_HEIGHT / 2.0, (int)room);
+    i += (guint32)ceil((length + MARGIN / 2.0) / step);
+  }
+}
+
 static void
 paint_plots(Sheet *sheet)
 {
-  int n_sides = sheet->readout->n_sides, height = sheet->view->height / n_sides;
+  int below = sheet->readout->shape == SKEW_SHAPE_BARS ? LABELS_HEIGHT : 0;
+  int n_sides = sheet->readout->n_sides, height = (sheet->view->height - below) / n_sides;
   SkewPlot plots[SKEW_N_SIDES] = {0};
   Scale scales[SKEW_N_SIDES];
 
@@ -247,6 +292,8 @@ paint_plots(Sheet *sheet)
     paint_plot(sheet, side, &plots[side], scales[side], side * height, height);
     skew_plot_clear(&plots[side]);
   }
+  if (below)
+    write_labels(sheet, n_sides * height);
 }
 
 static Sheet
@@ -262,7 +309,7 @@ paint(const SkewReadoutView *view, cairo_t *cr, double probe_x, double probe_y)
     for (int side = 0; side < n_sides; side++)
       paint_number(&sheet, side, side * view->width / n_sides, view->width / n_sides);
   else if (shape == SKEW_SHAPE_BARS && !view->is_strip &&
-           (gint64)view->readout->bars.len * MIN_ROW_HEIGHT <= view->height - HEADING_HEIGHT)
+           (gint64)view->readout->bars.len * MIN_ROW_HEIGHT <= view->height - ROWS_HEADING_HEIGHT)
     paint_rows(&sheet);
   else
     paint_plots(&sheet);

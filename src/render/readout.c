@@ -93,5 +93,8 @@ skew_readout_dup_summary(const SkewReadout *readout, SkewReadingSummary summary)
   g_autofree char *mean = skew_readout_dup_value(readout, summary.sum / summary.count);
   g_autofree char *least = skew_readout_dup_value(readout, summary.least);
   g_autofree char *greatest = skew_readout_dup_value(readout, summary.greatest);
+  if (g_str_equal(least, greatest))
+    /* Translators: the one value that all rows of a metric have. */
+    return g_strdup_printf(_("always %s"), least);
   return g_strdup_printf(_("mean %s, from %s to %s"), mean, least, greatest);
 }

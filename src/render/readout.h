@@ -30,7 +30,7 @@ void skew_readout_unref(SkewReadout *readout);
 const char *skew_readout_get_label(const SkewReadout *readout, guint32 bar);
 /* A value with the metric's unit. */
 char *skew_readout_dup_value(const SkewReadout *readout, double value);
-/* "mean 1.2 ms, from 1 ms to 3 ms", or the one value that there is. */
+/* "mean 1.2 ms, from 1 ms to 3 ms", "always 2 ms", or the one value that there is. */
 char *skew_readout_dup_summary(const SkewReadout *readout, SkewReadingSummary summary);
 
 /* How a readout is shown. It borrows what it names. */

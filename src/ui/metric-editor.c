@@ -15,6 +15,7 @@ struct _SkewMetricEditor {
   SkewGauge *gauge;
   SkewMetric *replaced; /* or NULL */
   guint pause;
+  gboolean is_edited;
 
   GtkWidget *save_button;
   GtkEditable *name, *unit, *description;
@@ -101,6 +102,32 @@ save(SkewMetricEditor *self)
     on_saved(self, metric, error);
 }
 
+static gboolean
+save_by_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  SkewMetricEditor *self = SKEW_METRIC_EDITOR(widget);
+  if (gtk_widget_get_sensitive(self->save_button))
+    save(self);
+  return TRUE;
+}
+
+static void
+note_edit(SkewMetricEditor *self)
+{
+  self->is_edited = TRUE;
+}
+
+/* One stray key must not throw a query away. */
+static gboolean
+close_by_key(GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  if (SKEW_METRIC_EDITOR(widget)->is_edited)
+    gtk_widget_error_bell(widget);
+  else
+    gtk_window_close(GTK_WINDOW(widget));
+  return TRUE;
+}
+
 static void
 skew_metric_editor_dispose(GObject *object)
 {
@@ -132,6 +159,8 @@ skew_metric_editor_class_init(SkewMetricEditorClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewMetricEditor, parameters);
   gtk_widget_class_bind_template_child(widget_class, SkewMetricEditor, preview);
   gtk_widget_class_bind_template_child(widget_class, SkewMetricEditor, schema);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_s, GDK_CONTROL_MASK, save_by_key, NULL);
+  gtk_widget_class_add_binding(widget_class, GDK_KEY_Escape, 0, close_by_key, NULL);
 }
 
 static void
@@ -171,6 +200,9 @@ skew_metric_editor_new(GtkWindow *parent, const SkewWorkbench *bench, const Skew
   observe(self, self->parameters, "changed", G_CALLBACK(await_pause));
   observe(self, self->save_button, "clicked", G_CALLBACK(save));
   g_signal_connect_swapped(self->name, "changed", G_CALLBACK(gtk_widget_hide), self->refusal);
+  gpointer fields[] = {self->name, self->unit, self->description, self->editor, self->parameters};
+  for (guint i = 0; i < G_N_ELEMENTS(fields); i++)
+    observe(self, fields[i], "changed", G_CALLBACK(note_edit));
   preview(self);
   gtk_window_set_focus(GTK_WINDOW(self), GTK_WIDGET(self->name));
   return GTK_WINDOW(self);

@@ -18,9 +18,10 @@ struct _SkewReadoutArea {
 
 G_DEFINE_FINAL_TYPE(SkewReadoutArea, skew_readout_area, GTK_TYPE_DRAWING_AREA)
 
-/* The axis on which the timeline has, or would have, one side. */
+/* The axis on which the timeline has, or would have, one side. A page has its own rulers, so there
+ * a side need not keep the scale of folded clocks, which leaves most of it empty. */
 static SkewAxis
-get_axis(SkewViewState *state, SkewSide side)
+get_axis(SkewViewState *state, SkewSide side, gboolean is_strip)
 {
   SkewDocument *document = skew_view_state_get_document(state);
   const SkewVersion *version =
@@ -29,10 +30,13 @@ get_axis(SkewViewState *state, SkewSide side)
 
   if (!version || version->scene == lead.scene)
     return lead;
-  return skew_axis_follow(
+  SkewAxis axis = skew_axis_follow(
       &lead, version->scene,
       skew_spacing_for(skew_view_state_get_spacing(state), version->scene, side == SKEW_AFTER),
       NULL);
+  if (!is_strip && lead.folds.len > 0 && axis.folds.len == 0)
+    axis.range = skew_range_clamp(axis.range, skew_axis_of_run(axis.scene, axis.spacing).range);
+  return axis;
 }
 
 SkewReadoutView
@@ -54,7 +58,7 @@ skew_readout_area_get_view(SkewReadoutArea *self)
   };
 
   for (int side = 0; view.readout && side < view.readout->n_sides; side++)
-    view.axes[side] = get_axis(state, side);
+    view.axes[side] = get_axis(state, side, self->is_strip);
   return view;
 }
 

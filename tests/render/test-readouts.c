@@ -64,10 +64,13 @@ test_bars_are_paired_by_their_labels(void)
   g_assert_cmpstr(pairs->str, ==, "y 2 0; x 0 1; new -1 2; x 3 3; gone 1 -1; ");
   assert_text(skew_readout_dup_summary(readout, readout->summaries[SKEW_AFTER]),
               "mean 7 ns, from 5 ns to 8 ns");
+  assert_text(skew_readout_dup_summary(
+                  readout, (SkewReadingSummary){.count = 3, .sum = 6, .least = 2, .greatest = 2}),
+              "always 2 ns");
 
   SkewReadoutView view = get_view(readout, (SkewSpacing){0}, (SkewRange){0, 10});
-  g_assert_cmpfloat(get_value_at(&view, 100, 40), ==, 3);
-  g_assert_cmpfloat(get_value_at(&view, 600, 40), ==, 5);
+  g_assert_cmpfloat(get_value_at(&view, 100, 54), ==, 3);
+  g_assert_cmpfloat(get_value_at(&view, 600, 54), ==, 5);
 }
 
 static void
@@ -81,6 +84,53 @@ test_a_track_keeps_a_single_peak_among_many_points(void)
 
   g_assert_cmpfloat(get_value_at(&view, 612, 120), ==, -900);
   g_assert_cmpfloat(get_value_at(&view, 620, 120), ==, 1);
+}
+
+static void
+test_pauses_of_less_than_a_pixel_leave_no_holes_in_a_track(void)
+{
+  const char *sql =
+      "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 43 FROM n WHERE i < 999) "
+      "SELECT i AS start_ns, i + 37 AS end_ns, 1 AS value FROM n";
+  g_autoptr(SkewReadout) readout = new_readout("a/0: 0 event, 10000 event", sql, sql);
+  SkewReadoutView view = get_view(readout, (SkewSpacing){0}, (SkewRange){0, 10000});
+
+  for (int x = 0; x < 100; x++)
+    g_assert_cmpfloat(get_value_at(&view, x, 120), ==, 1);
+}
+
+/* Whether anything is painted in the lowest rows of a strip, between two columns. */
+static gboolean
+has_ink_below(const SkewReadoutView *view, int from, int to)
+{
+  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, view->height);
+  cairo_t *cr = cairo_create(image);
+  gboolean has_ink = FALSE;
+
+  skew_readout_paint(view, cr);
+  cairo_surface_flush(image);
+  for (int y = view->height - 14; y < view->height; y++) {
+    const guint32 *row = (gpointer)(cairo_image_surface_get_data(image) +
+                                    (gsize)y * cairo_image_surface_get_stride(image));
+    for (int x = from; x < to; x++)
+      has_ink |= row[SKEW_READOUT_GUTTER + x] != row[0];
+  }
+  cairo_destroy(cr);
+  cairo_surface_destroy(image);
+  return has_ink;
+}
+
+static void
+test_the_bars_of_a_strip_are_named(void)
+{
+  const char *sql = "SELECT 'one' AS label, 1 AS value UNION ALL VALUES ('two', 2)";
+  g_autoptr(SkewReadout) readout = new_readout("a/0: 0 event", sql, sql);
+  SkewReadoutView view = get_view(readout, (SkewSpacing){0}, (SkewRange){0, 10});
+
+  view.is_strip = TRUE;
+  g_assert_true(has_ink_below(&view, 230, 270));
+  g_assert_false(has_ink_below(&view, 300, 700));
+  g_assert_true(has_ink_below(&view, 730, 770));
 }
 
 static void
@@ -138,10 +188,9 @@ test_a_selection_is_carried_into_a_later_snapshot(void)
 }
 
 static guint32
-get_pixel(const SkewScene *scene, gint64 time)
+get_pixel(const SkewScene *scene, const SkewRange *range, int x)
 {
-  g_autoptr(SkewTimeline) timeline =
-      skew_timeline_new(scene, NULL, &(SkewRange){0, 1000}, WIDTH, 400);
+  g_autoptr(SkewTimeline) timeline = skew_timeline_new(scene, NULL, range, WIDTH, 400);
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, 400);
   cairo_t *cr = cairo_create(image);
   int y = skew_timeline_get_lanes_top(timeline, 0) +
@@ -152,7 +201,7 @@ get_pixel(const SkewScene *scene, gint64 time)
   cairo_surface_flush(image);
   memcpy(&pixel,
          cairo_image_surface_get_data(image) + (gsize)y * cairo_image_surface_get_stride(image) +
-             4 * (SKEW_TIMELINE_GUTTER + time),
+             4 * (SKEW_TIMELINE_GUTTER + x),
          4);
   cairo_destroy(cr);
   cairo_surface_destroy(image);
@@ -164,11 +213,26 @@ test_what_lies_beyond_the_slowest_process_is_veiled(void)
 {
   g_autoptr(Run) run = run_new_sketch("a/0: 0 enter w, 600 leave w\nb/1: 0 enter w, 1000 leave w");
   g_autoptr(SkewScene) scene = new_scene(run);
-  guint32 plain = get_pixel(scene, 610);
+  SkewRange range = {0, 1000};
+  guint32 plain = get_pixel(scene, &range, 610);
 
   run->trace->is_growing = TRUE;
-  g_assert_cmphex(get_pixel(scene, 590), ==, plain);
-  g_assert_cmphex(get_pixel(scene, 610), !=, plain);
+  g_assert_cmphex(get_pixel(scene, &range, 590), ==, plain);
+  g_assert_cmphex(get_pixel(scene, &range, 610), !=, plain);
+}
+
+static void
+test_the_veil_ends_at_the_fold_after_a_lane(void)
+{
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 0 enter w, 600000 leave w\nb/1: 0 enter w, 1000000 leave w\n"
+                     "c/2: 90000000000000 enter w, 90000001000000 leave w");
+  g_autoptr(SkewScene) scene = new_scene(run);
+  guint32 near = get_pixel(scene, NULL, 400), far = get_pixel(scene, NULL, 800);
+
+  run->trace->is_growing = TRUE;
+  g_assert_cmphex(get_pixel(scene, NULL, 400), !=, near);
+  g_assert_cmphex(get_pixel(scene, NULL, 800), ==, far);
 }
 
 int
@@ -177,9 +241,12 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(bars_are_paired_by_their_labels);
   ADD_TEST(a_track_keeps_a_single_peak_among_many_points);
+  ADD_TEST(pauses_of_less_than_a_pixel_leave_no_holes_in_a_track);
+  ADD_TEST(the_bars_of_a_strip_are_named);
   ADD_TEST(a_track_is_lined_up_with_its_process);
   ADD_TEST(extreme_and_empty_readings_become_pictures);
   ADD_TEST(a_selection_is_carried_into_a_later_snapshot);
   ADD_TEST(what_lies_beyond_the_slowest_process_is_veiled);
+  ADD_TEST(the_veil_ends_at_the_fold_after_a_lane);
   return g_test_run();
 }

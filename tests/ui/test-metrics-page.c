@@ -141,6 +141,63 @@ test_the_window_may_close_under_the_editor(Driver *driver)
                   "Line 1, column 8");
 }
 
+static void
+press_in_editor(const char *keys)
+{
+  GtkWindow *editor = get_editor();
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(editor));
+
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GObject) controller = g_list_model_get_item(controllers, i);
+    for (guint k = 0; GTK_IS_SHORTCUT_CONTROLLER(controller) &&
+                      k < g_list_model_get_n_items(G_LIST_MODEL(controller));
+         k++) {
+      g_autoptr(GObject) item = g_list_model_get_item(G_LIST_MODEL(controller), k);
+      g_autofree char *trigger =
+          gtk_shortcut_trigger_to_string(gtk_shortcut_get_trigger(GTK_SHORTCUT(item)));
+      if (g_str_equal(trigger, keys) &&
+          gtk_shortcut_action_activate(gtk_shortcut_get_action(GTK_SHORTCUT(item)), 0,
+                                       GTK_WIDGET(editor), NULL))
+        return;
+    }
+  }
+  g_assert_not_reached();
+}
+
+static void
+test_keys_save_the_editor_and_lose_no_text(Driver *driver)
+{
+  driver_open_sketch(driver, SKEWED);
+  driver_activate(driver, "metrics.new", NULL);
+  press_in_editor("Escape");
+  g_assert_null(get_editor());
+
+  driver_activate(driver, "metrics.new", NULL);
+  gtk_editable_set_text(driver_find_in(get_editor(), "metric-name", GTK_TYPE_ENTRY), "kept");
+  press_in_editor("Escape");
+  press_in_editor("<Control>s");
+  driver_settle(driver);
+  g_assert_null(get_editor());
+  g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "kept");
+  driver_activate(driver, "metrics.delete", NULL);
+}
+
+static void
+test_a_corrected_track_fills_the_page_beside_folded_clocks(Driver *driver)
+{
+  driver_open_sketch(driver, "a/0: 0 send 1, 1000000 recv 1\n"
+                             "b/1: 90000000001000 recv 0, 90000000999000 send 0");
+  driver_run_with_text(driver, "show", "original");
+  driver_activate(driver, "metrics.choose", g_variant_new_string("mean_delay"));
+
+  SkewReadoutView view =
+      skew_readout_area_get_view(driver_find(driver, "metrics", SKEW_TYPE_READOUT_AREA));
+  const SkewAxis *after = &view.axes[SKEW_AFTER];
+  g_assert_cmpuint(view.axes[SKEW_BEFORE].folds.len, ==, 1);
+  g_assert_true(
+      skew_range_equal(after->range, skew_range_of_run(skew_scene_get_duration(after->scene))));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -156,5 +213,9 @@ main(int argc, char **argv)
   driver_add_test("/a_metric_is_shared_as_a_file", test_a_metric_is_shared_as_a_file);
   driver_add_test("/the_window_may_close_under_the_editor",
                   test_the_window_may_close_under_the_editor);
+  driver_add_test("/keys_save_the_editor_and_lose_no_text",
+                  test_keys_save_the_editor_and_lose_no_text);
+  driver_add_test("/a_corrected_track_fills_the_page_beside_folded_clocks",
+                  test_a_corrected_track_fills_the_page_beside_folded_clocks);
   return g_test_run();
 }
