@@ -22,6 +22,11 @@ static void
 show_findings(SkewCorrectionPanel *self, SkewDocument *document)
 {
   const SkewVersion *version = skew_document_get_corrected(document);
+  /* Caveats come and go as a trace grows, and would move the settings from under the pointer. */
+  gtk_widget_set_size_request(self->findings, -1,
+                              version && version->scene->trace->is_growing
+                                  ? gtk_widget_get_allocated_height(self->findings)
+                                  : -1);
   gtk_widget_set_visible(self->findings, version && version->summary);
   if (!version || !version->summary)
     return;

@@ -2,8 +2,12 @@
 
 #include "model/growth.h"
 
+#include <math.h>
+
 #define HISTORY_PAUSE_US (600 * G_TIME_SPAN_MILLISECOND)
 #define MAX_HISTORY 50
+/* This part of a view that tracks the end stays free after the last event. */
+#define END_MARGIN_PART 20
 
 struct _SkewViewState {
   GObject parent_instance;
@@ -195,7 +199,10 @@ skew_view_state_pan_from(SkewViewState *self, SkewRange range, double lengths)
 void
 skew_view_state_pan(SkewViewState *self, double lengths)
 {
-  skew_view_state_pan_from(self, self->range, lengths);
+  if (lengths == INFINITY && self->axis.scene && self->axis.scene->trace->is_growing)
+    skew_view_state_track_end(self);
+  else
+    skew_view_state_pan_from(self, self->range, lengths);
 }
 
 const SkewScene *
@@ -340,20 +347,42 @@ carry_history(SkewStretches *ranges, const SkewAxis *from, const SkewAxis *to)
                         : carry_over(from, ranges->at[i], to);
 }
 
+static gint64
+get_last_time(const SkewAxis *axis)
+{
+  return axis->spacing.lines_up ? axis->scene->extents.lined_up
+                                : skew_scene_get_duration(axis->scene);
+}
+
+/* Not at the end of the bounds, whose margin grows with the run until it fills a short view. */
+static SkewRange
+move_to_end(SkewRange range, const SkewAxis *axis)
+{
+  gint64 length = skew_range_get_length(range), to = get_last_time(axis) + length / END_MARGIN_PART;
+  return (SkewRange){to - length, to};
+}
+
 gboolean
 skew_view_state_tracks_end(SkewViewState *self)
 {
-  return self->range.to >= self->bounds.to;
+  return !self->axis.scene || self->range.to >= get_last_time(&self->axis);
+}
+
+void
+skew_view_state_track_end(SkewViewState *self)
+{
+  if (self->axis.scene)
+    skew_view_state_set_range(self, move_to_end(self->range, &self->axis));
 }
 
 /* The same length of a later snapshot, at its end or on the same events. */
 static SkewRange
 carry_into_growth(SkewViewState *self, const SkewAxis *old, const SkewAxis *whole)
 {
+  if (skew_view_state_tracks_end(self))
+    return move_to_end(self->range, whole);
   gint64 middle = self->range.from + skew_range_get_length(self->range) / 2;
-  gint64 moved = skew_view_state_tracks_end(self)
-                     ? whole->range.to - self->range.to
-                     : skew_axis_translate_time(old, whole, middle, 0) - middle;
+  gint64 moved = skew_axis_translate_time(old, whole, middle, 0) - middle;
   return (SkewRange){self->range.from + moved, self->range.to + moved};
 }
 

@@ -77,8 +77,9 @@ void skew_view_state_set_selection(SkewViewState *self, SkewSelection selection)
 /* Turns to the timeline and brings the selection, if there is one, into view. */
 void skew_view_state_reveal_selection(SkewViewState *self);
 
-/* While a trace grows, a range that reaches its end moves with it. */
+/* While a trace grows, a range that reaches its last event moves with it. */
 gboolean skew_view_state_tracks_end(SkewViewState *self);
+void skew_view_state_track_end(SkewViewState *self);
 
 /* All keep the range within the bounds; see render/range.h. */
 void skew_view_state_set_range(SkewViewState *self, SkewRange range);

@@ -88,10 +88,7 @@ stop_following(SkewWindow *self, const char *path)
 static void
 track_end(SkewWindow *self, const char *path)
 {
-  SkewViewState *state = skew_window_get_view_state(self);
-  gint64 end = skew_view_state_get_bounds(state).to;
-  skew_view_state_set_range(
-      state, (SkewRange){end - skew_range_get_length(skew_view_state_get_range(state)), end});
+  skew_view_state_track_end(skew_window_get_view_state(self));
 }
 
 static void

@@ -3,6 +3,8 @@
 #include "support/testing.h"
 #include "ui/readout-area.h"
 
+#include <math.h>
+
 #define EXAMPLE EXAMPLES_DIR "/ring"
 #define N_STREAMS 8
 #define N_EVENTS 39804
@@ -79,13 +81,25 @@ test_the_view_stays_or_tracks_the_end_as_the_run_grows(Driver *driver)
   g_assert_cmpuint(skew_version_count_violations(skew_document_get_corrected(driver->document)), ==,
                    0);
 
+  GtkWidget *findings = driver_find(driver, "findings", GTK_TYPE_WIDGET);
+  int kept_height;
+  gtk_widget_get_size_request(findings, NULL, &kept_height);
+  g_assert_cmpint(kept_height, >, 0);
+
   driver_press(driver, "Track the End");
+  SkewRange at_end = skew_view_state_get_range(driver->state);
+  skew_view_state_set_range(driver->state, range);
+  skew_view_state_pan(driver->state, INFINITY);
+  g_assert_true(skew_range_equal(skew_view_state_get_range(driver->state), at_end));
   write_run(driver, 100);
   wait_for_end(driver);
   range = skew_view_state_get_range(driver->state);
   g_assert_cmpint(skew_range_get_length(range), ==, 10000000);
-  g_assert_cmpint(range.to, ==, skew_view_state_get_bounds(driver->state).to);
+  g_assert_cmpint(range.to, ==,
+                  skew_scene_get_duration(skew_view_state_get_scene(driver->state)) + 500000);
   g_assert_cmpuint(get_trace(driver)->n_events, ==, N_EVENTS);
+  gtk_widget_get_size_request(findings, NULL, &kept_height);
+  g_assert_cmpint(kept_height, ==, -1);
   g_assert_false(get_trace(driver)->is_growing);
   g_assert_false(gtk_widget_get_visible(driver_find(driver, "following", GTK_TYPE_BOX)));
 }
