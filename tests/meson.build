@@ -1,6 +1,7 @@
 test_args = [
   '-DEXAMPLES_DIR="@0@"'.format(meson.project_source_root() / 'data' / 'examples'),
-  ]
+  '-DDATA_DIR="@0@"'.format(meson.current_source_dir() / 'data'),
+]
 test_env = environment({
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',

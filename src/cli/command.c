@@ -12,9 +12,9 @@ skew_command_new_options(const char *operands, const char *summary, const char *
                          const GOptionEntry *entries)
 {
   GOptionContext *context = g_option_context_new(operands);
-  g_autofree char *description =
-      g_strconcat(epilogue ? _(epilogue) : "", epilogue ? "\n\n" : "",
-                  _("A trace is a .kth, .kst or .otf2 file, or a folder that holds one."), NULL);
+  g_autofree char *description = g_strconcat(
+      epilogue ? _(epilogue) : "", epilogue ? "\n\n" : "",
+      _("A trace is a .kth, .kst, .otf2 or .sddf file, or a folder that holds one."), NULL);
 
   g_option_context_set_summary(context, _(summary));
   g_option_context_set_description(context, description);
@@ -124,7 +124,7 @@ skew_output_add_options(SkewOutput *output, GOptionContext *context)
 {
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output->path,
-       N_("Write to OUT: .kth, .kst, .otf2, or .json for Perfetto"), "OUT"},
+       N_("Write to OUT: .kth, .kst, .otf2, .sddf, or .json for Perfetto"), "OUT"},
       {"force", 'f', 0, G_OPTION_ARG_NONE, &output->force,
        N_("Replace OUT if it exists (never the input)")},
       G_OPTION_ENTRY_NULL,

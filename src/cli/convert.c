@@ -8,7 +8,9 @@ skew_command_convert(GStrv *arguments, GError **error)
   static const GOptionEntry entries[] = {G_OPTION_ENTRY_NULL};
   g_autoptr(GOptionContext) context = skew_command_new_options(
       "TRACE -o OUT", N_("Writes a trace in another format, without correcting it."),
-      N_("Any trace can become .otf2 or .json. Only Kaira’s can become .kth or .kst."), entries);
+      N_("Any trace can become .otf2 or .json. Only Kaira’s can become .kth or .kst, and only SDDF "
+         "can become .sddf."),
+      entries);
   g_auto(SkewOutput) output = {0};
   g_auto(SkewInput) input = {SKEW_USE_CHECK};
   g_auto(SkewNotices) notices = {0};

@@ -22,6 +22,12 @@ is_kaira_without_threads(const SkewTrace *trace)
 }
 
 static gboolean
+is_sddf(const SkewTrace *trace)
+{
+  return g_str_equal(trace->format, "sddf");
+}
+
+static gboolean
 write_otf2(const SkewWriting *writing, GError **error)
 {
   return (g_str_equal(writing->trace->format, "otf2") ? skew_replay_otf2
@@ -37,6 +43,7 @@ typedef struct {
 static const Format formats[] = {
     {{"kth", N_("Kaira tracelog")}, is_kaira, skew_write_kth},
     {{"kst", N_("Synchronized Kaira tracelog")}, is_kaira_without_threads, skew_write_kst},
+    {{"sddf", N_("SDDF trace")}, is_sddf, skew_write_sddf},
     {{"otf2", N_("OTF2 archive")}, NULL, write_otf2},
     {{"json", N_("JSON for Perfetto")}, NULL, skew_write_perfetto},
 };

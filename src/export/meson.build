@@ -8,6 +8,7 @@ export_sources = files(
   'otf2-replay-markers.c',
   'otf2-replay.c',
   'perfetto-writer.c',
+  'sddf-writer.c',
   'staging.c',
   'target.c',
   'writers.c',

@@ -61,13 +61,32 @@ write_name(Writer *writer, const char *kind, const char *name, guint32 location)
 }
 
 static void
-write_slice(Writer *writer, const char *name, guint32 location, guint32 begin, guint32 end)
+append_fields(Writer *writer, const SkewSlice *slice, guint32 index)
 {
-  gint64 start = get_ns(writer, location, begin), length = get_ns(writer, location, end) - start;
+  const SkewTrace *trace = writer->writing->trace;
+  const SkewLocation *location = &trace->locations.at[index];
+  guint32 n_fields;
+  const SkewField *fields = skew_slice_get_fields(slice, location, &n_fields);
+
+  for (guint32 i = 0; i < n_fields; i++) {
+    g_string_append(writer->out, i ? "," : ",\"args\":{");
+    skew_text_append_json(writer->out, trace->labels.at[fields[i].label].name);
+    g_string_append_c(writer->out, ':');
+    skew_text_append_json(writer->out, location->field_values.at + fields[i].value);
+  }
+  g_string_append(writer->out, n_fields ? "}" : "");
+}
+
+static void
+write_slice(Writer *writer, const char *name, guint32 location, SkewSlice slice)
+{
+  gint64 start = get_ns(writer, location, slice.begin),
+         length = get_ns(writer, location, slice.end) - start;
 
   begin_event(writer, 'X', name, location);
   append_microseconds(writer, "ts", start);
   append_microseconds(writer, "dur", MAX(length, 0));
+  append_fields(writer, &slice, location);
   g_string_append_c(writer->out, '}');
 }
 
@@ -98,8 +117,7 @@ write_location(Writer *writer, guint32 index, gint64 *n_tokens)
   for (guint32 depth = 0; depth < location->levels.len; depth++) {
     const SkewLevel *level = &location->levels.at[depth];
     for (guint32 i = 0; i < level->len && !writer->error; i++)
-      write_slice(writer, trace->regions.at[level->at[i].region].name, index, level->at[i].begin,
-                  level->at[i].end);
+      write_slice(writer, trace->regions.at[level->at[i].region].name, index, level->at[i]);
   }
   for (guint32 i = 0; i < location->samples.len && !writer->error; i++) {
     const SkewSample *sample = &location->samples.at[i];
@@ -144,7 +162,8 @@ write_flow_end(Writer *writer, guint32 message, SkewEventRef event, gboolean is_
       skew_message_get_envelope(&causality->messages[message], writer->writing->trace);
 
   if (!is_inside_slice(writer, event))
-    write_slice(writer, is_send ? "send" : "receive", event.location, event.event, event.event);
+    write_slice(writer, is_send ? "send" : "receive", event.location,
+                (SkewSlice){event.event, event.event});
   begin_event(writer, is_send ? 's' : 'f',
               message < causality->n_ambiguous ? "ambiguous message" : "message", event.location);
   append_microseconds(writer, "ts", get_ns(writer, event.location, event.event));

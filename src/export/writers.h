@@ -20,7 +20,7 @@ typedef struct {
 
 typedef gboolean SkewWriter(const SkewWriting *writing, GError **error);
 
-SkewWriter skew_write_kth, skew_write_kst, skew_write_perfetto;
+SkewWriter skew_write_kth, skew_write_kst, skew_write_sddf, skew_write_perfetto;
 /* The first replays an archive; the second makes one from the model, for traces of other formats.
  */
 SkewWriter skew_replay_otf2, skew_convert_to_otf2;

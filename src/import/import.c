@@ -15,6 +15,7 @@ static const SkewImportFormat formats[] = {
     {"kth", skew_read_kth, skew_kaira_dup_anchor, .grows = TRUE},
     {"kst", skew_read_kst, NULL},
     {"otf2", skew_read_otf2, skew_otf2_dup_anchor},
+    {"sddf", skew_read_sddf, NULL, .grows = TRUE},
 };
 
 const char *const *
@@ -80,7 +81,7 @@ find_in_folder(const char *folder, GPtrArray *anchors, GError **error)
 
   return anchors->len ||
          skew_fail(error, SKEW_ERROR_FOREIGN,
-                   _("The folder “%s” holds no .kth, .kst or .otf2 file that can be read."),
+                   _("The folder “%s” holds no .kth, .kst, .otf2 or .sddf file that can be read."),
                    folder);
 }
 
@@ -154,8 +155,8 @@ find_for_file(const char *path, GPtrArray *anchors, GError **error)
                        "Score-P or EZTrace 2."),
                      path);
   return skew_fail(error, SKEW_ERROR_FOREIGN,
-                   _("“%s” is not a trace that Skewscope reads. Open a Kaira .kth or .kst file, or "
-                     "an OTF2 .otf2 file."),
+                   _("“%s” is not a trace that Skewscope reads. Open a Kaira .kth or .kst file, an "
+                     "OTF2 .otf2 file, or an SDDF trace whose name ends in .sddf."),
                    path);
 }
 

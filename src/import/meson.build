@@ -19,8 +19,27 @@ import_sources = files(
   'otf2-source.c',
   'otf2-thread-events.c',
   'outline.c',
+  'sddf-binding.c',
+  'sddf-choice.c',
+  'sddf-events.c',
+  'sddf-index.c',
+  'sddf-mapping.c',
+  'sddf-reader.c',
+  'sddf-stream.c',
+  'sddf-syntax.c',
+  'sddf-values.c',
   'time-range.c',
 )
+
+# The shipped mappings are compiled in, so that they need no installation.
+shipped_mappings = configuration_data()
+foreach name : ['pablo', 'pvm', 'tau']
+  text = import('fs').read(meson.project_source_root() / 'data' / 'mappings' / name + '.mapping')
+  text = text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
+  shipped_mappings.set('MAPPING_' + name.to_upper(), '"' + text + '"')
+endforeach
+configure_file(output: 'shipped-mappings.h', configuration: shipped_mappings)
+
 import_deps = [model_dep, otf2_dep]
 
 import_dep = declare_dependency(

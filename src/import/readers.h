@@ -7,7 +7,7 @@
 typedef SkewTrace *SkewReader(const char *path, const SkewImportOptions *options,
                               SkewOutline *outline, SkewProgress *progress, GError **error);
 
-SkewReader skew_read_kth, skew_read_kst, skew_read_otf2;
+SkewReader skew_read_kth, skew_read_kst, skew_read_otf2, skew_read_sddf;
 
 typedef struct {
   const char *suffix;

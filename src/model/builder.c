@@ -136,6 +136,14 @@ skew_builder_add_place(SkewBuilder *builder, const char *name)
 }
 
 guint32
+skew_builder_add_label(SkewBuilder *builder, const char *name, const char *title)
+{
+  skew_vector_push(&builder->trace->labels,
+                   (SkewLabel){dup_name(name, "(unnamed)"), dup_name(title, "")});
+  return builder->trace->labels.len - 1;
+}
+
+guint32
 skew_builder_add_file(SkewBuilder *builder, const char *name, const char *scope, gboolean is_stream)
 {
   SkewTrace *trace = builder->trace;

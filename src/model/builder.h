@@ -29,6 +29,7 @@ guint32 skew_builder_add_location(SkewBuilder *builder, const char *name, SkewLo
 guint32 skew_builder_add_communicator(SkewBuilder *builder, const char *name, gboolean inter);
 guint32 skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit);
 guint32 skew_builder_add_place(SkewBuilder *builder, const char *name);
+guint32 skew_builder_add_label(SkewBuilder *builder, const char *name, const char *title);
 
 /* Files of one name are merged, unless they have different scopes, such as two hosts' own disks.
  * `scope` may be NULL. */

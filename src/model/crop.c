@@ -201,6 +201,29 @@ crop_tokens(SkewLocation *location)
   move_to_fit(&location->tokens);
 }
 
+static void
+crop_fields(SkewLocation *location)
+{
+  guint32 n = 0, size = 0;
+
+  for (guint32 i = 0; i < location->fields.len; i++) {
+    SkewField field = location->fields.at[i];
+    if (!skew_cut_keeps(location->cut, field.event))
+      continue;
+    const char *value = location->field_values.at + field.value;
+    gsize length = strlen(value) + 1;
+    memmove(location->field_values.at + size, value, length);
+    field.event = renumber(location->cut, field.event);
+    field.value = size;
+    location->fields.at[n++] = field;
+    size += length;
+  }
+  location->fields.len = n;
+  location->field_values.len = size;
+  move_to_fit(&location->fields);
+  move_to_fit(&location->field_values);
+}
+
 void
 skew_crop_location(SkewTrace *trace, guint32 index, gint64 from, gint64 to)
 {
@@ -214,6 +237,7 @@ skew_crop_location(SkewTrace *trace, guint32 index, gint64 from, gint64 to)
   crop_samples(location);
   crop_io(trace, index);
   crop_tokens(location);
+  crop_fields(location);
 }
 
 static void

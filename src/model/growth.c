@@ -40,7 +40,8 @@ skew_trace_get_horizon(const SkewTrace *trace, const SkewTiming *timing)
 
   for (guint32 i = 0; trace->is_growing && i < timing->n_locations; i++) {
     guint32 n = timing->n_events[i];
-    horizon = MIN(horizon, n ? timing->times[i][n - 1] - timing->start : -1);
+    if (!trace->locations.at[i].is_done)
+      horizon = MIN(horizon, n ? timing->times[i][n - 1] - timing->start : -1);
   }
   return horizon;
 }

@@ -58,6 +58,13 @@ static const struct {
     [SKEW_NOTICE_UNKNOWN_RECORD] = {"unknown-record", WARNING, N_("Records of an unknown kind"),
                                     N_("They are damaged or come from a newer OTF2 than Skewscope "
                                        "was built with, and cannot be written back.")},
+    [SKEW_NOTICE_UNMAPPED_RECORD] = {"unmapped-record", NORMAL, N_("Records without a rule"),
+                                     N_("The SDDF mapping does not say what they mean, so they are "
+                                        "shown as instants with their fields.")},
+    [SKEW_NOTICE_TIMELESS_RECORD] = {"timeless-record", NORMAL,
+                                     N_("Records without a time or a location"),
+                                     N_("They lack a field that the SDDF mapping names. They are "
+                                        "not shown, and are written back as they are.")},
     [SKEW_NOTICE_UNKNOWN_PEER] =
         {"unknown-peer", WARNING, N_("Messages with an unknown peer"),
          N_("Their rank or communicator does not exist, so they take no part in pairing.")},

@@ -40,7 +40,8 @@ skew_recorder_check_limits(const SkewRecorder *recorder, GError **error)
                      _("The regions of %s in “%s” nest more than %u deep, which is the limit."),
                      location->name, recorder->trace->path, SKEW_MAX_DEPTH);
   if (MAX(MAX(recorder->times.len, location->sends.len),
-          MAX(location->samples.len, location->token_values.len)) >= SKEW_MAX_EVENTS)
+          MAX(location->samples.len, location->token_values.len)) >= SKEW_MAX_EVENTS ||
+      location->field_values.len >= SKEW_MAX_EVENTS)
     return skew_fail(error, SKEW_ERROR_TOO_LARGE,
                      _("%s in “%s” has more than %u records, which is the limit."), location->name,
                      recorder->trace->path, SKEW_MAX_EVENTS);
@@ -151,6 +152,18 @@ skew_recorder_add_receive(SkewRecorder *recorder, SkewRoute route, guint64 bytes
 }
 
 void
+skew_recorder_add_field(SkewRecorder *recorder, guint32 region, guint32 label, const char *value)
+{
+  SkewLocation *location = recorder->location;
+
+  skew_vector_push(&location->fields,
+                   (SkewField){recorder->times.len - 1, region, label, location->field_values.len});
+  do
+    skew_vector_push(&location->field_values, *value);
+  while (*value++);
+}
+
+void
 skew_recorder_finish(SkewRecorder *recorder)
 {
   SkewLocation *location = recorder->location;
@@ -166,6 +179,8 @@ skew_recorder_finish(SkewRecorder *recorder)
   skew_vector_trim(&location->sends);
   skew_vector_trim(&location->receives);
   skew_vector_trim(&location->calls);
+  skew_vector_trim(&location->fields);
+  skew_vector_trim(&location->field_values);
   skew_vector_trim(&recorder->times);
   recorder->trace->original->n_events[recorder->index] = recorder->times.len;
   recorder->trace->original->times[recorder->index] = g_steal_pointer(&recorder->times.at);

@@ -48,3 +48,7 @@ void skew_recorder_unwind(SkewRecorder *recorder, guint32 depth);
 
 void skew_recorder_add_send(SkewRecorder *recorder, SkewRoute route, guint64 bytes);
 void skew_recorder_add_receive(SkewRecorder *recorder, SkewRoute route, guint64 bytes);
+
+/* Of an instant in `region`. `value` is printable. */
+void skew_recorder_add_field(SkewRecorder *recorder, guint32 region, guint32 label,
+                             const char *value);

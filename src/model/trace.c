@@ -27,6 +27,8 @@ clear_location(SkewLocation *location)
   g_free(location->io.at);
   g_free(location->tokens.at);
   g_free(location->token_values.at);
+  g_free(location->fields.at);
+  g_free(location->field_values.at);
   if (location->cut) {
     g_free(location->cut->call_places);
     g_free(location->cut->doubtful);
@@ -62,6 +64,11 @@ clear_trace(gpointer data)
   for (guint32 i = 0; i < trace->files.len; i++)
     g_free(trace->files.at[i].name);
   g_free(trace->files.at);
+  for (guint32 i = 0; i < trace->labels.len; i++) {
+    g_free(trace->labels.at[i].name);
+    g_free(trace->labels.at[i].title);
+  }
+  g_free(trace->labels.at);
   clear_names(&trace->layers);
   g_free(trace->locations.at);
   g_free(trace->processes.at);
@@ -106,6 +113,7 @@ skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref)
       [SKEW_EVENT_THREAD] = N_("thread event"),
       [SKEW_EVENT_SAMPLE] = N_("sample"),
       [SKEW_EVENT_IO] = N_("I/O record"),
+      [SKEW_EVENT_INSTANT] = N_("record"),
   };
   const SkewLocation *location = &trace->locations.at[ref.location];
   g_autofree char *number = skew_text_dup_count((guint64)ref.event + 1);
@@ -127,6 +135,33 @@ skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
       high = middle;
   }
   return low;
+}
+
+char *
+skew_label_dup_text(const SkewLabel *label)
+{
+  return *label->title ? g_strdup_printf("%s (%s)", label->title, label->name)
+                       : g_strdup(label->name);
+}
+
+const SkewField *
+skew_slice_get_fields(const SkewSlice *slice, const SkewLocation *location, guint32 *n_fields)
+{
+  const SkewField *fields = location->fields.at;
+  guint32 low = 0, high = location->fields.len;
+
+  while (low < high) {
+    guint32 middle = low + (high - low) / 2;
+    if (fields[middle].event < slice->begin)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  while (slice->begin == slice->end && high < location->fields.len &&
+         fields[high].event == slice->begin && fields[high].region == slice->region)
+    high++;
+  *n_fields = high - low;
+  return *n_fields ? &fields[low] : NULL;
 }
 
 gboolean

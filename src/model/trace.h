@@ -22,6 +22,7 @@ typedef enum {
   SKEW_EVENT_THREAD,
   SKEW_EVENT_SAMPLE,
   SKEW_EVENT_IO,
+  SKEW_EVENT_INSTANT,
 } SkewEventKind;
 
 typedef enum {
@@ -119,6 +120,18 @@ typedef struct {
       values; /* offset into `token_values`, or SKEW_NONE; a removal has those of its addition */
 } SkewToken;
 
+/* What a field is called. */
+typedef struct {
+  char *name, *title; /* the title explains the name, or is empty */
+} SkewLabel;
+
+/* A value of an instant: a slice whose two ends are one event. */
+typedef struct {
+  guint32 event; /* ascending */
+  guint32 region, label;
+  guint32 value; /* offset into `field_values` */
+} SkewField;
+
 /* Where a call stands among all that its process, or its thread of a team, made on a communicator.
  */
 typedef struct {
@@ -148,6 +161,7 @@ typedef struct {
   SkewLocationKind kind;
   gboolean cut_short;            /* its file is missing or ends early */
   gboolean quits;                /* it has recorded that the run ends */
+  gboolean is_done;              /* no more of its events are to come */
   SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
   SKEW_VECTOR(SkewLevel) levels; /* [depth] */
   SKEW_VECTOR(SkewRoute) routes;
@@ -157,6 +171,8 @@ typedef struct {
   SKEW_VECTOR(SkewIo) io;
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
+  SKEW_VECTOR(SkewField) fields;
+  SKEW_VECTOR(char) field_values; /* NUL-terminated texts */
   SkewCut *cut;                   /* NULL unless the part has a range of time */
 } SkewLocation;
 
@@ -179,7 +195,7 @@ typedef SKEW_VECTOR(char *) SkewNames;
 
 typedef struct {
   char *path;                    /* the anchor, absolute, as the file system spells it */
-  const char *format;            /* "kth", "kst" or "otf2" */
+  const char *format;            /* "kth", "kst", "otf2" or "sddf" */
   char *creator;                 /* the tool that recorded it; may be empty */
   char *corrected_by;            /* how Skewscope corrected it before it was written, or NULL */
   gboolean has_recorded_offsets; /* OTF2's own clock offsets, whether applied or not */
@@ -196,6 +212,7 @@ typedef struct {
   SKEW_VECTOR(SkewCommunicator) communicators;
   SKEW_VECTOR(SkewCounter) counters;
   SkewNames places;
+  SKEW_VECTOR(SkewLabel) labels;
   SKEW_VECTOR(SkewFile) files;
   SkewNames layers; /* of I/O, such as "POSIX"; unique */
   SkewTiming *original;
@@ -215,6 +232,21 @@ char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
 
 /* The first of `endpoints` whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
+
+/* "Host Name (HN)", or just the name. */
+char *skew_label_dup_text(const SkewLabel *label);
+
+/* The fields of an instant, of which it may have none. Any other slice has none. */
+const SkewField *skew_slice_get_fields(const SkewSlice *slice, const SkewLocation *location,
+                                       guint32 *n_fields);
+
+/* Unlike a region that was entered by the last event, and so never lasted. */
+static inline gboolean
+skew_slice_is_instant(const SkewSlice *slice, const SkewLocation *location)
+{
+  return slice->begin == slice->end && (location->kinds.at[slice->begin] == SKEW_EVENT_INSTANT ||
+                                        location->kinds.at[slice->begin] == SKEW_EVENT_IO);
+}
 
 gboolean skew_trace_has_io(const SkewTrace *trace);
 

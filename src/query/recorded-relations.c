@@ -1,4 +1,4 @@
-/* `locations`, `counters` and `tokens`, which are the trace's columns as they stand. */
+/* `locations`, `counters`, `tokens` and `fields`, which are the trace's columns as they stand. */
 #include "query/relation.h"
 
 #include <glib/gi18n.h>
@@ -146,3 +146,52 @@ const SkewRelation skew_tokens_relation = {
     "tokens",      N_("Each token that Kaira added to a place or removed"),
     token_columns, G_N_ELEMENTS(token_columns),
     add_tokens,    get_of_token};
+
+enum {
+  INSTANT = 2,
+  STAMPED,
+  RECORD,
+  FIELD,
+  CONTENT
+};
+
+static const SkewRelationColumn field_columns[] = {
+    SKEW_LOCATION_COLUMNS,
+    [INSTANT] = {"name", SKEW_COLUMN_TEXT, N_("The instant’s name")},
+    [STAMPED] = {"time_ns", SKEW_COLUMN_MOMENT, N_("When it happened"), {SKEW_COURSE_TIME}},
+    [RECORD] = {"event", SKEW_COLUMN_INTEGER,
+                N_("The event’s number on its location, which the fields of a record share")},
+    [FIELD] = {"field", SKEW_COLUMN_TEXT, N_("The field’s name")},
+    [CONTENT] = {"value", SKEW_COLUMN_TEXT, N_("The value as it was recorded")},
+};
+
+static void
+add_fields(const SkewQuerySource *source, SkewRun blank, SkewRuns *runs)
+{
+  skew_runs_add(runs, blank, 0, source->trace->locations.at[blank.location].fields.len);
+}
+
+static SkewCell
+get_of_field(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column)
+{
+  const SkewLocation *location = &source->trace->locations.at[run->location];
+  const SkewField *field = &location->fields.at[item];
+
+  switch (column) {
+  case INSTANT:
+    return SKEW_TEXT_CELL(source->trace->regions.at[field->region].name);
+  case STAMPED:
+    return SKEW_INTEGER_CELL(skew_query_source_get_ns(source, run->location, field->event));
+  case RECORD:
+    return SKEW_INTEGER_CELL(field->event);
+  case FIELD:
+    return SKEW_TEXT_CELL(source->trace->labels.at[field->label].name);
+  default:
+    return SKEW_TEXT_CELL(location->field_values.at + field->value);
+  }
+}
+
+const SkewRelation skew_fields_relation = {
+    "fields",      N_("Each field of an instant in an SDDF trace"),
+    field_columns, G_N_ELEMENTS(field_columns),
+    add_fields,    get_of_field};

@@ -52,7 +52,7 @@ typedef struct {
 } SkewRelation;
 
 extern const SkewRelation skew_locations_relation, skew_slices_relation, skew_messages_relation,
-    skew_collectives_relation, skew_counters_relation, skew_tokens_relation,
+    skew_collectives_relation, skew_counters_relation, skew_tokens_relation, skew_fields_relation,
     skew_violations_relation, skew_gaps_relation;
 
 /* NULL after the last. */

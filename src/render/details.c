@@ -178,6 +178,16 @@ add_interval(const SkewFacts *facts, const char *from, const char *to, const cha
 }
 
 static void
+describe_instant(const SkewFacts *facts, SkewDetails *details)
+{
+  details->heading = _("Instant");
+  skew_facts_add_group(facts, g_strdup(""));
+  skew_facts_add(facts, g_strdup(_("Time")), dup_time, facts->subject->from);
+  skew_facts_add_fields(facts);
+  skew_facts_add_moves(facts, _("Instant"), NULL);
+}
+
+static void
 describe_slice(const SkewFacts *facts, SkewDetails *details)
 {
   const SkewSlice *slice = skew_selection_get_slice(facts->subject->selection, facts->trace);
@@ -186,6 +196,10 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
   /* Translators: the name of a region, and that of a thread or process. */
   details->summary =
       g_strdup_printf(_("“%s” on %s"), region->name, get_place(facts, facts->subject->from));
+  if (skew_slice_is_instant(slice, &facts->trace->locations.at[facts->subject->from.location])) {
+    describe_instant(facts, details);
+    return;
+  }
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
   skew_facts_add_tokens(facts);
   skew_facts_add_moves(facts, _("Beginning"), _("End"));

@@ -6,6 +6,7 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_TOKENS 30
+#define MAX_FIELDS 100
 
 void
 skew_facts_add_group(const SkewFacts *facts, char *title)
@@ -143,6 +144,25 @@ skew_facts_add_tokens(const SkewFacts *facts)
   }
   if (end - first > MAX_TOKENS)
     skew_facts_add_omission(facts, end - first - MAX_TOKENS);
+}
+
+void
+skew_facts_add_fields(const SkewFacts *facts)
+{
+  const SkewTrace *trace = facts->trace;
+  const SkewLocation *location = &trace->locations.at[facts->subject->from.location];
+  guint32 n_fields;
+  const SkewField *fields = skew_slice_get_fields(
+      skew_selection_get_slice(facts->subject->selection, trace), location, &n_fields);
+  if (!n_fields)
+    return;
+
+  skew_vector_push(facts->groups, (SkewFactGroup){g_strdup(_("Fields")), {_("Values")}});
+  for (guint32 i = 0; i < MIN(n_fields, MAX_FIELDS); i++)
+    add_fact(facts, (SkewFact){skew_label_dup_text(&trace->labels.at[fields[i].label]),
+                               {g_strdup(location->field_values.at + fields[i].value)}});
+  if (n_fields > MAX_FIELDS)
+    skew_facts_add_omission(facts, n_fields - MAX_FIELDS);
 }
 
 void

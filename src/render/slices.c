@@ -11,6 +11,7 @@ enum {
   LABEL_PADDING = 4,
   /* The longest of a crowd of slices stands for it over this many pixels at most. */
   CROWD_WIDTH = 2,
+  INSTANT_WIDTH = 5,
 };
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
 typedef struct {
   const SkewFrame *frame;
   Column *columns;
+  const SkewLocation *location;
   const SkewLevel *level;
   guint32 depth;
   gboolean faint;
@@ -39,6 +41,12 @@ cover_columns(const SkewCluster *cluster, gpointer data)
                 ? frame->width
                 : skew_piece_get_column(&stack->piece, cluster->span.to);
   Column cover = {&stack->level->at[cluster->item], stack->depth, cluster->span.weight};
+  /* An instant has no length by which it could be seen, or pointed at. */
+  if (skew_slice_is_instant(cover.slice, stack->location)) {
+    first = MAX(MIN(first - INSTANT_WIDTH / 2, frame->width - INSTANT_WIDTH), 0);
+    end = MIN(MAX(end, first + INSTANT_WIDTH), frame->width);
+    cover.length = G_MAXINT64;
+  }
   for (int x = first; x < MAX(end, first + 1); x++) {
     Column *column = &stack->columns[x];
     if (!column->slice || column->depth < cover.depth || column->length < cover.length)
@@ -51,7 +59,8 @@ static void
 add_level(Stack *stack, guint32 location, guint32 depth)
 {
   const SkewScene *scene = stack->frame->scene;
-  stack->level = &scene->trace->locations.at[location].levels.at[depth];
+  stack->location = &scene->trace->locations.at[location];
+  stack->level = &stack->location->levels.at[depth];
   stack->depth = depth;
   for (stack->piece = (SkewPiece){stack->frame}; skew_piece_advance(&stack->piece);)
     skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->piece.range,

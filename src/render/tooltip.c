@@ -10,6 +10,8 @@
 #include <glib/gi18n-lib.h>
 
 #define MAX_NAME_CHARACTERS 400
+#define MAX_FIELD_CHARACTERS 120
+#define MAX_FIELDS 12
 
 typedef struct {
   const SkewScene *scene;
@@ -126,14 +128,45 @@ describe_gap(const Tooltip *tooltip, guint32 index)
   add_line(tooltip, _("Before: %s"), event);
 }
 
+static char *
+dup_shortened(const char *text, glong limit)
+{
+  glong length = g_utf8_strlen(text, -1);
+  g_autofree char *start = g_utf8_substring(text, 0, MIN(length, limit));
+  return g_strconcat(start, length > limit ? "…" : "", NULL);
+}
+
+static void
+describe_instant(const Tooltip *tooltip, guint32 index, const SkewSlice *slice)
+{
+  const SkewTrace *trace = tooltip->scene->trace;
+  const SkewLocation *location = &trace->locations.at[index];
+  guint32 n_fields;
+  const SkewField *fields = skew_slice_get_fields(slice, location, &n_fields);
+
+  add_event(tooltip, _("Stamped %s on %s"), (SkewEventRef){index, slice->begin});
+  for (guint32 i = 0; i < MIN(n_fields, MAX_FIELDS); i++) {
+    g_autofree char *label = skew_label_dup_text(&trace->labels.at[fields[i].label]);
+    g_autofree char *name = dup_shortened(label, MAX_FIELD_CHARACTERS);
+    g_autofree char *value =
+        dup_shortened(location->field_values.at + fields[i].value, MAX_FIELD_CHARACTERS);
+    add_line(tooltip, "%s: %s", name, value);
+  }
+  if (n_fields > MAX_FIELDS)
+    add_line(tooltip, "…");
+}
+
 static void
 describe_slice(const Tooltip *tooltip, guint32 location, const SkewSlice *slice)
 {
   const SkewRegion *region = &tooltip->scene->trace->regions.at[slice->region];
   SkewEventRef begin = {location, slice->begin}, end = {location, slice->end};
-  glong length = g_utf8_strlen(region->name, -1);
-  g_autofree char *name = g_utf8_substring(region->name, 0, MIN(length, MAX_NAME_CHARACTERS));
-  add_line(tooltip, "%s%s", name, length > MAX_NAME_CHARACTERS ? "…" : "");
+  g_autofree char *name = dup_shortened(region->name, MAX_NAME_CHARACTERS);
+  add_line(tooltip, "%s", name);
+  if (skew_slice_is_instant(slice, &tooltip->scene->trace->locations.at[location])) {
+    describe_instant(tooltip, location, slice);
+    return;
+  }
   add_duration(tooltip, region->idle ? _("Idle for %s") : _("Lasts %s"),
                skew_scene_get_time(tooltip->scene, end) -
                    skew_scene_get_time(tooltip->scene, begin));

@@ -151,7 +151,7 @@ skew_application_init(SkewApplication *self)
   g_application_set_option_context_summary(
       application,
       _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
-        "TRACE is a .kth, .kst or .otf2 file, any other file of a trace, or a folder.\n"
+        "TRACE is a .kth, .kst, .otf2 or .sddf file, any other file of a trace, or a folder.\n"
         "CORRECTED is a trace of the same run, to show as its “after”."));
   g_application_add_main_option(application, "follow", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Watch a trace that is still being written, until its run ends"),

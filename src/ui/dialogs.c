@@ -85,7 +85,7 @@ skew_dialog_new_trace_filter(void)
 {
   static const char *const parts[] = {"ktt", "def", "evt", "snap", "marker", "thumb"};
   GtkFileFilter *filter = gtk_file_filter_new();
-  gtk_file_filter_set_name(filter, _("Kaira and OTF2 Traces"));
+  gtk_file_filter_set_name(filter, _("Kaira, OTF2 and SDDF Traces"));
   for (const char *const *suffix = skew_import_get_suffixes(); *suffix; suffix++)
     gtk_file_filter_add_suffix(filter, *suffix);
   for (guint i = 0; i < G_N_ELEMENTS(parts); i++)

@@ -22,6 +22,8 @@ foreach name : [
   'otf2-records',
   'parts',
   'queries',
+  'sddf',
+  'sddf-syntax',
   'tables',
 ]
   test(name,
