@@ -74,7 +74,7 @@ static void
 fill_row(const SkewTable *table, const SkewClocks *clocks, guint32 index, SkewCell *cells)
 {
   const SkewClock *clock = &clocks->clocks.at[index];
-  g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+  G_GNUC_UNUSED g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
   g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
 
   *cells++ = keep_text(table, clock->name);
