@@ -2,6 +2,7 @@
 
 #include "analysis/fault-tables.h"
 #include "analysis/histograms.h"
+#include "analysis/io-tables.h"
 #include "analysis/matrix.h"
 #include "analysis/message-tables.h"
 #include "analysis/profile.h"
@@ -28,6 +29,14 @@ static const SkewListing listings[] = {
      skew_messages_table_new_in},
     {"unmatched", N_("Unmatched Sends and Receives"), N_("sends and receives without a partner"),
      N_("Every Send and Receive Has Its Partner"), skew_unmatched_table_new_in},
+    {"io-files", N_("Files"), N_("I/O totals, pattern and lifetime of each file"), N_("No I/O"), skew_io_files_table_new, .is_of_io = TRUE},
+    {"io-patterns", N_("Patterns"), N_("how each process goes through each file"), N_("No I/O"), skew_io_patterns_table_new, .is_of_io = TRUE},
+    {"io-operations", N_("By Operation"), N_("I/O totals by kind of operation"), N_("No I/O"), skew_io_kinds_table_new, .is_of_io = TRUE},
+    {"io-processes", N_("By Process"), N_("I/O totals by process"), N_("No I/O"), skew_io_processes_table_new, .is_of_io = TRUE},
+    {"io-layers", N_("By Layer"), N_("I/O totals by layer, such as POSIX and MPI-IO"), N_("No I/O"), skew_io_layers_table_new, .is_of_io = TRUE},
+    {"io-regions", N_("By Region of a File"), N_("I/O totals by region of a file"), N_("No I/O"), skew_io_regions_table_new, .is_of_io = TRUE},
+    {"io-sizes", N_("Request Sizes"), N_("a histogram of the sizes of reads and writes"), N_("No I/O"), skew_io_sizes_table_new, .is_of_io = TRUE},
+    {"io", N_("Every Operation"), N_("every I/O operation"), N_("No I/O"), skew_io_operations_table_new, .is_of_io = TRUE},
 };
 
 const SkewListing *

@@ -20,6 +20,7 @@ typedef struct {
   SkewTableMaker *make;
   gboolean compares; /* it has both sides; otherwise it shows the leading one */
   SkewChartKind chart;
+  gboolean is_of_io; /* the window has it on the I/O page; these come last */
 } SkewListing;
 
 /* NULL after the last. */

@@ -17,9 +17,9 @@ dup_table_list(void)
   GString *list = g_string_new(_("Tables:"));
   const SkewListing *listing;
 
-  g_string_append_printf(list, "\n  %-13s%s", CLOCKS, _("each clock’s offset, drift and steps"));
+  g_string_append_printf(list, "\n  %-15s%s", CLOCKS, _("each clock’s offset, drift and steps"));
   for (guint i = 0; (listing = skew_listing_get(i)); i++)
-    g_string_append_printf(list, "\n  %-13s%s", listing->name, _(listing->description));
+    g_string_append_printf(list, "\n  %-15s%s", listing->name, _(listing->description));
   return g_string_free(list, FALSE);
 }
 

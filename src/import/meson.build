@@ -11,6 +11,8 @@ import_sources = files(
   'loading.c',
   'otf2-catalog.c',
   'otf2-events.c',
+  'otf2-io-events.c',
+  'otf2-io.c',
   'otf2-layout.c',
   'otf2-mpi-events.c',
   'otf2-reader.c',

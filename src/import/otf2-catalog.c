@@ -167,6 +167,37 @@ on_inter_comm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef fi
              (SkewOtf2Definition){SKEW_OTF2_COMM, id, name, first, .other = second});
 }
 
+static OTF2_CallbackCode
+on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name, OTF2_StringRef description, OTF2_Type type)
+{
+  return add(data, "Attribute", (SkewOtf2Definition){SKEW_OTF2_ATTRIBUTE, id, name});
+}
+
+static OTF2_CallbackCode
+on_io_paradigm(void *data, OTF2_IoParadigmRef id, OTF2_StringRef identification, OTF2_StringRef name, OTF2_IoParadigmClass class,
+               OTF2_IoParadigmFlag flags, uint8_t n_properties, const OTF2_IoParadigmProperty *properties, const OTF2_Type *types, const OTF2_AttributeValue *values)
+{
+  return add(data, "IoParadigm", (SkewOtf2Definition){SKEW_OTF2_IO_PARADIGM, id, identification, .other = name});
+}
+
+static OTF2_CallbackCode
+on_io_file(void *data, OTF2_IoFileRef id, OTF2_StringRef name, OTF2_SystemTreeNodeRef scope)
+{
+  return add(data, "IoFile", (SkewOtf2Definition){SKEW_OTF2_IO_FILE, id, name, scope});
+}
+
+static OTF2_CallbackCode
+on_io_handle(void *data, OTF2_IoHandleRef id, OTF2_StringRef name, OTF2_IoFileRef file, OTF2_IoParadigmRef paradigm, OTF2_IoHandleFlag flags, OTF2_CommRef comm, OTF2_IoHandleRef parent)
+{
+  return add(data, "IoHandle", (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE, id, name, parent, file, .paradigm = paradigm, .flags = flags});
+}
+
+static OTF2_CallbackCode
+on_io_handle_state(void *data, OTF2_IoHandleRef id, OTF2_IoAccessMode mode, OTF2_IoStatusFlag flags)
+{
+  return add(data, "IoPreCreatedHandleState", (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE_STATE, id, .flags = flags});
+}
+
 gboolean
 skew_otf2_catalog_read(SkewOtf2Catalog *catalog, OTF2_Reader *reader, guint64 count,
                        SkewNotices *notices)
@@ -191,6 +222,12 @@ skew_otf2_catalog_read(SkewOtf2Catalog *catalog, OTF2_Reader *reader, guint64 co
   OTF2_GlobalDefReaderCallbacks_SetGroupCallback(callbacks, on_group);
   OTF2_GlobalDefReaderCallbacks_SetCommCallback(callbacks, on_comm);
   OTF2_GlobalDefReaderCallbacks_SetInterCommCallback(callbacks, on_inter_comm);
+  OTF2_GlobalDefReaderCallbacks_SetAttributeCallback(callbacks, on_attribute);
+  OTF2_GlobalDefReaderCallbacks_SetIoParadigmCallback(callbacks, on_io_paradigm);
+  OTF2_GlobalDefReaderCallbacks_SetIoRegularFileCallback(callbacks, on_io_file);
+  OTF2_GlobalDefReaderCallbacks_SetIoDirectoryCallback(callbacks, on_io_file);
+  OTF2_GlobalDefReaderCallbacks_SetIoHandleCallback(callbacks, on_io_handle);
+  OTF2_GlobalDefReaderCallbacks_SetIoPreCreatedHandleStateCallback(callbacks, on_io_handle_state);
   OTF2_Reader_RegisterGlobalDefCallbacks(reader, definitions, callbacks, catalog);
   OTF2_GlobalDefReaderCallbacks_Delete(callbacks);
 

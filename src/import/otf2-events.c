@@ -17,6 +17,7 @@ skew_otf2_reading_finish(SkewOtf2Reading *reading)
   if (reading->contexts.len)
     skew_recorder_unwind(&reading->recorder, 0);
   skew_recorder_finish(&reading->recorder);
+  skew_otf2_reading_log_views(reading);
   skew_index_map_clear(&reading->comm_of_id);
   g_free(reading->comms.at);
   g_free(reading->teams.at);
@@ -237,6 +238,7 @@ skew_otf2_new_event_callbacks(void)
   OTF2_EvtReaderCallbacks_SetMetricCallback(callbacks, on_metric);
   skew_otf2_set_mpi_callbacks(callbacks);
   skew_otf2_set_thread_callbacks(callbacks);
+  skew_otf2_set_io_callbacks(callbacks);
   return callbacks;
 }
 

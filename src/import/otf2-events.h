@@ -5,6 +5,7 @@
 #include "import/otf2-layout.h"
 #include "import/otf2-records.h"
 #include "import/otf2-requests.h"
+#include "model/io-log.h"
 #include "model/recorder.h"
 
 #define SKEW_OTF2_ENUMERATE(name, n, ...) SKEW_OTF2_EVENT_##name,
@@ -21,6 +22,7 @@ typedef struct {
   SkewRecorder recorder;
   const SkewOtf2Layout *layout;
   guint64 *not_shown; /* [SkewOtf2Event] */
+  SkewIoLog *io_log;
 
   /* A process of one location applies its requests at once; others log them. One of these is set.
    */
@@ -60,6 +62,9 @@ const char *skew_otf2_event_get_name(SkewOtf2Event event);
 const SkewOtf2Comm *skew_otf2_reading_get_comm(SkewOtf2Reading *reading, OTF2_CommRef id);
 void skew_otf2_reading_report_undefined(SkewOtf2Reading *reading, const char *kind, guint64 id);
 void skew_otf2_set_mpi_callbacks(OTF2_EvtReaderCallbacks *callbacks);
+void skew_otf2_set_io_callbacks(OTF2_EvtReaderCallbacks *callbacks);
+/* Once the slices are closed. */
+void skew_otf2_reading_log_views(SkewOtf2Reading *reading);
 void skew_otf2_set_thread_callbacks(OTF2_EvtReaderCallbacks *callbacks);
 /* The latest event enters or leaves an OpenMP barrier. */
 void skew_otf2_reading_enter_barrier(SkewOtf2Reading *reading);

@@ -314,12 +314,14 @@ skew_otf2_layout_init(SkewOtf2Layout *layout, const SkewOtf2Catalog *catalog, Sk
       define_context(layout, definition);
     }
   }
+  skew_otf2_io_init(&layout->io, catalog, builder);
   return TRUE;
 }
 
 void
 skew_otf2_layout_clear(SkewOtf2Layout *layout)
 {
+  skew_otf2_io_clear(&layout->io);
   for (guint32 i = 0; layout->meanings && i < layout->catalog->definitions.len; i++)
     g_free(layout->meanings[i].processes);
   g_clear_pointer(&layout->meanings, g_free);

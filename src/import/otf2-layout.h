@@ -3,6 +3,7 @@
 #pragma once
 
 #include "import/otf2-catalog.h"
+#include "import/otf2-io.h"
 #include "import/otf2-source.h"
 #include "model/builder.h"
 
@@ -21,6 +22,7 @@ typedef struct {
   const SkewOtf2Definition *worlds[G_MAXUINT8 + 1]; /* [paradigm], the locations that ranks index */
   SkewIndexMap ranks;                               /* by large group and process */
   guint32 undefined_region;
+  SkewOtf2Io io;
 } SkewOtf2Layout;
 
 /* Borrows the catalog, and fills the parts of `source` with their ids. */

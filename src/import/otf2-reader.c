@@ -19,6 +19,7 @@ typedef struct {
   SkewProgress *progress;
   OTF2_EvtReaderCallbacks *callbacks;
   SkewRequestLog *request_logs; /* [location] */
+  SkewIoLog *io_logs; /* [location] */
   int *n_read;                  /* [process], its locations that are done; atomic */
   gboolean maps_ids;    /* some location has definitions of its own, so all should; atomic */
   gboolean has_offsets; /* atomic */
@@ -148,6 +149,7 @@ read_location(guint32 location, gpointer data, GError **error)
   SkewOtf2Reading reading = {
       .layout = reader->layout,
       .not_shown = not_shown,
+      .io_log = &reader->io_logs[location],
       .requests = process->n_locations == 1 ? &requests : NULL,
       .request_log = &reader->request_logs[location],
   };
@@ -164,6 +166,7 @@ read_location(guint32 location, gpointer data, GError **error)
   if ((guint32)g_atomic_int_add(&reader->n_read[index], 1) + 1 == process->n_locations) {
     skew_requests_apply_logs(&requests, process, &reader->request_logs[process->first_location]);
     skew_requests_finish(&requests, process);
+    skew_io_logs_apply(reader->builder, process, &reader->io_logs[process->first_location]);
   }
   return read;
 }
@@ -266,13 +269,17 @@ read_locations(Reader *reader, SkewOutline *outline, GError **error)
                          reader,          survey_location, read_first_times, read_location};
   reader->callbacks = skew_otf2_new_event_callbacks();
   reader->request_logs = g_new0(SkewRequestLog, trace->locations.len);
+  reader->io_logs = g_new0(SkewIoLog, trace->locations.len);
   reader->n_read = g_new0(int, trace->processes.len);
   g_mutex_init(&reader->lock);
   gboolean read = skew_loading_run(&loading, outline, error);
 
   g_mutex_clear(&reader->lock);
-  for (guint32 i = 0; i < trace->locations.len; i++)
+  for (guint32 i = 0; i < trace->locations.len; i++) {
     g_free(reader->request_logs[i].at);
+    g_free(reader->io_logs[i].at);
+  }
+  g_free(reader->io_logs);
   g_free(reader->request_logs);
   g_free(reader->n_read);
   OTF2_EvtReaderCallbacks_Delete(reader->callbacks);

@@ -2,6 +2,7 @@
 
 #include "model/error.h"
 #include "model/input-file.h"
+#include "model/io.h"
 
 #include <glib/gi18n.h>
 #include <otf2/otf2.h>
@@ -24,6 +25,8 @@ enum {
   MPI_IRECV = 19,
   MPI_COLLECTIVE_END = 23,
   METRIC = 31,
+  IO_CREATE_HANDLE = 69,
+  IO_OPERATION_BEGIN = 75,
   LITTLE_ENDIAN_MARK = 0x42,
   BIG_ENDIAN_MARK = 0x23,
   /* As a record's length, it is followed by eight bytes; as a number's, it means "undefined". */
@@ -154,6 +157,8 @@ add_to_census(SkewCensus *census, const guint32 *of_type)
   census->sends += of_type[MPI_SEND] + of_type[MPI_ISEND];
   census->receives += of_type[MPI_RECV] + of_type[MPI_IRECV];
   census->calls += of_type[MPI_COLLECTIVE_END];
+  for (int type = IO_CREATE_HANDLE; type <= IO_OPERATION_BEGIN; type++)
+    census->other_bytes += of_type[type] * sizeof(SkewIo);
 }
 
 /* Returns whether the event counts. */

@@ -5,7 +5,7 @@
 
 typedef struct {
   guint64 events, slices, sends, receives, calls;
-  guint64 other_bytes; /* what samples and tokens take in memory */
+  guint64 other_bytes; /* what samples, tokens and I/O take in memory */
 } SkewCensus;
 
 /* What a trace is read for. Each use takes memory beyond the trace itself. */

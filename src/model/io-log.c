@@ -292,8 +292,10 @@ complete(Joiner *joiner, guint32 thread, const SkewIoRecord *record)
   io->end = record->event;
   io->end_thread = thread;
   io->flags &= ~SKEW_IO_UNFINISHED;
-  if (skew_io_is_transfer(io))
+  if (skew_io_is_transfer(io)) {
     io->bytes = is_cancelled ? 0 : keep_sound(record->bytes);
+    io->offset = record->offset <= G_MAXINT64 ? record->offset : io->offset;
+  }
   if (io->flags & SKEW_IO_NON_BLOCKING) {
     count_request(joiner, io, -1);
   } else {

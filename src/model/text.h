@@ -14,6 +14,10 @@ char *skew_text_dup_printable_lines(const char *text);
 /* "1,234,567", grouped as the locale does. */
 char *skew_text_dup_count(guint64 count);
 
+/* "4 KiB" and "1.5 MiB", in the powers of two that requests and blocks have; and "1.2 GB/s". */
+char *skew_text_dup_size(gint64 bytes);
+char *skew_text_dup_rate(double bytes_per_second);
+
 /* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
 void skew_text_append_json(GString *out, const char *text);
 

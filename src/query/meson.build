@@ -2,6 +2,7 @@ query_sources = files(
   'arguments.c',
   'connection.c',
   'derived-relations.c',
+  'io-relation.c',
   'messages-relation.c',
   'metric-file.c',
   'metric-library.c',

@@ -53,7 +53,7 @@ typedef struct {
 
 extern const SkewRelation skew_locations_relation, skew_slices_relation, skew_messages_relation,
     skew_collectives_relation, skew_counters_relation, skew_tokens_relation, skew_fields_relation,
-    skew_violations_relation, skew_gaps_relation;
+    skew_violations_relation, skew_gaps_relation, skew_io_relation;
 
 /* NULL after the last. */
 const SkewRelation *skew_relation_get(guint index);

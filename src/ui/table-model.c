@@ -1,6 +1,7 @@
 #include "ui/table-model.h"
 
 #include "model/duration.h"
+#include "model/text.h"
 #include "render/ruler.h"
 #include "ui/jobs.h"
 
@@ -36,6 +37,10 @@ dup_cell_text(const SkewCell *cell, SkewColumnType type)
     return g_strdup_printf("%.2f", cell->real);
   case SKEW_COLUMN_PRECISE:
     return g_strdup_printf("%.10g", cell->real);
+  case SKEW_COLUMN_BYTES:
+    return skew_text_dup_size(cell->integer);
+  case SKEW_COLUMN_BYTES_PER_SECOND:
+    return skew_text_dup_rate((double)cell->integer);
   case SKEW_COLUMN_TERM:
     return g_strdup(_(cell->text));
   default:

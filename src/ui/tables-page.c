@@ -386,6 +386,6 @@ skew_tables_page_init(SkewTablesPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "tables.reveal", FALSE);
-  for (guint i = 0; skew_listing_get(i); i++)
+  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++)
     gtk_string_list_append(self->titles, _(skew_listing_get(i)->title));
 }
