@@ -192,8 +192,8 @@ skew_io_sizes_table_new(const SkewScope *scope, SkewProgress *progress, GError *
   return table;
 }
 
-static char *
-dup_text(const SkewTrace *trace, const SkewIo *io)
+char *
+skew_io_dup_text(const SkewTrace *trace, const SkewIo *io)
 {
   GString *text = g_string_new(NULL);
   g_autofree char *size = skew_text_dup_size(skew_io_get_known_bytes(io)), *offset = skew_text_dup_count(io->offset);
@@ -225,5 +225,5 @@ skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, guint32 dept
   SkewPlace place = skew_io_get_place(trace, (SkewIoRef){low < owner->io.len ? &owner->io.at[low] : NULL, location});
   /* A region of the program's own may hold many. */
   gboolean is_call = place.kind && place.depth == depth && place.item == index && owner->io.at[low].begin <= place.from.event + 2;
-  return is_call ? dup_text(trace, &owner->io.at[low]) : NULL;
+  return is_call ? skew_io_dup_text(trace, &owner->io.at[low]) : NULL;
 }

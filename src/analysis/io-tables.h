@@ -22,6 +22,7 @@ enum {
  * processes write, and files without a name. */
 GStrv skew_io_dup_findings(const SkewTable *files);
 
-/* "POSIX write, 4 KiB, at offset 8,192, a.dat" for the operation that a slice is the call of, or NULL.
- */
+/* "POSIX write, 4 KiB, at offset 8,192, a.dat", translated. */
+char *skew_io_dup_text(const SkewTrace *trace, const SkewIo *io);
+/* The same for the operation that a slice is the call of, or NULL. */
 char *skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, guint32 depth, guint32 index);

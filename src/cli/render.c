@@ -43,8 +43,8 @@ check_size(const char *option, int value, int least, int most, GError **error)
 static gboolean
 check_view(const char *view, GError **error)
 {
-  g_autoptr(GString) views = g_string_new("timeline, clocks");
-  gboolean known = !view || is(view, "timeline") || is(view, "clocks");
+  g_autoptr(GString) views = g_string_new("timeline, clocks, io");
+  gboolean known = !view || is(view, "timeline") || is(view, "clocks") || is(view, "io");
   const SkewListing *listing;
 
   for (guint i = 0; (listing = skew_listing_get(i)); i++) {
@@ -184,6 +184,18 @@ new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictur
 }
 
 static SkewPicture *
+new_io_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
+{
+  if (!skew_trace_has_io(sides->scope.trace)) {
+    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” has no records of file I/O."), sides->scope.trace->path);
+    return NULL;
+  }
+  g_autoptr(SkewScene) scene = new_scene(sides, SKEW_AFTER, error);
+  g_autoptr(SkewIoSheet) sheet = scene ? skew_io_sheet_new(scene, &sides->scope, SKEW_NONE, skew_terminal_get_progress(), error) : NULL;
+  return sheet ? skew_picture_new_io(sheet, NULL, fit_height(sides, style, 0)) : NULL;
+}
+
+static SkewPicture *
 new_picture(SkewSides *sides, const Options *options, char **paths, GError **error)
 {
   SkewPictureStyle style = {options->width, options->height, skew_palette_get(options->dark)};
@@ -195,6 +207,8 @@ new_picture(SkewSides *sides, const Options *options, char **paths, GError **err
     return NULL;
   if (is_timeline)
     return new_timeline_picture(sides, options->show, style, error);
+  if (is(options->view, "io"))
+    return new_io_picture(sides, style, error);
   return is(options->view, "clocks")
              ? new_clocks_picture(sides, style, error)
              : new_chart_picture(sides, skew_listing_find(options->view), style, error);

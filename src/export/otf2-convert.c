@@ -238,7 +238,7 @@ skew_convert_to_otf2(const SkewWriting *writing, GError **error)
   g_autofree guint64 *n_written = g_new0(guint64, trace->locations.len);
   Converter converter = {.n_written = n_written};
   SkewOtf2Sizes sizes = {.definition = trace->processes.len};
-  guint64 n_left_out = 0, n_details = 0;
+  guint64 n_left_out = 0, n_fields = 0;
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
     const SkewLocation *location = &trace->locations.at[i];
@@ -246,7 +246,7 @@ skew_convert_to_otf2(const SkewWriting *writing, GError **error)
         MAX(sizes.event_file, ((guint64)location->kinds.len + location->sends.len) * RECORD_SIZE);
     sizes.definition_file += 3 * (RECORD_SIZE + strlen(location->name));
     n_left_out += location->tokens.len;
-    n_details += (guint64)location->fields.len + location->io.len;
+    n_fields += location->fields.len;
     for (guint32 event = 0; event < location->kinds.len; event++)
       n_left_out += location->kinds.at[event] == SKEW_EVENT_OTHER;
   }
@@ -254,8 +254,9 @@ skew_convert_to_otf2(const SkewWriting *writing, GError **error)
     sizes.definition = MAX(sizes.definition, strlen(trace->regions.at[i].name));
     sizes.definition_file += 2 * (RECORD_SIZE + strlen(trace->regions.at[i].name));
   }
-  skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_details,
-                   _("the fields of instants, and the files and sizes of I/O"));
+  skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_fields,
+                   _("the fields of instants"));
+  skew_writing_leave_out_io(writing);
   skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_left_out,
                    _("tokens, and events that are neither a slice’s end nor communication"));
 

@@ -205,6 +205,7 @@ skew_write_perfetto(const SkewWriting *writing, GError **error)
   g_string_append(out, "\n]}\n");
   flush(&writer);
 
+  skew_writing_leave_out_io(writing);
   skew_notices_add(
       writing->notices, SKEW_NOTICE_NOT_WRITTEN,
       causality->n_unmatched_sends + causality->n_unmatched_receives + causality->collectives.len +

@@ -15,6 +15,13 @@ skew_writing_move_times(const SkewWriting *writing, gint64 ticks)
   return ticks;
 }
 
+void
+skew_writing_leave_out_io(const SkewWriting *writing)
+{
+  for (guint32 i = 0; i < writing->trace->locations.len; i++)
+    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, writing->trace->locations.at[i].io.len, _("the files, offsets and sizes of I/O operations"));
+}
+
 gboolean
 skew_fail_source_changed(const char *path, GError **error)
 {

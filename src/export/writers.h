@@ -28,6 +28,9 @@ SkewWriter skew_replay_otf2, skew_convert_to_otf2;
 /* Says in a notice that `ticks` are added to every time, unless that is 0. Returns `ticks`. */
 gint64 skew_writing_move_times(const SkewWriting *writing, gint64 ticks);
 
+/* Says in a notice that the files, offsets and sizes of any I/O are not written. */
+void skew_writing_leave_out_io(const SkewWriting *writing);
+
 gboolean skew_fail_source_changed(const char *path, GError **error);
 
 FILE *skew_writing_open_file(const SkewWriting *writing, const char *path, GError **error);

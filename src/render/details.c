@@ -1,5 +1,6 @@
 #include "render/details.h"
 
+#include "analysis/io-tables.h"
 #include "model/duration.h"
 #include "model/text.h"
 #include "render/gap-cause.h"
@@ -198,7 +199,13 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
       g_strdup_printf(_("“%s” on %s"), region->name, get_place(facts, facts->subject->from));
   if (skew_slice_is_instant(slice, &facts->trace->locations.at[facts->subject->from.location])) {
     describe_instant(facts, details);
-    return;
+ return;
+}
+  SkewSelection selection = facts->subject->selection;
+  g_autofree char *io = skew_io_dup_text_of_slice(facts->trace, selection.location, selection.group, selection.item);
+  if (io) {
+    g_autofree char *place = details->summary;
+    details->summary = g_strconcat(place, SEPARATOR, io, NULL);
   }
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
   skew_facts_add_tokens(facts);

@@ -15,15 +15,22 @@
 #define MAX_FILTERED 20000
 
 SkewFrame
+skew_frame_without_lanes(const SkewAxis *axis, int width)
+{
+  return (SkewFrame){.scene = axis->scene, .range = axis->range, .width = MAX(width, 1), .lined_up = axis->spacing.lines_up,
+                     .folds = axis->folds, .folded = skew_folds_fold_range(&axis->folds, axis->range)};
+}
+
+SkewFrame
 skew_frame_of_axis(const SkewAxis *axis, const SkewLanes *lanes, int width, int top, int height)
 {
-  SkewFrame frame = {axis->scene, lanes, axis->range, MAX(width, 1), top, top + MAX(height, 1)};
+  SkewFrame frame = skew_frame_without_lanes(axis, width);
+  frame.lanes = lanes;
+  frame.top = top;
+  frame.bottom = top + MAX(height, 1);
   guint32 last_lane = skew_lanes_find(lanes, frame.bottom - 1);
   frame.first_lane = skew_lanes_find(lanes, top);
   frame.end_lane = MIN(last_lane + 1, lanes->len);
-  frame.lined_up = axis->spacing.lines_up;
-  frame.folds = axis->folds;
-  frame.folded = skew_folds_fold_range(&axis->folds, axis->range);
   return frame;
 }
 

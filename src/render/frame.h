@@ -26,6 +26,9 @@ SkewFrame skew_frame(const SkewScene *scene, const SkewLanes *lanes, SkewRange r
 SkewFrame skew_frame_of_axis(const SkewAxis *axis, const SkewLanes *lanes, int width, int top,
                              int height);
 
+/* For a chart that shares only the time axis. */
+SkewFrame skew_frame_without_lanes(const SkewAxis *axis, int width);
+
 /* Lanes that are lined up each have their own zero. These give the range, and a whole frame, in
  * which the scene's times of one location can be used as they are. */
 SkewRange skew_frame_get_range_of(const SkewFrame *frame, guint32 location);

@@ -21,6 +21,7 @@ struct SkewPicture {
   char *footer; /* NULL for a whole trace */
   SkewTimeline *timeline;
   SkewChart *charts[2];
+  SkewIoSheet *io;
   SkewClockSheet sheet; /* it borrows the following */
   SkewScene *scene;
   SkewCorrection *correction;
@@ -179,9 +180,24 @@ skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style)
   return picture;
 }
 
+static void
+paint_io(const SkewPicture *picture, cairo_t *cr)
+{
+  skew_io_sheet_paint(&(SkewIoSheetView){picture->io, picture->style.palette, picture->font_family, picture->style.width, get_view_height(picture)}, cr);
+}
+
+SkewPicture *
+skew_picture_new_io(const SkewIoSheet *sheet, const char *font_family, SkewPictureStyle style)
+{
+  SkewPicture *picture = new_picture(paint_io, sheet->scene->trace, style, font_family);
+  picture->io = skew_io_sheet_ref(sheet);
+  return picture;
+}
+
 void
 skew_picture_free(SkewPicture *picture)
 {
+  g_clear_pointer(&picture->io, skew_io_sheet_unref);
   if (picture->metric.readout)
     skew_readout_unref((SkewReadout *)picture->metric.readout);
   g_clear_pointer(&picture->timeline, skew_timeline_free);

@@ -1,5 +1,6 @@
 #include "render/tooltip.h"
 
+#include "analysis/io-tables.h"
 #include "model/duration.h"
 #include "model/text.h"
 #include "render/details.h"

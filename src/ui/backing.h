@@ -3,7 +3,21 @@
  * Main thread only. */
 #pragma once
 
-#include <gtk/gtk.h>
+#include "render/palette.h"
+
+#include <adwaita.h>
+
+static inline const SkewPalette *
+skew_get_style_palette(void)
+{
+  return skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default()));
+}
+
+static inline const char *
+skew_get_font_family(GtkWidget *widget)
+{
+  return pango_font_description_get_family(pango_context_get_font_description(gtk_widget_get_pango_context(widget)));
+}
 
 /* It is opaque, so all of it must be painted. */
 static inline cairo_t *

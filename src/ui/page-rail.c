@@ -10,6 +10,7 @@ static const struct {
     [SKEW_PAGE_TABLES] = {"tables", N_("T_ables"), N_("Tables and Charts")},
     [SKEW_PAGE_QUERY] = {"query", N_("_Query"), N_("Ask the Trace in SQL")},
     [SKEW_PAGE_METRICS] = {"metrics", N_("_Metrics"), N_("Figures That You Define")},
+    [SKEW_PAGE_IO] = {"io", N_("I/O"), N_("How the Program Reads and Writes Files")},
 };
 
 const char *
@@ -36,13 +37,25 @@ create_button(SkewPage page)
   return button;
 }
 
+static void
+offer_pages(GtkWidget *rail)
+{
+  SkewViewState *state = g_object_get_data(G_OBJECT(rail), "state");
+  SkewPage page = 0;
+
+  for (GtkWidget *button = gtk_widget_get_first_child(rail); button; button = gtk_widget_get_next_sibling(button))
+    gtk_widget_set_visible(button, skew_view_state_has_page(state, page++));
+}
+
 GtkWidget *
-skew_page_rail_new(void)
+skew_page_rail_new(SkewViewState *state)
 {
   GtkWidget *rail = gtk_box_new(GTK_ORIENTATION_VERTICAL, 2);
 
   gtk_widget_add_css_class(rail, "page-rail");
   for (SkewPage page = 0; page < G_N_ELEMENTS(pages); page++)
     gtk_box_append(GTK_BOX(rail), create_button(page));
+  g_object_set_data(G_OBJECT(rail), "state", state);
+  g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(offer_pages), rail, G_CONNECT_SWAPPED);
   return rail;
 }

@@ -6,4 +6,5 @@
 /* As "win.page" and the window's stack know it. */
 const char *skew_page_get_name(SkewPage page);
 
-GtkWidget *skew_page_rail_new(void);
+/* It offers the pages that the state has. */
+GtkWidget *skew_page_rail_new(SkewViewState *state);

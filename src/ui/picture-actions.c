@@ -16,7 +16,7 @@ typedef struct {
   SkewPage chosen_for;
 } Exporter;
 
-/* What the page shows: a timeline, a correction's sheet, charts, a metric, or nothing. */
+/* What the page shows: a timeline, a correction's sheet, charts, a metric, I/O, or nothing. */
 typedef struct {
   int width, height; /* 0 for nothing */
   SkewTimeline timeline;
@@ -25,6 +25,7 @@ typedef struct {
   SkewChartView charts;
   const SkewChart *second_chart;
   SkewReadoutView metric;
+  SkewIoSheetView io;
 } Sight;
 
 static Sight
@@ -51,6 +52,9 @@ look(const SkewPictureSources *sources)
              (sight.metric = skew_metrics_page_get_view(sources->metrics_page)).readout) {
     sight.width = MAX(sight.metric.width, 1);
     sight.height = sight.metric.height;
+  } else if (page == SKEW_PAGE_IO && (sight.io = skew_io_page_get_view(sources->io_page)).sheet) {
+    sight.width = MAX(sight.io.width, 1);
+    sight.height = sight.io.height;
   }
   return sight;
 }
@@ -81,6 +85,8 @@ new_picture(const Sight *sight, SkewPictureChoices choices)
 
   if (sight->correction)
     return skew_picture_new_clocks(&sight->sheet, sight->correction, style);
+  if (sight->io.sheet)
+    return skew_picture_new_io(sight->io.sheet, sight->io.font_family, style);
   if (sight->metric.readout)
     return skew_picture_new_readout(&sight->metric, style);
   if (sight->charts.chart)
@@ -102,7 +108,8 @@ choose_picture_target(GtkWindow *window, const SkewPictureChoices *choices)
   SkewPage page = exporter->chosen_for = skew_view_state_get_page(exporter->sources.state);
   const char *name = page == SKEW_PAGE_TABLES
                          ? skew_tables_page_get_listing(exporter->sources.tables_page)->name
-                     : page == SKEW_PAGE_METRICS ? C_("file name", "metric")
+                     : page == SKEW_PAGE_IO ? "io"
+: page == SKEW_PAGE_METRICS ? C_("file name", "metric")
                      : page == SKEW_PAGE_CLOCKS  ? C_("file name", "clocks")
                                                  : C_("file name", "timeline");
 
@@ -153,7 +160,8 @@ get_table(const SkewPictureSources *sources)
 {
   SkewPage page = skew_view_state_get_page(sources->state);
   return page == SKEW_PAGE_TABLES  ? skew_tables_page_get_table(sources->tables_page)
-         : page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
+         : page == SKEW_PAGE_IO ? skew_io_page_get_table(sources->io_page)
+: page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
                                    : NULL;
 }
 
@@ -161,10 +169,11 @@ static void
 choose_table_target(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const SkewPictureSources *sources = data;
-  skew_dialog_choose_table_target(sources->window, get_trace(sources),
-                                  skew_view_state_get_page(sources->state) == SKEW_PAGE_QUERY
-                                      ? C_("file name", "query")
-                                      : skew_tables_page_get_listing(sources->tables_page)->name);
+  SkewPage page = skew_view_state_get_page(sources->state);
+  const char *name = page == SKEW_PAGE_TABLES ? skew_tables_page_get_listing(sources->tables_page)->name
+                     : page == SKEW_PAGE_IO ? skew_io_page_get_listing(sources->io_page)->name : C_("file name", "query");
+
+  skew_dialog_choose_table_target(sources->window, get_trace(sources), name);
 }
 
 static void
@@ -222,7 +231,7 @@ skew_add_picture_actions(const SkewPictureSources *sources)
                           G_CALLBACK(enable_actions), window, G_CONNECT_SWAPPED);
   g_signal_connect_object(sources->state, "notify::shown", G_CALLBACK(enable_actions), window,
                           G_CONNECT_SWAPPED);
-  gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page};
+  gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page, sources->io_page};
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
     g_signal_connect_object(pages[i], "changed", G_CALLBACK(enable_actions), window,
                             G_CONNECT_SWAPPED);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ui/clocks-page.h"
+#include "ui/io-page.h"
 #include "ui/metrics-page.h"
 #include "ui/query-page.h"
 #include "ui/tables-page.h"
@@ -19,6 +20,7 @@ typedef struct {
   SkewTablesPage *tables_page;
   SkewQueryPage *query_page;
   SkewMetricsPage *metrics_page;
+  SkewIoPage *io_page;
 } SkewPictureSources;
 
 /* Adds "win.choose-picture-target", "win.export-picture", "win.copy-picture",

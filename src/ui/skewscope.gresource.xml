@@ -6,6 +6,7 @@
     <file>correction-panel.ui</file>
     <file>details-pane.ui</file>
     <file>filter-bar.ui</file>
+    <file>io-page.ui</file>
     <file>metric-editor.ui</file>
     <file>metrics-page.ui</file>
     <file>part-dialog.ui</file>
@@ -24,6 +25,7 @@
   </gresource>
   <gresource prefix="/io/github/skewscope/Skewscope/icons/scalable/actions">
     <file alias="skew-clocks-symbolic.svg">pages/skew-clocks-symbolic.svg</file>
+    <file alias="skew-io-symbolic.svg">pages/skew-io-symbolic.svg</file>
     <file alias="skew-metrics-symbolic.svg">pages/skew-metrics-symbolic.svg</file>
     <file alias="skew-query-symbolic.svg">pages/skew-query-symbolic.svg</file>
     <file alias="skew-tables-symbolic.svg">pages/skew-tables-symbolic.svg</file>

@@ -61,6 +61,13 @@ skew_view_state_get_page(SkewViewState *self)
   return self->page;
 }
 
+gboolean
+skew_view_state_has_page(SkewViewState *self, SkewPage page)
+{
+  const SkewScene *scene = skew_view_state_get_scene(self);
+  return page != SKEW_PAGE_IO || (scene && skew_trace_has_io(scene->trace));
+}
+
 SkewShown
 skew_view_state_get_shown(SkewViewState *self)
 {
@@ -309,8 +316,8 @@ get_whole_axis(SkewViewState *self)
   const SkewScene *scene = skew_view_state_get_scene(self);
   if (!scene)
     return (SkewAxis){.range = skew_range_of_run(0)};
-  if (self->page == SKEW_PAGE_CLOCKS)
-    return skew_axis_of_run(scene, (SkewSpacing){0});
+  if (self->page == SKEW_PAGE_CLOCKS || self->page == SKEW_PAGE_IO)
+    return skew_axis_of_run(scene, (SkewSpacing){.folds = self->page == SKEW_PAGE_IO});
   const SkewScene *before = skew_document_get_before(self->document)->scene;
   const SkewVersion *corrected = skew_document_get_corrected(self->document);
   gboolean is_corrected = corrected && self->shown & SKEW_SHOWN_CORRECTED;
@@ -432,6 +439,8 @@ static void
 follow_document(SkewViewState *self)
 {
   const SkewScene *scene = self->axis.scene;
+  if (!skew_view_state_has_page(self, self->page))
+    g_object_set(self, "page", SKEW_PAGE_TIMELINE, NULL);
   update_bounds(self);
   /* A scene that the document has dropped is large, and will not be shown again. */
   if (self->axis.scene != scene)
@@ -510,7 +519,8 @@ skew_view_state_set_property(GObject *object, guint id, const GValue *value, GPa
   SkewViewState *self = SKEW_VIEW_STATE(object);
   switch (id) {
   case PROP_PAGE:
-    self->page = g_value_get_enum(value);
+    if (skew_view_state_has_page(self, g_value_get_enum(value)))
+      self->page = g_value_get_enum(value);
     break;
   case PROP_SHOWN:
     self->shown = g_value_get_enum(value);
@@ -574,6 +584,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
       {SKEW_PAGE_TABLES, "SKEW_PAGE_TABLES", "tables"},
       {SKEW_PAGE_QUERY, "SKEW_PAGE_QUERY", "query"},
       {SKEW_PAGE_METRICS, "SKEW_PAGE_METRICS", "metrics"},
+      {SKEW_PAGE_IO, "SKEW_PAGE_IO", "io"},
       {0},
   };
   GType page_type = g_enum_register_static("SkewPage", page_values);

@@ -39,6 +39,7 @@ typedef enum {
   SKEW_PAGE_TABLES,
   SKEW_PAGE_QUERY,
   SKEW_PAGE_METRICS,
+  SKEW_PAGE_IO,
 } SkewPage;
 
 #define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
@@ -48,6 +49,8 @@ SkewViewState *skew_view_state_new(SkewDocument *document);
 
 SkewDocument *skew_view_state_get_document(SkewViewState *self);
 SkewPage skew_view_state_get_page(SkewViewState *self);
+/* One that has nothing to show for this trace cannot be chosen. */
+gboolean skew_view_state_has_page(SkewViewState *self, SkewPage page);
 SkewShown skew_view_state_get_shown(SkewViewState *self);
 SkewRange skew_view_state_get_bounds(SkewViewState *self);
 SkewRange skew_view_state_get_range(SkewViewState *self);

@@ -12,6 +12,7 @@
 #include "ui/layout.h"
 #include "ui/menu-items.h"
 #include "ui/metrics-page.h"
+#include "ui/observing.h"
 #include "ui/opening.h"
 #include "ui/page-rail.h"
 #include "ui/picture-actions.h"
@@ -45,6 +46,7 @@ struct _SkewWindow {
   SkewTimelinePage *timeline_page;
   SkewClocksPage *clocks_page;
   SkewTablesPage *tables_page;
+  SkewIoPage *io_page;
   SkewQueryPage *query_page;
   SkewMetricsPage *metrics_page;
   GtkBox *trace_screen;
@@ -290,6 +292,7 @@ skew_window_class_init(SkewWindowClass *class)
   g_type_ensure(SKEW_TYPE_CLOCKS_PAGE);
   g_type_ensure(SKEW_TYPE_CORRECTION_PANEL);
   g_type_ensure(SKEW_TYPE_DETAILS_PANE);
+  g_type_ensure(SKEW_TYPE_IO_PAGE);
   g_type_ensure(SKEW_TYPE_METRICS_PAGE);
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
   g_type_ensure(SKEW_TYPE_QUERY_PAGE);
@@ -314,6 +317,7 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, panel);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, progress_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, tables_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, io_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, query_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, metrics_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, trace_screen);
@@ -345,11 +349,12 @@ skew_window_init(SkewWindow *self)
   skew_timeline_page_set_state(self->timeline_page, self->state);
   skew_clocks_page_set_state(self->clocks_page, self->state, self->jobs);
   skew_tables_page_set_state(self->tables_page, self->state, self->jobs);
+  skew_io_page_set_state(self->io_page, self->state, self->jobs);
   SkewWorkbench bench = {self->state, self->jobs, self->metric_store};
   skew_query_page_attach(self->query_page, &bench);
   skew_metrics_page_attach(self->metrics_page, &bench, self->query_page,
                            skew_timeline_page_get_strips(self->timeline_page));
-  gtk_box_prepend(self->trace_screen, skew_page_rail_new());
+  gtk_box_prepend(self->trace_screen, skew_page_rail_new(self->state));
   skew_details_pane_set_state(self->details_pane, self->state);
   skew_banners_set_document(self->banners, self->document);
   gtk_box_prepend(GTK_BOX(self->banners), skew_follow_banner_new(self->following, self->state));
@@ -363,13 +368,9 @@ skew_window_init(SkewWindow *self)
   skew_accept_dropped_traces(self);
   skew_add_picture_actions(&(SkewPictureSources){
       GTK_WINDOW(self), self->state, self->jobs, self->toasts, self->timeline_page,
-      self->clocks_page, self->tables_page, self->query_page, self->metrics_page});
+      self->clocks_page, self->tables_page, self->query_page, self->metrics_page, self->io_page});
 
-  const struct {
-    gpointer source;
-    const char *signal;
-    GCallback handler;
-  } handlers[] = {
+  const SkewObservation observations[] = {
       {self->jobs, "notify::busy", G_CALLBACK(show_screen)},
       {self->state, "notify::page", G_CALLBACK(show_page)},
       {self->state, "notify::shown", G_CALLBACK(end_greeting)},
@@ -384,9 +385,7 @@ skew_window_init(SkewWindow *self)
       {self->document, "asked", G_CALLBACK(on_asked)},
       {self->document, "changed", G_CALLBACK(on_changed)},
   };
-  for (guint i = 0; i < G_N_ELEMENTS(handlers); i++)
-    g_signal_connect_object(handlers[i].source, handlers[i].signal, handlers[i].handler, self,
-                            G_CONNECT_SWAPPED);
+  skew_observe(self, observations, G_N_ELEMENTS(observations));
 }
 
 SkewWindow *
