@@ -15,6 +15,7 @@ support_dep = declare_dependency(
   link_with: static_library('support',
     'support/exercise.c',
     'support/files.c',
+    'support/io-files.c',
     'support/kaira-files.c',
     'support/otf2-files.c',
     'support/program.c',

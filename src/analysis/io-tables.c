@@ -210,20 +210,20 @@ skew_io_dup_text(const SkewTrace *trace, const SkewIo *io)
 }
 
 char *
-skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, guint32 depth, guint32 index)
+skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, const SkewSlice *slice)
 {
   const SkewLocation *owner = &trace->locations.at[location];
   guint32 low = 0, high = owner->io.len;
 
   while (low < high) {
     guint32 middle = low + (high - low) / 2;
-    if (owner->io.at[middle].begin < owner->levels.at[depth].at[index].begin)
+    if (owner->io.at[middle].begin < slice->begin)
       low = middle + 1;
     else
       high = middle;
   }
   SkewPlace place = skew_io_get_place(trace, (SkewIoRef){low < owner->io.len ? &owner->io.at[low] : NULL, location});
   /* A region of the program's own may hold many. */
-  gboolean is_call = place.kind && place.depth == depth && place.item == index && owner->io.at[low].begin <= place.from.event + 2;
+  gboolean is_call = place.kind && &owner->levels.at[place.depth].at[place.item] == slice && owner->io.at[low].begin <= place.from.event + 2;
   return is_call ? skew_io_dup_text(trace, &owner->io.at[low]) : NULL;
 }

@@ -25,4 +25,4 @@ GStrv skew_io_dup_findings(const SkewTable *files);
 /* "POSIX write, 4 KiB, at offset 8,192, a.dat", translated. */
 char *skew_io_dup_text(const SkewTrace *trace, const SkewIo *io);
 /* The same for the operation that a slice is the call of, or NULL. */
-char *skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, guint32 depth, guint32 index);
+char *skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, const SkewSlice *slice);

@@ -224,7 +224,7 @@ skew_command_render(GStrv *arguments, GError **error)
       {"force", 'f', 0, G_OPTION_ARG_NONE, &options.output.force,
        N_("Replace PICTURE if it exists")},
       {"view", 0, 0, G_OPTION_ARG_STRING, &options.view,
-       N_("What to paint: timeline (default), clocks, or the chart of a table"), N_("NAME")},
+       N_("What to paint: timeline (default), clocks, io, or the chart of a table"), N_("NAME")},
       {"show", 0, 0, G_OPTION_ARG_STRING, &options.show,
        N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
       {"width", 0, 0, G_OPTION_ARG_INT, &options.width, N_("In pixels (default: 1280)"),

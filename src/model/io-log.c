@@ -22,6 +22,7 @@ typedef struct {
   guint32 view;      /* how many views were set before it was opened; SKEW_NONE if it has none */
   guint32 placed_at; /* the same for its last seek; SKEW_NONE once it has moved on */
   gboolean appends;
+  gboolean is_raced; /* transfers overlapped, so either may have come last */
 } Opening;
 
 typedef struct {
@@ -169,7 +170,9 @@ move_past(Joiner *joiner, const SkewIoRecord *record, const SkewIo *io, guint64 
 
   if (record->is_aside || !skew_io_is_transfer(io))
     return;
-  owner->position = owner->n_moving ? SKEW_UNKNOWN_OFFSET : advance(io->offset, bytes);
+  owner->position =
+ owner->n_moving || owner->is_raced ? SKEW_UNKNOWN_OFFSET : advance(io->offset, bytes);
+ owner->is_raced = owner->n_moving > 0;
   owner->placed_at = SKEW_NONE;
 }
 

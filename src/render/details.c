@@ -201,8 +201,7 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
     describe_instant(facts, details);
  return;
 }
-  SkewSelection selection = facts->subject->selection;
-  g_autofree char *io = skew_io_dup_text_of_slice(facts->trace, selection.location, selection.group, selection.item);
+  g_autofree char *io = skew_io_dup_text_of_slice(facts->trace, facts->subject->from.location, slice);
   if (io) {
     g_autofree char *place = details->summary;
     details->summary = g_strconcat(place, SEPARATOR, io, NULL);

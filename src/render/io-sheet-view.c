@@ -10,6 +10,8 @@
 enum {
   MARGIN = 10,
   HEADING = 26,
+  RULER_GUTTER = 168,
+  BINS_TOP = SKEW_RULER_HEIGHT + HEADING,
   LABEL_WIDTH = 76,
   HISTOGRAM_WIDTH = SKEW_IO_GUTTER - LABEL_WIDTH - MARGIN,
   BIN_LABEL_WIDTH = 66,
@@ -35,7 +37,7 @@ lay_out(const SkewIoSheetView *view)
 
   layout.offset_top = layout.rate_top + layout.rate_height + HEADING;
   layout.offset_height = room - layout.rate_height;
-  layout.bin_height = fmin((double)(view->height - 2 * HEADING) / MAX(view->sheet->sizes->n_rows, 1), MAX_BIN_HEIGHT);
+  layout.bin_height = fmin((double)MAX(view->height - BINS_TOP - MARGIN, 1) / MAX(view->sheet->sizes->n_rows, 1), MAX_BIN_HEIGHT);
   return layout;
 }
 
@@ -90,14 +92,15 @@ paint_sizes(const SkewIoSheetView *view, const SkewPen *pen, double height)
   guint32 stride = (guint32)ceil(LINE / fmax(height, 1));
   gint64 bin[SKEW_IO_SIZES_N_COLUMNS], most = 1;
 
-  write_heading(pen, _("Requests by size"), MARGIN, 0, HISTOGRAM_WIDTH - MARGIN);
-  paint_key(pen, view->height - HEADING / 2);
+  write_heading(pen, _("Requests by size"), MARGIN, SKEW_RULER_HEIGHT, HISTOGRAM_WIDTH - MARGIN);
+  paint_key(pen, SKEW_RULER_HEIGHT / 2);
+  skew_pen_fill(pen, pen->palette->rule, 0, SKEW_RULER_HEIGHT - 1, HISTOGRAM_WIDTH, 1);
   for (guint32 row = 0; row < sizes->n_rows; row++) {
     get_bin(sizes, row, bin);
     most = MAX(most, bin[SKEW_IO_SIZES_READS] + bin[SKEW_IO_SIZES_WRITES]);
   }
   for (guint32 row = 0; row < sizes->n_rows; row++) {
-    double y = HEADING + row * height, x = MARGIN + BIN_LABEL_WIDTH;
+    double y = BINS_TOP + row * height, x = MARGIN + BIN_LABEL_WIDTH;
     get_bin(sizes, row, bin);
     if (row % stride == 0)
       write_label(pen, skew_text_dup_size(bin[SKEW_IO_SIZES_FROM]), x - 8, y + height / 2, BIN_LABEL_WIDTH);
@@ -110,7 +113,7 @@ paint_sizes(const SkewIoSheetView *view, const SkewPen *pen, double height)
     if (stride == 1 && x > MARGIN + BIN_LABEL_WIDTH)
       skew_pen_write(pen, count, pen->palette->dim_text, x + 5, y + height / 2, (int)(HISTOGRAM_WIDTH - x));
   }
-  skew_pen_fill(pen, pen->palette->rule, HISTOGRAM_WIDTH + MARGIN / 2.0, 0, 1, view->height);
+  skew_pen_fill(pen, pen->palette->rule, HISTOGRAM_WIDTH + MARGIN / 2.0, SKEW_RULER_HEIGHT, 1, view->height);
 }
 
 static double
@@ -125,7 +128,11 @@ paint_grid(const SkewPen *pen, SkewFrame frame, int top, int height)
   frame.top = top;
   frame.bottom = top + height;
   skew_breaks_paint_grid(&frame, pen);
+  cairo_save(pen->cr);
+  cairo_rectangle(pen->cr, 0, top, frame.width, height);
+  cairo_clip(pen->cr);
   skew_breaks_paint(&frame, pen);
+  cairo_restore(pen->cr);
   skew_pen_fill(pen, pen->palette->rule, 0, frame.bottom, frame.width, 1);
 }
 
@@ -208,10 +215,8 @@ skew_io_sheet_paint(const SkewIoSheetView *view, cairo_t *cr)
 
   skew_pen_fill(&pen, view->palette->background, 0, 0, view->width, view->height);
   cairo_save(cr);
-  cairo_rectangle(cr, SKEW_IO_GUTTER - LABEL_WIDTH, 0, view->width, view->height);
-  cairo_clip(cr);
   cairo_translate(cr, SKEW_IO_GUTTER, SKEW_RULER_HEIGHT);
-  skew_breaks_paint_ruler(&frame, &pen, LABEL_WIDTH);
+  skew_breaks_paint_ruler(&frame, &pen, RULER_GUTTER);
   cairo_translate(cr, 0, -SKEW_RULER_HEIGHT);
   paint_grid(&pen, frame, layout.rate_top, layout.rate_height);
   paint_grid(&pen, frame, layout.offset_top, layout.offset_height);
@@ -268,7 +273,7 @@ skew_io_sheet_dup_text(const SkewIoSheetView *view, double x, double y, SkewPlac
   const SkewIoSheet *sheet = view->sheet;
   const SkewTrace *trace = sheet->scene->trace;
   Layout layout = lay_out(view);
-  double bin = (y - HEADING) / layout.bin_height;
+  double bin = (y - BINS_TOP) / layout.bin_height;
   int column = (int)floor((x - SKEW_IO_GUTTER) * SKEW_IO_COLUMNS / layout.width);
 
   *place = (SkewPlace){SKEW_PLACE_NONE};

@@ -121,12 +121,7 @@ SkewPlot
 skew_plot(const SkewReadoutView *view, SkewSide side, int width)
 {
   const SkewAxis *axis = &view->axes[side];
-  SkewPlot plot = {{.scene = axis->scene,
-                    .range = axis->range,
-                    .width = width,
-                    .lined_up = axis->spacing.lines_up,
-                    .folds = axis->folds,
-                    .folded = skew_folds_fold_range(&axis->folds, axis->range)},
+  SkewPlot plot = {skew_frame_without_lanes(axis, width),
                    g_new0(SkewPlotColumn, width)};
 
   if (view->readout->shape == SKEW_SHAPE_TRACK)

@@ -172,6 +172,11 @@ describe_slice(const Tooltip *tooltip, guint32 location, const SkewSlice *slice)
                skew_scene_get_time(tooltip->scene, end) -
                    skew_scene_get_time(tooltip->scene, begin));
   add_event(tooltip, _("Begins at %s on %s"), begin);
+
+  const SkewTrace *trace = tooltip->scene->trace;
+  g_autofree char *io = skew_io_dup_text_of_slice(trace, location, slice);
+  if (io)
+    add_line(tooltip, "%s", io);
 }
 
 static void

@@ -6,6 +6,7 @@
 #include "ui/application.h"
 #include "ui/arguments-box.h"
 #include "ui/menu-items.h"
+#include "ui/observing.h"
 #include "ui/revealing.h"
 #include "ui/schema-list.h"
 #include "ui/table-view.h"
@@ -268,11 +269,7 @@ skew_query_page_attach(SkewQueryPage *self, const SkewWorkbench *bench)
                                          {"reveal", activate},
                                          {"make-metric", activate}};
   SkewDocument *document = skew_view_state_get_document(bench->state);
-  const struct {
-    gpointer source;
-    const char *signal;
-    GCallback handler;
-  } handlers[] = {
+  const SkewObservation observations[] = {
       {document, "opened", G_CALLBACK(follow_trace)},
       {document, "reloaded", G_CALLBACK(follow_trace)},
       {bench->store, "changed", G_CALLBACK(follow_store)},
@@ -290,9 +287,7 @@ skew_query_page_attach(SkewQueryPage *self, const SkewWorkbench *bench)
   gtk_widget_insert_action_group(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))), "query",
                                  G_ACTION_GROUP(self->actions));
   skew_table_view_set_jobs(self->view, bench->jobs);
-  for (guint i = 0; i < G_N_ELEMENTS(handlers); i++)
-    g_signal_connect_object(handlers[i].source, handlers[i].signal, handlers[i].handler, self,
-                            G_CONNECT_SWAPPED);
+  skew_observe(self, observations, G_N_ELEMENTS(observations));
   follow_store(self);
 }
 

@@ -13,6 +13,7 @@ foreach name : [
   'finding',
   'following',
   'guarantees',
+  'io',
   'kaira',
   'logical-clock',
   'metrics',
