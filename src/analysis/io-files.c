@@ -40,7 +40,8 @@ count_operation(SkewIoRef ref, gpointer data)
     extra->latest_writer = process;
   }
   if (skew_io_is_transfer(io) && io->offset != SKEW_UNKNOWN_OFFSET && io->file != SKEW_NONE)
-    use->extent = MAX(use->extent, MIN(io->offset + MAX(skew_io_get_known_bytes(io), 1), G_MAXINT64));
+    use->extent =
+        MAX(use->extent, MIN(io->offset + MAX(skew_io_get_known_bytes(io), 1), G_MAXINT64));
   skew_io_totals_add(io->flags & SKEW_IO_NESTED ? &extra->nested : &use->totals, scope, ref);
 }
 
@@ -54,7 +55,8 @@ skew_file_uses_new(const SkewScope *scope, SkewProgress *progress, GError **erro
   if (!skew_io_visit(scope, count_operation, &(Tally){scope, uses, extras}, progress, error))
     return NULL;
   for (guint32 i = 0; i < n; i++) {
-    uses[i].nested = !uses[i].totals.n_all || (!skew_io_totals_count_transfers(&uses[i].totals) && skew_io_totals_count_transfers(&extras[i].nested));
+    uses[i].nested = !uses[i].totals.n_all || (!skew_io_totals_count_transfers(&uses[i].totals) &&
+                                               skew_io_totals_count_transfers(&extras[i].nested));
     if (uses[i].nested)
       uses[i].totals = extras[i].nested;
   }
@@ -76,10 +78,11 @@ static const SkewColumn columns[] = {
     {"nested", SKEW_COLUMN_INTEGER, N_("Nested")},
 };
 
-/* That of most requests, with the stride if all who are strided agree on it. `next` is the file's first
- * access, and is moved past its last. */
+/* That of most requests, with the stride if all who are strided agree on it. `next` is the file's
+ * first access, and is moved past its last. */
 static SkewCell *
-put_pattern(const SkewAccesses *accesses, guint32 *next, guint32 file, const SkewFileUse *use, SkewCell *cells)
+put_pattern(const SkewAccesses *accesses, guint32 *next, guint32 file, const SkewFileUse *use,
+            SkewCell *cells)
 {
   gint64 votes[SKEW_N_PATTERNS] = {0};
   const gint64 *stride = NULL;
@@ -90,7 +93,9 @@ put_pattern(const SkewAccesses *accesses, guint32 *next, guint32 file, const Ske
     if (access->nested != use->nested || file == SKEW_NONE)
       continue;
     if (access->pattern == SKEW_PATTERN_STRIDED)
-      stride = !votes[SKEW_PATTERN_STRIDED] || (stride && *stride == access->stride) ? &access->stride : NULL;
+      stride = !votes[SKEW_PATTERN_STRIDED] || (stride && *stride == access->stride)
+                   ? &access->stride
+                   : NULL;
     votes[access->pattern] += skew_io_totals_count_transfers(&access->totals);
   }
   for (SkewPattern pattern = 0; pattern < SKEW_N_PATTERNS; pattern++)
@@ -113,7 +118,8 @@ skew_io_files_table_new(const SkewScope *scope, SkewProgress *progress, GError *
       continue;
     SkewCell *cells = skew_table_add_row(table, skew_io_get_place(trace, use->totals.longest));
     *cells++ = skew_io_get_file_cell(trace, file);
-    cells = put_pattern(accesses, &next, file, use, skew_io_totals_put_transfers(&use->totals, cells));
+    cells =
+        put_pattern(accesses, &next, file, use, skew_io_totals_put_transfers(&use->totals, cells));
     cells = skew_io_totals_put_cost(&use->totals, trace, cells);
     *cells++ = SKEW_INTEGER_CELL(skew_trace_to_ns(trace, use->first));
     *cells++ = SKEW_INTEGER_CELL(skew_trace_to_ns(trace, use->last - use->first));
@@ -122,7 +128,9 @@ skew_io_files_table_new(const SkewScope *scope, SkewProgress *progress, GError *
     *cells++ = SKEW_INTEGER_CELL(use->totals.n_small);
     *cells++ = SKEW_INTEGER_CELL(use->n_processes);
     /* Unknown files, and the streams of two processes, need not be the same. */
-    *cells++ = file == SKEW_NONE || trace->files.at[file].is_stream ? (SkewCell){0} : SKEW_INTEGER_CELL(use->n_writers);
+    *cells++ = file == SKEW_NONE || trace->files.at[file].is_stream
+                   ? (SkewCell){0}
+                   : SKEW_INTEGER_CELL(use->n_writers);
     *cells = SKEW_INTEGER_CELL(use->nested);
   }
   return table;
@@ -146,7 +154,8 @@ note(Finding *finding, SkewCell file, gint64 amount)
 }
 
 static void
-add_sentence(GStrvBuilder *sentences, const char *format, gint64 count, const char *first, const char *second)
+add_sentence(GStrvBuilder *sentences, const char *format, gint64 count, const char *first,
+             const char *second)
 {
   g_autofree char *number = skew_text_dup_count(count);
   g_autofree char *sentence = g_strdup_printf(format, number, first, second);
@@ -166,21 +175,34 @@ skew_io_dup_findings(const SkewTable *files)
   for (guint32 row = 0; row < files->n_rows; row++) {
     skew_table_get_row(files, row, cells);
     n_unknown += cells[0].filled ? 0 : FIGURE("count");
-    if (FIGURE("small_requests") >= MANY_REQUESTS && 2 * FIGURE("small_requests") > FIGURE("reads") + FIGURE("writes"))
+    if (FIGURE("small_requests") >= MANY_REQUESTS &&
+        2 * FIGURE("small_requests") > FIGURE("reads") + FIGURE("writes"))
       note(&small, cells[0], FIGURE("small_requests"));
     if (FIGURE("writers") > 1)
       note(&shared, cells[0], FIGURE("writers"));
   }
 #undef FIGURE
   if (small.n_files)
-    add_sentence(sentences, ngettext("%s request is smaller than %s, most often in “%s”. Larger ones cost less for each byte.",
-                                     "%s requests are smaller than %s, most often in “%s”. Larger ones cost less for each byte.", small.sum),
+    add_sentence(sentences,
+                 ngettext("%s request is smaller than %s, most often in “%s”. Larger ones cost "
+                          "less for each byte.",
+                          "%s requests are smaller than %s, most often in “%s”. Larger ones cost "
+                          "less for each byte.",
+                          small.sum),
                  small.sum, limit, small.worst ? small.worst : _("unknown file"));
   if (shared.n_files)
-    add_sentence(sentences, ngettext("%s file is written by several processes, which may wait for each other’s locks: “%s”.",
-                                     "%s files are written by several processes, which may wait for each other’s locks, such as “%s”.", shared.n_files),
-                 shared.n_files, shared.worst, NULL);
+    add_sentence(
+        sentences,
+        ngettext(
+            "%s file is written by several processes, which may wait for each other’s locks: “%s”.",
+            "%s files are written by several processes, which may wait for each other’s locks, "
+            "such as “%s”.",
+            shared.n_files),
+        shared.n_files, shared.worst, NULL);
   if (n_unknown)
-    add_sentence(sentences, ngettext("%s operation is on a file that the trace does not name.", "%s operations are on files that the trace does not name.", n_unknown), n_unknown, NULL, NULL);
+    add_sentence(sentences,
+                 ngettext("%s operation is on a file that the trace does not name.",
+                          "%s operations are on files that the trace does not name.", n_unknown),
+                 n_unknown, NULL, NULL);
   return g_strv_builder_end(sentences);
 }

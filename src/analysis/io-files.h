@@ -1,5 +1,5 @@
-/* What happened to each file. Its figures are those of the program's own calls, or of nested ones for a
- * file that only a layer read and wrote. Any thread. */
+/* What happened to each file. Its figures are those of the program's own calls, or of nested ones
+ * for a file that only a layer read and wrote. Any thread. */
 #pragma once
 
 #include "analysis/io-totals.h"
@@ -7,7 +7,8 @@
 typedef struct {
   SkewIoTotals totals;
   gboolean nested;
-  gint64 first, last; /* from the start of its first operation on any layer to the end of its last; in ticks of the scope */
+  gint64 first, last; /* from the start of its first operation on any layer to the end of its last;
+                         in ticks of the scope */
   guint64 extent;     /* the end of the farthest transfer whose offset is known */
   guint32 n_processes, n_writers;
 } SkewFileUse;

@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-/* A pattern holds if so many of the steps keep to it, which leaves room for headers and new passes. */
+/* A pattern holds if so many of the steps keep to it, which leaves room for headers and new passes.
+ */
 #define USUAL_PERCENT 75
 
 /* A step leads from a read to its thread's next read, or likewise for writes. */
@@ -13,7 +14,8 @@ typedef struct {
   guint32 location;
   const SkewIo *latest[2], *previous; /* a read and a write, and either */
   gint64 n_steps, n_known, n_sequential;
-  /* Boyer and Moore's vote finds the only stride that may have a majority. A second pass counts it. */
+  /* Boyer and Moore's vote finds the only stride that may have a majority. A second pass counts it.
+   */
   gint64 stride, lead, n_strided;
 } Walk;
 
@@ -31,7 +33,9 @@ find_access(Survey *survey, SkewIoRef ref)
   const SkewIo *io = ref.io;
   guint32 process = survey->scope->trace->locations.at[ref.location].process;
   gboolean nested = !!(io->flags & SKEW_IO_NESTED);
-  guint32 *slot = skew_index_map_insert(&survey->index, (guint64)io->file << 32 | (io->file == SKEW_NONE ? io->handle : 0), (guint64)process << 32 | io->layer << 1 | nested);
+  guint32 *slot = skew_index_map_insert(
+      &survey->index, (guint64)io->file << 32 | (io->file == SKEW_NONE ? io->handle : 0),
+      (guint64)process << 32 | io->layer << 1 | nested);
 
   if (*slot >= survey->walks.len) {
     *slot = survey->walks.len;
@@ -44,7 +48,8 @@ find_access(Survey *survey, SkewIoRef ref)
 static gboolean
 follows(const SkewIo *io, const SkewIo *earlier)
 {
-  return earlier->offset != SKEW_UNKNOWN_OFFSET && earlier->bytes != SKEW_UNKNOWN_BYTES && io->offset == earlier->offset + earlier->bytes;
+  return earlier->offset != SKEW_UNKNOWN_OFFSET && earlier->bytes != SKEW_UNKNOWN_BYTES &&
+         io->offset == earlier->offset + earlier->bytes;
 }
 
 static void
@@ -95,7 +100,8 @@ judge(const Walk *walk)
   /* One jump is neither a stride nor chance. */
   if (walk->n_known < 2)
     return SKEW_PATTERN_UNKNOWN;
-  return walk->n_strided * 100 >= walk->n_known * USUAL_PERCENT ? SKEW_PATTERN_STRIDED : SKEW_PATTERN_RANDOM;
+  return walk->n_strided * 100 >= walk->n_known * USUAL_PERCENT ? SKEW_PATTERN_STRIDED
+                                                                : SKEW_PATTERN_RANDOM;
 }
 
 static int
@@ -108,7 +114,9 @@ compare_accesses(const void *left, const void *right)
     return SKEW_COMPARE(a->process, b->process);
   if (a->nested != b->nested)
     return a->nested - b->nested;
-  return a->layer != b->layer ? a->layer - b->layer : SKEW_COMPARE(a->totals.longest.io->handle, b->totals.longest.io->handle);
+  return a->layer != b->layer
+             ? a->layer - b->layer
+             : SKEW_COMPARE(a->totals.longest.io->handle, b->totals.longest.io->handle);
 }
 
 SkewAccesses *
@@ -152,8 +160,13 @@ skew_pattern_put(SkewPattern pattern, const gint64 *stride, SkewCell *cells)
 }
 
 static const SkewColumn columns[] = {
-    {"file", SKEW_COLUMN_TEXT, N_("File")}, {"process", SKEW_COLUMN_INTEGER, N_("Process")}, {"layer", SKEW_COLUMN_TEXT, N_("Layer")},
-    SKEW_PATTERN_COLUMNS, SKEW_IO_TRANSFER_COLUMNS, SKEW_IO_COST_COLUMNS, {"nested", SKEW_COLUMN_INTEGER, N_("Nested")},
+    {"file", SKEW_COLUMN_TEXT, N_("File")},
+    {"process", SKEW_COLUMN_INTEGER, N_("Process")},
+    {"layer", SKEW_COLUMN_TEXT, N_("Layer")},
+    SKEW_PATTERN_COLUMNS,
+    SKEW_IO_TRANSFER_COLUMNS,
+    SKEW_IO_COST_COLUMNS,
+    {"nested", SKEW_COLUMN_INTEGER, N_("Nested")},
 };
 
 SkewTable *
@@ -164,12 +177,15 @@ skew_io_patterns_table_new(const SkewScope *scope, SkewProgress *progress, GErro
 
   for (guint32 i = 0; accesses && i < accesses->len; i++) {
     const SkewAccess *access = &accesses->at[i];
-    SkewCell *cells = skew_table_add_row(table, skew_io_get_place(scope->trace, access->totals.longest));
+    SkewCell *cells =
+        skew_table_add_row(table, skew_io_get_place(scope->trace, access->totals.longest));
     *cells++ = skew_io_get_file_cell(scope->trace, access->file);
     *cells++ = skew_table_get_process_cell(table, access->process);
     *cells++ = SKEW_TEXT_CELL(scope->trace->layers.at[access->layer]);
-    cells = skew_io_totals_put_transfers(&access->totals, skew_pattern_put(access->pattern, &access->stride, cells));
-    *skew_io_totals_put_cost(&access->totals, scope->trace, cells) = SKEW_INTEGER_CELL(access->nested);
+    cells = skew_io_totals_put_transfers(&access->totals,
+                                         skew_pattern_put(access->pattern, &access->stride, cells));
+    *skew_io_totals_put_cost(&access->totals, scope->trace, cells) =
+        SKEW_INTEGER_CELL(access->nested);
   }
   return table;
 }

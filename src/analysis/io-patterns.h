@@ -28,6 +28,10 @@ void skew_accesses_free(SkewAccesses *accesses);
 
 /* Fills the columns "pattern" and "stride", and returns the cell after them. */
 SkewCell *skew_pattern_put(SkewPattern pattern, const gint64 *stride, SkewCell *cells);
-#define SKEW_PATTERN_COLUMNS {"pattern", SKEW_COLUMN_TERM, N_("Pattern")}, {"stride", SKEW_COLUMN_BYTES, N_("Stride")}
+#define SKEW_PATTERN_COLUMNS                                                                       \
+  {"pattern", SKEW_COLUMN_TERM, N_("Pattern")},                                                    \
+  {                                                                                                \
+    "stride", SKEW_COLUMN_BYTES, N_("Stride")                                                      \
+  }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewAccesses, skew_accesses_free)

@@ -31,7 +31,8 @@ add_share(Tally *tally, SkewIoRef ref, guint64 region, guint64 bytes)
 {
   const SkewScope *scope = tally->scope;
   guint32 *slot = skew_index_map_insert(&tally->index, ref.io->file, region);
-  gint64 ticks = skew_io_get_ticks(ref.io, scope->trace, scope->timings[scope->leading], ref.location);
+  gint64 ticks =
+      skew_io_get_ticks(ref.io, scope->trace, scope->timings[scope->leading], ref.location);
   SkewIo share = *ref.io;
 
   if (*slot >= tally->regions.len) {
@@ -40,7 +41,8 @@ add_share(Tally *tally, SkewIoRef ref, guint64 region, guint64 bytes)
   }
   SkewIoTotals *totals = &tally->regions.at[*slot];
   share.bytes = bytes;
-  share.ticks = bytes && bytes < ref.io->bytes ? (gint64)((__int128)ticks * bytes / ref.io->bytes) : ticks;
+  share.ticks =
+      bytes && bytes < ref.io->bytes ? (gint64)((__int128)ticks * bytes / ref.io->bytes) : ticks;
   skew_io_totals_add(totals, scope, (SkewIoRef){&share, ref.location});
   if (totals->longest.io == &share)
     totals->longest = ref;
@@ -51,14 +53,16 @@ count_transfer(SkewIoRef ref, gpointer data)
 {
   Tally *tally = data;
   const SkewIo *io = ref.io;
-  if (!skew_io_is_transfer(io) || io->file == SKEW_NONE || !skew_file_use_counts(&tally->uses[io->file], io))
+  if (!skew_io_is_transfer(io) || io->file == SKEW_NONE ||
+      !skew_file_use_counts(&tally->uses[io->file], io))
     return;
   if (io->offset == SKEW_UNKNOWN_OFFSET) {
     add_share(tally, ref, MAX_REGIONS, skew_io_get_known_bytes(io));
     return;
   }
 
-  guint64 size = get_region_size(&tally->uses[io->file]), at = io->offset, end = MIN(at + skew_io_get_known_bytes(io), G_MAXINT64);
+  guint64 size = get_region_size(&tally->uses[io->file]), at = io->offset,
+          end = MIN(at + skew_io_get_known_bytes(io), G_MAXINT64);
   do {
     guint64 until = MIN((at / size + 1) * size, end);
     add_share(tally, ref, at / size, until - at);
@@ -67,8 +71,11 @@ count_transfer(SkewIoRef ref, gpointer data)
 }
 
 static const SkewColumn columns[] = {
-    {"file", SKEW_COLUMN_TEXT, N_("File")}, {"from_offset", SKEW_COLUMN_BYTES, N_("From Offset")}, {"to_offset", SKEW_COLUMN_BYTES, N_("To Offset")},
-    SKEW_IO_TRANSFER_COLUMNS, SKEW_IO_COST_COLUMNS,
+    {"file", SKEW_COLUMN_TEXT, N_("File")},
+    {"from_offset", SKEW_COLUMN_BYTES, N_("From Offset")},
+    {"to_offset", SKEW_COLUMN_BYTES, N_("To Offset")},
+    SKEW_IO_TRANSFER_COLUMNS,
+    SKEW_IO_COST_COLUMNS,
 };
 
 static void
@@ -96,7 +103,9 @@ skew_io_regions_table_new(const SkewScope *scope, SkewProgress *progress, GError
 {
   g_autofree SkewFileUse *uses = skew_file_uses_new(scope, progress, error);
   Tally tally = {scope, uses};
-  SkewTable *table = uses && skew_io_visit(scope, count_transfer, &tally, progress, error) ? skew_io_table_new(scope, columns, G_N_ELEMENTS(columns)) : NULL;
+  SkewTable *table = uses && skew_io_visit(scope, count_transfer, &tally, progress, error)
+                         ? skew_io_table_new(scope, columns, G_N_ELEMENTS(columns))
+                         : NULL;
 
   for (guint32 file = 0; table && file < scope->trace->files.len; file++)
     add_rows(table, &tally, file);

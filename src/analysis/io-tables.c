@@ -38,7 +38,10 @@ fill_operation(const SkewTable *table, guint32 row, SkewCell *cells)
   *cells++ = skew_get_bytes_cell(io->offset);
   *cells++ = skew_get_bytes_cell(io->bytes);
   *cells++ = skew_table_get_time_cell(table, (SkewEventRef){ref.location, io->begin});
-  *cells++ = io->flags & SKEW_IO_UNFINISHED ? (SkewCell){0} : SKEW_INTEGER_CELL(skew_trace_to_ns(trace, skew_io_get_ticks(io, trace, table->timing, ref.location)));
+  *cells++ = io->flags & SKEW_IO_UNFINISHED
+                 ? (SkewCell){0}
+                 : SKEW_INTEGER_CELL(skew_trace_to_ns(
+                       trace, skew_io_get_ticks(io, trace, table->timing, ref.location)));
   *cells++ = SKEW_TEXT_CELL(trace->layers.at[io->layer]);
   *cells++ = SKEW_INTEGER_CELL(!!(io->flags & SKEW_IO_NESTED));
   *cells++ = SKEW_INTEGER_CELL(!(io->flags & SKEW_IO_NON_BLOCKING));
@@ -61,7 +64,9 @@ list_operation(SkewIoRef ref, gpointer refs)
 SkewTable *
 skew_io_operations_table_new(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewTable) table = skew_table_new(operation_columns, G_N_ELEMENTS(operation_columns), scope->trace, scope->causality, scope->timings[scope->leading]);
+  g_autoptr(SkewTable) table =
+      skew_table_new(operation_columns, G_N_ELEMENTS(operation_columns), scope->trace,
+                     scope->causality, scope->timings[scope->leading]);
   Refs refs = {0};
   gboolean whole = skew_io_visit(scope, list_operation, &refs, progress, error);
 
@@ -91,27 +96,47 @@ count_operation(SkewIoRef ref, gpointer data)
   const Tally *tally = data;
   const SkewIo *io = ref.io;
   gboolean nested = !!(io->flags & SKEW_IO_NESTED);
-  const guint32 groups[] = {[BY_KIND] = io->kind, [BY_PROCESS] = tally->scope->trace->locations.at[ref.location].process,
-                            [BY_LAYER] = 2 * io->layer + nested, [BY_SIZE] = io->bytes ? 64 - __builtin_clzll(io->bytes) : 0};
+  const guint32 groups[] = {[BY_KIND] = io->kind,
+                            [BY_PROCESS] = tally->scope->trace->locations.at[ref.location].process,
+                            [BY_LAYER] = 2 * io->layer + nested,
+                            [BY_SIZE] = io->bytes ? 64 - __builtin_clzll(io->bytes) : 0};
 
-  if ((nested && tally->grouping != BY_LAYER) || (tally->grouping == BY_SIZE && (!skew_io_is_transfer(io) || io->bytes > G_MAXINT64)))
+  if ((nested && tally->grouping != BY_LAYER) ||
+      (tally->grouping == BY_SIZE && (!skew_io_is_transfer(io) || io->bytes > G_MAXINT64)))
     return;
   skew_io_totals_add(&tally->groups[groups[tally->grouping]], tally->scope, ref);
 }
 
 /* NULL if it is cancelled. */
 static SkewIoTotals *
-dup_totals(const SkewScope *scope, Grouping grouping, guint32 n_groups, SkewProgress *progress, GError **error)
+dup_totals(const SkewScope *scope, Grouping grouping, guint32 n_groups, SkewProgress *progress,
+           GError **error)
 {
   g_autofree SkewIoTotals *groups = g_new0(SkewIoTotals, n_groups + 1);
-  return skew_io_visit(scope, count_operation, &(Tally){scope, grouping, groups}, progress, error) ? g_steal_pointer(&groups) : NULL;
+  return skew_io_visit(scope, count_operation, &(Tally){scope, grouping, groups}, progress, error)
+             ? g_steal_pointer(&groups)
+             : NULL;
 }
 
-#define COUNT_COLUMN {"count", SKEW_COLUMN_INTEGER, N_("Operations")}
+#define COUNT_COLUMN                                                                               \
+  {                                                                                                \
+    "count", SKEW_COLUMN_INTEGER, N_("Operations")                                                 \
+  }
 
-static const SkewColumn kind_columns[] = {{"operation", SKEW_COLUMN_TERM, N_("Operation")}, COUNT_COLUMN, {"bytes", SKEW_COLUMN_BYTES, N_("Bytes")}, SKEW_IO_COST_COLUMNS};
-static const SkewColumn process_columns[] = {{"process", SKEW_COLUMN_INTEGER, N_("Process")}, {"host", SKEW_COLUMN_TEXT, N_("Host")}, COUNT_COLUMN, SKEW_IO_TRANSFER_COLUMNS, SKEW_IO_COST_COLUMNS};
-static const SkewColumn layer_columns[] = {{"layer", SKEW_COLUMN_TEXT, N_("Layer")}, {"called_by", SKEW_COLUMN_TERM, N_("Called By")}, COUNT_COLUMN, SKEW_IO_TRANSFER_COLUMNS, SKEW_IO_COST_COLUMNS};
+static const SkewColumn kind_columns[] = {{"operation", SKEW_COLUMN_TERM, N_("Operation")},
+                                          COUNT_COLUMN,
+                                          {"bytes", SKEW_COLUMN_BYTES, N_("Bytes")},
+                                          SKEW_IO_COST_COLUMNS};
+static const SkewColumn process_columns[] = {{"process", SKEW_COLUMN_INTEGER, N_("Process")},
+                                             {"host", SKEW_COLUMN_TEXT, N_("Host")},
+                                             COUNT_COLUMN,
+                                             SKEW_IO_TRANSFER_COLUMNS,
+                                             SKEW_IO_COST_COLUMNS};
+static const SkewColumn layer_columns[] = {{"layer", SKEW_COLUMN_TEXT, N_("Layer")},
+                                           {"called_by", SKEW_COLUMN_TERM, N_("Called By")},
+                                           COUNT_COLUMN,
+                                           SKEW_IO_TRANSFER_COLUMNS,
+                                           SKEW_IO_COST_COLUMNS};
 
 static void
 add_group(SkewTable *table, Grouping grouping, guint32 group, const SkewIoTotals *totals)
@@ -139,7 +164,8 @@ add_group(SkewTable *table, Grouping grouping, guint32 group, const SkewIoTotals
 
 /* Takes `table`. */
 static SkewTable *
-fill_totals(SkewTable *table, const SkewScope *scope, Grouping grouping, guint32 n_groups, SkewProgress *progress, GError **error)
+fill_totals(SkewTable *table, const SkewScope *scope, Grouping grouping, guint32 n_groups,
+            SkewProgress *progress, GError **error)
 {
   g_autoptr(SkewTable) own = table;
   g_autofree SkewIoTotals *groups = dup_totals(scope, grouping, n_groups, progress, error);
@@ -153,22 +179,28 @@ fill_totals(SkewTable *table, const SkewScope *scope, Grouping grouping, guint32
 SkewTable *
 skew_io_kinds_table_new(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
-  return fill_totals(skew_io_table_new(scope, kind_columns, G_N_ELEMENTS(kind_columns)), scope, BY_KIND, SKEW_N_IO_KINDS, progress, error);
+  return fill_totals(skew_io_table_new(scope, kind_columns, G_N_ELEMENTS(kind_columns)), scope,
+                     BY_KIND, SKEW_N_IO_KINDS, progress, error);
 }
 
 SkewTable *
 skew_io_processes_table_new(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
-  return fill_totals(skew_io_table_new(scope, process_columns, G_N_ELEMENTS(process_columns)), scope, BY_PROCESS, scope->trace->processes.len, progress, error);
+  return fill_totals(skew_io_table_new(scope, process_columns, G_N_ELEMENTS(process_columns)),
+                     scope, BY_PROCESS, scope->trace->processes.len, progress, error);
 }
 
 SkewTable *
 skew_io_layers_table_new(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
-  return fill_totals(skew_io_table_new(scope, layer_columns, G_N_ELEMENTS(layer_columns)), scope, BY_LAYER, 2 * scope->trace->layers.len, progress, error);
+  return fill_totals(skew_io_table_new(scope, layer_columns, G_N_ELEMENTS(layer_columns)), scope,
+                     BY_LAYER, 2 * scope->trace->layers.len, progress, error);
 }
 
-static const SkewColumn size_columns[] = {{"from_bytes", SKEW_COLUMN_BYTES, N_("At Least")}, {"to_bytes", SKEW_COLUMN_BYTES, N_("Less Than")}, SKEW_IO_TRANSFER_COLUMNS, SKEW_IO_COST_COLUMNS};
+static const SkewColumn size_columns[] = {{"from_bytes", SKEW_COLUMN_BYTES, N_("At Least")},
+                                          {"to_bytes", SKEW_COLUMN_BYTES, N_("Less Than")},
+                                          SKEW_IO_TRANSFER_COLUMNS,
+                                          SKEW_IO_COST_COLUMNS};
 
 SkewTable *
 skew_io_sizes_table_new(const SkewScope *scope, SkewProgress *progress, GError **error)
@@ -196,16 +228,19 @@ char *
 skew_io_dup_text(const SkewTrace *trace, const SkewIo *io)
 {
   GString *text = g_string_new(NULL);
-  g_autofree char *size = skew_text_dup_size(skew_io_get_known_bytes(io)), *offset = skew_text_dup_count(io->offset);
+  g_autofree char *size = skew_text_dup_size(skew_io_get_known_bytes(io)),
+                  *offset = skew_text_dup_count(io->offset);
 
   g_string_printf(text, "%s %s", trace->layers.at[io->layer], _(skew_io_kind_get_name(io->kind)));
   if (skew_io_is_transfer(io) && io->bytes != SKEW_UNKNOWN_BYTES)
     g_string_append_printf(text, ", %s", size);
   if (skew_io_is_transfer(io) || io->kind == SKEW_IO_SEEK) {
     g_string_append(text, ", ");
-    g_string_append_printf(text, io->offset == SKEW_UNKNOWN_OFFSET ? _("offset unknown") : _("at offset %s"), offset);
+    g_string_append_printf(
+        text, io->offset == SKEW_UNKNOWN_OFFSET ? _("offset unknown") : _("at offset %s"), offset);
   }
-  g_string_append_printf(text, ", %s", io->file == SKEW_NONE ? _("unknown file") : trace->files.at[io->file].name);
+  g_string_append_printf(
+      text, ", %s", io->file == SKEW_NONE ? _("unknown file") : trace->files.at[io->file].name);
   return g_string_free(text, FALSE);
 }
 
@@ -222,8 +257,10 @@ skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, const SkewSl
     else
       high = middle;
   }
-  SkewPlace place = skew_io_get_place(trace, (SkewIoRef){low < owner->io.len ? &owner->io.at[low] : NULL, location});
+  SkewPlace place = skew_io_get_place(
+      trace, (SkewIoRef){low < owner->io.len ? &owner->io.at[low] : NULL, location});
   /* A region of the program's own may hold many. */
-  gboolean is_call = place.kind && &owner->levels.at[place.depth].at[place.item] == slice && owner->io.at[low].begin <= place.from.event + 2;
+  gboolean is_call = place.kind && &owner->levels.at[place.depth].at[place.item] == slice &&
+                     owner->io.at[low].begin <= place.from.event + 2;
   return is_call ? skew_io_dup_text(trace, &owner->io.at[low]) : NULL;
 }

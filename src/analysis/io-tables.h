@@ -18,8 +18,8 @@ enum {
   SKEW_IO_SIZES_N_COLUMNS
 };
 
-/* Translated sentences on what stands out in a table of files: many small requests, files that several
- * processes write, and files without a name. */
+/* Translated sentences on what stands out in a table of files: many small requests, files that
+ * several processes write, and files without a name. */
 GStrv skew_io_dup_findings(const SkewTable *files);
 
 /* "POSIX write, 4 KiB, at offset 8,192, a.dat", translated. */

@@ -5,7 +5,8 @@
 #define OPERATIONS_PER_REPORT 65536
 
 gboolean
-skew_io_visit(const SkewScope *scope, SkewIoFunc *func, gpointer data, SkewProgress *progress, GError **error)
+skew_io_visit(const SkewScope *scope, SkewIoFunc *func, gpointer data, SkewProgress *progress,
+              GError **error)
 {
   const SkewTrace *trace = scope->trace;
 
@@ -68,7 +69,8 @@ skew_io_totals_add(SkewIoTotals *totals, const SkewScope *scope, SkewIoRef ref)
   if (!skew_io_is_transfer(io))
     return;
   totals->n_small += io->bytes < SKEW_SMALL_REQUEST;
-  add(io->kind == SKEW_IO_READ ? &totals->bytes_read : &totals->bytes_written, skew_io_get_known_bytes(io));
+  add(io->kind == SKEW_IO_READ ? &totals->bytes_read : &totals->bytes_written,
+      skew_io_get_known_bytes(io));
   add(&totals->transfer_ticks, ticks);
 }
 
@@ -87,7 +89,8 @@ skew_io_totals_put_cost(const SkewIoTotals *totals, const SkewTrace *trace, Skew
 {
   *cells++ = SKEW_INTEGER_CELL(skew_trace_to_ns(trace, totals->ticks));
   if (totals->transfer_ticks) {
-    double rate = ((double)totals->bytes_read + (double)totals->bytes_written) * (double)trace->ticks_per_second / (double)totals->transfer_ticks;
+    double rate = ((double)totals->bytes_read + (double)totals->bytes_written) *
+                  (double)trace->ticks_per_second / (double)totals->transfer_ticks;
     *cells = SKEW_INTEGER_CELL((gint64)MIN(rate + 0.5, 0x1p62));
   }
   return cells + 1;
@@ -96,7 +99,8 @@ skew_io_totals_put_cost(const SkewIoTotals *totals, const SkewTrace *trace, Skew
 SkewTable *
 skew_io_table_new(const SkewScope *scope, const SkewColumn *columns, guint n_columns)
 {
-  return skew_table_keep_cells(skew_table_new(columns, n_columns, scope->trace, scope->causality, scope->timings[scope->leading]));
+  return skew_table_keep_cells(skew_table_new(columns, n_columns, scope->trace, scope->causality,
+                                              scope->timings[scope->leading]));
 }
 
 SkewCell

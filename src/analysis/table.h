@@ -12,7 +12,7 @@ typedef enum {
   SKEW_COLUMN_TERM,    /* a text of ours, which only the window translates */
   SKEW_COLUMN_MOMENT,  /* nanoseconds from the start, which people want to the last digit */
   SKEW_COLUMN_PRECISE, /* a real of any size, which keeps all its digits */
-  SKEW_COLUMN_BYTES, /* an integer, which the window scales */
+  SKEW_COLUMN_BYTES,   /* an integer, which the window scales */
   SKEW_COLUMN_BYTES_PER_SECOND, /* likewise */
 } SkewColumnType;
 

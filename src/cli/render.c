@@ -187,11 +187,14 @@ static SkewPicture *
 new_io_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
 {
   if (!skew_trace_has_io(sides->scope.trace)) {
-    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” has no records of file I/O."), sides->scope.trace->path);
+    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” has no records of file I/O."),
+              sides->scope.trace->path);
     return NULL;
   }
   g_autoptr(SkewScene) scene = new_scene(sides, SKEW_AFTER, error);
-  g_autoptr(SkewIoSheet) sheet = scene ? skew_io_sheet_new(scene, &sides->scope, SKEW_NONE, skew_terminal_get_progress(), error) : NULL;
+  g_autoptr(SkewIoSheet) sheet = scene ? skew_io_sheet_new(scene, &sides->scope, SKEW_NONE,
+                                                           skew_terminal_get_progress(), error)
+                                       : NULL;
   return sheet ? skew_picture_new_io(sheet, NULL, fit_height(sides, style, 0)) : NULL;
 }
 

@@ -19,7 +19,9 @@ void
 skew_writing_leave_out_io(const SkewWriting *writing)
 {
   for (guint32 i = 0; i < writing->trace->locations.len; i++)
-    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, writing->trace->locations.at[i].io.len, _("the files, offsets and sizes of I/O operations"));
+    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN,
+                     writing->trace->locations.at[i].io.len,
+                     _("the files, offsets and sizes of I/O operations"));
 }
 
 gboolean

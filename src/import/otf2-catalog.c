@@ -168,16 +168,20 @@ on_inter_comm(void *data, OTF2_CommRef id, OTF2_StringRef name, OTF2_GroupRef fi
 }
 
 static OTF2_CallbackCode
-on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name, OTF2_StringRef description, OTF2_Type type)
+on_attribute(void *data, OTF2_AttributeRef id, OTF2_StringRef name, OTF2_StringRef description,
+             OTF2_Type type)
 {
   return add(data, "Attribute", (SkewOtf2Definition){SKEW_OTF2_ATTRIBUTE, id, name});
 }
 
 static OTF2_CallbackCode
-on_io_paradigm(void *data, OTF2_IoParadigmRef id, OTF2_StringRef identification, OTF2_StringRef name, OTF2_IoParadigmClass class,
-               OTF2_IoParadigmFlag flags, uint8_t n_properties, const OTF2_IoParadigmProperty *properties, const OTF2_Type *types, const OTF2_AttributeValue *values)
+on_io_paradigm(void *data, OTF2_IoParadigmRef id, OTF2_StringRef identification,
+               OTF2_StringRef name, OTF2_IoParadigmClass class, OTF2_IoParadigmFlag flags,
+               uint8_t n_properties, const OTF2_IoParadigmProperty *properties,
+               const OTF2_Type *types, const OTF2_AttributeValue *values)
 {
-  return add(data, "IoParadigm", (SkewOtf2Definition){SKEW_OTF2_IO_PARADIGM, id, identification, .other = name});
+  return add(data, "IoParadigm",
+             (SkewOtf2Definition){SKEW_OTF2_IO_PARADIGM, id, identification, .other = name});
 }
 
 static OTF2_CallbackCode
@@ -187,15 +191,20 @@ on_io_file(void *data, OTF2_IoFileRef id, OTF2_StringRef name, OTF2_SystemTreeNo
 }
 
 static OTF2_CallbackCode
-on_io_handle(void *data, OTF2_IoHandleRef id, OTF2_StringRef name, OTF2_IoFileRef file, OTF2_IoParadigmRef paradigm, OTF2_IoHandleFlag flags, OTF2_CommRef comm, OTF2_IoHandleRef parent)
+on_io_handle(void *data, OTF2_IoHandleRef id, OTF2_StringRef name, OTF2_IoFileRef file,
+             OTF2_IoParadigmRef paradigm, OTF2_IoHandleFlag flags, OTF2_CommRef comm,
+             OTF2_IoHandleRef parent)
 {
-  return add(data, "IoHandle", (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE, id, name, parent, file, .paradigm = paradigm, .flags = flags});
+  return add(data, "IoHandle",
+             (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE, id, name, parent, file, .paradigm = paradigm,
+                                  .flags = flags});
 }
 
 static OTF2_CallbackCode
 on_io_handle_state(void *data, OTF2_IoHandleRef id, OTF2_IoAccessMode mode, OTF2_IoStatusFlag flags)
 {
-  return add(data, "IoPreCreatedHandleState", (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE_STATE, id, .flags = flags});
+  return add(data, "IoPreCreatedHandleState",
+             (SkewOtf2Definition){SKEW_OTF2_IO_HANDLE_STATE, id, .flags = flags});
 }
 
 gboolean

@@ -3,12 +3,14 @@
 
 /* The record is valid until the next one. */
 static SkewIoRecord *
-add_record(SkewOtf2Reading *reading, OTF2_TimeStamp time, SkewIoStep step, SkewIoKind kind, OTF2_IoHandleRef id)
+add_record(SkewOtf2Reading *reading, OTF2_TimeStamp time, SkewIoStep step, SkewIoKind kind,
+           OTF2_IoHandleRef id)
 {
   const SkewOtf2Io *io = &reading->layout->io;
   const SkewLocation *location = reading->recorder.location;
   SkewOtf2Handle handle = skew_otf2_io_view_handle(io, id, location->process);
-  SkewIoRecord record = skew_io_record(skew_recorder_add_event(&reading->recorder, (gint64)time, SKEW_EVENT_IO), step, kind, id);
+  SkewIoRecord record = skew_io_record(
+      skew_recorder_add_event(&reading->recorder, (gint64)time, SKEW_EVENT_IO), step, kind, id);
 
   record.file = handle.file;
   record.other = handle.parent;
@@ -35,16 +37,21 @@ get_offset(const SkewOtf2Reading *reading, const OTF2_AttributeList *attributes)
   OTF2_AttributeValue value;
   OTF2_Type type;
 
-  if (id == OTF2_UNDEFINED_ATTRIBUTE || !attributes || !OTF2_AttributeList_TestAttributeByID(attributes, id) ||
+  if (id == OTF2_UNDEFINED_ATTRIBUTE || !attributes ||
+      !OTF2_AttributeList_TestAttributeByID(attributes, id) ||
       OTF2_AttributeList_GetAttributeByID(attributes, id, &type, &value) != OTF2_SUCCESS)
     return SKEW_UNKNOWN_OFFSET;
-  return type == OTF2_TYPE_UINT64 || type == OTF2_TYPE_INT64 ? value.uint64 : type == OTF2_TYPE_UINT32 ? value.uint32 : SKEW_UNKNOWN_OFFSET;
+  return type == OTF2_TYPE_UINT64 || type == OTF2_TYPE_INT64 ? value.uint64
+         : type == OTF2_TYPE_UINT32                          ? value.uint32
+                                                             : SKEW_UNKNOWN_OFFSET;
 }
 
 static OTF2_CallbackCode
-on_create(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, OTF2_IoAccessMode mode, OTF2_IoCreationFlag creation, OTF2_IoStatusFlag status)
+on_create(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, OTF2_IoAccessMode mode,
+          OTF2_IoCreationFlag creation, OTF2_IoStatusFlag status)
 {
-  add_record(data, time, SKEW_IO_STEP_WHOLE, SKEW_IO_OPEN, id)->appends = !!(status & OTF2_IO_STATUS_FLAG_APPEND);
+  add_record(data, time, SKEW_IO_STEP_WHOLE, SKEW_IO_OPEN, id)->appends =
+      !!(status & OTF2_IO_STATUS_FLAG_APPEND);
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -56,14 +63,16 @@ on_destroy(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id)
 }
 
 static OTF2_CallbackCode
-on_duplicate(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef old, OTF2_IoHandleRef id, OTF2_IoStatusFlag status)
+on_duplicate(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef old, OTF2_IoHandleRef id,
+             OTF2_IoStatusFlag status)
 {
   add_record(data, time, SKEW_IO_STEP_DUPLICATE, SKEW_IO_OPEN, id)->other = old;
   return OTF2_CALLBACK_SUCCESS;
 }
 
 static OTF2_CallbackCode
-on_seek(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, int64_t request, OTF2_IoSeekOption whence, uint64_t result)
+on_seek(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, int64_t request, OTF2_IoSeekOption whence,
+        uint64_t result)
 {
   add_record(data, time, SKEW_IO_STEP_WHOLE, SKEW_IO_SEEK, id)->offset = result;
   return OTF2_CALLBACK_SUCCESS;
@@ -72,7 +81,8 @@ on_seek(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, int64_t request, OTF2_IoSeekO
 static OTF2_CallbackCode
 on_status(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, OTF2_IoStatusFlag status)
 {
-  add_record(data, time, SKEW_IO_STEP_SET_APPEND, SKEW_IO_OPEN, id)->appends = !!(status & OTF2_IO_STATUS_FLAG_APPEND);
+  add_record(data, time, SKEW_IO_STEP_SET_APPEND, SKEW_IO_OPEN, id)->appends =
+      !!(status & OTF2_IO_STATUS_FLAG_APPEND);
   return OTF2_CALLBACK_SUCCESS;
 }
 
@@ -80,7 +90,8 @@ static OTF2_CallbackCode
 on_delete(SKEW_OTF2_EVENT_HEAD, OTF2_IoParadigmRef paradigm, OTF2_IoFileRef file)
 {
   const SkewOtf2Io *io = &((SkewOtf2Reading *)data)->layout->io;
-  SkewIoRecord *record = add_record(data, time, SKEW_IO_STEP_WHOLE, SKEW_IO_DELETE, OTF2_UNDEFINED_IO_HANDLE);
+  SkewIoRecord *record =
+      add_record(data, time, SKEW_IO_STEP_WHOLE, SKEW_IO_DELETE, OTF2_UNDEFINED_IO_HANDLE);
 
   record->file = skew_otf2_io_find_file(io, file);
   record->layer = skew_otf2_io_find_layer(io, paradigm);
@@ -88,12 +99,16 @@ on_delete(SKEW_OTF2_EVENT_HEAD, OTF2_IoParadigmRef paradigm, OTF2_IoFileRef file
 }
 
 static OTF2_CallbackCode
-on_begin(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, OTF2_IoOperationMode mode, OTF2_IoOperationFlag flags, uint64_t bytes, uint64_t matching)
+on_begin(SKEW_OTF2_EVENT_HEAD, OTF2_IoHandleRef id, OTF2_IoOperationMode mode,
+         OTF2_IoOperationFlag flags, uint64_t bytes, uint64_t matching)
 {
-  SkewIoKind kind = mode == OTF2_IO_OPERATION_MODE_READ ? SKEW_IO_READ : mode == OTF2_IO_OPERATION_MODE_WRITE ? SKEW_IO_WRITE : SKEW_IO_FLUSH;
+  SkewIoKind kind = mode == OTF2_IO_OPERATION_MODE_READ    ? SKEW_IO_READ
+                    : mode == OTF2_IO_OPERATION_MODE_WRITE ? SKEW_IO_WRITE
+                                                           : SKEW_IO_FLUSH;
   SkewIoRecord *record = add_record(data, time, SKEW_IO_STEP_BEGIN, kind, id);
 
-  record->flags = (flags & OTF2_IO_OPERATION_FLAG_NON_BLOCKING ? SKEW_IO_NON_BLOCKING : 0) | (flags & OTF2_IO_OPERATION_FLAG_COLLECTIVE ? SKEW_IO_COLLECTIVE : 0);
+  record->flags = (flags & OTF2_IO_OPERATION_FLAG_NON_BLOCKING ? SKEW_IO_NON_BLOCKING : 0) |
+                  (flags & OTF2_IO_OPERATION_FLAG_COLLECTIVE ? SKEW_IO_COLLECTIVE : 0);
   record->id = matching;
   record->bytes = bytes;
   record->offset = kind == SKEW_IO_FLUSH ? SKEW_UNKNOWN_OFFSET : get_offset(data, attributes);
@@ -159,7 +174,9 @@ skew_otf2_reading_log_views(SkewOtf2Reading *reading)
   for (guint32 depth = 0; n && io->has_views && depth < location->levels.len; depth++)
     for (guint32 i = 0; i < location->levels.at[depth].len; i++)
       if (io->calls[location->levels.at[depth].at[i].region] & SKEW_CALL_SETS_VIEW)
-        skew_vector_push(reading->io_log, skew_io_record(location->levels.at[depth].at[i].end, SKEW_IO_STEP_SET_VIEW, SKEW_IO_SEEK, SKEW_NONE));
+        skew_vector_push(reading->io_log,
+                         skew_io_record(location->levels.at[depth].at[i].end, SKEW_IO_STEP_SET_VIEW,
+                                        SKEW_IO_SEEK, SKEW_NONE));
   if (reading->io_log->len > n)
     skew_vector_sort(reading->io_log, compare_events);
 }

@@ -26,9 +26,11 @@ classify_call(const char *region)
     const char *part;
     guint16 meaning;
   } parts[] = {
-      {"open", 1 << SKEW_IO_OPEN}, {"creat", 1 << SKEW_IO_OPEN}, {"dup", 1 << SKEW_IO_OPEN}, {"close", 1 << SKEW_IO_CLOSE},
-      {"seek", 1 << SKEW_IO_SEEK}, {"rewind", 1 << SKEW_IO_SEEK}, {"setpos", 1 << SKEW_IO_SEEK},
-      {"unlink", 1 << SKEW_IO_DELETE}, {"remove", 1 << SKEW_IO_DELETE}, {"delete", 1 << SKEW_IO_DELETE},
+      {"open", 1 << SKEW_IO_OPEN},     {"creat", 1 << SKEW_IO_OPEN},
+      {"dup", 1 << SKEW_IO_OPEN},      {"close", 1 << SKEW_IO_CLOSE},
+      {"seek", 1 << SKEW_IO_SEEK},     {"rewind", 1 << SKEW_IO_SEEK},
+      {"setpos", 1 << SKEW_IO_SEEK},   {"unlink", 1 << SKEW_IO_DELETE},
+      {"remove", 1 << SKEW_IO_DELETE}, {"delete", 1 << SKEW_IO_DELETE},
   };
   static const char *const asides[] = {"pread", "pwrite", "aio_", "lio_listio"};
   g_autofree char *name = g_ascii_strdown(region, -1);
@@ -47,25 +49,34 @@ classify_call(const char *region)
 static guint32
 define_layer(const SkewOtf2Io *io, SkewBuilder *builder, const SkewOtf2Definition *paradigm)
 {
-  const char *name = get_text(io, paradigm->name) ? get_text(io, paradigm->name) : get_text(io, paradigm->other);
+  const char *name =
+      get_text(io, paradigm->name) ? get_text(io, paradigm->name) : get_text(io, paradigm->other);
 
   if (!name)
     return SKEW_NONE;
-  return skew_builder_add_layer(builder, g_ascii_strncasecmp(name, "posix", strlen("posix")) == 0 ? "POSIX" : g_str_equal(name, "ISOC") ? "ISO C" : name);
+  return skew_builder_add_layer(builder, g_ascii_strncasecmp(name, "posix", strlen("posix")) == 0
+                                             ? "POSIX"
+                                         : g_str_equal(name, "ISOC") ? "ISO C"
+                                                                     : name);
 }
 
 static guint32
 define_file(const SkewOtf2Io *io, SkewBuilder *builder, const SkewOtf2Definition *file)
 {
-  const SkewOtf2Definition *scope = skew_otf2_catalog_find(io->catalog, SKEW_OTF2_NODE, file->parent);
-  return get_text(io, file->name) ? skew_builder_add_file(builder, get_text(io, file->name), scope ? get_text(io, scope->name) : NULL, FALSE) : SKEW_NONE;
+  const SkewOtf2Definition *scope =
+      skew_otf2_catalog_find(io->catalog, SKEW_OTF2_NODE, file->parent);
+  return get_text(io, file->name)
+             ? skew_builder_add_file(builder, get_text(io, file->name),
+                                     scope ? get_text(io, scope->name) : NULL, FALSE)
+             : SKEW_NONE;
 }
 
 /* EZTrace refers to files that it never defines, and puts their names on the handles. */
 static gboolean
 names_its_file(const SkewOtf2Io *io, const SkewOtf2Definition *handle)
 {
-  return handle->other != OTF2_UNDEFINED_IO_FILE && !skew_otf2_catalog_find(io->catalog, SKEW_OTF2_IO_FILE, handle->other);
+  return handle->other != OTF2_UNDEFINED_IO_FILE &&
+         !skew_otf2_catalog_find(io->catalog, SKEW_OTF2_IO_FILE, handle->other);
 }
 
 static guint32
@@ -87,12 +98,16 @@ skew_otf2_io_init(SkewOtf2Io *io, const SkewOtf2Catalog *catalog, SkewBuilder *b
   const SkewTrace *trace = builder->trace;
   guint32 n = catalog->definitions.len;
 
-  *io = (SkewOtf2Io){catalog, g_new(guint32, n), g_new(guint16, trace->regions.len), .mpi_layer = G_MAXUINT16, .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE};
+  *io = (SkewOtf2Io){catalog, g_new(guint32, n), g_new(guint16, trace->regions.len),
+                     .mpi_layer = G_MAXUINT16, .offset_attribute = OTF2_UNDEFINED_ATTRIBUTE};
   for (guint32 i = 0; i < n; i++) {
     const SkewOtf2Definition *definition = &catalog->definitions.at[i];
-    io->indices[i] = definition->kind == SKEW_OTF2_IO_PARADIGM ? define_layer(io, builder, definition)
-                     : definition->kind == SKEW_OTF2_IO_FILE   ? define_file(io, builder, definition) : SKEW_NONE;
-    if (definition->kind == SKEW_OTF2_ATTRIBUTE && g_strcmp0(get_text(io, definition->name), "Offset") == 0)
+    io->indices[i] = definition->kind == SKEW_OTF2_IO_PARADIGM
+                         ? define_layer(io, builder, definition)
+                     : definition->kind == SKEW_OTF2_IO_FILE ? define_file(io, builder, definition)
+                                                             : SKEW_NONE;
+    if (definition->kind == SKEW_OTF2_ATTRIBUTE &&
+        g_strcmp0(get_text(io, definition->name), "Offset") == 0)
       io->offset_attribute = definition->id;
   }
   for (guint32 i = 0; i < n; i++)
@@ -132,11 +147,14 @@ SkewOtf2Handle
 skew_otf2_io_view_handle(const SkewOtf2Io *io, OTF2_IoHandleRef id, guint32 process)
 {
   const SkewOtf2Definition *handle = skew_otf2_catalog_find(io->catalog, SKEW_OTF2_IO_HANDLE, id);
-  const SkewOtf2Definition *state = skew_otf2_catalog_find(io->catalog, SKEW_OTF2_IO_HANDLE_STATE, id);
+  const SkewOtf2Definition *state =
+      skew_otf2_catalog_find(io->catalog, SKEW_OTF2_IO_HANDLE_STATE, id);
 
-  /* Only EZTrace's first process defines its handles. The others use the same ids for other files. */
+  /* Only EZTrace's first process defines its handles. The others use the same ids for other files.
+   */
   if (!handle || (process > 0 && names_its_file(io, handle)))
     return (SkewOtf2Handle){SKEW_NONE, SKEW_NONE, io->default_layer};
-  return (SkewOtf2Handle){find_index(io, SKEW_OTF2_IO_HANDLE, id), handle->parent, skew_otf2_io_find_layer(io, handle->paradigm),
+  return (SkewOtf2Handle){find_index(io, SKEW_OTF2_IO_HANDLE, id), handle->parent,
+                          skew_otf2_io_find_layer(io, handle->paradigm),
                           state && state->flags & OTF2_IO_STATUS_FLAG_APPEND};
 }

@@ -1,5 +1,5 @@
-/* Defines a trace's files and layers of I/O from an archive's catalog, and tells what a handle and the
- * name of a call mean. Read-only once made. */
+/* Defines a trace's files and layers of I/O from an archive's catalog, and tells what a handle and
+ * the name of a call mean. Read-only once made. */
 #pragma once
 
 #include "import/otf2-catalog.h"

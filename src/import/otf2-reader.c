@@ -19,7 +19,7 @@ typedef struct {
   SkewProgress *progress;
   OTF2_EvtReaderCallbacks *callbacks;
   SkewRequestLog *request_logs; /* [location] */
-  SkewIoLog *io_logs; /* [location] */
+  SkewIoLog *io_logs;           /* [location] */
   int *n_read;                  /* [process], its locations that are done; atomic */
   gboolean maps_ids;    /* some location has definitions of its own, so all should; atomic */
   gboolean has_offsets; /* atomic */

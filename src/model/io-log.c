@@ -171,8 +171,8 @@ move_past(Joiner *joiner, const SkewIoRecord *record, const SkewIo *io, guint64 
   if (record->is_aside || !skew_io_is_transfer(io))
     return;
   owner->position =
- owner->n_moving || owner->is_raced ? SKEW_UNKNOWN_OFFSET : advance(io->offset, bytes);
- owner->is_raced = owner->n_moving > 0;
+      owner->n_moving || owner->is_raced ? SKEW_UNKNOWN_OFFSET : advance(io->offset, bytes);
+  owner->is_raced = owner->n_moving > 0;
   owner->placed_at = SKEW_NONE;
 }
 

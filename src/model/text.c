@@ -92,17 +92,20 @@ dup_scaled(double value, double step, const char *const *units)
 {
   for (; ABS(value) >= step && units[1]; units++)
     value /= step;
-  return g_strdup_printf(ABS(value) >= 999.5 ? "%s%.0f %s" : "%s%.3g %s", value < 0 ? "−" : "", ABS(value), *units);
+  return g_strdup_printf(ABS(value) >= 999.5 ? "%s%.0f %s" : "%s%.3g %s", value < 0 ? "−" : "",
+                         ABS(value), *units);
 }
 
 char *
 skew_text_dup_size(gint64 bytes)
 {
-  return dup_scaled((double)bytes, 1024, (const char *[]){"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL});
+  return dup_scaled((double)bytes, 1024,
+                    (const char *[]){"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB", NULL});
 }
 
 char *
 skew_text_dup_rate(double bytes_per_second)
 {
-  return dup_scaled(bytes_per_second, 1000, (const char *[]){"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s", "EB/s", NULL});
+  return dup_scaled(bytes_per_second, 1000,
+                    (const char *[]){"B/s", "kB/s", "MB/s", "GB/s", "TB/s", "PB/s", "EB/s", NULL});
 }

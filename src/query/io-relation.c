@@ -22,17 +22,21 @@ enum {
 static const SkewRelationColumn columns[] = {
     SKEW_LOCATION_COLUMNS,
     /* Translators: the words in quotes are values, and stay as they are. */
-    [OPERATION] = {"operation", SKEW_COLUMN_TEXT, N_("'open', 'close', 'seek', 'read', 'write', 'flush' or 'delete'")},
+    [OPERATION] = {"operation", SKEW_COLUMN_TEXT,
+                   N_("'open', 'close', 'seek', 'read', 'write', 'flush' or 'delete'")},
     [FILE_NAME] = {"file", SKEW_COLUMN_TEXT, N_("The file’s name, or NULL if it is unknown")},
-    [OFFSET] = {"offset", SKEW_COLUMN_INTEGER, N_("Where a transfer starts or a seek ends, or NULL if that is unknown")},
+    [OFFSET] = {"offset", SKEW_COLUMN_INTEGER,
+                N_("Where a transfer starts or a seek ends, or NULL if that is unknown")},
     [BYTES] = {"bytes", SKEW_COLUMN_INTEGER, N_("How many bytes it moved")},
     [START] = {"start_ns", SKEW_COLUMN_MOMENT, N_("When it starts"), {SKEW_COURSE_TIME}},
     [END] = {"end_ns", SKEW_COLUMN_MOMENT, N_("When it ends")},
     [DURATION] = {"duration_ns", SKEW_COLUMN_NANOSECONDS, N_("How long it lasts")},
     [LAYER] = {"layer", SKEW_COLUMN_TEXT, N_("Such as 'POSIX' or 'MPI-IO'")},
-    [NESTED] = {"nested", SKEW_COLUMN_INTEGER, N_("1 if another layer called it, and so counts its bytes too")},
+    [NESTED] = {"nested", SKEW_COLUMN_INTEGER,
+                N_("1 if another layer called it, and so counts its bytes too")},
     [BLOCKING] = {"blocking", SKEW_COLUMN_INTEGER, N_("0 if the program went on meanwhile")},
-    [COLLECTIVE] = {"collective", SKEW_COLUMN_INTEGER, N_("1 if several processes did it together")},
+    [COLLECTIVE] = {"collective", SKEW_COLUMN_INTEGER,
+                    N_("1 if several processes did it together")},
 };
 
 static void
@@ -45,11 +49,14 @@ static SkewCell
 get_time(const SkewQuerySource *source, guint32 location, const SkewIo *io, guint column)
 {
   gint64 start = skew_query_source_get_ns(source, location, io->begin);
-  gint64 length = skew_trace_to_ns(source->trace, skew_io_get_ticks(io, source->trace, source->timing, location));
+  gint64 length = skew_trace_to_ns(source->trace,
+                                   skew_io_get_ticks(io, source->trace, source->timing, location));
 
   if (column != START && io->flags & SKEW_IO_UNFINISHED)
     return (SkewCell){0};
-  return SKEW_INTEGER_CELL(column == START ? start : column == DURATION ? length : start + MIN(length, G_MAXINT64 - start));
+  return SKEW_INTEGER_CELL(column == START      ? start
+                           : column == DURATION ? length
+                                                : start + MIN(length, G_MAXINT64 - start));
 }
 
 static SkewCell
@@ -79,4 +86,5 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
   }
 }
 
-const SkewRelation skew_io_relation = {"io", N_("Each operation on a file"), columns, G_N_ELEMENTS(columns), add_runs, get};
+const SkewRelation skew_io_relation = {
+    "io", N_("Each operation on a file"), columns, G_N_ELEMENTS(columns), add_runs, get};

@@ -3,7 +3,8 @@
 static const SkewRelation *const relations[] = {
     &skew_locations_relation,   &skew_slices_relation,     &skew_messages_relation,
     &skew_collectives_relation, &skew_counters_relation,   &skew_tokens_relation,
-    &skew_fields_relation,      &skew_violations_relation, &skew_gaps_relation, &skew_io_relation,
+    &skew_fields_relation,      &skew_violations_relation, &skew_gaps_relation,
+    &skew_io_relation,
 };
 
 const SkewRelation *

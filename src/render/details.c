@@ -199,9 +199,10 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
       g_strdup_printf(_("“%s” on %s"), region->name, get_place(facts, facts->subject->from));
   if (skew_slice_is_instant(slice, &facts->trace->locations.at[facts->subject->from.location])) {
     describe_instant(facts, details);
- return;
-}
-  g_autofree char *io = skew_io_dup_text_of_slice(facts->trace, facts->subject->from.location, slice);
+    return;
+  }
+  g_autofree char *io =
+      skew_io_dup_text_of_slice(facts->trace, facts->subject->from.location, slice);
   if (io) {
     g_autofree char *place = details->summary;
     details->summary = g_strconcat(place, SEPARATOR, io, NULL);

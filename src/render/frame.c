@@ -17,8 +17,12 @@
 SkewFrame
 skew_frame_without_lanes(const SkewAxis *axis, int width)
 {
-  return (SkewFrame){.scene = axis->scene, .range = axis->range, .width = MAX(width, 1), .lined_up = axis->spacing.lines_up,
-                     .folds = axis->folds, .folded = skew_folds_fold_range(&axis->folds, axis->range)};
+  return (SkewFrame){.scene = axis->scene,
+                     .range = axis->range,
+                     .width = MAX(width, 1),
+                     .lined_up = axis->spacing.lines_up,
+                     .folds = axis->folds,
+                     .folded = skew_folds_fold_range(&axis->folds, axis->range)};
 }
 
 SkewFrame

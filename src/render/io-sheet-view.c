@@ -37,7 +37,9 @@ lay_out(const SkewIoSheetView *view)
 
   layout.offset_top = layout.rate_top + layout.rate_height + HEADING;
   layout.offset_height = room - layout.rate_height;
-  layout.bin_height = fmin((double)MAX(view->height - BINS_TOP - MARGIN, 1) / MAX(view->sheet->sizes->n_rows, 1), MAX_BIN_HEIGHT);
+  layout.bin_height =
+      fmin((double)MAX(view->height - BINS_TOP - MARGIN, 1) / MAX(view->sheet->sizes->n_rows, 1),
+           MAX_BIN_HEIGHT);
   return layout;
 }
 
@@ -59,7 +61,8 @@ write_heading(const SkewPen *pen, const char *text, int x, int top, int room)
 static void
 write_label(const SkewPen *pen, char *text, double right, double y, int room)
 {
-  skew_pen_write(pen, text, pen->palette->dim_text, right - MIN(skew_pen_measure(pen, text), room), y, room);
+  skew_pen_write(pen, text, pen->palette->dim_text, right - MIN(skew_pen_measure(pen, text), room),
+                 y, room);
   g_free(text);
 }
 
@@ -103,17 +106,23 @@ paint_sizes(const SkewIoSheetView *view, const SkewPen *pen, double height)
     double y = BINS_TOP + row * height, x = MARGIN + BIN_LABEL_WIDTH;
     get_bin(sizes, row, bin);
     if (row % stride == 0)
-      write_label(pen, skew_text_dup_size(bin[SKEW_IO_SIZES_FROM]), x - 8, y + height / 2, BIN_LABEL_WIDTH);
+      write_label(pen, skew_text_dup_size(bin[SKEW_IO_SIZES_FROM]), x - 8, y + height / 2,
+                  BIN_LABEL_WIDTH);
     for (int writes = 0; writes < 2; writes++) {
-      double width = ceil((double)bin[SKEW_IO_SIZES_READS + writes] / (double)most * (HISTOGRAM_WIDTH - MARGIN - BIN_LABEL_WIDTH - COUNT_WIDTH));
-      skew_pen_fill(pen, get_color(pen, writes), x, round(y + height / 6), width, fmax(round(height * 2 / 3), 1));
+      double width = ceil((double)bin[SKEW_IO_SIZES_READS + writes] / (double)most *
+                          (HISTOGRAM_WIDTH - MARGIN - BIN_LABEL_WIDTH - COUNT_WIDTH));
+      skew_pen_fill(pen, get_color(pen, writes), x, round(y + height / 6), width,
+                    fmax(round(height * 2 / 3), 1));
       x += width;
     }
-    g_autofree char *count = skew_text_dup_count(bin[SKEW_IO_SIZES_READS] + bin[SKEW_IO_SIZES_WRITES]);
+    g_autofree char *count =
+        skew_text_dup_count(bin[SKEW_IO_SIZES_READS] + bin[SKEW_IO_SIZES_WRITES]);
     if (stride == 1 && x > MARGIN + BIN_LABEL_WIDTH)
-      skew_pen_write(pen, count, pen->palette->dim_text, x + 5, y + height / 2, (int)(HISTOGRAM_WIDTH - x));
+      skew_pen_write(pen, count, pen->palette->dim_text, x + 5, y + height / 2,
+                     (int)(HISTOGRAM_WIDTH - x));
   }
-  skew_pen_fill(pen, pen->palette->rule, HISTOGRAM_WIDTH + MARGIN / 2.0, SKEW_RULER_HEIGHT, 1, view->height);
+  skew_pen_fill(pen, pen->palette->rule, HISTOGRAM_WIDTH + MARGIN / 2.0, SKEW_RULER_HEIGHT, 1,
+                view->height);
 }
 
 static double
@@ -155,7 +164,8 @@ paint_rates(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout)
       sum += sheet->rates[writes][x];
       double top = bottom - ceil(sum / most * layout->rate_height);
       if (top < y)
-        skew_pen_fill(pen, get_color(pen, writes), get_edge(layout, x), top, fmax(get_edge(layout, x + 1) - get_edge(layout, x), 1), y - top);
+        skew_pen_fill(pen, get_color(pen, writes), get_edge(layout, x), top,
+                      fmax(get_edge(layout, x + 1) - get_edge(layout, x), 1), y - top);
       y = top;
     }
   }
@@ -173,8 +183,10 @@ paint_marks(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout)
         while (end < SKEW_IO_COLUMNS && !marks[end].io == !marks[x].io)
           end++;
         if (marks[x].io)
-          cairo_rectangle(pen->cr, get_edge(layout, x), floor(layout->offset_top + (SKEW_IO_ROWS - 1 - row) * height),
-                          fmax(get_edge(layout, end) - get_edge(layout, x), 2), fmax(ceil(height), 2));
+          cairo_rectangle(pen->cr, get_edge(layout, x),
+                          floor(layout->offset_top + (SKEW_IO_ROWS - 1 - row) * height),
+                          fmax(get_edge(layout, end) - get_edge(layout, x), 2),
+                          fmax(ceil(height), 2));
       }
     }
     skew_color_use(pen->cr, get_color(pen, writes), 1);
@@ -183,24 +195,32 @@ paint_marks(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout)
 }
 
 static void
-paint_offsets(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout, const SkewFrame *frame)
+paint_offsets(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout,
+              const SkewFrame *frame)
 {
   g_autofree char *name = g_path_get_basename(sheet->scene->trace->files.at[sheet->file].name);
   g_autofree char *heading = g_strdup_printf(_("Offsets in “%s”, shaded while it is in use"), name);
   g_autofree char *count = skew_text_dup_count(sheet->n_unplaced);
-  g_autofree char *remark = g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s request has no recorded offset", "%s requests have no recorded offset", sheet->n_unplaced), count);
-  double left = fmax(skew_frame_get_x(frame, sheet->life.from), 0), right = fmin(skew_frame_get_x(frame, sheet->life.to), frame->width);
+  g_autofree char *remark =
+      g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "%s request has no recorded offset",
+                                  "%s requests have no recorded offset", sheet->n_unplaced),
+                      count);
+  double left = fmax(skew_frame_get_x(frame, sheet->life.from), 0),
+         right = fmin(skew_frame_get_x(frame, sheet->life.to), frame->width);
 
   write_heading(pen, heading, 0, layout->offset_top - HEADING, layout->width);
   if (left <= right) {
-    cairo_rectangle(pen->cr, floor(left), layout->offset_top, ceil(right - left) + 1, layout->offset_height);
+    cairo_rectangle(pen->cr, floor(left), layout->offset_top, ceil(right - left) + 1,
+                    layout->offset_height);
     skew_color_use(pen->cr, pen->palette->dim_text, 0.12);
     cairo_fill(pen->cr);
   }
   paint_marks(sheet, pen, layout);
   if (sheet->high > sheet->low) {
-    write_label(pen, skew_text_dup_size((gint64)MIN(sheet->high, G_MAXINT64)), -6, layout->offset_top + 4, LABEL_WIDTH - 6);
-    write_label(pen, skew_text_dup_size((gint64)sheet->low), -6, layout->offset_top + layout->offset_height - 4, LABEL_WIDTH - 6);
+    write_label(pen, skew_text_dup_size((gint64)MIN(sheet->high, G_MAXINT64)), -6,
+                layout->offset_top + 4, LABEL_WIDTH - 6);
+    write_label(pen, skew_text_dup_size((gint64)sheet->low), -6,
+                layout->offset_top + layout->offset_height - 4, LABEL_WIDTH - 6);
   }
   if (sheet->n_unplaced)
     skew_pen_write_tag(pen, remark, pen->palette->text, MARGIN, layout->offset_top + LINE);
@@ -231,7 +251,8 @@ skew_io_sheet_paint(const SkewIoSheetView *view, cairo_t *cr)
 static char *
 dup_both(const char *heading, char *reads, char *writes)
 {
-  char *text = g_strdup_printf("%s\n%s: %s\n%s: %s", heading, _("Reads"), reads, _("Writes"), writes);
+  char *text =
+      g_strdup_printf("%s\n%s: %s\n%s: %s", heading, _("Reads"), reads, _("Writes"), writes);
   g_free(reads);
   g_free(writes);
   return text;
@@ -244,9 +265,11 @@ dup_bin_text(const SkewTable *sizes, guint32 row, SkewPlace *place)
 
   get_bin(sizes, row, bin);
   *place = skew_table_get_place(sizes, row);
-  g_autofree char *from = skew_text_dup_size(bin[SKEW_IO_SIZES_FROM]), *to = skew_text_dup_size(bin[SKEW_IO_SIZES_TO]);
+  g_autofree char *from = skew_text_dup_size(bin[SKEW_IO_SIZES_FROM]),
+                  *to = skew_text_dup_size(bin[SKEW_IO_SIZES_TO]);
   g_autofree char *heading = g_strdup_printf(_("At least %s, less than %s"), from, to);
-  return dup_both(heading, skew_text_dup_count(bin[SKEW_IO_SIZES_READS]), skew_text_dup_count(bin[SKEW_IO_SIZES_WRITES]));
+  return dup_both(heading, skew_text_dup_count(bin[SKEW_IO_SIZES_READS]),
+                  skew_text_dup_count(bin[SKEW_IO_SIZES_WRITES]));
 }
 
 static SkewIoRef
@@ -278,13 +301,18 @@ skew_io_sheet_dup_text(const SkewIoSheetView *view, double x, double y, SkewPlac
 
   *place = (SkewPlace){SKEW_PLACE_NONE};
   if (x < HISTOGRAM_WIDTH)
-    return bin >= 0 && bin < sheet->sizes->n_rows ? dup_bin_text(sheet->sizes, (guint32)bin, place) : NULL;
+    return bin >= 0 && bin < sheet->sizes->n_rows ? dup_bin_text(sheet->sizes, (guint32)bin, place)
+                                                  : NULL;
   if (column < 0 || column >= SKEW_IO_COLUMNS || y < layout.rate_top)
     return NULL;
   if (y < layout.rate_top + layout.rate_height)
-    return dup_both(_("Bandwidth"), skew_text_dup_rate(sheet->rates[0][column]), skew_text_dup_rate(sheet->rates[1][column]));
+    return dup_both(_("Bandwidth"), skew_text_dup_rate(sheet->rates[0][column]),
+                    skew_text_dup_rate(sheet->rates[1][column]));
 
-  SkewIoRef ref = find_mark(sheet, (int)floor((layout.offset_top + layout.offset_height - y) * SKEW_IO_ROWS / layout.offset_height), column);
+  SkewIoRef ref = find_mark(sheet,
+                            (int)floor((layout.offset_top + layout.offset_height - y) *
+                                       SKEW_IO_ROWS / layout.offset_height),
+                            column);
   if (!ref.io)
     return NULL;
   *place = skew_io_get_place(trace, ref);

@@ -26,7 +26,8 @@ get_span(const Plotting *plotting, SkewIoRef ref, double *left, double *right)
 static gboolean
 is_chosen(const Plotting *plotting, const SkewIo *io)
 {
-  return plotting->use && io->file == plotting->sheet->file && skew_file_use_counts(plotting->use, io);
+  return plotting->use && io->file == plotting->sheet->file &&
+         skew_file_use_counts(plotting->use, io);
 }
 
 static guint64
@@ -40,7 +41,8 @@ static void
 add_bytes(double *columns, double left, double right, double bytes)
 {
   for (int x = (int)fmax(left, 0); x <= right && x < SKEW_IO_COLUMNS; x++)
-    columns[x] += right > left ? bytes * (fmin(right, x + 1) - fmax(left, x)) / (right - left) : bytes;
+    columns[x] +=
+        right > left ? bytes * (fmin(right, x + 1) - fmax(left, x)) / (right - left) : bytes;
 }
 
 static void
@@ -54,7 +56,8 @@ measure(SkewIoRef ref, gpointer data)
   if (!get_span(plotting, ref, &left, &right))
     return;
   if (!(io->flags & SKEW_IO_NESTED))
-    add_bytes(sheet->rates[io->kind == SKEW_IO_WRITE], left, right, (double)skew_io_get_known_bytes(io));
+    add_bytes(sheet->rates[io->kind == SKEW_IO_WRITE], left, right,
+              (double)skew_io_get_known_bytes(io));
   if (!is_chosen(plotting, io))
     return;
   if (io->offset == SKEW_UNKNOWN_OFFSET) {
@@ -68,7 +71,8 @@ measure(SkewIoRef ref, gpointer data)
 static int
 get_row(const SkewIoSheet *sheet, guint64 offset)
 {
-  return (int)((unsigned __int128)(offset - sheet->low) * SKEW_IO_ROWS / (sheet->high - sheet->low));
+  return (int)((unsigned __int128)(offset - sheet->low) * SKEW_IO_ROWS /
+               (sheet->high - sheet->low));
 }
 
 /* From its start to its end, in both time and offset. */
@@ -80,9 +84,11 @@ mark(SkewIoRef ref, gpointer data)
   const SkewIo *io = ref.io;
   double left, right;
 
-  if (!is_chosen(plotting, io) || io->offset == SKEW_UNKNOWN_OFFSET || !get_span(plotting, ref, &left, &right))
+  if (!is_chosen(plotting, io) || io->offset == SKEW_UNKNOWN_OFFSET ||
+      !get_span(plotting, ref, &left, &right))
     return;
-  for (int row = get_row(sheet, io->offset), last = get_row(sheet, get_end(io) - 1); row <= last; row++)
+  for (int row = get_row(sheet, io->offset), last = get_row(sheet, get_end(io) - 1); row <= last;
+       row++)
     for (int x = (int)fmax(left, 0); x <= right && x < SKEW_IO_COLUMNS; x++)
       sheet->marks[io->kind == SKEW_IO_WRITE][row][x] = ref;
 }
@@ -95,7 +101,8 @@ choose_file(const SkewTrace *trace, const SkewFileUse *uses)
 
   for (guint32 i = 0; i < trace->files.len; i++) {
     int order = best == SKEW_NONE ? 1 : !uses[best].extent - !uses[i].extent;
-    if (uses[i].n_processes && (order > 0 || (order == 0 && uses[i].totals.ticks > uses[best].totals.ticks)))
+    if (uses[i].n_processes &&
+        (order > 0 || (order == 0 && uses[i].totals.ticks > uses[best].totals.ticks)))
       best = i;
   }
   return best;
@@ -107,11 +114,13 @@ get_axis(const SkewScene *scene, const SkewScope *scope)
   if (scope->from <= 0 && scope->to == G_MAXINT64)
     return skew_axis_of_run(scene, SKEW_SPACING_DEFAULT);
   gint64 to = scope->to == G_MAXINT64 ? skew_scene_get_duration(scene) : scope->to;
-  return skew_axis(scene, SKEW_SPACING_DEFAULT, (SkewRange){scope->from, MAX(to, scope->from + SKEW_RANGE_MIN_LENGTH)});
+  return skew_axis(scene, SKEW_SPACING_DEFAULT,
+                   (SkewRange){scope->from, MAX(to, scope->from + SKEW_RANGE_MIN_LENGTH)});
 }
 
 SkewIoSheet *
-skew_io_sheet_new(const SkewScene *scene, const SkewScope *scope, guint32 file, SkewProgress *progress, GError **error)
+skew_io_sheet_new(const SkewScene *scene, const SkewScope *scope, guint32 file,
+                  SkewProgress *progress, GError **error)
 {
   SkewScope whole = skew_scope(scene->trace, scene->causality, scene->timing, NULL);
   g_autofree SkewFileUse *uses = skew_file_uses_new(&whole, progress, error);
@@ -122,14 +131,17 @@ skew_io_sheet_new(const SkewScene *scene, const SkewScope *scope, guint32 file, 
   sheet->scene = skew_scene_ref(scene);
   sheet->axis = get_axis(scene, scope);
   sheet->file = file < scene->trace->files.len ? file : choose_file(scene->trace, uses);
-  Plotting plotting = {sheet, sheet->file == SKEW_NONE ? NULL : &uses[sheet->file], skew_frame_without_lanes(&sheet->axis, SKEW_IO_COLUMNS)};
+  Plotting plotting = {sheet, sheet->file == SKEW_NONE ? NULL : &uses[sheet->file],
+                       skew_frame_without_lanes(&sheet->axis, SKEW_IO_COLUMNS)};
   if (plotting.use)
     sheet->life = (SkewRange){plotting.use->first, plotting.use->last};
-  if (!skew_io_visit(&whole, measure, &plotting, progress, error) || !skew_io_visit(&whole, mark, &plotting, progress, error) ||
+  if (!skew_io_visit(&whole, measure, &plotting, progress, error) ||
+      !skew_io_visit(&whole, mark, &plotting, progress, error) ||
       !(sheet->sizes = skew_io_sizes_table_new(scope, progress, error)))
     return NULL;
 
-  double seconds = (double)skew_range_get_length(plotting.frame.folded) / (double)scene->trace->ticks_per_second / SKEW_IO_COLUMNS;
+  double seconds = (double)skew_range_get_length(plotting.frame.folded) /
+                   (double)scene->trace->ticks_per_second / SKEW_IO_COLUMNS;
   for (int x = 0; x < SKEW_IO_COLUMNS; x++) {
     sheet->rates[0][x] /= seconds;
     sheet->rates[1][x] /= seconds;

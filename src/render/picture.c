@@ -183,7 +183,9 @@ skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style)
 static void
 paint_io(const SkewPicture *picture, cairo_t *cr)
 {
-  skew_io_sheet_paint(&(SkewIoSheetView){picture->io, picture->style.palette, picture->font_family, picture->style.width, get_view_height(picture)}, cr);
+  skew_io_sheet_paint(&(SkewIoSheetView){picture->io, picture->style.palette, picture->font_family,
+                                         picture->style.width, get_view_height(picture)},
+                      cr);
 }
 
 SkewPicture *

@@ -31,7 +31,8 @@ SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *se
                                      const char *font_family, SkewPictureStyle style);
 /* Under a line with the metric's name. The view's titles must never be freed. */
 SkewPicture *skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style);
-SkewPicture *skew_picture_new_io(const SkewIoSheet *sheet, const char *font_family, SkewPictureStyle style);
+SkewPicture *skew_picture_new_io(const SkewIoSheet *sheet, const char *font_family,
+                                 SkewPictureStyle style);
 void skew_picture_free(SkewPicture *picture);
 
 /* A picture of a part says so in a last line, which takes this much of its height. */

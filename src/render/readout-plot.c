@@ -121,8 +121,7 @@ SkewPlot
 skew_plot(const SkewReadoutView *view, SkewSide side, int width)
 {
   const SkewAxis *axis = &view->axes[side];
-  SkewPlot plot = {skew_frame_without_lanes(axis, width),
-                   g_new0(SkewPlotColumn, width)};
+  SkewPlot plot = {skew_frame_without_lanes(axis, width), g_new0(SkewPlotColumn, width)};
 
   if (view->readout->shape == SKEW_SHAPE_TRACK)
     add_track(&plot, view->readout->readings[side], view->readout->scenes[side]);

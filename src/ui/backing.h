@@ -16,7 +16,8 @@ skew_get_style_palette(void)
 static inline const char *
 skew_get_font_family(GtkWidget *widget)
 {
-  return pango_font_description_get_family(pango_context_get_font_description(gtk_widget_get_pango_context(widget)));
+  return pango_font_description_get_family(
+      pango_context_get_font_description(gtk_widget_get_pango_context(widget)));
 }
 
 /* It is opaque, so all of it must be painted. */

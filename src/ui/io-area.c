@@ -26,7 +26,8 @@ SkewIoSheetView
 skew_io_area_get_view(SkewIoArea *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
-  return (SkewIoSheetView){self->sheet, skew_get_style_palette(), skew_get_font_family(widget), gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
+  return (SkewIoSheetView){self->sheet, skew_get_style_palette(), skew_get_font_family(widget),
+                           gtk_widget_get_width(widget), gtk_widget_get_height(widget)};
 }
 
 static void
@@ -50,7 +51,8 @@ dup_text(SkewIoArea *self, double x, double y, SkewPlace *place)
 static gboolean
 query_tooltip(GtkWidget *widget, int x, int y, gboolean by_keyboard, GtkTooltip *tooltip)
 {
-  g_autofree char *text = by_keyboard ? NULL : dup_text(SKEW_IO_AREA(widget), x, y, &(SkewPlace){0});
+  g_autofree char *text =
+      by_keyboard ? NULL : dup_text(SKEW_IO_AREA(widget), x, y, &(SkewPlace){0});
 
   gtk_tooltip_set_text(tooltip, text);
   gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 2, y - 2, 5, 5});
@@ -98,6 +100,8 @@ skew_io_area_init(SkewIoArea *self)
 {
   g_object_set(self, "has-tooltip", TRUE, "focusable", TRUE, NULL);
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Charts of the I/O"), -1);
-  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark", G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                 _("Charts of the I/O"), -1);
+  g_signal_connect_object(adw_style_manager_get_default(), "notify::dark",
+                          G_CALLBACK(gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
 }

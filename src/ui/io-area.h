@@ -1,5 +1,5 @@
-/* Shows a sheet of I/O. It zooms and pans as the timeline does, and a double click leads there. Main
- * thread only. */
+/* Shows a sheet of I/O. It zooms and pans as the timeline does, and a double click leads there.
+ * Main thread only. */
 #pragma once
 
 #include "render/io-sheet.h"

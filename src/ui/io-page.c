@@ -68,7 +68,8 @@ dup_caption(const SkewScope *scope, SkewProgress *progress, GError **error)
   if (!skew_io_visit(scope, add_to_totals, (gpointer[]){&totals, (gpointer)scope}, progress, error))
     return NULL;
 
-  g_autofree char *read = skew_text_dup_size(totals.bytes_read), *written = skew_text_dup_size(totals.bytes_written);
+  g_autofree char *read = skew_text_dup_size(totals.bytes_read),
+                  *written = skew_text_dup_size(totals.bytes_written);
   g_autofree char *time = skew_duration_dup_text(skew_trace_to_ns(scope->trace, totals.ticks));
   return g_strdup_printf(_("%s read and %s written, with %s in I/O"), read, written, time);
 }
@@ -91,7 +92,9 @@ make(gpointer state, SkewProgress *progress, GError **error)
     return FALSE;
   g_auto(GStrv) findings = skew_io_dup_findings(files);
   job->findings = g_strjoinv("\n", findings);
-  job->table = job->request.listing->make == skew_io_files_table_new ? skew_table_ref(files) : job->request.listing->make(&scope, progress, error);
+  job->table = job->request.listing->make == skew_io_files_table_new
+                   ? skew_table_ref(files)
+                   : job->request.listing->make(&scope, progress, error);
   return job->table != NULL;
 }
 
@@ -133,7 +136,8 @@ finish_making(gpointer owner, gpointer state, const GError *error)
   if (!job->only_sheet) {
     skew_table_view_set_table(self->view, job->table);
     gtk_label_set_text(self->caption, error ? _("Cancelled") : job->caption);
-    g_object_set(self->findings, "label", error ? "" : job->findings, "visible", !error && *job->findings, NULL);
+    g_object_set(self->findings, "label", error ? "" : job->findings, "visible",
+                 !error && *job->findings, NULL);
     gtk_widget_set_visible(self->whole_run, !is_whole_run(&job->request));
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "io.reveal", FALSE);
   }
@@ -147,7 +151,8 @@ static Request
 get_request(SkewIoPage *self)
 {
   SkewRange range = skew_view_state_get_range(self->state);
-  Request request = {(SkewScene *)skew_view_state_get_scene(self->state), 0, G_MAXINT64, skew_io_page_get_listing(self), self->file};
+  Request request = {(SkewScene *)skew_view_state_get_scene(self->state), 0, G_MAXINT64,
+                     skew_io_page_get_listing(self), self->file};
 
   if (request.scene == self->shown.scene && skew_range_equal(range, self->revealed))
     range = (SkewRange){self->shown.from, self->shown.to};
@@ -169,7 +174,8 @@ update(SkewIoPage *self)
     return;
 
   Request request = get_request(self);
-  gboolean same_table = request.scene == self->shown.scene && request.from == self->shown.from && request.to == self->shown.to && request.listing == self->shown.listing;
+  gboolean same_table = request.scene == self->shown.scene && request.from == self->shown.from &&
+                        request.to == self->shown.to && request.listing == self->shown.listing;
   if (!request.scene || (same_table && request.file == self->shown.file))
     return;
   Making *job = g_new(Making, 1);
@@ -244,7 +250,9 @@ follow_selection(SkewIoPage *self, guint32 row)
   guint column = skew_table_find_column(table, "file");
   g_autofree SkewCell *cells = g_new0(SkewCell, table->n_columns);
 
-  gtk_widget_action_set_enabled(GTK_WIDGET(self), "io.reveal", row != SKEW_NONE && skew_table_get_place(table, row).kind != SKEW_PLACE_NONE);
+  gtk_widget_action_set_enabled(GTK_WIDGET(self), "io.reveal",
+                                row != SKEW_NONE &&
+                                    skew_table_get_place(table, row).kind != SKEW_PLACE_NONE);
   if (row == SKEW_NONE || column == SKEW_NONE)
     return;
   skew_table_get_row(table, row, cells);
@@ -257,7 +265,8 @@ follow_selection(SkewIoPage *self, guint32 row)
 static void
 reveal_row(SkewIoPage *self, guint row)
 {
-  if (skew_reveal_place(self->state, self->shown.scene, skew_table_get_place(skew_table_view_get_table(self->view), row)))
+  if (skew_reveal_place(self->state, self->shown.scene,
+                        skew_table_get_place(skew_table_view_get_table(self->view), row)))
     self->revealed = skew_view_state_get_range(self->state);
 }
 
@@ -332,7 +341,8 @@ skew_io_page_class_init(SkewIoPageClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = skew_io_page_dispose;
-  changed = g_signal_new("changed", SKEW_TYPE_IO_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  changed = g_signal_new("changed", SKEW_TYPE_IO_PAGE, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                         G_TYPE_NONE, 0);
   g_type_ensure(SKEW_TYPE_IO_AREA);
   g_type_ensure(SKEW_TYPE_TABLE_VIEW);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("io-page.ui"));

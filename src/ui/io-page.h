@@ -1,5 +1,5 @@
-/* The page with the file I/O of the visible range: what stands out, charts and tables. They are made
- * in a worker, and only while the page is shown. Main thread only.
+/* The page with the file I/O of the visible range: what stands out, charts and tables. They are
+ * made in a worker, and only while the page is shown. Main thread only.
  *
  * Signals:
  *   "changed"  a table or a sheet has come or gone */

@@ -13,5 +13,6 @@ static inline void
 skew_observe(gpointer observer, const SkewObservation *observations, guint n)
 {
   for (guint i = 0; i < n; i++)
-    g_signal_connect_object(observations[i].source, observations[i].signal, observations[i].handler, observer, G_CONNECT_SWAPPED);
+    g_signal_connect_object(observations[i].source, observations[i].signal, observations[i].handler,
+                            observer, G_CONNECT_SWAPPED);
 }

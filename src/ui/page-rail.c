@@ -43,7 +43,8 @@ offer_pages(GtkWidget *rail)
   SkewViewState *state = g_object_get_data(G_OBJECT(rail), "state");
   SkewPage page = 0;
 
-  for (GtkWidget *button = gtk_widget_get_first_child(rail); button; button = gtk_widget_get_next_sibling(button))
+  for (GtkWidget *button = gtk_widget_get_first_child(rail); button;
+       button = gtk_widget_get_next_sibling(button))
     gtk_widget_set_visible(button, skew_view_state_has_page(state, page++));
 }
 
@@ -56,6 +57,7 @@ skew_page_rail_new(SkewViewState *state)
   for (SkewPage page = 0; page < G_N_ELEMENTS(pages); page++)
     gtk_box_append(GTK_BOX(rail), create_button(page));
   g_object_set_data(G_OBJECT(rail), "state", state);
-  g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(offer_pages), rail, G_CONNECT_SWAPPED);
+  g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(offer_pages),
+                          rail, G_CONNECT_SWAPPED);
   return rail;
 }

@@ -108,8 +108,8 @@ choose_picture_target(GtkWindow *window, const SkewPictureChoices *choices)
   SkewPage page = exporter->chosen_for = skew_view_state_get_page(exporter->sources.state);
   const char *name = page == SKEW_PAGE_TABLES
                          ? skew_tables_page_get_listing(exporter->sources.tables_page)->name
-                     : page == SKEW_PAGE_IO ? "io"
-: page == SKEW_PAGE_METRICS ? C_("file name", "metric")
+                     : page == SKEW_PAGE_IO      ? "io"
+                     : page == SKEW_PAGE_METRICS ? C_("file name", "metric")
                      : page == SKEW_PAGE_CLOCKS  ? C_("file name", "clocks")
                                                  : C_("file name", "timeline");
 
@@ -160,8 +160,8 @@ get_table(const SkewPictureSources *sources)
 {
   SkewPage page = skew_view_state_get_page(sources->state);
   return page == SKEW_PAGE_TABLES  ? skew_tables_page_get_table(sources->tables_page)
-         : page == SKEW_PAGE_IO ? skew_io_page_get_table(sources->io_page)
-: page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
+         : page == SKEW_PAGE_IO    ? skew_io_page_get_table(sources->io_page)
+         : page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
                                    : NULL;
 }
 
@@ -170,8 +170,10 @@ choose_table_target(GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   const SkewPictureSources *sources = data;
   SkewPage page = skew_view_state_get_page(sources->state);
-  const char *name = page == SKEW_PAGE_TABLES ? skew_tables_page_get_listing(sources->tables_page)->name
-                     : page == SKEW_PAGE_IO ? skew_io_page_get_listing(sources->io_page)->name : C_("file name", "query");
+  const char *name = page == SKEW_PAGE_TABLES
+                         ? skew_tables_page_get_listing(sources->tables_page)->name
+                     : page == SKEW_PAGE_IO ? skew_io_page_get_listing(sources->io_page)->name
+                                            : C_("file name", "query");
 
   skew_dialog_choose_table_target(sources->window, get_trace(sources), name);
 }
@@ -231,7 +233,8 @@ skew_add_picture_actions(const SkewPictureSources *sources)
                           G_CALLBACK(enable_actions), window, G_CONNECT_SWAPPED);
   g_signal_connect_object(sources->state, "notify::shown", G_CALLBACK(enable_actions), window,
                           G_CONNECT_SWAPPED);
-  gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page, sources->io_page};
+  gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page,
+                      sources->io_page};
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
     g_signal_connect_object(pages[i], "changed", G_CALLBACK(enable_actions), window,
                             G_CONNECT_SWAPPED);

@@ -6,12 +6,15 @@
 
 #define OFFSET_ATTRIBUTE FIRST_FREE_ID
 
-static const char *const calls[] = {"pread", "lseek", "fclose", "MPI_File_write_at", "MPI_File_set_view"};
+static const char *const calls[] = {"pread", "lseek", "fclose", "MPI_File_write_at",
+                                    "MPI_File_set_view"};
 
 static void
-define_handle(Archive *archive, guint32 id, const char *name, OTF2_IoFileRef file, OTF2_IoParadigmRef paradigm, OTF2_IoHandleRef parent)
+define_handle(Archive *archive, guint32 id, const char *name, OTF2_IoFileRef file,
+              OTF2_IoParadigmRef paradigm, OTF2_IoHandleRef parent)
 {
-  OTF2_GlobalDefWriter_WriteIoHandle(archive->definitions, id, archive_add_string(archive, name), file, paradigm, 0, OTF2_UNDEFINED_COMM, parent);
+  OTF2_GlobalDefWriter_WriteIoHandle(archive->definitions, id, archive_add_string(archive, name),
+                                     file, paradigm, 0, OTF2_UNDEFINED_COMM, parent);
 }
 
 static void
@@ -22,22 +25,29 @@ define(Archive *archive)
 
   for (guint i = 0; i < G_N_ELEMENTS(calls); i++) {
     OTF2_StringRef name = archive_add_string(archive, calls[i]);
-    OTF2_GlobalDefWriter_WriteRegion(writer, FIRST_FREE_ID + i, name, name, name, OTF2_REGION_ROLE_FILE_IO, OTF2_PARADIGM_USER, 0, name, 0, 0);
+    OTF2_GlobalDefWriter_WriteRegion(writer, FIRST_FREE_ID + i, name, name, name,
+                                     OTF2_REGION_ROLE_FILE_IO, OTF2_PARADIGM_USER, 0, name, 0, 0);
   }
   for (guint i = 0; i < G_N_ELEMENTS(layers); i++) {
     OTF2_StringRef name = archive_add_string(archive, layers[i]);
-    OTF2_GlobalDefWriter_WriteIoParadigm(writer, i, name, name, OTF2_IO_PARADIGM_CLASS_SERIAL, 0, 0, NULL, NULL, NULL);
+    OTF2_GlobalDefWriter_WriteIoParadigm(writer, i, name, name, OTF2_IO_PARADIGM_CLASS_SERIAL, 0, 0,
+                                         NULL, NULL, NULL);
   }
-  OTF2_StringRef there = archive_add_string(archive, "there"), offset = archive_add_string(archive, "Offset");
-  OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, FIRST_FREE_ID, there, there, OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+  OTF2_StringRef there = archive_add_string(archive, "there"),
+                 offset = archive_add_string(archive, "Offset");
+  OTF2_GlobalDefWriter_WriteSystemTreeNode(writer, FIRST_FREE_ID, there, there,
+                                           OTF2_UNDEFINED_SYSTEM_TREE_NODE);
   OTF2_GlobalDefWriter_WriteAttribute(writer, OFFSET_ATTRIBUTE, offset, offset, OTF2_TYPE_UINT64);
   for (guint i = 0; i < G_N_ELEMENTS(files); i++)
-    OTF2_GlobalDefWriter_WriteIoRegularFile(writer, i, archive_add_string(archive, files[i]), i == 2 ? FIRST_FREE_ID : OTF2_UNDEFINED_SYSTEM_TREE_NODE);
+    OTF2_GlobalDefWriter_WriteIoRegularFile(writer, i, archive_add_string(archive, files[i]),
+                                            i == 2 ? FIRST_FREE_ID
+                                                   : OTF2_UNDEFINED_SYSTEM_TREE_NODE);
   define_handle(archive, HANDLE_A, "", 0, 0, OTF2_UNDEFINED_IO_HANDLE);
   define_handle(archive, HANDLE_B, "", 1, 0, OTF2_UNDEFINED_IO_HANDLE);
   define_handle(archive, HANDLE_MPI, "", 0, 1, OTF2_UNDEFINED_IO_HANDLE);
   define_handle(archive, HANDLE_UNDER, "", 0, 0, HANDLE_MPI);
-  define_handle(archive, HANDLE_STDOUT, "stdout", OTF2_UNDEFINED_IO_FILE, 0, OTF2_UNDEFINED_IO_HANDLE);
+  define_handle(archive, HANDLE_STDOUT, "stdout", OTF2_UNDEFINED_IO_FILE, 0,
+                OTF2_UNDEFINED_IO_HANDLE);
   define_handle(archive, HANDLE_NAMED, "named", 77, 0, OTF2_UNDEFINED_IO_HANDLE);
   define_handle(archive, HANDLE_A_THERE, "", 2, 0, OTF2_UNDEFINED_IO_HANDLE);
 }
@@ -59,7 +69,10 @@ write_transfer(OTF2_EvtWriter *writer, guint64 *time, char **words, const guint6
   if (g_strv_length(words) > 3)
     OTF2_AttributeList_AddUint64(attributes, OFFSET_ATTRIBUTE, numbers[2]);
   OTF2_EvtWriter_IoOperationBegin(writer, attributes, *time, numbers[0],
-                                  **words == 'r' ? OTF2_IO_OPERATION_MODE_READ : **words == 'w' ? OTF2_IO_OPERATION_MODE_WRITE : OTF2_IO_OPERATION_MODE_FLUSH, 0, numbers[1], 1);
+                                  **words == 'r'   ? OTF2_IO_OPERATION_MODE_READ
+                                  : **words == 'w' ? OTF2_IO_OPERATION_MODE_WRITE
+                                                   : OTF2_IO_OPERATION_MODE_FLUSH,
+                                  0, numbers[1], 1);
   OTF2_EvtWriter_IoOperationComplete(writer, NULL, *time += 10, numbers[0], numbers[1], 1);
   OTF2_AttributeList_Delete(attributes);
 }
@@ -73,7 +86,8 @@ write_record(OTF2_EvtWriter *writer, guint64 *time, char **words)
   for (guint i = 0; i < G_N_ELEMENTS(n) && words[i + 1]; i++)
     n[i] = g_ascii_strtoull(words[i + 1], NULL, 10);
   if (g_str_equal(word, "open") || g_str_equal(word, "append"))
-    OTF2_EvtWriter_IoCreateHandle(writer, NULL, *time, n[0], OTF2_IO_ACCESS_MODE_READ_WRITE, 0, *word == 'a' ? OTF2_IO_STATUS_FLAG_APPEND : 0);
+    OTF2_EvtWriter_IoCreateHandle(writer, NULL, *time, n[0], OTF2_IO_ACCESS_MODE_READ_WRITE, 0,
+                                  *word == 'a' ? OTF2_IO_STATUS_FLAG_APPEND : 0);
   else if (g_str_equal(word, "close"))
     OTF2_EvtWriter_IoDestroyHandle(writer, NULL, *time, n[0]);
   else if (g_str_equal(word, "dup"))
@@ -81,13 +95,16 @@ write_record(OTF2_EvtWriter *writer, guint64 *time, char **words)
   else if (g_str_equal(word, "seek"))
     OTF2_EvtWriter_IoSeek(writer, NULL, *time, n[0], 0, OTF2_IO_SEEK_FROM_CURRENT, n[1]);
   else if (g_str_equal(word, "begin") || g_str_equal(word, "post"))
-    OTF2_EvtWriter_IoOperationBegin(writer, NULL, *time, n[0], OTF2_IO_OPERATION_MODE_WRITE, *word == 'p' ? OTF2_IO_OPERATION_FLAG_NON_BLOCKING : 0, n[1], n[2]);
+    OTF2_EvtWriter_IoOperationBegin(writer, NULL, *time, n[0], OTF2_IO_OPERATION_MODE_WRITE,
+                                    *word == 'p' ? OTF2_IO_OPERATION_FLAG_NON_BLOCKING : 0, n[1],
+                                    n[2]);
   else if (g_str_equal(word, "complete"))
     OTF2_EvtWriter_IoOperationComplete(writer, NULL, *time, n[0], n[1], n[2]);
   else if (g_str_equal(word, "cancel"))
     OTF2_EvtWriter_IoOperationCancelled(writer, NULL, *time, n[0], n[1]);
   else if (g_str_equal(word, "enter") || g_str_equal(word, "leave"))
-    (*word == 'e' ? OTF2_EvtWriter_Enter : OTF2_EvtWriter_Leave)(writer, NULL, *time, find_call(words[1]));
+    (*word == 'e' ? OTF2_EvtWriter_Enter : OTF2_EvtWriter_Leave)(writer, NULL, *time,
+                                                                 find_call(words[1]));
   else
     write_transfer(writer, time, words, n);
   *time += 10;

@@ -9,7 +9,9 @@ open_page(const Driver *driver)
 {
   g_autofree char *path = driver_dup_path("io.otf2");
 
-  io_write_archive(path, 2, 1, "0: open 1, write 1 4096, @47990 write 1 4096\n1: open 2, write 1 1, enter pread, @24000 read 2 1024 2048, leave pread");
+  io_write_archive(path, 2, 1,
+                   "0: open 1, write 1 4096, @47990 write 1 4096\n1: open 2, write 1 1, enter "
+                   "pread, @24000 read 2 1024 2048, leave pread");
   driver_run(driver, "open", path);
   driver_run_with_text(driver, "page", "io");
 }
@@ -36,11 +38,14 @@ static void
 test_the_page_is_about_the_visible_range(Driver *driver)
 {
   open_page(driver);
-  g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==, "1 KiB read and 8 KiB written, with 40 ns in I/O");
-  assert_contains(driver_read_label(driver, "io-findings"), "1 file is written by several processes");
+  g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==,
+                  "1 KiB read and 8 KiB written, with 40 ns in I/O");
+  assert_contains(driver_read_label(driver, "io-findings"),
+                  "1 file is written by several processes");
   skew_view_state_set_range(driver->state, (SkewRange){19200, 28800});
   const SkewIoSheet *sheet = get_view(driver).sheet;
-  g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==, "1 KiB read and 0 B written, with 10 ns in I/O");
+  g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==,
+                  "1 KiB read and 0 B written, with 10 ns in I/O");
   /* A column lasts 20 ns. */
   g_assert_cmpfloat_with_epsilon(sheet->rates[0][SKEW_IO_COLUMNS / 2], 1024 / 20e-9, 1);
   g_assert_cmpfloat(sheet->rates[0][SKEW_IO_COLUMNS / 2 - 1], ==, 0);
@@ -56,8 +61,9 @@ test_a_row_chooses_the_plotted_file_and_leads_to_its_call(Driver *driver)
   skew_table_view_select(driver_find(driver, "io", SKEW_TYPE_TABLE_VIEW), 1);
   SkewIoSheetView view = get_view(driver);
   g_assert_cmpuint(view.sheet->low, ==, 2048);
-  assert_text(skew_io_sheet_dup_text(&view, (SKEW_IO_GUTTER + view.width) / 2.0, view.height - 30, &place),
-              "Rank 1\nPOSIX read, 1 KiB, at offset 2048, =b");
+  assert_text(
+      skew_io_sheet_dup_text(&view, (SKEW_IO_GUTTER + view.width) / 2.0, view.height - 30, &place),
+      "Rank 1\nPOSIX read, 1 KiB, at offset 2048, =b");
   driver_run(driver, "export-picture", picture);
   g_assert_true(g_file_test(picture, G_FILE_TEST_EXISTS));
 
@@ -74,6 +80,7 @@ main(int argc, char **argv)
   driver_init();
   driver_add_test("/only_a_trace_with_io_has_the_page", test_only_a_trace_with_io_has_the_page);
   driver_add_test("/the_page_is_about_the_visible_range", test_the_page_is_about_the_visible_range);
-  driver_add_test("/a_row_chooses_the_plotted_file_and_leads_to_its_call", test_a_row_chooses_the_plotted_file_and_leads_to_its_call);
+  driver_add_test("/a_row_chooses_the_plotted_file_and_leads_to_its_call",
+                  test_a_row_chooses_the_plotted_file_and_leads_to_its_call);
   return g_test_run();
 }
