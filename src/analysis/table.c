@@ -16,9 +16,11 @@ skew_table_new(const SkewColumn *columns, guint n_columns, const SkewTrace *trac
   SkewTable *table = g_atomic_rc_box_new0(SkewTable);
   table->columns = columns;
   table->n_columns = n_columns;
-  table->trace = skew_trace_ref(trace);
-  table->causality = skew_causality_ref(causality);
-  table->timing = skew_timing_ref(timing);
+  if (trace) {
+    table->trace = skew_trace_ref(trace);
+    table->causality = skew_causality_ref(causality);
+    table->timing = skew_timing_ref(timing);
+  }
   table->free_rows = g_free;
   return table;
 }
@@ -34,10 +36,10 @@ clear_table(gpointer data)
 {
   SkewTable *table = data;
   table->free_rows(table->rows);
-  skew_timing_unref(table->timing);
+  g_clear_pointer(&table->timing, skew_timing_unref);
   g_clear_pointer(&table->after, skew_timing_unref);
-  skew_causality_unref(table->causality);
-  skew_trace_unref(table->trace);
+  g_clear_pointer(&table->causality, skew_causality_unref);
+  g_clear_pointer(&table->trace, skew_trace_unref);
 }
 
 void

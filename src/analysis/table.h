@@ -102,7 +102,8 @@ struct SkewTable {
   GDestroyNotify free_rows;
 };
 
-/* A table without rows, which keeps its three sources alive. */
+/* A table without rows, which keeps its three sources alive. All are NULL if it is not about a
+ * trace. */
 SkewTable *skew_table_new(const SkewColumn *columns, guint n_columns, const SkewTrace *trace,
                           const SkewCausality *causality, const SkewTiming *timing);
 SkewTable *skew_table_ref(const SkewTable *table);
