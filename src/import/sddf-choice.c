@@ -137,22 +137,42 @@ dup_inventory(const GPtrArray *descriptors)
 }
 
 static void
-fail_to_fit(const SkewSddfStream *stream, const char *forced, GError **error)
+append_needs(GString *list, const SkewSddfMapping *mapping)
+{
+  g_string_append_printf(list, "\n  %s:", mapping->name);
+  for (guint i = 0; i < mapping->time.n_terms; i++)
+    g_string_append_printf(list, "%s %s", i ? "," : "", mapping->time.terms[i].field);
+  for (SkewSddfSlot slot = 0; slot < SKEW_SDDF_SIGN; slot++) {
+    const char *field = mapping->common.picks[slot].field;
+    if (field && (!slot || !g_str_equal(field, mapping->common.picks[SKEW_SDDF_PROCESS].field)))
+      g_string_append_printf(list, ", %s", field);
+  }
+  for (GStrv need = mapping->needs; *need; need++)
+    g_string_append_printf(list, "%s%s", need == mapping->needs ? " · Needs=" : ";", *need);
+}
+
+static void
+fail_to_fit(const SkewSddfStream *stream, const Candidates *candidates, const char *forced,
+            GError **error)
 {
   g_autofree char *inventory = dup_inventory(stream->descriptors);
   g_autofree char *example = g_build_filename(g_get_user_data_dir(), FOLDER, "my" SUFFIX, NULL);
+  g_autoptr(GString) needs = g_string_new(NULL);
 
+  for (guint32 i = 0; i < candidates->len; i++)
+    append_needs(needs, candidates->at[i].mapping);
   if (forced)
     skew_fail(error, SKEW_ERROR_FOREIGN,
-              _("No record of “%s” has the time and location that the mapping “%s” names. Its "
+              _("No record of “%s” has the time and location that the mapping “%s” names:%s\nIts "
                 "records and their fields are:%s"),
-              stream->file->path, forced, inventory);
+              stream->file->path, forced, needs->str, inventory);
   else
     skew_fail(error, SKEW_ERROR_FOREIGN,
-              _("No mapping fits the SDDF trace “%s”. Its records and their fields are:%s\nName "
+              _("No mapping fits the SDDF trace “%s”. Its records and their fields are:%s\nThe "
+                "mappings look for these fields:%s\nName "
                 "the fields of time and location in a file such as “%s”. The manual’s page sddf.md "
                 "has the rest:%s"),
-              stream->file->path, inventory, example,
+              stream->file->path, inventory, needs->str, example,
               "\n  [Mapping]\n  Version=1\n  Name=Mine\n  Time=FIELD s\n  Process=FIELD");
 }
 
@@ -182,7 +202,7 @@ skew_sddf_choose_mapping(SkewInputFile *file, SkewProgress *progress, GError **e
   if (chosen)
     return g_steal_pointer(&chosen->mapping);
   if (has_records)
-    fail_to_fit(stream, forced, error);
+    fail_to_fit(stream, &candidates, forced, error);
   else
     skew_fail(error, SKEW_ERROR_UNREADABLE,
               file->size ? _("“%s” ends before its first whole record.") : _("“%s” is empty."),

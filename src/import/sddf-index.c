@@ -163,7 +163,10 @@ add_entry(SkewSddfIndex *index, SkewSddfShape *shape, const SkewSddfReading *rea
   skew_vector_push(entries, entry);
   track->size += entry.length;
   track->has_ended |= binding->rule->ends;
-  track->has_work |= binding->fields[SKEW_SDDF_HOST_NAME] == SKEW_NONE;
+  track->names_host |= binding->fields[SKEW_SDDF_HOST_NAME] != SKEW_NONE;
+  track->has_own |= !binding->rule->floats;
+  if (binding->rule != &binding->mapping->common && !track->label)
+    track->label = binding->rule->label;
   if (reading->slice == SKEW_SDDF_SLICE_INSTANT && shape->first_label == SKEW_NONE)
     define_labels(index, shape);
   if (reading->n_peers)
@@ -289,11 +292,10 @@ define_host(const SkewSddfIndex *index, gint64 host)
 static void
 define_locations(SkewSddfIndex *index)
 {
-  const char *label = index->source->mapping->label;
-
   skew_vector_sort(&index->tracks, compare_tracks);
   for (guint32 i = 0; i < index->tracks.len; i++) {
     SkewSddfTrack *track = &index->tracks.at[i];
+    const char *label = track->label ? track->label : index->source->mapping->common.label;
     g_autofree char *process =
         g_strdup_printf("%s %" G_GINT64_FORMAT, label ? label : "Process", track->process);
     g_autofree char *thread = g_strdup_printf("Thread %" G_GINT64_FORMAT, track->thread);

@@ -32,7 +32,9 @@ typedef struct {
   SkewSddfEntries entries;      /* in the order of the events */
   SkewSddfEntries floating;     /* empty in the end */
   guint64 size;
-  gboolean has_ended, has_work; /* the latter is any record but one that names a host */
+  const char *label; /* from a rule, or NULL */
+  gboolean has_ended, names_host;
+  gboolean has_own; /* records that do not float */
 } SkewSddfTrack;
 
 typedef struct {

@@ -194,10 +194,10 @@ check_rule(const Group *group, const SkewSddfRule *rule)
 static SkewSddfRule
 read_rule(const Group *group)
 {
-  static const char *const keys[] = {"Match",   "Slice", "Sign",   "Region",   "Role",  "Idle",
-                                     "Message", "Peer",  "Tag",    "Context",  "Bytes", "Io",
-                                     "Handle",  "File",  "Offset", "Duration", "Layer", "HostName",
-                                     "Floats",  "Ends",  NULL};
+  static const char *const keys[] = {"Match",   "Slice",  "Sign",   "Region",   "Role",  "Idle",
+                                     "Message", "Peer",   "Tag",    "Context",  "Bytes", "Io",
+                                     "Handle",  "File",   "Offset", "Duration", "Layer", "HostName",
+                                     "Label",   "Floats", "Ends",   NULL};
   /* In the order of their enumerations. */
   static const char *const slices[] = {"instant", "enter", "leave", "none", NULL};
   static const char *const messages[] = {"send", "receive", NULL};
@@ -224,6 +224,7 @@ read_rule(const Group *group)
   rule.floats = read_switch(group, "Floats");
   rule.ends = read_switch(group, "Ends");
   rule.layer = dup_value(group, "Layer");
+  rule.label = dup_value(group, "Label");
   read_sum(group, "Duration", &rule.duration);
   check_rule(group, &rule);
   return rule;
@@ -240,10 +241,10 @@ read_main_group(const Group *group, SkewSddfMapping *mapping)
   require(group, "Time");
   require(group, "Process");
   mapping->name = dup_value(group, "Name");
-  mapping->label = dup_value(group, "Label");
   mapping->needs = read_patterns(group, "Needs");
   read_sum(group, "Time", &mapping->time);
   mapping->common = (SkewSddfRule){.message = SKEW_SDDF_NO_MESSAGE, .io = SKEW_N_IO_KINDS};
+  mapping->common.label = dup_value(group, "Label");
   for (SkewSddfSlot slot = 0; slot < SKEW_SDDF_SIGN; slot++)
     read_pick(group, slot, &mapping->common.picks[slot]);
 
@@ -307,6 +308,7 @@ clear_rule(SkewSddfRule *rule)
   clear_sum(&rule->duration);
   g_strfreev(rule->patterns);
   g_free(rule->layer);
+  g_free(rule->label);
 }
 
 void
@@ -320,6 +322,5 @@ skew_sddf_mapping_free(SkewSddfMapping *mapping)
   g_clear_pointer(&mapping->strip, g_regex_unref);
   g_strfreev(mapping->needs);
   g_free(mapping->name);
-  g_free(mapping->label);
   g_free(mapping);
 }

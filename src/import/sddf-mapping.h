@@ -63,6 +63,7 @@ typedef struct {
   SkewIoKind io; /* SKEW_N_IO_KINDS for none */
   SkewSddfSum duration;
   char *layer;
+  char *label; /* what a process that has such a record is called; may be NULL */
   SkewRegionRole role;
   gboolean is_idle;
   gboolean floats; /* it takes its place among the location's records by its time */
@@ -70,7 +71,7 @@ typedef struct {
 } SkewSddfRule;
 
 typedef struct {
-  char *name, *label;
+  char *name;
   GStrv needs;   /* patterns, each of which some descriptor must match */
   GRegex *strip; /* what a region's name lacks of its record's; may be NULL */
   SkewSddfSum time;

@@ -75,18 +75,25 @@ read_track(guint32 location, gpointer data, GError **error)
   return read;
 }
 
-/* The run is over once all that have worked have ended. */
+/* A daemon, which only others speak of, records no end. */
+static gboolean
+is_done(const SkewSddfTrack *track)
+{
+  return track->has_ended || (track->names_host && !track->has_own);
+}
+
+/* The run is over once all of its tasks have ended. */
 static void
 mark_ends(const SkewSddfIndex *index)
 {
   gboolean are_all_done = TRUE;
 
   for (guint32 i = 0; i < index->tracks.len; i++)
-    are_all_done &= index->tracks.at[i].has_ended || !index->tracks.at[i].has_work;
+    are_all_done &= is_done(&index->tracks.at[i]);
   for (guint32 i = 0; i < index->tracks.len; i++) {
     const SkewSddfTrack *track = &index->tracks.at[i];
     SkewLocation *location = &index->builder->trace->locations.at[i];
-    location->is_done = track->has_ended || !track->has_work;
+    location->is_done = is_done(track);
     location->quits = are_all_done && track->has_ended;
     location->cut_short = index->stream->is_cut_off;
   }

@@ -4,7 +4,11 @@
 #include <string.h>
 
 #define MAX_NESTING 32
+/* How far a size may make us look ahead. Without a bound, wrong ones would take quadratic time. */
+#define MAX_COUNTED 4096
 #define END (-1)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 typedef struct {
   SkewSddfPacket *packet;
@@ -77,7 +81,8 @@ skip_blanks(Cursor *cursor)
       cursor->first_note = cursor->first_note ? cursor->first_note : cursor->at;
       while (!ends_line(peek(cursor)))
         cursor->at++;
-    } else if (c != 0xef || !take_here(cursor, "\xef\xbb\xbf")) {
+    } else if (c < 0x80 ||
+               !(take_here(cursor, BYTE_ORDER_MARK) || take_here(cursor, NO_BREAK_SPACE))) {
       return c;
     }
   }
@@ -187,7 +192,7 @@ parse_counted_text(Cursor *cursor, guint64 size, SkewSddfValue *value)
 {
   guint32 start = ++cursor->at, length = 0;
 
-  while (length + 1 < size && !ends_line(peek_at(cursor, start + length)))
+  while (size <= MAX_COUNTED && length + 1 < size && !ends_line(peek_at(cursor, start + length)))
     length++;
   if (length + 1 == size && close_text(cursor, start + length)) {
     *value = (SkewSddfValue){SKEW_SDDF_COUNTED_TEXT, start, length};

@@ -146,23 +146,36 @@ skew_facts_add_tokens(const SkewFacts *facts)
     skew_facts_add_omission(facts, end - first - MAX_TOKENS);
 }
 
-void
-skew_facts_add_fields(const SkewFacts *facts)
+static void
+add_fields(const SkewFacts *facts, SkewSelection instant)
 {
   const SkewTrace *trace = facts->trace;
-  const SkewLocation *location = &trace->locations.at[facts->subject->from.location];
+  const SkewLocation *location = &trace->locations.at[instant.location];
+  const SkewSlice *slice = skew_selection_get_slice(instant, trace);
   guint32 n_fields;
-  const SkewField *fields = skew_slice_get_fields(
-      skew_selection_get_slice(facts->subject->selection, trace), location, &n_fields);
+  const SkewField *fields = skew_slice_get_fields(slice, location, &n_fields);
   if (!n_fields)
     return;
 
-  skew_vector_push(facts->groups, (SkewFactGroup){g_strdup(_("Fields")), {_("Values")}});
+  /* Translators: %s is the name of a record in a trace. */
+  char *title = g_strdup_printf(_("Fields of “%s”"), trace->regions.at[slice->region].name);
+  skew_vector_push(facts->groups, (SkewFactGroup){title, {_("Values")}});
   for (guint32 i = 0; i < MIN(n_fields, MAX_FIELDS); i++)
     add_fact(facts, (SkewFact){skew_label_dup_text(&trace->labels.at[fields[i].label]),
                                {g_strdup(location->field_values.at + fields[i].value)}});
   if (n_fields > MAX_FIELDS)
     skew_facts_add_omission(facts, n_fields - MAX_FIELDS);
+}
+
+void
+skew_facts_add_fields(const SkewFacts *facts)
+{
+  SkewSelection instant = facts->subject->selection;
+
+  for (guint32 n =
+           skew_selection_find_coincident(instant, facts->lineage->at[0].scene, &instant.item);
+       n > 0; n--, instant.item++)
+    add_fields(facts, instant);
 }
 
 void

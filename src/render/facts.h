@@ -60,7 +60,7 @@ void skew_facts_add_omission(const SkewFacts *facts, guint32 n_more);
 void skew_facts_add_moves(const SkewFacts *facts, const char *from_title, const char *to_title);
 /* The tokens that were taken and put while the subject, a slice, lasted. */
 void skew_facts_add_tokens(const SkewFacts *facts);
-/* Those of the subject, an instant. */
+/* Those of the subject, an instant, and of the instants that coincide with it. */
 void skew_facts_add_fields(const SkewFacts *facts);
 
 void skew_fact_groups_clear(SkewFactGroups *groups);

@@ -223,3 +223,27 @@ skew_subject_get_range(const SkewSubject *subject, const SkewScene *scene, const
   gint64 margin = MAX(skew_range_get_length(range) / 8, SKEW_RANGE_MIN_LENGTH);
   return (SkewRange){range.from - margin, range.to + margin};
 }
+
+static gboolean
+coincides(SkewSelection instant, const SkewScene *scene, guint32 item)
+{
+  const SkewLocation *location = &scene->trace->locations.at[instant.location];
+  const SkewLevel *level = &location->levels.at[instant.group];
+  const gint64 *times = scene->timing->times[instant.location];
+
+  return item < level->len && skew_slice_is_instant(&level->at[item], location) &&
+         times[level->at[item].begin] == times[level->at[instant.item].begin];
+}
+
+guint32
+skew_selection_find_coincident(SkewSelection instant, const SkewScene *scene, guint32 *first)
+{
+  static const guint32 most = 4;
+  guint32 n = 1;
+
+  for (*first = instant.item; n < most && coincides(instant, scene, *first - 1); n++)
+    --*first;
+  while (n < most && coincides(instant, scene, *first + n))
+    n++;
+  return n;
+}

@@ -58,6 +58,11 @@ skew_selection_get_slice(SkewSelection selection, const SkewTrace *trace)
   return &trace->locations.at[selection.location].levels.at[selection.group].at[selection.item];
 }
 
+/* A selected instant with the nearest few that no zoom can part from it, as they have its time and
+ * level. Returns how many; they start at the item `first`. */
+guint32 skew_selection_find_coincident(SkewSelection instant, const SkewScene *scene,
+                                       guint32 *first);
+
 /* A selection with its events looked up, once for all frames and timings. Immutable. */
 typedef struct {
   SkewSelection selection;

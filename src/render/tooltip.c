@@ -138,23 +138,37 @@ dup_shortened(const char *text, glong limit)
 }
 
 static void
-describe_instant(const Tooltip *tooltip, guint32 index, const SkewSlice *slice)
+add_instant(const Tooltip *tooltip, guint32 index, const SkewSlice *slice)
 {
   const SkewTrace *trace = tooltip->scene->trace;
   const SkewLocation *location = &trace->locations.at[index];
   guint32 n_fields;
   const SkewField *fields = skew_slice_get_fields(slice, location, &n_fields);
 
-  add_event(tooltip, _("Stamped %s on %s"), (SkewEventRef){index, slice->begin});
+  g_autofree char *region =
+      dup_shortened(trace->regions.at[slice->region].name, MAX_NAME_CHARACTERS);
+  add_line(tooltip, "%s", region);
   for (guint32 i = 0; i < MIN(n_fields, MAX_FIELDS); i++) {
     g_autofree char *label = skew_label_dup_text(&trace->labels.at[fields[i].label]);
     g_autofree char *name = dup_shortened(label, MAX_FIELD_CHARACTERS);
     g_autofree char *value =
         dup_shortened(location->field_values.at + fields[i].value, MAX_FIELD_CHARACTERS);
-    add_line(tooltip, "%s: %s", name, value);
+    add_line(tooltip, "    %s: %s", name, value);
   }
   if (n_fields > MAX_FIELDS)
-    add_line(tooltip, "…");
+    add_line(tooltip, "    …");
+}
+
+static void
+describe_instants(const Tooltip *tooltip, SkewSelection instant)
+{
+  const SkewTrace *trace = tooltip->scene->trace;
+  guint32 event = skew_selection_get_slice(instant, trace)->begin;
+
+  for (guint32 n = skew_selection_find_coincident(instant, tooltip->scene, &instant.item); n > 0;
+       n--, instant.item++)
+    add_instant(tooltip, instant.location, skew_selection_get_slice(instant, trace));
+  add_event(tooltip, _("Stamped %s on %s"), (SkewEventRef){instant.location, event});
 }
 
 static void
@@ -164,10 +178,6 @@ describe_slice(const Tooltip *tooltip, guint32 location, const SkewSlice *slice)
   SkewEventRef begin = {location, slice->begin}, end = {location, slice->end};
   g_autofree char *name = dup_shortened(region->name, MAX_NAME_CHARACTERS);
   add_line(tooltip, "%s", name);
-  if (skew_slice_is_instant(slice, &tooltip->scene->trace->locations.at[location])) {
-    describe_instant(tooltip, location, slice);
-    return;
-  }
   add_duration(tooltip, region->idle ? _("Idle for %s") : _("Lasts %s"),
                skew_scene_get_time(tooltip->scene, end) -
                    skew_scene_get_time(tooltip->scene, begin));
@@ -260,7 +270,10 @@ skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
     describe_collective(&tooltip, hit.item);
     break;
   case SKEW_HIT_SLICE:
-    describe_slice(&tooltip, hit.location, hit.slice);
+    if (skew_slice_is_instant(hit.slice, &hit.scene->trace->locations.at[hit.location]))
+      describe_instants(&tooltip, skew_hit_get_selection(&hit));
+    else
+      describe_slice(&tooltip, hit.location, hit.slice);
     break;
   }
   return g_string_free(tooltip.text, tooltip.text->len == 0);

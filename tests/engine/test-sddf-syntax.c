@@ -69,7 +69,7 @@ test_every_form_of_the_grammar_is_read(void)
                  "#7:\r\n// \"a\" \"b\"\r\n\"r \" {unsigned long long\"x\r\n\";char\"c\";"
                  "float\"m\"[][];};;#8:\"e\"{};;\"e\"{};;"
                  "\"r\"{+1,'q',[2] [2]{{1.,-.5},{1E+3,-inf}}};;// the end\r\n"
-                 "#9:\"r\"{char\"s\";};;\"r\"{\"caf\xe9\"};;\x1a",
+                 "#9:\"r\"{char\u00a0\"s\";};;\"r\"{\"caf\xe9\"};;\x1a",
                  "*|k|v \"w\"\ne\nr|+1|q|1., -.5, 1E+3, -inf\nr|café\n");
 }
 

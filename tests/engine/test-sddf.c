@@ -115,8 +115,8 @@ test_pvm_pairs_sends_and_a_multicast(void)
   assert_text(dup_rows(run, "SELECT sender, receiver, sent_bytes, delay_ns FROM messages "
                             "WHERE tag = 99 ORDER BY 2"),
               "2,3,16,368000; 2,4,16,432000; 2,5,16,1144000");
-  assert_text(dup_rows(run, "SELECT name, host FROM locations WHERE location = 2"),
-              "Task 262147,localhost");
+  assert_text(dup_rows(run, "SELECT name, host FROM locations WHERE location IN (0, 2)"),
+              "Daemon 262144,localhost; Task 262147,localhost");
   assert_text(dup_rows(run, "SELECT name, count(*), sum(idle) FROM slices WHERE duration_ns "
                             "GROUP BY 1"),
               "mcast,1,0; mytid,4,0; recv,23,23; send,20,0");
@@ -497,7 +497,7 @@ test_a_users_mapping_comes_first_unless_another_is_forced(void)
 
   g_setenv("SKEWSCOPE_MAPPING", "pvm", TRUE);
   assert_text(dup_creator(PVM), "PVM");
-  assert_refused(OWN_TRACE, "that the mapping “pvm” names");
+  assert_refused(OWN_TRACE, "that the mapping “pvm” names:\n  PVM: TS, TU, TID\n");
   g_unsetenv("SKEWSCOPE_MAPPING");
 }
 

@@ -135,6 +135,17 @@ test_a_transition_lists_its_own_tokens(void)
   assert_contains(unended, "ns\nTook from #6|7\nPut in inbox|–\nNot moved");
 }
 
+static void
+test_an_instant_lists_its_fields_and_those_that_it_covers(void)
+{
+  g_autoptr(Run) run = run_new_from_file(DATA_DIR "/pvm-ring4.sddf");
+  g_autofree char *text = dup_details(run, "", TRUE, skew_selection_of_slice(1, 0, 1));
+
+  assert_contains(text, "Instant: “output” on Task 262146\nTime|");
+  assert_contains(text, "Task Name (TN)|-\nOutput String (OS)|CREATION\n");
+  g_assert_null(strstr(text, "GOTEOF"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -145,5 +156,6 @@ main(int argc, char **argv)
   ADD_TEST(a_collective_explains_its_gap_and_violation);
   ADD_TEST(a_backward_step_shows_what_mended_it);
   ADD_TEST(a_transition_lists_its_own_tokens);
+  ADD_TEST(an_instant_lists_its_fields_and_those_that_it_covers);
   return g_test_run();
 }

@@ -435,6 +435,22 @@ test_violations_within_a_break_have_no_marks(void)
   g_assert_cmpuint(marks.marks.at[0].count + marks.marks.at[1].count, ==, 2);
 }
 
+/* The tracer's task starts at 1.006 s with two records of one time. */
+static void
+test_instants_can_be_pointed_at_and_tell_their_fields(void)
+{
+  g_autoptr(Run) run = run_new_from_file(DATA_DIR "/pvm-ring4.sddf");
+  g_auto(View) view = show_run(run, NULL);
+  double y = get_anchor(&view, view.timeline.lanes->of_location[1]);
+
+  paint(&view, (SkewRange){1006103 - 500, 1006103 + 500});
+  for (int x = 498; x <= 502; x += 4)
+    assert_tooltip(&view, x, y,
+                   "newtask\n    Parent Task ID (PT): -1\n*\noutput\n    Output String (OS): "
+                   "CREATION\nStamped * on Task 262146");
+  g_assert_cmphex(get_pixel(&view, 502, y), !=, get_pixel(&view, 503, y));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -456,5 +472,6 @@ main(int argc, char **argv)
                   test_one_violation_shows_among_millions);
   g_test_add_func("/timeline/violations-within-a-break-have-no-marks",
                   test_violations_within_a_break_have_no_marks);
+  ADD_TEST(instants_can_be_pointed_at_and_tell_their_fields);
   return g_test_run();
 }
