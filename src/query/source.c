@@ -56,7 +56,7 @@ gconstpointer
 skew_query_source_get_index(const SkewQuerySource *source, const SkewIndexKind *kind,
                             guint32 location)
 {
-  g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&source->lock);
+  G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new((GMutex *)&source->lock);
   GPtrArray *indexes = g_hash_table_lookup(source->indexes, kind);
 
   if (!indexes) {
