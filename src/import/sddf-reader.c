@@ -93,7 +93,8 @@ mark_ends(const SkewSddfIndex *index)
   for (guint32 i = 0; i < index->tracks.len; i++) {
     const SkewSddfTrack *track = &index->tracks.at[i];
     SkewLocation *location = &index->builder->trace->locations.at[i];
-    location->is_done = is_done(track);
+    /* One that is not traced itself, as PVM's console, would leave the whole run provisional. */
+    location->is_done = track->has_ended || !track->has_own;
     location->quits = are_all_done && track->has_ended;
     location->cut_short = index->stream->is_cut_off;
   }

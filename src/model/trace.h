@@ -161,7 +161,7 @@ typedef struct {
   SkewLocationKind kind;
   gboolean cut_short;            /* its file is missing or ends early */
   gboolean quits;                /* it has recorded that the run ends */
-  gboolean is_done;              /* no more of its events are to come */
+  gboolean is_done;              /* it will add no message */
   SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
   SKEW_VECTOR(SkewLevel) levels; /* [depth] */
   SKEW_VECTOR(SkewRoute) routes;

@@ -1,6 +1,7 @@
 #include "sync/description.h"
 
 #include "sync/confinement.h"
+#include "sync/sharing.h"
 
 #include <math.h>
 
@@ -160,6 +161,14 @@ add_clocks(const Describer *describer)
                     get_model(fit, index),
                     .drift_ppm = drift < 1 ? drift / (1 - drift) * 1e6 : 0,
                     .wander_ns = get_wander(clock)};
+  }
+  /* The first process that communicates names a clock, rather than a silent one before it. */
+  for (guint32 i = trace->processes.len; i-- > 0;) {
+    SkewClock *clock = &clocks->clocks.at[clocks->of_process[i]];
+    if (n_of_host[clock->host] > 1 && !skew_process_is_silent(trace, &trace->processes.at[i])) {
+      g_free(clock->name);
+      clock->name = g_strdup(trace->processes.at[i].name);
+    }
   }
   for (guint32 i = 0; i < clocks->clocks.len; i++) {
     SkewClock *clock = &clocks->clocks.at[i];

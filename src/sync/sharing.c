@@ -107,9 +107,8 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
   return 2 * n_divided > n_tested;
 }
 
-/* Such as the streams of an accelerator. Nothing could relate its clock, so it follows its host. */
-static gboolean
-is_silent(const SkewTrace *trace, const SkewProcess *process)
+gboolean
+skew_process_is_silent(const SkewTrace *trace, const SkewProcess *process)
 {
   for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
        i++) {
@@ -149,7 +148,8 @@ skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality
 
     /* The first process that communicates takes the host's clock, and the silent ones join it. */
     if (!alone && (all_divided || is_divided(host)) &&
-        (settings->clock_per == SKEW_CLOCK_PER_PROCESS || !is_silent(trace, process))) {
+        (settings->clock_per == SKEW_CLOCK_PER_PROCESS ||
+         !skew_process_is_silent(trace, process))) {
       alone = taken[process->host];
       taken[process->host] = TRUE;
     }

@@ -18,3 +18,6 @@ guint32 skew_find_process(const SkewTrace *trace, const char *name, GError **err
 /* The shift that applies to a process: its own before its host's. NULL if there is none. */
 const SkewShift *skew_find_shift(const SkewTrace *trace, const SkewSettings *settings,
                                  guint32 process);
+
+/* Such as the streams of an accelerator. Nothing could relate its clock, so it follows its host. */
+gboolean skew_process_is_silent(const SkewTrace *trace, const SkewProcess *process);

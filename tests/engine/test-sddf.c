@@ -263,6 +263,7 @@ correct_moved_task(gint64 microseconds)
   const char *path = scratch_path(scratch, "out.sddf");
 
   g_assert_false(is_consistent(run));
+  g_assert_cmpstr(correction->clocks->clocks.at[0].name, ==, "Task 262147");
   g_assert_true(write_as(run, correction->timing, "--align auto", path, NULL));
   g_autoptr(Run) again = run_new_from_file(path);
   g_assert_true(is_consistent(again));
@@ -442,7 +443,7 @@ test_following_in_random_pieces_equals_opening(void)
 }
 
 static void
-test_a_daemon_or_an_ended_task_does_not_hold_the_horizon_back(void)
+test_only_traced_tasks_that_run_hold_the_horizon_back(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
   const char *path = scratch_path(scratch, "run.sddf");
@@ -451,6 +452,7 @@ test_a_daemon_or_an_ended_task_does_not_hold_the_horizon_back(void)
              PVM_HEAD "#4: \"host_add(0)\" " PVM_FIELDS "char \"HN\"[]; };;\n"
                       "#5: \"endtask(0)\" " PVM_FIELDS "};;\n"
                       "\"host_add(0)\" { 0, 0, 0, \"h\" };; \"endtask(0)\" { 0, 5, 1 };;\n"
+                      "\"output(0)\" { 0, 7, 4, \"untraced\" };;\n"
                       "\"f(0.0)\" { 0, 20, 2 };; \"f(0.0)\" { 0, 30, 3 };;\n",
              -1);
   g_autoptr(SkewTrace) trace =
@@ -555,7 +557,7 @@ main(int argc, char **argv)
   ADD_TEST(a_number_that_cannot_be_used_is_located);
   ADD_TEST(a_part_keeps_its_fields_and_io);
   ADD_TEST(following_in_random_pieces_equals_opening);
-  ADD_TEST(a_daemon_or_an_ended_task_does_not_hold_the_horizon_back);
+  ADD_TEST(only_traced_tasks_that_run_hold_the_horizon_back);
   ADD_TEST(a_users_mapping_reads_and_writes_exactly);
   ADD_TEST(a_users_mapping_comes_first_unless_another_is_forced);
   ADD_TEST(a_rule_that_lacks_a_field_is_reported);

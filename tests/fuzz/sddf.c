@@ -59,6 +59,9 @@ LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
   }
   g_autofree char *whole = dup_outcome(data, size, size + 1);
   assert_text(dup_outcome(data, size, size % 61 + 1), whole);
+  /* Reading is far slower, and would mostly end at the same fault. */
+  if (!g_ascii_isdigit(*whole) && size % 32)
+    return 0;
   fuzz_replace(file, data, size);
   fuzz_try(file, data, size);
   if (size % 4 == 0)
