@@ -6,6 +6,7 @@
 #include "analysis/matrix.h"
 #include "analysis/message-tables.h"
 #include "analysis/profile.h"
+#include "analysis/stall-table.h"
 
 #include <glib/gi18n.h>
 
@@ -14,6 +15,8 @@ static const SkewListing listings[] = {
      N_("No Violations"), skew_violations_table_new, TRUE, SKEW_CHART_VIOLATIONS},
     {"gaps", N_("Gaps"), N_("intervals that the correction lengthened"), N_("No Gaps"),
      skew_gaps_table_new, TRUE, SKEW_CHART_GAPS},
+    {"stalls", N_("Stalls"), N_("stretches in which no location communicates"), N_("No Stalls"),
+     skew_stalls_table_new, TRUE},
     {"matrix", N_("Senders and Receivers"),
      N_("messages, violations and the fastest delay for each pair of processes"), N_("No Messages"),
      skew_matrix_table_new, TRUE, SKEW_CHART_MATRIX},

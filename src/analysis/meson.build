@@ -18,6 +18,8 @@ analysis_sources = files(
   'radix-sort.c',
   'scope.c',
   'sorting.c',
+  'stall-table.c',
+  'stalls.c',
   'table-text.c',
   'table.c',
 )

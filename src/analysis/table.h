@@ -58,6 +58,7 @@ typedef enum {
   SKEW_PLACE_SLICE,     /* `item` is in the level at `depth` */
   SKEW_PLACE_VIOLATION, /* `item` is its collective, or SKEW_NONE */
   SKEW_PLACE_GAP,
+  SKEW_PLACE_STALL,
 } SkewPlaceKind;
 
 /* Where in the trace a row leads. */

@@ -225,7 +225,7 @@ write_archive(Converter *converter, GError **error)
 
   Definitions definitions = {OTF2_Archive_GetGlobalDefWriter(converter->output.archive)};
   OTF2_Archive_SetCreator(converter->output.archive, trace->creator);
-  skew_otf2_output_write_clock(&converter->output, definitions.writer, OTF2_UNDEFINED_TIMESTAMP);
+  skew_otf2_output_write_clock(&converter->output, definitions.writer);
   define_system(converter, &definitions);
   define_program(trace, &definitions);
   return TRUE;

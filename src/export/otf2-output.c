@@ -102,10 +102,14 @@ skew_otf2_output_close(SkewOtf2Output *output, gboolean written, GError **error)
 }
 
 void
-skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer,
-                             guint64 realtime)
+skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer)
 {
   const SkewTiming *timing = output->writing->timing;
+  gint64 date;
+  /* The date belongs to the offset, which moves to the new first event. */
+  guint64 realtime = skew_trace_get_date(output->writing->trace, timing, &date)
+                         ? (guint64)date
+                         : OTF2_UNDEFINED_TIMESTAMP;
   OTF2_GlobalDefWriter_WriteClockProperties(writer, output->writing->trace->ticks_per_second,
                                             timing->start + output->shift,
                                             timing->end - timing->start + 1, realtime);

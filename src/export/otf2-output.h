@@ -34,5 +34,4 @@ skew_otf2_output_get_time(const SkewOtf2Output *output, guint32 location, guint3
   return output->writing->timing->times[location][event] + output->shift;
 }
 
-void skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer,
-                                  guint64 realtime);
+void skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer);

@@ -52,19 +52,14 @@ skew_otf2_replay_local_definitions(const SkewOtf2Replay *replay, OTF2_Reader *re
   OTF2_Archive_CloseDefWriter(replay->output.archive, writer);
 }
 
-/* The date belongs to the offset, which moves to the new first event. */
 static OTF2_CallbackCode
 update_clock(void *data, uint64_t ticks_per_second, uint64_t offset, uint64_t length,
              uint64_t realtime)
 {
   Copying *copying = data;
-  const SkewWriting *writing = copying->replay->output.writing;
 
-  if (realtime != OTF2_UNDEFINED_TIMESTAMP)
-    realtime +=
-        skew_trace_to_ns(writing->trace, (gint64)(writing->trace->original->start - offset));
   if (!copying->has_clock)
-    skew_otf2_output_write_clock(&copying->replay->output, copying->writer, realtime);
+    skew_otf2_output_write_clock(&copying->replay->output, copying->writer);
   copying->has_clock = TRUE;
   return OTF2_CALLBACK_SUCCESS;
 }
@@ -103,6 +98,6 @@ skew_otf2_replay_global_definitions(const SkewOtf2Replay *replay, OTF2_Reader *r
   OTF2_Reader_ReadGlobalDefinitions(reader, definitions, replay->source->definitions.n_records,
                                     &n_read);
   if (!copying.has_clock)
-    skew_otf2_output_write_clock(&replay->output, copying.writer, OTF2_UNDEFINED_TIMESTAMP);
+    skew_otf2_output_write_clock(&replay->output, copying.writer);
   skew_index_map_clear(&copying.location_of_id);
 }

@@ -1,5 +1,6 @@
 #include "import/otf2-catalog.h"
 
+#include "model/timing.h"
 #include <glib/gi18n.h>
 #include <math.h>
 
@@ -35,6 +36,10 @@ on_clock(void *data, uint64_t ticks_per_second, uint64_t offset, uint64_t length
   SkewOtf2Catalog *catalog = data;
   if (!catalog->ticks_per_second && ticks_per_second != OTF2_UNDEFINED_UINT64)
     catalog->ticks_per_second = ticks_per_second;
+  if (!catalog->date && realtime <= G_MAXINT64 && offset <= SKEW_TIME_MAX) {
+    catalog->date = (gint64)realtime;
+    catalog->date_ticks = (gint64)offset;
+  }
   return OTF2_CALLBACK_SUCCESS;
 }
 

@@ -49,6 +49,7 @@ typedef struct {
   SKEW_VECTOR(SkewOtf2Definition) definitions;
   SkewIndexMap index;
   guint64 ticks_per_second; /* 0 if it is not given */
+  gint64 date, date_ticks;  /* as in a trace */
   SkewNotices *notices;
 } SkewOtf2Catalog;
 

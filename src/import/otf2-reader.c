@@ -329,6 +329,8 @@ read_global_files(SkewTrace *trace, SkewOtf2Catalog *catalog, GError **error)
                        "nothing without them."),
                      path);
 
+  trace->date = catalog->date;
+  trace->date_ticks = catalog->date_ticks;
   if (catalog->ticks_per_second)
     trace->ticks_per_second = catalog->ticks_per_second;
   else

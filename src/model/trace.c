@@ -216,3 +216,19 @@ skew_operation_get_title(SkewOperation operation)
 {
   return _(operations[operation].title);
 }
+
+gboolean
+skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, gint64 *date)
+{
+  guint32 first = 0;
+  gint64 ticks = 0;
+
+  while (first < timing->n_locations && !timing->n_events[first])
+    first++;
+  if (first < timing->n_locations &&
+      __builtin_sub_overflow(trace->original->times[first][0] - trace->date_ticks,
+                             timing->times[first][0] - timing->start, &ticks))
+    return FALSE;
+  return trace->date &&
+         !__builtin_add_overflow(trace->date, skew_trace_to_ns(trace, ticks), date) && *date > 0;
+}

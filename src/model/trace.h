@@ -204,6 +204,7 @@ typedef struct {
   SkewPart part;                 /* what was read of it */
   guint32 n_whole_processes;     /* those of the whole, if that was only a part */
   guint64 ticks_per_second;
+  gint64 date, date_ticks; /* the Unix time in nanoseconds at that recorded time; 0 if unknown */
   guint64 n_events;
   SkewNames hosts; /* unique; a host's processes need not be neighbours */
   SKEW_VECTOR(SkewProcess) processes;
@@ -226,6 +227,10 @@ void skew_trace_unref(SkewTrace *trace);
 
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
+
+/* The Unix time in nanoseconds at which `timing` starts, if the trace has a date. That is taken to
+ * be by the first process's clock, as recorders stamp it there. */
+gboolean skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, gint64 *date);
 
 /* "receive on Process 3 (event 1,204)", translated. */
 char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);

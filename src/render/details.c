@@ -309,6 +309,26 @@ describe_step(const SkewFacts *facts, SkewDetails *details)
   skew_facts_add_moves(facts, _("Event before"), _("This event"));
 }
 
+char *
+skew_details_dup_stall_text(const SkewScene *scene, SkewStall stall)
+{
+  guint32 n = scene->trace->processes.len;
+  return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
+                                     "No location communicates, and %u of %u process waits.",
+                                     "No location communicates, and %u of %u processes wait.", n),
+                         skew_stall_count_waiting(stall, scene->trace, scene->timing), n);
+}
+
+static void
+describe_stall(const SkewFacts *facts, SkewDetails *details)
+{
+  const SkewScene *scene = facts->lineage->at[facts->lineage->len - 1].scene;
+  SkewStall stall = {facts->subject->from, facts->subject->to};
+  details->heading = _("Stall");
+  details->summary = skew_details_dup_stall_text(scene, stall);
+  add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
+}
+
 static void
 describe_collective(const SkewFacts *facts, SkewDetails *details)
 {
@@ -370,6 +390,9 @@ skew_details_new(const SkewSubject *subject, const SkewLineage *lineage)
     break;
   case SKEW_SELECTION_STEP:
     describe_step(&facts, details);
+    break;
+  case SKEW_SELECTION_STALL:
+    describe_stall(&facts, details);
     break;
   case SKEW_SELECTION_COLLECTIVE:
     describe_collective(&facts, details);

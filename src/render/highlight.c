@@ -1,6 +1,7 @@
 #include "render/highlight.h"
 
 #include "render/arrows.h"
+#include "render/stall-bands.h"
 #include "render/stubs.h"
 
 #include <math.h>
@@ -153,6 +154,20 @@ paint_collective(const SkewFrame *frame, const SkewPen *pen, guint32 index)
               (SkewEventRef){member->location, member->exit}, 0);
 }
 
+static void
+paint_stall(const SkewFrame *frame, const SkewPen *pen, SkewStall stall)
+{
+  cairo_rectangle_int_t band;
+
+  if (skew_stall_get_ticks(stall, frame->scene->timing) > 0 &&
+      skew_stall_get_band(frame, stall, &band)) {
+    cairo_rectangle(pen->cr, band.x, band.y + 1, band.width, band.height - 2);
+    stroke_outline(pen);
+  }
+  paint_dot(frame, pen, stall.from, FALSE);
+  paint_dot(frame, pen, stall.to, FALSE);
+}
+
 void
 skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const SkewPen *pen)
 {
@@ -175,6 +190,9 @@ skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const S
   case SKEW_SELECTION_GAP:
   case SKEW_SELECTION_STEP:
     paint_box(frame, pen, subject->from, subject->to, 0);
+    break;
+  case SKEW_SELECTION_STALL:
+    paint_stall(frame, pen, (SkewStall){subject->from, subject->to});
     break;
   case SKEW_SELECTION_COLLECTIVE:
     paint_collective(frame, pen, subject->selection.item);

@@ -4,6 +4,7 @@
 #include "render/collective-spans.h"
 #include "render/marks.h"
 #include "render/slices.h"
+#include "render/stall-bands.h"
 #include "render/stubs.h"
 
 #include <math.h>
@@ -144,6 +145,15 @@ try_slices(Search *search)
   return TRUE;
 }
 
+static gboolean
+try_stalls(Search *search)
+{
+  guint32 stall = skew_stall_bands_find(search->frame, search->x);
+  if (stall != SKEW_NONE)
+    take(search, SKEW_HIT_STALL, stall, 1);
+  return stall != SKEW_NONE;
+}
+
 SkewHit
 skew_hit(const SkewTimeline *timeline, double x, double y)
 {
@@ -158,11 +168,13 @@ skew_hit(const SkewTimeline *timeline, double x, double y)
   Search search = {&frame, x, y, {SKEW_HIT_NOTHING, frame.scene, lane, lane->location}};
   g_auto(SkewMarks) marks = skew_marks(&frame);
   if (try_marks(&search, &marks) || try_stubs(&search) || try_violation_lines(&search, &marks) ||
-      try_hatches(&search, &marks) || try_arrows(&search))
+      try_hatches(&search, &marks) ||
+      (skew_stall_bands_is_at_label(&frame, y) && try_stalls(&search)) || try_arrows(&search))
     return search.hit;
   g_auto(SkewCollectiveSpans) spans = skew_collective_spans(&frame);
-  if (!try_collectives(&search, &spans, FALSE) && !try_slices(&search))
-    try_collectives(&search, &spans, TRUE);
+  if (!try_collectives(&search, &spans, FALSE) && !try_slices(&search) &&
+      !try_collectives(&search, &spans, TRUE))
+    try_stalls(&search);
   return search.hit;
 }
 
@@ -196,6 +208,8 @@ skew_hit_get_selection(const SkewHit *hit)
     return select_slice(&hit->scene->trace->locations.at[hit->location], hit->location, hit->slice);
   case SKEW_HIT_COLLECTIVE:
     return skew_selection_of_collective(hit->item);
+  case SKEW_HIT_STALL:
+    return skew_selection_of_stall(hit->scene->stalls.at[hit->item]);
   default:
     return SKEW_NO_SELECTION;
   }

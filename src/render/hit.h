@@ -14,6 +14,7 @@ typedef enum {
   SKEW_HIT_MESSAGE,   /* `item` is in the causality's messages */
   SKEW_HIT_SLICE,
   SKEW_HIT_COLLECTIVE, /* `item` is in the causality's collectives */
+  SKEW_HIT_STALL,      /* `item` is in the scene's stalls */
 } SkewHitKind;
 
 /* It borrows from the timeline. */

@@ -4,6 +4,7 @@
 #include "render/arrows.h"
 #include "render/collective-spans.h"
 #include "render/marks.h"
+#include "render/stall-bands.h"
 #include "render/stubs.h"
 
 #include <glib/gi18n-lib.h>
@@ -82,12 +83,13 @@ static void
 add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *causality)
 {
   const SkewPen *pen = cursor->pen;
-  gboolean has_violations = FALSE, has_steps = FALSE, has_gaps = FALSE;
+  gboolean has_violations = FALSE, has_steps = FALSE, has_gaps = FALSE, has_stalls = FALSE;
   for (guint i = 0; i < timeline->n_panes; i++) {
     const SkewScene *scene = timeline->panes[i].scene;
     has_violations |= scene && scene->violations->len > 0;
     has_steps |= scene && scene->n_steps > 0;
     has_gaps |= scene && scene->gaps && scene->gaps->len > 0;
+    has_stalls |= scene && scene->stalls.len > 0;
   }
 
   if (has_violations)
@@ -100,6 +102,11 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *cau
     SkewHatch hatch = {add_entry(cursor, _("Gap")), cursor->y - SYMBOL_HEIGHT / 2 + 2, SYMBOL_WIDTH,
                        SYMBOL_HEIGHT - 2};
     skew_hatches_paint(pen, &hatch, 1);
+  }
+  if (has_stalls) {
+    int x = add_entry(cursor, _("Stall"));
+    skew_stall_band_paint(pen, x, x + SYMBOL_WIDTH, cursor->y - SYMBOL_HEIGHT / 2,
+                          cursor->y + SYMBOL_HEIGHT / 2);
   }
   if (causality->n_messages > 0)
     add_arrow(cursor, FALSE, _("Message"));

@@ -15,6 +15,8 @@ skew_selection_of_place(const SkewPlace *place, const SkewScene *scene)
                                        &(SkewViolation){place->from, place->to, place->item});
   case SKEW_PLACE_GAP:
     return skew_selection_of_gap(place->to);
+  case SKEW_PLACE_STALL:
+    return skew_selection_of_stall((SkewStall){place->from, place->to});
   default:
     return SKEW_NO_SELECTION;
   }

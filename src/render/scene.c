@@ -323,6 +323,7 @@ new_scene(const SkewScene *base, gboolean consistent, const SkewTrace *trace,
     return NULL;
   skew_span_index_init(&scene->violation_flights, scene->violations->len, read_violation_flights,
                        scene);
+  scene->stalls = skew_stalls_find(trace, timing, scene->violations);
   for (guint32 location = 0; location < trace->locations.len; location++) {
     scene->n_steps += scene->tracks[location].step_events.len;
     scene->has_series |= scene->tracks[location].series.len > 0;
@@ -382,6 +383,7 @@ clear_scene(gpointer data)
   skew_extents_clear(&scene->extents);
   skew_span_index_clear(&scene->violation_flights);
   g_clear_pointer(&scene->gaps, skew_gaps_free);
+  skew_vector_clear(&scene->stalls);
   skew_violations_free(scene->violations);
   skew_timing_unref(scene->timing);
   skew_causality_unref(scene->causality);

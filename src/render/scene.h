@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/gaps.h"
-#include "model/violations.h"
+#include "analysis/stalls.h"
 #include "render/extents.h"
 #include "render/series.h"
 
@@ -50,6 +50,7 @@ struct SkewScene {
   SkewTiming *timing;
   SkewViolations *violations; /* in order of the effect's location and event */
   SkewGaps *gaps;
+  SkewStalls stalls;
   guint64 n_steps;
   SkewTracks *tracks;              /* [location] */
   SkewSpanIndex violation_flights; /* all violations, from effect to cause */

@@ -39,6 +39,13 @@ skew_selection_of_step(SkewEventRef event)
 }
 
 SkewSelection
+skew_selection_of_stall(SkewStall stall)
+{
+  return (SkewSelection){SKEW_SELECTION_STALL, stall.to.location, stall.to.event,
+                         .cause = stall.from};
+}
+
+SkewSelection
 skew_selection_of_collective(guint32 collective)
 {
   return (SkewSelection){SKEW_SELECTION_COLLECTIVE, .item = collective};
@@ -159,6 +166,7 @@ skew_subject_new(SkewSelection selection, const SkewScene *scene)
     subject.to.event = skew_selection_get_slice(selection, scene->trace)->end;
     break;
   case SKEW_SELECTION_VIOLATION:
+  case SKEW_SELECTION_STALL:
     subject.from = selection.cause;
     break;
   case SKEW_SELECTION_GAP:

@@ -18,6 +18,7 @@ typedef enum {
   SKEW_SELECTION_VIOLATION,  /* the effect of `cause`; `group` is its collective or SKEW_NONE */
   SKEW_SELECTION_GAP,        /* the end of the lengthened interval */
   SKEW_SELECTION_STEP,       /* stamped before its predecessor */
+  SKEW_SELECTION_STALL,      /* the first communication since `cause` */
   SKEW_SELECTION_COLLECTIVE, /* `item` is in the causality's collectives */
 } SkewSelectionKind;
 
@@ -45,6 +46,7 @@ SkewSelection skew_selection_of_slice(guint32 location, guint32 depth, guint32 i
 SkewSelection skew_selection_of_violation(const SkewScene *scene, const SkewViolation *violation);
 SkewSelection skew_selection_of_gap(SkewEventRef end);
 SkewSelection skew_selection_of_step(SkewEventRef event);
+SkewSelection skew_selection_of_stall(SkewStall stall);
 SkewSelection skew_selection_of_collective(guint32 collective);
 /* The message that an event receives or the collective that it leaves; otherwise nothing. */
 SkewSelection skew_selection_of_wait(const SkewScene *scene, SkewEventRef event);

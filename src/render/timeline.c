@@ -14,6 +14,7 @@
 #include "render/provisional.h"
 #include "render/ruler.h"
 #include "render/slices.h"
+#include "render/stall-bands.h"
 #include "render/stubs.h"
 
 #include <glib/gi18n-lib.h>
@@ -269,6 +270,7 @@ paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame 
   skew_provisional_paint(
       frame, timeline->judge ? timeline->judge : skew_timeline_get_lead(timeline)->scene, pen);
   skew_breaks_paint(frame, pen);
+  skew_stall_bands_paint(frame, pen);
   skew_breaks_paint_signposts(frame, pen);
   if (shows_subject(frame, timeline->subject))
     skew_highlight_paint(timeline->subject, frame, pen);

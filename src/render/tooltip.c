@@ -129,6 +129,14 @@ describe_gap(const Tooltip *tooltip, guint32 index)
   add_line(tooltip, _("Before: %s"), event);
 }
 
+static void
+describe_stall(const Tooltip *tooltip, SkewStall stall)
+{
+  g_autofree char *text = skew_details_dup_stall_text(tooltip->scene, stall);
+  add_duration(tooltip, _("Stall of %s"), skew_stall_get_ticks(stall, tooltip->scene->timing));
+  add_line(tooltip, "%s", text);
+}
+
 static char *
 dup_shortened(const char *text, glong limit)
 {
@@ -259,6 +267,9 @@ skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
   case SKEW_HIT_GAP:
     describe_gap(&tooltip, hit.item);
     add_crowding(&tooltip, hit.count);
+    break;
+  case SKEW_HIT_STALL:
+    describe_stall(&tooltip, hit.scene->stalls.at[hit.item]);
     break;
   case SKEW_HIT_STUB:
     describe_stub(&tooltip, &hit);

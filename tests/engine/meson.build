@@ -25,6 +25,7 @@ foreach name : [
   'queries',
   'sddf',
   'sddf-syntax',
+  'stalls',
   'tables',
 ]
   test(name,

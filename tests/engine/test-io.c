@@ -242,8 +242,9 @@ test_the_command_line_prints_the_tables(void)
 
   io_write_archive(scratch_path(scratch, "t.otf2"), 1, 1,
                    "0: open 2, write 2 8, write 2 8, @500 read 2 4");
-  g_assert_cmpstr(shell_get(scratch, "'%s' table io-files t.otf2 | cut -d, -f1-6", CLI_PATH), ==,
-                  "file,reads,writes,bytes_read,bytes_written,pattern\n'=b,1,2,4,16,sequential\n");
+  g_assert_cmpstr(
+      shell_get(scratch, "'%s' table io-files t.otf2 | cut -d, -f1-6", CLI_PATH), ==,
+      "file,reads,writes,bytes_read,bytes_written,pattern\n\"'=b\",1,2,4,16,sequential\n");
   g_assert_cmpstr(shell_get(scratch,
                             "'%s' table io t.otf2 --from 100ns | tail -n +2 | cut -d, -f1-8",
                             CLI_PATH),
