@@ -95,6 +95,7 @@ static gboolean
 append_record(Writer *writer)
 {
   const SkewSddfPacket *packet = &writer->stream->packet;
+  g_assert(writer->bindings.at);
   const SkewSddfBinding *binding = &writer->bindings.at[writer->stream->descriptor->index];
   SkewSddfReading reading;
 

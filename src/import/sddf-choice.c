@@ -144,7 +144,7 @@ append_needs(GString *list, const SkewSddfMapping *mapping)
     g_string_append_printf(list, "%s %s", i ? "," : "", mapping->time.terms[i].field);
   for (SkewSddfSlot slot = 0; slot < SKEW_SDDF_SIGN; slot++) {
     const char *field = mapping->common.picks[slot].field;
-    if (field && (!slot || !g_str_equal(field, mapping->common.picks[SKEW_SDDF_PROCESS].field)))
+    if (field && (!slot || g_strcmp0(field, mapping->common.picks[SKEW_SDDF_PROCESS].field) != 0))
       g_string_append_printf(list, ", %s", field);
   }
   for (GStrv need = mapping->needs; *need; need++)

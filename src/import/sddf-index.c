@@ -178,6 +178,7 @@ static gboolean
 add_record(SkewSddfIndex *index, GError **error)
 {
   const SkewSddfPacket *packet = &index->stream->packet;
+  g_assert(index->shapes.at);
   SkewSddfShape *shape = &index->shapes.at[index->stream->descriptor->index];
   SkewSddfReading reading;
 
