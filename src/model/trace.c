@@ -165,6 +165,14 @@ skew_slice_get_fields(const SkewSlice *slice, const SkewLocation *location, guin
 }
 
 gboolean
+skew_slice_is_instant(const SkewSlice *slice, const SkewLocation *location)
+{
+  guint32 n_fields;
+  return slice->begin == slice->end && (location->kinds.at[slice->begin] == SKEW_EVENT_INSTANT ||
+                                        skew_slice_get_fields(slice, location, &n_fields));
+}
+
+gboolean
 skew_trace_has_io(const SkewTrace *trace)
 {
   for (guint32 i = 0; i < trace->locations.len; i++)

@@ -246,12 +246,7 @@ const SkewField *skew_slice_get_fields(const SkewSlice *slice, const SkewLocatio
                                        guint32 *n_fields);
 
 /* Unlike a region that was entered by the last event, and so never lasted. */
-static inline gboolean
-skew_slice_is_instant(const SkewSlice *slice, const SkewLocation *location)
-{
-  return slice->begin == slice->end && (location->kinds.at[slice->begin] == SKEW_EVENT_INSTANT ||
-                                        location->kinds.at[slice->begin] == SKEW_EVENT_IO);
-}
+gboolean skew_slice_is_instant(const SkewSlice *slice, const SkewLocation *location);
 
 gboolean skew_trace_has_io(const SkewTrace *trace);
 

@@ -197,15 +197,15 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
   /* Translators: the name of a region, and that of a thread or process. */
   details->summary =
       g_strdup_printf(_("“%s” on %s"), region->name, get_place(facts, facts->subject->from));
-  if (skew_slice_is_instant(slice, &facts->trace->locations.at[facts->subject->from.location])) {
-    describe_instant(facts, details);
-    return;
-  }
   g_autofree char *io =
       skew_io_dup_text_of_slice(facts->trace, facts->subject->from.location, slice);
   if (io) {
     g_autofree char *place = details->summary;
     details->summary = g_strconcat(place, SEPARATOR, io, NULL);
+  }
+  if (skew_slice_is_instant(slice, &facts->trace->locations.at[facts->subject->from.location])) {
+    describe_instant(facts, details);
+    return;
   }
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
   skew_facts_add_tokens(facts);

@@ -155,7 +155,10 @@ add_instant(const Tooltip *tooltip, guint32 index, const SkewSlice *slice)
 
   g_autofree char *region =
       dup_shortened(trace->regions.at[slice->region].name, MAX_NAME_CHARACTERS);
+  g_autofree char *io = skew_io_dup_text_of_slice(trace, index, slice);
   add_line(tooltip, "%s", region);
+  if (io)
+    add_line(tooltip, "%s", io);
   for (guint32 i = 0; i < MIN(n_fields, MAX_FIELDS); i++) {
     g_autofree char *label = skew_label_dup_text(&trace->labels.at[fields[i].label]);
     g_autofree char *name = dup_shortened(label, MAX_FIELD_CHARACTERS);

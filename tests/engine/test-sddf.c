@@ -6,6 +6,8 @@
 #include "support/files.h"
 #include "support/queries.h"
 
+#include <glib/gstdio.h>
+
 #define PVM DATA_DIR "/pvm-ring4.sddf"
 #define TAU DATA_DIR "/tau-convert-2rank.sddf"
 #define PABLO DATA_DIR "/pablo-io.sddf"
@@ -55,11 +57,19 @@ assert_refused(const char *text, const char *cause)
 }
 
 static void
+remove_mapping(gpointer path)
+{
+  (void)g_remove(path);
+  g_free(path);
+}
+
+/* Until the test ends. */
+static void
 install_mapping(const char *text)
 {
-  g_autofree char *path =
-      g_build_filename(g_get_user_data_dir(), "skewscope/mappings/own.mapping", NULL);
+  char *path = g_build_filename(g_get_user_data_dir(), "skewscope/mappings/own.mapping", NULL);
   file_write(path, text, -1);
+  g_test_queue_destroy(remove_mapping, path);
 }
 
 static char *
@@ -540,7 +550,11 @@ test_a_faulty_mapping_gets_its_line(void)
 int
 main(int argc, char **argv)
 {
-  g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_autoptr(Scratch) data = scratch_new();
+
+  g_setenv("XDG_DATA_HOME", scratch_path(data, "user"), TRUE);
+  g_setenv("XDG_DATA_DIRS", scratch_path(data, "system"), TRUE);
+  g_test_init(&argc, &argv, NULL);
   g_unsetenv("SKEWSCOPE_MAPPING");
   ADD_TEST(pvm_pairs_sends_and_a_multicast);
   ADD_TEST(tau_unpacks_its_message);

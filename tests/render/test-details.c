@@ -146,6 +146,16 @@ test_an_instant_lists_its_fields_and_those_that_it_covers(void)
   g_assert_null(strstr(text, "GOTEOF"));
 }
 
+static void
+test_an_instant_of_io_names_its_file(void)
+{
+  g_autoptr(Run) run = run_new_from_file(DATA_DIR "/pablo-io.sddf");
+  g_autofree char *text = dup_details(run, "", TRUE, skew_selection_of_slice(1, 0, 1));
+
+  assert_contains(text, "Instant: “Read” on Process 1");
+  assert_contains(text, "in.dat");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -157,5 +167,6 @@ main(int argc, char **argv)
   ADD_TEST(a_backward_step_shows_what_mended_it);
   ADD_TEST(a_transition_lists_its_own_tokens);
   ADD_TEST(an_instant_lists_its_fields_and_those_that_it_covers);
+  ADD_TEST(an_instant_of_io_names_its_file);
   return g_test_run();
 }
