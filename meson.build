@@ -90,6 +90,7 @@ configure_file(output: 'config.h', configuration: config)
 install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc' / 'skewscope')
 install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'skewscope')
 install_subdir('data/mappings', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'data')
+install_subdir('data/rules', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'data')
 install_data('flatpak/README.md', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'flatpak')
 
 subdir('data')

@@ -23,6 +23,7 @@ static const struct {
     {"metric", N_("Evaluate a metric"), skew_command_metric},
     {"render", N_("Paint a timeline or a chart as PNG, SVG or PDF"), skew_command_render},
     {"convert", N_("Write a trace in another format"), skew_command_convert},
+    {"recovery", N_("Find failures and recoveries in a system’s logs"), skew_command_recovery},
 };
 
 static void

@@ -40,6 +40,8 @@ test_tab_completes_only_fitting_files(void)
   g_assert_cmpstr(complete(scratch, "check --json ''"), ==, "a b.kth c.otf2 run");
   g_assert_cmpstr(complete(scratch, "sync -o ''"), ==, "a b.kth c.otf2 e.json run");
   g_assert_cmpstr(complete(scratch, "render -o ''"), ==, "d.png run");
+  g_assert_cmpstr(complete(scratch, "recovery c"), ==, "c.def c.otf2");
+  g_assert_cmpstr(complete(scratch, "recovery --jobs e"), ==, "e.json");
   g_assert_cmpstr(complete(scratch, "sync --min-delay ''"), ==, "");
 }
 
