@@ -167,22 +167,31 @@ get_key(SkewSddfStream *stream)
   return g_strstrip(stream->name->str);
 }
 
+/* Text that was copied from a page may have no-break spaces, which no mapping would match. */
+static char *
+dup_name(SkewSddfStream *stream, const SkewSddfValue *value)
+{
+  g_autofree char *text =
+      skew_sddf_value_dup_text(&stream->packet, value, &stream->assumed_encoding);
+  g_auto(GStrv) words = g_strsplit(text, "\u00a0", -1);
+  return g_strstrip(g_strjoinv(" ", words));
+}
+
 /* It replaces an earlier one of its name, as in files that were joined. */
 static void
 add_descriptor(SkewSddfStream *stream)
 {
   const SkewSddfPacket *packet = &stream->packet;
   SkewSddfDescriptor *descriptor = g_new0(SkewSddfDescriptor, 1);
-  gboolean *assumed = &stream->assumed_encoding;
 
-  descriptor->name = skew_sddf_value_dup_text(packet, &packet->name, assumed);
+  descriptor->name = dup_name(stream, &packet->name);
   descriptor->index = stream->descriptors->len;
   for (guint32 i = 0; i < packet->declarations.len; i++) {
     const SkewSddfDeclaration *field = &packet->declarations.at[i];
     skew_vector_push(&descriptor->fields,
-                     (SkewSddfField){skew_sddf_value_dup_text(packet, &field->name, assumed),
-                                     skew_sddf_value_dup_text(packet, &field->title, assumed),
-                                     field->is_text, field->is_real, field->is_array});
+                     (SkewSddfField){dup_name(stream, &field->name),
+                                     dup_name(stream, &field->title), field->is_text,
+                                     field->is_real, field->is_array});
   }
   g_ptr_array_add(stream->descriptors, descriptor);
   g_hash_table_insert(stream->by_name, g_strdup(get_key(stream)), descriptor);

@@ -74,6 +74,12 @@ test_every_form_of_the_grammar_is_read(void)
 }
 
 static void
+test_a_no_break_space_in_a_name_is_a_space(void)
+{
+  assert_packets("#1: \"a\u00a0b\" { };; \"a\u00a0b\" { };;", "a b\n");
+}
+
+static void
 test_errors_give_the_line_and_column(void)
 {
   assert_packets(TEXT "\r\n\"t\" { \"é\" 1 };;",
@@ -181,6 +187,7 @@ main(int argc, char **argv)
   ADD_TEST(a_counted_text_may_hold_quotes_and_braces);
   ADD_TEST(a_size_that_does_not_fit_is_not_believed);
   ADD_TEST(every_form_of_the_grammar_is_read);
+  ADD_TEST(a_no_break_space_in_a_name_is_a_space);
   ADD_TEST(errors_give_the_line_and_column);
   ADD_TEST(other_forms_of_file_are_refused);
   ADD_TEST(a_packet_without_end_is_refused);
