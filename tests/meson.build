@@ -18,6 +18,7 @@ support_dep = declare_dependency(
     'support/io-files.c',
     'support/kaira-files.c',
     'support/otf2-files.c',
+    'support/outage.c',
     'support/program.c',
     'support/queries.c',
     'support/shell.c',
@@ -30,6 +31,8 @@ support_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: engine_dep,
 )
+
+executable('simulate-outage', 'simulate-outage.c', dependencies: support_dep)
 
 subdir('engine')
 subdir('fuzz')

@@ -83,3 +83,45 @@ skew_table_get_time_cell(const SkewTable *table, SkewEventRef event)
   return SKEW_INTEGER_CELL(
       skew_trace_to_ns(table->trace, skew_timing_get(table->timing, event) - table->timing->start));
 }
+
+typedef struct {
+  SkewTable *whole;
+  guint first;
+  SkewColumn columns[];
+} Narrowing;
+
+static void
+fill_narrowed(const SkewTable *table, guint32 row, SkewCell *cells)
+{
+  const Narrowing *narrowing = table->rows;
+  g_autofree SkewCell *all = g_new(SkewCell, narrowing->whole->n_columns);
+
+  skew_table_get_row(narrowing->whole, row, all);
+  for (guint i = 0; i < table->n_columns; i++)
+    cells[i] = all[i ? narrowing->first + i - 1 : 0];
+}
+
+static void
+free_narrowing(gpointer narrowing)
+{
+  skew_table_unref(((Narrowing *)narrowing)->whole);
+  g_free(narrowing);
+}
+
+SkewTable *
+skew_table_new_narrowed(const SkewTable *table, guint first, guint end)
+{
+  guint n_columns = 1 + end - first;
+  Narrowing *narrowing = g_malloc(sizeof *narrowing + n_columns * sizeof(SkewColumn));
+  SkewTable *narrowed = skew_table_new(narrowing->columns, n_columns, NULL, NULL, NULL);
+
+  narrowing->whole = skew_table_ref(table);
+  narrowing->first = first;
+  for (guint i = 0; i < n_columns; i++)
+    narrowing->columns[i] = table->columns[i ? first + i - 1 : 0];
+  narrowed->n_rows = table->n_rows;
+  narrowed->rows = narrowing;
+  narrowed->fill_row = fill_narrowed;
+  narrowed->free_rows = free_narrowing;
+  return narrowed;
+}

@@ -110,6 +110,9 @@ SkewTable *skew_table_new(const SkewColumn *columns, guint n_columns, const Skew
 SkewTable *skew_table_ref(const SkewTable *table);
 void skew_table_unref(SkewTable *table);
 
+/* The first column of `table`, and those from `first` up to `end`. */
+SkewTable *skew_table_new_narrowed(const SkewTable *table, guint first, guint end);
+
 /* Fills one cell for each column. */
 void skew_table_get_row(const SkewTable *table, guint32 row, SkewCell *cells);
 

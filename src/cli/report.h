@@ -14,8 +14,8 @@ void skew_report_free(SkewReport *report);
 void skew_report_keep_to_one_line(SkewReport *report);
 void skew_report_print(SkewReport *report);
 
-/* Titles are already translated. A NULL key or title leaves the figure out of that form. A key that
- * ends in "_ns" is shown as a duration. */
+/* Titles are already translated. A NULL title, or a text's NULL key, leaves the figure out of that
+ * form. A key that ends in "_ns" is shown as a duration. */
 void skew_report_add_number(SkewReport *report, const char *key, const char *title, gint64 value);
 void skew_report_add_text(SkewReport *report, const char *key, const char *title, const char *text);
 /* Text only, as a paragraph of its own. */

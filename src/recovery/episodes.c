@@ -158,7 +158,7 @@ skew_episodes_find(SkewLogbook *logbook, const SkewRules *rules, SkewProgress *p
     const SkewRecoveryRule *rule = &rules->recoveries.at[i];
     skew_vector_push(&logbook->kinds,
                      (SkewRecoveryKind){g_string_chunk_insert_const(logbook->texts, rule->name),
-                                        rule->reach == SKEW_REACH_MACHINE});
+                                        rule->reach == SKEW_REACH_MACHINE, rule->window});
   }
   gboolean done = follow_lines(&finder, progress, error);
   if (done)

@@ -32,6 +32,7 @@ typedef struct {
 typedef struct {
   const char *name;         /* as the rules file has it */
   gboolean is_machine_wide; /* it concerns every host, whichever logged it */
+  gint64 window;            /* how long after its last line an episode stays open */
 } SkewRecoveryKind;
 
 /* A line that a rule tagged. Its texts are valid UTF-8. */

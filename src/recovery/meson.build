@@ -7,8 +7,11 @@ recovery_sources = files(
   'log-reader.c',
   'log-syntax.c',
   'logbook.c',
+  'placement-text.c',
+  'placement.c',
   'recovery-tables.c',
   'rules.c',
+  'traffic.c',
   'wall-time.c',
   'years.c',
 )

@@ -3,6 +3,7 @@
 #include "analysis/io-tables.h"
 #include "model/duration.h"
 #include "model/text.h"
+#include "recovery/placement-text.h"
 #include "render/gap-cause.h"
 #include "render/ruler.h"
 
@@ -310,13 +311,16 @@ describe_step(const SkewFacts *facts, SkewDetails *details)
 }
 
 char *
-skew_details_dup_stall_text(const SkewScene *scene, SkewStall stall)
+skew_details_dup_stall_text(const SkewScene *scene, SkewStall stall, const SkewPlacement *placement)
 {
   guint32 n = scene->trace->processes.len;
-  return g_strdup_printf(g_dngettext(GETTEXT_PACKAGE,
-                                     "No location communicates, and %u of %u process waits.",
-                                     "No location communicates, and %u of %u processes wait.", n),
-                         skew_stall_count_waiting(stall, scene->trace, scene->timing), n);
+  g_autofree char *coincidence =
+      placement ? skew_placement_dup_coincidence(placement, stall, scene->timing) : NULL;
+  g_autofree char *waiting = g_strdup_printf(
+      g_dngettext(GETTEXT_PACKAGE, "No location communicates, and %u of %u process waits.",
+                  "No location communicates, and %u of %u processes wait.", n),
+      skew_stall_count_waiting(stall, scene->trace, scene->timing), n);
+  return g_strjoin("\n", waiting, coincidence, NULL);
 }
 
 static void
@@ -325,7 +329,7 @@ describe_stall(const SkewFacts *facts, SkewDetails *details)
   const SkewScene *scene = facts->lineage->at[facts->lineage->len - 1].scene;
   SkewStall stall = {facts->subject->from, facts->subject->to};
   details->heading = _("Stall");
-  details->summary = skew_details_dup_stall_text(scene, stall);
+  details->summary = skew_details_dup_stall_text(scene, stall, facts->lineage->placement);
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
 }
 

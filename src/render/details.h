@@ -25,7 +25,8 @@ const char *skew_details_get_unmatched_heading(const SkewTrace *trace, const Ske
 char *skew_details_dup_unmatched_text(const SkewTrace *trace, const SkewEnd *end,
                                       const char *separator);
 
-/* A sentence on who waited. */
-char *skew_details_dup_stall_text(const SkewScene *scene, SkewStall stall);
+/* Lines on who waited and, unless `placement` is NULL, on which episode overlaps it. */
+char *skew_details_dup_stall_text(const SkewScene *scene, SkewStall stall,
+                                  const SkewPlacement *placement);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewDetails, skew_details_free)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "model/moves.h"
+#include "recovery/placement.h"
 #include "render/selection.h"
 
 #define SKEW_LINEAGE_MAX_TIMINGS 3
@@ -22,6 +23,7 @@ typedef struct {
 typedef struct {
   SkewLineageTiming at[SKEW_LINEAGE_MAX_TIMINGS];
   guint len;
+  const SkewPlacement *placement; /* of a system log on the newest, or NULL */
 } SkewLineage;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "model/duration.h"
 #include "render/arrows.h"
 #include "render/collective-spans.h"
+#include "render/episode-bands.h"
 #include "render/marks.h"
 #include "render/stall-bands.h"
 #include "render/stubs.h"
@@ -108,6 +109,11 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *cau
     skew_stall_band_paint(pen, x, x + SYMBOL_WIDTH, cursor->y - SYMBOL_HEIGHT / 2,
                           cursor->y + SYMBOL_HEIGHT / 2);
   }
+  if (skew_timeline_get_placement(timeline, skew_timeline_get_lead(timeline)->scene) &&
+      timeline->placement->episodes.len)
+    skew_episode_band_paint(pen, (cairo_rectangle_int_t){add_entry(cursor, _("Recovery")),
+                                                         cursor->y - SYMBOL_HEIGHT / 2,
+                                                         SYMBOL_WIDTH, SYMBOL_HEIGHT});
   if (causality->n_messages > 0)
     add_arrow(cursor, FALSE, _("Message"));
   if (causality->n_ambiguous > 0)

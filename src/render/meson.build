@@ -1,4 +1,4 @@
-render_deps = [model_dep, sync_dep, analysis_dep, query_dep, pangocairo_dep, m_dep]
+render_deps = [model_dep, sync_dep, analysis_dep, query_dep, recovery_dep, pangocairo_dep, m_dep]
 render_lib = static_library('skew-render',
   'arrows.c',
   'bands.c',
@@ -18,6 +18,7 @@ render_lib = static_library('skew-render',
   'delay-chart.c',
   'delays.c',
   'details.c',
+  'episode-bands.c',
   'fault-chart.c',
   'facts.c',
   'filter.c',

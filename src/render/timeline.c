@@ -6,6 +6,7 @@
 #include "render/caption.h"
 #include "render/collective-spans.h"
 #include "render/counters.h"
+#include "render/episode-bands.h"
 #include "render/highlight.h"
 #include "render/key.h"
 #include "render/lane-names.h"
@@ -69,6 +70,7 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
     pane->title = g_strdup(pane->title);
   }
   copy->judge = copy->judge ? skew_scene_ref(copy->judge) : NULL;
+  copy->placement = copy->placement ? skew_placement_ref(copy->placement) : NULL;
   copy->lanes = skew_lanes_ref(copy->lanes);
   copy->font_family = g_strdup(copy->font_family);
   copy->subject = copy->subject ? skew_subject_ref(copy->subject) : NULL;
@@ -115,6 +117,8 @@ skew_timeline_free(SkewTimeline *timeline)
   }
   if (timeline->judge)
     skew_scene_unref((SkewScene *)timeline->judge);
+  if (timeline->placement)
+    skew_placement_unref((SkewPlacement *)timeline->placement);
   skew_lanes_unref((SkewLanes *)timeline->lanes);
   g_free((char *)timeline->font_family);
   if (timeline->subject)
@@ -223,6 +227,21 @@ skew_timeline_find_frame(const SkewTimeline *timeline, double *x, double *y, Ske
   return TRUE;
 }
 
+const SkewPlacement *
+skew_timeline_get_placement(const SkewTimeline *timeline, const SkewScene *scene)
+{
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  /* The original of a consistent trace is its correction. */
+  gboolean is_right =
+      lead && (lead->corrected ||
+               (!scene->violations->len && !scene->n_steps && timeline->judge &&
+                skew_scene_get_duration(timeline->judge) == skew_scene_get_duration(scene)));
+  return is_right && lead->scene == scene && timeline->placement &&
+                 timeline->placement->trace == scene->trace
+             ? timeline->placement
+             : NULL;
+}
+
 static void
 clip_to_lanes(cairo_t *cr, const SkewFrame *frame, int gutter)
 {
@@ -271,9 +290,12 @@ paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame 
       frame, timeline->judge ? timeline->judge : skew_timeline_get_lead(timeline)->scene, pen);
   skew_breaks_paint(frame, pen);
   skew_stall_bands_paint(frame, pen);
+
   skew_breaks_paint_signposts(frame, pen);
   if (shows_subject(frame, timeline->subject))
     skew_highlight_paint(timeline->subject, frame, pen);
+  if (skew_timeline_get_placement(timeline, frame->scene))
+    skew_episode_bands_paint(timeline->placement, frame, pen);
   cairo_restore(pen->cr);
 
   if (frame->lanes->len == 0)

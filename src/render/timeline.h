@@ -5,6 +5,7 @@
  * another thread. */
 #pragma once
 
+#include "recovery/placement.h"
 #include "render/frame.h"
 #include "render/selection.h"
 
@@ -32,6 +33,7 @@ typedef struct {
   const SkewSubject *subject; /* what is selected, or NULL */
   SkewSpacing spacing;
   const SkewScene *judge; /* of what is provisional, in place of the last pane; may be NULL */
+  const SkewPlacement *placement; /* a system log's episodes on the corrected times, or NULL */
   /* For the window only; a resized copy has neither. */
   gboolean handles;   /* to drag clocks by */
   int controls_width; /* kept free at the right of the first caption */
@@ -63,6 +65,10 @@ int skew_timeline_get_lanes_top(const SkewTimeline *timeline, guint pane);
 /* `pane` must have a scene. */
 SkewAxis skew_timeline_get_axis(const SkewTimeline *timeline, const SkewPane *pane);
 SkewFrame skew_timeline_get_frame(const SkewTimeline *timeline, const SkewPane *pane);
+
+/* The placement, if it is on the axis of the pane that shows `scene`; otherwise NULL. */
+const SkewPlacement *skew_timeline_get_placement(const SkewTimeline *timeline,
+                                                 const SkewScene *scene);
 
 void skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr);
 

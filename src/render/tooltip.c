@@ -3,7 +3,9 @@
 #include "analysis/io-tables.h"
 #include "model/duration.h"
 #include "model/text.h"
+#include "recovery/placement-text.h"
 #include "render/details.h"
+#include "render/episode-bands.h"
 #include "render/hit.h"
 #include "render/lane-names.h"
 #include "render/ruler.h"
@@ -17,6 +19,7 @@
 typedef struct {
   const SkewScene *scene;
   GString *text;
+  const SkewPlacement *placement; /* may be NULL */
 } Tooltip;
 
 G_GNUC_PRINTF(2, 3)
@@ -132,7 +135,7 @@ describe_gap(const Tooltip *tooltip, guint32 index)
 static void
 describe_stall(const Tooltip *tooltip, SkewStall stall)
 {
-  g_autofree char *text = skew_details_dup_stall_text(tooltip->scene, stall);
+  g_autofree char *text = skew_details_dup_stall_text(tooltip->scene, stall, tooltip->placement);
   add_duration(tooltip, _("Stall of %s"), skew_stall_get_ticks(stall, tooltip->scene->timing));
   add_line(tooltip, "%s", text);
 }
@@ -248,11 +251,28 @@ describe_stub(const Tooltip *tooltip, const SkewHit *hit)
   }
 }
 
+static void
+add_episode(const Tooltip *tooltip, const SkewTimeline *timeline, double x, double y)
+{
+  SkewFrame frame;
+  const SkewPlacedEpisode *placed =
+      skew_timeline_find_frame(timeline, &x, &y, &frame)
+          ? skew_episode_bands_find(tooltip->placement, &frame,
+                                    &frame.lanes->at[skew_lanes_find(frame.lanes, y)], x)
+          : NULL;
+
+  if (placed) {
+    g_autofree char *title = skew_episode_dup_title(placed->episode, tooltip->placement->logbook);
+    add_line(tooltip, _("Recovery in the system’s log: %s"), title);
+  }
+}
+
 char *
 skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
 {
   SkewHit hit = skew_hit(timeline, x, y);
-  Tooltip tooltip = {hit.scene, g_string_new(NULL)};
+  Tooltip tooltip = {hit.scene, g_string_new(NULL),
+                     hit.scene ? skew_timeline_get_placement(timeline, hit.scene) : NULL};
   switch (hit.kind) {
   case SKEW_HIT_NOTHING:
     break;
@@ -290,5 +310,7 @@ skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
       describe_slice(&tooltip, hit.location, hit.slice);
     break;
   }
+  if (tooltip.placement && hit.kind != SKEW_HIT_LANE && hit.kind != SKEW_HIT_STALL)
+    add_episode(&tooltip, timeline, x, y);
   return g_string_free(tooltip.text, tooltip.text->len == 0);
 }

@@ -15,6 +15,7 @@ struct _SkewApplication {
   /* From the command line. */
   SkewPart part;
   gboolean follows;
+  SkewLogChoices logs;
 };
 
 G_DEFINE_FINAL_TYPE(SkewApplication, skew_application, ADW_TYPE_APPLICATION)
@@ -94,6 +95,7 @@ skew_application_open(GApplication *self, GFile **files, int n_files, const char
   for (int i = 0; i < n_files; i++)
     paths[i] = skew_dup_file_location(files[i]);
   const SkewPart *part = &SKEW_APPLICATION(self)->part;
+  skew_attachment_choose(skew_window_get_attachment(window), &SKEW_APPLICATION(self)->logs, FALSE);
   if (SKEW_APPLICATION(self)->follows)
     for (int i = 0; i < n_files; i++) {
       SkewWindow *own = i ? skew_window_new(GTK_APPLICATION(self)) : window;
@@ -124,7 +126,13 @@ skew_application_handle_local_options(GApplication *self, GVariantDict *options)
   g_variant_dict_lookup(options, "from", "&s", &from);
   g_variant_dict_lookup(options, "to", "&s", &to);
   SKEW_APPLICATION(self)->follows = g_variant_dict_contains(options, "follow");
-  if (SKEW_APPLICATION(self)->follows && (processes || from || to))
+  SkewLogChoices *logs = &SKEW_APPLICATION(self)->logs;
+  g_variant_dict_lookup(options, "log", "^aay", &logs->logs);
+  g_variant_dict_lookup(options, "rules", "^ay", &logs->rules);
+  g_variant_dict_lookup(options, "jobs", "^ay", &logs->jobs);
+  if (!logs->logs && (logs->rules || logs->jobs))
+    skew_fail(&error, SKEW_ERROR_BAD_VALUE, _("--rules and --jobs need --log."));
+  else if (SKEW_APPLICATION(self)->follows && (processes || from || to))
     skew_fail(&error, SKEW_ERROR_BAD_VALUE,
               _("--follow reads the whole trace, and cannot go with --processes, --from or --to."));
   else if (skew_part_parse(&SKEW_APPLICATION(self)->part, processes, from, to, &error))
@@ -134,9 +142,17 @@ skew_application_handle_local_options(GApplication *self, GVariantDict *options)
 }
 
 static void
+skew_application_finalize(GObject *object)
+{
+  skew_log_choices_clear(&SKEW_APPLICATION(object)->logs);
+  G_OBJECT_CLASS(skew_application_parent_class)->finalize(object);
+}
+
+static void
 skew_application_class_init(SkewApplicationClass *class)
 {
   GApplicationClass *application_class = G_APPLICATION_CLASS(class);
+  G_OBJECT_CLASS(class)->finalize = skew_application_finalize;
   application_class->startup = skew_application_startup;
   application_class->activate = skew_application_activate;
   application_class->open = skew_application_open;
@@ -163,6 +179,15 @@ skew_application_init(SkewApplication *self)
                                 _("Read only from this time on, such as 1.5s"), _("TIME"));
   g_application_add_main_option(application, "to", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_STRING,
                                 _("Read only up to this time"), _("TIME"));
+  g_application_add_main_option(application, "log", 0, G_OPTION_FLAG_NONE,
+                                G_OPTION_ARG_FILENAME_ARRAY,
+                                _("Attach this system log; may be repeated"), _("FILE"));
+  g_application_add_main_option(application, "rules", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME,
+                                _("Use these rules instead of those for Linux’s link messages"),
+                                _("FILE"));
+  g_application_add_main_option(application, "jobs", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_FILENAME,
+                                _("Count failed jobs in this output of “sacct --parsable2”"),
+                                _("FILE"));
   g_application_add_main_option(application, "version", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,
                                 _("Show the version"), NULL);
 }

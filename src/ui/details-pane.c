@@ -82,6 +82,7 @@ update(SkewDetailsPane *self)
     return;
 
   SkewLineage lineage = get_lineage(skew_view_state_get_document(self->state));
+  lineage.placement = skew_view_state_get_placement(self->state);
   g_autoptr(SkewDetails) details = skew_details_new(subject, &lineage);
   gtk_label_set_text(self->heading, details->heading);
   gtk_label_set_text(self->summary, details->summary);
@@ -108,6 +109,7 @@ skew_details_pane_set_state(SkewDetailsPane *self, SkewViewState *state)
 {
   self->state = g_object_ref(state);
   g_signal_connect_object(state, "notify::selection", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object(state, "notify::placement", G_CALLBACK(update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(update), self,
                           G_CONNECT_SWAPPED);
 }

@@ -14,24 +14,25 @@ typedef struct {
   const char *action_if_confirmed; /* when the chooser has asked about replacing the file */
 } Sequel;
 
+/* The sequel comes once for each file. */
 static void
 on_file_chosen(GtkNativeDialog *dialog, int response, const Sequel *sequel)
 {
-  g_autoptr(GFile) file =
-      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog)) : NULL;
+  g_autoptr(GListModel) files =
+      response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_files(GTK_FILE_CHOOSER(dialog)) : NULL;
   GtkWindow *parent = gtk_native_dialog_get_transient_for(dialog);
   gtk_native_dialog_destroy(dialog);
-  if (file && parent) {
+  for (guint i = 0; files && parent && i < g_list_model_get_n_items(files); i++) {
+    g_autoptr(GFile) file = g_list_model_get_item(files, i);
     const char *path = g_file_peek_path(file);
-    gboolean confirmed =
-        path && sequel->action_if_confirmed && g_file_test(path, G_FILE_TEST_EXISTS);
-    if (path)
-      gtk_widget_activate_action(GTK_WIDGET(parent),
-                                 confirmed ? sequel->action_if_confirmed : sequel->action, "^ay",
-                                 path);
-    else
+    if (!path) {
       skew_dialog_show_message(parent, _("Not a Local File"),
                                _("Choose a file on this computer or in a mounted folder."));
+      break;
+    }
+    gboolean confirmed = sequel->action_if_confirmed && g_file_test(path, G_FILE_TEST_EXISTS);
+    gtk_widget_activate_action(
+        GTK_WIDGET(parent), confirmed ? sequel->action_if_confirmed : sequel->action, "^ay", path);
   }
   g_object_unref(dialog);
 }
@@ -154,6 +155,33 @@ skew_dialog_choose_metric_target(GtkWindow *parent, const char *name)
   gtk_file_filter_add_suffix(add_filter(chooser, _("Metrics")), "metric");
   gtk_file_chooser_set_current_name(chooser, file);
   gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_logs(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.attach-log"};
+  GtkFileChooser *chooser = create_chooser(parent, _("Attach System Log"),
+                                           GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel);
+  gtk_file_chooser_set_select_multiple(chooser, TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
+void
+skew_dialog_choose_log_rules(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.use-log-rules"};
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(
+      create_chooser(parent, _("Choose Rules"), GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel)));
+}
+
+void
+skew_dialog_choose_job_list(GtkWindow *parent, const SkewTrace *current)
+{
+  static const Sequel sequel = {"win.use-job-list"};
+  gtk_native_dialog_show(
+      GTK_NATIVE_DIALOG(create_chooser(parent, _("Choose the Output of “sacct --parsable2”"),
+                                       GTK_FILE_CHOOSER_ACTION_OPEN, current, &sequel)));
 }
 
 void

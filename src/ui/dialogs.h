@@ -18,6 +18,11 @@ void skew_dialog_choose_followed(GtkWindow *parent, const SkewTrace *current);
 /* These lead to "metrics.import" and "metrics.export". */
 void skew_dialog_choose_metric(GtkWindow *parent);
 void skew_dialog_choose_metric_target(GtkWindow *parent, const char *name);
+/* These lead to "win.attach-log" for each file, to "win.use-log-rules" and to "win.use-job-list".
+ */
+void skew_dialog_choose_logs(GtkWindow *parent, const SkewTrace *current);
+void skew_dialog_choose_log_rules(GtkWindow *parent, const SkewTrace *current);
+void skew_dialog_choose_job_list(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.open-second". */
 void skew_dialog_choose_second(GtkWindow *parent, const SkewTrace *current);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that

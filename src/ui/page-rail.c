@@ -11,6 +11,8 @@ static const struct {
     [SKEW_PAGE_QUERY] = {"query", N_("_Query"), N_("Ask the Trace in SQL")},
     [SKEW_PAGE_METRICS] = {"metrics", N_("_Metrics"), N_("Figures That You Define")},
     [SKEW_PAGE_IO] = {"io", N_("I/O"), N_("How the Program Reads and Writes Files")},
+    [SKEW_PAGE_RECOVERIES] = {"recoveries", N_("Recoveries"),
+                              N_("Failures and Recoveries in the System’s Log")},
 };
 
 const char *
@@ -59,5 +61,7 @@ skew_page_rail_new(SkewViewState *state)
   g_object_set_data(G_OBJECT(rail), "state", state);
   g_signal_connect_object(skew_view_state_get_document(state), "changed", G_CALLBACK(offer_pages),
                           rail, G_CONNECT_SWAPPED);
+  g_signal_connect_object(state, "notify::placement", G_CALLBACK(offer_pages), rail,
+                          G_CONNECT_SWAPPED);
   return rail;
 }

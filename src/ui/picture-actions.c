@@ -159,10 +159,11 @@ static const SkewTable *
 get_table(const SkewPictureSources *sources)
 {
   SkewPage page = skew_view_state_get_page(sources->state);
-  return page == SKEW_PAGE_TABLES  ? skew_tables_page_get_table(sources->tables_page)
-         : page == SKEW_PAGE_IO    ? skew_io_page_get_table(sources->io_page)
-         : page == SKEW_PAGE_QUERY ? skew_query_page_get_table(sources->query_page)
-                                   : NULL;
+  return page == SKEW_PAGE_TABLES       ? skew_tables_page_get_table(sources->tables_page)
+         : page == SKEW_PAGE_IO         ? skew_io_page_get_table(sources->io_page)
+         : page == SKEW_PAGE_RECOVERIES ? skew_recoveries_page_get_table(sources->recoveries_page)
+         : page == SKEW_PAGE_QUERY      ? skew_query_page_get_table(sources->query_page)
+                                        : NULL;
 }
 
 static void
@@ -173,7 +174,8 @@ choose_table_target(GSimpleAction *action, GVariant *parameter, gpointer data)
   const char *name = page == SKEW_PAGE_TABLES
                          ? skew_tables_page_get_listing(sources->tables_page)->name
                      : page == SKEW_PAGE_IO ? skew_io_page_get_listing(sources->io_page)->name
-                                            : C_("file name", "query");
+                     : page == SKEW_PAGE_RECOVERIES ? C_("file name", "recoveries")
+                                                    : C_("file name", "query");
 
   skew_dialog_choose_table_target(sources->window, get_trace(sources), name);
 }
@@ -234,7 +236,7 @@ skew_add_picture_actions(const SkewPictureSources *sources)
   g_signal_connect_object(sources->state, "notify::shown", G_CALLBACK(enable_actions), window,
                           G_CONNECT_SWAPPED);
   gpointer pages[] = {sources->tables_page, sources->query_page, sources->metrics_page,
-                      sources->io_page};
+                      sources->io_page, sources->recoveries_page};
   for (guint i = 0; i < G_N_ELEMENTS(pages); i++)
     g_signal_connect_object(pages[i], "changed", G_CALLBACK(enable_actions), window,
                             G_CONNECT_SWAPPED);

@@ -6,6 +6,7 @@
 #include "ui/io-page.h"
 #include "ui/metrics-page.h"
 #include "ui/query-page.h"
+#include "ui/recoveries-page.h"
 #include "ui/tables-page.h"
 #include "ui/timeline-page.h"
 
@@ -21,6 +22,7 @@ typedef struct {
   SkewQueryPage *query_page;
   SkewMetricsPage *metrics_page;
   SkewIoPage *io_page;
+  SkewRecoveriesPage *recoveries_page;
 } SkewPictureSources;
 
 /* Adds "win.choose-picture-target", "win.export-picture", "win.copy-picture",

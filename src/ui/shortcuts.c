@@ -33,6 +33,7 @@ static const Shortcut shortcuts[] = {
     {N_("Query"), "<Alt>4", "win.page::query"},
     {N_("Metrics"), "<Alt>5", "win.page::metrics"},
     {N_("I/O"), "<Alt>6", "win.page::io"},
+    {N_("Recoveries"), "<Alt>7", "win.page::recoveries"},
     {N_("Run the query"), "<Control>Return"},
     {N_("Original"), "<Control>1", "win.show::original"},
     {N_("Corrected"), "<Control>2", "win.show::corrected"},

@@ -66,6 +66,7 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
       .width = MAX(gtk_widget_get_width(widget), MIN_WIDTH),
       .height = MAX(gtk_widget_get_height(widget), MIN_HEIGHT),
       .subject = skew_view_state_get_subject(self->state),
+      .placement = skew_view_state_get_placement(self->state),
   };
   timeline->judge = get_corrected_pane(skew_view_state_get_document(self->state)).scene;
   timeline->n_panes = get_panes(self, timeline->panes);
@@ -322,6 +323,7 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
   for (guint i = 0; i < G_N_ELEMENTS(layout_signals); i++)
     observe(self, state, layout_signals[i], G_CALLBACK(follow_state));
   observe(self, state, "notify::selection", G_CALLBACK(follow_selection));
+  observe(self, state, "notify::placement", redraw);
   observe(self, state, "lane-wanted", G_CALLBACK(point_at_lane));
   observe(self, state, "notify::range", G_CALLBACK(follow_range));
   observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);

@@ -18,6 +18,7 @@ struct _SkewViewState {
   GtkAdjustment *scroll;
   SkewSubject *subject;
   SkewFilter *filter;
+  SkewPlacement *placement;
   SkewSpacing spacing;
   gboolean tracks;
 
@@ -44,6 +45,7 @@ enum {
   PROP_FOLDS,
   PROP_LINES_UP,
   PROP_TRACKS,
+  PROP_PLACEMENT,
   N_PROPERTIES
 };
 
@@ -65,7 +67,25 @@ gboolean
 skew_view_state_has_page(SkewViewState *self, SkewPage page)
 {
   const SkewScene *scene = skew_view_state_get_scene(self);
+  if (page == SKEW_PAGE_RECOVERIES)
+    return self->placement != NULL;
   return page != SKEW_PAGE_IO || (scene && skew_trace_has_io(scene->trace));
+}
+
+const SkewPlacement *
+skew_view_state_get_placement(SkewViewState *self)
+{
+  return self->placement;
+}
+
+void
+skew_view_state_set_placement(SkewViewState *self, const SkewPlacement *placement)
+{
+  skew_discard(self->placement, skew_placement_unref);
+  self->placement = placement ? skew_placement_ref(placement) : NULL;
+  if (!skew_view_state_has_page(self, self->page))
+    g_object_set(self, "page", SKEW_PAGE_TIMELINE, NULL);
+  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_PLACEMENT]);
 }
 
 SkewShown
@@ -502,6 +522,9 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
   case PROP_TRACKS:
     g_value_set_boolean(value, self->tracks);
     break;
+  case PROP_PLACEMENT:
+    g_value_set_pointer(value, self->placement);
+    break;
   case PROP_FILTER:
     g_value_set_pointer(value, self->filter);
     break;
@@ -549,6 +572,7 @@ skew_view_state_finalize(GObject *object)
   g_object_unref(self->scroll);
   g_clear_pointer(&self->subject, skew_subject_unref);
   skew_filter_unref(self->filter);
+  g_clear_pointer(&self->placement, skew_placement_unref);
   clear_axis(&self->axis);
   clear_axis(&self->former);
   skew_vector_clear(&self->past);
@@ -585,6 +609,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
       {SKEW_PAGE_QUERY, "SKEW_PAGE_QUERY", "query"},
       {SKEW_PAGE_METRICS, "SKEW_PAGE_METRICS", "metrics"},
       {SKEW_PAGE_IO, "SKEW_PAGE_IO", "io"},
+      {SKEW_PAGE_RECOVERIES, "SKEW_PAGE_RECOVERIES", "recoveries"},
       {0},
   };
   GType page_type = g_enum_register_static("SkewPage", page_values);
@@ -607,6 +632,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
   properties[PROP_SELECTION] =
       g_param_spec_boxed("selection", NULL, NULL, selection_type, G_PARAM_READABLE);
   properties[PROP_FILTER] = g_param_spec_pointer("filter", NULL, NULL, G_PARAM_READABLE);
+  properties[PROP_PLACEMENT] = g_param_spec_pointer("placement", NULL, NULL, G_PARAM_READABLE);
   properties[PROP_FOLDS] = g_param_spec_boolean("folds", NULL, NULL, TRUE, G_PARAM_READWRITE);
   properties[PROP_LINES_UP] =
       g_param_spec_boolean("lines-up", NULL, NULL, FALSE, G_PARAM_READWRITE);

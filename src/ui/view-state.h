@@ -9,12 +9,14 @@
  *   "tracks"     whether lanes have tracks for their counters
  *   "scroll"     a GtkAdjustment over the lanes, in pixels
  *   "filter"     a SkewFilter or NULL; it is cleared when a trace is read
+ *   "placement"  the attached system log on the corrected times, a SkewPlacement or NULL
  *   "selection"  a SkewSelection; it outlasts corrections, and is cleared when a trace is read
  *
  * Signals:
  *   "lane-wanted"  (guint location), for the timeline to point at */
 #pragma once
 
+#include "recovery/placement.h"
 #include "render/axis.h"
 #include "render/filter.h"
 #include "render/selection.h"
@@ -40,6 +42,7 @@ typedef enum {
   SKEW_PAGE_QUERY,
   SKEW_PAGE_METRICS,
   SKEW_PAGE_IO,
+  SKEW_PAGE_RECOVERIES,
 } SkewPage;
 
 #define SKEW_TYPE_VIEW_STATE (skew_view_state_get_type())
@@ -72,6 +75,9 @@ gboolean skew_view_state_get_tracks(SkewViewState *self);
 
 const SkewFilter *skew_view_state_get_filter(SkewViewState *self);
 void skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter);
+
+const SkewPlacement *skew_view_state_get_placement(SkewViewState *self);
+void skew_view_state_set_placement(SkewViewState *self, const SkewPlacement *placement);
 
 SkewSelection skew_view_state_get_selection(SkewViewState *self);
 /* NULL if nothing is selected. Borrowed until the selection changes. */

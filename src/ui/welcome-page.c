@@ -2,6 +2,7 @@
 
 #include "model/text.h"
 #include "ui/application.h"
+#include "ui/examples.h"
 #include "ui/preferences.h"
 #include "ui/recent.h"
 #include "ui/version.h"
@@ -15,13 +16,6 @@ struct _SkewWelcomePage {
 };
 
 G_DEFINE_FINAL_TYPE(SkewWelcomePage, skew_welcome_page, ADW_TYPE_BIN)
-
-static const struct {
-  const char *anchor, *title, *description;
-} examples[] = {
-    {"ring/trace.kth", N_("Ring of Eight Processes"),
-     N_("A Kaira program on four hosts whose clocks are offset and drift")},
-};
 
 static void
 add_row(GtkListBox *list, const char *title, const char *subtitle, const char *path)
@@ -68,10 +62,11 @@ static void
 skew_welcome_page_init(SkewWelcomePage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  for (guint i = 0; i < G_N_ELEMENTS(examples); i++) {
-    g_autofree char *path = skew_dup_example_path(examples[i].anchor);
+  const SkewExample *example;
+  for (guint i = 0; (example = skew_example_get(i)); i++) {
+    g_autofree char *path = skew_dup_example_path(example->anchor);
     if (path) {
-      add_row(self->examples, _(examples[i].title), _(examples[i].description), path);
+      add_row(self->examples, _(example->title), _(example->description), path);
       gtk_widget_set_visible(self->example_group, TRUE);
     }
   }

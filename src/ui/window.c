@@ -10,6 +10,7 @@
 #include "ui/dialogs.h"
 #include "ui/follow-banner.h"
 #include "ui/layout.h"
+#include "ui/log-actions.h"
 #include "ui/menu-items.h"
 #include "ui/metrics-page.h"
 #include "ui/observing.h"
@@ -35,6 +36,7 @@ struct _SkewWindow {
   SkewViewState *state;
   SkewFollowing *following;
   SkewMetricStore *metric_store;
+  SkewAttachment *attachment;
 
   gboolean greeting;   /* the Original is shown because the trace has just opened */
   GtkWindow *question; /* about closing, while it is open */
@@ -47,6 +49,7 @@ struct _SkewWindow {
   SkewClocksPage *clocks_page;
   SkewTablesPage *tables_page;
   SkewIoPage *io_page;
+  SkewRecoveriesPage *recoveries_page;
   SkewQueryPage *query_page;
   SkewMetricsPage *metrics_page;
   GtkBox *trace_screen;
@@ -77,6 +80,7 @@ static void
 add_actions(SkewWindow *self)
 {
   skew_add_window_actions(self);
+  skew_add_log_actions(self);
   add_property_action(self, "page", self->state, "page");
   add_property_action(self, "show", self->state, "shown");
   add_property_action(self, "show-panel", self->panel, "visible");
@@ -275,6 +279,7 @@ skew_window_dispose(GObject *object)
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
   }
   G_OBJECT_CLASS(skew_window_parent_class)->dispose(object);
+  g_clear_object(&self->attachment);
   g_clear_object(&self->following);
   g_clear_object(&self->metric_store);
   g_clear_object(&self->state);
@@ -296,6 +301,7 @@ skew_window_class_init(SkewWindowClass *class)
   g_type_ensure(SKEW_TYPE_METRICS_PAGE);
   g_type_ensure(SKEW_TYPE_PROGRESS_BAR);
   g_type_ensure(SKEW_TYPE_QUERY_PAGE);
+  g_type_ensure(SKEW_TYPE_RECOVERIES_PAGE);
   g_type_ensure(SKEW_TYPE_TABLES_PAGE);
   g_type_ensure(SKEW_TYPE_TIMELINE_PAGE);
   g_type_ensure(SKEW_TYPE_TITLE_AREA);
@@ -318,6 +324,7 @@ skew_window_class_init(SkewWindowClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, progress_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, tables_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, io_page);
+  gtk_widget_class_bind_template_child(widget_class, SkewWindow, recoveries_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, query_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, metrics_page);
   gtk_widget_class_bind_template_child(widget_class, SkewWindow, trace_screen);
@@ -344,12 +351,14 @@ skew_window_init(SkewWindow *self)
   self->state = skew_view_state_new(self->document);
   self->following = skew_following_new(self->document, self->jobs);
   self->metric_store = skew_metric_store_new(self->jobs);
+  self->attachment = skew_attachment_new(self->state, self->jobs);
 
   gtk_widget_init_template(GTK_WIDGET(self));
   skew_timeline_page_set_state(self->timeline_page, self->state);
   skew_clocks_page_set_state(self->clocks_page, self->state, self->jobs);
   skew_tables_page_set_state(self->tables_page, self->state, self->jobs);
   skew_io_page_set_state(self->io_page, self->state, self->jobs);
+  skew_recoveries_page_set_state(self->recoveries_page, self->state, self->jobs, self->attachment);
   SkewWorkbench bench = {self->state, self->jobs, self->metric_store};
   skew_query_page_attach(self->query_page, &bench);
   skew_metrics_page_attach(self->metrics_page, &bench, self->query_page,
@@ -368,7 +377,8 @@ skew_window_init(SkewWindow *self)
   skew_accept_dropped_traces(self);
   skew_add_picture_actions(&(SkewPictureSources){
       GTK_WINDOW(self), self->state, self->jobs, self->toasts, self->timeline_page,
-      self->clocks_page, self->tables_page, self->query_page, self->metrics_page, self->io_page});
+      self->clocks_page, self->tables_page, self->query_page, self->metrics_page, self->io_page,
+      self->recoveries_page});
 
   const SkewObservation observations[] = {
       {self->jobs, "notify::busy", G_CALLBACK(show_screen)},
@@ -422,4 +432,10 @@ SkewFollowing *
 skew_window_get_following(SkewWindow *self)
 {
   return self->following;
+}
+
+SkewAttachment *
+skew_window_get_attachment(SkewWindow *self)
+{
+  return self->attachment;
 }

@@ -2,6 +2,7 @@
  * action in "win"; docs/window.md lists them. Main thread only. */
 #pragma once
 
+#include "ui/attachment.h"
 #include "ui/following.h"
 #include "ui/view-state.h"
 
@@ -17,3 +18,4 @@ SkewDocument *skew_window_get_document(SkewWindow *self);
 SkewViewState *skew_window_get_view_state(SkewWindow *self);
 AdwToastOverlay *skew_window_get_toasts(SkewWindow *self);
 SkewFollowing *skew_window_get_following(SkewWindow *self);
+SkewAttachment *skew_window_get_attachment(SkewWindow *self);

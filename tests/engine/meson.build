@@ -22,6 +22,7 @@ foreach name : [
   'otf2',
   'otf2-records',
   'parts',
+  'placement',
   'queries',
   'sddf',
   'sddf-syntax',

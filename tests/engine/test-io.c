@@ -248,7 +248,7 @@ test_the_command_line_prints_the_tables(void)
   g_assert_cmpstr(shell_get(scratch,
                             "'%s' table io t.otf2 --from 100ns | tail -n +2 | cut -d, -f1-8",
                             CLI_PATH),
-                  ==, "0,read,'=b,16,4,500,10,POSIX\n");
+                  ==, "0,read,\"'=b\",16,4,500,10,POSIX\n");
 }
 
 int

@@ -164,8 +164,9 @@ archive_close(Archive *archive)
   define_regions(archive);
   define_comms(archive);
   if (archive->ticks_per_second)
-    OTF2_GlobalDefWriter_WriteClockProperties(archive->definitions, archive->ticks_per_second, 0, 1,
-                                              OTF2_UNDEFINED_TIMESTAMP);
+    OTF2_GlobalDefWriter_WriteClockProperties(
+        archive->definitions, archive->ticks_per_second, archive->start, MAX(archive->length, 1),
+        archive->date ? archive->date : OTF2_UNDEFINED_TIMESTAMP);
   OTF2_Archive_CloseEvtFiles(archive->archive);
   OTF2_Archive_CloseDefFiles(archive->archive);
   g_assert_cmpint(OTF2_Archive_Close(archive->archive), ==, OTF2_SUCCESS);

@@ -32,6 +32,7 @@ typedef struct {
   guint n_processes, n_threads;
   guint64 ticks_per_second; /* 0 leaves ClockProperties out */
   OTF2_StringRef n_strings;
+  guint64 start, length, date; /* for ClockProperties; a date of 0 is undefined */
 } Archive;
 
 Archive *archive_new(const char *anchor, guint n_processes, guint n_threads);

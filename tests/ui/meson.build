@@ -3,7 +3,7 @@ driver_lib = static_library('driver', 'driver.c',
   dependencies: [ui_deps, support_dep],
 )
 
-foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'following', 'io-page', 'metrics-page', 'panel', 'query-page', 'selecting', 'tables-page', 'timeline-view', 'window']
+foreach name : ['arriving', 'comparing', 'clocks-page', 'explorer', 'files', 'following', 'io-page', 'metrics-page', 'panel', 'query-page', 'recoveries-page', 'selecting', 'tables-page', 'timeline-view', 'window']
   # xvfb-run is looked up as the test runs, since building does not need it.
   test(name, find_program('env'),
     args: [

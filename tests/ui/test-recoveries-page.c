@@ -1,0 +1,164 @@
+#include "driver.h"
+#include "render/hit.h"
+#include "render/tooltip.h"
+#include "support/outage.h"
+#include "support/testing.h"
+#include "ui/preferences.h"
+#include "ui/table-view.h"
+#include "ui/timeline-view.h"
+
+static void
+run_on_file(const Driver *driver, const char *action, const char *name)
+{
+  g_autofree char *path = driver_dup_path(name);
+  driver_run(driver, action, path);
+}
+
+static void
+open_outage(const Driver *driver, gboolean is_dated)
+{
+  g_autofree char *folder = driver_dup_path("outage");
+  outage_write(folder, is_dated);
+  run_on_file(driver, "open", "outage/traces.otf2");
+}
+
+static gboolean
+offers_page(const Driver *driver)
+{
+  return gtk_widget_get_visible(driver_find(driver, "show-recoveries", GTK_TYPE_BUTTON));
+}
+
+static void
+type_into(const Driver *driver, const char *name, const char *text)
+{
+  gtk_editable_set_text(driver_find(driver, name, ADW_TYPE_ENTRY_ROW), text);
+  g_signal_emit_by_name(driver_find(driver, name, ADW_TYPE_ENTRY_ROW), "apply");
+  driver_settle(driver);
+}
+
+static void
+assert_shows(const Driver *driver, const char *part)
+{
+  g_autofree char *text = driver_dup_text(driver->window);
+  assert_contains(text, part);
+}
+
+static void
+test_nothing_shows_until_a_log_is_attached(Driver *driver)
+{
+  open_outage(driver, TRUE);
+  g_assert_false(offers_page(driver));
+  g_assert_false(driver_can(driver, "choose-job-list"));
+  run_on_file(driver, "attach-log", "outage/system.log");
+  g_assert_true(offers_page(driver));
+  g_assert_cmpint(skew_view_state_get_page(driver->state), ==, SKEW_PAGE_RECOVERIES);
+  assert_shows(driver, "48 episodes: 39 succeeded, 0 failed, 9 unfinished");
+  assert_shows(driver, "link, node2 ib0: succeeded");
+  g_autofree char *lines = NULL;
+  g_object_get(gtk_text_view_get_buffer(driver_find(driver, "episode-lines", GTK_TYPE_TEXT_VIEW)),
+               "text", &lines, NULL);
+  assert_contains(lines, "ib0: Link up");
+
+  run_on_file(driver, "use-job-list", "outage/jobs.txt");
+  g_assert_cmpuint(
+      skew_table_view_get_table(driver_find(driver, "recovery-jobs", SKEW_TYPE_TABLE_VIEW))->n_rows,
+      ==, 4);
+  SkewCell times[6];
+  skew_table_get_row(
+      skew_table_view_get_table(driver_find(driver, "recovery-durations", SKEW_TYPE_TABLE_VIEW)), 0,
+      times);
+  g_assert_cmpstr(times[0].text, ==, "link");
+  g_assert_cmpint(times[2].integer, ==, OUTAGE_HARMLESS_TO - OUTAGE_HARMLESS_FROM);
+  driver_run(driver, "detach-log", NULL);
+  g_assert_false(offers_page(driver));
+  g_assert_cmpint(skew_view_state_get_page(driver->state), ==, SKEW_PAGE_TIMELINE);
+}
+
+static void
+test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
+{
+  SkewTimeline timeline;
+
+  open_outage(driver, TRUE);
+  run_on_file(driver, "attach-log", "outage/system.log");
+  driver_run_with_text(driver, "show", "corrected");
+  gtk_widget_activate_action(driver_find(driver, "recoveries", GTK_TYPE_BOX), "recoveries.reveal",
+                             NULL);
+  driver_settle(driver);
+  g_assert_true(skew_timeline_view_get_timeline(driver_find(driver, NULL, SKEW_TYPE_TIMELINE_VIEW),
+                                                &timeline));
+  g_assert_cmpint(ABS((timeline.range.from + timeline.range.to) - (OUTAGE_FROM + OUTAGE_TO)), <,
+                  OUTAGE_MS);
+
+  double x = (SKEW_TIMELINE_GUTTER + timeline.width) / 2.0;
+  int top = skew_timeline_get_lanes_top(&timeline, 0) - timeline.scroll;
+  for (guint32 location = 0; location < 8; location++) {
+    const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[location]];
+    g_autofree char *text =
+        skew_tooltip_dup_text(&timeline, x, top + skew_lane_get_level_top(lane, 0) + 2);
+    g_assert_cmpint(strstr(text, "Recovery in the system’s log: link, node2 ib0") != NULL, ==,
+                    location / 2 == 2);
+  }
+  SkewHit hit = skew_hit(&timeline, x, top + timeline.lanes->height - 10);
+  skew_view_state_set_selection(driver->state, skew_hit_get_selection(&hit));
+  g_assert_cmpstr(
+      driver_read_label(driver, "details-summary"), ==,
+      "No location communicates, and 8 of 8 processes wait.\nIt coincides in time with a recovery "
+      "(link, node2 ib0: succeeded).\nThat does not prove that one caused the other.");
+  driver_run(driver, "detach-log", NULL);
+  g_assert_cmpstr(driver_read_label(driver, "details-summary"), ==,
+                  "No location communicates, and 8 of 8 processes wait.");
+}
+
+static void
+assert_refused(const Driver *driver, const char *cause)
+{
+  assert_contains(adw_message_dialog_get_body(driver_get_alert()), cause);
+  driver_answer(driver, "_Close");
+}
+
+static void
+test_bad_choices_are_explained_and_taken_back(Driver *driver)
+{
+  open_outage(driver, FALSE);
+  run_on_file(driver, "attach-log", "missing.log");
+  assert_refused(driver, "missing.log");
+  g_assert_false(offers_page(driver));
+
+  run_on_file(driver, "attach-log", "outage/system.log");
+  assert_shows(driver, "The trace has no real-time stamp.");
+  type_into(driver, "log-start", "yesterday");
+  assert_refused(driver, "yesterday");
+  run_on_file(driver, "use-log-rules", "outage/jobs.txt");
+  assert_refused(driver, "jobs.txt");
+  type_into(driver, "log-start", "2026-03-14 09:30:01Z");
+  assert_shows(driver, "as you said. 2 episodes overlap the run.");
+  g_assert_cmpint(skew_view_state_get_placement(driver->state)->episodes.at[0].from, ==,
+                  OUTAGE_FROM - 1000 * OUTAGE_MS);
+}
+
+static void
+test_the_example_opens_with_its_log(Driver *driver)
+{
+  g_autofree char *path = skew_dup_example_path("simulated-outage/traces.otf2");
+
+  assert_shows(driver, "(Simulated)");
+  driver_run(driver, "open", path);
+  g_assert_true(skew_view_state_get_placement(driver->state)->logbook->has_jobs);
+  g_assert_cmpint(skew_view_state_get_shown(driver->state), ==, SKEW_SHOWN_CORRECTED);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  driver_init();
+  driver_add_test("/nothing_shows_until_a_log_is_attached",
+                  test_nothing_shows_until_a_log_is_attached);
+  driver_add_test("/a_stall_names_its_episode_as_a_coincidence",
+                  test_a_stall_names_its_episode_as_a_coincidence);
+  driver_add_test("/bad_choices_are_explained_and_taken_back",
+                  test_bad_choices_are_explained_and_taken_back);
+  driver_add_user_test("/the_example_opens_with_its_log", test_the_example_opens_with_its_log);
+  return g_test_run();
+}
