@@ -77,7 +77,7 @@ add_opening(Joiner *joiner, const SkewIoRecord *record, guint64 position)
                      .placed_at = SKEW_NONE,
                      .appends = record->appends};
 
-  if (record->step == SKEW_IO_STEP_DUPLICATE && other != SKEW_NONE) {
+  if (record->step == SKEW_IO_STEP_DUPLICATE && other < joiner->openings.len) {
     opening = joiner->openings.at[other];
     opening.file = record->file == SKEW_NONE ? opening.file : record->file;
   }

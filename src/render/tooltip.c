@@ -271,8 +271,11 @@ char *
 skew_tooltip_dup_text(const SkewTimeline *timeline, double x, double y)
 {
   SkewHit hit = skew_hit(timeline, x, y);
+  if (!hit.scene)
+    return NULL;
+
   Tooltip tooltip = {hit.scene, g_string_new(NULL),
-                     hit.scene ? skew_timeline_get_placement(timeline, hit.scene) : NULL};
+                     skew_timeline_get_placement(timeline, hit.scene)};
   switch (hit.kind) {
   case SKEW_HIT_NOTHING:
     break;

@@ -56,7 +56,7 @@ static OTF2_RegionRef
 find_call(const char *name)
 {
   guint i = 0;
-  for (; !g_str_equal(calls[i], name); i++)
+  for (; g_strcmp0(calls[i], name) != 0; i++)
     g_assert_cmpuint(i + 1, <, G_N_ELEMENTS(calls));
   return FIRST_FREE_ID + i;
 }
