@@ -17,6 +17,7 @@ support_dep = declare_dependency(
     'support/files.c',
     'support/io-files.c',
     'support/kaira-files.c',
+    'support/logs.c',
     'support/otf2-files.c',
     'support/outage.c',
     'support/program.c',

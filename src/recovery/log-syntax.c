@@ -17,6 +17,26 @@ skip_blanks(char *at)
   return at;
 }
 
+/* Takes out a terminal's colours, and the no-break spaces of text that was pasted from a page. */
+static char *
+tidy(char *text)
+{
+  char *out = strpbrk(text, "\033\xc2");
+
+  for (const char *at = out; at && (*out = *at); at++) {
+    gsize n_parameters = at[0] == '\033' && at[1] == '[' ? strspn(at + 2, "0123456789;:") : 0;
+    if (at[0] == '\033' && at[1] == '[' && g_ascii_isalpha(at[2 + n_parameters])) {
+      at += 2 + n_parameters;
+    } else if (at[0] == '\xc2' && at[1] == '\xa0') {
+      *out++ = ' ';
+      at++;
+    } else {
+      out++;
+    }
+  }
+  return text;
+}
+
 static char *
 compose(GString *buffer, const char *program, const char *pid, const char *text)
 {
@@ -43,7 +63,7 @@ parse_json(char *line, GString *buffer, SkewLogEntry *entry)
   entry->stamp = (SkewStamp){SKEW_STAMP_ABSOLUTE, (gint64)microseconds * 1000};
   entry->host_length = fields.host ? strlen(fields.host) : 0;
   entry->host = entry->host_length ? fields.host : NULL;
-  entry->message = compose(buffer, fields.program, fields.pid, fields.message);
+  entry->message = tidy(compose(buffer, fields.program, fields.pid, fields.message));
   return TRUE;
 }
 
@@ -105,7 +125,7 @@ parse_host_and_message(char *at, SkewLogEntry *entry)
     length++;
 
   char *next = skip_blanks(at + length);
-  entry->message = at;
+  *entry = (SkewLogEntry){entry->stamp, .message = at};
   if (!length || next == at + length || at[length - 1] == ':' || starts_with_pci_address(next))
     return;
   gsize next_length = strcspn(next, BLANKS);
@@ -113,6 +133,16 @@ parse_host_and_message(char *at, SkewLogEntry *entry)
   entry->host_length = length;
   entry->host_is_guess = !next_length || next[next_length - 1] != ':';
   entry->message = next;
+}
+
+/* Such as CET or PDT. These are too ambiguous to give an offset. */
+static gboolean
+takes_zone_for_host(const SkewLogEntry *entry)
+{
+  gsize length = entry->host_length;
+
+  return entry->host_is_guess && (length == 3 || length == 4) && entry->host[length - 1] == 'T' &&
+         strspn(entry->host, G_CSET_A_2_Z) == length;
 }
 
 static gboolean
@@ -127,23 +157,28 @@ parse_text(char *at, GString *buffer, SkewLogEntry *entry)
   gboolean is_rfc5424 = at[0] == '1' && at[1] == ' ', is_bracketed = *at == '[';
   at += is_rfc5424 ? 2 : is_bracketed;
 
+  gboolean is_unix = strspn(at, "0123456789") > 4;
   const char *end = skew_stamp_scan(at, &entry->stamp);
   if (!end || (is_bracketed && *end++ != ']'))
     return FALSE;
   at += end - at + (*end == ':');
   if (*at && *at != ' ' && *at != '\t')
     return FALSE;
-  if (is_rfc5424)
+  if (is_rfc5424) {
     parse_rfc5424(skip_blanks(at), buffer, entry);
-  else
-    parse_host_and_message(skip_blanks(at), entry);
+    return TRUE;
+  }
+  parse_host_and_message(skip_blanks(at), entry);
+  if (entry->stamp.kind != SKEW_STAMP_ABSOLUTE && takes_zone_for_host(entry))
+    parse_host_and_message(entry->message, entry);
+  entry->host_is_guess |= entry->host && is_unix;
   return TRUE;
 }
 
 SkewLogSyntax
 skew_log_entry_parse(char *line, GString *buffer, SkewLogEntry *entry)
 {
-  char *start = skip_blanks(line + (*line == RECORD_SEPARATOR));
+  char *start = skip_blanks(tidy(line + (*line == RECORD_SEPARATOR)));
 
   *entry = (SkewLogEntry){0};
   g_strchomp(start);

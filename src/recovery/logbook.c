@@ -37,6 +37,8 @@ add_jobs(SkewLogbook *logbook, const SkewJobList *jobs, const char *path, GPtrAr
   if (jobs->is_cut_off)
     g_ptr_array_add(remarks,
                     g_strdup_printf(_("“%s” is cut off, and was read as far as it goes."), name));
+  if (!jobs->ended.len && !jobs->n_unended)
+    g_ptr_array_add(remarks, g_strdup_printf(_("“%s” is empty."), name));
   if (logbook->jobs.n_outside)
     g_ptr_array_add(
         remarks, g_strdup_printf(

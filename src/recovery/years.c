@@ -32,10 +32,11 @@ skew_dates_add(SkewDates *dates, gint64 ns)
 
   /* Logs mostly run forward, so only a short step is taken to go back over New Year. */
   gint64 step = ns - dates->previous;
-  int turn = step < -YEAR / 2 ? 1 : step > YEAR - MONTH_DAYS * SKEW_NS_PER_DAY ? -1 : 0;
+  int turn = step < -YEAR / 2 ? 1 : step > YEAR - 2 * MONTH_DAYS * SKEW_NS_PER_DAY ? -1 : 0;
   step += turn * YEAR;
   dates->runs_forward |= step > SKEW_NS_PER_DAY;
   dates->runs_backward |= step < -SKEW_NS_PER_DAY;
+  dates->jumps |= step > YEAR / 2;
   dates->turns = CLAMP(dates->turns + turn, -MAX_TURNS, MAX_TURNS);
   dates->previous = ns;
 
@@ -51,11 +52,13 @@ skew_dates_add(SkewDates *dates, gint64 ns)
   return unrolled;
 }
 
-/* Only then do its turns count. */
+/* Only then do its turns count. A stray date, as from a clock that was reset, must not add a year.
+ */
 static gboolean
 is_sorted(const SkewDates *file)
 {
-  return !file->runs_forward || !file->runs_backward;
+  return !(file->runs_forward && file->runs_backward) &&
+         !(file->jumps && (file->lowest < 0 || file->highest >= YEAR));
 }
 
 /* Years from the cut's. */

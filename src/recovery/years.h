@@ -10,6 +10,7 @@
 typedef struct {
   gboolean has_dates;
   gboolean runs_forward, runs_backward; /* somewhere, by more than a day */
+  gboolean jumps;                       /* forward by more than half a year */
   gint64 opening, previous;
   gint64 turns;           /* New Years from the first line to the last one */
   gint64 lowest, highest; /* unrolled */

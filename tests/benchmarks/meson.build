@@ -3,6 +3,7 @@ benchmark('accuracy',
   timeout: 1800,
   verbose: true,
 )
+benchmark('logs', executable('logs', 'logs.c', dependencies: support_dep), args: skewscope_cli, timeout: 600, verbose: true)
 benchmark('queries', executable('queries', 'queries.c', dependencies: support_dep), timeout: 300, verbose: true)
 generate = executable('generate', 'generate.c', dependencies: support_dep)
 if pangocairo_dep.found()

@@ -38,6 +38,7 @@ test_machines_get_the_same_in_any_locale(void)
       "table unmatched $T",
       "query $T 'SELECT name, role, avg(duration_ns) / 7 FROM slices GROUP BY name'",
       "metric imbalance $T --json",
+      "recovery <(echo 'May  5 10:00:01 a eth0: Link is Down') --year 2024 --json",
       HAVE_PICTURES ? "render $T -o a.svg -f --corrected && ! grep -E '=\"[-0-9]+,[0-9]+\"' a.svg"
                     : "--version",
   };
