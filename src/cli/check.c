@@ -12,7 +12,7 @@
 static void
 add_part(SkewReport *report, const SkewTrace *trace, gboolean json)
 {
-  g_autoptr(SkewPlainLocale) plain = json ? skew_plain_locale_enter() : NULL;
+  G_GNUC_UNUSED g_autoptr(SkewPlainLocale) plain = json ? skew_plain_locale_enter() : NULL;
   g_autofree char *text = skew_part_is_whole(&trace->part)
                               ? NULL
                               : skew_part_dup_text(&trace->part, trace->n_whole_processes);

@@ -41,7 +41,7 @@ static JsonObject *
 new_fit_object(const SkewTrace *trace, const SkewCorrection *correction)
 {
   const SkewClocks *clocks = correction->clocks;
-  g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+  G_GNUC_UNUSED g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
   g_autofree char *summary = skew_clocks_dup_summary(clocks, trace, correction->timing);
   g_auto(GStrv) caveats = skew_clocks_dup_caveats(clocks, trace);
   JsonObject *fit = json_object_new();

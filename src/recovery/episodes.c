@@ -78,7 +78,7 @@ advance(Finder *finder, Subject *subject, SkewCue cue, guint32 index)
 
   SkewEpisode *episode = &logbook->episodes.at[subject->episode];
   skew_vector_push(&finder->memberships, (Membership){subject->episode, index});
-  episode->lines.capacity++;
+  episode->lines.len++;
   episode->end = line->time;
   episode->n_restarts += is_open && cue == SKEW_CUE_TRIGGER;
   if (cue == SKEW_CUE_SUCCESS || cue == SKEW_CUE_FAILURE) {
@@ -126,7 +126,8 @@ hand_out_lines(const Finder *finder)
     SkewEpisode *episode = &logbook->episodes.at[i];
     episode->lines.at = logbook->episode_lines + offset;
     episode->hosts.at = logbook->episode_hosts + offset;
-    offset += episode->hosts.capacity = episode->lines.capacity;
+    offset += episode->lines.len;
+    episode->lines.len = 0;
   }
   for (guint32 i = 0; i < finder->memberships.len; i++) {
     SkewEpisode *episode = &logbook->episodes.at[finder->memberships.at[i].episode];
