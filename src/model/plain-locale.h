@@ -1,7 +1,7 @@
 /* Makes this thread's texts English and its numbers plain until the end of a scope, for prose that
  * goes into JSON or CSV:
  *
- *   g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
+ *   G_GNUC_UNUSED g_autoptr(SkewPlainLocale) plain = skew_plain_locale_enter();
  */
 #pragma once
 
