@@ -2,6 +2,7 @@
 
 #include "model/duration.h"
 #include "model/error.h"
+#include "model/text.h"
 #include "query/relation.h"
 
 #include <glib/gi18n.h>
@@ -110,8 +111,9 @@ skew_dup_quantity_text(double value, const char *unit)
 
   if (size < 0x1p62 && g_str_equal(unit, "ns"))
     return skew_duration_dup_text(llround(value));
-  if (size < 0x1p62 && g_str_equal(unit, "bytes")) {
-    g_autofree char *bytes = g_format_size(llround(size));
+  if (size < 0x1p62 && (g_str_equal(unit, "bytes") || g_str_equal(unit, "bytes/s"))) {
+    g_autofree char *bytes =
+        g_str_equal(unit, "bytes") ? g_format_size(llround(size)) : skew_text_dup_rate(size);
     return g_strconcat(sign, bytes, NULL);
   }
   return g_strdup_printf(size >= 1000 && size < 1e15 ? "%s%'.0f%s%s" : "%s%.3g%s%s", sign, size,

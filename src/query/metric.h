@@ -23,11 +23,12 @@ typedef struct {
 
 typedef struct {
   char *name; /* letters, digits and underscores, so that queries can use it as a table */
-  char *unit; /* "ns" and "bytes" are scaled for reading; any other is appended */
+  char *unit; /* "ns", "bytes" and "bytes/s" are scaled for reading; any other is appended */
   char *description;
   char *query;
   SKEW_VECTOR(SkewParameter) parameters; /* the query may have more, of the type AUTO */
   gboolean is_shipped;                   /* its descriptions are in the user's language */
+  gboolean needs_io;                     /* it is offered only for traces with file I/O */
   char *path;                            /* the file that it was read from, or NULL */
 } SkewMetric;
 

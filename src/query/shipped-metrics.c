@@ -12,6 +12,7 @@
 static const struct {
   const char *name, *unit, *description, *query;
   const char *regions[2][2]; /* its parameters' names and descriptions */
+  gboolean needs_io;
 } shipped[] = {
     {"response_time", "ns",
      N_("From the first start of one region on any process to the last end of another, for each occurrence"),
@@ -70,6 +71,29 @@ static const struct {
      "SELECT avg(delay_ns) AS value\n"
      "FROM messages\n"
      "WHERE send_ns BETWEEN :from AND :to"},
+    {"io_bandwidth", "bytes/s",
+     N_("What all processes read and write per second, in 200 steps of the visible range"),
+     "WITH RECURSIVE span AS (\n"
+     "  SELECT max(min(start_ns), :from) AS from_ns, min(max(end_ns), :to) AS to_ns\n"
+     "  FROM io WHERE bytes > 0 AND NOT nested AND end_ns >= :from AND start_ns <= :to\n"
+     "), steps AS (\n"
+     "  SELECT *, max((to_ns - from_ns + 199) / 200, 1) AS step_ns FROM span\n"
+     "), shares AS (\n"
+     "  -- A transfer has a row for each step that it reaches into.\n"
+     "  SELECT start_ns, max(end_ns, start_ns + 1) AS end_ns, bytes, to_ns, step_ns,\n"
+     "         from_ns + max(start_ns - from_ns, 0) / step_ns * step_ns AS at_ns\n"
+     "  FROM steps CROSS JOIN io\n"
+     "  WHERE bytes > 0 AND NOT nested AND end_ns >= :from AND start_ns <= :to\n"
+     "  UNION ALL\n"
+     "  SELECT start_ns, end_ns, bytes, to_ns, step_ns, at_ns + step_ns FROM shares\n"
+     "  WHERE at_ns + step_ns < min(end_ns, to_ns)\n"
+     ")\n"
+     "SELECT at_ns AS start_ns, at_ns + step_ns AS end_ns,\n"
+     "  round(sum(1e9 * bytes / (end_ns - start_ns)\n"
+     "            * (min(end_ns, at_ns + step_ns) - max(start_ns, at_ns))) / step_ns) AS value\n"
+     "FROM shares\n"
+     "GROUP BY at_ns",
+     .needs_io = TRUE},
 };
 /* clang-format on */
 
@@ -82,6 +106,7 @@ skew_metric_new_shipped(guint index)
   SkewMetric *metric = skew_metric_new(shipped[index].name, shipped[index].unit,
                                        _(shipped[index].description), shipped[index].query);
   metric->is_shipped = TRUE;
+  metric->needs_io = shipped[index].needs_io;
   for (guint i = 0; i < G_N_ELEMENTS(shipped[index].regions) && shipped[index].regions[i][0]; i++)
     skew_metric_add_parameter(metric, shipped[index].regions[i][0], SKEW_PARAMETER_REGION,
                               _(shipped[index].regions[i][1]), "");

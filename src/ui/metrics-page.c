@@ -95,6 +95,23 @@ skew_metrics_page_choose(SkewMetricsPage *self, const char *name)
 }
 
 static void
+offer_what_applies(SkewMetricsPage *self)
+{
+  const SkewScene *scene = skew_view_state_get_scene(self->bench.state);
+  const GPtrArray *metrics = get_library(self)->metrics;
+
+  for (guint i = 0; scene && i < metrics->len; i++) {
+    GtkListBoxRow *row = gtk_list_box_get_row_at_index(self->list, (int)i);
+    if (!row || !((SkewMetric *)metrics->pdata[i])->needs_io)
+      continue;
+    gboolean has_io = skew_trace_has_io(scene->trace);
+    if (!has_io && gtk_list_box_row_is_selected(row))
+      select_metric(self, NULL);
+    gtk_widget_set_visible(GTK_WIDGET(row), has_io);
+  }
+}
+
+static void
 follow_store(SkewMetricsPage *self)
 {
   const SkewMetricLibrary *library = get_library(self);
@@ -114,6 +131,7 @@ follow_store(SkewMetricsPage *self)
                                      "tooltip-text", metric->description, NULL));
   }
   select_metric(self, chosen ? chosen->name : NULL);
+  offer_what_applies(self);
   g_signal_handlers_unblock_by_func(self->list, follow_choice, self);
   follow_choice(self);
   gtk_button_set_label(self->problems, problems);
@@ -149,6 +167,7 @@ skew_metrics_page_attach(SkewMetricsPage *self, const SkewWorkbench *bench,
   observe(self, bench->store, "changed", follow_store);
   observe(self, skew_view_state_get_document(bench->state), "opened", follow_choice);
   observe(self, skew_view_state_get_document(bench->state), "reloaded", follow_choice);
+  observe(self, skew_view_state_get_document(bench->state), "changed", offer_what_applies);
   follow_store(self);
 }
 

@@ -235,6 +235,20 @@ test_a_part_keeps_the_offsets_of_the_whole(void)
   assert_text(dup_rows(run, "SELECT process, offset, bytes, duration_ns FROM io"), "1,100,5,10");
 }
 
+/* The transfers span 2,000 ns, so a step has 10. The inner write of 1,000 bytes does not count. */
+static void
+test_the_bandwidth_metric_spreads_bytes_over_their_time(void)
+{
+  assert_rows(
+      "0: open 3, open 4, @100 begin 3 1000 1, @102 begin 4 1000 1, @104 complete 4 1000 1, "
+      "@125 complete 3 1000 1, open 2, @2090 read 2 70\n"
+      "0: open 1, @110 write 1 50",
+      "SELECT start_ns - min(start_ns) OVER (), end_ns - start_ns, "
+      "CAST(value / 1e9 AS INTEGER) FROM io_bandwidth",
+      "0,10,40; 10,10,45; 20,10,20; 1990,10,7");
+  assert_rows("0: open 1, close 1", "SELECT count(*) FROM io_bandwidth", "0");
+}
+
 static void
 test_the_command_line_prints_the_tables(void)
 {
@@ -266,6 +280,7 @@ main(int argc, char **argv)
   ADD_TEST(sizes_bandwidth_and_lifetime_are_as_worked_out);
   ADD_TEST(small_requests_and_shared_files_are_pointed_out);
   ADD_TEST(a_part_keeps_the_offsets_of_the_whole);
+  ADD_TEST(the_bandwidth_metric_spreads_bytes_over_their_time);
   ADD_TEST(the_command_line_prints_the_tables);
   return g_test_run();
 }

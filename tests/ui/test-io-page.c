@@ -35,6 +35,23 @@ test_only_a_trace_with_io_has_the_page(Driver *driver)
 }
 
 static void
+test_only_a_trace_with_io_is_offered_its_metric(Driver *driver)
+{
+  open_page(driver);
+  driver_activate(driver, "metrics.choose", g_variant_new_string("io_bandwidth"));
+  GtkListBox *list = driver_find(driver, "metrics", GTK_TYPE_LIST_BOX);
+  GtkListBoxRow *row = gtk_list_box_get_selected_row(list);
+  g_assert_cmpstr(gtk_label_get_text(GTK_LABEL(gtk_list_box_row_get_child(row))), ==,
+                  "io_bandwidth");
+  g_assert_true(gtk_widget_get_visible(GTK_WIDGET(row)));
+
+  int index = gtk_list_box_row_get_index(row);
+  driver_open_sketch(driver, "a/0: 0 event");
+  g_assert_false(gtk_widget_get_visible(GTK_WIDGET(gtk_list_box_get_row_at_index(list, index))));
+  g_assert_cmpint(gtk_list_box_row_get_index(gtk_list_box_get_selected_row(list)), ==, 0);
+}
+
+static void
 test_the_page_is_about_the_visible_range(Driver *driver)
 {
   open_page(driver);
@@ -79,6 +96,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   driver_init();
   driver_add_test("/only_a_trace_with_io_has_the_page", test_only_a_trace_with_io_has_the_page);
+  driver_add_test("/only_a_trace_with_io_is_offered_its_metric",
+                  test_only_a_trace_with_io_is_offered_its_metric);
   driver_add_test("/the_page_is_about_the_visible_range", test_the_page_is_about_the_visible_range);
   driver_add_test("/a_row_chooses_the_plotted_file_and_leads_to_its_call",
                   test_a_row_chooses_the_plotted_file_and_leads_to_its_call);
