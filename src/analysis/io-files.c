@@ -153,6 +153,12 @@ note(Finding *finding, SkewCell file, gint64 amount)
   }
 }
 
+static gboolean
+are_many(gint64 n_small, gint64 n_requests)
+{
+  return n_small >= MANY_REQUESTS && 2 * n_small > n_requests;
+}
+
 static void
 add_sentence(GStrvBuilder *sentences, const char *format, gint64 count, const char *first,
              const char *second)
@@ -168,21 +174,24 @@ skew_io_dup_findings(const SkewTable *files)
   g_autoptr(GStrvBuilder) sentences = g_strv_builder_new();
   g_autofree char *limit = skew_text_dup_size(SKEW_SMALL_REQUEST);
   Finding small = {0}, shared = {0};
-  gint64 n_unknown = 0;
+  gint64 n_unknown = 0, n_requests = 0;
+  gboolean has_many_small = FALSE;
   SkewCell cells[G_N_ELEMENTS(columns)];
 
 #define FIGURE(name) cells[skew_table_find_column(files, name)].integer
   for (guint32 row = 0; row < files->n_rows; row++) {
     skew_table_get_row(files, row, cells);
     n_unknown += cells[0].filled ? 0 : FIGURE("count");
-    if (FIGURE("small_requests") >= MANY_REQUESTS &&
-        2 * FIGURE("small_requests") > FIGURE("reads") + FIGURE("writes"))
+    if (!FIGURE("nested")) {
+      n_requests += FIGURE("reads") + FIGURE("writes");
+      has_many_small |= are_many(FIGURE("small_requests"), FIGURE("reads") + FIGURE("writes"));
       note(&small, cells[0], FIGURE("small_requests"));
+    }
     if (FIGURE("writers") > 1)
       note(&shared, cells[0], FIGURE("writers"));
   }
 #undef FIGURE
-  if (small.n_files)
+  if (has_many_small || are_many(small.sum, n_requests))
     add_sentence(sentences,
                  ngettext("%s request is smaller than %s, most often in “%s”. Larger ones cost "
                           "less for each byte.",

@@ -216,10 +216,25 @@ test_small_requests_and_shared_files_are_pointed_out(void)
   g_autoptr(SkewTable) files = skew_io_files_table_new(&scope, NULL, NULL);
   g_auto(GStrv) findings = skew_io_dup_findings(files);
   g_assert_cmpuint(g_strv_length(findings), ==, 2);
-  assert_contains(findings[0], "100 requests are smaller than 64 KiB, most often in “a”");
+  assert_contains(findings[0], "102 requests are smaller than 64 KiB, most often in “a”");
   assert_contains(
       findings[1],
       "1 file is written by several processes, which may wait for each other’s locks: “=b”");
+}
+
+static void
+test_small_requests_add_up_over_files(void)
+{
+  g_autoptr(GString) text = g_string_new("0: read 2 1, read 2 65536");
+
+  for (int i = 0; i < 60; i++)
+    g_string_append(text, ", read 1 10, write 2 10");
+  g_autoptr(Run) run = new_run(1, 1, text->str);
+  SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, NULL);
+  g_autoptr(SkewTable) files = skew_io_files_table_new(&scope, NULL, NULL);
+  g_auto(GStrv) findings = skew_io_dup_findings(files);
+  g_assert_cmpuint(g_strv_length(findings), ==, 1);
+  assert_contains(findings[0], "121 requests are smaller than 64 KiB, most often in “=b”");
 }
 
 static void
@@ -279,6 +294,7 @@ main(int argc, char **argv)
   ADD_TEST(patterns_and_regions_match_what_was_generated);
   ADD_TEST(sizes_bandwidth_and_lifetime_are_as_worked_out);
   ADD_TEST(small_requests_and_shared_files_are_pointed_out);
+  ADD_TEST(small_requests_add_up_over_files);
   ADD_TEST(a_part_keeps_the_offsets_of_the_whole);
   ADD_TEST(the_bandwidth_metric_spreads_bytes_over_their_time);
   ADD_TEST(the_command_line_prints_the_tables);
