@@ -12,7 +12,7 @@
 
 typedef struct {
   SkewOutput output;
-  char *view, *show;
+  char *view, *show, *file;
   int width, height, scale;
   gboolean dark;
 } Options;
@@ -23,6 +23,7 @@ clear_options(Options *options)
   skew_output_clear(&options->output);
   g_free(options->view);
   g_free(options->show);
+  g_free(options->file);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -66,6 +67,8 @@ check_options(const Options *options, GError **error)
   if (options->show && !g_strv_contains(shows, options->show))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
                      "show", options->show, "original, corrected, both, overlay");
+  if (options->file && !is(options->view, "io"))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--file needs --view io."));
   return skew_output_require(&options->output, error) && skew_picture_get_format(path, error) &&
          check_view(options->view, error) &&
          check_size("width", options->width, SKEW_PICTURE_MIN_WIDTH, SKEW_PICTURE_MAX_SIZE,
@@ -183,18 +186,46 @@ new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictur
   return chart ? skew_picture_new_charts(chart, NULL, NULL, fit_height(sides, style, 0)) : NULL;
 }
 
-static SkewPicture *
-new_io_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
+/* By its whole name, or else by what follows a slash in only one name. */
+static gboolean
+find_file(const SkewTrace *trace, const char *name, guint32 *file, GError **error)
 {
+  g_autofree char *ending = g_strconcat("/", name, NULL);
+  guint n_found = 0;
+
+  for (guint32 i = 0; i < trace->files.len; i++) {
+    if (is(trace->files.at[i].name, name)) {
+      *file = i;
+      return TRUE;
+    }
+    if (g_str_has_suffix(trace->files.at[i].name, ending)) {
+      *file = i;
+      n_found++;
+    }
+  }
+  return n_found == 1 ||
+         skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                   _("“%s” does not name exactly one of the trace’s files. “skewscope-cli table "
+                     "io-files” lists them."),
+                   name);
+}
+
+static SkewPicture *
+new_io_picture(SkewSides *sides, const char *name, SkewPictureStyle style, GError **error)
+{
+  guint32 file = SKEW_NONE;
+
   if (!skew_trace_has_io(sides->scope.trace)) {
     skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” has no records of file I/O."),
               sides->scope.trace->path);
     return NULL;
   }
-  g_autoptr(SkewScene) scene = new_scene(sides, SKEW_AFTER, error);
-  g_autoptr(SkewIoSheet) sheet = scene ? skew_io_sheet_new(scene, &sides->scope, SKEW_NONE,
-                                                           skew_terminal_get_progress(), error)
-                                       : NULL;
+  if (name && !find_file(sides->scope.trace, name, &file, error))
+    return NULL;
+  g_autoptr(SkewScene) scene = new_scene(sides, sides->scope.leading, error);
+  g_autoptr(SkewIoSheet) sheet =
+      scene ? skew_io_sheet_new(scene, &sides->scope, file, skew_terminal_get_progress(), error)
+            : NULL;
   return sheet ? skew_picture_new_io(sheet, NULL, fit_height(sides, style, 0)) : NULL;
 }
 
@@ -203,15 +234,16 @@ new_picture(SkewSides *sides, const Options *options, char **paths, GError **err
 {
   SkewPictureStyle style = {options->width, options->height, skew_palette_get(options->dark)};
   gboolean is_timeline = !options->view || is(options->view, "timeline");
-  gboolean correct = !is_timeline || (options->show ? !is(options->show, "original")
-                                                    : skew_sides_want_correction(sides));
+  gboolean is_io = is(options->view, "io");
+  gboolean correct = !(is_timeline || is_io) || (options->show ? !is(options->show, "original")
+                                                               : skew_sides_want_correction(sides));
 
   if (!skew_sides_load(sides, paths, correct, error))
     return NULL;
   if (is_timeline)
     return new_timeline_picture(sides, options->show, style, error);
-  if (is(options->view, "io"))
-    return new_io_picture(sides, style, error);
+  if (is_io)
+    return new_io_picture(sides, options->file, style, error);
   return is(options->view, "clocks")
              ? new_clocks_picture(sides, style, error)
              : new_chart_picture(sides, skew_listing_find(options->view), style, error);
@@ -230,6 +262,8 @@ skew_command_render(GStrv *arguments, GError **error)
        N_("What to paint: timeline (default), clocks, io, or the chart of a table"), N_("NAME")},
       {"show", 0, 0, G_OPTION_ARG_STRING, &options.show,
        N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
+      {"file", 0, 0, G_OPTION_ARG_STRING, &options.file,
+       N_("The file whose offsets the io view plots"), N_("NAME")},
       {"width", 0, 0, G_OPTION_ARG_INT, &options.width, N_("In pixels (default: 1280)"),
        N_("NUMBER")},
       {"height", 0, 0, G_OPTION_ARG_INT, &options.height,

@@ -280,6 +280,22 @@ test_the_command_line_prints_the_tables(void)
                   ==, "0,read,\"'=b\",16,4,500,10,POSIX\n");
 }
 
+static void
+test_the_picture_is_of_the_chosen_file(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  io_write_archive(scratch_path(scratch, "t.otf2"), 1, 1,
+                   "0: open 1, write 1 8, write 1 8, open 2, read 2 4");
+  g_assert_cmpstr(
+      shell_get(scratch,
+                "r() { '%s' render t.otf2 --view io \"$@\" 2>&1; }; r -o usual.png; "
+                "r --file a -o a.png; r --file =b -o b.png; cmp usual.png a.png; "
+                "cmp -s a.png b.png || echo differ; r --file c -o c.png | grep -c io-files",
+                CLI_PATH),
+      ==, "differ\n1\n");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -298,5 +314,6 @@ main(int argc, char **argv)
   ADD_TEST(a_part_keeps_the_offsets_of_the_whole);
   ADD_TEST(the_bandwidth_metric_spreads_bytes_over_their_time);
   ADD_TEST(the_command_line_prints_the_tables);
+  ADD_TEST(the_picture_is_of_the_chosen_file);
   return g_test_run();
 }
