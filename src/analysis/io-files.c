@@ -147,9 +147,9 @@ note(Finding *finding, SkewCell file, gint64 amount)
 {
   finding->n_files++;
   finding->sum += amount;
-  if (amount > finding->most && file.filled) {
+  if (amount > finding->most) {
     finding->most = amount;
-    finding->worst = file.text;
+    finding->worst = file.filled ? file.text : NULL;
   }
 }
 

@@ -235,6 +235,14 @@ test_small_requests_add_up_over_files(void)
   g_auto(GStrv) findings = skew_io_dup_findings(files);
   g_assert_cmpuint(g_strv_length(findings), ==, 1);
   assert_contains(findings[0], "121 requests are smaller than 64 KiB, most often in “=b”");
+
+  for (int i = 0; i < 70; i++)
+    g_string_append(text, ", read 99 10");
+  g_autoptr(Run) unnamed = new_run(1, 1, text->str);
+  scope = skew_scope(unnamed->trace, unnamed->causality, unnamed->trace->original, NULL);
+  g_autoptr(SkewTable) more = skew_io_files_table_new(&scope, NULL, NULL);
+  g_auto(GStrv) later = skew_io_dup_findings(more);
+  assert_contains(later[0], "191 requests are smaller than 64 KiB, most often in “unknown file”");
 }
 
 static void
