@@ -43,6 +43,10 @@ add_project_arguments(
   language: 'c',
 )
 
+# Before version 15, Clang takes a variable that is only there for its cleanup to be unused.
+if cc.get_id() == 'clang' and cc.version().version_compare('<15')
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
@@ -91,6 +95,7 @@ install_data('README.md', 'LICENSE', install_dir: get_option('datadir') / 'doc' 
 install_subdir('docs', install_dir: get_option('datadir') / 'doc' / 'skewscope')
 install_subdir('data/mappings', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'data')
 install_subdir('data/rules', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'data')
+install_data('data/examples/README.md', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'data' / 'examples')
 install_data('flatpak/README.md', install_dir: get_option('datadir') / 'doc' / 'skewscope' / 'flatpak')
 
 subdir('data')

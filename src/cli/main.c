@@ -30,7 +30,7 @@ static void
 print_usage(FILE *stream)
 {
   fprintf(stream, "%s\n\n%s\n\n%s\n", _("Usage:\n  skewscope-cli COMMAND [OPTION…] TRACE"),
-          _("Finds and corrects clock skew in traces of parallel programs (Kaira, OTF2)."),
+          _("Finds and corrects clock skew in traces of parallel programs (OTF2, Kaira, SDDF)."),
           _("Commands:"));
   for (guint i = 0; i < G_N_ELEMENTS(commands); i++)
     fprintf(stream, "  %-10s%s\n", commands[i].name, _(commands[i].summary));

@@ -154,7 +154,7 @@ show_page(SkewWindow *self)
   gtk_stack_set_visible_child_name(self->pages, skew_page_get_name(page));
   if (!skew_document_get_original(self->document))
     return;
-  gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE);
+  gtk_widget_set_visible(self->timing_tools, page == SKEW_PAGE_TIMELINE || page == SKEW_PAGE_IO);
   if (page == SKEW_PAGE_TIMELINE)
     gtk_widget_grab_focus(GTK_WIDGET(skew_timeline_page_get_view(self->timeline_page)));
   else if (page == SKEW_PAGE_CLOCKS)

@@ -234,8 +234,8 @@ test_constraints_spare_the_rows_outside(void)
   const char *const queries[] = {
       "SELECT count(*) FROM slices WHERE location = 3 AND start_ns > 5e8",
       "SELECT count(*) FROM messages WHERE receiver = 3 AND receive_ns < 1e7",
-      "SELECT name, sum(duration_ns) FROM slices WHERE name = 'compute' AND occurrence = 7 GROUP "
-      "BY name"};
+      ("SELECT name, sum(duration_ns) FROM slices WHERE name = 'compute' AND occurrence = 7 GROUP "
+       "BY name")};
 
   for (guint i = 0; i < G_N_ELEMENTS(queries); i++) {
     g_autofree char *sql = g_strconcat("EXPLAIN QUERY PLAN ", queries[i], NULL);
