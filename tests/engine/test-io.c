@@ -297,9 +297,9 @@ test_the_picture_is_of_the_chosen_file(void)
                    "0: open 1, write 1 8, write 1 8, open 2, read 2 4");
   g_assert_cmpstr(
       shell_get(scratch,
-                "r() { '%s' render t.otf2 --view io \"$@\" 2>&1; }; r -o usual.png; "
+                "r() { '%s' render t.otf2 --view io \"$@\"; }; r -o usual.png; "
                 "r --file a -o a.png; r --file =b -o b.png; cmp usual.png a.png; "
-                "cmp -s a.png b.png || echo differ; r --file c -o c.png | grep -c io-files",
+                "cmp -s a.png b.png || echo differ; r --file c -o c.png 2>&1 | grep -c io-files",
                 CLI_PATH),
       ==, "differ\n1\n");
 }
