@@ -42,6 +42,10 @@ test_tab_completes_only_fitting_files(void)
   g_assert_cmpstr(complete(scratch, "render -o ''"), ==, "d.png run");
   g_assert_cmpstr(complete(scratch, "recovery c"), ==, "c.def c.otf2");
   g_assert_cmpstr(complete(scratch, "recovery --jobs e"), ==, "e.json");
+  g_assert_cmpstr(complete(scratch, "recovery --trace c"), ==, "c.otf2");
+  g_assert_cmpstr(shell_get(scratch, "source \"$SOURCE/data/completion/skewscope-cli\"; "
+                                     "_skewscope true d --log; printf %%s \"${COMPREPLY[*]}\""),
+                  ==, "d.png");
   g_assert_cmpstr(complete(scratch, "sync --min-delay ''"), ==, "");
 }
 
