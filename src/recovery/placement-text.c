@@ -108,10 +108,10 @@ add_row(SkewTable *table, const SkewPlacement *placement, const SkewEpisode *epi
 
   *cells++ = skew_table_keep_text(table, start);
   *cells++ = placed ? SKEW_INTEGER_CELL(episode->start - placement->start) : (SkewCell){0};
+  *cells++ = SKEW_TEXT_CELL(skew_outcome_get_name(episode->outcome));
   *cells++ = skew_table_keep_text(table, logbook->kinds.at[episode->kind].name);
   *cells++ = host ? skew_table_keep_text(table, host) : (SkewCell){0};
   *cells++ = skew_table_keep_text(table, episode->component);
-  *cells++ = SKEW_TEXT_CELL(skew_outcome_get_name(episode->outcome));
   *cells++ = get_figure_cell(
       episode->outcome == SKEW_OUTCOME_UNFINISHED ? -1 : episode->end - episode->start);
   *cells++ = SKEW_INTEGER_CELL(episode->n_restarts);
@@ -128,10 +128,10 @@ skew_placement_new_table(const SkewPlacement *placement, const char *zone)
   static const SkewColumn columns[] = {
       {"start", SKEW_COLUMN_TEXT, N_("Start")},
       {"time_ns", SKEW_COLUMN_NANOSECONDS, N_("In the Run")},
+      {"outcome", SKEW_COLUMN_TERM, N_("Outcome")},
       {"kind", SKEW_COLUMN_TEXT, N_("Kind")},
       {"host", SKEW_COLUMN_TEXT, N_("Host")},
       {"component", SKEW_COLUMN_TEXT, N_("Component")},
-      {"outcome", SKEW_COLUMN_TERM, N_("Outcome")},
       {"duration_ns", SKEW_COLUMN_NANOSECONDS, N_("Duration")},
       {"restarts", SKEW_COLUMN_INTEGER, N_("Restarts")},
       {"messages", SKEW_COLUMN_INTEGER, N_("Messages")},

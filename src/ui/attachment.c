@@ -150,7 +150,8 @@ finish_reading(gpointer owner, gpointer state, const GError *error)
     if (is_first && (original->violations->len || original->n_steps) &&
         skew_view_state_get_shown(self->state) == SKEW_SHOWN_ORIGINAL)
       g_object_set(self->state, "shown", SKEW_SHOWN_CORRECTED, NULL);
-    if (self->shows_page)
+    /* Only the page says why a log has left no mark on the timeline. */
+    if (self->shows_page || (is_first && !skew_placement_is_covered(self->findings->placement)))
       g_object_set(self->state, "page", SKEW_PAGE_RECOVERIES, NULL);
     update(self);
   }

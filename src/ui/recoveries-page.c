@@ -162,6 +162,7 @@ show_totals(SkewRecoveriesPage *self, const SkewLogbook *logbook)
       _("Jobs by when they ended. “Near” is during a recovery or up to %s after it."), aftermath);
 
   gtk_label_set_text(self->caption, caption);
+  gtk_widget_set_tooltip_text(GTK_WIDGET(self->caption), caption);
   gtk_label_set_text(self->jobs_caption,
                      logbook->has_jobs ? jobs
                                        : _("With the output of Slurm’s “sacct --parsable2”, this "

@@ -54,6 +54,13 @@ test_nothing_shows_until_a_log_is_attached(Driver *driver)
   g_assert_cmpint(skew_view_state_get_page(driver->state), ==, SKEW_PAGE_RECOVERIES);
   assert_shows(driver, "48 episodes: 39 succeeded, 0 failed, 9 unfinished");
   assert_shows(driver, "link, node2 ib0: succeeded");
+  /* A narrow window shows only the first columns. */
+  const SkewTable *episodes =
+      skew_attachment_get_findings(skew_window_get_attachment(driver->window))->episodes;
+  SkewCell cells[11];
+  skew_table_get_row(episodes, 0, cells);
+  g_assert_cmpuint(skew_table_find_column(episodes, "outcome"), ==, 2);
+  g_assert_cmpstr(cells[2].text, ==, "succeeded");
   g_autofree char *lines = NULL;
   g_object_get(gtk_text_view_get_buffer(driver_find(driver, "episode-lines", GTK_TYPE_TEXT_VIEW)),
                "text", &lines, NULL);
@@ -110,6 +117,66 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
                   "No location communicates, and 8 of 8 processes wait.");
 }
 
+/* The colour of node1's lanes at 16 s, while `n_links` of its links are down. */
+static guint32
+get_color_under(const Driver *driver, guint n_links)
+{
+  g_autofree char *path = driver_dup_path("links.log");
+  g_autoptr(GString) log = g_string_new(NULL);
+  SkewTimeline timeline;
+
+  for (guint i = 0; i < n_links; i++)
+    g_string_append_printf(log,
+                           "2026-03-14T09:30:14.%03uZ node1 kernel: eth%u: NIC Link is Down\n"
+                           "2026-03-14T09:30:18.%03uZ node1 kernel: eth%u: NIC Link is Up\n",
+                           i + 1, i, i + 1, i);
+  g_assert_true(g_file_set_contents(path, log->str, -1, NULL));
+  driver_run(driver, "attach-log", path);
+  driver_run_with_text(driver, "show", "corrected");
+  g_object_set(driver->state, "page", SKEW_PAGE_TIMELINE, NULL);
+  driver_settle(driver);
+  g_assert_true(skew_timeline_view_get_timeline(driver_find(driver, NULL, SKEW_TYPE_TIMELINE_VIEW),
+                                                &timeline));
+
+  const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[3]];
+  gint64 x = SKEW_TIMELINE_GUTTER + (timeline.width - SKEW_TIMELINE_GUTTER) *
+                                        (16000 * OUTAGE_MS - timeline.range.from) /
+                                        (timeline.range.to - timeline.range.from);
+  int y = skew_timeline_get_lanes_top(&timeline, 0) - timeline.scroll +
+          skew_lane_get_level_top(lane, 0) + 2;
+  guint32 color = 0;
+  cairo_surface_t *pixel =
+      cairo_image_surface_create_for_data((guchar *)&color, CAIRO_FORMAT_ARGB32, 1, 1, 4);
+  cairo_t *cr = cairo_create(pixel);
+  cairo_translate(cr, (double)-x, -y);
+  skew_timeline_paint(&timeline, cr);
+  cairo_destroy(cr);
+  cairo_surface_destroy(pixel);
+  return color;
+}
+
+static void
+test_a_pile_of_episodes_does_not_hide_the_trace(Driver *driver)
+{
+  open_outage(driver, TRUE);
+  guint32 under_one = get_color_under(driver, 1);
+  g_assert_cmphex(get_color_under(driver, 2), !=, under_one);
+  g_assert_cmphex(get_color_under(driver, 500), ==, under_one);
+}
+
+static void
+test_a_log_that_cannot_be_placed_says_so(Driver *driver)
+{
+  g_autofree char *log = driver_dup_path("outage/system.log");
+
+  /* As --log does. */
+  skew_attachment_choose(skew_window_get_attachment(driver->window),
+                         &(SkewLogChoices){(char *[]){log, NULL}}, FALSE);
+  open_outage(driver, FALSE);
+  g_assert_cmpint(skew_view_state_get_page(driver->state), ==, SKEW_PAGE_RECOVERIES);
+  assert_shows(driver, "The trace has no real-time stamp.");
+}
+
 static void
 assert_refused(const Driver *driver, const char *cause)
 {
@@ -157,6 +224,9 @@ main(int argc, char **argv)
                   test_nothing_shows_until_a_log_is_attached);
   driver_add_test("/a_stall_names_its_episode_as_a_coincidence",
                   test_a_stall_names_its_episode_as_a_coincidence);
+  driver_add_test("/a_pile_of_episodes_does_not_hide_the_trace",
+                  test_a_pile_of_episodes_does_not_hide_the_trace);
+  driver_add_test("/a_log_that_cannot_be_placed_says_so", test_a_log_that_cannot_be_placed_says_so);
   driver_add_test("/bad_choices_are_explained_and_taken_back",
                   test_bad_choices_are_explained_and_taken_back);
   driver_add_user_test("/the_example_opens_with_its_log", test_the_example_opens_with_its_log);
