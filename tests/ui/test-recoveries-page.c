@@ -112,6 +112,9 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
       driver_read_label(driver, "details-summary"), ==,
       "No location communicates, and 8 of 8 processes wait.\nIt coincides in time with a recovery "
       "(link, node2 ib0: succeeded).\nThat does not prove that one caused the other.");
+  /* A thin handle would take the clicks on the upper half of the details' buttons. */
+  GtkWidget *details = driver_find(driver, "details", GTK_TYPE_BOX);
+  g_assert_true(gtk_paned_get_wide_handle(GTK_PANED(gtk_widget_get_parent(details))));
   driver_run(driver, "detach-log", NULL);
   g_assert_cmpstr(driver_read_label(driver, "details-summary"), ==,
                   "No location communicates, and 8 of 8 processes wait.");
