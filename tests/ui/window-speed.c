@@ -265,7 +265,7 @@ static void
 visit_tables(const Driver *driver)
 {
   g_object_set(driver->state, "page", SKEW_PAGE_TABLES, NULL);
-  for (guint i = 0; skew_listing_get(i); i++) {
+  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++) {
     const SkewListing *listing = skew_listing_get(i);
     driver_pick(driver, "tables", listing->title);
     settle(driver);
