@@ -4,6 +4,7 @@
 #include "model/parallel.h"
 
 #define MAX_SHARES 8
+#define MAX_SAMPLES 4
 #define MAX_VOTERS 256
 
 /* Moments of communication with no silence between them that could matter. */
@@ -112,6 +113,23 @@ search_share(guint32 share, gpointer data, GError **error)
   return TRUE;
 }
 
+/* In a dense trace a few locations show that no silence is `least` long, which spares the rest. */
+static gboolean
+is_dense(const SkewTrace *trace, const SkewTiming *timing, gint64 least)
+{
+  const Search search = {trace, timing, least};
+  Bursts bursts = {0};
+  gboolean dense = FALSE;
+
+  for (guint32 i = 0; i < MIN(trace->locations.len, MAX_SAMPLES) && !dense; i++) {
+    bursts = unite(bursts, list_bursts(&search, i), least);
+    dense = bursts.len == 1 && bursts.at[0].from - timing->start < least &&
+            timing->end - bursts.at[0].to < least;
+  }
+  g_free(bursts.at);
+  return dense;
+}
+
 static guint64
 count_moments(const SkewTrace *trace)
 {
@@ -205,7 +223,7 @@ skew_stalls_find(const SkewTrace *trace, const SkewTiming *timing, const SkewVio
 
   for (guint32 i = 0; i < violations->len; i++)
     doubt = MAX(doubt, skew_violation_get_ticks(&violations->at[i], timing));
-  if (doubt > (timing->end - timing->start) / 2)
+  if (doubt > (timing->end - timing->start) / 2 || is_dense(trace, timing, least))
     return stalls;
   skew_parallel_for(search.n_shares, search_share, &search, NULL);
   for (guint32 i = 0; i < search.n_shares; i++)
