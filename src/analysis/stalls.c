@@ -177,16 +177,7 @@ find_usual(const Bursts *bursts, guint64 n_moments)
 static guint32
 find_event_after(const SkewTiming *timing, guint32 location, gint64 time)
 {
-  guint32 low = 0, high = timing->n_events[location];
-
-  while (low < high) {
-    guint32 middle = low + (high - low) / 2;
-    if (timing->times[location][middle] <= time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return skew_times_find_after(timing->times[location], timing->n_events[location], time);
 }
 
 /* Most processes that live through a stall must have recorded at least half of its length.

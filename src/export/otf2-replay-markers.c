@@ -48,19 +48,12 @@ move_time(const SkewOtf2Replay *replay, guint32 location, OTF2_TimeStamp stamp)
   const SkewWriting *writing = replay->output.writing;
   const gint64 *before = writing->trace->original->times[location],
                *after = writing->timing->times[location];
-  guint32 n = writing->timing->n_events[location], low = 0, high = n;
-  while (low < high) {
-    guint32 middle = low + (high - low) / 2;
-    if (before[middle] <= (gint64)stamp)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-
-  guint32 near = low ? low - 1 : 0;
+  guint32 n = writing->timing->n_events[location];
+  guint32 next = skew_times_find_after(before, n, (gint64)stamp);
+  guint32 near = next ? next - 1 : 0;
   __int128 moved = (__int128)stamp + after[near] - before[near];
-  if (low < n)
-    moved = MIN(moved, after[low]);
+  if (next < n)
+    moved = MIN(moved, after[next]);
   return MAX(moved + replay->output.shift, 0);
 }
 

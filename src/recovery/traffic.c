@@ -40,16 +40,7 @@ compare_times(const void *a, const void *b)
 static Piece *
 find_piece(const Ledger *ledger, gint64 time)
 {
-  guint32 low = 0, high = ledger->cuts.len;
-
-  while (low < high) {
-    guint32 middle = low + (high - low) / 2;
-    if (ledger->cuts.at[middle] <= time)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return &ledger->pieces[low];
+  return &ledger->pieces[skew_times_find_after(ledger->cuts.at, ledger->cuts.len, time)];
 }
 
 static Sums
