@@ -25,12 +25,6 @@ round_date(gint64 ns)
   return (ns + unit / 2) / unit * unit;
 }
 
-static gboolean
-concerns_trace(const SkewPlacedEpisode *placed)
-{
-  return placed->concerns_all || placed->hosts.len;
-}
-
 char *
 skew_placement_dup_summary(const SkewPlacement *placement, const char *zone)
 {
@@ -55,7 +49,7 @@ skew_placement_dup_summary(const SkewPlacement *placement, const char *zone)
         text, g_dngettext(NULL, "%u episode overlaps the run.", "%u episodes overlap the run.", n),
         n);
   for (guint32 i = 0; i < n; i++)
-    n_foreign += !concerns_trace(&placement->episodes.at[i]);
+    n_foreign += !skew_placed_episode_concerns_any(&placement->episodes.at[i]);
   if (n_foreign)
     g_string_append_printf(g_string_append_c(text, ' '),
                            g_dngettext(NULL, "%u is on none of the trace’s hosts, and has no band.",

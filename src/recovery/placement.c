@@ -155,7 +155,7 @@ skew_placement_find_coinciding(const SkewPlacement *placement, SkewStall stall,
   for (guint32 i = 0; i < placement->episodes.len && placement->episodes.at[i].from <= to; i++) {
     const SkewPlacedEpisode *placed = &placement->episodes.at[i];
     gint64 overlap = MIN(to, placed->to) - MAX(from, placed->from);
-    gboolean is_own = placed->concerns_all || placed->hosts.len;
+    gboolean is_own = skew_placed_episode_concerns_any(placed);
     if (overlap < 0)
       continue;
     ++*n_overlapping;

@@ -57,6 +57,12 @@ const SkewPlacedEpisode *skew_placement_find(const SkewPlacement *placement,
 
 gboolean skew_placed_episode_concerns(const SkewPlacedEpisode *placed, guint32 host);
 
+static inline gboolean
+skew_placed_episode_concerns_any(const SkewPlacedEpisode *placed)
+{
+  return placed->concerns_all || placed->hosts.len;
+}
+
 /* The episode that overlaps most of a stall, or NULL; one on the trace's own hosts comes first.
  * `n_overlapping` counts it too. */
 const SkewPlacedEpisode *skew_placement_find_coinciding(const SkewPlacement *placement,

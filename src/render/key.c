@@ -81,8 +81,9 @@ add_scale(Cursor *cursor, gint64 farthest_ns)
 }
 
 static void
-add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *causality)
+add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewScene *lead)
 {
+  const SkewCausality *causality = lead->causality;
   const SkewPen *pen = cursor->pen;
   gboolean has_violations = FALSE, has_steps = FALSE, has_gaps = FALSE, has_stalls = FALSE;
   for (guint i = 0; i < timeline->n_panes; i++) {
@@ -109,8 +110,7 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *cau
     skew_stall_band_paint(pen, x, x + SYMBOL_WIDTH, cursor->y - SYMBOL_HEIGHT / 2,
                           cursor->y + SYMBOL_HEIGHT / 2);
   }
-  if (skew_timeline_get_placement(timeline, skew_timeline_get_lead(timeline)->scene) &&
-      timeline->placement->episodes.len)
+  if (skew_timeline_get_placement(timeline, lead) && timeline->placement->episodes.len)
     skew_episode_band_paint(pen, (cairo_rectangle_int_t){add_entry(cursor, _("Recovery")),
                                                          cursor->y - SYMBOL_HEIGHT / 2,
                                                          SYMBOL_WIDTH, SYMBOL_HEIGHT});
@@ -118,15 +118,10 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewCausality *cau
     add_arrow(cursor, FALSE, _("Message"));
   if (causality->n_ambiguous > 0)
     add_arrow(cursor, TRUE, _("Ambiguous"));
-  if (causality->n_unmatched_sends + causality->n_unmatched_receives +
-          causality->n_pending_receives >
-      0) {
-    SkewLine stub =
-        skew_stub_line(add_entry(cursor, skew_timeline_get_lead(timeline)->scene->trace->is_growing
-                                             ? _("Pending")
-                                             : _("Unmatched")) +
-                           3,
-                       cursor->y + 5, TRUE);
+  if (causality->n_unmatched_sends || causality->n_unmatched_receives ||
+      causality->n_pending_receives) {
+    int x = add_entry(cursor, lead->trace->is_growing ? _("Pending") : _("Unmatched"));
+    SkewLine stub = skew_stub_line(x + 3, cursor->y + 5, TRUE);
     skew_stub_paint(pen, &stub, pen->palette->arrow, 1.5);
   }
   if (causality->collectives.len > 0) {
@@ -192,7 +187,7 @@ skew_key_paint(const SkewTimeline *timeline, const SkewPainted *painted, const S
   Cursor cursor = {pen, MARGIN, FIRST_ROW, timeline->width};
   if (lead->before)
     add_scale(&cursor, skew_trace_to_ns(lead->scene->trace, painted->farthest_move));
-  add_marks(&cursor, timeline, lead->scene->causality);
+  add_marks(&cursor, timeline, lead->scene);
   cursor = (Cursor){pen, MARGIN, FIRST_ROW + ROW_HEIGHT, timeline->width};
   add_regions(&cursor, lead->scene->trace, painted->region_pixels);
 }
