@@ -2,6 +2,7 @@
 #include "analysis/listings.h"
 #include "cli/sides.h"
 #include "cli/terminal.h"
+#include "export/new-folders.h"
 #include "model/error.h"
 #include "render/picture.h"
 
@@ -288,7 +289,8 @@ skew_command_render(GStrv *arguments, GError **error)
 
   /* If this fails, writing says why. */
   g_autofree char *folder = g_path_get_dirname(options.output.path);
-  g_mkdir_with_parents(folder, 0777);
+  g_auto(SkewNewFolders) folders = {0};
+  skew_new_folders_make(&folders, folder);
   return skew_picture_write(picture, options.scale, options.output.path,
                             skew_terminal_get_progress(), error)
              ? SKEW_EXIT_DONE

@@ -1,6 +1,7 @@
 export_sources = files(
   'export.c',
   'kaira-writer.c',
+  'new-folders.c',
   'otf2-convert.c',
   'otf2-output.c',
   'otf2-replay-definitions.c',

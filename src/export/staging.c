@@ -24,7 +24,7 @@ skew_staging_new(const char *target, GError **error)
   g_autofree char *folder = g_path_get_dirname(target), *name = g_path_get_basename(target);
   g_autofree char *scratch = g_build_filename(folder, ".skewscope-XXXXXX", NULL);
 
-  if (g_mkdir_with_parents(folder, 0777) != 0 || !g_mkdtemp_full(scratch, 0777)) {
+  if (!skew_new_folders_make(&staging->folders, folder) || !g_mkdtemp_full(scratch, 0777)) {
     skew_fail_to_write(target, g_strerror(errno), error);
     return NULL;
   }
@@ -119,6 +119,7 @@ skew_staging_free(SkewStaging *staging)
 {
   if (staging->scratch)
     nftw(staging->scratch, remove_entry, MAX_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+  skew_new_folders_clear(&staging->folders);
   g_free(staging->target);
   g_free(staging->anchor);
   g_free(staging->scratch);

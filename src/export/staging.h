@@ -2,12 +2,13 @@
  * beside the target and then renamed into place, the anchor last. One thread only. */
 #pragma once
 
-#include <glib.h>
+#include "export/new-folders.h"
 
 typedef struct {
   char *target;  /* the anchor that the user asked for */
   char *anchor;  /* where to write it meanwhile; the other files go beside it */
   char *scratch; /* the hidden folder, or NULL once it must not be removed */
+  SkewNewFolders folders;
 } SkewStaging;
 
 /* Makes the target's folder if it is missing. */
@@ -17,7 +18,7 @@ SkewStaging *skew_staging_new(const char *target, GError **error);
  * aside until the new anchor is in place, and back if that fails. */
 gboolean skew_staging_commit(SkewStaging *staging, const GPtrArray *replaced, GError **error);
 
-/* Removes what is left in the hidden folder. */
+/* Removes what is left in the hidden folder, and the folders that were made in vain. */
 void skew_staging_free(SkewStaging *staging);
 
 /* Sets an error that names the target. Returns FALSE. */

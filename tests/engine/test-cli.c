@@ -214,7 +214,10 @@ test_render_paints_without_a_display(void)
       run(scratch, "\"$CLI\" render \"$TRACE\" -o b.png --force --corrected --height 240");
   g_auto(Outcome) again = run(scratch, "\"$CLI\" render \"$TRACE\" -o a.svg"),
                   tiny = run(scratch, "\"$CLI\" render \"$TRACE\" -o d.png --width 3");
+  g_auto(Outcome) full =
+      run(scratch, "trap '' XFSZ; ulimit -f 1; \"$CLI\" render \"$TRACE\" -o new/folder/e.png");
 
+  assert_contains(full.err, "Cannot write “new/folder/e.png”");
   assert_contains(low.err, "The picture leaves rows out");
   g_assert_cmpstr(painted.out, ==, "viewBox=\"0 0 640 480\nPNG%PDF");
   assert_contains(again.err, "Add --force");

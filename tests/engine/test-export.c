@@ -275,7 +275,7 @@ test_a_source_may_grow_but_not_change(void)
   change_file(scratch_path(scratch, "in/run/1.evt"), FALSE);
   assert_refused(kaira, scratch_path(scratch, "out/run.kth"), FALSE, SKEW_ERROR_SOURCE_CHANGED);
   assert_refused(otf2, scratch_path(scratch, "out/run.otf2"), FALSE, SKEW_ERROR_SOURCE_CHANGED);
-  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "");
+  g_assert_false(g_file_test(scratch_path(scratch, "out"), G_FILE_TEST_EXISTS));
 }
 
 static void
@@ -330,8 +330,22 @@ test_cancelling_leaves_nothing(void)
                               scratch_path(scratch, names[i])},
                 &notices, progress, &error);
     g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-    g_assert_cmpstr(scratch_list(scratch, "out"), ==, "");
+    g_assert_cmpstr(scratch_list(scratch, "."), ==, "");
   }
+}
+
+static void
+test_a_failure_removes_only_the_folders_that_it_made(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = new_small_kaira(scratch);
+
+  change_file(scratch_path(scratch, "in/run-0-0.ktt"), FALSE);
+  g_assert_no_errno(g_mkdir_with_parents(scratch_path(scratch, "out/empty"), 0777));
+  assert_refused(run, scratch_path(scratch, "out/new/../empty/a//b/run.kth"), FALSE,
+                 SKEW_ERROR_SOURCE_CHANGED);
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "empty");
+  g_assert_cmpstr(scratch_list(scratch, "out/empty"), ==, "");
 }
 
 int
@@ -351,5 +365,6 @@ main(int argc, char **argv)
   ADD_TEST(a_source_may_grow_but_not_change);
   ADD_TEST(a_full_disk_leaves_the_old_output);
   ADD_TEST(cancelling_leaves_nothing);
+  ADD_TEST(a_failure_removes_only_the_folders_that_it_made);
   return g_test_run();
 }
