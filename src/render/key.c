@@ -80,6 +80,15 @@ add_scale(Cursor *cursor, gint64 farthest_ns)
   add_words(cursor, farthest, 2 * MARGIN);
 }
 
+static gboolean
+has_bands(const SkewPlacement *placement)
+{
+  for (guint32 i = 0; placement && i < placement->episodes.len; i++)
+    if (skew_placed_episode_concerns_any(&placement->episodes.at[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewScene *lead)
 {
@@ -110,7 +119,7 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewScene *lead)
     skew_stall_band_paint(pen, x, x + SYMBOL_WIDTH, cursor->y - SYMBOL_HEIGHT / 2,
                           cursor->y + SYMBOL_HEIGHT / 2);
   }
-  if (skew_timeline_get_placement(timeline, lead) && timeline->placement->episodes.len)
+  if (has_bands(skew_timeline_get_placement(timeline, lead)))
     skew_episode_band_paint(pen, (cairo_rectangle_int_t){add_entry(cursor, _("Recovery")),
                                                          cursor->y - SYMBOL_HEIGHT / 2,
                                                          SYMBOL_WIDTH, SYMBOL_HEIGHT});

@@ -1,5 +1,6 @@
 #include "driver.h"
 #include "render/hit.h"
+#include "render/key.h"
 #include "render/tooltip.h"
 #include "support/outage.h"
 #include "support/testing.h"
@@ -120,9 +121,9 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
                   "No location communicates, and 8 of 8 processes wait.");
 }
 
-/* The colour of node1's lanes at 16 s, while `n_links` of its links are down. */
-static guint32
-get_color_under(const Driver *driver, guint n_links)
+/* The corrected timeline, with `n_links` of a host's links down from 14 s to 18 s. */
+static SkewTimeline
+get_timeline_under(const Driver *driver, const char *host, guint n_links)
 {
   g_autofree char *path = driver_dup_path("links.log");
   g_autoptr(GString) log = g_string_new(NULL);
@@ -130,9 +131,9 @@ get_color_under(const Driver *driver, guint n_links)
 
   for (guint i = 0; i < n_links; i++)
     g_string_append_printf(log,
-                           "2026-03-14T09:30:14.%03uZ node1 kernel: eth%u: NIC Link is Down\n"
-                           "2026-03-14T09:30:18.%03uZ node1 kernel: eth%u: NIC Link is Up\n",
-                           i + 1, i, i + 1, i);
+                           "2026-03-14T09:30:14.%03uZ %s kernel: eth%u: NIC Link is Down\n"
+                           "2026-03-14T09:30:18.%03uZ %s kernel: eth%u: NIC Link is Up\n",
+                           i + 1, host, i, i + 1, host, i);
   g_assert_true(g_file_set_contents(path, log->str, -1, NULL));
   driver_run(driver, "attach-log", path);
   driver_run_with_text(driver, "show", "corrected");
@@ -140,7 +141,14 @@ get_color_under(const Driver *driver, guint n_links)
   driver_settle(driver);
   g_assert_true(skew_timeline_view_get_timeline(driver_find(driver, NULL, SKEW_TYPE_TIMELINE_VIEW),
                                                 &timeline));
+  return timeline;
+}
 
+/* The colour of node1's lanes at 16 s. */
+static guint32
+get_color_under(const Driver *driver, guint n_links)
+{
+  SkewTimeline timeline = get_timeline_under(driver, "node1", n_links);
   const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[3]];
   gint64 x = SKEW_TIMELINE_GUTTER + (timeline.width - SKEW_TIMELINE_GUTTER) *
                                         (16000 * OUTAGE_MS - timeline.range.from) /
@@ -165,6 +173,34 @@ test_a_pile_of_episodes_does_not_hide_the_trace(Driver *driver)
   guint32 under_one = get_color_under(driver, 1);
   g_assert_cmphex(get_color_under(driver, 2), !=, under_one);
   g_assert_cmphex(get_color_under(driver, 500), ==, under_one);
+}
+
+static gboolean
+has_recovery_in_key(SkewTimeline timeline)
+{
+  gsize size = (gsize)4 * timeline.width * SKEW_KEY_HEIGHT;
+  g_autofree guchar *pixels = g_malloc0(2 * size);
+
+  for (guint i = 0; i < 2; i++) {
+    cairo_surface_t *key =
+        cairo_image_surface_create_for_data(pixels + i * size, CAIRO_FORMAT_ARGB32, timeline.width,
+                                            SKEW_KEY_HEIGHT, 4 * timeline.width);
+    cairo_t *cr = cairo_create(key);
+    cairo_translate(cr, 0, SKEW_KEY_HEIGHT - timeline.height);
+    skew_timeline_paint(&timeline, cr);
+    cairo_destroy(cr);
+    cairo_surface_destroy(key);
+    timeline.placement = NULL;
+  }
+  return memcmp(pixels, pixels + size, size) != 0;
+}
+
+static void
+test_the_key_leaves_out_recoveries_of_other_hosts(Driver *driver)
+{
+  open_outage(driver, TRUE);
+  g_assert_true(has_recovery_in_key(get_timeline_under(driver, "node1", 1)));
+  g_assert_false(has_recovery_in_key(get_timeline_under(driver, "login", 1)));
 }
 
 static void
@@ -229,6 +265,8 @@ main(int argc, char **argv)
                   test_a_stall_names_its_episode_as_a_coincidence);
   driver_add_test("/a_pile_of_episodes_does_not_hide_the_trace",
                   test_a_pile_of_episodes_does_not_hide_the_trace);
+  driver_add_test("/the_key_leaves_out_recoveries_of_other_hosts",
+                  test_the_key_leaves_out_recoveries_of_other_hosts);
   driver_add_test("/a_log_that_cannot_be_placed_says_so", test_a_log_that_cannot_be_placed_says_so);
   driver_add_test("/bad_choices_are_explained_and_taken_back",
                   test_bad_choices_are_explained_and_taken_back);
