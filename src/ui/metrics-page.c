@@ -32,7 +32,7 @@ follow_choice(SkewMetricsPage *self)
 {
   GtkListBoxRow *row = gtk_list_box_get_selected_row(self->list);
   const SkewScene *scene = skew_view_state_get_scene(self->bench.state);
-  if (!row || !scene || gtk_widget_in_destruction(GTK_WIDGET(self->list)))
+  if (!row || !scene)
     return;
 
   const SkewMetric *metric = get_library(self)->metrics->pdata[gtk_list_box_row_get_index(row)];
@@ -175,6 +175,9 @@ static void
 skew_metrics_page_dispose(GObject *object)
 {
   SkewMetricsPage *self = SKEW_METRICS_PAGE(object);
+  /* A list that is destroyed reports that its selection has changed. */
+  if (self->list)
+    g_signal_handlers_disconnect_by_data(self->list, self);
   g_clear_object(&self->gauge);
   g_clear_object(&self->actions);
   g_clear_pointer(&self->deleted, skew_metric_unref);
