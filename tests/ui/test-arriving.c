@@ -8,6 +8,7 @@
 
 #define EXAMPLE_FOLDER EXAMPLES_DIR "/ring"
 #define EXAMPLE EXAMPLE_FOLDER "/trace.kth"
+#define HALF_A_SCREEN 960
 
 static gboolean
 is_shown(const Driver *driver, const char *name)
@@ -205,6 +206,23 @@ test_the_style_is_kept(Driver *driver)
 }
 
 static void
+test_no_page_widens_a_small_window(Driver *driver)
+{
+  static const char *const pages[] = {"timeline", "clocks",  "tables",
+                                      "query",    "metrics", "recoveries"};
+
+  driver_run(driver, "open", EXAMPLES_DIR "/simulated-outage/traces.otf2");
+  driver_run(driver, "attach-log", EXAMPLES_DIR "/simulated-outage/system.log");
+  for (guint i = 0; i < G_N_ELEMENTS(pages); i++) {
+    int least;
+    driver_run_with_text(driver, "page", pages[i]);
+    gtk_widget_measure(GTK_WIDGET(driver->window), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL,
+                       NULL, NULL);
+    g_assert_cmpint(least, <=, HALF_A_SCREEN);
+  }
+}
+
+static void
 test_the_header_bar_is_narrow(Driver *driver)
 {
   int minimum;
@@ -311,6 +329,8 @@ main(int argc, char **argv)
   driver_add_user_test("/arriving/quitting-asks-too", test_quitting_asks_too);
   driver_add_user_test("/arriving/the-layout-is-kept", test_the_layout_is_kept);
   driver_add_user_test("/arriving/the-style-is-kept", test_the_style_is_kept);
+  driver_add_user_test("/arriving/no-page-widens-a-small-window",
+                       test_no_page_widens_a_small_window);
   driver_add_user_test("/arriving/the-header-bar-is-narrow", test_the_header_bar_is_narrow);
   driver_add_user_test("/arriving/the-shortcuts-are-listed", test_the_shortcuts_are_listed);
   return g_test_run();
