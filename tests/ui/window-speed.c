@@ -7,6 +7,7 @@
 #include "driver.h"
 
 #include "analysis/listings.h"
+#include "model/memory.h"
 #include "render/timeline.h"
 #include "ui/timeline-page.h"
 
@@ -316,6 +317,7 @@ main(int argc, char **argv)
     g_printerr("Usage: %s TRACE [PART...]\n", argv[0]);
     return 2;
   }
+  skew_memory_tune();
   driver_init();
   Driver driver = {skew_window_new(GTK_APPLICATION(g_application_get_default())), .as_user = TRUE};
   driver.state = skew_window_get_view_state(driver.window);
