@@ -34,7 +34,7 @@ skew_placement_dup_summary(const SkewPlacement *placement, const char *zone)
 
   g_autofree char *start = skew_wall_time_dup_text(round_date(placement->start), zone);
   GString *text = g_string_new(NULL);
-  guint32 n = placement->episodes.len, n_foreign = 0;
+  guint32 n = placement->episodes.len, n_foreign = skew_placement_count_foreign(placement);
 
   g_string_printf(text,
                   placement->source == SKEW_START_GIVEN
@@ -48,8 +48,6 @@ skew_placement_dup_summary(const SkewPlacement *placement, const char *zone)
     g_string_append_printf(
         text, g_dngettext(NULL, "%u episode overlaps the run.", "%u episodes overlap the run.", n),
         n);
-  for (guint32 i = 0; i < n; i++)
-    n_foreign += !skew_placed_episode_concerns_any(&placement->episodes.at[i]);
   if (n_foreign)
     g_string_append_printf(g_string_append_c(text, ' '),
                            g_dngettext(NULL, "%u is on none of the trace’s hosts, and has no band.",

@@ -142,6 +142,21 @@ skew_placed_episode_concerns(const SkewPlacedEpisode *placed, guint32 host)
   return placed->concerns_all;
 }
 
+static gboolean
+concerns_any_host(const SkewPlacedEpisode *placed)
+{
+  return placed->concerns_all || placed->hosts.len;
+}
+
+guint32
+skew_placement_count_foreign(const SkewPlacement *placement)
+{
+  guint32 n = 0;
+  for (guint32 i = 0; i < placement->episodes.len; i++)
+    n += !concerns_any_host(&placement->episodes.at[i]);
+  return n;
+}
+
 const SkewPlacedEpisode *
 skew_placement_find_coinciding(const SkewPlacement *placement, SkewStall stall,
                                const SkewTiming *timing, guint32 *n_overlapping)
@@ -155,7 +170,7 @@ skew_placement_find_coinciding(const SkewPlacement *placement, SkewStall stall,
   for (guint32 i = 0; i < placement->episodes.len && placement->episodes.at[i].from <= to; i++) {
     const SkewPlacedEpisode *placed = &placement->episodes.at[i];
     gint64 overlap = MIN(to, placed->to) - MAX(from, placed->from);
-    gboolean is_own = skew_placed_episode_concerns_any(placed);
+    gboolean is_own = concerns_any_host(placed);
     if (overlap < 0)
       continue;
     ++*n_overlapping;

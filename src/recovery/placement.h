@@ -57,11 +57,8 @@ const SkewPlacedEpisode *skew_placement_find(const SkewPlacement *placement,
 
 gboolean skew_placed_episode_concerns(const SkewPlacedEpisode *placed, guint32 host);
 
-static inline gboolean
-skew_placed_episode_concerns_any(const SkewPlacedEpisode *placed)
-{
-  return placed->concerns_all || placed->hosts.len;
-}
+/* The episodes that concern none of the trace's hosts, and so have no band. */
+guint32 skew_placement_count_foreign(const SkewPlacement *placement);
 
 /* The episode that overlaps most of a stall, or NULL; one on the trace's own hosts comes first.
  * `n_overlapping` counts it too. */

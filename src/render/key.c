@@ -80,15 +80,6 @@ add_scale(Cursor *cursor, gint64 farthest_ns)
   add_words(cursor, farthest, 2 * MARGIN);
 }
 
-static gboolean
-has_bands(const SkewPlacement *placement)
-{
-  for (guint32 i = 0; placement && i < placement->episodes.len; i++)
-    if (skew_placed_episode_concerns_any(&placement->episodes.at[i]))
-      return TRUE;
-  return FALSE;
-}
-
 static void
 add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewScene *lead)
 {
@@ -119,7 +110,8 @@ add_marks(Cursor *cursor, const SkewTimeline *timeline, const SkewScene *lead)
     skew_stall_band_paint(pen, x, x + SYMBOL_WIDTH, cursor->y - SYMBOL_HEIGHT / 2,
                           cursor->y + SYMBOL_HEIGHT / 2);
   }
-  if (has_bands(skew_timeline_get_placement(timeline, lead)))
+  const SkewPlacement *placement = skew_timeline_get_placement(timeline, lead);
+  if (placement && skew_placement_count_foreign(placement) < placement->episodes.len)
     skew_episode_band_paint(pen, (cairo_rectangle_int_t){add_entry(cursor, _("Recovery")),
                                                          cursor->y - SYMBOL_HEIGHT / 2,
                                                          SYMBOL_WIDTH, SYMBOL_HEIGHT});
