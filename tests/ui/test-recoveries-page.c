@@ -144,6 +144,22 @@ get_timeline_under(const Driver *driver, const char *host, guint n_links)
   return timeline;
 }
 
+static GBytes *
+paint_part(const SkewTimeline *timeline, cairo_rectangle_int_t part)
+{
+  gsize size = sizeof(guint32) * part.width * part.height;
+  guchar *pixels = g_malloc0(size);
+  cairo_surface_t *surface = cairo_image_surface_create_for_data(
+      pixels, CAIRO_FORMAT_ARGB32, part.width, part.height, 4 * part.width);
+  cairo_t *cr = cairo_create(surface);
+
+  cairo_translate(cr, -part.x, -part.y);
+  skew_timeline_paint(timeline, cr);
+  cairo_destroy(cr);
+  cairo_surface_destroy(surface);
+  return g_bytes_new_take(pixels, size);
+}
+
 /* The colour of node1's lanes at 16 s. */
 static guint32
 get_color_under(const Driver *driver, guint n_links)
@@ -155,15 +171,8 @@ get_color_under(const Driver *driver, guint n_links)
                                         (timeline.range.to - timeline.range.from);
   int y = skew_timeline_get_lanes_top(&timeline, 0) - timeline.scroll +
           skew_lane_get_level_top(lane, 0) + 2;
-  guint32 color = 0;
-  cairo_surface_t *pixel =
-      cairo_image_surface_create_for_data((guchar *)&color, CAIRO_FORMAT_ARGB32, 1, 1, 4);
-  cairo_t *cr = cairo_create(pixel);
-  cairo_translate(cr, (double)-x, -y);
-  skew_timeline_paint(&timeline, cr);
-  cairo_destroy(cr);
-  cairo_surface_destroy(pixel);
-  return color;
+  g_autoptr(GBytes) pixel = paint_part(&timeline, (cairo_rectangle_int_t){(int)x, y, 1, 1});
+  return *(const guint32 *)g_bytes_get_data(pixel, NULL);
 }
 
 static void
@@ -178,21 +187,12 @@ test_a_pile_of_episodes_does_not_hide_the_trace(Driver *driver)
 static gboolean
 has_recovery_in_key(SkewTimeline timeline)
 {
-  gsize size = (gsize)4 * timeline.width * SKEW_KEY_HEIGHT;
-  g_autofree guchar *pixels = g_malloc0(2 * size);
-
-  for (guint i = 0; i < 2; i++) {
-    cairo_surface_t *key =
-        cairo_image_surface_create_for_data(pixels + i * size, CAIRO_FORMAT_ARGB32, timeline.width,
-                                            SKEW_KEY_HEIGHT, 4 * timeline.width);
-    cairo_t *cr = cairo_create(key);
-    cairo_translate(cr, 0, SKEW_KEY_HEIGHT - timeline.height);
-    skew_timeline_paint(&timeline, cr);
-    cairo_destroy(cr);
-    cairo_surface_destroy(key);
-    timeline.placement = NULL;
-  }
-  return memcmp(pixels, pixels + size, size) != 0;
+  cairo_rectangle_int_t key = {0, timeline.height - SKEW_KEY_HEIGHT, timeline.width,
+                               SKEW_KEY_HEIGHT};
+  g_autoptr(GBytes) with_log = paint_part(&timeline, key);
+  timeline.placement = NULL;
+  g_autoptr(GBytes) without = paint_part(&timeline, key);
+  return !g_bytes_equal(with_log, without);
 }
 
 static void
