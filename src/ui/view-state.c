@@ -1,35 +1,22 @@
 #include "ui/view-state.h"
 
-#include "model/growth.h"
+#include "ui/view-range.h"
 
 #include <math.h>
-
-#define HISTORY_PAUSE_US (600 * G_TIME_SPAN_MILLISECOND)
-#define MAX_HISTORY 50
-/* This part of a view that tracks the end stays free after the last event. */
-#define END_MARGIN_PART 20
 
 struct _SkewViewState {
   GObject parent_instance;
   SkewDocument *document;
   SkewPage page;
   SkewShown shown;
-  SkewRange bounds, range;
+  SkewViewRange view;
   GtkAdjustment *scroll;
   SkewSubject *subject;
   SkewFilter *filter;
   SkewPlacement *placement;
   SkewSpacing spacing;
   gboolean tracks;
-
-  /* What the range counts in. The scene is owned, to carry the range over when it is replaced. */
-  SkewAxis axis;
-  gboolean held;
   gboolean opens; /* another trace, to which no range carries over */
-  /* The range before the view last turned to another timing, while the user has not moved since. */
-  SkewAxis former;
-  SkewStretches past, future;
-  gint64 last_move;
 };
 
 G_DEFINE_FINAL_TYPE(SkewViewState, skew_view_state, G_TYPE_OBJECT)
@@ -97,13 +84,13 @@ skew_view_state_get_shown(SkewViewState *self)
 SkewRange
 skew_view_state_get_bounds(SkewViewState *self)
 {
-  return self->bounds;
+  return self->view.bounds;
 }
 
 SkewRange
 skew_view_state_get_range(SkewViewState *self)
 {
-  return self->range;
+  return self->view.range;
 }
 
 GtkAdjustment *
@@ -115,9 +102,7 @@ skew_view_state_get_scroll(SkewViewState *self)
 SkewAxis
 skew_view_state_get_axis(SkewViewState *self)
 {
-  SkewAxis axis = self->axis;
-  axis.range = self->range;
-  return axis;
+  return skew_view_range_get_axis(&self->view);
 }
 
 SkewSpacing
@@ -133,103 +118,61 @@ skew_view_state_get_tracks(SkewViewState *self)
 }
 
 static void
-clear_axis(SkewAxis *axis)
+report_move(SkewViewState *self, gboolean moved)
 {
-  skew_discard((SkewScene *)axis->scene, skew_scene_unref);
-  *axis = (SkewAxis){0};
-}
-
-static void
-move_to(SkewViewState *self, SkewRange range)
-{
-  self->range = range;
-  self->held = FALSE;
-  clear_axis(&self->former);
-  g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
+  if (moved)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
 }
 
 void
 skew_view_state_set_range(SkewViewState *self, SkewRange range)
 {
-  range = skew_range_clamp(range, self->bounds);
-  if (skew_range_equal(range, self->range))
-    return;
-  gint64 now = g_get_monotonic_time();
-  if (self->last_move == 0 || now - self->last_move > HISTORY_PAUSE_US) {
-    if (self->past.len == MAX_HISTORY)
-      memmove(self->past.at, self->past.at + 1, --self->past.len * sizeof *self->past.at);
-    skew_vector_push(&self->past, self->range);
-  }
-  self->last_move = now;
-  self->future.len = 0;
-  move_to(self, range);
+  report_move(self, skew_view_range_set(&self->view, range));
 }
 
 void
 skew_view_state_mark_history(SkewViewState *self)
 {
-  self->last_move = 0;
+  self->view.last_move = 0;
 }
 
 gboolean
 skew_view_state_can_go(SkewViewState *self, gboolean forward)
 {
-  return (forward ? self->future.len : self->past.len) > 0;
+  return skew_view_range_can_go(&self->view, forward);
 }
 
 void
 skew_view_state_go(SkewViewState *self, gboolean forward)
 {
-  SkewStretches *from = forward ? &self->future : &self->past;
-  SkewStretches *to = forward ? &self->past : &self->future;
-  if (from->len == 0)
-    return;
-  skew_vector_push(to, self->range);
-  skew_view_state_mark_history(self);
-  move_to(self, skew_range_clamp(from->at[--from->len], self->bounds));
+  report_move(self, skew_view_range_go(&self->view, forward));
 }
 
 void
 skew_view_state_hold_range(SkewViewState *self)
 {
-  self->held = TRUE;
-}
-
-static SkewRange
-fold(SkewViewState *self, SkewRange range)
-{
-  return skew_folds_fold_range(&self->axis.folds, range);
-}
-
-static void
-set_folded_range(SkewViewState *self, SkewRange folded)
-{
-  if (skew_range_equal(folded, fold(self, self->bounds)))
-    skew_view_state_set_range(self, self->bounds);
-  else if (!skew_range_equal(folded, fold(self, self->range)))
-    skew_view_state_set_range(self, skew_folds_unfold_range(&self->axis.folds, folded));
+  self->view.held = TRUE;
 }
 
 void
 skew_view_state_zoom(SkewViewState *self, double factor, double anchor)
 {
-  set_folded_range(
-      self, skew_range_zoom(fold(self, self->range), factor, anchor, fold(self, self->bounds)));
+  report_move(self, skew_view_range_zoom(&self->view, factor, anchor));
 }
 
 void
 skew_view_state_pan_from(SkewViewState *self, SkewRange range, double lengths)
 {
-  set_folded_range(self, skew_range_pan(fold(self, range), lengths, fold(self, self->bounds)));
+  report_move(self, skew_view_range_pan_from(&self->view, range, lengths));
 }
 
 void
 skew_view_state_pan(SkewViewState *self, double lengths)
 {
-  if (lengths == INFINITY && self->axis.scene && self->axis.scene->trace->is_growing)
+  if (lengths == INFINITY && self->view.axis.scene && self->view.axis.scene->trace->is_growing)
     skew_view_state_track_end(self);
   else
-    skew_view_state_pan_from(self, self->range, lengths);
+    skew_view_state_pan_from(self, self->view.range, lengths);
 }
 
 const SkewScene *
@@ -244,22 +187,13 @@ skew_view_state_get_scene(SkewViewState *self)
 SkewRange
 skew_view_state_get_range_in(SkewViewState *self, const SkewScene *scene)
 {
-  SkewAxis axis = skew_view_state_get_axis(self);
-  if (!axis.scene || (scene == axis.scene && !axis.spacing.lines_up))
-    return self->range;
-  SkewAxis whole = skew_axis_of_run(scene, SKEW_SPACING_DEFAULT);
-  return skew_range_equal(self->range, self->bounds) ? whole.range
-                                                     : skew_axis_translate(&axis, &whole);
+  return skew_view_range_get_in(&self->view, scene);
 }
 
 void
 skew_view_state_follow(SkewViewState *self, const SkewAxis *axis)
 {
-  if (!self->axis.scene)
-    return;
-  gboolean same =
-      axis->scene == self->axis.scene && axis->spacing.lines_up == self->axis.spacing.lines_up;
-  skew_view_state_set_range(self, same ? axis->range : skew_axis_translate(axis, &self->axis));
+  report_move(self, skew_view_range_follow(&self->view, axis));
 }
 
 void
@@ -321,8 +255,8 @@ skew_view_state_reveal_selection(SkewViewState *self)
   const SkewScene *scene = skew_view_state_get_scene(self);
   SkewRange range = skew_subject_get_range(self->subject, scene, NULL);
   /* Lined up, a message's ends lie near each other however far apart their times are. */
-  if (self->axis.spacing.lines_up)
-    range = skew_axis_get_range_around(&self->axis, self->subject->from, self->subject->to);
+  if (self->view.axis.spacing.lines_up)
+    range = skew_axis_get_range_around(&self->view.axis, self->subject->from, self->subject->to);
   skew_view_state_mark_history(self);
   skew_view_state_set_range(self, range);
   /* Only the timeline knows where the lanes lie, and it scrolls to a selection when told of it. */
@@ -349,108 +283,23 @@ get_whole_axis(SkewViewState *self)
   return whole;
 }
 
-static gboolean
-counts_alike(const SkewAxis *a, const SkewAxis *b)
-{
-  return a->scene == b->scene && a->spacing.lines_up == b->spacing.lines_up;
-}
-
-/* The range of `to` with the same events, at the same scale if they fit. */
-static SkewRange
-carry_over(const SkewAxis *from, SkewRange range, const SkewAxis *to)
-{
-  SkewAxis part = *from;
-  part.range = range;
-  return counts_alike(from, to) ? range
-                                : skew_axis_follow(&part, to->scene, to->spacing, NULL).range;
-}
-
-static void
-carry_history(SkewStretches *ranges, const SkewAxis *from, const SkewAxis *to)
-{
-  for (guint32 i = 0; i < ranges->len; i++)
-    ranges->at[i] = skew_range_equal(ranges->at[i], from->range)
-                        ? to->range
-                        : carry_over(from, ranges->at[i], to);
-}
-
-static gint64
-get_last_time(const SkewAxis *axis)
-{
-  return axis->spacing.lines_up ? axis->scene->extents.lined_up
-                                : skew_scene_get_duration(axis->scene);
-}
-
-/* Not at the end of the bounds, whose margin grows with the run until it fills a short view. */
-static SkewRange
-move_to_end(SkewRange range, const SkewAxis *axis)
-{
-  gint64 length = skew_range_get_length(range), to = get_last_time(axis) + length / END_MARGIN_PART;
-  return (SkewRange){to - length, to};
-}
-
 gboolean
 skew_view_state_tracks_end(SkewViewState *self)
 {
-  return !self->axis.scene || self->range.to >= get_last_time(&self->axis);
+  return skew_view_range_tracks_end(&self->view);
 }
 
 void
 skew_view_state_track_end(SkewViewState *self)
 {
-  if (self->axis.scene)
-    skew_view_state_set_range(self, move_to_end(self->range, &self->axis));
+  report_move(self, skew_view_range_track_end(&self->view));
 }
 
-/* The same length of a later snapshot, at its end or on the same events. */
-static SkewRange
-carry_into_growth(SkewViewState *self, const SkewAxis *old, const SkewAxis *whole)
-{
-  if (skew_view_state_tracks_end(self))
-    return move_to_end(self->range, whole);
-  gint64 middle = self->range.from + skew_range_get_length(self->range) / 2;
-  gint64 moved = skew_axis_translate_time(old, whole, middle, 0) - middle;
-  return (SkewRange){self->range.from + moved, self->range.to + moved};
-}
-
-/* A view of the whole stays one; any other stays on its events. */
 static void
 update_bounds(SkewViewState *self)
 {
-  SkewAxis old = self->axis, whole = get_whole_axis(self);
-  if (counts_alike(&old, &whole) && skew_range_equal(old.range, whole.range) &&
-      old.folds.len == whole.folds.len)
+  if (!skew_view_range_turn_to(&self->view, get_whole_axis(self), self->opens))
     return;
-
-  SkewRange bounds = whole.range, range = whole.range;
-  gboolean same_trace = old.scene && whole.scene && !self->opens;
-  gint64 moved = same_trace ? old.scene->timing->start - whole.scene->timing->start : 0;
-  SkewRange same_times = {self->range.from + moved, self->range.to + moved};
-  if (!same_trace) {
-    self->past.len = self->future.len = 0;
-  } else if (old.scene->trace != whole.scene->trace && old.scene->trace->is_growing) {
-    if (!skew_range_equal(self->range, self->bounds) &&
-        skew_trace_continues(whole.scene->trace, old.scene->trace))
-      range = carry_into_growth(self, &old, &whole);
-  } else if (self->held && !old.spacing.lines_up && !whole.spacing.lines_up &&
-             same_times.from < bounds.to && same_times.to > bounds.from) {
-    range = same_times;
-    bounds = (SkewRange){MIN(bounds.from, range.from), MAX(bounds.to, range.to)};
-  } else {
-    if (!skew_range_equal(self->range, self->bounds))
-      range = counts_alike(&self->former, &whole) ? self->former.range
-                                                  : carry_over(&old, self->range, &whole);
-    carry_history(&self->past, &old, &whole);
-    carry_history(&self->future, &old, &whole);
-  }
-
-  clear_axis(&self->former);
-  self->former = old;
-  self->former.range = self->range;
-  self->axis = whole;
-  self->axis.scene = whole.scene ? skew_scene_ref(whole.scene) : NULL;
-  self->bounds = bounds;
-  self->range = skew_range_clamp(range, bounds);
   g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_RANGE]);
   g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_BOUNDS]);
 }
@@ -458,13 +307,13 @@ update_bounds(SkewViewState *self)
 static void
 follow_document(SkewViewState *self)
 {
-  const SkewScene *scene = self->axis.scene;
+  const SkewScene *scene = self->view.axis.scene;
   if (!skew_view_state_has_page(self, self->page))
     g_object_set(self, "page", SKEW_PAGE_TIMELINE, NULL);
   update_bounds(self);
   /* A scene that the document has dropped is large, and will not be shown again. */
-  if (self->axis.scene != scene)
-    clear_axis(&self->former);
+  if (self->view.axis.scene != scene)
+    skew_view_range_forget_former(&self->view);
 }
 
 /* Quietly, as the document's "changed" follows, and a notice would scroll to it. */
@@ -475,7 +324,8 @@ carry_selection(SkewViewState *self)
   const SkewScene *scene = skew_view_state_get_scene(self);
 
   self->subject =
-      old ? skew_subject_new(skew_selection_carry(old->selection, self->axis.scene, scene), scene)
+      old ? skew_subject_new(skew_selection_carry(old->selection, self->view.axis.scene, scene),
+                             scene)
           : NULL;
   if (old && !self->subject)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_SELECTION]);
@@ -489,7 +339,7 @@ show_whole_trace(SkewViewState *self)
                skew_spacing_suggest(skew_document_get_original(self->document)->scene).lines_up,
                NULL);
   self->opens = FALSE;
-  clear_axis(&self->former);
+  skew_view_range_forget_former(&self->view);
   gtk_adjustment_set_value(self->scroll, 0);
 }
 
@@ -505,10 +355,10 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
     g_value_set_enum(value, self->shown);
     break;
   case PROP_BOUNDS:
-    g_value_set_boxed(value, &self->bounds);
+    g_value_set_boxed(value, &self->view.bounds);
     break;
   case PROP_RANGE:
-    g_value_set_boxed(value, &self->range);
+    g_value_set_boxed(value, &self->view.range);
     break;
   case PROP_SCROLL:
     g_value_set_object(value, self->scroll);
@@ -560,7 +410,7 @@ skew_view_state_set_property(GObject *object, guint id, const GValue *value, GPa
   default:
     G_OBJECT_WARN_INVALID_PROPERTY_ID(object, id, spec);
   }
-  self->held = FALSE;
+  self->view.held = FALSE;
   update_bounds(self);
 }
 
@@ -573,10 +423,7 @@ skew_view_state_finalize(GObject *object)
   g_clear_pointer(&self->subject, skew_subject_unref);
   skew_filter_unref(self->filter);
   g_clear_pointer(&self->placement, skew_placement_unref);
-  clear_axis(&self->axis);
-  clear_axis(&self->former);
-  skew_vector_clear(&self->past);
-  skew_vector_clear(&self->future);
+  skew_view_range_clear(&self->view);
   G_OBJECT_CLASS(skew_view_state_parent_class)->finalize(object);
 }
 
@@ -647,7 +494,7 @@ skew_view_state_init(SkewViewState *self)
 {
   self->shown = SKEW_SHOWN_BOTH;
   self->spacing = SKEW_SPACING_DEFAULT;
-  self->range = self->bounds = skew_range_of_run(0);
+  self->view.range = self->view.bounds = skew_range_of_run(0);
   self->scroll = g_object_ref_sink(gtk_adjustment_new(0, 0, 0, 0, 0, 0));
 }
 
