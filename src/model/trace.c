@@ -29,6 +29,7 @@ clear_location(SkewLocation *location)
   g_free(location->token_values.at);
   g_free(location->fields.at);
   g_free(location->field_values.at);
+  g_free(location->recorded_offsets.at);
   if (location->cut) {
     g_free(location->cut->call_positions);
     g_free(location->cut->doubtful);

@@ -33,9 +33,25 @@ typedef enum {
   SKEW_REGION_IDLE, /* Kaira's idle state */
 } SkewRegionRole;
 
+/* What a region is coloured by. */
+typedef enum {
+  SKEW_GROUP_APPLICATION,
+  SKEW_GROUP_POINT_TO_POINT, /* also one-sided communication, and the calls that complete requests
+                              */
+  SKEW_GROUP_COLLECTIVE,
+  SKEW_GROUP_OTHER_MPI,
+  SKEW_GROUP_OPENMP, /* and pthreads */
+  SKEW_GROUP_OPENMP_BARRIER,
+  SKEW_GROUP_IO,
+  SKEW_GROUP_GPU, /* kernels, and the calls that drive them */
+  SKEW_GROUP_IDLE,
+  SKEW_N_GROUPS
+} SkewRegionGroup;
+
 typedef struct {
   char *name; /* unique among the trace's regions of its role */
   SkewRegionRole role;
+  SkewRegionGroup group;
   gboolean idle;            /* time inside counts as idle: also blocking MPI calls and barriers */
   gboolean awaits_receiver; /* a send that completes in it may wait for its receive */
   gboolean finalizes;       /* MPI_Finalize */
@@ -180,6 +196,12 @@ typedef enum {
   SKEW_LOCATION_METRIC,
 } SkewLocationKind;
 
+/* An offset to the master's clock that the recorder measured, as OTF2's ClockOffset has it. */
+typedef struct {
+  gint64 time;   /* in ticks, by the location's own clock */
+  gint64 offset; /* the ticks that a reader adds to that time */
+} SkewRecordedOffset;
+
 typedef struct {
   char *name; /* unique in the trace, and enough to label a lane */
   guint32 process;
@@ -199,8 +221,9 @@ typedef struct {
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
   SKEW_VECTOR(SkewField) fields;
-  SKEW_VECTOR(char) field_values; /* NUL-terminated texts */
-  SkewCut *cut;                   /* NULL unless the part has a range of time */
+  SKEW_VECTOR(char) field_values;                   /* NUL-terminated texts */
+  SKEW_VECTOR(SkewRecordedOffset) recorded_offsets; /* whether applied or not */
+  SkewCut *cut;                                     /* NULL unless the part has a range of time */
 } SkewLocation;
 
 typedef struct {
@@ -214,8 +237,18 @@ typedef struct {
   gboolean inter; /* joins two groups */
 } SkewCommunicator;
 
+/* What a sample's value is. */
+typedef enum {
+  SKEW_COUNTER_LEVEL,
+  /* The others are accumulated. */
+  SKEW_COUNTER_SINCE_START,
+  SKEW_COUNTER_SINCE_LAST, /* sample */
+  SKEW_COUNTER_UNTIL_NEXT,
+} SkewCounterMode;
+
 typedef struct {
   char *name, *unit;
+  SkewCounterMode mode;
 } SkewCounter;
 
 typedef SKEW_VECTOR(char *) SkewNames;

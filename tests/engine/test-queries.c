@@ -104,7 +104,7 @@ test_counters_have_their_samples(void)
   g_autoptr(SkewBuilder) builder = skew_builder_new("counters", "otf2");
   SkewRecorder recorder;
 
-  skew_builder_add_counter(builder, "heat", "K");
+  skew_builder_add_counter(builder, "heat", "K", SKEW_COUNTER_LEVEL);
   skew_builder_add_process(builder, NULL, skew_builder_add_host(builder, "a"));
   skew_builder_add_location(builder, NULL, SKEW_LOCATION_METRIC);
   skew_builder_begin_events(builder);

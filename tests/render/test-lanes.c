@@ -147,7 +147,7 @@ scene_new_of_values(const int *values, int n_values)
   builder->trace->ticks_per_second = 1000000000;
   skew_builder_add_process(builder, "0", skew_builder_add_host(builder, "a"));
   skew_builder_add_location(builder, "meter", SKEW_LOCATION_METRIC);
-  guint32 counter = skew_builder_add_counter(builder, "power", "W");
+  guint32 counter = skew_builder_add_counter(builder, "power", "W", SKEW_COUNTER_LEVEL);
   guint32 place = skew_builder_add_place(builder, "jobs");
   skew_builder_begin_events(builder);
   SkewRecorder recorder;

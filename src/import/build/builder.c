@@ -80,12 +80,18 @@ skew_builder_add_host(SkewBuilder *builder, const char *name)
 guint32
 skew_builder_add_region(SkewBuilder *builder, const char *name, SkewRegionRole role, gboolean idle)
 {
+  static const SkewRegionGroup groups[] = {[SKEW_REGION_WORK] = SKEW_GROUP_APPLICATION,
+                                           [SKEW_REGION_COMMUNICATION] = SKEW_GROUP_POINT_TO_POINT,
+                                           [SKEW_REGION_THREADING] = SKEW_GROUP_OPENMP,
+                                           [SKEW_REGION_IO] = SKEW_GROUP_IO,
+                                           [SKEW_REGION_IDLE] = SKEW_GROUP_IDLE};
   SkewTrace *trace = builder->trace;
   g_autofree char *shown = dup_name(name, "(unnamed)");
   guint32 index =
       intern(builder->regions, g_strdup_printf("%d %s", role, shown), trace->regions.len);
   if (index == trace->regions.len)
-    skew_vector_push(&trace->regions, (SkewRegion){g_steal_pointer(&shown), role, idle});
+    skew_vector_push(&trace->regions,
+                     (SkewRegion){g_steal_pointer(&shown), role, groups[role], idle});
   return index;
 }
 
@@ -122,11 +128,12 @@ skew_builder_add_communicator(SkewBuilder *builder, const char *name, gboolean i
 }
 
 guint32
-skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit)
+skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit,
+                         SkewCounterMode mode)
 {
   SkewTrace *trace = builder->trace;
   skew_vector_push(&trace->counters,
-                   (SkewCounter){dup_name(name, "(unnamed)"), dup_name(unit, "")});
+                   (SkewCounter){dup_name(name, "(unnamed)"), dup_name(unit, ""), mode});
   return trace->counters.len - 1;
 }
 

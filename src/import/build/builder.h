@@ -27,7 +27,8 @@ guint32 skew_builder_add_process(SkewBuilder *builder, const char *name, guint32
 /* Adds to the latest process. `name` need only tell it from that process's other locations. */
 guint32 skew_builder_add_location(SkewBuilder *builder, const char *name, SkewLocationKind kind);
 guint32 skew_builder_add_communicator(SkewBuilder *builder, const char *name, gboolean inter);
-guint32 skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit);
+guint32 skew_builder_add_counter(SkewBuilder *builder, const char *name, const char *unit,
+                                 SkewCounterMode mode);
 guint32 skew_builder_add_place(SkewBuilder *builder, const char *name);
 guint32 skew_builder_add_label(SkewBuilder *builder, const char *name, const char *title);
 

@@ -110,7 +110,7 @@ on_metric_member(void *data, OTF2_MetricMemberRef id, OTF2_StringRef name,
 {
   return add(
       data, "MetricMember",
-      (SkewOtf2Definition){SKEW_OTF2_METRIC_MEMBER, id, name, .other = unit,
+      (SkewOtf2Definition){SKEW_OTF2_METRIC_MEMBER, id, name, .other = unit, .type = mode,
                            .scale = pow(base == OTF2_BASE_BINARY ? 2 : 10, (double)exponent)});
 }
 

@@ -142,6 +142,31 @@ get_awaited(const char *name)
                                                     : SKEW_OTF2_AWAITS_NOTHING;
 }
 
+static SkewRegionGroup
+get_group(const SkewOtf2Definition *region, const SkewRegion *known, SkewMpiCall call)
+{
+  switch (region->paradigm) {
+  case OTF2_PARADIGM_CUDA:
+  case OTF2_PARADIGM_HIP:
+  case OTF2_PARADIGM_OPENCL:
+  case OTF2_PARADIGM_OPENACC:
+    return SKEW_GROUP_GPU;
+  default:
+    break;
+  }
+  if (known->role == SKEW_REGION_THREADING && known->idle)
+    return SKEW_GROUP_OPENMP_BARRIER;
+  if (known->role != SKEW_REGION_COMMUNICATION)
+    return known->group;
+  if (call.is_mpi)
+    return call.group;
+  return region->type == OTF2_REGION_ROLE_BARRIER ||
+                 (region->type >= OTF2_REGION_ROLE_COLL_ONE2ALL &&
+                  region->type <= OTF2_REGION_ROLE_COLL_OTHER)
+             ? SKEW_GROUP_COLLECTIVE
+             : SKEW_GROUP_POINT_TO_POINT;
+}
+
 static void
 define_region(const SkewOtf2Layout *layout, SkewBuilder *builder, const SkewOtf2Definition *region)
 {
@@ -166,14 +191,31 @@ define_region(const SkewOtf2Layout *layout, SkewBuilder *builder, const SkewOtf2
   gboolean idle =
       role == SKEW_REGION_IDLE || (call.is_mpi ? call.blocks : is_barrier(region, name));
   meaning->index = skew_builder_add_region(builder, name, role, idle);
-  builder->trace->regions.at[meaning->index].awaits_receiver = call.awaits_receiver;
-  builder->trace->regions.at[meaning->index].finalizes = call.finalizes;
+  SkewRegion *known = &builder->trace->regions.at[meaning->index];
+  known->group = get_group(region, known, call);
+  known->awaits_receiver = call.awaits_receiver;
+  known->finalizes = call.finalizes;
   meaning->records = call.records;
   meaning->counts_epochs = call.in_epoch > SKEW_MPI_ACCESS;
   meaning->awaits = get_awaited(name);
   layout->epoch_calls[meaning->index] = call.in_epoch;
   meaning->joins_groups = call.joins_groups;
   meaning->is_team_barrier = region->paradigm == OTF2_PARADIGM_OPENMP && is_barrier(region, name);
+}
+
+/* `member` may be NULL. */
+static guint32
+define_counter(const SkewOtf2Layout *layout, SkewBuilder *builder, const char *name,
+               const SkewOtf2Definition *member)
+{
+  guint32 mode = member ? member->type : OTF2_METRIC_ABSOLUTE_POINT;
+
+  return skew_builder_add_counter(
+      builder, name, member ? skew_otf2_catalog_get_string(layout->catalog, member->other) : NULL,
+      (mode & OTF2_METRIC_VALUE_MASK) != OTF2_METRIC_VALUE_ACCUMULATED ? SKEW_COUNTER_LEVEL
+      : mode == OTF2_METRIC_ACCUMULATED_LAST                           ? SKEW_COUNTER_SINCE_LAST
+      : mode == OTF2_METRIC_ACCUMULATED_NEXT                           ? SKEW_COUNTER_UNTIL_NEXT
+                                                                       : SKEW_COUNTER_SINCE_START);
 }
 
 static char *
@@ -217,9 +259,7 @@ define_instance(SkewOtf2Layout *layout, SkewBuilder *builder, const SkewOtf2Defi
         skew_otf2_catalog_find(layout->catalog, SKEW_OTF2_METRIC_MEMBER, class->members[i]);
     const char *own = get_name(layout, member);
     g_autofree char *name = g_strdup_printf("%s (%s)", own ? own : "", scope);
-    skew_builder_add_counter(builder, name,
-                             member ? skew_otf2_catalog_get_string(layout->catalog, member->other)
-                                    : NULL);
+    define_counter(layout, builder, name, member);
   }
 }
 
@@ -375,8 +415,7 @@ skew_otf2_layout_init(SkewOtf2Layout *layout, const SkewOtf2Catalog *catalog, Sk
       *index = skew_builder_add_communicator(builder, get_name(layout, definition),
                                              definition->other != OTF2_UNDEFINED_GROUP);
     else if (definition->kind == SKEW_OTF2_METRIC_MEMBER)
-      *index = skew_builder_add_counter(builder, get_name(layout, definition),
-                                        skew_otf2_catalog_get_string(catalog, definition->other));
+      *index = define_counter(layout, builder, get_name(layout, definition), definition);
     else if (definition->kind == SKEW_OTF2_WORLD_GROUP && !layout->worlds[definition->paradigm])
       layout->worlds[definition->paradigm] = definition;
   }

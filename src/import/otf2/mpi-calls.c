@@ -38,6 +38,21 @@ is_listed(const char *names, const char *name)
   return strstr(names, word) != NULL;
 }
 
+static SkewRegionGroup
+get_group(const char *word, SkewMpiCall call)
+{
+  if (g_str_has_prefix(word, "file_"))
+    return SKEW_GROUP_IO;
+  if (call.records & MEETS || call.in_epoch == SKEW_MPI_FENCE || strstr(word, "neighbor_all"))
+    return SKEW_GROUP_COLLECTIVE;
+  return call.records || call.blocks || call.in_epoch ||
+                 is_listed(" test testall testany testsome iprobe improbe win_post win_lock "
+                           "win_unlock win_flush ",
+                           word)
+             ? SKEW_GROUP_POINT_TO_POINT
+             : SKEW_GROUP_OTHER_MPI;
+}
+
 SkewMpiCall
 skew_mpi_call_from_name(const char *name)
 {
@@ -63,5 +78,6 @@ skew_mpi_call_from_name(const char *name)
   for (SkewMpiEpochCall i = SKEW_MPI_ACCESS; i < SKEW_N_MPI_EPOCH_CALLS; i++)
     if (is_listed(epoch_calls[i], word))
       call.in_epoch = i;
+  call.group = get_group(word, call);
   return call;
 }

@@ -22,6 +22,7 @@ typedef struct {
   gboolean joins_groups;               /* it makes an inter-communicator */
   guint8 records;                      /* a bit for each SkewLossKind that it leaves a record of */
   SkewMpiEpochCall in_epoch;
+  SkewRegionGroup group;
 } SkewMpiCall;
 
 /* `name` is a region's, and may be NULL. */
