@@ -68,3 +68,12 @@ ui_data = [
     depend_files: 'examples/README.md',
   ),
 ]
+
+custom_target('manual',
+  output: 'manual',
+  command: [find_program('make-manual'), find_program('lowdown'), meson.project_source_root() / 'docs', '@OUTPUT@'],
+  build_by_default: true,
+  build_always_stale: true,
+  install: true,
+  install_dir: datadir / 'skewscope',
+)

@@ -78,6 +78,20 @@ modules:
         commands:
           - sed -i '/^ADD_SUBDIRECTORY/{/(src)/!d}' CMakeLists.txt
 
+  # Only to build the manual.
+  - name: lowdown
+    buildsystem: simple
+    build-commands:
+      - ./configure
+      - make lowdown
+      - install -Dt "$FLATPAK_DEST/bin" lowdown
+    cleanup:
+      - '*'
+    sources:
+      - type: archive
+        url: https://kristaps.bsd.lv/lowdown/snapshots/lowdown-1.0.0.tar.gz
+        sha256: a7c9dbbd40e3e9d9296ff6ef6ac54fec83b1abe54db7b6113cd9c0f692a20c13
+
   - name: skewscope
     buildsystem: meson
     config-opts:

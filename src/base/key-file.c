@@ -7,8 +7,6 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-#define MAX_SIZE (1 << 20)
-
 static gboolean
 fail_at(const SkewKeyFile *file, guint line, const char *cause, GError **error)
 {
@@ -110,7 +108,7 @@ skew_key_file_parse(const char *text, const char *path, const char *main_group, 
 SkewKeyFile *
 skew_key_file_load(const char *path, const char *main_group, int version, GError **error)
 {
-  g_autoptr(GBytes) bytes = skew_input_file_load(path, MAX_SIZE, error);
+  g_autoptr(GBytes) bytes = skew_input_file_load(path, SKEW_KEY_FILE_MAX_SIZE, error);
   g_autofree char *text = bytes ? skew_text_dup_decoded(bytes, NULL) : NULL;
 
   if (bytes && !text)
@@ -173,4 +171,15 @@ skew_key_file_dup_text(const SkewKeyFile *file, const char *group, const char *k
   skew_key_file_fail(file, group, key, error,
                      _("A backslash must be doubled, unless it starts \\n for a new line."));
   return NULL;
+}
+
+void
+skew_key_file_copy_group(GKeyFile *from, const char *group, GKeyFile *to, const char *new_name)
+{
+  g_auto(GStrv) keys = g_key_file_get_keys(from, group, NULL, NULL);
+
+  for (char **key = keys; key && *key; key++) {
+    g_autofree char *value = g_key_file_get_value(from, group, *key, NULL);
+    g_key_file_set_value(to, new_name, *key, value);
+  }
 }

@@ -4,6 +4,8 @@
 
 #include "base/vector.h"
 
+#define SKEW_KEY_FILE_MAX_SIZE (1 << 20)
+
 typedef struct {
   char *group, *key; /* the key is NULL for the group's own line */
   guint number;
@@ -40,5 +42,8 @@ char *skew_key_file_dup_text(const SkewKeyFile *file, const char *group, const c
 /* The same, but backslashes stay as they are. */
 char *skew_key_file_dup_verbatim(const SkewKeyFile *file, const char *group, const char *key,
                                  const char *fallback, GError **error);
+
+void skew_key_file_copy_group(GKeyFile *from, const char *group, GKeyFile *to,
+                              const char *new_name);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewKeyFile, skew_key_file_free)

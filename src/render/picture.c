@@ -70,14 +70,17 @@ paint_footer(const SkewPicture *picture, cairo_t *cr)
 static void
 paint_timeline(const SkewPicture *picture, cairo_t *cr)
 {
-  skew_timeline_paint(picture->timeline, cr);
+  g_autoptr(SkewTimeline) figure =
+      skew_timeline_new_figure(picture->timeline, cairo_get_target(cr), picture->style.width,
+                               get_view_height(picture), (SkewOmissions){0});
+  skew_timeline_paint(figure, cr);
 }
 
 SkewPicture *
 skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style)
 {
   SkewPicture *picture = new_picture(paint_timeline, timeline->panes[0].scene->trace, style, NULL);
-  picture->timeline = skew_timeline_new_resized(timeline, style.width, get_view_height(picture));
+  picture->timeline = skew_timeline_new_copy(timeline);
   picture->timeline->palette = style.palette;
   return picture;
 }

@@ -6,7 +6,7 @@
 #include "render/charts/readout.h"
 #include "render/clocks/clock-sheet.h"
 #include "render/io/io-sheet.h"
-#include "render/timeline/timeline.h"
+#include "render/timeline/figure.h"
 #include "sync/correction.h"
 
 #define SKEW_PICTURE_MIN_WIDTH 400

@@ -63,16 +63,10 @@ skew_axis_get_time(const SkewAxis *axis, double share)
 }
 
 static gint64
-get_lead(const SkewAxis *axis, guint32 location)
-{
-  return axis->spacing.lines_up ? axis->scene->extents.leads[location] : 0;
-}
-
-static gint64
 get_event_time(const SkewAxis *axis, guint32 location, guint32 event)
 {
   return skew_scene_get_time(axis->scene, (SkewEventRef){location, event}) -
-         get_lead(axis, location);
+         skew_axis_get_lead(axis, location);
 }
 
 /* FALSE if the location has no events to go by. `to` may be of a later snapshot. */
@@ -84,7 +78,8 @@ get_extent(const SkewAxis *from, const SkewAxis *to, guint32 location, SkewRange
       source->n_events[location] == 0 || source->n_events[location] > target->n_events[location])
     return FALSE;
   SkewRange own = from->scene->extents.of_location[location];
-  *extent = (SkewRange){own.from - get_lead(from, location), own.to - get_lead(from, location)};
+  *extent = (SkewRange){own.from - skew_axis_get_lead(from, location),
+                        own.to - skew_axis_get_lead(from, location)};
   return TRUE;
 }
 
@@ -236,4 +231,22 @@ skew_axis_get_range_around(const SkewAxis *axis, SkewEventRef one, SkewEventRef 
   }
   gint64 margin = MAX(skew_range_get_length(range) / 8, SKEW_RANGE_MIN_LENGTH);
   return (SkewRange){range.from - margin, range.to + margin};
+}
+
+gboolean
+skew_axis_find_main_range(const SkewAxis *axis, SkewRange *range)
+{
+  gint64 from = G_MAXINT64, to = G_MININT64;
+
+  for (guint32 i = 0; i < axis->scene->trace->locations.len; i++) {
+    const SkewTracks *tracks = &axis->scene->tracks[i];
+    if (tracks->main_begin != SKEW_NONE)
+      from = MIN(from, get_event_time(axis, i, tracks->main_begin));
+    if (tracks->main_end != SKEW_NONE)
+      to = MAX(to, get_event_time(axis, i, tracks->main_end));
+  }
+  *range =
+      (SkewRange){from == G_MAXINT64 ? 0 : from,
+                  to == G_MININT64 ? skew_axis_of_run(axis->scene, axis->spacing).range.to : to};
+  return (from != G_MAXINT64 || to != G_MININT64) && range->from < range->to;
 }

@@ -29,6 +29,17 @@ SkewAxis skew_axis_of_run(const SkewScene *scene, SkewSpacing spacing);
 /* The range of a whole run, with room for a second timing if that is not much longer. */
 SkewRange skew_axis_get_joint_bounds(const SkewAxis *whole, const SkewAxis *other_whole);
 
+/* How much later a location's times are in its scene than on the axis. */
+static inline gint64
+skew_axis_get_lead(const SkewAxis *axis, guint32 location)
+{
+  return axis->spacing.lines_up ? axis->scene->extents.leads[location] : 0;
+}
+
+/* From the first exit from MPI_Init to the last entry into MPI_Finalize. FALSE if it has neither.
+ */
+gboolean skew_axis_find_main_range(const SkewAxis *axis, SkewRange *range);
+
 /* The time at `share` of the axis's width. */
 gint64 skew_axis_get_time(const SkewAxis *axis, double share);
 

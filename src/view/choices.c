@@ -1,5 +1,7 @@
 #include "view/choices.h"
 
+#include "view/series.h"
+
 #include <glib/gi18n-lib.h>
 
 SKEW_DEFINE_ORDER(compare_ids, SkewChoice, SKEW_BY(id))
@@ -62,6 +64,24 @@ list_regions(SkewChoices *choices)
 }
 
 static void
+list_series(SkewChoices *choices)
+{
+  const SkewTrace *trace = choices->trace;
+  g_autofree guint8 *is_used = g_new0(guint8, skew_trace_count_series(trace) + 1);
+
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    for (guint32 k = 0; k < location->samples.len; k++)
+      is_used[location->samples.at[k].counter] = TRUE;
+    for (guint32 k = 0; k < location->tokens.len; k++)
+      is_used[trace->counters.len + location->tokens.at[k].place] = TRUE;
+  }
+  for (guint32 id = 0; id < skew_trace_count_series(trace); id++)
+    if (is_used[id])
+      skew_vector_push(&choices->entries, (SkewChoice){id});
+}
+
+static void
 add_used(SkewChoices *choices, GHashTable *seen, guint32 id)
 {
   if (choices->entries.len == 0)
@@ -99,6 +119,8 @@ skew_choices_new(const SkewTrace *trace, SkewFacet facet)
     list_processes(choices);
   else if (facet == SKEW_FACET_REGION)
     list_regions(choices);
+  else if (facet == SKEW_FACET_SERIES)
+    list_series(choices);
   else
     list_used(choices);
   return choices;
@@ -123,6 +145,8 @@ skew_choices_dup_name(const SkewChoices *choices, guint32 entry)
                                     : trace->processes.at[choice.id].name);
   case SKEW_FACET_REGION:
     return g_strdup(trace->regions.at[choice.id].name);
+  case SKEW_FACET_SERIES:
+    return g_strdup(skew_trace_get_series_name(trace, choice.id));
   case SKEW_FACET_TAG:
     return choice.is_group ? g_strdup(_("Any Tag")) : g_strdup_printf("%u", choice.id);
   default:
@@ -182,6 +206,8 @@ skew_choices_get_tick(const SkewChoices *choices, guint32 entry, const SkewFilte
     return get_process_tick(choices, entry, filter);
   if (choices->facet == SKEW_FACET_REGION)
     on = skew_filter_shows_region(filter, choice.id);
+  else if (choices->facet == SKEW_FACET_SERIES)
+    on = skew_filter_shows_series(filter, choice.id);
   else if (!filter || !skew_filter_limits(filter, choices->trace, choices->facet))
     on = choice.is_group;
   else
@@ -210,6 +236,9 @@ skew_choices_set_tick(const SkewChoices *choices, guint32 entry, gboolean on, Sk
     break;
   case SKEW_FACET_REGION:
     set_flag(&filter->dims_region, trace->regions.len, choice.id, !on);
+    break;
+  case SKEW_FACET_SERIES:
+    set_flag(&filter->hides_series, skew_trace_count_series(trace), choice.id, !on);
     break;
   case SKEW_FACET_TAG:
     filter->has_tag = on && !choice.is_group;
@@ -245,6 +274,8 @@ skew_filter_limits(const SkewFilter *filter, const SkewTrace *trace, SkewFacet f
     return has_flag(filter->hides_process, trace->processes.len);
   case SKEW_FACET_REGION:
     return has_flag(filter->dims_region, trace->regions.len);
+  case SKEW_FACET_SERIES:
+    return skew_filter_limits_series(filter, trace);
   case SKEW_FACET_TAG:
     return filter->has_tag;
   default:

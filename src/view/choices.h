@@ -7,6 +7,7 @@
 typedef enum {
   SKEW_FACET_PROCESS, /* each host, followed by its processes */
   SKEW_FACET_REGION,  /* by name */
+  SKEW_FACET_SERIES,  /* the counters, then Kaira's places */
   /* Of these, one is chosen at a time, and the first stands for any. */
   SKEW_FACET_TAG,
   SKEW_FACET_COMMUNICATOR,
@@ -14,7 +15,7 @@ typedef enum {
 } SkewFacet;
 
 typedef struct {
-  guint32 id;        /* the process, region, tag or communicator */
+  guint32 id;        /* the process, region, series, tag or communicator */
   gboolean is_group; /* `id` is a host, or the entry stands for any */
 } SkewChoice;
 

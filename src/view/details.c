@@ -4,6 +4,7 @@
 #include "analysis/recovery/placement-text.h"
 #include "base/duration.h"
 #include "base/text.h"
+#include "view/coloring.h"
 #include "view/gap-cause.h"
 #include "view/ticks.h"
 #include "view/wait-facts.h"
@@ -217,7 +218,7 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
 {
   const SkewSlice *slice = skew_item_get_slice(facts->subject->item, facts->trace);
   const SkewRegion *region = &facts->trace->regions.at[slice->region];
-  details->heading = region->idle ? _("Idle slice") : _("Slice");
+  details->heading = skew_group_get_title(region->group);
   /* Translators: the name of a region, and that of a thread or process. */
   details->summary = g_strdup_printf(_("“%s” on %s"), region->name,
                                      get_location_name(facts, facts->subject->item.from));
@@ -236,6 +237,7 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
   skew_facts_add_wait(facts);
   lead_to_cause(facts, details, _("_Go to Its Cause"));
+  skew_facts_add_counts(facts);
   skew_facts_add_tokens(facts);
   skew_facts_add_moves(facts, _("Beginning"), _("End"));
 }

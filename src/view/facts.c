@@ -94,7 +94,37 @@ skew_facts_add_moves(const SkewFacts *facts, const char *from_title, const char 
   /* Without this, the times beside these figures would seem to contradict them. */
   gint64 zero = timing->scene->timing->start - facts->trace->original->start;
   if (zero != 0)
-    add_move(facts, _("(Counting from the new start)"), (gint64[]){-zero, -zero}, n_ends);
+    add_move(facts, _("Time zero moved; times shown differ by"), (gint64[]){-zero, -zero}, n_ends);
+}
+
+void
+skew_facts_add_counts(const SkewFacts *facts)
+{
+  SkewItem slice = facts->subject->item;
+  const SkewScene *scene = facts->timings->at[0].scene;
+  const SkewSeriesList *list = &scene->tracks[slice.from.location].series;
+  gint64 ns = skew_trace_to_ns(facts->trace, skew_scene_get_time(scene, slice.to) -
+                                                 skew_scene_get_time(scene, slice.from));
+  SkewFactGroup group = {NULL, {_("Increase"), _("Rate")}};
+
+  for (const SkewSeries *series = list->at; series != list->at + list->len; series++) {
+    double count;
+    gboolean is_exact;
+    if (series->totals.len == 0 ||
+        !skew_series_count(series, slice.from.event, slice.to.event, &count, &is_exact))
+      continue;
+    g_autofree char *amount = skew_series_dup_text(series, count);
+    skew_vector_push(&group.facts,
+                     (SkewFact){g_strdup(series->name),
+                                {g_strconcat(is_exact ? "" : "≈ ", amount, NULL),
+                                 ns > 0 ? skew_series_dup_rate_text(
+                                              series, count * SKEW_NS_PER_SECOND / (double)ns)
+                                        : NULL}});
+  }
+  if (group.facts.len > 0) {
+    group.title = g_strdup(_("Counters"));
+    skew_vector_push(facts->groups, group);
+  }
 }
 
 static guint32

@@ -55,6 +55,8 @@ void skew_facts_add_omission(const SkewFacts *facts, guint32 n_more);
 void skew_facts_add_moves(const SkewFacts *facts, const char *from_title, const char *to_title);
 /* The tokens that were taken and put while the subject, a slice, lasted. */
 void skew_facts_add_tokens(const SkewFacts *facts);
+/* What the accumulated counters of its location counted while the subject, a slice, lasted. */
+void skew_facts_add_counts(const SkewFacts *facts);
 /* Those of the subject, an instant, and of the instants that coincide with it. */
 void skew_facts_add_fields(const SkewFacts *facts);
 

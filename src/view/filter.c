@@ -1,6 +1,7 @@
 #include "view/filter.h"
 
 #include "base/references.h"
+#include "view/series.h"
 
 SkewFilter *
 skew_filter_new(void)
@@ -18,6 +19,7 @@ skew_filter_new_copy(const SkewFilter *filter, const SkewTrace *trace)
   SkewFilter *copy = g_atomic_rc_box_dup(sizeof *filter, (SkewFilter *)filter);
   copy->hides_process = g_memdup2(filter->hides_process, trace->processes.len);
   copy->dims_region = g_memdup2(filter->dims_region, trace->regions.len);
+  copy->hides_series = g_memdup2(filter->hides_series, skew_trace_count_series(trace));
   return copy;
 }
 
@@ -27,9 +29,17 @@ clear_filter(gpointer data)
   SkewFilter *filter = data;
   g_free(filter->hides_process);
   g_free(filter->dims_region);
+  g_free(filter->hides_series);
 }
 
 SKEW_DEFINE_REFERENCES(SkewFilter, skew_filter, clear_filter)
+
+gboolean
+skew_filter_limits_series(const SkewFilter *filter, const SkewTrace *trace)
+{
+  return filter && filter->hides_series &&
+         memchr(filter->hides_series, TRUE, skew_trace_count_series(trace));
+}
 
 static gboolean
 shows_event(const SkewFilter *filter, const SkewTrace *trace, SkewEventRef event)

@@ -14,6 +14,7 @@ typedef enum {
 typedef struct {
   guint8 *hides_process; /* [process], or NULL; it has no lanes */
   guint8 *dims_region;   /* [region], or NULL; its slices are faint */
+  guint8 *hides_series;  /* [counter, then place], or NULL; it has no tracks */
   gboolean has_tag;
   guint32 tag;
   guint32 communicator; /* or SKEW_NONE for any */
@@ -43,6 +44,14 @@ skew_filter_shows_region(const SkewFilter *filter, guint32 region)
 {
   return !filter || !filter->dims_region || !filter->dims_region[region];
 }
+
+static inline gboolean
+skew_filter_shows_series(const SkewFilter *filter, guint32 id)
+{
+  return !filter || !filter->hides_series || !filter->hides_series[id];
+}
+
+gboolean skew_filter_limits_series(const SkewFilter *filter, const SkewTrace *trace);
 
 static inline gboolean
 skew_filter_shows_communicator(const SkewFilter *filter, guint32 communicator)

@@ -1,61 +1,47 @@
 #include "view/lanes.h"
 
 #include "base/references.h"
-#include "view/filter.h"
+#include "view/lane-heights.h"
+#include "view/lane-order.h"
 
 #include <math.h>
 
-enum {
-  MIN_HEIGHT = 22,
-  MAX_HEIGHT = 96,
-  /* Lanes get this low only if that lets all of them be seen at once. */
-  SQUEEZED_HEIGHT = 15,
-  HEADER_HEIGHT = 16,
-  HEADROOM = 26,
-  MAX_LEVEL_STEP = 20,
-  THIN_LEVEL_STEP = 5,
-};
-
 typedef struct {
-  const SkewTrace *trace;
-  const SkewScene *scene; /* NULL for lanes without tracks */
+  const SkewScene *scene;
   SkewLanes *lanes;
+  gboolean has_headers; /* for groups that are open */
   SKEW_VECTOR(SkewLane) rows;
 } Layout;
 
-static int
-get_body_height(const SkewLane *lane)
-{
-  return lane->height - lane->headroom - (int)lane->n_tracks * SKEW_LANE_TRACK_HEIGHT;
-}
-
-/* The room between lanes is where arrows are read, so it grows with them. */
-static int
-get_padding(const SkewLane *lane)
-{
-  return get_body_height(lane) / 8;
-}
-
-static double
-choose_level_step(const SkewLane *lane, guint32 n_levels)
-{
-  if (n_levels <= 1)
-    return 0;
-  double inner = get_body_height(lane) - 2 * get_padding(lane);
-  if (inner / n_levels >= SKEW_LANE_LABEL_HEIGHT)
-    return MIN(inner / n_levels, MAX_LEVEL_STEP);
-  return fmin(fmax(inner - SKEW_LANE_LABEL_HEIGHT, inner / 5) / (n_levels - 1), THIN_LEVEL_STEP);
-}
-
-static Layout
-begin_layout(const SkewTrace *trace, const SkewScene *scene)
+static SkewLanes *
+new_blank(const SkewTrace *trace, const SkewLaneOptions *options)
 {
   SkewLanes *lanes = g_atomic_rc_box_new0(SkewLanes);
+
   lanes->of_location = g_new0(guint32, trace->locations.len);
   lanes->hides_location = g_new(guint8, trace->locations.len);
   for (guint32 location = 0; location < trace->locations.len; location++)
     lanes->hides_location[location] = TRUE;
-  return (Layout){trace, scene, lanes};
+  lanes->options = *options;
+  skew_filter_ref(options->filter);
+  skew_arrangement_ref(options->arrangement);
+  return lanes;
+}
+
+/* Once they have their order and their heights. */
+static SkewLanes *
+stack(SkewLanes *lanes)
+{
+  for (guint32 i = 0; i < lanes->len; i++) {
+    SkewLane *lane = &lanes->at[i];
+    lane->top = lanes->height;
+    lanes->height += lane->height;
+    for (guint32 k = 0; k < lane->n_members; k++) {
+      lanes->of_location[skew_lanes_get_member(lanes, lane, k)] = i;
+      lanes->hides_location[skew_lanes_get_member(lanes, lane, k)] = FALSE;
+    }
+  }
+  return lanes;
 }
 
 static void
@@ -72,117 +58,166 @@ static void
 add_member(Layout *layout, guint32 location)
 {
   skew_vector_push(&layout->lanes->members, location);
-  layout->lanes->of_location[location] = layout->rows.len - 1;
-  layout->lanes->hides_location[location] = FALSE;
   skew_vector_last(&layout->rows).n_members++;
 }
 
-/* Gives a row the height that it needs whatever the room; returns whether it takes a share too. */
 static gboolean
-reserve(const Layout *layout, SkewLane *row)
+has_only_counters(const SkewScene *scene, guint32 location)
+{
+  const SkewLocation *own = &scene->trace->locations.at[location];
+
+  return own->kind == SKEW_LOCATION_METRIC && own->levels.len == 0 &&
+         scene->tracks[location].series.len > 0;
+}
+
+static void
+add_location(Layout *layout, guint32 location, int indent)
 {
   const SkewLaneOptions *options = &layout->lanes->options;
-  if (row->kind != SKEW_LANE_LOCATION) {
-    row->height = row->n_members > 0 ? MIN_HEIGHT : HEADER_HEIGHT;
-    return FALSE;
+  const SkewSeriesList *series = &layout->scene->tracks[location].series;
+  gboolean has_only_tracks = has_only_counters(layout->scene, location);
+  guint32 n_tracks = 0;
+
+  for (guint32 i = 0; (options->tracks || has_only_tracks) && i < series->len; i++)
+    n_tracks += skew_filter_shows_series(options->filter, series->at[i].id);
+  if (has_only_tracks && n_tracks == 0)
+    return;
+  add_row(layout, SKEW_LANE_LOCATION, location, indent);
+  add_member(layout, location);
+  skew_vector_last(&layout->rows).n_tracks = n_tracks;
+  skew_vector_last(&layout->rows).has_only_tracks = has_only_tracks;
+  skew_vector_last(&layout->rows).is_pinned =
+      skew_arrangement_get(options->arrangement, SKEW_LANE_LOCATION, location).is_pinned;
+}
+
+/* How many locations at the start of a list share a host or a process. */
+static guint32
+count_group(const Layout *layout, SkewLaneKind kind, const guint32 *locations, guint32 n)
+{
+  const SkewTrace *trace = layout->scene->trace;
+  guint32 group = skew_lane_kind_get_index(kind, trace, locations[0]), end = 1;
+
+  while (end < n && skew_lane_kind_get_index(kind, trace, locations[end]) == group)
+    end++;
+  return end;
+}
+
+/* Adds a row for each group of `kind` in the list, followed by what is in it. */
+static void
+add_groups(Layout *layout, SkewLaneKind kind, const guint32 *locations, guint32 n_locations,
+           int indent)
+{
+  const SkewTrace *trace = layout->scene->trace;
+  /* Moving the only host would change nothing, so its processes move instead. */
+  gboolean are_clocks = kind == SKEW_LANE_HOST ? trace->hosts.len > 1
+                                               : trace->hosts.len == 1 && trace->processes.len > 1;
+
+  for (guint32 n; n_locations > 0; locations += n, n_locations -= n) {
+    guint32 first_row = layout->rows.len;
+    n = count_group(layout, kind, locations, n_locations);
+    gboolean is_collapsed =
+        n > 1 && skew_arrangement_get(layout->lanes->options.arrangement, kind,
+                                      skew_lane_kind_get_index(kind, trace, *locations))
+                     .is_collapsed;
+    gboolean has_header = is_collapsed || (n > 1 && layout->has_headers);
+
+    if (has_header)
+      add_row(layout, kind, *locations, indent);
+    if (kind == SKEW_LANE_HOST && !is_collapsed)
+      add_groups(layout, SKEW_LANE_PROCESS, locations, n, indent + has_header);
+    for (guint32 i = 0; i < n; i++)
+      if (is_collapsed)
+        add_member(layout, locations[i]);
+      else if (kind == SKEW_LANE_PROCESS)
+        add_location(layout, locations[i], indent + has_header);
+    layout->rows.at[first_row].leads_clock |= are_clocks;
   }
-  gboolean has_slices = layout->trace->locations.at[row->location].levels.len > 0;
-  if (layout->scene && (options->tracks || !has_slices))
-    row->n_tracks = layout->scene->tracks[row->location].series.len;
-  row->headroom = options->overlay ? HEADROOM : 0;
-  row->height = row->headroom + (int)row->n_tracks * SKEW_LANE_TRACK_HEIGHT;
-  if (has_slices || row->n_tracks == 0)
-    return TRUE;
-  row->height += HEADER_HEIGHT;
-  return FALSE;
 }
 
 static SkewLanes *
-finish_layout(Layout *layout, int room)
+new_rows(const SkewScene *scene, const SkewLaneOptions *options, gboolean has_headers)
 {
-  SkewLanes *lanes = layout->lanes;
-  lanes->len = layout->rows.len;
+  const SkewTrace *trace = scene->trace;
+  Layout layout = {scene, new_blank(trace, options), has_headers};
+  SkewIndices ordered = skew_order_locations(scene, options->arrangement), grouped = {0},
+              last = {0};
+  gboolean has_others = FALSE;
+
+  for (guint32 i = 0; i < ordered.len; i++) {
+    guint32 location = ordered.at[i];
+    has_others |= !has_only_counters(scene, location);
+    if (!skew_filter_shows_process(options->filter, trace->locations.at[location].process))
+      continue;
+    if (skew_arrangement_get(options->arrangement, SKEW_LANE_LOCATION, location).is_pinned)
+      add_location(&layout, location, 0);
+    else
+      skew_vector_push(has_only_counters(scene, location) ? &last : &grouped, location);
+  }
+  add_groups(&layout, SKEW_LANE_HOST, grouped.at, grouped.len, 0);
+  for (guint32 i = 0; (options->tracks || !has_others) && i < last.len; i++)
+    add_location(&layout, last.at[i], 0);
+  skew_vector_clear(&ordered);
+  skew_vector_clear(&grouped);
+  skew_vector_clear(&last);
+
+  layout.lanes->len = layout.rows.len;
   /* Hidden locations point at the first lane even if there is none. */
-  lanes->at = lanes->len > 0 ? layout->rows.at : g_new0(SkewLane, 1);
-
-  int n_sharing = 0;
-  for (guint32 i = 0; i < lanes->len; i++) {
-    n_sharing += reserve(layout, &lanes->at[i]);
-    room -= lanes->at[i].height;
-  }
-  int share = room / MAX(n_sharing, 1);
-  for (SkewLane *lane = lanes->at; lane < lanes->at + lanes->len; lane++) {
-    if (get_body_height(lane) == 0) {
-      lane->height += share < SQUEEZED_HEIGHT ? MIN_HEIGHT : MIN(share, MAX_HEIGHT);
-      guint32 n_levels = layout->trace->locations.at[lane->location].levels.len;
-      lane->level_step = choose_level_step(lane, MIN(n_levels, SKEW_SCENE_MAX_LEVELS));
-    }
-    lane->top = lanes->height;
-    lanes->height += lane->height;
-  }
-  return lanes;
-}
-
-/* If `collapsed`, its locations join the last row. */
-static void
-add_process(Layout *layout, guint32 index, int indent, gboolean collapsed)
-{
-  const SkewProcess *process = &layout->trace->processes.at[index];
-  const guint8 *collapses = layout->lanes->options.collapses_process;
-  if (!collapsed && process->n_locations > 1) {
-    add_row(layout, SKEW_LANE_PROCESS, process->first_location, indent++);
-    collapsed = collapses && collapses[index];
-  }
-  for (guint32 i = 0; i < process->n_locations; i++) {
-    if (!collapsed)
-      add_row(layout, SKEW_LANE_LOCATION, process->first_location + i, indent);
-    add_member(layout, process->first_location + i);
-  }
-}
-
-static void
-add_host(Layout *layout, guint32 host, const SkewIndices *processes)
-{
-  const SkewTrace *trace = layout->trace;
-  const SkewProcess *first = &trace->processes.at[processes->at[0]];
-  const guint8 *collapses = layout->lanes->options.collapses_host;
-  gboolean has_header = processes->len > 1 || first->n_locations > 1;
-  gboolean collapsed = has_header && collapses && collapses[host];
-  guint32 first_row = layout->rows.len;
-  if (has_header)
-    add_row(layout, SKEW_LANE_HOST, first->first_location, 0);
-  for (guint32 i = 0; i < processes->len; i++) {
-    guint32 row = layout->rows.len;
-    add_process(layout, processes->at[i], has_header, collapsed);
-    /* Moving the only host would change nothing, so its processes move instead. */
-    if (trace->hosts.len == 1 && trace->processes.len > 1 && row < layout->rows.len)
-      layout->rows.at[row].leads_clock = TRUE;
-  }
-  if (trace->hosts.len > 1 && first_row < layout->rows.len)
-    layout->rows.at[first_row].leads_clock = TRUE;
+  layout.lanes->at = layout.rows.len > 0 ? layout.rows.at : g_new0(SkewLane, 1);
+  return layout.lanes;
 }
 
 SkewLanes *
 skew_lanes_new(const SkewScene *scene, const SkewLaneOptions *options, int room)
 {
-  const SkewTrace *trace = scene->trace;
-  Layout layout = begin_layout(trace, scene);
-  SkewLaneOptions *own = &layout.lanes->options;
-  *own = *options;
-  own->filter = skew_filter_ref(options->filter);
-  own->collapses_host = g_memdup2(options->collapses_host, trace->hosts.len);
-  own->collapses_process = g_memdup2(options->collapses_process, trace->processes.len);
+  for (int has_headers = TRUE;; has_headers = FALSE) {
+    g_autoptr(SkewLanes) lanes = new_rows(scene, options, has_headers);
 
-  g_autofree SkewIndices *of_host = g_new0(SkewIndices, trace->hosts.len);
-  for (guint32 i = 0; i < trace->processes.len; i++)
-    if (trace->processes.at[i].n_locations > 0 && skew_filter_shows_process(options->filter, i))
-      skew_vector_push(&of_host[trace->processes.at[i].host], i);
-  for (guint32 host = 0; host < trace->hosts.len; host++) {
-    if (of_host[host].len > 0)
-      add_host(&layout, host, &of_host[host]);
-    skew_vector_clear(&of_host[host]);
+    if (skew_lanes_share_room(lanes, scene, room))
+      return stack(g_steal_pointer(&lanes));
+    if (!has_headers) {
+      skew_lanes_squeeze(lanes, scene, room);
+      return stack(g_steal_pointer(&lanes));
+    }
   }
-  return finish_layout(&layout, room);
+}
+
+static guint32
+count_pinned(const SkewLanes *lanes)
+{
+  return SKEW_BISECT(k, 0, lanes->len, lanes->at[k].is_pinned);
+}
+
+int
+skew_lanes_get_pinned_height(const SkewLanes *lanes, int room)
+{
+  guint32 n = count_pinned(lanes);
+  return n < lanes->len && lanes->at[n].top <= room * 2 / 3 ? lanes->at[n].top : 0;
+}
+
+SkewLanes *
+skew_lanes_new_scrolled(const SkewLanes *lanes, const SkewTrace *trace, int room, int *scroll)
+{
+  int pinned_height = skew_lanes_get_pinned_height(lanes, room);
+  if (pinned_height == 0 || *scroll == 0)
+    return skew_lanes_ref(lanes);
+
+  /* The others scroll by whole lanes. */
+  guint32 n_pinned = count_pinned(lanes),
+          first =
+              SKEW_BISECT(k, n_pinned, lanes->len - 1, lanes->at[k].top < pinned_height + *scroll);
+  SkewLanes *moved = new_blank(trace, &lanes->options);
+
+  moved->at = g_new(SkewLane, lanes->len);
+  for (; moved->len < lanes->len; moved->len++) {
+    const SkewLane *lane =
+        &lanes->at[moved->len < first ? (moved->len + n_pinned) % first : moved->len];
+    moved->at[moved->len] = *lane;
+    moved->at[moved->len].first_member = moved->members.len;
+    for (guint32 i = 0; i < lane->n_members; i++)
+      skew_vector_push(&moved->members, skew_lanes_get_member(lanes, lane, i));
+  }
+  *scroll = lanes->at[first].top - pinned_height;
+  return stack(moved);
 }
 
 static void
@@ -194,8 +229,7 @@ clear_lanes(gpointer data)
   g_free(lanes->hides_location);
   skew_vector_clear(&lanes->members);
   skew_filter_unref((SkewFilter *)lanes->options.filter);
-  g_free((guint8 *)lanes->options.collapses_host);
-  g_free((guint8 *)lanes->options.collapses_process);
+  skew_arrangement_unref((SkewArrangement *)lanes->options.arrangement);
 }
 
 SKEW_DEFINE_REFERENCES(SkewLanes, skew_lanes, clear_lanes)
@@ -206,22 +240,52 @@ skew_lanes_find(const SkewLanes *lanes, double y)
   return SKEW_BISECT(k, 0, lanes->len, lanes->at[k].top + lanes->at[k].height <= y);
 }
 
+guint32
+skew_lanes_find_same(const SkewLanes *lanes, const SkewTrace *trace, const SkewLane *lane)
+{
+  for (guint32 i = 0; i < lanes->len; i++)
+    if (lanes->at[i].kind == lane->kind &&
+        skew_lane_kind_get_index(lane->kind, trace, lanes->at[i].location) ==
+            skew_lane_kind_get_index(lane->kind, trace, lane->location))
+      return i;
+  return SKEW_NONE;
+}
+
+const SkewSeries *
+skew_lanes_get_series(const SkewLanes *lanes, const SkewLane *lane, const SkewScene *scene,
+                      guint32 track)
+{
+  const SkewSeriesList *list = &scene->tracks[lane->location].series;
+
+  for (guint32 i = 0; i < list->len; i++)
+    if (skew_filter_shows_series(lanes->options.filter, list->at[i].id) && track-- == 0)
+      return &list->at[i];
+  return NULL;
+}
+
+int
+skew_lane_get_body_height(const SkewLane *lane)
+{
+  return lane->height - lane->headroom - (int)lane->n_tracks * lane->track_height;
+}
+
 int
 skew_lane_get_track_top(const SkewLane *lane, guint32 track)
 {
-  return lane->top + lane->headroom + get_body_height(lane) + (int)track * SKEW_LANE_TRACK_HEIGHT;
+  return lane->top + lane->headroom + skew_lane_get_body_height(lane) +
+         (int)track * lane->track_height;
 }
 
 int
 skew_lane_get_level_top(const SkewLane *lane, guint32 depth)
 {
-  return lane->top + lane->headroom + get_padding(lane) + (int)(depth * lane->level_step);
+  return lane->top + lane->headroom + skew_lane_get_padding(lane) + (int)(depth * lane->level_step);
 }
 
 int
 skew_lane_get_slices_bottom(const SkewLane *lane)
 {
-  return skew_lane_get_track_top(lane, 0) - get_padding(lane);
+  return skew_lane_get_track_top(lane, 0) - skew_lane_get_padding(lane);
 }
 
 double
@@ -229,6 +293,6 @@ skew_lane_get_anchor(const SkewLane *lane)
 {
   int bottom = skew_lane_get_slices_bottom(lane);
   if (lane->level_step < SKEW_LANE_LABEL_HEIGHT)
-    return (skew_lane_get_level_top(lane, 0) + bottom) / 2.0;
+    return floor((skew_lane_get_level_top(lane, 0) + bottom) / 2.0);
   return bottom - SKEW_LANE_LABEL_HEIGHT / 2.0;
 }

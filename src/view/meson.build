@@ -1,6 +1,8 @@
 engine_sources += files(
+  'arrangement.c',
   'axis.c',
   'choices.c',
+  'coloring.c',
   'coverage-track.c',
   'delays.c',
   'details.c',
@@ -10,7 +12,11 @@ engine_sources += files(
   'folds.c',
   'follow.c',
   'gap-cause.c',
+  'lane-heights.c',
+  'lane-order.c',
   'lanes.c',
+  'log-choices.c',
+  'named-marks.c',
   'range.c',
   'scene-waits.c',
   'scene.c',
@@ -20,4 +26,7 @@ engine_sources += files(
   'ticks.c',
   'tour.c',
   'wait-facts.c',
+  'saved/saved-session.c',
+  'saved/session-reader.c',
+  'saved/session-writer.c',
 )

@@ -147,6 +147,15 @@ get_membership_span(gconstpointer source, guint32 item)
                       (SkewEventRef){track->location, member->exit});
 }
 
+static SkewSpan
+get_launch_span(gconstpointer source, guint32 item)
+{
+  const SkewTrack *track = source;
+  const SkewLaunch *launch = &track->scene->tracks[track->location].launches.at[item];
+  return span_between(track->scene, launch->launch, launch->kernel);
+}
+
+SKEW_DEFINE_SPAN_READER(read_launches, get_launch_span)
 SKEW_DEFINE_SPAN_READER(read_slices, get_slice_span)
 SKEW_DEFINE_SPAN_READER(read_endpoints, get_endpoint_span)
 SKEW_DEFINE_SPAN_READER(read_stubs, get_stub_span)
@@ -168,11 +177,27 @@ draws_operation(SkewOperation operation)
 }
 
 static void
+assign_launch(SkewScene *scene, guint32 index)
+{
+  const SkewCollective *collective = &scene->causality->collectives.at[index];
+  const SkewMember *members = &scene->causality->members.at[collective->first_member];
+
+  if (collective->operation != SKEW_OPERATION_LAUNCH || collective->n_members != 2)
+    return;
+  const SkewMember *kernel = &members[members->role & SKEW_ROLE_WAITS ? 0 : 1],
+                   *launch = &members[kernel == members];
+  skew_vector_push(
+      &scene->tracks[kernel->location].launches,
+      (SkewLaunch){index, {launch->location, launch->entry}, {kernel->location, kernel->exit}});
+}
+
+static void
 assign_memberships(SkewScene *scene)
 {
   const SkewCausality *causality = scene->causality;
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
+    assign_launch(scene, i);
     if (!draws_operation(collective->operation))
       continue;
     for (guint32 k = 0; k < collective->n_members; k++) {
@@ -208,6 +233,22 @@ sort_violations(const SkewScene *scene, const SkewTrack *track)
     violations[i] = unsorted[order[i].item];
 }
 
+static guint32
+find_finalize(const SkewTrace *trace, const SkewLocation *location)
+{
+  /* Only the ends of enclosing regions, and little else, come after it. */
+  const guint32 reach = 1000;
+
+  for (const SkewLevel *level = location->levels.at;
+       level != location->levels.at + location->levels.len; level++)
+    for (guint32 i = level->len - MIN(level->len, reach); i < level->len; i++)
+      if (trace->regions.at[level->at[i].region].finalizes)
+        return level->at[i].begin;
+  return SKEW_NONE;
+}
+
+SKEW_DEFINE_ORDER(compare_kernels, SkewLaunch, SKEW_BY(kernel.event))
+
 static void
 list_timeless_items(const SkewScene *scene, guint32 index)
 {
@@ -216,8 +257,14 @@ list_timeless_items(const SkewScene *scene, guint32 index)
   if (scene->base) {
     tracks->stub_items = scene->base->tracks[index].stub_items;
     tracks->memberships = scene->base->tracks[index].memberships;
+    tracks->launches = scene->base->tracks[index].launches;
+    tracks->main_begin = scene->base->tracks[index].main_begin;
+    tracks->main_end = scene->base->tracks[index].main_end;
     return;
   }
+  tracks->main_begin = skew_trace_find_common_start(scene->trace, index);
+  tracks->main_end = find_finalize(scene->trace, location);
+  skew_vector_sort(&tracks->launches, compare_kernels);
   for (guint32 item = 0; item < location->sends.len + location->receives.len; item++)
     if (skew_endpoint_get_message(scene->trace, scene->causality, index, item) == SKEW_NONE)
       skew_vector_push(&tracks->stub_items, item);
@@ -260,6 +307,7 @@ index_location(guint32 index, gpointer data, GError **error)
   index_track(&tracks->violations, scene, index, tracks->violations.index.n_items, read_violations);
   index_track(&tracks->gaps, scene, index, tracks->gaps.index.n_items, read_gaps);
   index_track(&tracks->collectives, scene, index, tracks->memberships.len, read_memberships);
+  index_track(&tracks->launch_flights, scene, index, tracks->launches.len, read_launches);
   tracks->series = skew_series_list(scene->trace, scene->timing, index);
   return skew_progress_advance(indexing->progress, location->kinds.len, error);
 }
@@ -366,11 +414,13 @@ clear_tracks(SkewTracks *tracks, gboolean borrows)
   skew_span_index_clear(&tracks->steps.index);
   skew_span_index_clear(&tracks->stubs.index);
   skew_span_index_clear(&tracks->collectives.index);
+  skew_span_index_clear(&tracks->launch_flights.index);
   skew_series_list_clear(&tracks->series);
   skew_vector_clear(&tracks->step_events);
   if (!borrows) {
     skew_vector_clear(&tracks->memberships);
     skew_vector_clear(&tracks->stub_items);
+    skew_vector_clear(&tracks->launches);
   }
 }
 

@@ -30,6 +30,13 @@ typedef struct {
 } SkewMembership;
 
 typedef struct {
+  guint32 collective; /* the hand-over */
+  SkewEventRef launch, kernel;
+} SkewLaunch;
+
+typedef SKEW_VECTOR(SkewLaunch) SkewLaunches;
+
+typedef struct {
   SkewTrack *levels; /* slices, weighted by length */
   guint32 n_levels;
   /* The location's sends, then its receives; see skew_endpoint_ref(). */
@@ -42,7 +49,11 @@ typedef struct {
   SkewIndices step_events, stub_items;
   SkewTrack collectives; /* the memberships, from entry to exit */
   SKEW_VECTOR(SkewMembership) memberships;
+  SkewTrack launch_flights; /* from each launch to its kernel */
+  SkewLaunches launches;    /* of the kernels on this location */
   SkewSeriesList series;
+  /* The events at which it leaves MPI_Init and enters MPI_Finalize, or SKEW_NONE. */
+  guint32 main_begin, main_end;
 } SkewTracks;
 
 struct SkewScene {
@@ -59,7 +70,7 @@ struct SkewScene {
   SkewSpanIndex violation_flights; /* all violations, from effect to cause */
   SkewExtents extents;
   gboolean has_series;
-  SkewScene *base; /* whose `memberships` and `stub_items` it borrows, or NULL */
+  SkewScene *base; /* whose lists of items it borrows, or NULL */
 };
 
 /* Takes `gaps`, which is NULL for a timing that no correction made. Fails only if cancelled. */

@@ -90,9 +90,10 @@ test_a_collective_explains_its_gap_and_violation(void)
   g_autofree char *gap =
       dup_details(run, options, TRUE, skew_item_of_interval(SKEW_ITEM_GAP, (SkewEventRef){1, 1}));
   assert_contains(gap, "caused by a collective (");
-  assert_contains(gap, "Shift by hand|+1.00 µs|+1.00 µs\nLogical clock’s jump|–|+490 µs\n"
-                       "In all|+1.00 µs|+491 µs\n(Counting from the new start)|−1.00 µs|−1.00 µs\n"
-                       "_Go to the Collective");
+  assert_contains(
+      gap, "Shift by hand|+1.00 µs|+1.00 µs\nLogical clock’s jump|–|+490 µs\n"
+           "In all|+1.00 µs|+491 µs\nTime zero moved; times shown differ by|−1.00 µs|−1.00 µs\n"
+           "_Go to the Collective");
   g_autofree char *violation =
       dup_details(run, options, TRUE, skew_item_of_violation(&violations->at[0]));
   assert_contains(violation, "Collective left too early");

@@ -1,3 +1,4 @@
+#include "render/timeline/frame.h"
 #include "render/timeline/overview.h"
 #include "support/program.h"
 #include "view/choices.h"
@@ -240,10 +241,10 @@ count_pixels(const SkewOverview *overview, int left, int right, SkewColor color)
 static void
 test_one_fault_shows_beside_millions(void)
 {
-  g_autofree SkewFaultDensity *faults = g_new0(SkewFaultDensity, 1);
+  g_autofree SkewRunDensity *faults = g_new0(SkewRunDensity, 1);
   faults->violations.bins[10] = faults->gaps.bins[10] = 10000000;
   faults->violations.bins[SKEW_DENSITY_BINS / 2] = faults->gaps.bins[SKEW_DENSITY_BINS - 99] = 1;
-  SkewOverview overview = {{{"a", faults}, {"b"}}, 2, NULL, {0, 1000}, {100, 200}, 100, 1100};
+  SkewOverview overview = {{{"a", faults, {.range = {0, 1000}}, {100, 200}}}, 1, 100, 1100};
   const SkewPalette *palette = skew_palette_get(FALSE);
   g_assert_cmpint(count_pixels(&overview, 590, 610, palette->violation), >, 20);
   g_assert_cmpint(count_pixels(&overview, 1060, 1100, palette->gap), >, 10);
@@ -251,21 +252,28 @@ test_one_fault_shows_beside_millions(void)
 }
 
 static void
-test_faults_stand_at_their_corrected_times(void)
+test_faults_stand_where_their_own_timeline_has_them(void)
 {
   g_autoptr(Run) run = run_new_sketch("a/0: 0 send 1, 5000 recv 1, 10000 event\n"
                                       "b/1: 86400000001000 recv 0, 86400000004000 send 0");
-  g_autoptr(SkewScene) before = scene_new(run, NULL), after = scene_new(run, "");
-  g_autoptr(SkewTour) tour = skew_tour_new(SKEW_TOUR_VIOLATIONS, before, before, NULL, NULL, NULL);
-  g_autofree SkewDensity *density = g_new0(SkewDensity, 1);
-  skew_density_add_tour(density, tour, after);
-  g_assert_cmpuint(density->bins[SKEW_DENSITY_BINS / 2], ==, 1);
+  g_autoptr(SkewScene) scene = scene_new(run, NULL);
+  g_autoptr(SkewTour) tour = skew_tour_new(SKEW_TOUR_VIOLATIONS, scene, scene, NULL, NULL, NULL);
+  const SkewSpacing spacings[] = {{FALSE, FALSE}, {TRUE, FALSE}, {TRUE, TRUE}};
+
+  for (guint i = 0; i < G_N_ELEMENTS(spacings); i++) {
+    SkewAxis axis = skew_axis_of_run(scene, spacings[i]);
+    SkewFrame frame = skew_frame_without_lanes(&axis, SKEW_DENSITY_BINS);
+    g_autofree SkewDensity *density = g_new0(SkewDensity, 1);
+    skew_density_add_tour(density, tour, &axis);
+    g_assert_cmpuint(density->bins[(int)skew_frame_get_event_x(&frame, (SkewEventRef){0, 1})], ==,
+                     1);
+  }
 }
 
 static void
 assert_drag(const SkewOverview *overview, double x, double dx, gint64 from, gint64 to)
 {
-  SkewRange range = skew_overview_drag(overview, skew_overview_find_grip(overview, x), x, dx);
+  SkewRange range = skew_overview_drag(overview, 0, skew_overview_find_grip(overview, 0, x), x, dx);
   g_assert_cmpint(range.from, ==, from);
   g_assert_cmpint(range.to, ==, to);
 }
@@ -273,19 +281,18 @@ assert_drag(const SkewOverview *overview, double x, double dx, gint64 from, gint
 static void
 test_the_viewport_moves_and_resizes(void)
 {
-  SkewOverview overview = {
-      .bounds = {0, 10000}, .range = {2000, 4000}, .gutter = 100, .width = 1100};
+  SkewOverview overview = {{{.whole.range = {0, 10000}, .range = {2000, 4000}}}, 1, 100, 1100};
   assert_drag(&overview, 400, 100, 3000, 5000);
   assert_drag(&overview, 400, 5000, 8000, 10000);
   assert_drag(&overview, 301, -100, 1000, 4000);
   assert_drag(&overview, 499, -300, 1000, 2000);
   assert_drag(&overview, 900, -100, 7000, 8000);
   assert_drag(&overview, 50, 100, 2000, 4000);
-  g_assert_cmpint(skew_overview_centre(&overview, 700).from, ==, 5000);
+  g_assert_cmpint(skew_overview_centre(&overview, 0, 700).from, ==, 5000);
 
-  overview.range = (SkewRange){5000, 5008};
+  overview.rows[0].range = (SkewRange){5000, 5008};
   assert_drag(&overview, 600, 10, 5100, 5108);
-  overview.range = overview.bounds;
+  overview.rows[0].range = overview.rows[0].whole.range;
   assert_drag(&overview, 600, 100, 5000, 6000);
 }
 
@@ -298,7 +305,7 @@ main(int argc, char **argv)
   ADD_TEST(a_host_ticks_its_processes);
   ADD_TEST(stepping_and_following_skip_other_tags);
   ADD_TEST(one_fault_shows_beside_millions);
-  ADD_TEST(faults_stand_at_their_corrected_times);
+  ADD_TEST(faults_stand_where_their_own_timeline_has_them);
   ADD_TEST(the_viewport_moves_and_resizes);
   return g_test_run();
 }

@@ -15,6 +15,7 @@ enum {
   AXIS_WIDTH = 1000,
   HEIGHT = 400,
   LANES_TOP = SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT,
+  ROOM = HEIGHT - LANES_TOP - SKEW_KEY_HEIGHT,
 };
 
 /* Two threads send on one channel at once. */
@@ -37,15 +38,15 @@ show(const char *sketch)
   g_autoptr(Run) run = run_new_sketch(sketch);
   View view = {skew_scene_new(run->trace, run->causality, run->trace->original, NULL, NULL, NULL),
                NULL};
-  view.lanes =
-      skew_lanes_new(view.scene, &(SkewLaneOptions){0}, skew_timeline_get_lane_room(HEIGHT, 1));
+  view.lanes = skew_lanes_new(view.scene, &(SkewLaneOptions){0}, ROOM);
   view.timeline = (SkewTimeline){.panes = {{view.scene}},
                                  .n_panes = 1,
                                  .lanes = view.lanes,
                                  .palette = skew_palette_get(FALSE),
                                  .range = {0, AXIS_WIDTH},
-                                 .width = SKEW_TIMELINE_GUTTER + AXIS_WIDTH,
-                                 .height = HEIGHT};
+                                 .width = SKEW_USUAL_NAMES_WIDTH + AXIS_WIDTH,
+                                 .height = HEIGHT,
+                                 .margins = skew_timeline_margins(NULL, NULL, AXIS_WIDTH)};
   return view;
 }
 
@@ -68,7 +69,7 @@ get_y(const View *view, guint32 lane)
 static SkewItem
 click(View *view, double time, double y)
 {
-  SkewHit hit = skew_hit(&view->timeline, SKEW_TIMELINE_GUTTER + time, y);
+  SkewHit hit = skew_hit(&view->timeline, SKEW_USUAL_NAMES_WIDTH + time, y);
   SkewItem selection = hit.item;
   g_clear_pointer(&view->subject, skew_subject_unref);
   view->timeline.subject = view->subject = skew_subject_new(selection, view->scene);
@@ -89,7 +90,7 @@ count_pixels(const View *view, int time, int top, int bottom, SkewColor color)
   for (int y = top; y <= bottom; y++) {
     const guchar *row =
         cairo_image_surface_get_data(picture) + y * cairo_image_surface_get_stride(picture);
-    count += (((const guint32 *)row)[SKEW_TIMELINE_GUTTER + time] & 0xffffff) == color;
+    count += (((const guint32 *)row)[SKEW_USUAL_NAMES_WIDTH + time] & 0xffffff) == color;
   }
   cairo_surface_destroy(picture);
   return count;
@@ -162,7 +163,7 @@ test_unmatched_ends_are_stubs(void)
     int y = (int)get_y(&view, lane) - SKEW_STUB_REACH;
     g_assert_cmpint(count_pixels(&view, ring, y - 4, y + 4, view.timeline.palette->arrow), >, 0);
     g_autofree char *tooltip =
-        skew_tooltip_dup_text(&view.timeline, SKEW_TIMELINE_GUTTER + ring, y);
+        skew_tooltip_dup_text(&view.timeline, SKEW_USUAL_NAMES_WIDTH + ring, y);
     assert_contains(tooltip, lane == 0 ? "Send without a receive" : "Receive without a send");
     assert_contains(tooltip, lane == 0 ? "Tag 4" : "Tag 5");
     g_assert_true(
@@ -206,8 +207,7 @@ static void
 regroup(View *view, SkewLaneOptions options)
 {
   skew_lanes_unref(view->lanes);
-  view->timeline.lanes = view->lanes =
-      skew_lanes_new(view->scene, &options, skew_timeline_get_lane_room(HEIGHT, 1));
+  view->timeline.lanes = view->lanes = skew_lanes_new(view->scene, &options, ROOM);
 }
 
 static void
@@ -220,8 +220,8 @@ test_a_slice_is_selected_unless_it_is_dimmed(void)
       skew_item_equal(click(&view, 300, y), skew_item_of_slice(view.scene->trace, 0, 0, 0)));
   g_assert_true(
       skew_item_equal(click(&view, 500, y), skew_item_of_slice(view.scene->trace, 0, 1, 1)));
-  g_assert_cmpint(count_pixels(&view, 400, y, y, view.timeline.palette->selection), ==, 1);
-  g_assert_cmpint(count_pixels(&view, 100, y, y, view.timeline.palette->selection), ==, 0);
+  g_assert_cmpint(count_pixels(&view, 398, y, y, view.timeline.palette->selection), ==, 1);
+  g_assert_cmpint(count_pixels(&view, 98, y, y, view.timeline.palette->selection), ==, 0);
 
   g_autoptr(SkewFilter) filter = skew_filter_new();
   skew_filter_search_regions(filter, view.scene->trace, "main");
@@ -241,7 +241,7 @@ test_a_bracket_or_ribbon_selects_its_collective(void)
   g_assert_true(skew_item_equal(click(&view, 50, ribbon), skew_item_of_collective(0)));
   g_assert_cmpint(click(&view, 300, floor).kind, ==, SKEW_ITEM_NONE);
   g_autofree char *tooltip =
-      skew_tooltip_dup_text(&view.timeline, SKEW_TIMELINE_GUTTER + 450, floor);
+      skew_tooltip_dup_text(&view.timeline, SKEW_USUAL_NAMES_WIDTH + 450, floor);
   assert_contains(tooltip, "Collective: Barrier\n2 members");
 }
 
@@ -249,7 +249,9 @@ static void
 test_a_collapsed_host_keeps_its_locations_apart(void)
 {
   g_auto(View) view = show("a/0: 0 event\na/1: 0 event, 700 event, 300 event\nb/2: 0 event");
-  regroup(&view, (SkewLaneOptions){.collapses_host = (const guint8[]){TRUE, FALSE}});
+  g_autoptr(SkewArrangement) arrangement = skew_arrangement_new_copy(NULL, view.scene->trace);
+  arrangement->of[SKEW_LANE_HOST][0].is_collapsed = TRUE;
+  regroup(&view, (SkewLaneOptions){.arrangement = arrangement});
   double y = LANES_TOP + view.lanes->at[0].top + SKEW_MARK_RADIUS + 1;
   g_assert_true(skew_item_equal(click(&view, 300, y),
                                 skew_item_of_interval(SKEW_ITEM_STEP, (SkewEventRef){1, 2})));
@@ -264,7 +266,7 @@ test_a_highlight_follows_a_lined_up_lane(void)
   int y = (int)get_y(&view, 1);
   g_assert_true(
       skew_item_equal(click(&view, 450, y), skew_item_of_slice(view.scene->trace, 1, 0, 0)));
-  g_assert_cmpint(count_pixels(&view, 300, y, y, view.timeline.palette->selection), ==, 1);
+  g_assert_cmpint(count_pixels(&view, 298, y, y, view.timeline.palette->selection), ==, 1);
 }
 
 int

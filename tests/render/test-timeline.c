@@ -16,6 +16,7 @@ enum {
   AXIS_WIDTH = 1000,
   HEIGHT = 300,
   LANES_TOP = SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT,
+  ROOM = HEIGHT - LANES_TOP - SKEW_KEY_HEIGHT,
 };
 
 /* A sketched trace as a timeline of one pane, painted. */
@@ -48,11 +49,11 @@ show_run(const Run *run, const SkewTiming *after)
   view.timeline = (SkewTimeline){
       .panes = {{view.scene}},
       .n_panes = 1,
-      .lanes =
-          skew_lanes_new(view.scene, &(SkewLaneOptions){0}, skew_timeline_get_lane_room(HEIGHT, 1)),
+      .lanes = skew_lanes_new(view.scene, &(SkewLaneOptions){0}, ROOM),
       .palette = skew_palette_get(FALSE),
-      .width = SKEW_TIMELINE_GUTTER + AXIS_WIDTH,
+      .width = SKEW_USUAL_NAMES_WIDTH + AXIS_WIDTH,
       .height = HEIGHT,
+      .margins = skew_timeline_margins(NULL, NULL, AXIS_WIDTH),
   };
   paint(&view, (SkewRange){0, skew_scene_get_duration(view.scene)});
   return view;
@@ -114,14 +115,14 @@ get_pixel(const View *view, double x, double y)
 {
   const guchar *row = cairo_image_surface_get_data(view->picture) +
                       (LANES_TOP + (int)y) * cairo_image_surface_get_stride(view->picture);
-  return ((const guint32 *)row)[SKEW_TIMELINE_GUTTER + (int)x] & 0xffffff;
+  return ((const guint32 *)row)[SKEW_USUAL_NAMES_WIDTH + (int)x] & 0xffffff;
 }
 
 static void
 assert_tooltip(const View *view, double x, double y, const char *pattern)
 {
   g_autofree char *text =
-      skew_tooltip_dup_text(&view->timeline, SKEW_TIMELINE_GUTTER + x, LANES_TOP + y);
+      skew_tooltip_dup_text(&view->timeline, SKEW_USUAL_NAMES_WIDTH + x, LANES_TOP + y);
   g_assert_nonnull(text);
   if (!g_pattern_match_simple(pattern, text))
     g_assert_cmpstr(text, ==, pattern);
@@ -136,15 +137,15 @@ get_anchor(const View *view, guint32 lane)
 static SkewColor
 get_color(const View *view, guint32 region)
 {
-  return skew_palette_get_region_color(view->timeline.palette, view->scene->trace, region);
+  return skew_palette_get_region_color(view->timeline.palette, NULL,
+                                       &view->scene->trace->regions.at[region]);
 }
 
 static SkewFrame
 get_frame(const View *view)
 {
   return skew_frame_of_axis(&(SkewAxis){.scene = view->scene, .range = view->timeline.range},
-                            view->timeline.lanes, AXIS_WIDTH, view->timeline.scroll,
-                            skew_timeline_get_lane_room(HEIGHT, 1));
+                            view->timeline.lanes, AXIS_WIDTH, view->timeline.scroll, ROOM);
 }
 
 static void
@@ -162,7 +163,7 @@ test_slices_nest(void)
   g_assert_cmphex(get_pixel(&view, 700, low), ==, get_color(&view, 2));
   assert_tooltip(&view, 300, top, "outer\n*");
   assert_tooltip(&view, 300, low, "<inner>\nLasts 200 ns\nBegins at 200 ns on *");
-  assert_tooltip(&view, 700, low, "idle\nIdle for 200 ns*");
+  assert_tooltip(&view, 700, low, "idle\nLasts 200 ns*");
   assert_tooltip(&view, -20, low, "*Host: node\n6 events");
 }
 
@@ -219,8 +220,39 @@ test_arrows_equal_a_plain_scan(void)
     SkewFrame frame = get_frame(&view);
     g_auto(SkewArrows) arrows = skew_arrows(&frame);
     g_auto(SkewMarks) marks = skew_marks(&frame);
-    g_assert_cmpuint(arrows.arrows.len, ==, forward);
-    g_assert_cmpuint(marks.lines.len, ==, backward);
+    g_assert_cmpuint(arrows.arrows.len, <=, forward);
+    g_assert_cmpuint(marks.lines.len, <=, backward);
+    g_assert_cmpint(arrows.over_budget, ==, arrows.arrows.len < forward);
+    g_assert_cmpint(marks.over_budget, ==, marks.lines.len < backward);
+    g_assert_true(forward > 30 || !arrows.over_budget);
+  }
+}
+
+/* The share of the pixels on the third lane's slices that have the colour of its one region. */
+static double
+get_clear_share(const View *view)
+{
+  const SkewLane *lane = &view->timeline.lanes->at[view->timeline.lanes->of_location[2]];
+  int top = skew_lane_get_level_top(lane, 0),
+      bottom = top + (skew_lane_get_slices_bottom(lane) - top) * 3 / 4, n_clear = 0;
+
+  for (int y = top; y < bottom; y++)
+    for (int x = 100; x < AXIS_WIDTH; x++)
+      n_clear += get_pixel(view, x, y) == get_color(view, 0);
+  return (double)n_clear / ((bottom - top) * (AXIS_WIDTH - 100));
+}
+
+static void
+test_arrows_never_fog_the_lanes(void)
+{
+  for (int n_messages = 50; n_messages < 4000; n_messages *= 2) {
+    GString **lines = begin_lines(6);
+    g_string_append(lines[2], ", 0 enter work");
+    for (int i = 0; i < n_messages; i++)
+      pass_message(lines, 0, 1000 * i, 5, 1000 * i + 300);
+    g_string_append_printf(lines[2], ", %d leave work", 1000 * n_messages);
+    g_auto(View) view = show_lines(lines);
+    g_assert_cmpfloat(get_clear_share(&view), >, 0.72);
   }
 }
 
@@ -334,7 +366,7 @@ static void
 test_the_badge_tells_the_timing(void)
 {
   g_auto(View) view = show("a/0: 0 event, 1000 event", NULL);
-  const double x = 14 - SKEW_TIMELINE_GUTTER, y = SKEW_CAPTION_HEIGHT / 2.0 - LANES_TOP;
+  const double x = 14 - SKEW_USUAL_NAMES_WIDTH, y = SKEW_CAPTION_HEIGHT / 2.0 - LANES_TOP;
   g_assert_cmphex(get_pixel(&view, x, y), ==, view.timeline.palette->original);
 
   view.timeline.panes[0].corrected = TRUE;
@@ -375,20 +407,19 @@ paint_overview(View *view)
 {
   g_autoptr(SkewTour) tour =
       skew_tour_new(SKEW_TOUR_VIOLATIONS, view->scene, view->scene, NULL, NULL, NULL);
-  g_autofree SkewFaultDensity *faults = g_new0(SkewFaultDensity, 1);
-  g_autofree SkewDensity *events = g_new0(SkewDensity, 1);
-  SkewRange whole = skew_range_of_run(skew_scene_get_duration(view->scene));
+  g_autofree SkewRunDensity *density = g_new0(SkewRunDensity, 1);
+  SkewAxis whole = skew_axis_of_run(view->scene, SKEW_SPACING_DEFAULT);
   cairo_t *cr = cairo_create(view->picture);
   SkewPen pen = skew_pen(cr, view->timeline.palette, NULL);
 
-  skew_density_add_tour(&faults->violations, tour, view->scene);
-  skew_density_add_events(events, view->scene);
+  skew_density_add_tour(&density->violations, tour, &whole);
+  skew_density_add_events(&density->events, &whole);
   skew_pen_fill(&pen, pen.palette->background, 0, 0, view->timeline.width, HEIGHT);
   cairo_translate(cr, 0, LANES_TOP);
   /* A narrow viewport, as its tint would change the mark's colour. */
   skew_overview_paint(
       &(SkewOverview){
-          {{"", faults}}, 1, events, whole, {0, 1}, SKEW_TIMELINE_GUTTER, view->timeline.width},
+          {{"", density, whole, {0, 1}}}, 1, SKEW_USUAL_NAMES_WIDTH, view->timeline.width},
       &pen);
   skew_pen_clear(&pen);
   cairo_destroy(cr);
@@ -420,7 +451,7 @@ test_one_violation_shows_among_millions(void)
   g_auto(View) view = show_run(run, NULL);
 
   g_assert_cmpuint(view.scene->violations->len, ==, 1);
-  assert_one_mark(&view, AXIS_WIDTH * 2 / 5, skew_timeline_get_lane_room(HEIGHT, 1));
+  assert_one_mark(&view, AXIS_WIDTH * 2 / 5, ROOM);
   paint_overview(&view);
   assert_one_mark(&view, AXIS_WIDTH * 2 / 5, SKEW_OVERVIEW_HEIGHT);
 }
@@ -503,5 +534,6 @@ main(int argc, char **argv)
                   test_violations_within_a_break_have_no_marks);
   ADD_TEST(instants_can_be_pointed_at_and_tell_their_fields);
   ADD_TEST(the_waiting_part_and_the_critical_path_are_marked);
+  ADD_TEST(arrows_never_fog_the_lanes);
   return g_test_run();
 }

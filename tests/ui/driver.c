@@ -4,11 +4,15 @@
 #include "support/sketch.h"
 #include "ui/shell/application.h"
 #include "ui/state/preferences.h"
+#include "ui/state/session-store.h"
+
+#include <glib/gstdio.h>
 
 /* For workers to end in, where their end cannot be seen. */
 #define LEAK_PATIENCE (3 * G_TIME_SPAN_SECOND)
 
 static GtkApplication *application;
+static char *state_home; /* it exists only while a test has sessions in it */
 
 void
 driver_init(void)
@@ -20,6 +24,8 @@ driver_init(void)
   };
   for (guint i = 0; i < G_N_ELEMENTS(environment); i++)
     g_setenv(environment[i][0], environment[i][1], TRUE);
+  g_setenv("XDG_STATE_HOME", state_home = g_dir_make_tmp("skewscope-state-XXXXXX", NULL), TRUE);
+  g_rmdir(state_home);
   gtk_disable_setlocale();
   application = GTK_APPLICATION(skew_application_new());
   g_assert_true(g_application_register(G_APPLICATION(application), NULL, NULL));
@@ -84,6 +90,9 @@ run(gconstpointer test, gboolean as_user)
     g_test_message("The closed window left its jobs behind");
     g_object_remove_weak_pointer(G_OBJECT(jobs), (gpointer *)&jobs);
   }
+  skew_session_store_wait();
+  if (g_file_test(state_home, G_FILE_TEST_EXISTS))
+    driver_remove_tree(state_home);
   driver_remove_tree(folder);
   g_free(folder);
 }
@@ -166,7 +175,8 @@ set_flag(gboolean *flag)
 void
 driver_settle(const Driver *driver)
 {
-  while (skew_jobs_is_busy(skew_window_get_jobs(driver->window)))
+  while (skew_jobs_is_busy(skew_window_get_jobs(driver->window)) ||
+         skew_session_keeper_is_restoring(skew_window_get_session_keeper(driver->window)))
     g_main_context_iteration(NULL, TRUE);
   driver_wait_for_frame(driver);
 }

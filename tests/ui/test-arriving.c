@@ -175,7 +175,7 @@ test_closing_asks_about_a_correction(Driver *driver)
 
   driver_run(&other, "redo", NULL);
   gtk_window_close(GTK_WINDOW(other.window));
-  driver_answer(driver, "_Discard");
+  driver_answer(driver, "Close _Anyway");
   g_assert_cmpuint(driver_count_windows(), ==, 1);
 }
 

@@ -183,8 +183,8 @@ test_a_drag_in_the_overview_zooms(Driver *driver)
     drag = g_list_model_get_item(controllers, i);
     g_assert_nonnull(drag);
   }
-  double width = gtk_widget_get_width(strip) - SKEW_TIMELINE_GUTTER;
-  g_signal_emit_by_name(drag, "drag-begin", SKEW_TIMELINE_GUTTER + width / 2, 10.0);
+  double width = gtk_widget_get_width(strip) - SKEW_USUAL_NAMES_WIDTH;
+  g_signal_emit_by_name(drag, "drag-begin", SKEW_USUAL_NAMES_WIDTH + width / 2, 10.0);
   g_signal_emit_by_name(drag, "drag-update", width / 4, 0.0);
   g_signal_emit_by_name(drag, "drag-end", width / 4, 0.0);
   g_assert_cmpint(skew_view_state_get_range(driver->state).from, ==, 500000);

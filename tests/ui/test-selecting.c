@@ -32,7 +32,7 @@ click_on(const Driver *driver, SkewItemKind kind, double distance)
     gesture = g_list_model_get_item(controllers, i);
     g_assert_nonnull(gesture);
   }
-  for (int x = SKEW_TIMELINE_GUTTER; x < timeline.width; x += 4) {
+  for (int x = SKEW_USUAL_NAMES_WIDTH; x < timeline.width; x += 4) {
     for (int y = 0; y < timeline.height; y += 4) {
       if (skew_hit(&timeline, x, y).item.kind == kind) {
         g_signal_emit_by_name(gesture, "pressed", 1, x - distance, (double)y);

@@ -111,7 +111,7 @@ test_the_ruler_zooms_and_history_returns(Driver *driver)
   SkewTimeline timeline = get_timeline(driver);
   SkewFrame frame = get_frame(driver, 1);
   SkewRange chosen = {skew_frame_get_time(&frame, 100), skew_frame_get_time(&frame, 250)};
-  drag(driver, SKEW_TIMELINE_GUTTER + 100, skew_timeline_get_lanes_top(&timeline, 1) - 5, 150);
+  drag(driver, SKEW_USUAL_NAMES_WIDTH + 100, skew_timeline_get_lanes_top(&timeline, 1) - 5, 150);
   g_assert_true(skew_range_equal(get_timeline(driver).range, chosen));
   run(driver, "timeline.back");
   g_assert_true(skew_range_equal(get_timeline(driver).range, timeline.range));
@@ -173,7 +173,7 @@ test_dragging_a_host_shifts_its_clock(Driver *driver)
   SkewTimeline timeline = get_timeline(driver);
   SkewFrame frame = get_frame(driver, 0);
   double x = skew_frame_get_event_x(&frame, (SkewEventRef){2, 2});
-  double handle = SKEW_TIMELINE_GUTTER - SKEW_LANE_HANDLE_WIDTH / 2.0;
+  double handle = SKEW_USUAL_NAMES_WIDTH - SKEW_LANE_HANDLE_WIDTH / 2.0;
   double y = skew_timeline_get_lanes_top(&timeline, 0) + timeline.lanes->at[3].top + 5;
   g_assert_cmpuint(count_violations(driver), ==, 0);
 

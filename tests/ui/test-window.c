@@ -240,7 +240,7 @@ test_an_offer_to_undo_outlasts_other_toasts(Driver *driver)
   SkewToast *toast = skew_window_get_toast(driver->window);
 
   driver_run(driver, "open", EXAMPLE);
-  skew_toast_show_undo(toast, "<b>Gone", "win.page", g_variant_new_string("tables"));
+  skew_toast_show_action(toast, "<b>Gone", "_Undo", "win.page", g_variant_new_string("tables"));
   skew_toast_show(toast, "First");
   skew_toast_show(toast, "Second");
   g_assert_true(skew_toast_dismiss(toast));

@@ -167,7 +167,7 @@ paint_frames(const Driver *driver)
       skew_timeline_new(skew_document_get_original(driver->document)->scene,
                         skew_document_get_corrected(driver->document)->scene, NULL, WIDTH, HEIGHT);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
-  int hidden = timeline->lanes->height - skew_timeline_get_lane_room(HEIGHT, timeline->n_panes);
+  int hidden = timeline->lanes->height - skew_timeline_get_lane_room(timeline);
   double ms[N_FRAMES];
 
   for (guint i = 0; i < N_FRAMES; i++) {

@@ -18,12 +18,19 @@ static const SkewPalette light_palette = {
     .critical = 0x0b7a2b,
     .inbound = 0x1a62c4,
     .outbound = 0xb86e00,
-    .work = {0x8fbcec, 0x86d0bd, 0xb9d9f5, 0xb3aeea, 0x6fb6cf, 0xbfe0ad, 0xd9d4fa, 0x8cc084,
-             0x9fe6ee, 0x8ea2e6, 0xa3dca8},
-    .communication = {0xf3c566, 0xf6dd94, 0xe0a63f, 0xfbeec2},
-    .idle = {0xdedee1, 0xc9c9ce, 0xe8e4dc, 0xb7bac0},
-    .threading = 0xdfbddc,
-    .io = 0xcdb08f,
+    .shades =
+        {
+            [SKEW_GROUP_APPLICATION] = {0xa9cbee, 0xa3d8b0, 0xcbe2f7, 0xcfe8bd, 0x86b1dc, 0x84c494,
+                                        0xb4c3e4, 0xbfe5d8, 0x9dbf8a, 0x98bccb},
+            [SKEW_GROUP_POINT_TO_POINT] = {0xffd43b, 0xf0b400, 0xffe98a, 0xcfb03e},
+            [SKEW_GROUP_COLLECTIVE] = {0xff8f3c, 0xffb480, 0xe06f24, 0xe8a05c},
+            [SKEW_GROUP_OTHER_MPI] = {0xdcc7a3, 0xc8b088},
+            [SKEW_GROUP_OPENMP] = {0xc6b4ee, 0xdcd0f6, 0xb0a0e2},
+            [SKEW_GROUP_OPENMP_BARRIER] = {0xecc4e4, 0xdcaed4},
+            [SKEW_GROUP_IO] = {0xb5b562, 0xd0d092},
+            [SKEW_GROUP_GPU] = {0x4fcfd4, 0x9ae6e6, 0x3db2c0},
+            [SKEW_GROUP_IDLE] = {0xdedee1, 0xc9c9ce},
+        },
     .moves = {0xe3c01c, 0x21918c, 0x440154},
 };
 
@@ -45,12 +52,19 @@ static const SkewPalette dark_palette = {
     .critical = 0x6bf08a,
     .inbound = 0x6aa7f5,
     .outbound = 0xf0b542,
-    .work = {0x2f66a6, 0x1f7565, 0x2a4a70, 0x5953a3, 0x1f6c86, 0x476f38, 0x3e3873, 0x2c5226,
-             0x17505a, 0x4560b8, 0x2b7a4b},
-    .communication = {0x8f6a14, 0x75601f, 0x8c5a12, 0x574818},
-    .idle = {0x3c3c41, 0x4e4e55, 0x45413a, 0x5f6168},
-    .threading = 0x774a75,
-    .io = 0x6e5338,
+    .shades =
+        {
+            [SKEW_GROUP_APPLICATION] = {0x2f5a8c, 0x2c6a48, 0x26445f, 0x476238, 0x4470a8, 0x22503a,
+                                        0x3f4f78, 0x2a5f5a, 0x557848, 0x3c6474},
+            [SKEW_GROUP_POINT_TO_POINT] = {0xf0c22e, 0xcf9a08, 0xf5dc78, 0xb39b3c},
+            [SKEW_GROUP_COLLECTIVE] = {0xf08232, 0xf7ab74, 0xcc6018, 0xd6955a},
+            [SKEW_GROUP_OTHER_MPI] = {0x86724e, 0x6e5e44},
+            [SKEW_GROUP_OPENMP] = {0x624f9c, 0x4a3e78, 0x7460b4},
+            [SKEW_GROUP_OPENMP_BARRIER] = {0x7c4c74, 0x643c5e},
+            [SKEW_GROUP_IO] = {0x74742c, 0x5a5a2a},
+            [SKEW_GROUP_GPU] = {0x1c9ca4, 0x58c4c8, 0x14808c},
+            [SKEW_GROUP_IDLE] = {0x3c3c41, 0x4e4e55},
+        },
     .moves = {0x5560b8, 0x2fb59a, 0xfde725},
 };
 
@@ -85,22 +99,56 @@ hash_name(const char *name)
 }
 
 SkewColor
-skew_palette_get_region_color(const SkewPalette *palette, const SkewTrace *trace, guint32 region)
+skew_palette_get_group_color(const SkewPalette *palette, const SkewColoring *coloring,
+                             SkewRegionGroup group)
 {
-  const SkewRegion *definition = &trace->regions.at[region];
-  guint hash = hash_name(definition->name);
-  if (definition->idle)
-    return palette->idle[hash % SKEW_PALETTE_SHADES];
-  switch (definition->role) {
-  case SKEW_REGION_COMMUNICATION:
-    return palette->communication[hash % SKEW_PALETTE_COMMUNICATION_COLORS];
-  case SKEW_REGION_THREADING:
-    return palette->threading;
-  case SKEW_REGION_IO:
-    return palette->io;
-  default:
-    return palette->work[hash % SKEW_PALETTE_WORK_COLORS];
-  }
+  return coloring && coloring->of_group[group] != SKEW_NO_COLOR ? coloring->of_group[group]
+                                                                : palette->shades[group][0];
+}
+
+/* The calls that most programs mix get different shades, which a hash would not promise. */
+static guint32
+choose_shade(const SkewRegion *region)
+{
+  static const struct {
+    const char *prefix;
+    guint32 shade;
+  } usual[] = {{"MPI_Send", 0},  {"MPI_Recv", 1},      {"MPI_Wait", 3},
+               {"MPI_I", 2},     {"MPI_Allreduce", 0}, {"MPI_Barrier", 1},
+               {"MPI_Bcast", 2}, {"MPI_Reduce", 3},    {"MPI_Finalize", 1}};
+
+  for (guint i = 0; region->role == SKEW_REGION_COMMUNICATION && i < G_N_ELEMENTS(usual); i++)
+    if (g_str_has_prefix(region->name, usual[i].prefix))
+      return usual[i].shade;
+  return hash_name(region->name);
+}
+
+SkewColor
+skew_palette_get_region_color(const SkewPalette *palette, const SkewColoring *coloring,
+                              const SkewRegion *region)
+{
+  SkewColor own = skew_coloring_get_own(coloring, region->name);
+  const SkewColor *shades = palette->shades[region->group];
+  guint n_shades = 1;
+
+  if (own != SKEW_NO_COLOR)
+    return own;
+  if (coloring && (coloring->by_group || coloring->of_group[region->group] != SKEW_NO_COLOR))
+    return skew_palette_get_group_color(palette, coloring, region->group);
+  while (n_shades < SKEW_PALETTE_MAX_SHADES && shades[n_shades])
+    n_shades++;
+  return shades[choose_shade(region) % n_shades];
+}
+
+SkewColor
+skew_color_get_ink(SkewColor color)
+{
+  /* Luminance, with a gamma of 2. The threshold gives both inks the same contrast. */
+  double red = color >> 16 & 0xff, green = color >> 8 & 0xff, blue = color & 0xff;
+
+  return 0.2126 * red * red + 0.7152 * green * green + 0.0722 * blue * blue > 0.22 * 255 * 255
+             ? light_palette.text
+             : dark_palette.text;
 }
 
 void

@@ -27,15 +27,34 @@ skew_pen(cairo_t *cr, const SkewPalette *palette, const char *font_family)
   /* Subpixel smoothing would leave coloured fringes in an exported picture. */
   cairo_font_options_t *options = cairo_font_options_create();
   cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+  g_auto(SkewBrush) brush = skew_brush(cr);
+  /* Letters on whole pixels are crisp on a screen, and unevenly spaced in print. */
+  if (!brush.pixels || brush.scale != 1) {
+    cairo_font_options_set_hint_metrics(options, CAIRO_HINT_METRICS_OFF);
+    pango_context_set_round_glyph_positions(pango_layout_get_context(layout), FALSE);
+  }
   pango_cairo_context_set_font_options(pango_layout_get_context(layout), options);
   cairo_font_options_destroy(options);
-  g_auto(SkewBrush) brush = skew_brush(cr);
   return (SkewPen){cr, layout, palette, .image_scale = brush.pixels ? brush.scale : 0};
+}
+
+SkewPen
+skew_pen_for_measuring(cairo_surface_t *like, const SkewPalette *palette, const char *font_family)
+{
+  cairo_surface_t *nothing = like ? cairo_surface_create_similar(like, CAIRO_CONTENT_COLOR, 1, 1)
+                                  : cairo_image_surface_create(CAIRO_FORMAT_RGB24, 1, 1);
+  SkewPen pen = skew_pen(cairo_create(nothing), palette, font_family);
+
+  cairo_surface_destroy(nothing);
+  pen.owns_cr = TRUE;
+  return pen;
 }
 
 void
 skew_pen_clear(SkewPen *pen)
 {
+  if (pen->owns_cr)
+    g_clear_pointer(&pen->cr, cairo_destroy);
   g_clear_object(&pen->layout);
 }
 

@@ -9,12 +9,18 @@ typedef struct {
   cairo_t *cr;
   PangoLayout *layout;
   const SkewPalette *palette;
-  guint32 *region_pixels; /* [region], or NULL; slices add up what they cover */
-  double image_scale;     /* 0 unless it paints an image */
+  guint32 *region_pixels;       /* [region], or NULL; slices add up what they cover */
+  const SkewColoring *coloring; /* may be NULL */
+  double image_scale;           /* 0 unless it paints an image */
+  gboolean owns_cr;
 } SkewPen;
 
 /* Borrows `cr`. `font_family` may be NULL. */
 SkewPen skew_pen(cairo_t *cr, const SkewPalette *palette, const char *font_family);
+/* One that paints nowhere, and measures text as it is on a surface, or on screen if that is NULL.
+ */
+SkewPen skew_pen_for_measuring(cairo_surface_t *like, const SkewPalette *palette,
+                               const char *font_family);
 void skew_pen_clear(SkewPen *pen);
 
 /* Both take plain text on one line. The second shortens it to `max_width`, centres it on `y` and

@@ -2,14 +2,14 @@
 
 #include "render/paint/brush.h"
 #include "render/timeline/cells.h"
+#include "render/timeline/ink.h"
 
 #include <math.h>
 
 enum {
   CELL_WIDTH = 4,
   HEAD_LENGTH = 6,
-  /* More arrows than this fade, so that the slices show through. */
-  MAX_OPAQUE_ARROWS = 50,
+  MAX_BAR_HEIGHT = 8,
   /* Messages that are not drawn cost time too. */
   MAX_VISITS = 50 * SKEW_ARROW_BUDGET,
 };
@@ -91,8 +91,9 @@ is_alone(const SkewCluster *cells, int n_cells, int cell)
          (cell + 1 == n_cells || cells[cell + 1].count == 0);
 }
 
+/* Bars for all. Lone messages are gathered instead, if the others could not be. */
 static void
-gather_lone(Gathering *gathering, SkewArrows *arrows)
+gather_bars(Gathering *gathering, SkewArrows *arrows, gboolean gathers_lone)
 {
   const SkewFrame *frame = gathering->frame;
   /* Each lane has its share, or the first would take the whole budget. */
@@ -105,13 +106,15 @@ gather_lone(Gathering *gathering, SkewArrows *arrows)
     g_autofree SkewCluster *cells = skew_frame_dup_cells(
         frame, &frame->scene->tracks[location].endpoints, CELL_WIDTH, &n_cells);
     for (int cell = 0; cell < n_cells; cell++) {
-      if (is_alone(cells, n_cells, cell) && taken++ < share)
-        skew_vector_push(&gathering->messages,
-                         skew_endpoint_get_message(frame->scene->trace, frame->scene->causality,
-                                                   location, cells[cell].item));
-      else if (cells[cell].count > 0)
+      if (is_alone(cells, n_cells, cell) && (!gathers_lone || taken++ < share)) {
+        if (gathers_lone)
+          skew_vector_push(&gathering->messages,
+                           skew_endpoint_get_message(frame->scene->trace, frame->scene->causality,
+                                                     location, cells[cell].item));
+      } else if (cells[cell].count > 0) {
         skew_vector_push(&arrows->bars,
                          (SkewDensityBar){lane, cell * CELL_WIDTH, cells[cell].count});
+      }
     }
   }
 }
@@ -142,6 +145,72 @@ drop_repeats(SkewArrows *arrows)
   arrows->arrows.len = kept;
 }
 
+typedef struct {
+  const SkewFrame *frame;
+  const SkewLaunches *launches;
+  SkewArrows *arrows;
+} Launching;
+
+static gboolean
+gather_launch(const SkewCluster *cluster, gpointer data)
+{
+  const Launching *launching = data;
+  const SkewFrame *frame = launching->frame;
+  const SkewLaunch *launch = &launching->launches->at[cluster->item];
+  SkewArrow arrow = {.message = launch->collective, .is_launch = TRUE};
+
+  if (has_arrow(frame, &(SkewMessage){launch->launch, launch->kernel}) &&
+      skew_scene_get_time(frame->scene, launch->kernel) >=
+          skew_scene_get_time(frame->scene, launch->launch) &&
+      skew_frame_get_short_line(frame, launch->launch, launch->kernel, &arrow.line))
+    skew_vector_push(&launching->arrows->arrows, arrow);
+  return launching->arrows->arrows.len < 2 * SKEW_ARROW_BUDGET;
+}
+
+/* Of those that lie within a pixel of each other, one stands for all. */
+static void
+gather_launches(const SkewFrame *frame, SkewArrows *arrows)
+{
+  if (skew_filter_limits_routes(frame->lanes->options.filter))
+    return;
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
+    const SkewLane *lane = &frame->lanes->at[i];
+    for (guint32 k = 0; k < lane->n_members; k++) {
+      guint32 location = skew_lanes_get_member(frame->lanes, lane, k);
+      const SkewTracks *tracks = &frame->scene->tracks[location];
+      if (tracks->launches.len > 0 &&
+          !skew_span_index_visit(&tracks->launch_flights.index,
+                                 skew_frame_get_range_of(frame, location),
+                                 skew_range_get_length(frame->folded) / frame->width, gather_launch,
+                                 &(Launching){frame, &tracks->launches, arrows}))
+        arrows->over_budget = TRUE;
+    }
+  }
+}
+
+/* Returns whether any had to go. */
+static gboolean
+thin_arrows(const SkewFrame *frame, SkewArrows *arrows)
+{
+  g_auto(SkewInk) ink = skew_ink(frame, arrows->arrows.len);
+  guint32 n_arrows = arrows->arrows.len;
+
+  arrows->arrows.len = 0;
+  for (guint32 i = 0; i < n_arrows; i++)
+    if (skew_ink_spend(&ink, &arrows->arrows.at[i].line))
+      arrows->arrows.at[arrows->arrows.len++] = arrows->arrows.at[i];
+
+  /* A small sample of a crowd would only be a fence across the lanes. */
+  guint32 n_kept = arrows->arrows.len;
+  if (n_kept < n_arrows / 3) {
+    arrows->arrows.len = 0;
+    for (guint32 i = 0; i < n_kept; i++)
+      if (!skew_ink_is_in_crowd(&ink, &arrows->arrows.at[i].line))
+        arrows->arrows.at[arrows->arrows.len++] = arrows->arrows.at[i];
+  }
+  return n_kept < n_arrows;
+}
+
 SkewArrows
 skew_arrows(const SkewFrame *frame)
 {
@@ -149,10 +218,10 @@ skew_arrows(const SkewFrame *frame)
   Gathering gathering = {frame};
   if (!skew_frame_shows_all_arrows(frame))
     return arrows;
-  if (!gather_all(&gathering)) {
-    arrows.over_budget = TRUE;
+  gboolean are_too_many = !gather_all(&gathering);
+  if (are_too_many) {
     gathering.messages.len = 0;
-    gather_lone(&gathering, &arrows);
+    gather_bars(&gathering, &arrows, TRUE);
   }
 
   const SkewScene *scene = frame->scene;
@@ -166,7 +235,11 @@ skew_arrows(const SkewFrame *frame)
       skew_vector_push(&arrows.arrows, arrow);
   }
   skew_vector_clear(&gathering.messages);
+  gather_launches(frame, &arrows);
   drop_repeats(&arrows);
+  arrows.over_budget |= thin_arrows(frame, &arrows) | are_too_many;
+  if (arrows.over_budget && !are_too_many)
+    gather_bars(&gathering, &arrows, FALSE);
   return arrows;
 }
 
@@ -214,7 +287,7 @@ paint_bars(const SkewArrows *arrows, const SkewFrame *frame, const SkewBrush *br
     const SkewDensityBar *bar = &arrows->bars.at[i];
     const SkewLane *lane = &frame->lanes->at[bar->lane];
     int bottom = skew_lane_get_slices_bottom(lane), width = CELL_WIDTH;
-    double room = (bottom - skew_lane_get_level_top(lane, 0)) / 4.0;
+    double room = fmin((bottom - skew_lane_get_level_top(lane, 0)) / 5.0, MAX_BAR_HEIGHT);
     double height = ceil(room * sqrt((double)bar->count / most));
     for (end = i + 1; end < arrows->bars.len; end++, width += CELL_WIDTH) {
       const SkewDensityBar *next = &arrows->bars.at[end];
@@ -232,9 +305,11 @@ skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPe
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
   skew_brush_set_color(&brush, pen->palette->arrow, 0.4);
   paint_bars(arrows, frame, &brush);
-  double alpha = sqrt((double)MAX_OPAQUE_ARROWS / MAX(arrows->arrows.len, 1));
-  skew_brush_set_color(&brush, pen->palette->arrow, CLAMP(alpha, 0.2, 0.8));
-  for (guint32 i = 0; i < arrows->arrows.len; i++)
-    paint_arrow(&brush, &arrows->arrows.at[i].line, 1,
-                arrows->arrows.at[i].message < frame->scene->causality->n_ambiguous);
+  for (const SkewArrow *arrow = arrows->arrows.at; arrow != arrows->arrows.at + arrows->arrows.len;
+       arrow++) {
+    skew_brush_set_color(&brush, arrow->is_launch ? pen->palette->inbound : pen->palette->arrow,
+                         arrows->over_budget ? 0.45 : 0.8);
+    paint_arrow(&brush, &arrow->line, arrow->is_launch ? 1.5 : 1,
+                !arrow->is_launch && arrow->message < frame->scene->causality->n_ambiguous);
+  }
 }

@@ -1,6 +1,7 @@
-/* The layer of messages. Within a budget, each message with an end on a lane in view is an arrow.
- * Beyond it, crowded cells of a lane become bars of density and only lone messages stay arrows.
- * Ambiguous messages are dashed. Violations are left to the layer of marks. Any thread. */
+/* The layer of messages and kernel launches. Each message with an end on a lane in view is an
+ * arrow, until arrows would hide the slices. Then sends and receives become bars of density, and
+ * only some keep their arrows. Ambiguous messages are dashed. Violations are left to the layer of
+ * marks. Any thread. */
 #pragma once
 
 #include "render/timeline/frame.h"
@@ -9,7 +10,8 @@
 
 typedef struct {
   SkewLine line;
-  guint32 message;
+  guint32 message; /* or the hand-over of a launch */
+  gboolean is_launch;
 } SkewArrow;
 
 typedef struct {
@@ -21,7 +23,7 @@ typedef struct {
 typedef struct {
   SKEW_VECTOR(SkewArrow) arrows; /* no two on the same pixels */
   SKEW_VECTOR(SkewDensityBar) bars;
-  gboolean over_budget;
+  gboolean over_budget; /* some have no arrow */
 } SkewArrows;
 
 SkewArrows skew_arrows(const SkewFrame *frame);

@@ -62,8 +62,7 @@ skew_breaks_paint_ruler(const SkewFrame *frame, const SkewPen *pen, int gutter)
     skew_ruler_paint_titled(&ruler, pen, gutter, title);
     return;
   }
-  skew_pen_write(pen, title, pen->palette->dim_text, MARGIN - gutter, -SKEW_RULER_HEIGHT / 2.0,
-                 gutter - MARGIN);
+  skew_ruler_paint_title(pen, gutter, title);
   skew_pen_fill(pen, pen->palette->rule, -gutter, -1, gutter + frame->width, 1);
   for (guint i = 0; i <= frame->folds.len; i++) {
     SkewRuler ruler;
@@ -160,7 +159,7 @@ skew_breaks_paint_signposts(const SkewFrame *frame, const SkewPen *pen)
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
     const SkewLane *lane = &frame->lanes->at[i];
     gint64 distance = skew_breaks_get_distance(frame, lane);
-    if (distance == 0)
+    if (distance == 0 || skew_lane_get_body_height(lane) < SKEW_LANE_LABEL_HEIGHT)
       continue;
     g_autofree char *length =
         skew_duration_dup_text(skew_trace_to_ns(frame->scene->trace, ABS(distance)));

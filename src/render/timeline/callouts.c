@@ -35,10 +35,10 @@ skew_callouts_paint_range(const SkewTimeline *timeline, guint pane, SkewRange ra
   int right = skew_frame_get_column(&frame, range.to);
   int height = SKEW_RULER_HEIGHT + frame.bottom - frame.top;
   cairo_save(pen->cr);
-  cairo_translate(pen->cr, SKEW_TIMELINE_GUTTER,
+  cairo_translate(pen->cr, timeline->margins.names,
                   skew_timeline_get_lanes_top(timeline, pane) - SKEW_RULER_HEIGHT);
-  cairo_rectangle(pen->cr, left, 0, right - left, height);
-  skew_color_use(pen->cr, pen->palette->selection, 0.12);
+  cairo_rectangle(pen->cr, left, 0, right - left, SKEW_RULER_HEIGHT);
+  skew_color_use(pen->cr, pen->palette->selection, 0.25);
   cairo_fill(pen->cr);
   if (range.from >= frame.range.from)
     skew_pen_fill(pen, pen->palette->selection, left, 0, 1, height);
@@ -54,8 +54,9 @@ skew_callouts_paint_lane(const SkewTimeline *timeline, guint32 index, const char
                          const SkewPen *pen)
 {
   const SkewLane *lane = &timeline->lanes->at[index];
-  int room = skew_timeline_get_lane_room(timeline->height, timeline->n_panes);
-  int top = lane->top - timeline->scroll, height = skew_lane_get_track_top(lane, 0) - lane->top;
+  int room = skew_timeline_get_lane_room(timeline);
+  int top = lane->top - timeline->scroll,
+      height = lane->has_only_tracks ? lane->height : skew_lane_get_track_top(lane, 0) - lane->top;
   for (guint pane = 0; pane < timeline->n_panes; pane++) {
     if (!timeline->panes[pane].scene)
       continue;
@@ -63,13 +64,27 @@ skew_callouts_paint_lane(const SkewTimeline *timeline, guint32 index, const char
     cairo_translate(pen->cr, 0, skew_timeline_get_lanes_top(timeline, pane));
     cairo_rectangle(pen->cr, 0, 0, timeline->width, room);
     cairo_clip(pen->cr);
-    cairo_rectangle(pen->cr, 3, top + 1, SKEW_TIMELINE_GUTTER - 5, height - 2);
+    cairo_rectangle(pen->cr, 3, top + 1, timeline->margins.names - 5, height - 2);
     cairo_set_line_width(pen->cr, 2);
     skew_color_use(pen->cr, pen->palette->selection, 0.7);
     cairo_stroke(pen->cr);
-    cairo_translate(pen->cr, SKEW_TIMELINE_GUTTER, 0);
+    cairo_translate(pen->cr, timeline->margins.names, 0);
     if (text && pane + 1 == timeline->n_panes)
-      write_bold(pen, text, 0, top + height / 2.0, timeline->width - SKEW_TIMELINE_GUTTER);
+      write_bold(pen, text, 0, top + height / 2.0, timeline->width - timeline->margins.names);
     cairo_restore(pen->cr);
   }
+}
+
+void
+skew_callouts_paint_drop(const SkewTimeline *timeline, guint32 index, guint32 target,
+                         const SkewPen *pen)
+{
+  const SkewLane *lane = &timeline->lanes->at[target];
+  int y = lane->top + (target > index ? lane->height : 0) - timeline->scroll;
+
+  for (guint pane = 0; target != index && pane < timeline->n_panes; pane++)
+    skew_pen_fill(pen, pen->palette->selection, 0,
+                  skew_timeline_get_lanes_top(timeline, pane) +
+                      CLAMP(y, 0, skew_timeline_get_lane_room(timeline)) - 1,
+                  timeline->width, 2);
 }

@@ -75,13 +75,25 @@ paint_badge(const SkewPane *pane, const SkewPen *pen, double y)
   return MARGIN + width + BADGE_HEIGHT;
 }
 
+static int
+write_title(const SkewPane *pane, const SkewPen *pen, double y)
+{
+  skew_pen_set_bold(pen, TRUE);
+  int width = skew_pen_write(pen, get_title(pane),
+                             pane->corrected ? pen->palette->corrected : pen->palette->text, 6, y,
+                             G_MAXINT16);
+  skew_pen_set_bold(pen, FALSE);
+  return 6 + width;
+}
+
 void
 skew_caption_paint(const SkewPane *pane, gboolean lined_up, const char *remark, const SkewPen *pen,
-                   int width)
+                   int width, int height)
 {
   const SkewPalette *palette = pen->palette;
-  const double y = SKEW_CAPTION_HEIGHT / 2.0;
-  int x = paint_badge(pane, pen, y) + MARGIN, right = width - MARGIN;
+  const double y = height / 2.0;
+  int x = (height < SKEW_CAPTION_HEIGHT ? write_title : paint_badge)(pane, pen, y) + MARGIN,
+      right = width - MARGIN;
   if (!pane->scene)
     return;
 

@@ -53,7 +53,7 @@ skew_collective_spans(const SkewFrame *frame)
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
     const SkewLane *lane = &frame->lanes->at[i];
     Gathering gathering = {frame, &spans, i, spans.brackets.len};
-    if (lane->kind == SKEW_LANE_LOCATION &&
+    if (lane->kind == SKEW_LANE_LOCATION && skew_lane_get_body_height(lane) >= 3 * HOOK &&
         !skew_span_index_visit(&frame->scene->tracks[lane->location].collectives.index,
                                skew_frame_get_range_of(frame, lane->location), 0, gather_bracket,
                                &gathering)) {
@@ -103,8 +103,16 @@ paint_ribbon(const SkewFrame *frame, SkewBrush *brush, const SkewPalette *palett
   skew_brush_set_color(brush, palette->outbound, 0.7);
   skew_brush_draw_line(brush, (SkewPoint){floor(upper->to) + 0.5, top},
                        (SkewPoint){floor(lower->to) + 0.5, bottom}, 1, NULL);
-  skew_brush_fill_rectangle(brush, floor(lower->to), bottom, 1,
-                            skew_lane_get_slices_bottom(lane) - bottom);
+}
+
+void
+skew_collective_spans_paint_ribbons(const SkewCollectiveSpans *spans, const SkewFrame *frame,
+                                    const SkewPen *pen)
+{
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  for (guint32 i = 1; i < spans->brackets.len; i++)
+    if (spans->brackets.at[i - 1].collective == spans->brackets.at[i].collective)
+      paint_ribbon(frame, &brush, pen->palette, &spans->brackets.at[i - 1], &spans->brackets.at[i]);
 }
 
 void
@@ -114,8 +122,6 @@ skew_collective_spans_paint(const SkewCollectiveSpans *spans, const SkewFrame *f
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
   for (guint32 i = 0; i < spans->brackets.len; i++) {
     const SkewBracket *bracket = &spans->brackets.at[i];
-    if (i > 0 && bracket[-1].collective == bracket->collective)
-      paint_ribbon(frame, &brush, pen->palette, bracket - 1, bracket);
     paint_bracket(&brush, pen->palette, bracket->from, bracket->to,
                   skew_lane_get_slices_bottom(&frame->lanes->at[bracket->lane]));
   }

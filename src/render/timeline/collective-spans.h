@@ -17,6 +17,9 @@ typedef struct {
 
 SkewCollectiveSpans skew_collective_spans(const SkewFrame *frame);
 void skew_collective_spans_clear(SkewCollectiveSpans *spans);
+/* The ribbons go under the slices, and the brackets over them. */
+void skew_collective_spans_paint_ribbons(const SkewCollectiveSpans *spans, const SkewFrame *frame,
+                                         const SkewPen *pen);
 void skew_collective_spans_paint(const SkewCollectiveSpans *spans, const SkewFrame *frame,
                                  const SkewPen *pen);
 

@@ -10,7 +10,8 @@
 #define HALO_WIDTH 3.0
 #define DOT_RADIUS 4.0
 #define RING_RADIUS 9.0
-#define MIN_BOX_WIDTH 6.0
+#define MIN_BOX_WIDTH 2.0
+#define BOX_MARGIN 2.0
 
 /* FALSE if the event is out of view. */
 static gboolean
@@ -104,7 +105,7 @@ static void
 stroke_outline(const SkewPen *pen)
 {
   skew_color_use(pen->cr, pen->palette->background, 0.8);
-  cairo_set_line_width(pen->cr, 2 + HALO_WIDTH);
+  cairo_set_line_width(pen->cr, 2 * BOX_MARGIN);
   cairo_stroke_preserve(pen->cr);
   skew_color_use(pen->cr, pen->palette->selection, 1);
   cairo_set_line_width(pen->cr, 2);
@@ -139,8 +140,10 @@ paint_box(const SkewFrame *frame, const SkewPen *pen, SkewEventRef from, SkewEve
   double width = fmax(right - left, MIN_BOX_WIDTH);
   int top = skew_lane_get_level_top(
       lane, lane->kind == SKEW_LANE_LOCATION ? MIN(depth, SKEW_SCENE_MAX_LEVELS - 1) : 0);
-  cairo_rectangle(pen->cr, round((left + right - width) / 2), top, round(width),
-                  skew_lane_get_slices_bottom(lane) - top);
+  /* Around it, so that the marks along its edges still show. */
+  cairo_rectangle(pen->cr, round((left + right - width) / 2) - BOX_MARGIN, top - BOX_MARGIN,
+                  round(width) + 2 * BOX_MARGIN,
+                  skew_lane_get_slices_bottom(lane) - top + 2 * BOX_MARGIN);
   stroke_outline(pen);
 }
 

@@ -103,7 +103,10 @@ try_arrows(Search *search)
   double least = REACH;
   for (guint32 i = 0; i < arrows.arrows.len; i++)
     if (is_nearer(search, &arrows.arrows.at[i].line, &least))
-      take(search, skew_item_of_message(search->hit.scene->causality, arrows.arrows.at[i].message),
+      take(search,
+           arrows.arrows.at[i].is_launch
+               ? skew_item_of_collective(arrows.arrows.at[i].message)
+               : skew_item_of_message(search->hit.scene->causality, arrows.arrows.at[i].message),
            1);
   return search->hit.item.kind != SKEW_ITEM_NONE;
 }

@@ -48,11 +48,9 @@ find_columns(const SkewFrame *frame, const SkewHostBand *span, cairo_rectangle_i
 void
 skew_host_band_paint(const SkewPen *pen, cairo_rectangle_int_t band)
 {
-  cairo_rectangle(pen->cr, band.x + 0.5, band.y + 0.5, band.width - 1, band.height - 1);
-  skew_color_use(pen->cr, pen->palette->recovery, 0.2);
-  cairo_fill_preserve(pen->cr);
+  cairo_rectangle(pen->cr, band.x + 1, band.y + 1, band.width - 2, band.height - 2);
   skew_color_use(pen->cr, pen->palette->recovery, 1);
-  cairo_set_line_width(pen->cr, 1);
+  cairo_set_line_width(pen->cr, 2);
   cairo_stroke(pen->cr);
   skew_pen_fill(pen, pen->palette->recovery, band.x, band.y, band.width, BAR_HEIGHT);
 }

@@ -3,8 +3,10 @@
 #include <glib/gi18n-lib.h>
 
 enum {
-  MARGIN = 10,
-  INDENT = 12,
+  MARGIN = 6,
+  EXPANDER_WIDTH = 14,
+  THIN_LINE_HEIGHT = 13,
+  INDENT = 10,
   LINE_HEIGHT = 15,
 };
 
@@ -29,14 +31,8 @@ get_process_name(const SkewLane *lane, const SkewTrace *trace)
 const char *
 skew_lane_get_name(const SkewLane *lane, const SkewTrace *trace)
 {
-  switch (lane->kind) {
-  case SKEW_LANE_HOST:
-    return skew_lane_get_host_name(lane, trace);
-  case SKEW_LANE_PROCESS:
-    return get_process_name(lane, trace);
-  default:
-    return trace->locations.at[lane->location].name;
-  }
+  return skew_lane_kind_get_name(lane->kind, trace,
+                                 skew_lane_kind_get_index(lane->kind, trace, lane->location));
 }
 
 const char *
@@ -51,14 +47,14 @@ static const char *
 get_short_name(const SkewLane *lane, const SkewTrace *trace)
 {
   const char *name = skew_lane_get_name(lane, trace), *process = get_process_name(lane, trace);
-  if (lane->indent < 2 || !g_str_has_prefix(name, process))
+  if ((lane->indent < 2 && trace->processes.len > 1) || !g_str_has_prefix(name, process))
     return name;
   const char *rest = name + strlen(process);
   return g_str_has_prefix(rest, " / ") ? rest + strlen(" / ") : name;
 }
 
 static void
-paint_expander(const SkewPen *pen, double x, double y, gboolean collapsed)
+paint_expander(const SkewPen *pen, double x, double y, gboolean collapsed, SkewColor color)
 {
   cairo_t *cr = pen->cr;
   cairo_save(cr);
@@ -69,7 +65,7 @@ paint_expander(const SkewPen *pen, double x, double y, gboolean collapsed)
   cairo_line_to(cr, 0, 2);
   cairo_line_to(cr, 4, -2);
   cairo_set_line_width(cr, 1.5);
-  skew_color_use(cr, pen->palette->text, 1);
+  skew_color_use(cr, color, 1);
   cairo_stroke(cr);
   cairo_restore(cr);
 }
@@ -95,21 +91,80 @@ get_name_y(const SkewLane *lane)
 }
 
 static void
-paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int gutter,
-           gboolean handles)
+paint_pin(const SkewPen *pen, double x, double y)
+{
+  cairo_arc(pen->cr, x, y - 2, 3, 0, 2 * G_PI);
+  cairo_rectangle(pen->cr, x - 0.5, y, 1, 6);
+  skew_color_use(pen->cr, pen->palette->corrected, 1);
+  cairo_fill(pen->cr);
+}
+
+static gboolean
+can_expand(const SkewLane *lane, const SkewScene *scene)
+{
+  return skew_lane_is_group(lane) ||
+         (skew_lane_get_body_height(lane) >= THIN_LINE_HEIGHT &&
+          (scene->tracks[lane->location].n_levels > 1 || lane->n_tracks > 0));
+}
+
+gboolean
+skew_lane_has_expander_at(const SkewLane *lane, const SkewScene *scene, double x)
+{
+  return skew_lane_is_group(lane) ||
+         (can_expand(lane, scene) && x < MARGIN + lane->indent * INDENT + EXPANDER_WIDTH);
+}
+
+int
+skew_lane_get_track_name_width(const SkewLane *lane, int gutter)
+{
+  return gutter - 2 * MARGIN - (lane->indent + !lane->has_only_tracks) * INDENT;
+}
+
+/* The names of counters differ in how they end. */
+static void
+paint_track_names(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int gutter)
+{
+  int width = skew_lane_get_track_name_width(lane, gutter);
+
+  pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_START);
+  for (guint32 track = 0; track < lane->n_tracks; track++) {
+    int top = skew_lane_get_track_top(lane, track);
+    const SkewSeries *series = top < frame->bottom && top + lane->track_height > frame->top
+                                   ? skew_lanes_get_series(frame->lanes, lane, frame->scene, track)
+                                   : NULL;
+    if (series)
+      skew_pen_write(pen, series->name, pen->palette->dim_text, -MARGIN - width,
+                     top + lane->track_height / 2.0, width);
+  }
+  pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_END);
+}
+
+static void
+paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, SkewNameColumn column,
+           double y)
 {
   const SkewTrace *trace = frame->scene->trace;
-  gboolean has_handle = handles && lane->leads_clock, is_group = lane->kind != SKEW_LANE_LOCATION;
-  int x = MARGIN - gutter + lane->indent * INDENT;
+  gboolean has_handle = column.has_handles && lane->leads_clock,
+           is_group = skew_lane_is_group(lane);
+  int x = MARGIN - column.width + lane->indent * INDENT;
   int right = has_handle ? -SKEW_LANE_HANDLE_WIDTH : -4;
   int height = skew_lane_get_track_top(lane, 0) - lane->top;
-  double y = get_name_y(lane);
+
   if (has_handle)
     paint_handle(pen, y);
-  if (is_group) {
-    paint_expander(pen, x, y, lane->n_members > 0);
-    x += INDENT + 2;
+  if (column.has_expanders && lane->is_pinned) {
+    paint_pin(pen, right - 5, y);
+    right -= EXPANDER_WIDTH;
   }
+  if (column.has_expanders && can_expand(lane, frame->scene))
+    paint_expander(pen, x, y,
+                   is_group ? lane->n_members > 0
+                            : !skew_arrangement_get(frame->lanes->options.arrangement,
+                                                    SKEW_LANE_LOCATION, lane->location)
+                                   .is_expanded,
+                   is_group ? pen->palette->text
+                            : skew_color_blend(pen->palette->dim_text, pen->palette->background));
+  x += column.has_expanders ? EXPANDER_WIDTH : 0;
 
   /* The topmost name stands in for a header that has scrolled away. */
   gboolean is_topmost = y - LINE_HEIGHT / 2.0 >= frame->top && lane > frame->lanes->at &&
@@ -122,21 +177,33 @@ paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int
   int used = skew_pen_write(pen, get_short_name(lane, trace), pen->palette->text, x,
                             two_lines ? y - LINE_HEIGHT / 2.0 : y, right - x);
   skew_pen_set_bold(pen, FALSE);
-
-  const SkewSeriesList *series = &frame->scene->tracks[lane->location].series;
-  for (guint32 track = 0; track < MIN(lane->n_tracks, series->len); track++) {
-    int top = skew_lane_get_track_top(lane, track);
-    if (top < frame->bottom && top + SKEW_LANE_TRACK_HEIGHT > frame->top)
-      skew_pen_write(pen, series->at[track].name, pen->palette->dim_text, x + INDENT / 2.0,
-                     top + SKEW_LANE_TRACK_HEIGHT / 2.0, -4 - x - INDENT / 2);
-  }
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_END);
 
-  if (names_host) {
-    x += two_lines ? 0 : used + MARGIN;
-    skew_pen_write(pen, skew_lane_get_host_name(lane, trace), pen->palette->dim_text, x,
-                   two_lines ? y + LINE_HEIGHT / 2.0 : y, right - x);
+  const char *host = skew_lane_get_host_name(lane, trace);
+  x += two_lines ? 0 : used + MARGIN;
+  if (names_host && (two_lines || skew_pen_measure(pen, host) <= right - x))
+    skew_pen_write(pen, host, pen->palette->dim_text, x, two_lines ? y + LINE_HEIGHT / 2.0 : y,
+                   right - x);
+}
+
+int
+skew_lane_names_measure(const SkewLanes *lanes, const SkewScene *scene, const SkewPen *pen)
+{
+  int widest = 0;
+
+  for (const SkewLane *lane = lanes->at; lane < lanes->at + lanes->len; lane++) {
+    skew_pen_set_bold(pen, lane->kind == SKEW_LANE_HOST);
+    int width =
+        lane->has_only_tracks ? 0 : skew_pen_measure(pen, get_short_name(lane, scene->trace));
+    skew_pen_set_bold(pen, FALSE);
+    for (guint32 track = 0; track < lane->n_tracks; track++) {
+      int own =
+          INDENT + skew_pen_measure(pen, skew_lanes_get_series(lanes, lane, scene, track)->name);
+      width = MAX(width, own);
+    }
+    widest = MAX(widest, width + lane->indent * INDENT);
   }
+  return widest + 3 * MARGIN;
 }
 
 /* A collapsed group shows when any of its lanes has events. */
@@ -165,20 +232,45 @@ paint_summary(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen)
   skew_vector_clear(&columns);
 }
 
-void
-skew_lane_names_paint(const SkewFrame *frame, const SkewPen *pen, int gutter, gboolean handles)
+static void
+paint_band(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int gutter)
 {
   const SkewTrace *trace = frame->scene->trace;
+  gboolean is_last = lane + 1 == frame->lanes->at + frame->lanes->len;
+
+  if (get_host(lane, trace) % 2 == 1)
+    skew_pen_fill(pen, pen->palette->band, -gutter, lane->top, gutter + frame->width, lane->height);
+  if (!is_last && lane->is_pinned && !lane[1].is_pinned)
+    skew_pen_fill(pen, pen->palette->dim_text, -gutter, lane->top + lane->height - 1,
+                  gutter + frame->width, 1);
+  else if (is_last || get_host(lane + 1, trace) != get_host(lane, trace))
+    skew_pen_fill(pen, pen->palette->rule, -gutter, lane->top + lane->height - 1,
+                  gutter + frame->width, 1);
+}
+
+void
+skew_lane_names_paint(const SkewFrame *frame, const SkewPen *pen, SkewNameColumn column)
+{
+  double free_from = frame->top;
+
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++)
+    paint_band(frame, &frame->lanes->at[i], pen, column.width);
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
     const SkewLane *lane = &frame->lanes->at[i];
-    if (get_host(lane, trace) % 2 == 1)
-      skew_pen_fill(pen, pen->palette->band, -gutter, lane->top, gutter + frame->width,
-                    lane->height);
-    if (i + 1 == frame->lanes->len || get_host(lane + 1, trace) != get_host(lane, trace))
-      skew_pen_fill(pen, pen->palette->rule, -gutter, lane->top + lane->height - 1,
-                    gutter + frame->width, 1);
-    paint_name(frame, lane, pen, gutter, handles);
-    if (lane->kind != SKEW_LANE_LOCATION)
+    double y = get_name_y(lane), reach = THIN_LINE_HEIGHT / 2.0;
+    gboolean is_thin = skew_lane_get_track_top(lane, 0) - lane->top < THIN_LINE_HEIGHT;
+
+    /* The name of a thin lane hangs from it, and a tick tells which lane is meant. */
+    if (is_thin && !lane->has_only_tracks && lane->top >= free_from &&
+        lane->top + 2 * reach <= frame->bottom && lane->n_tracks == 0) {
+      paint_name(frame, lane, pen, column, lane->top + reach);
+      skew_pen_fill(pen, pen->palette->dim_text, -3, lane->top, 2, lane->height - 1);
+      free_from = lane->top + 2 * reach;
+    } else if (!is_thin) {
+      paint_name(frame, lane, pen, column, y);
+    }
+    paint_track_names(frame, lane, pen, column.width);
+    if (skew_lane_is_group(lane))
       paint_summary(frame, lane, pen);
   }
   skew_pen_fill(pen, pen->palette->rule, -1, frame->top, 1, frame->bottom - frame->top);

@@ -2,6 +2,7 @@
 
 #include "render/paint/brush.h"
 #include "render/timeline/cells.h"
+#include "render/timeline/ink.h"
 #include "render/timeline/pieces.h"
 #include "view/filter.h"
 
@@ -9,6 +10,7 @@
 
 enum {
   CELL_WIDTH = 2 * SKEW_MARK_RADIUS,
+  MIN_RADIUS = 2,
   MIN_HATCH_WIDTH = 5,
   HATCH_PERIOD = 6,
   MAX_OPAQUE_LINES = 60,
@@ -25,7 +27,7 @@ typedef struct {
   guint32 n_violations;
   /* Of the lane whose gaps are being gathered. */
   const SkewLane *lane;
-  guint32 first_hatch;
+  guint32 location, first_hatch;
   SkewPiece piece;
 } Gathering;
 
@@ -82,6 +84,21 @@ keep_worst_lines(const SkewFrame *frame, SkewMarks *marks)
     marks->lines.len = n_crossing;
   skew_vector_sort(&marks->lines, compare_worst_first);
   marks->lines.len = MIN(marks->lines.len, LINES_OVER_BUDGET);
+}
+
+/* Where they crowd, the worst stay. Returns whether any had to go. */
+static gboolean
+thin_lines(const SkewFrame *frame, SkewMarks *marks)
+{
+  g_auto(SkewInk) ink = skew_ink(frame, marks->lines.len);
+  guint32 n_lines = marks->lines.len;
+
+  skew_vector_sort(&marks->lines, compare_worst_first);
+  marks->lines.len = 0;
+  for (guint32 i = 0; i < n_lines; i++)
+    if (skew_ink_spend(&ink, &marks->lines.at[i].line))
+      marks->lines.at[marks->lines.len++] = marks->lines.at[i];
+  return marks->lines.len < n_lines;
 }
 
 /* The worst of a lane's members in each cell, and whose it is. */
@@ -153,12 +170,15 @@ gather_marks(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, gbo
     if (!track || !cell->count)
       continue;
     SkewMark mark = {
-        .y = skew_lane_get_anchor(lane), .location = track->location, .count = cell->count};
+        .y = skew_lane_get_anchor(lane),
+        .location = track->location,
+        .count = cell->count,
+        .radius = CLAMP(skew_lane_get_body_height(lane) / 2.4, MIN_RADIUS, SKEW_MARK_RADIUS)};
     SkewEventRef event = {track->location};
     if (steps) {
       mark.kind = SKEW_MARK_STEP;
       mark.item = event.event = scene->tracks[track->location].step_events.at[cell->item];
-      mark.y = lane->top + lane->headroom + SKEW_MARK_RADIUS + 1;
+      mark.y = lane->top + lane->headroom + mark.radius * 1.2;
     } else {
       mark.item = track->offset + cell->item;
       const SkewViolation *violation = &scene->violations->at[mark.item];
@@ -202,7 +222,7 @@ gather_hatch(const SkewCluster *cluster, gpointer data)
       .y = top,
       .width = MAX(right - left, MIN_HATCH_WIDTH),
       .height = skew_lane_get_slices_bottom(gathering->lane) - top,
-      .gap = frame->scene->tracks[gathering->lane->location].gaps.offset + cluster->item,
+      .gap = frame->scene->tracks[gathering->location].gaps.offset + cluster->item,
       .count = cluster->count,
   };
 
@@ -210,6 +230,19 @@ gather_hatch(const SkewCluster *cluster, gpointer data)
       !join_hatch(&skew_vector_last(&marks->hatches), &hatch, frame->scene->gaps))
     skew_vector_push(&marks->hatches, hatch);
   return TRUE;
+}
+
+static void
+gather_hatches(const SkewFrame *frame, SkewMarks *marks, const SkewLane *lane, guint32 location)
+{
+  SkewFrame own = skew_frame_of_location(frame, location);
+  const SkewSpanIndex *gaps = &frame->scene->tracks[location].gaps.index;
+  Gathering gathering = {&own, marks, 0, lane, location, marks->hatches.len, {&own}};
+
+  while (gaps->n_items > 0 && skew_piece_advance(&gathering.piece))
+    skew_span_index_visit(gaps, gathering.piece.range,
+                          skew_piece_get_resolution(&gathering.piece, MIN_HATCH_WIDTH),
+                          gather_hatch, &gathering);
 }
 
 SkewMarks
@@ -220,14 +253,8 @@ skew_marks(const SkewFrame *frame)
     const SkewLane *lane = &frame->lanes->at[i];
     gather_marks(frame, &marks, lane, TRUE);
     gather_marks(frame, &marks, lane, FALSE);
-    SkewFrame own = skew_frame_of_location(frame, lane->location);
-    const SkewSpanIndex *gaps = &frame->scene->tracks[lane->location].gaps.index;
-    Gathering gathering = {&own, &marks, 0, lane, marks.hatches.len, {&own}};
-    while (lane->kind == SKEW_LANE_LOCATION && gaps->n_items > 0 &&
-           skew_piece_advance(&gathering.piece))
-      skew_span_index_visit(gaps, gathering.piece.range,
-                            skew_piece_get_resolution(&gathering.piece, MIN_HATCH_WIDTH),
-                            gather_hatch, &gathering);
+    for (guint32 k = 0; !skew_lane_is_group(lane) && k < lane->n_members; k++)
+      gather_hatches(frame, &marks, lane, skew_lanes_get_member(frame->lanes, lane, k));
   }
   if (!skew_frame_shows_violated_arrows(frame))
     return marks;
@@ -239,6 +266,7 @@ skew_marks(const SkewFrame *frame)
                                              gather_line, &(Gathering){frame, &marks});
   if (marks.over_budget)
     keep_worst_lines(frame, &marks);
+  marks.over_budget |= thin_lines(frame, &marks);
   return marks;
 }
 
@@ -284,7 +312,8 @@ skew_hatches_paint(const SkewPen *pen, const SkewHatch *hatches, guint32 n_hatch
   /* A solid bar keeps a gap visible where it is too narrow for stripes. */
   skew_brush_set_color(&brush, pen->palette->gap, 1);
   for (guint32 i = 0; i < n_hatches; i++)
-    skew_brush_fill_rectangle(&brush, hatches[i].x, hatches[i].y - 2, hatches[i].width, 4);
+    skew_brush_fill_rectangle(&brush, hatches[i].x, hatches[i].y - MIN(hatches[i].height / 4, 2),
+                              hatches[i].width, MIN(hatches[i].height / 2, 4));
 }
 
 void
@@ -293,8 +322,8 @@ skew_marks_paint_gaps(const SkewMarks *marks, const SkewPen *pen)
   skew_hatches_paint(pen, marks->hatches.at, marks->hatches.len);
 }
 
-void
-skew_mark_paint(const SkewPen *pen, SkewMarkKind kind, double x, double y)
+static void
+paint_mark(const SkewPen *pen, SkewMarkKind kind, double x, double y, double radius)
 {
   static const double corners[][4][2] = {
       [SKEW_MARK_MESSAGE] = {{-0.9, 0}, {0, -1.1}, {0.9, 0}, {0, 1.1}},
@@ -303,14 +332,19 @@ skew_mark_paint(const SkewPen *pen, SkewMarkKind kind, double x, double y)
   };
   cairo_t *cr = pen->cr;
   for (guint i = 0; i < G_N_ELEMENTS(corners[kind]); i++)
-    cairo_line_to(cr, x + corners[kind][i][0] * SKEW_MARK_RADIUS,
-                  y + corners[kind][i][1] * SKEW_MARK_RADIUS);
+    cairo_line_to(cr, x + corners[kind][i][0] * radius, y + corners[kind][i][1] * radius);
   cairo_close_path(cr);
   skew_color_use(cr, pen->palette->background, 0.8);
-  cairo_set_line_width(cr, 1.5);
+  cairo_set_line_width(cr, 0.3 * radius);
   cairo_stroke_preserve(cr);
   skew_color_use(cr, pen->palette->violation, 1);
   cairo_fill(cr);
+}
+
+void
+skew_mark_paint(const SkewPen *pen, SkewMarkKind kind, double x, double y)
+{
+  paint_mark(pen, kind, x, y, SKEW_MARK_RADIUS);
 }
 
 static cairo_surface_t *
@@ -329,6 +363,8 @@ stamp_marks(const SkewMarks *marks, const SkewBrush *brush, const SkewPalette *p
 {
   cairo_surface_t *stamps[SKEW_MARK_STEP + 1] = {0};
   for (const SkewMark *mark = marks->marks.at; mark < marks->marks.at + marks->marks.len; mark++) {
+    if (mark->radius < SKEW_MARK_RADIUS)
+      continue;
     if (!stamps[mark->kind])
       stamps[mark->kind] = create_mark_stamp(brush, palette, mark->kind);
     skew_brush_stamp(brush, stamps[mark->kind], mark->x - STAMP_RADIUS, mark->y - STAMP_RADIUS);
@@ -350,11 +386,11 @@ skew_marks_paint_violations(const SkewMarks *marks, const SkewPen *pen)
                          1.5, dashes);
   }
 
-  if (brush.pixels && marks->marks.len > MAX_DRAWN_MARKS) {
+  gboolean stamps = brush.pixels && marks->marks.len > MAX_DRAWN_MARKS;
+  if (stamps)
     stamp_marks(marks, &brush, pen->palette);
-    return;
-  }
   skew_brush_clear(&brush);
-  for (guint32 i = 0; i < marks->marks.len; i++)
-    skew_mark_paint(pen, marks->marks.at[i].kind, marks->marks.at[i].x, marks->marks.at[i].y);
+  for (const SkewMark *mark = marks->marks.at; mark != marks->marks.at + marks->marks.len; mark++)
+    if (!stamps || mark->radius < SKEW_MARK_RADIUS)
+      paint_mark(pen, mark->kind, mark->x, mark->y, mark->radius);
 }

@@ -21,6 +21,7 @@ typedef struct {
   guint32 location;
   guint32 item;  /* in the scene's violations; for a step, its event */
   guint32 count; /* that it stands for */
+  double radius; /* less on a thin lane */
 } SkewMark;
 
 typedef struct {

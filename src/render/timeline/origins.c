@@ -67,6 +67,12 @@ skew_origins_clear(SkewOrigins *origins)
   skew_vector_clear(&origins->moves);
 }
 
+static int
+get_strip_bottom(const SkewLane *lane)
+{
+  return lane->top + MIN(2 + STRIP_HEIGHT, lane->headroom / 3);
+}
+
 static void
 paint_old_slices(const SkewFrame *frame, const SkewScene *before, const SkewPen *pen,
                  const SkewLane *lane)
@@ -74,24 +80,26 @@ paint_old_slices(const SkewFrame *frame, const SkewScene *before, const SkewPen 
   SkewFrame old = skew_frame_of_location(frame, lane->location);
   skew_frame_move_zero(&old, frame->scene->timing->start - before->timing->start);
   old.scene = before;
-  skew_slices_paint_flat(&old, pen, lane->location, lane->top + 2, lane->top + 2 + STRIP_HEIGHT);
+  skew_slices_paint_flat(&old, pen, lane->location,
+                         get_strip_bottom(lane) - MIN(STRIP_HEIGHT, lane->headroom / 3),
+                         get_strip_bottom(lane));
 }
 
 /* `until` is where the next event takes over. */
 static void
 paint_move(const SkewMove *move, double until, const SkewLane *lane, const SkewBrush *brush)
 {
-  double top = lane->top + 2 + STRIP_HEIGHT;
-  double bottom = skew_lane_get_level_top(lane, 0) - BAR_HEIGHT;
+  int bar_height = MIN(BAR_HEIGHT, (lane->headroom + 2) / 3);
+  double top = get_strip_bottom(lane), bottom = skew_lane_get_level_top(lane, 0) - bar_height;
   skew_brush_fill_rectangle(brush, floor(move->x), bottom, MAX(ceil(until) - floor(move->x), 2),
-                            BAR_HEIGHT);
+                            bar_height);
 
   const double width = 1.2;
   double reach = move->old_x - move->x;
   if (fabs(reach) <= MAX_REACH) {
     skew_brush_draw_line(brush, (SkewPoint){move->old_x, top}, (SkewPoint){move->x, bottom}, width,
                          NULL);
-  } else {
+  } else if (lane->headroom >= SKEW_LANE_LABEL_HEIGHT) {
     /* A chevron that points the way it moved. */
     SkewPoint tip = {move->x, (top + bottom) / 2};
     double tail = move->x + copysign(4, reach);
@@ -134,7 +142,8 @@ skew_origins_paint(const SkewOrigins *origins, const SkewFrame *frame, const Ske
     if (ABS(move->ticks) > ABS(farthest))
       farthest = move->ticks;
     if (last) {
-      label_lane(frame, pen, lane, farthest);
+      if (lane->headroom >= SKEW_LANE_LABEL_HEIGHT)
+        label_lane(frame, pen, lane, farthest);
       farthest = 0;
     }
   }

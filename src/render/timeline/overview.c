@@ -19,41 +19,44 @@ enum {
 
 typedef struct {
   SkewDensity *density;
-  const SkewScene *axis;
-  SkewRange bounds;
+  const SkewAxis *axis;
+  SkewRange folded;
 } Counting;
 
 static Counting
-start_counting(SkewDensity *density, const SkewScene *axis)
+start_counting(SkewDensity *density, const SkewAxis *axis)
 {
-  return (Counting){density, axis, skew_range_of_run(skew_scene_get_duration(axis))};
+  return (Counting){density, axis, skew_folds_fold_range(&axis->folds, axis->range)};
 }
 
 static void
 count_event(SkewEventRef event, gpointer data)
 {
   const Counting *counting = data;
-  double share = (double)(skew_scene_get_time(counting->axis, event) - counting->bounds.from) /
-                 (double)skew_range_get_length(counting->bounds);
-  counting->density->bins[MIN((int)(share * SKEW_DENSITY_BINS), SKEW_DENSITY_BINS - 1)]++;
+  const SkewAxis *axis = counting->axis;
+  gint64 time = skew_folds_fold(&axis->folds, skew_scene_get_time(axis->scene, event) -
+                                                  skew_axis_get_lead(axis, event.location));
+  double bin = (double)(time - counting->folded.from) /
+               (double)skew_range_get_length(counting->folded) * SKEW_DENSITY_BINS;
+  counting->density->bins[(int)CLAMP(bin, 0, SKEW_DENSITY_BINS - 1)]++;
 }
 
 void
-skew_density_add_tour(SkewDensity *density, const SkewTour *tour, const SkewScene *axis)
+skew_density_add_tour(SkewDensity *density, const SkewTour *tour, const SkewAxis *axis)
 {
   Counting counting = start_counting(density, axis);
   skew_tour_visit(tour, count_event, &counting);
 }
 
 void
-skew_density_add_events(SkewDensity *density, const SkewScene *axis)
+skew_density_add_events(SkewDensity *density, const SkewAxis *axis)
 {
   Counting counting = start_counting(density, axis);
-  guint64 stride = axis->trace->n_events / MAX_SAMPLES + 1, event = 0;
-  for (guint32 location = 0; location < axis->timing->n_locations; location++) {
-    for (; event < axis->timing->n_events[location]; event += stride)
+  guint64 stride = axis->scene->trace->n_events / MAX_SAMPLES + 1, event = 0;
+  for (guint32 location = 0; location < axis->scene->timing->n_locations; location++) {
+    for (; event < axis->scene->timing->n_events[location]; event += stride)
       count_event((SkewEventRef){location, event}, &counting);
-    event -= axis->timing->n_events[location];
+    event -= axis->scene->timing->n_events[location];
   }
 }
 
@@ -118,9 +121,10 @@ stands_alone(const Cells *cells, int cell)
 }
 
 static void
-paint_events(const SkewOverview *overview, const SkewPen *pen, int top, int height)
+paint_events(const SkewOverview *overview, const SkewPen *pen, const SkewDensity *density, int top,
+             int height)
 {
-  g_auto(Cells) cells = gather_cells(overview, overview->events);
+  g_auto(Cells) cells = gather_cells(overview, density);
   for (int i = 0; i < cells.len; i++) {
     int bar = cells.at[i] ? get_bar(&cells, i, 1, height) : 0;
     cairo_rectangle(pen->cr, get_left(&cells, i), top + height - bar,
@@ -178,68 +182,99 @@ paint_steps(const SkewOverview *overview, const SkewPen *pen, const SkewDensity 
   }
 }
 
-static double
-get_x(const SkewOverview *overview, gint64 time)
+/* A row's axis, on which time runs evenly. */
+typedef struct {
+  const SkewFolds *folds;
+  SkewRange bounds, range;
+  int left, width;
+} Scale;
+
+static Scale
+get_scale(const SkewOverview *overview, guint row)
 {
-  double share = ((double)time - (double)overview->bounds.from) /
-                 (double)skew_range_get_length(overview->bounds);
-  return overview->gutter + CLAMP(share, 0, 1) * get_axis_width(overview);
+  const SkewAxis *whole = &overview->rows[row].whole;
+  SkewRange bounds = skew_folds_fold_range(&whole->folds, whole->range);
+
+  return (Scale){&whole->folds, bounds,
+                 skew_folds_fold_range(&whole->folds, overview->rows[row].range), overview->gutter,
+                 get_axis_width(overview)};
+}
+
+static double
+get_x(const Scale *scale, gint64 time)
+{
+  double share =
+      ((double)time - (double)scale->bounds.from) / (double)skew_range_get_length(scale->bounds);
+  return scale->left + CLAMP(share, 0, 1) * scale->width;
 }
 
 static void
-find_viewport(const SkewOverview *overview, double *left, double *right)
+find_viewport(const Scale *scale, double *left, double *right)
 {
-  double from = get_x(overview, overview->range.from), to = get_x(overview, overview->range.to);
+  double from = get_x(scale, scale->range.from), to = get_x(scale, scale->range.to);
   double width = round(fmax(to - from, MIN_VIEWPORT));
-  *left = round(fmax(fmin((from + to - width) / 2, overview->width - width), overview->gutter));
+  *left =
+      round(fmax(fmin((from + to - width) / 2, scale->left + scale->width - width), scale->left));
   *right = *left + width;
 }
 
 static void
-paint_viewport(const SkewOverview *overview, const SkewPen *pen)
+paint_viewport(const Scale *scale, const SkewPen *pen, int top, int height)
 {
-  const double middle = SKEW_OVERVIEW_HEIGHT / 2.0;
   double left, right;
-  find_viewport(overview, &left, &right);
-  cairo_rectangle(pen->cr, left + 0.5, 1.5, right - left - 1, SKEW_OVERVIEW_HEIGHT - 2);
+  find_viewport(scale, &left, &right);
+  cairo_rectangle(pen->cr, left + 0.5, top + 0.5, right - left - 1, height - 1);
   skew_color_use(pen->cr, pen->palette->selection, 0.1);
   cairo_fill_preserve(pen->cr);
   skew_color_use(pen->cr, pen->palette->selection, 1);
   cairo_set_line_width(pen->cr, 1);
   cairo_stroke(pen->cr);
   if (right - left >= 3 * GRIP_REACH) {
-    skew_pen_fill(pen, pen->palette->selection, left, middle - 8, 3, 16);
-    skew_pen_fill(pen, pen->palette->selection, right - 3, middle - 8, 3, 16);
+    skew_pen_fill(pen, pen->palette->selection, left, top + height / 4.0, 3, height / 2.0);
+    skew_pen_fill(pen, pen->palette->selection, right - 3, top + height / 4.0, 3, height / 2.0);
   }
+}
+
+static int
+get_pitch(const SkewOverview *overview)
+{
+  return (SKEW_OVERVIEW_HEIGHT - 1) / (int)MAX(overview->n_rows, 1);
 }
 
 void
 skew_overview_paint(const SkewOverview *overview, const SkewPen *pen)
 {
   skew_pen_fill(pen, pen->palette->background, 0, 0, overview->width, SKEW_OVERVIEW_HEIGHT);
-  int pitch = (SKEW_OVERVIEW_HEIGHT - 1) / (int)MAX(overview->n_rows, 1), height = pitch - MARGIN;
-  for (int row = 0; row < (int)overview->n_rows; row++) {
-    const SkewFaultDensity *faults = overview->rows[row].faults;
-    int top = MARGIN + row * pitch;
+  int pitch = get_pitch(overview), height = pitch - MARGIN;
+  for (guint row = 0; row < overview->n_rows; row++) {
+    const SkewRunDensity *density = overview->rows[row].density;
+    int top = MARGIN + (int)row * pitch;
+    Scale scale = get_scale(overview, row);
     skew_pen_write(pen, overview->rows[row].title, pen->palette->dim_text, PADDING,
                    top + height / 2.0, overview->gutter - 2 * PADDING);
-    if (overview->events)
-      paint_events(overview, pen, top, height);
-    if (faults) {
-      paint_gaps(overview, pen, &faults->gaps, top, height);
-      paint_violations(overview, pen, &faults->violations, top, height);
-      paint_steps(overview, pen, &faults->steps, top);
+    if (density) {
+      paint_events(overview, pen, &density->events, top, height);
+      paint_gaps(overview, pen, &density->gaps, top, height);
+      paint_violations(overview, pen, &density->violations, top, height);
+      paint_steps(overview, pen, &density->steps, top);
     }
+    paint_viewport(&scale, pen, top - 1, height + 2);
   }
   skew_pen_fill(pen, pen->palette->rule, 0, 0, overview->width, 1);
-  paint_viewport(overview, pen);
+}
+
+guint
+skew_overview_find_row(const SkewOverview *overview, double y)
+{
+  return MIN((guint)(MAX(y - 1, 0) / get_pitch(overview)), overview->n_rows - 1);
 }
 
 SkewDragHandle
-skew_overview_find_grip(const SkewOverview *overview, double x)
+skew_overview_find_grip(const SkewOverview *overview, guint row, double x)
 {
+  Scale scale = get_scale(overview, row);
   double left, right;
-  find_viewport(overview, &left, &right);
+  find_viewport(&scale, &left, &right);
   if (x < overview->gutter - GRIP_REACH)
     return SKEW_HANDLE_NONE;
   if (x < left - GRIP_REACH || x > right + GRIP_REACH)
@@ -256,48 +291,52 @@ skew_overview_find_grip(const SkewOverview *overview, double x)
 
 /* The time `dx` pixels from `time`, within the bounds. */
 static gint64
-move_time(const SkewOverview *overview, gint64 time, double dx)
+move_time(const Scale *scale, gint64 time, double dx)
 {
-  double ticks = dx / get_axis_width(overview) * (double)skew_range_get_length(overview->bounds);
+  double ticks = dx / scale->width * (double)skew_range_get_length(scale->bounds);
   __int128 moved = time + (__int128)round(ticks);
-  return (gint64)CLAMP(moved, overview->bounds.from, overview->bounds.to);
+  return (gint64)CLAMP(moved, scale->bounds.from, scale->bounds.to);
 }
 
 static gint64
-get_time(const SkewOverview *overview, double x)
+get_time(const Scale *scale, double x)
 {
-  return move_time(overview, overview->bounds.from, x - overview->gutter);
+  return move_time(scale, scale->bounds.from, x - scale->left);
 }
 
 static SkewRange
-range_between(const SkewOverview *overview, gint64 a, gint64 b)
+range_between(const Scale *scale, gint64 a, gint64 b)
 {
-  return skew_range_clamp((SkewRange){MIN(a, b), MAX(a, b)}, overview->bounds);
+  return skew_folds_unfold_range(
+      scale->folds, skew_range_clamp((SkewRange){MIN(a, b), MAX(a, b)}, scale->bounds));
 }
 
 SkewRange
-skew_overview_drag(const SkewOverview *overview, SkewDragHandle grip, double x, double dx)
+skew_overview_drag(const SkewOverview *overview, guint row, SkewDragHandle grip, double x,
+                   double dx)
 {
-  SkewRange range = skew_range_clamp(overview->range, overview->bounds);
-  gint64 from = move_time(overview, range.from, dx);
+  Scale scale = get_scale(overview, row);
+  SkewRange range = skew_range_clamp(scale.range, scale.bounds);
+  gint64 from = move_time(&scale, range.from, dx);
   switch (grip) {
   case SKEW_HANDLE_OUTSIDE:
-    return range_between(overview, get_time(overview, x), get_time(overview, x + dx));
+    return range_between(&scale, get_time(&scale, x), get_time(&scale, x + dx));
   case SKEW_HANDLE_BODY:
-    return range_between(overview, from, from + skew_range_get_length(range));
+    return range_between(&scale, from, from + skew_range_get_length(range));
   case SKEW_HANDLE_START:
-    return range_between(overview, from, range.to);
+    return range_between(&scale, from, range.to);
   case SKEW_HANDLE_END:
-    return range_between(overview, range.from, move_time(overview, range.to, dx));
+    return range_between(&scale, range.from, move_time(&scale, range.to, dx));
   default:
-    return range;
+    return overview->rows[row].range;
   }
 }
 
 SkewRange
-skew_overview_centre(const SkewOverview *overview, double x)
+skew_overview_centre(const SkewOverview *overview, guint row, double x)
 {
-  gint64 length = skew_range_get_length(skew_range_clamp(overview->range, overview->bounds));
-  gint64 from = get_time(overview, x) - length / 2;
-  return range_between(overview, from, from + length);
+  Scale scale = get_scale(overview, row);
+  gint64 length = skew_range_get_length(skew_range_clamp(scale.range, scale.bounds));
+  gint64 from = get_time(&scale, x) - length / 2;
+  return range_between(&scale, from, from + length);
 }

@@ -6,6 +6,7 @@
 #include "render/timeline/caption.h"
 #include "render/timeline/collective-spans.h"
 #include "render/timeline/counters.h"
+#include "render/timeline/flags.h"
 #include "render/timeline/highlight.h"
 #include "render/timeline/key.h"
 #include "render/timeline/lane-names.h"
@@ -33,31 +34,78 @@ shows_subject(const SkewFrame *frame, const SkewSubject *subject)
          (subject->item.kind != SKEW_ITEM_MESSAGE || skew_frame_shows_selected_arrow(frame));
 }
 
-/* Returns what had to be left out, or NULL. */
-static const char *
-paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame *frame,
-            const SkewPen *pen, SkewPainted *painted)
-{
-  g_auto(SkewArrows) arrows = skew_arrows(frame);
-  g_auto(SkewMarks) marks = skew_marks(frame);
-  g_auto(SkewStubs) stubs = skew_stubs(frame);
-  g_auto(SkewCollectiveSpans) spans = skew_collective_spans(frame);
+typedef struct {
+  SkewArrows arrows;
+  SkewMarks marks;
+  SkewStubs stubs;
+  SkewCollectiveSpans spans;
+} Layers;
 
-  cairo_save(pen->cr);
-  cairo_translate(pen->cr, SKEW_TIMELINE_GUTTER, SKEW_HEADING_HEIGHT);
-  skew_breaks_paint_ruler(frame, pen, SKEW_TIMELINE_GUTTER);
-  cairo_translate(pen->cr, 0, -frame->top);
-  clip_to_lanes(pen->cr, frame, SKEW_TIMELINE_GUTTER);
-  skew_lane_names_paint(frame, pen, SKEW_TIMELINE_GUTTER, timeline->handles && pane->corrected);
-  clip_to_lanes(pen->cr, frame, 0);
+static void
+note_symbols(const Layers *layers, const SkewFrame *frame, gboolean *symbols)
+{
+  for (guint32 i = 0; i < layers->marks.marks.len; i++)
+    symbols[layers->marks.marks.at[i].kind] = TRUE;
+  for (guint32 i = 0; i < layers->marks.lines.len; i++)
+    symbols[frame->scene->violations->at[layers->marks.lines.at[i].violation].collective ==
+                    SKEW_NONE
+                ? SKEW_SYMBOL_EARLY_RECEIVE
+                : SKEW_SYMBOL_EARLY_EXIT] = TRUE;
+  for (guint32 i = 0; i < layers->arrows.arrows.len; i++) {
+    const SkewArrow *arrow = &layers->arrows.arrows.at[i];
+    symbols[arrow->is_launch                                        ? SKEW_SYMBOL_LAUNCH
+            : arrow->message < frame->scene->causality->n_ambiguous ? SKEW_SYMBOL_AMBIGUOUS
+                                                                    : SKEW_SYMBOL_MESSAGE] = TRUE;
+  }
+  symbols[SKEW_SYMBOL_GAP] = layers->marks.hatches.len > 0;
+  symbols[SKEW_SYMBOL_BARS] = layers->arrows.bars.len > 0;
+  symbols[SKEW_SYMBOL_STUB] = layers->stubs.len > 0;
+  symbols[SKEW_SYMBOL_COLLECTIVE] = layers->spans.brackets.len > 0;
+}
+
+/* What the pane leaves out, or NULL. */
+static const char *
+get_remark(const SkewTimeline *timeline, const Layers *layers, const SkewFrame *frame)
+{
+  gboolean omits_tracks = FALSE, merges = FALSE;
+
+  for (guint32 i = frame->first_lane; i < frame->end_lane; i++)
+    merges |= frame->lanes->at[i].kind == SKEW_LANE_MERGED;
+  for (guint32 i = 0; i < frame->lanes->len; i++)
+    omits_tracks |= frame->lanes->at[i].n_omitted_tracks > 0;
+  if (frame->lanes->len == 0)
+    return _("The filter hides every lane");
+  if (timeline->is_figure)
+    return merges                       ? _("Lanes merged")
+           : omits_tracks               ? _("Not all counters")
+           : layers->arrows.over_budget ? _("Not all arrows")
+                                        : NULL;
+  if (omits_tracks)
+    return _("Expand a lane for all its counters");
+  if (layers->arrows.over_budget)
+    return _("Zoom in for all arrows");
+  if (layers->marks.over_budget)
+    return _("Only the largest violations have lines");
+  return layers->spans.crowded ? _("Zoom in for collectives") : NULL;
+}
+
+static void
+paint_layers(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame *frame,
+             const Layers *layers, const SkewPen *pen, SkewPainted *painted)
+{
+  const SkewHostBands *bands = skew_timeline_get_bands(timeline, frame->scene);
+
   skew_breaks_paint_grid(frame, pen);
+  skew_stall_bands_paint(frame, pen, TRUE);
+  skew_collective_spans_paint_ribbons(&layers->spans, frame, pen);
   skew_slices_paint(frame, pen);
-  skew_wait_marks_paint(frame, pen);
-  skew_counters_paint(frame, pen);
-  skew_collective_spans_paint(&spans, frame, pen);
-  skew_marks_paint_gaps(&marks, pen);
-  skew_arrows_paint(&arrows, frame, pen);
-  skew_stubs_paint(&stubs, pen);
+  painted->symbols[SKEW_SYMBOL_WAIT] = skew_wait_marks_paint(frame, pen);
+  skew_counters_paint(frame, pen, timeline->margins.names);
+  skew_collective_spans_paint(&layers->spans, frame, pen);
+  skew_marks_paint_gaps(&layers->marks, pen);
+  skew_arrows_paint(&layers->arrows, frame, pen);
+  skew_stubs_paint(&layers->stubs, pen);
+  painted->symbols[SKEW_SYMBOL_CRITICAL_PATH] = timeline->shows_critical_path;
   if (timeline->shows_critical_path)
     skew_critical_path_paint(frame, pen);
   if (pane->before) {
@@ -65,57 +113,66 @@ paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame 
     skew_origins_paint(&origins, frame, pane->before, pen);
     painted->farthest_move = origins.farthest;
   }
-  skew_marks_paint_violations(&marks, pen);
+  skew_marks_paint_violations(&layers->marks, pen);
   skew_provisional_paint(
       frame, timeline->judge ? timeline->judge : skew_timeline_get_lead(timeline)->scene, pen);
   skew_breaks_paint(frame, pen);
-  skew_stall_bands_paint(frame, pen);
-
+  painted->symbols[SKEW_SYMBOL_STALL] = skew_stall_bands_paint(frame, pen, FALSE);
   skew_breaks_paint_signposts(frame, pen);
   if (shows_subject(frame, timeline->subject))
     skew_highlight_paint(timeline->subject, frame, pen);
-  if (skew_timeline_get_bands(timeline, frame->scene))
-    skew_host_bands_paint(&timeline->bands, frame, pen);
-  cairo_restore(pen->cr);
-
-  if (frame->lanes->len == 0)
-    return _("The filter hides every lane");
-  if (arrows.over_budget)
-    return _("Messages as bars; zoom in for arrows");
-  if (marks.over_budget)
-    return _("Only the largest violations have lines");
-  return spans.crowded ? _("Zoom in for collectives") : NULL;
+  painted->symbols[SKEW_SYMBOL_HOST_BAND] = bands && skew_host_bands_concern_any(bands);
+  if (bands)
+    skew_host_bands_paint(bands, frame, pen);
 }
 
-/* NULL if all are in view. */
-static char *
-dup_lane_count(const SkewFrame *frame)
+/* Returns what had to be left out, or NULL. */
+static const char *
+paint_frame(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame *frame,
+            const SkewPen *pen, SkewPainted *painted)
 {
-  guint n_lanes = 0, n_shown = 0;
+  Layers layers = {skew_arrows(frame), skew_marks(frame), skew_stubs(frame),
+                   skew_collective_spans(frame)};
+  int gutter = timeline->margins.names;
 
-  for (const SkewLane *lane = frame->lanes->at; lane < frame->lanes->at + frame->lanes->len;
-       lane++) {
-    int middle = lane->top + lane->height / 2;
-    n_lanes += lane->kind == SKEW_LANE_LOCATION;
-    n_shown += lane->kind == SKEW_LANE_LOCATION && middle >= frame->top && middle < frame->bottom;
+  cairo_save(pen->cr);
+  cairo_translate(pen->cr, gutter, skew_timeline_get_heading_height(timeline));
+  skew_breaks_paint_ruler(frame, pen, gutter);
+  cairo_translate(pen->cr, 0, -frame->top);
+  clip_to_lanes(pen->cr, frame, gutter);
+  skew_lane_names_paint(
+      frame, pen,
+      (SkewNameColumn){gutter, !timeline->is_figure, timeline->handles && pane->corrected});
+  clip_to_lanes(pen->cr, frame, 0);
+  paint_layers(timeline, pane, frame, &layers, pen, painted);
+  cairo_restore(pen->cr);
+
+  if (timeline->margins.flags) {
+    cairo_save(pen->cr);
+    cairo_translate(pen->cr, gutter, timeline->margins.caption);
+    skew_flags_paint(timeline->marks, frame, pen,
+                     skew_timeline_get_pane_height(timeline) - timeline->margins.caption);
+    cairo_restore(pen->cr);
   }
-  return n_shown == n_lanes ? NULL
-                            : g_strdup_printf(g_dngettext(GETTEXT_PACKAGE, "Shows %u of %u lane",
-                                                          "Shows %u of %u lanes", n_lanes),
-                                              n_shown, n_lanes);
+
+  const char *remark = get_remark(timeline, &layers, frame);
+  note_symbols(&layers, frame, painted->symbols);
+  skew_arrows_clear(&layers.arrows);
+  skew_marks_clear(&layers.marks);
+  skew_stubs_clear(&layers.stubs);
+  skew_collective_spans_clear(&layers.spans);
+  return remark;
 }
 
 static void
 paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pen,
            SkewPainted *painted)
 {
-  g_autofree char *lane_count = NULL;
   const char *remark = NULL;
   gboolean lined_up = FALSE;
   if (pane->scene) {
     SkewFrame frame = skew_timeline_get_frame(timeline, pane);
     remark = paint_frame(timeline, pane, &frame, pen, painted);
-    lane_count = timeline->is_still ? dup_lane_count(&frame) : NULL;
     lined_up = frame.lined_up;
   } else if (pane->note) {
     int x = (timeline->width - skew_pen_measure(pen, pane->note)) / 2;
@@ -123,14 +180,16 @@ paint_pane(const SkewTimeline *timeline, const SkewPane *pane, const SkewPen *pe
                    (SKEW_CAPTION_HEIGHT + skew_timeline_get_pane_height(timeline)) / 2.0,
                    timeline->width);
   }
-  skew_pen_fill(pen, pen->palette->band, 0, 0, timeline->width, SKEW_CAPTION_HEIGHT);
-  skew_caption_paint(pane, lined_up, lane_count ? lane_count : remark, pen,
-                     timeline->width - (pane == timeline->panes ? timeline->controls_width : 0));
+  if (!timeline->margins.caption)
+    return;
+  skew_pen_fill(pen, pen->palette->band, 0, 0, timeline->width, timeline->margins.caption);
+  skew_caption_paint(pane, lined_up, remark, pen,
+                     timeline->width - (pane == timeline->panes ? timeline->controls_width : 0),
+                     timeline->margins.caption);
 }
 
 typedef struct {
   const SkewTimeline *timeline;
-  guint32 *region_pixels[SKEW_TIMELINE_MAX_PANES];
   SkewPainted painted[SKEW_TIMELINE_MAX_PANES];
 } Painting;
 
@@ -141,7 +200,8 @@ paint_band(cairo_t *cr, guint index, gpointer data)
   const SkewTimeline *timeline = painting->timeline;
   int height = skew_timeline_get_pane_height(timeline), top = (int)index * height;
   g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
-  pen.region_pixels = painting->region_pixels[index];
+  pen.region_pixels = painting->painted[index].region_pixels;
+  pen.coloring = timeline->coloring;
 
   cairo_save(cr);
   cairo_translate(cr, 0, top);
@@ -153,7 +213,7 @@ paint_band(cairo_t *cr, guint index, gpointer data)
   cairo_restore(cr);
 }
 
-void
+int
 skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 {
   G_STATIC_ASSERT(SKEW_TIMELINE_MAX_PANES == 2);
@@ -161,7 +221,7 @@ skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
   guint32 n_regions = lead ? lead->scene->trace->regions.len : 0;
   g_autofree guint32 *upper_pixels = g_new0(guint32, n_regions);
   g_autofree guint32 *lower_pixels = g_new0(guint32, n_regions);
-  Painting painting = {timeline, {upper_pixels, lower_pixels}};
+  Painting painting = {timeline, {{upper_pixels}, {lower_pixels}}};
   if (timeline->n_panes == 1)
     paint_band(cr, 0, &painting);
   else
@@ -169,11 +229,18 @@ skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr)
 
   for (guint32 region = 0; region < n_regions; region++)
     upper_pixels[region] += lower_pixels[region];
-  SkewPainted painted = {upper_pixels,
-                         MAX(painting.painted[0].farthest_move, painting.painted[1].farthest_move)};
+  SkewPainted *painted = &painting.painted[0];
+  painted->farthest_move = MAX(painted->farthest_move, painted[1].farthest_move);
+  for (SkewSymbol symbol = 0; symbol < SKEW_N_SYMBOLS; symbol++)
+    painted->symbols[symbol] |= painted[1].symbols[symbol];
+  if (!timeline->margins.key)
+    return 0;
+
   g_auto(SkewPen) pen = skew_pen(cr, timeline->palette, timeline->font_family);
+  pen.coloring = timeline->coloring;
   cairo_save(cr);
-  cairo_translate(cr, 0, timeline->height - SKEW_KEY_HEIGHT);
-  skew_key_paint(timeline, &painted, &pen);
+  cairo_translate(cr, 0, timeline->height - timeline->margins.key);
+  int needed = skew_key_paint(timeline, painted, &pen);
   cairo_restore(cr);
+  return needed;
 }

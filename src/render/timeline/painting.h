@@ -3,4 +3,5 @@
 
 #include "render/timeline/timeline.h"
 
-void skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr);
+/* Returns the height that its key takes, whether it has that or not. */
+int skew_timeline_paint(const SkewTimeline *timeline, cairo_t *cr);

@@ -5,18 +5,27 @@
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
-static void
+void
+skew_ruler_paint_title(const SkewPen *pen, int gutter, const char *title)
+{
+  gboolean is_usual = g_str_equal(title, _("Time from start"));
+
+  skew_pen_write(pen, is_usual && skew_pen_measure(pen, title) > gutter - 12 ? _("Time") : title,
+                 pen->palette->dim_text, 6 - gutter, -SKEW_RULER_HEIGHT / 2.0, gutter - 12);
+}
+
+/* Returns the x at which it ends. */
+static int
 paint_base(const SkewRuler *ruler, const SkewPen *pen, int gutter, const char *title)
 {
-  const double y = -SKEW_RULER_HEIGHT / 2.0;
   if (ruler->base == 0) {
-    skew_pen_write(pen, title, pen->palette->dim_text, 10 - gutter, y, gutter - 12);
-    return;
+    skew_ruler_paint_title(pen, gutter, title);
+    return G_MININT;
   }
   g_autofree char *time = skew_ruler_dup_time(ruler->base);
   g_autofree char *text = g_strconcat(time, " +", NULL);
-  int width = skew_pen_measure(pen, text);
-  skew_pen_write(pen, text, pen->palette->text, MAX(-width - 8, 2 - gutter), y, G_MAXINT16);
+  int width = skew_pen_measure(pen, text), x = MAX(-width - 8, 2 - gutter);
+  return x + skew_pen_write(pen, text, pen->palette->text, x, -SKEW_RULER_HEIGHT / 2.0, G_MAXINT16);
 }
 
 void
@@ -55,9 +64,11 @@ skew_ruler_paint_piece(const SkewRuler *ruler, const SkewPen *pen, double left, 
 void
 skew_ruler_paint_titled(const SkewRuler *ruler, const SkewPen *pen, int gutter, const char *title)
 {
-  paint_base(ruler, pen, gutter, title);
+  int free_from = paint_base(ruler, pen, gutter, title);
   for (guint tick = 0; tick < ruler->n_ticks; tick++) {
     double x = floor(skew_ruler_get_x(ruler, tick));
+    if (x < free_from)
+      continue;
     g_autofree char *label = skew_ruler_dup_label(ruler, tick);
     skew_pen_fill(pen, pen->palette->dim_text, x, 6 - SKEW_RULER_HEIGHT, 1, SKEW_RULER_HEIGHT - 6);
     /* A label that is cut off would read as another number. */

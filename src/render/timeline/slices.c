@@ -6,6 +6,7 @@
 enum {
   MIN_WIDTH_WITH_EDGE = 6,
   MIN_WIDTH_WITH_LABEL = 30,
+  MIN_HEIGHT_WITH_LABEL = 12,
   /* Less of a name than this tells nothing. */
   MIN_SHORTENED_LABEL = 56,
   LABEL_PADDING = 4,
@@ -96,8 +97,8 @@ paint_strip(const Stack *stack, const SkewPen *pen, int top, int bottom)
     guint32 region = column->slice->region, slot = region % G_N_ELEMENTS(known);
     if (known[slot].after_region != region + 1) {
       known[slot].after_region = region + 1;
-      known[slot].color =
-          skew_palette_get_region_color(pen->palette, stack->frame->scene->trace, region);
+      known[slot].color = skew_palette_get_region_color(
+          pen->palette, pen->coloring, &stack->frame->scene->trace->regions.at[region]);
     }
     SkewColor color = known[slot].color;
     gboolean dimmed = !skew_frame_shows_region(stack->frame, region);
@@ -122,12 +123,14 @@ paint_labels(const Stack *stack, const SkewPen *pen, guint32 least_depth, double
     const Column *column = &stack->columns[x];
     if (!column->slice || column->depth < least_depth || end - x < MIN_WIDTH_WITH_LABEL)
       continue;
-    const char *name = stack->frame->scene->trace->regions.at[column->slice->region].name;
+    const SkewRegion *region = &stack->frame->scene->trace->regions.at[column->slice->region];
+    const char *name = region->name;
     int room = end - x - 2 * LABEL_PADDING;
     if (room >= MIN_SHORTENED_LABEL || skew_pen_measure(pen, name) <= room)
       skew_pen_write(pen, name,
                      skew_frame_shows_region(stack->frame, column->slice->region)
-                         ? pen->palette->text
+                         ? skew_color_get_ink(
+                               skew_palette_get_region_color(pen->palette, pen->coloring, region))
                          : skew_color_blend(pen->palette->dim_text, pen->palette->background),
                      x + LABEL_PADDING, y, room);
   }
@@ -151,9 +154,36 @@ paint_lane(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane)
       paint_strip(&stack, pen, top, bottom);
     if (labels_each_level)
       paint_labels(&stack, pen, depth, top + lane->level_step / 2);
-    else if (innermost)
+    else if (innermost && bottom - top >= MIN_HEIGHT_WITH_LABEL)
       paint_labels(&stack, pen, 0, (top + bottom) / 2.0);
   }
+}
+
+/* Each column shows the region in which most of the lane's members are, if there is one. */
+static void
+paint_merged(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane)
+{
+  g_autofree Column *winners = g_new0(Column, frame->width);
+  g_autofree guint32 *leads = g_new0(guint32, frame->width);
+
+  for (guint32 i = 0; i < lane->n_members; i++) {
+    guint32 location = skew_lanes_get_member(frame->lanes, lane, i);
+    g_autofree Column *columns = g_new0(Column, frame->width);
+    SkewFrame own = skew_frame_of_location(frame, location);
+    Stack stack = {&own, columns};
+
+    for (guint32 depth = 0; depth < frame->scene->tracks[location].n_levels; depth++)
+      add_level(&stack, location, depth);
+    for (int x = 0; x < frame->width; x++) {
+      if (!columns[x].slice)
+        continue;
+      if (leads[x] == 0)
+        winners[x] = columns[x];
+      leads[x] += winners[x].slice->region == columns[x].slice->region ? 1 : -1;
+    }
+  }
+  paint_strip(&(Stack){frame, winners}, pen, skew_lane_get_level_top(lane, 0),
+              skew_lane_get_slices_bottom(lane));
 }
 
 void
@@ -164,6 +194,8 @@ skew_slices_paint(const SkewFrame *frame, const SkewPen *pen)
     SkewFrame own = skew_frame_of_location(frame, lane->location);
     if (lane->kind == SKEW_LANE_LOCATION)
       paint_lane(&own, pen, lane);
+    else if (lane->kind == SKEW_LANE_MERGED)
+      paint_merged(frame, pen, lane);
   }
 }
 

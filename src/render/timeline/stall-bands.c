@@ -45,19 +45,32 @@ search(const SkewFrame *frame, double x)
                             scene->timing->start + skew_frame_get_time(frame, x));
 }
 
-void
-skew_stall_band_paint(const SkewPen *pen, int left, int right, int top, int bottom)
+static void
+paint_tint(const SkewPen *pen, int left, int right, int top, int bottom)
 {
   cairo_rectangle(pen->cr, left, top, right - left, bottom - top);
-  skew_color_use(pen->cr, pen->palette->stall, right - left < MIN_EDGED_WIDTH ? 0.4 : 0.12);
+  skew_color_use(pen->cr, pen->palette->stall, right - left < MIN_EDGED_WIDTH ? 0.6 : 0.2);
   cairo_fill(pen->cr);
-  for (int y = top; right - left >= MIN_EDGED_WIDTH && y < bottom; y += 2 * DOT) {
+}
+
+static void
+paint_edges(const SkewPen *pen, int left, int right, int top, int bottom)
+{
+  for (int y = top; y < bottom; y += 2 * DOT) {
     cairo_rectangle(pen->cr, left, y, 1, DOT);
-    cairo_rectangle(pen->cr, right - 1, y, 1, DOT);
+    if (right - left >= MIN_EDGED_WIDTH)
+      cairo_rectangle(pen->cr, right - 1, y, 1, DOT);
   }
   skew_color_use(pen->cr, pen->palette->stall, 1);
   cairo_fill(pen->cr);
   skew_pen_fill(pen, pen->palette->stall, left, bottom - BAR_HEIGHT, right - left, BAR_HEIGHT);
+}
+
+void
+skew_stall_band_paint(const SkewPen *pen, int left, int right, int top, int bottom)
+{
+  paint_tint(pen, left, right, top, bottom);
+  paint_edges(pen, left, right, top, bottom);
 }
 
 static void
@@ -79,20 +92,22 @@ paint_label(const SkewFrame *frame, const SkewPen *pen, SkewStall stall, cairo_r
   }
 }
 
-void
-skew_stall_bands_paint(const SkewFrame *frame, const SkewPen *pen)
+gboolean
+skew_stall_bands_paint(const SkewFrame *frame, const SkewPen *pen, gboolean under_slices)
 {
   const SkewStalls *stalls = &frame->scene->stalls;
   cairo_rectangle_int_t band;
+  guint32 first = search(frame, 0), i = first;
 
-  for (guint32 i = search(frame, 0);
-       i < stalls->len && skew_stall_get_band(frame, stalls->at[i], &band);) {
-    skew_stall_band_paint(pen, band.x, band.x + band.width, band.y, band.y + band.height);
-    if (band.width > 4 * LABEL_MARGIN)
+  while (i < stalls->len && skew_stall_get_band(frame, stalls->at[i], &band)) {
+    (under_slices ? paint_tint : paint_edges)(pen, band.x, band.x + band.width, band.y,
+                                              band.y + band.height);
+    if (!under_slices && band.width > 4 * LABEL_MARGIN && band.height > 3 * LABEL_HEIGHT / 2)
       paint_label(frame, pen, stalls->at[i], band);
     guint32 uncovered = search(frame, band.x + band.width);
     i = MAX(i + 1, uncovered);
   }
+  return i > first;
 }
 
 guint32

@@ -1,10 +1,11 @@
-/* Stalls on the timeline: a tint across all lanes between dotted edges, over a bar with a label.
- * Any thread. */
+/* Stalls on the timeline: dotted edges across all lanes, over a bar with a label. Their tint lies
+ * under the slices, which keep their colours. Any thread. */
 #pragma once
 
 #include "render/timeline/frame.h"
 
-void skew_stall_bands_paint(const SkewFrame *frame, const SkewPen *pen);
+/* Call it before the slices and after them. Returns whether any is in view. */
+gboolean skew_stall_bands_paint(const SkewFrame *frame, const SkewPen *pen, gboolean under_slices);
 /* One band without its label. */
 void skew_stall_band_paint(const SkewPen *pen, int left, int right, int top, int bottom);
 

@@ -12,6 +12,13 @@ get_whole_range(const SkewScene *before, const SkewScene *after, SkewSpacing spa
   return skew_axis_get_joint_bounds(&lead, &other);
 }
 
+SkewTimelineMargins
+skew_timeline_margins(const SkewArrangement *arrangement, const SkewNamedMarks *marks, int width)
+{
+  return (SkewTimelineMargins){skew_fit_names_width(arrangement, width), SKEW_CAPTION_HEIGHT,
+                               marks && marks->len > 0 ? SKEW_FLAGS_HEIGHT : 0, SKEW_KEY_HEIGHT};
+}
+
 SkewTimeline *
 skew_timeline_new(const SkewScene *before, const SkewScene *after, const SkewRange *range,
                   int width, int height)
@@ -26,14 +33,14 @@ skew_timeline_new(const SkewScene *before, const SkewScene *after, const SkewRan
       .width = width,
       .height = height,
       .spacing = spacing,
+      .margins = skew_timeline_margins(NULL, NULL, width),
   };
   if (before)
     timeline.panes[timeline.n_panes++] = (SkewPane){before, FALSE};
   if (after)
     timeline.panes[timeline.n_panes++] = (SkewPane){after, TRUE};
-  g_autoptr(SkewLanes) lanes =
-      skew_lanes_new(timeline.panes[0].scene, &(SkewLaneOptions){0},
-                     skew_timeline_get_lane_room(height, timeline.n_panes));
+  g_autoptr(SkewLanes) lanes = skew_lanes_new(timeline.panes[0].scene, &(SkewLaneOptions){0},
+                                              skew_timeline_get_lane_room(&timeline));
   timeline.lanes = lanes;
   return skew_timeline_new_copy(&timeline);
 }
@@ -53,34 +60,9 @@ skew_timeline_new_copy(const SkewTimeline *timeline)
     copy->bands.kind->ref((gpointer)copy->bands.source);
   copy->lanes = skew_lanes_ref(copy->lanes);
   copy->font_family = g_strdup(copy->font_family);
+  copy->coloring = skew_coloring_ref(copy->coloring);
+  copy->marks = skew_named_marks_ref(copy->marks);
   copy->subject = skew_subject_ref(copy->subject);
-  return copy;
-}
-
-SkewTimeline *
-skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height)
-{
-  SkewTimeline *copy = skew_timeline_new_copy(timeline);
-  const SkewPane *lead = skew_timeline_get_lead(copy);
-  copy->width = width;
-  copy->height = height;
-  copy->is_still = TRUE;
-  copy->handles = FALSE;
-  copy->controls_width = 0;
-  if (!lead)
-    return copy;
-
-  /* The same part of a lane stays at the top, unless that would leave room at the bottom. */
-  int room = skew_timeline_get_lane_room(height, copy->n_panes);
-  g_autoptr(SkewLanes) old = (SkewLanes *)copy->lanes;
-  copy->lanes = skew_lanes_new(lead->scene, &old->options, room);
-  guint32 first = skew_lanes_find(old, timeline->scroll);
-  int top = 0;
-  if (first < MIN(old->len, copy->lanes->len))
-    top = copy->lanes->at[first].top + (timeline->scroll - old->at[first].top) *
-                                           copy->lanes->at[first].height /
-                                           MAX(old->at[first].height, 1);
-  copy->scroll = CLAMP(copy->lanes->height - room, 0, top);
   return copy;
 }
 
@@ -103,29 +85,29 @@ skew_timeline_free(SkewTimeline *timeline)
   g_free((char *)timeline->font_family);
   if (timeline->subject)
     skew_subject_unref((SkewSubject *)timeline->subject);
+  skew_coloring_unref((SkewColoring *)timeline->coloring);
+  skew_named_marks_unref((SkewNamedMarks *)timeline->marks);
   g_free(timeline);
 }
 
 int
-skew_timeline_get_full_height(const SkewTimeline *timeline)
+skew_timeline_get_heading_height(const SkewTimeline *timeline)
 {
-  const SkewPane *lead = skew_timeline_get_lead(timeline);
-  g_autoptr(SkewLanes) lowest =
-      lead ? skew_lanes_new(lead->scene, &timeline->lanes->options, 1) : NULL;
-  return SKEW_KEY_HEIGHT +
-         (int)timeline->n_panes * (SKEW_HEADING_HEIGHT + (lowest ? lowest->height : 0));
+  return timeline->margins.caption + timeline->margins.flags + SKEW_RULER_HEIGHT;
 }
 
 int
-skew_timeline_get_lane_room(int height, guint n_panes)
+skew_timeline_get_lane_room(const SkewTimeline *timeline)
 {
-  return MAX((height - SKEW_KEY_HEIGHT) / (int)MAX(n_panes, 1) - SKEW_HEADING_HEIGHT, 1);
+  return MAX((timeline->height - timeline->margins.key) / (int)MAX(timeline->n_panes, 1) -
+                 skew_timeline_get_heading_height(timeline),
+             1);
 }
 
 int
 skew_timeline_get_pane_height(const SkewTimeline *timeline)
 {
-  return SKEW_HEADING_HEIGHT + skew_timeline_get_lane_room(timeline->height, timeline->n_panes);
+  return skew_timeline_get_heading_height(timeline) + skew_timeline_get_lane_room(timeline);
 }
 
 const SkewPane *
@@ -146,7 +128,8 @@ skew_timeline_find_pane(const SkewTimeline *timeline, double y)
 int
 skew_timeline_get_lanes_top(const SkewTimeline *timeline, guint pane)
 {
-  return (int)pane * skew_timeline_get_pane_height(timeline) + SKEW_HEADING_HEIGHT;
+  return (int)pane * skew_timeline_get_pane_height(timeline) +
+         skew_timeline_get_heading_height(timeline);
 }
 
 static SkewIndices
@@ -154,8 +137,8 @@ get_members_in_view(const SkewTimeline *timeline)
 {
   const SkewLanes *lanes = timeline->lanes;
   guint32 first = skew_lanes_find(lanes, timeline->scroll);
-  guint32 last = skew_lanes_find(lanes, timeline->scroll + skew_timeline_get_pane_height(timeline) -
-                                            SKEW_HEADING_HEIGHT - 1);
+  guint32 last =
+      skew_lanes_find(lanes, timeline->scroll + skew_timeline_get_lane_room(timeline) - 1);
   if (first == lanes->len)
     return lanes->members;
   guint32 end = last + 1 < lanes->len ? lanes->at[last + 1].first_member : lanes->members.len;
@@ -187,9 +170,8 @@ SkewFrame
 skew_timeline_get_frame(const SkewTimeline *timeline, const SkewPane *pane)
 {
   SkewAxis axis = skew_timeline_get_axis(timeline, pane);
-  return skew_frame_of_axis(&axis, timeline->lanes, timeline->width - SKEW_TIMELINE_GUTTER,
-                            timeline->scroll,
-                            skew_timeline_get_pane_height(timeline) - SKEW_HEADING_HEIGHT);
+  return skew_frame_of_axis(&axis, timeline->lanes, timeline->width - timeline->margins.names,
+                            timeline->scroll, skew_timeline_get_lane_room(timeline));
 }
 
 gboolean
@@ -199,11 +181,11 @@ skew_timeline_find_frame(const SkewTimeline *timeline, double *x, double *y, Ske
   if (*y < 0 || *y >= pane_height * timeline->n_panes)
     return FALSE;
   int pane = (int)*y / pane_height;
-  double below_ruler = *y - pane * pane_height - SKEW_HEADING_HEIGHT;
+  double below_ruler = *y - pane * pane_height - skew_timeline_get_heading_height(timeline);
   if (below_ruler < 0 || !timeline->panes[pane].scene)
     return FALSE;
   *frame = skew_timeline_get_frame(timeline, &timeline->panes[pane]);
-  *x -= SKEW_TIMELINE_GUTTER;
+  *x -= timeline->margins.names;
   *y = below_ruler + frame->top;
   return TRUE;
 }

@@ -7,13 +7,13 @@
 #include "render/timeline/frame.h"
 #include "render/timeline/host-bands.h"
 #include "render/timeline/ruler.h"
+#include "view/named-marks.h"
 #include "view/selection.h"
 
 #define SKEW_TIMELINE_MAX_PANES 2
-/* The width of the lanes' names. */
-#define SKEW_TIMELINE_GUTTER 168
+#define SKEW_TIMELINE_GUTTER SKEW_USUAL_NAMES_WIDTH
 #define SKEW_CAPTION_HEIGHT 30
-#define SKEW_HEADING_HEIGHT (SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT)
+#define SKEW_FLAGS_HEIGHT 18
 #define SKEW_KEY_HEIGHT 42
 
 typedef struct {
@@ -23,6 +23,13 @@ typedef struct {
   const char *title;       /* in place of the usual one; may be NULL */
   const SkewScene *before; /* makes it an overlay that shows where events came from; may be NULL */
 } SkewPane;
+
+/* The pixels around the lanes. A part that has none is left out. */
+typedef struct {
+  int names;
+  int caption, flags; /* above each ruler; the flags name the user's marks */
+  int key;
+} SkewTimelineMargins;
 
 typedef struct {
   SkewPane panes[SKEW_TIMELINE_MAX_PANES];
@@ -38,11 +45,18 @@ typedef struct {
   const SkewScene *judge; /* of what is provisional, in place of the last pane; may be NULL */
   SkewHostBands bands;
   gboolean shows_critical_path;
-  /* For the window only; a resized copy has neither. */
+  const SkewColoring *coloring; /* may be NULL */
+  const SkewNamedMarks *marks;  /* likewise */
+  SkewTimelineMargins margins;
+  gboolean is_figure; /* it has nothing to click, and all of its key */
+  /* For the window only. */
   gboolean handles;   /* to drag clocks by */
   int controls_width; /* kept free at the right of the first caption */
-  gboolean is_still;  /* a resized copy cannot scroll, so it says how many lanes it leaves out */
 } SkewTimeline;
+
+/* Those of the window. Both may be NULL. */
+SkewTimelineMargins skew_timeline_margins(const SkewArrangement *arrangement,
+                                          const SkewNamedMarks *marks, int width);
 
 /* A timeline as the window would first show it: grouped lanes, huge gaps folded, panes linked.
  * Either scene may be NULL. `range` counts in `after` if there is one; NULL shows the whole run.
@@ -51,16 +65,12 @@ SkewTimeline *skew_timeline_new(const SkewScene *before, const SkewScene *after,
                                 const SkewRange *range, int width, int height);
 
 SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);
-/* A copy of another size, with its lanes laid out anew. */
-SkewTimeline *skew_timeline_new_resized(const SkewTimeline *timeline, int width, int height);
 void skew_timeline_free(SkewTimeline *timeline);
 
-/* The least height at which no lane is left out. */
-int skew_timeline_get_full_height(const SkewTimeline *timeline);
-
+int skew_timeline_get_heading_height(const SkewTimeline *timeline);
 int skew_timeline_get_pane_height(const SkewTimeline *timeline);
 /* The height that each pane has for lanes. */
-int skew_timeline_get_lane_room(int height, guint n_panes);
+int skew_timeline_get_lane_room(const SkewTimeline *timeline);
 
 /* The pane whose time `range` counts; NULL if none has a scene. */
 const SkewPane *skew_timeline_get_lead(const SkewTimeline *timeline);

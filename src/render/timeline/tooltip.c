@@ -204,7 +204,7 @@ describe_slice(const Tooltip *tooltip, SkewItem item)
   SkewEventRef begin = {location, slice->begin}, end = {location, slice->end};
   g_autofree char *name = dup_shortened(region->name, MAX_NAME_CHARACTERS);
   add_line(tooltip, "%s", name);
-  add_duration(tooltip, region->idle ? _("Idle for %s") : _("Lasts %s"),
+  add_duration(tooltip, _("Lasts %s"),
                skew_scene_get_time(tooltip->scene, end) -
                    skew_scene_get_time(tooltip->scene, begin));
   add_event(tooltip, _("Begins at %s on %s"), begin);
@@ -227,6 +227,12 @@ describe_collective(const Tooltip *tooltip, guint32 index)
   const SkewCollective *collective = &scene->causality->collectives.at[index];
   g_autoptr(SkewSubject) subject = skew_subject_new(skew_item_of_collective(index), scene);
   g_autofree char *members = skew_text_dup_count(collective->n_members);
+  if (collective->operation == SKEW_OPERATION_LAUNCH) {
+    add_line(tooltip, "%s", skew_operation_get_title(collective->operation));
+    add_event(tooltip, _("Launched at %s by %s"), subject->item.from);
+    add_event(tooltip, _("Begins at %s on %s"), subject->item.to);
+    return;
+  }
   add_line(tooltip, _("Collective: %s"), skew_operation_get_title(collective->operation));
   add_line(tooltip, g_dngettext(GETTEXT_PACKAGE, "%s member", "%s members", collective->n_members),
            members);

@@ -18,6 +18,7 @@ typedef struct {
   SkewBrush *brush;
   SkewColor color;
   double top, height;
+  double opacity;
 } Band;
 
 static void
@@ -32,14 +33,16 @@ paint_shares(const Band *band, const SkewCoverageTrack *track, guint32 next, gui
     covered = skew_coverage_track_measure(track, next, to);
     if (covered > before && to > from) {
       skew_brush_set_color(band->brush, band->color,
-                           fmin((double)(covered - before) / (double)(to - from), 1));
+                           band->opacity *
+                               fmin((double)(covered - before) / (double)(to - from), 1));
       skew_brush_fill_rectangle(band->brush, x, band->top, SHARE_WIDTH, band->height);
     }
     from = to;
   }
 }
 
-static void
+/* Returns whether any of it is in view. */
+static gboolean
 paint_track(const Band *band, const SkewCoverageTrack *track)
 {
   const SkewFrame *frame = band->frame;
@@ -49,47 +52,51 @@ paint_track(const Band *band, const SkewCoverageTrack *track)
 
   if ((guint64)(end - first) * MIN_PIXELS > (guint64)frame->width) {
     paint_shares(band, track, first, end);
-    return;
+    return TRUE;
   }
-  skew_brush_set_color(band->brush, band->color, 1);
+  gboolean is_in_view = FALSE;
+  skew_brush_set_color(band->brush, band->color, band->opacity);
   for (guint32 i = first; i < end; i++) {
     SkewRange stretch = skew_coverage_track_get(track, i);
     double left = fmax(skew_frame_get_x(frame, stretch.from), 0),
            right = fmin(skew_frame_get_x(frame, stretch.to), frame->width);
     if (right > left)
       skew_brush_fill_rectangle(band->brush, left, band->top, right - left, band->height);
+    is_in_view |= right > left;
   }
+  return is_in_view;
 }
 
-static void
+static gboolean
 paint_lanes(const SkewFrame *frame, const SkewPen *pen, gboolean of_path)
 {
   const SkewSceneWaits *waits = &frame->scene->waits;
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  gboolean is_in_view = FALSE;
 
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
     const SkewLane *lane = &frame->lanes->at[i];
-    if (lane->kind != SKEW_LANE_LOCATION)
-      continue;
-    SkewFrame own = skew_frame_of_location(frame, lane->location);
-    int bottom = skew_lane_get_slices_bottom(lane),
-        room = bottom - skew_lane_get_level_top(lane, 0);
-    int height = CLAMP(room / 4, 2, MAX_WAIT_HEIGHT);
+    int top = skew_lane_get_level_top(lane, 0), bottom = skew_lane_get_slices_bottom(lane);
+    int height = CLAMP((bottom - top) / 5, 1, MAX_WAIT_HEIGHT);
 
-    if (of_path)
-      paint_track(&(Band){&own, &brush, pen->palette->critical, skew_lane_get_level_top(lane, 0),
-                          MIN(PATH_HEIGHT, room)},
-                  &waits->critical[lane->location]);
-    else
-      paint_track(&(Band){&own, &brush, pen->palette->wait, bottom - height, height},
-                  &waits->waiting[lane->location]);
+    for (guint32 k = 0; !skew_lane_is_group(lane) && k < lane->n_members; k++) {
+      guint32 location = skew_lanes_get_member(frame->lanes, lane, k);
+      SkewFrame own = skew_frame_of_location(frame, location);
+      is_in_view |= of_path ? paint_track(&(Band){&own, &brush, pen->palette->critical, top,
+                                                  MIN(PATH_HEIGHT, (bottom - top) / 2), 1},
+                                          &waits->critical[location])
+                            : paint_track(&(Band){&own, &brush, pen->palette->wait, bottom - height,
+                                                  height, 1.0 / lane->n_members},
+                                          &waits->waiting[location]);
+    }
   }
+  return is_in_view;
 }
 
-void
+gboolean
 skew_wait_marks_paint(const SkewFrame *frame, const SkewPen *pen)
 {
-  paint_lanes(frame, pen, FALSE);
+  return paint_lanes(frame, pen, FALSE);
 }
 
 static gboolean

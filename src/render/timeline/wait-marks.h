@@ -4,5 +4,6 @@
 
 #include "render/timeline/frame.h"
 
-void skew_wait_marks_paint(const SkewFrame *frame, const SkewPen *pen);
+/* Returns whether any is in view. */
+gboolean skew_wait_marks_paint(const SkewFrame *frame, const SkewPen *pen);
 void skew_critical_path_paint(const SkewFrame *frame, const SkewPen *pen);

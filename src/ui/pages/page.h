@@ -41,6 +41,10 @@ struct _SkewPageClass {
   SkewPageContent (*get_content)(SkewPage *self);
   /* Called only while the content has a width. */
   SkewPicture *(*new_picture)(SkewPage *self, SkewPictureStyle style);
+  /* Both may be NULL. They keep what belongs in a session in the group of the page's name. The
+   * second takes its default for a key that is missing or unfit. */
+  void (*save)(SkewPage *self, GKeyFile *keys);
+  void (*restore)(SkewPage *self, GKeyFile *keys);
 };
 
 /* The pages in the order of their buttons, and NULL after the last. */

@@ -10,6 +10,7 @@
 #include "ui/shell/shortcuts.h"
 #include "ui/shell/window-actions.h"
 #include "ui/state/preferences.h"
+#include "ui/state/session-store.h"
 #include "ui/widgets/dialogs.h"
 
 #include <glib-unix.h>
@@ -134,6 +135,13 @@ skew_application_startup(GApplication *self)
 }
 
 static void
+skew_application_shutdown(GApplication *self)
+{
+  skew_session_store_wait();
+  G_APPLICATION_CLASS(skew_application_parent_class)->shutdown(self);
+}
+
+static void
 skew_application_activate(GApplication *self)
 {
   gtk_window_present(GTK_WINDOW(skew_window_new(GTK_APPLICATION(self))));
@@ -222,6 +230,7 @@ skew_application_class_init(SkewApplicationClass *class)
   G_OBJECT_CLASS(class)->finalize = skew_application_finalize;
   GTK_APPLICATION_CLASS(class)->window_added = skew_application_window_added;
   application_class->startup = skew_application_startup;
+  application_class->shutdown = skew_application_shutdown;
   application_class->activate = skew_application_activate;
   application_class->open = skew_application_open;
   application_class->handle_local_options = skew_application_handle_local_options;
@@ -231,12 +240,14 @@ static void
 skew_application_init(SkewApplication *self)
 {
   GApplication *application = G_APPLICATION(self);
-  g_application_set_option_context_parameter_string(application, _("[TRACE [CORRECTED]]"));
+  g_application_set_option_context_parameter_string(application,
+                                                    _("[TRACE [CORRECTED]] | [TRACE] SESSION"));
   g_autofree char *suffixes = skew_format_dup_suffixes();
   g_autofree char *summary = g_strdup_printf(
       _("Shows where the clocks of a parallel run disagree, and repairs the trace.\n"
         "TRACE is a file (%s), any other file of a trace, a folder, a tarball or a zip.\n"
-        "CORRECTED is a trace of the same run, to show as its “after”."),
+        "CORRECTED is a trace of the same run, to show as its “after”.\n"
+        "SESSION is a .skewscope file that the window has saved."),
       suffixes);
   g_application_set_option_context_summary(application, summary);
   g_application_add_main_option(application, "follow", 0, G_OPTION_FLAG_NONE, G_OPTION_ARG_NONE,

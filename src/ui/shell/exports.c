@@ -2,11 +2,14 @@
 
 #include "analysis/table/table-text.h"
 #include "base/error.h"
+#include "base/suffix.h"
 #include "base/text.h"
 #include "ui/shell/window.h"
 #include "ui/widgets/dialogs.h"
 
 #include <glib/gi18n.h>
+
+#define NOTICES_KEY "skew-export-notices"
 
 typedef struct {
   char *path;
@@ -20,6 +23,8 @@ typedef struct {
   GdkTexture *texture;
   /* Of a table. */
   SkewTable *table;
+  /* Of a session. */
+  char *text;
 } Writing;
 
 static gboolean
@@ -37,21 +42,45 @@ write_picture(gpointer state, SkewProgress *progress, GError **error)
 }
 
 static void
-report_success(SkewToast *toast, GtkWindow *window, const Writing *job)
+free_notices(gpointer notices)
+{
+  skew_notices_clear(notices);
+  g_free(notices);
+}
+
+/* Only what may have cost data gets a dialog. */
+static void
+report_success(SkewToast *toast, GtkWindow *window, Writing *job)
 {
   g_autofree char *basename = g_path_get_basename(job->path);
   g_autofree char *name = skew_text_dup_printable(basename);
-  g_autofree char *text = g_strdup_printf(_("Exported “%s”"), name);
-  if (skew_notices_have(&job->notices, FALSE))
+  g_autofree char *text = g_strdup_printf(job->text ? _("Saved “%s”") : _("Exported “%s”"), name);
+
+  if (skew_notices_have(&job->notices, TRUE)) {
     skew_dialog_show_notices(window, text, &job->notices);
-  else
+  } else if (skew_notices_have(&job->notices, FALSE)) {
+    g_object_set_data_full(G_OBJECT(window), NOTICES_KEY,
+                           g_memdup2(&job->notices, sizeof job->notices), free_notices);
+    job->notices = (SkewNotices){0};
+    skew_toast_show_action(toast, text, _("_Details"), "win.show-export-notices", NULL);
+  } else {
     skew_toast_show(toast, text);
+  }
+}
+
+void
+skew_exports_show_notices(GtkWindow *window)
+{
+  const SkewNotices *notices = g_object_get_data(G_OBJECT(window), NOTICES_KEY);
+
+  if (notices)
+    skew_dialog_show_notices(window, _("About the Export"), notices);
 }
 
 static void
 report(gpointer toast, gpointer state, const GError *error)
 {
-  const Writing *job = state;
+  Writing *job = state;
   GtkWindow *window = GTK_WINDOW(gtk_widget_get_root(toast));
   if (!error && job->session)
     skew_document_mark_exported(
@@ -72,6 +101,7 @@ free_writing(gpointer state)
 {
   Writing *job = state;
   g_free(job->path);
+  g_free(job->text);
   skew_notices_clear(&job->notices);
   skew_session_unref(job->session);
   g_clear_pointer(&job->picture, skew_picture_free);
@@ -145,5 +175,29 @@ skew_exports_write_table(SkewJobs *jobs, SkewToast *toast, const SkewTable *tabl
   static const SkewJobKind kind = {N_("Exporting the table"), write_table, report, free_writing};
   Writing *job = g_new(Writing, 1);
   *job = (Writing){g_strdup(path), .table = skew_table_ref(table)};
+  skew_jobs_start(jobs, &kind, toast, job);
+}
+
+static gboolean
+write_session(gpointer state, SkewProgress *progress, GError **error)
+{
+  const Writing *job = state;
+  g_autoptr(GError) cause = NULL;
+
+  /* A slip then cannot replace a trace. */
+  if (!skew_path_has_suffix(job->path, SKEW_SESSION_SUFFIX))
+    return skew_fail(error, SKEW_ERROR_BAD_TARGET,
+                     _("The name of a session must end in “%s”, and “%s” does not."),
+                     SKEW_SESSION_SUFFIX, job->path);
+  return g_file_set_contents(job->path, job->text, -1, &cause) ||
+         skew_fail(error, SKEW_ERROR_WRITE, _("Cannot write “%s”: %s."), job->path, cause->message);
+}
+
+void
+skew_exports_write_session(SkewJobs *jobs, SkewToast *toast, const char *text, const char *path)
+{
+  static const SkewJobKind kind = {N_("Saving the session"), write_session, report, free_writing};
+  Writing *job = g_new(Writing, 1);
+  *job = (Writing){g_strdup(path), .text = g_strdup(text)};
   skew_jobs_start(jobs, &kind, toast, job);
 }

@@ -18,3 +18,8 @@ void skew_exports_write_table(SkewJobs *jobs, SkewToast *toast, const SkewTable 
 void skew_exports_write_picture(SkewJobs *jobs, SkewToast *toast, SkewPicture *picture, int scale,
                                 const char *path);
 void skew_exports_copy_picture(SkewJobs *jobs, SkewToast *toast, SkewPicture *picture, int scale);
+void skew_exports_write_session(SkewJobs *jobs, SkewToast *toast, const char *text,
+                                const char *path);
+
+/* Those of the last export that had any. */
+void skew_exports_show_notices(GtkWindow *window);

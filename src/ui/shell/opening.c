@@ -1,24 +1,28 @@
 #include "ui/shell/opening.h"
 
 #include "base/error.h"
+#include "base/suffix.h"
 #include "import/import.h"
 #include "ui/shell/part-dialog.h"
 #include "ui/state/recent.h"
+#include "ui/state/session-store.h"
 #include "ui/widgets/dialogs.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-  GStrv paths; /* this job opens the first */
-  char *second;
+  GStrv paths;  /* this job opens the first */
+  char *second; /* a second file, or a session */
   SkewPart part;
   gboolean asks; /* for a part, in place of reading one */
   GStrv open_files;
   GStrv anchors; /* that the path could mean */
   char *file;    /* the real path of the only one */
   SkewVersion *version;
-  SkewOutline outline; /* if it asks */
-  GError *refusal;     /* why it asks, if it was to read */
+  SkewOutline outline;            /* if it asks */
+  GError *refusal;                /* why it asks, if it was to read */
+  SkewSavedSession *given, *last; /* a session that was named, and the trace's own; or NULL */
+  GError *last_error;
 } Opening;
 
 static void start_opening(SkewWindow *window, const char *const *paths, const char *second,
@@ -49,9 +53,22 @@ find_window(SkewWindow *asker, const char *file, const SkewPart *part)
 }
 
 static gboolean
+is_session(const char *path)
+{
+  return path && skew_path_has_suffix(path, SKEW_SESSION_SUFFIX);
+}
+
+static gboolean
 open_trace(gpointer state, SkewProgress *progress, GError **error)
 {
   Opening *job = state;
+  if (is_session(job->second)) {
+    job->given = skew_saved_session_load(job->second, error);
+    if (!job->given)
+      return FALSE;
+    if (skew_part_is_whole(&job->part))
+      job->part = job->given->part;
+  }
   job->anchors = skew_import_find_anchors(job->paths[0], error);
   if (!job->anchors)
     return FALSE;
@@ -67,6 +84,7 @@ open_trace(gpointer state, SkewProgress *progress, GError **error)
         progress, &job->refusal);
     if (job->version) {
       job->part = job->version->scene->trace->part;
+      job->last = skew_session_store_load(job->version->scene->trace, &job->last_error);
       return TRUE;
     }
     if (!g_error_matches(job->refusal, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) &&
@@ -117,6 +135,56 @@ can_take(SkewWindow *window, const char *file)
 }
 
 static void
+report_session(SkewWindow *window, const GError *error)
+{
+  skew_dialog_show_message(GTK_WINDOW(window), _("Could Not Open the Session"), error->message);
+}
+
+/* Takes `saved`. */
+static void
+open_session(SkewWindow *window, SkewSavedSession *saved)
+{
+  g_autoptr(SkewSavedSession) own = saved;
+  g_autoptr(GError) error = NULL;
+
+  if (skew_saved_session_bind(saved, skew_window_get_trace(window), &error))
+    skew_session_keeper_restore(skew_window_get_session_keeper(window), g_steal_pointer(&own));
+  else
+    report_session(window, error);
+}
+
+/* What the command line names replaces what the last session had. */
+static void
+resume(SkewWindow *window, Opening *job)
+{
+  SkewSessionKeeper *keeper = skew_window_get_session_keeper(window);
+  const SkewLogChoices *logs = skew_system_logs_get_choices(skew_window_get_system_logs(window));
+
+  if (job->last_error) {
+    g_autofree char *text = g_strdup_printf(
+        _("%s\n\nChanges to this session are not kept until that file is mended or removed."),
+        job->last_error->message);
+    skew_dialog_show_message(GTK_WINDOW(window), _("Could Not Open the Session"), text);
+    return;
+  }
+  skew_session_keeper_begin(keeper);
+  if (!job->last)
+    return;
+  if (logs->logs)
+    skew_log_choices_copy(&job->last->logs, logs);
+  if (job->second && !job->given) {
+    g_free(job->last->after.second);
+    job->last->after.second = g_steal_pointer(&job->second);
+    g_free(job->last->shown);
+    job->last->shown = g_strdup("both");
+  }
+  skew_session_keeper_restore(keeper, g_steal_pointer(&job->last));
+  if (!job->given)
+    skew_toast_show_action(skew_window_get_toast(window), _("Restored your last session"),
+                           _("_Start Afresh"), "win.reset-session", NULL);
+}
+
+static void
 finish_opening(gpointer owner, gpointer state, const GError *error)
 {
   SkewWindow *asker = owner;
@@ -149,12 +217,16 @@ finish_opening(gpointer owner, gpointer state, const GError *error)
     window = can_take(asker, job->file)
                  ? asker
                  : skew_window_new(gtk_window_get_application(GTK_WINDOW(asker)));
+    skew_session_keeper_store(skew_window_get_session_keeper(window));
     skew_document_set_original(skew_window_get_document(window), g_steal_pointer(&job->version));
+    resume(window, job);
   }
   if (window != asker)
     gtk_window_present(GTK_WINDOW(window));
   skew_recent_add(job->file);
-  if (job->second)
+  if (job->given)
+    open_session(window, g_steal_pointer(&job->given));
+  else if (job->second)
     skew_document_open_second(skew_window_get_document(window), job->second);
   skew_open_traces(asker, (const char *const *)job->paths + 1);
 }
@@ -170,6 +242,9 @@ free_opening(gpointer state)
   g_free(job->file);
   g_clear_pointer(&job->version, skew_version_free);
   g_clear_error(&job->refusal);
+  g_clear_pointer(&job->given, skew_saved_session_free);
+  g_clear_pointer(&job->last, skew_saved_session_free);
+  g_clear_error(&job->last_error);
   g_free(job);
 }
 
@@ -190,10 +265,54 @@ start_opening(SkewWindow *window, const char *const *paths, const char *second,
   skew_jobs_start(skew_window_get_jobs(window), &kind, window, job);
 }
 
+static gboolean
+read_session(gpointer state, SkewProgress *progress, GError **error)
+{
+  Opening *job = state;
+
+  job->given = skew_saved_session_load(job->paths[0], error);
+  if (job->given && job->given->trace && g_file_test(job->given->trace, G_FILE_TEST_EXISTS))
+    job->file = g_strdup(job->given->trace);
+  return job->given != NULL;
+}
+
+/* The trace that is open comes first, wherever it lies. */
+static void
+find_trace_of_session(gpointer owner, gpointer state, const GError *error)
+{
+  SkewWindow *asker = owner;
+  Opening *job = state;
+  const SkewTrace *trace = skew_window_get_trace(asker);
+  g_autofree char *fingerprint = trace ? skew_trace_dup_fingerprint(trace) : NULL;
+  g_autoptr(GError) missing = NULL;
+
+  if (error) {
+    report_session(asker, error);
+  } else if (g_strcmp0(fingerprint, job->given->fingerprint) == 0) {
+    open_session(asker, g_steal_pointer(&job->given));
+  } else if (job->file) {
+    start_opening(asker, (const char *[]){job->file, NULL}, job->paths[0], &job->given->part,
+                  FALSE);
+  } else {
+    skew_fail(
+        &missing, SKEW_ERROR_UNREADABLE,
+        _("The trace of “%s” is not at “%s”. Put the session beside it, or open the trace first."),
+        job->paths[0], job->given->trace ? job->given->trace : "");
+    report_session(asker, missing);
+  }
+  skew_open_traces(asker, (const char *const *)job->paths + 1);
+}
+
 void
 skew_open_traces(SkewWindow *window, const char *const *paths)
 {
-  if (paths[0])
+  static const SkewJobKind kind = {N_("Opening the session"), read_session, find_trace_of_session,
+                                   free_opening};
+
+  if (is_session(paths[0]))
+    skew_jobs_start(skew_window_get_jobs(window), &kind, window,
+                    g_memdup2(&(Opening){g_strdupv((GStrv)paths)}, sizeof(Opening)));
+  else if (paths[0])
     start_opening(window, paths, NULL, &(SkewPart){0}, FALSE);
 }
 

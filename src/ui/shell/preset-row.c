@@ -102,8 +102,8 @@ delete_preset(SkewPresetRow *self)
   g_autofree char *name = g_strdup(preset->name);
   g_autofree char *options = skew_settings_dup_options(preset->method);
   g_autofree char *text = g_strdup_printf(_("Deleted the preset “%s”"), name);
-  skew_toast_show_undo(self->toast, text, "win.restore-preset",
-                       g_variant_new("(ss)", name, options));
+  skew_toast_show_action(self->toast, text, _("_Undo"), "win.restore-preset",
+                         g_variant_new("(ss)", name, options));
   skew_presets_delete(name);
 }
 

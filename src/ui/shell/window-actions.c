@@ -1,5 +1,6 @@
 #include "ui/shell/window-actions.h"
 
+#include "base/installation.h"
 #include "export/export.h"
 #include "ui/shell/command-line.h"
 #include "ui/shell/exports.h"
@@ -168,6 +169,47 @@ show_notices(SkewWindow *self, const char *path)
 }
 
 static void
+show_export_notices(SkewWindow *self, const char *path)
+{
+  skew_exports_show_notices(GTK_WINDOW(self));
+}
+
+static void
+choose_session_target(SkewWindow *self, const char *path)
+{
+  skew_dialog_choose_session_target(GTK_WINDOW(self), skew_window_get_trace(self));
+}
+
+static void
+save_session(SkewWindow *self, const char *path)
+{
+  g_autofree char *folder = g_path_get_dirname(path);
+  g_autoptr(GError) error = NULL;
+  g_autofree char *text =
+      skew_session_keeper_dup_text(skew_window_get_session_keeper(self), folder, &error);
+
+  if (text)
+    skew_exports_write_session(skew_window_get_jobs(self), skew_window_get_toast(self), text, path);
+  else
+    skew_dialog_show_message(GTK_WINDOW(self), _("Could Not Export"), error->message);
+}
+
+static void
+reset_session(SkewWindow *self, const char *path)
+{
+  skew_session_keeper_reset(skew_window_get_session_keeper(self));
+}
+
+static void
+show_help(SkewWindow *self, const char *path)
+{
+  g_autofree char *folder = skew_installation_dup_folder(SKEW_FOLDER_DATA);
+  g_autofree char *index = g_build_filename(folder, "manual", "index.html", NULL);
+
+  skew_dialog_open_document(GTK_WINDOW(self), index);
+}
+
+static void
 zoom_in(SkewWindow *self, const char *path)
 {
   skew_view_state_zoom(skew_window_get_view_state(self), SKEW_ZOOM_STEP, 0.5);
@@ -250,6 +292,13 @@ static const Command commands[] = {
     {"choose-trace-target-as", choose_trace_target_as, NEEDS_CORRECTION, TRUE},
     {"export-trace", export_trace, NEEDS_CORRECTION, TRUE},
     {"replace-trace", replace_trace, NEEDS_CORRECTION, TRUE},
+    {"choose-session", NULL, NEEDS_NOTHING,
+     .chooser = {SKEW_CHOOSE_SESSION, N_("Open Session"), "win.open"}},
+    {"choose-session-target", choose_session_target, NEEDS_TRACE},
+    {"save-session", save_session, NEEDS_TRACE, TRUE},
+    {"reset-session", reset_session, NEEDS_TRACE},
+    {"show-help", show_help, NEEDS_NOTHING},
+    {"show-export-notices", show_export_notices, NEEDS_TRACE},
     {"show-notices", show_notices, NEEDS_TRACE},
     {"zoom-in", zoom_in, NEEDS_TRACE},
     {"zoom-out", zoom_out, NEEDS_TRACE},

@@ -27,6 +27,7 @@ struct _SkewWindow {
   SkewFollowing *following;
   SkewMetricStore *metric_store;
   SkewSystemLogs *system_logs;
+  SkewSessionKeeper *keeper;
 
   gboolean greeting;   /* the Original is shown because the trace has just opened */
   GtkWindow *question; /* about closing, while it is open */
@@ -137,6 +138,7 @@ add_pages(SkewWindow *self)
   }
   for (guint i = 0; (class = skew_page_class_get(i)); i++)
     class->attach(skew_window_get_page(self, &class->info), &context);
+  self->keeper = skew_session_keeper_new(&context);
 }
 
 static void
@@ -283,7 +285,8 @@ skew_window_dispose(GObject *object)
   SkewWindow *self = SKEW_WINDOW(object);
   g_clear_weak_pointer(&self->question);
   if (self->jobs) {
-    /* First, since the end of a drag can start a job. */
+    skew_session_keeper_close(self->keeper);
+    /* Before the jobs stop, since the end of a drag can start one. */
     reset_gestures(GTK_WIDGET(self));
     g_signal_handlers_disconnect_by_data(self->jobs, self);
     g_object_run_dispose(G_OBJECT(self->following));
@@ -294,6 +297,7 @@ skew_window_dispose(GObject *object)
     g_action_map_remove_action(G_ACTION_MAP(self), "show-panel");
   }
   G_OBJECT_CLASS(skew_window_parent_class)->dispose(object);
+  g_clear_object(&self->keeper);
   g_clear_object(&self->system_logs);
   g_clear_object(&self->following);
   g_clear_object(&self->metric_store);
@@ -377,6 +381,7 @@ skew_window_init(SkewWindow *self)
   skew_observe(self, self->following, "failed", on_following_failed);
   skew_observe(self, self->document, "second-opened", on_second_opened);
   skew_observe(self, self->document, "second-refused", on_second_refused);
+  skew_observe(self->toast, self->document, "adjusted", skew_toast_show);
   skew_observe(self, self->document, "asked", on_asked);
   skew_observe(self, self->document, "changed", on_changed);
 }
@@ -427,6 +432,12 @@ SkewSystemLogs *
 skew_window_get_system_logs(SkewWindow *self)
 {
   return self->system_logs;
+}
+
+SkewSessionKeeper *
+skew_window_get_session_keeper(SkewWindow *self)
+{
+  return self->keeper;
 }
 
 SkewPage *

@@ -2,7 +2,7 @@
  * every command as an action in "win"; docs/window.md lists them. Main thread only. */
 #pragma once
 
-#include "ui/pages/page.h"
+#include "ui/shell/session-keeper.h"
 #include "ui/state/following.h"
 
 #include <adwaita.h>
@@ -20,4 +20,5 @@ SkewViewState *skew_window_get_view_state(SkewWindow *self);
 SkewToast *skew_window_get_toast(SkewWindow *self);
 SkewFollowing *skew_window_get_following(SkewWindow *self);
 SkewSystemLogs *skew_window_get_system_logs(SkewWindow *self);
+SkewSessionKeeper *skew_window_get_session_keeper(SkewWindow *self);
 SkewPage *skew_window_get_page(SkewWindow *self, const SkewPageInfo *info);

@@ -28,6 +28,7 @@ enum {
   SECOND_REFUSED,
   ASKED,
   SETTINGS_CHANGED,
+  ADJUSTED,
   CHANGED,
   N_SIGNALS
 };
@@ -49,6 +50,12 @@ ask(SkewDocument *self)
     return;
   self->asked = TRUE;
   g_signal_emit(self, signals[ASKED], 0);
+}
+
+void
+skew_document_report_adjustment(SkewDocument *self, const char *sentence)
+{
+  g_signal_emit(self, signals[ADJUSTED], 0, sentence);
 }
 
 /* Work on another "after". */
@@ -169,6 +176,9 @@ finish_correcting(gpointer owner, gpointer state, const GError *error)
     self->original = g_steal_pointer(&job->reloaded);
     g_signal_emit(self, signals[RELOADED], 0);
   }
+  if (old_pinned)
+    skew_document_report_adjustment(self,
+                                    _("Unpinned the correction, as the trace was read again"));
   if (self->outdated && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     start_correcting(self);
   else
@@ -330,6 +340,8 @@ follow_settings(SkewDocument *self, const SkewSettings *old, gboolean streaming)
     return;
   }
   skew_jobs_abandon(self->jobs, &comparing);
+  if (shows_second(self) && !self->correcting)
+    skew_document_report_adjustment(self, _("Closed the second file to show these settings"));
   if (streaming && self->correcting)
     self->outdated = TRUE;
   else
@@ -420,6 +432,7 @@ skew_document_class_init(SkewDocumentClass *class)
   signals[SECOND_REFUSED] = add_signal("second-refused", 1);
   signals[ASKED] = add_signal("asked", 0);
   signals[SETTINGS_CHANGED] = add_signal("settings-changed", 0);
+  signals[ADJUSTED] = add_signal("adjusted", 1);
   signals[CHANGED] = add_signal("changed", 0);
 }
 

@@ -10,6 +10,7 @@
  *   "second-refused"     (const char *message); the corrected version is still the last
  *   "asked"              the user has asked for an "after" of this trace for the first time
  *   "settings-changed"
+ *   "adjusted"           (const char *sentence): something changed that the user did not ask for
  *   "changed"            a trace opened, a correction began, ended or failed, or the pin changed */
 #pragma once
 
@@ -65,6 +66,8 @@ SkewGapRule skew_document_get_gap_rule(SkewDocument *self);
  * one step of the history, and let the running correction finish before the next begins. */
 void skew_document_set_settings(SkewDocument *self, const SkewSettings *settings,
                                 SkewGapRule gap_rule);
+/* Emits "adjusted". */
+void skew_document_report_adjustment(SkewDocument *self, const char *sentence);
 /* `steps` is -1 to undo and 1 to redo. */
 gboolean skew_document_can_revisit(SkewDocument *self, int steps);
 void skew_document_revisit(SkewDocument *self, int steps);

@@ -13,13 +13,13 @@ typedef struct {
   const SkewScene *order;
   const SkewFilter *filter;
   gboolean searching;
+  SkewAxis wholes[SKEW_OVERVIEW_MAX_ROWS]; /* of `before` and `after` */
 } Question;
 
 typedef struct {
   Question question;
   SkewTour *tours[SKEW_N_TOURS];
-  SkewFaultDensity faults[SKEW_OVERVIEW_MAX_ROWS];
-  SkewDensity events;
+  SkewRunDensity densities[SKEW_OVERVIEW_MAX_ROWS];
 } Survey;
 
 struct _SkewGuide {
@@ -64,10 +64,11 @@ clear_survey(gpointer data)
 }
 
 static gboolean
-survey_faults(Survey *survey, const SkewScene *scene, SkewFaultDensity *faults,
-              SkewProgress *progress, GError **error)
+survey_faults(Survey *survey, guint row, SkewProgress *progress, GError **error)
 {
   const Question *question = &survey->question;
+  const SkewScene *scene = question->wholes[row].scene;
+  SkewRunDensity *faults = &survey->densities[row];
   SkewDensity *densities[] = {[SKEW_TOUR_VIOLATIONS] = &faults->violations,
                               [SKEW_TOUR_STEPS] = &faults->steps,
                               [SKEW_TOUR_GAPS] = &faults->gaps};
@@ -78,10 +79,11 @@ survey_faults(Survey *survey, const SkewScene *scene, SkewFaultDensity *faults,
         skew_tour_new(kind, scene, question->order, question->filter, progress, error);
     if (!tour)
       return FALSE;
-    skew_density_add_tour(densities[kind], tour, get_axis(question));
+    skew_density_add_tour(densities[kind], tour, &question->wholes[row]);
     if (!survey->tours[kind] && scene == (kind == SKEW_TOUR_GAPS ? gapped : question->faulty))
       survey->tours[kind] = g_steal_pointer(&tour);
   }
+  skew_density_add_events(&faults->events, &question->wholes[row]);
   return TRUE;
 }
 
@@ -90,11 +92,9 @@ run_survey(gpointer data, SkewProgress *progress, GError **error)
 {
   Survey *survey = data;
   const Question *question = &survey->question;
-  if (!survey_faults(survey, question->before, &survey->faults[0], progress, error) ||
-      (question->after &&
-       !survey_faults(survey, question->after, &survey->faults[1], progress, error)))
+  if (!survey_faults(survey, 0, progress, error) ||
+      (question->after && !survey_faults(survey, 1, progress, error)))
     return FALSE;
-  skew_density_add_events(&survey->events, get_axis(question));
   if (!question->searching)
     return TRUE;
   survey->tours[SKEW_TOUR_SLICES] = skew_tour_new(
@@ -138,6 +138,18 @@ ask(SkewGuide *self, Question *question)
                          after && shown & SKEW_SHOWN_CORRECTED ? after->scene : before->scene,
                          skew_view_state_get_filter(self->state),
                          self->searching};
+
+  SkewSpacing spacing = skew_view_state_get_spacing(self->state);
+  SkewAxis first = skew_axis_of_run(before->scene, spacing);
+  question->wholes[0] = first;
+  if (!after)
+    return TRUE;
+  SkewAxis second = skew_axis_of_run(after->scene, skew_spacing_for(spacing, after->scene, TRUE));
+  question->wholes[1] = second;
+  if (shown == SKEW_SHOWN_BOTH) {
+    question->wholes[0].range = skew_axis_get_joint_bounds(&first, &second);
+    question->wholes[1].range = skew_axis_get_joint_bounds(&second, &first);
+  }
   return TRUE;
 }
 
@@ -145,6 +157,11 @@ static gboolean
 answers(gconstpointer survey, gconstpointer asked)
 {
   const Question *own = survey, *question = asked;
+  for (guint row = 0; row < SKEW_OVERVIEW_MAX_ROWS; row++)
+    if (!skew_range_equal(own->wholes[row].range, question->wholes[row].range) ||
+        own->wholes[row].folds.len != question->wholes[row].folds.len ||
+        own->wholes[row].spacing.lines_up != question->wholes[row].spacing.lines_up)
+      return FALSE;
   return own->before == question->before && own->after == question->after &&
          own->faulty == question->faulty && own->order == question->order &&
          own->filter == question->filter && own->searching == question->searching;
@@ -258,24 +275,29 @@ skew_guide_go_to_cause(SkewGuide *self)
   return cause.kind != SKEW_ITEM_NONE;
 }
 
-const SkewScene *
+gboolean
 skew_guide_get_overview(SkewGuide *self, SkewOverview *overview)
 {
   Question question;
   if (!ask(self, &question))
-    return NULL;
-  const SkewScene *axis = get_axis(&question);
+    return FALSE;
   const Survey *survey = get_survey(self);
   gboolean pinned = skew_document_is_pinned(skew_view_state_get_document(self->state));
-  *overview = (SkewOverview){
-      .rows = {{pinned ? _("Pinned") : _("Original"), survey ? &survey->faults[0] : NULL},
-               {_("Corrected"), survey ? &survey->faults[1] : NULL}},
-      .n_rows = question.after ? 2 : 1,
-      .events = survey ? &survey->events : NULL,
-      .bounds = skew_range_of_run(skew_scene_get_duration(axis)),
-      .range = skew_view_state_get_range_in(self->state, axis),
-  };
-  return axis;
+  const char *titles[] = {pinned ? _("Pinned") : _("Original"), _("Corrected")};
+  SkewAxis shown = skew_view_state_get_axis(self->state);
+
+  *overview = (SkewOverview){.n_rows = question.after ? 2 : 1};
+  for (guint row = 0; row < overview->n_rows; row++) {
+    const SkewAxis *whole = &question.wholes[row];
+    overview->rows[row] = (SkewOverviewRow){
+        titles[row], survey ? &survey->densities[row] : NULL, *whole,
+        whole->scene == shown.scene && whole->spacing.lines_up == shown.spacing.lines_up
+            ? shown.range
+        : skew_range_equal(shown.range, skew_view_state_get_bounds(self->state))
+            ? whole->range
+            : skew_axis_follow(&shown, whole->scene, whole->spacing, NULL).range};
+  }
+  return TRUE;
 }
 
 static void
@@ -316,6 +338,8 @@ skew_guide_new(SkewViewState *state, SkewJobs *jobs, GtkWidget *page)
   skew_observe(self, skew_view_state_get_document(state), "changed", update);
   skew_observe(self, state, "notify::shown", update);
   skew_observe(self, state, "notify::filter", update);
+  skew_observe(self, state, "notify::folds", update);
+  skew_observe(self, state, "notify::lines-up", update);
   skew_observe(self, state, "notify::selection", announce);
   return self;
 }

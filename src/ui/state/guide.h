@@ -33,5 +33,5 @@ gboolean skew_guide_follow(SkewGuide *self, gboolean forward);
 /* From the selected wait to the call that it waited for. FALSE if there is none. */
 gboolean skew_guide_go_to_cause(SkewGuide *self);
 
-/* Fills in all but the size, and returns the scene whose times it has; NULL without a trace. */
-const SkewScene *skew_guide_get_overview(SkewGuide *self, SkewOverview *overview);
+/* All but its size, borrowed until the next "changed". FALSE without a trace. */
+gboolean skew_guide_get_overview(SkewGuide *self, SkewOverview *overview);

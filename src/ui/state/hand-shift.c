@@ -45,6 +45,9 @@ apply(SkewHandShift *self)
       skew_settings_new_copy(skew_document_get_settings(self->document));
   SkewGapRule gap_rule = skew_document_get_gap_rule(self->document);
   skew_view_state_hold_range(self->state);
+  if (settings->logical != SKEW_LOGICAL_NONE)
+    skew_document_report_adjustment(
+        self->document, _("Switched the logical clock off, as it would hide violations"));
   /* Apart from the shift, so that all moves of a drag are one step to undo. */
   settings->logical = SKEW_LOGICAL_NONE;
   skew_document_set_settings(self->document, settings, gap_rule);

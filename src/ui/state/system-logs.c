@@ -2,8 +2,6 @@
 
 #include "analysis/recovery/placement-text.h"
 #include "analysis/recovery/recovery-tables.h"
-#include "analysis/recovery/wall-time.h"
-#include "base/error.h"
 #include "ui/state/observing.h"
 
 #include <glib/gi18n.h>
@@ -20,28 +18,6 @@ struct _SkewSystemLogs {
 G_DEFINE_FINAL_TYPE(SkewSystemLogs, skew_system_logs, G_TYPE_OBJECT)
 
 static guint changed, failed;
-
-void
-skew_log_choices_clear(SkewLogChoices *choices)
-{
-  g_strfreev(choices->logs);
-  g_free(choices->rules);
-  g_free(choices->jobs);
-  g_free(choices->year);
-  g_free(choices->zone);
-  g_free(choices->start);
-  *choices = (SkewLogChoices){0};
-}
-
-/* `from` may borrow from `to`. */
-static void
-copy_choices(SkewLogChoices *to, const SkewLogChoices *from)
-{
-  SkewLogChoices copy = {g_strdupv(from->logs), g_strdup(from->rules), g_strdup(from->jobs),
-                         g_strdup(from->year),  g_strdup(from->zone),  g_strdup(from->start)};
-  skew_log_choices_clear(to);
-  *to = copy;
-}
 
 static void
 free_findings(SkewLogFindings *findings)
@@ -61,22 +37,6 @@ typedef struct {
   SkewLogFindings *findings;
 } Reading;
 
-static SkewLogbook *
-read_logbook(const SkewLogChoices *choices, gint64 near, SkewProgress *progress, GError **error)
-{
-  gint64 year = 0;
-
-  if (choices->year &&
-      !g_ascii_string_to_signed(choices->year, 10, SKEW_FIRST_YEAR, SKEW_LAST_YEAR, &year, NULL)) {
-    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” is not a year from %d to %d."), choices->year,
-              SKEW_FIRST_YEAR, SKEW_LAST_YEAR);
-    return NULL;
-  }
-  return skew_logbook_read(&(SkewLogRequest){choices->logs, choices->rules, choices->jobs,
-                                             (int)year, choices->zone, near},
-                           progress, error);
-}
-
 static gboolean
 read_logs(gpointer state, SkewProgress *progress, GError **error)
 {
@@ -84,17 +44,8 @@ read_logs(gpointer state, SkewProgress *progress, GError **error)
   const SkewLogChoices *choices = &job->choices;
   SkewLogFindings *findings = job->findings;
   const SkewScene *scene = findings->scene;
-  gint64 start = 0;
 
-  if (choices->start && !skew_wall_time_parse(choices->start, choices->zone, &start, error))
-    return FALSE;
-  if (!job->logbook &&
-      !(job->logbook =
-            read_logbook(choices, choices->start ? start : scene->trace->date, progress, error)))
-    return FALSE;
-  findings->placement =
-      skew_placement_new(job->logbook, scene->trace, scene->causality, scene->timing,
-                         choices->start ? &start : NULL, progress, error);
+  findings->placement = skew_log_choices_place(choices, &job->logbook, scene, progress, error);
   if (!findings->placement)
     return FALSE;
   findings->episodes = skew_placement_new_table(findings->placement, choices->zone);
@@ -138,14 +89,14 @@ finish_reading(gpointer owner, gpointer state, const GError *error)
 
   self->working = FALSE;
   if (error) {
-    copy_choices(&self->wanted, &self->good);
+    skew_log_choices_copy(&self->wanted, &self->good);
     g_signal_emit(self, changed, 0);
     if (!g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
       g_signal_emit(self, failed, 0, error->message);
   } else {
     const SkewScene *original =
         skew_document_get_original(skew_view_state_get_document(self->state))->scene;
-    copy_choices(&self->good, &job->choices);
+    skew_log_choices_copy(&self->good, &job->choices);
     set_findings(self, g_steal_pointer(&job->findings));
     /* The bands lie on the corrected times. */
     if (is_first && (original->violations->len || original->n_steps) &&
@@ -190,7 +141,7 @@ update(SkewSystemLogs *self)
     return;
 
   Reading *job = g_new0(Reading, 1);
-  copy_choices(&job->choices, &self->wanted);
+  skew_log_choices_copy(&job->choices, &self->wanted);
   job->logbook =
       can_keep_logbook(self) ? skew_logbook_ref(self->findings->placement->logbook) : NULL;
   job->findings = g_new0(SkewLogFindings, 1);
@@ -204,7 +155,7 @@ void
 skew_system_logs_choose(SkewSystemLogs *self, const SkewLogChoices *choices, gboolean shows_page)
 {
   skew_jobs_abandon_owner(self->jobs, self);
-  copy_choices(&self->wanted, choices);
+  skew_log_choices_copy(&self->wanted, choices);
   self->working = FALSE;
   self->is_stale = TRUE;
   self->shows_page = shows_page;

@@ -8,16 +8,7 @@
 
 #include "analysis/table/table.h"
 #include "ui/state/view-state.h"
-
-/* What the user has chosen. All but the logs may be NULL. */
-typedef struct {
-  GStrv logs;
-  char *rules, *jobs;
-  char *year, *zone, *start; /* as they were typed */
-} SkewLogChoices;
-
-void skew_log_choices_clear(SkewLogChoices *choices);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewLogChoices, skew_log_choices_clear)
+#include "view/log-choices.h"
 
 typedef struct {
   SkewScene *scene;

@@ -1,5 +1,6 @@
 #include "ui/state/view-state.h"
 
+#include "model/growth.h"
 #include "ui/state/observing.h"
 #include "ui/state/view-range.h"
 
@@ -8,6 +9,7 @@
 struct _SkewViewState {
   GObject parent_instance;
   SkewDocument *document;
+  SkewAnnotations *annotations;
   GSList *pages; /* of SkewPageInfo */
   const SkewPageInfo *page;
   SkewShown shown;
@@ -44,6 +46,12 @@ SkewDocument *
 skew_view_state_get_document(SkewViewState *self)
 {
   return self->document;
+}
+
+SkewAnnotations *
+skew_view_state_get_annotations(SkewViewState *self)
+{
+  return self->annotations;
 }
 
 void
@@ -264,6 +272,16 @@ clear_selection(SkewViewState *self)
   skew_view_state_set_filter(self, NULL);
 }
 
+static void
+follow_reading(SkewViewState *self)
+{
+  if (skew_trace_has_same_definitions(skew_view_state_get_scene(self)->trace,
+                                      self->view.axis.scene->trace))
+    skew_view_state_set_selection(self, SKEW_NO_ITEM);
+  else
+    clear_selection(self);
+}
+
 void
 skew_view_state_reveal_selection(SkewViewState *self)
 {
@@ -443,6 +461,7 @@ skew_view_state_finalize(GObject *object)
 {
   SkewViewState *self = SKEW_VIEW_STATE(object);
   g_object_unref(self->document);
+  g_object_unref(self->annotations);
   g_object_unref(self->scroll);
   g_slist_free(self->pages);
   g_clear_pointer(&self->subject, skew_subject_unref);
@@ -502,8 +521,9 @@ skew_view_state_new(SkewDocument *document)
   SkewViewState *self = g_object_new(SKEW_TYPE_VIEW_STATE, NULL);
   self->document = g_object_ref(document);
   skew_observe(self, document, "opened", clear_selection);
-  skew_observe(self, document, "reloaded", clear_selection);
+  skew_observe(self, document, "reloaded", follow_reading);
   skew_observe(self, document, "opened", show_whole_trace);
+  self->annotations = skew_annotations_new(document);
   skew_observe(self, document, "grown", carry_selection);
   skew_observe(self, document, "changed", follow_document);
   return self;

@@ -8,7 +8,7 @@
  *   "lines-up"   whether every process is drawn from its own start, and the range counts from that
  *   "tracks"     whether lanes have tracks for their counters
  *   "critical-path"  whether it is laid over the lanes
- *   "filter"     a SkewFilter or NULL; it is cleared when a trace is read
+ *   "filter"     a SkewFilter or NULL; it is cleared when the trace gets other definitions
  *   "placement"  the attached system log on the corrected times, a SkewPlacement or NULL
  *   "selection"  a SkewSubject or NULL; it outlasts corrections, but not the trace
  *
@@ -17,7 +17,7 @@
 #pragma once
 
 #include "analysis/recovery/placement.h"
-#include "ui/state/document.h"
+#include "ui/state/annotations.h"
 #include "view/axis.h"
 #include "view/filter.h"
 #include "view/selection.h"
@@ -54,6 +54,7 @@ SkewViewState *skew_view_state_new(SkewDocument *document);
 void skew_view_state_add_page(SkewViewState *self, const SkewPageInfo *page);
 
 SkewDocument *skew_view_state_get_document(SkewViewState *self);
+SkewAnnotations *skew_view_state_get_annotations(SkewViewState *self);
 const SkewPageInfo *skew_view_state_get_page(SkewViewState *self);
 gboolean skew_view_state_is_on_page(SkewViewState *self, const char *name);
 gboolean skew_view_state_has_page(SkewViewState *self, const SkewPageInfo *page);

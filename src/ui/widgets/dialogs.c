@@ -7,9 +7,11 @@
 #include "import/format.h"
 #include "import/unpacking.h"
 #include "ui/state/observing.h"
+#include "view/saved/saved-session.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
+#include <math.h>
 
 static void
 on_file_chosen(GtkNativeDialog *dialog, int response, const char *action)
@@ -108,6 +110,8 @@ skew_dialog_choose(GtkWindow *parent, SkewChoosing what, const char *title,
     gtk_file_chooser_add_filter(chooser, traces);
   if (what == SKEW_CHOOSE_METRIC)
     gtk_file_filter_add_suffix(add_filter(chooser, _("Metrics")), "metric");
+  if (what == SKEW_CHOOSE_SESSION)
+    gtk_file_filter_add_suffix(add_filter(chooser, _("Sessions")), &SKEW_SESSION_SUFFIX[1]);
   if (traces || what == SKEW_CHOOSE_METRIC)
     gtk_file_filter_add_pattern(add_filter(chooser, _("All Files")), "*");
   gtk_file_chooser_set_select_multiple(chooser, what == SKEW_CHOOSE_FILES);
@@ -168,6 +172,18 @@ skew_dialog_choose_table_target(GtkWindow *parent, const SkewTrace *trace, const
   choose_target(parent, _("Export Table"), trace, "win.export-table", name, "csv");
 }
 
+void
+skew_dialog_choose_session_target(GtkWindow *parent, const SkewTrace *trace)
+{
+  GtkFileChooser *chooser = create_chooser(parent, _("Save Session"), GTK_FILE_CHOOSER_ACTION_SAVE,
+                                           trace, "win.save-session");
+
+  g_object_set(chooser, "accept-label", _("_Save"), NULL);
+  gtk_file_filter_add_suffix(add_filter(chooser, _("Sessions")), &SKEW_SESSION_SUFFIX[1]);
+  suggest_name(chooser, trace, C_("file name", "session"), &SKEW_SESSION_SUFFIX[1]);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+}
+
 static AdwMessageDialog *
 create_alert(GtkWindow *parent, const char *heading, const char *body, const char *close_label)
 {
@@ -225,12 +241,12 @@ enable_export(AdwMessageDialog *dialog, const char *action, gboolean enabled)
 GtkWindow *
 skew_dialog_confirm_close(GtkWindow *parent)
 {
-  g_autofree char *body = g_strdup_printf(
-      _("The correction of “%s” has not been exported. It is lost if the window closes."),
-      gtk_window_get_title(parent));
+  g_autofree char *body = g_strdup_printf(_("The correction of “%s” has not been exported. Other "
+                                            "tools see it only in an exported trace."),
+                                          gtk_window_get_title(parent));
   AdwMessageDialog *dialog = create_alert(parent, _("Export the Correction?"), body, _("_Cancel"));
-  adw_message_dialog_add_responses(dialog, "discard", _("_Discard"), "export", _("_Export…"), NULL);
-  adw_message_dialog_set_response_appearance(dialog, "discard", ADW_RESPONSE_DESTRUCTIVE);
+  adw_message_dialog_add_responses(dialog, "discard", _("Close _Anyway"), "export", _("_Export…"),
+                                   NULL);
   adw_message_dialog_set_response_appearance(dialog, "export", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response(dialog, "export");
   enable_export(dialog, NULL,
@@ -243,7 +259,7 @@ skew_dialog_confirm_close(GtkWindow *parent)
 static char *
 dup_typed_name(AdwMessageDialog *dialog)
 {
-  GtkEditable *entry = GTK_EDITABLE(adw_message_dialog_get_extra_child(dialog));
+  GtkEditable *entry = g_object_get_data(G_OBJECT(dialog), "name");
   return g_strstrip(g_strdup(gtk_editable_get_text(entry)));
 }
 
@@ -252,6 +268,23 @@ on_name_typed(AdwMessageDialog *dialog)
 {
   g_autofree char *name = dup_typed_name(dialog);
   adw_message_dialog_set_response_enabled(dialog, "save", *name != '\0');
+}
+
+/* With a Save button that needs a name. The caller gives the entry its place. */
+static GtkWidget *
+add_name_entry(AdwMessageDialog *dialog)
+{
+  GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("Name"), "max-length", 60,
+                                  "activates-default", TRUE, NULL);
+  gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Name"),
+                                 -1);
+  g_object_set_data_full(G_OBJECT(dialog), "name", g_object_ref_sink(entry), g_object_unref);
+  adw_message_dialog_add_response(dialog, "save", _("_Save"));
+  adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response(dialog, "save");
+  on_name_typed(dialog);
+  skew_observe(dialog, entry, "changed", on_name_typed);
+  return entry;
 }
 
 static void
@@ -269,19 +302,84 @@ skew_dialog_name_preset(GtkWindow *parent)
                    _("A preset leaves out the reference and the shifts, which belong to one trace. "
                      "It replaces one of yours with the same name."),
                    _("_Cancel"));
-  GtkWidget *entry = g_object_new(GTK_TYPE_ENTRY, "placeholder-text", _("Name"), "max-length", 60,
-                                  "activates-default", TRUE, NULL);
-  gtk_accessible_update_property(GTK_ACCESSIBLE(entry), GTK_ACCESSIBLE_PROPERTY_LABEL, _("Name"),
-                                 -1);
+  GtkWidget *entry = add_name_entry(dialog);
   adw_message_dialog_set_extra_child(dialog, entry);
-  adw_message_dialog_add_response(dialog, "save", _("_Save"));
-  adw_message_dialog_set_response_appearance(dialog, "save", ADW_RESPONSE_SUGGESTED);
-  adw_message_dialog_set_default_response(dialog, "save");
-  on_name_typed(dialog);
-  skew_observe(dialog, entry, "changed", on_name_typed);
   skew_observe(parent, dialog, "response::save", on_preset_named);
   gtk_window_present(GTK_WINDOW(dialog));
   gtk_widget_grab_focus(entry);
+}
+
+static void
+on_mark_answered(GtkWidget *parent, const char *response, GObject *dialog)
+{
+  guint32 index = GPOINTER_TO_UINT(g_object_get_data(dialog, "index"));
+  g_autofree char *name = dup_typed_name(ADW_MESSAGE_DIALOG(dialog)), *note = NULL;
+
+  g_object_get(g_object_get_data(dialog, "note"), "text", &note, NULL);
+  if (g_str_equal(response, "save"))
+    gtk_widget_activate_action(parent, "marks.set", "(uss)", index, name, g_strchomp(note));
+  else if (g_str_equal(response, "delete"))
+    gtk_widget_activate_action(parent, "marks.delete", "u", index);
+}
+
+void
+skew_dialog_edit_mark(GtkWindow *parent, guint32 index, const char *name, const char *note)
+{
+  AdwMessageDialog *dialog =
+      create_alert(parent, note ? _("Edit Mark") : _("Add Mark"), NULL, _("_Cancel"));
+  GtkBox *box =
+      g_object_new(GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, NULL);
+  GtkWidget *text =
+      g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
+                   "left-margin", 8, "right-margin", 8, "top-margin", 6, "bottom-margin", 6, NULL);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(text));
+
+  if (note)
+    adw_message_dialog_add_response(dialog, "delete", _("_Delete"));
+  GtkWidget *entry = add_name_entry(dialog);
+  gtk_editable_set_text(GTK_EDITABLE(entry), name);
+  gtk_text_buffer_set_text(buffer, note ? note : "", -1);
+  gtk_box_append(box, entry);
+  gtk_box_append(box, g_object_new(GTK_TYPE_LABEL, "label", _("_Note"), "use-underline", TRUE,
+                                   "mnemonic-widget", text, "xalign", 0.0, NULL));
+  gtk_box_append(box, g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", text, "has-frame", TRUE,
+                                   "width-request", 340, "height-request", 100, NULL));
+  adw_message_dialog_set_extra_child(dialog, GTK_WIDGET(box));
+  g_object_set_data(G_OBJECT(dialog), "index", GUINT_TO_POINTER(index));
+  g_object_set_data_full(G_OBJECT(dialog), "note", g_object_ref(buffer), g_object_unref);
+  skew_observe(parent, dialog, "response", on_mark_answered);
+  gtk_window_present(GTK_WINDOW(dialog));
+  gtk_widget_grab_focus(entry);
+}
+
+static void
+on_color_answered(GtkWindow *dialog, int response, const char *action)
+{
+  GdkRGBA color;
+
+  gtk_color_chooser_get_rgba(GTK_COLOR_CHOOSER(dialog), &color);
+  if (response == GTK_RESPONSE_OK)
+    gtk_widget_activate_action(GTK_WIDGET(gtk_window_get_transient_for(dialog)), action, "(su)",
+                               g_object_get_data(G_OBJECT(dialog), "name"),
+                               (guint32)(lroundf(color.red * 255) << 16 |
+                                         lroundf(color.green * 255) << 8 |
+                                         lroundf(color.blue * 255)));
+  gtk_window_destroy(dialog);
+}
+
+void
+skew_dialog_choose_color(GtkWindow *parent, const char *title, guint32 color, const char *action,
+                         const char *name)
+{
+  GdkRGBA rgba = {(float)(color >> 16) / 255, (float)(color >> 8 & 0xff) / 255,
+                  (float)(color & 0xff) / 255, 1};
+  GtkWidget *dialog = gtk_color_chooser_dialog_new(title, parent);
+
+  g_object_set(dialog, "modal", TRUE, "destroy-with-parent", TRUE, "use-alpha", FALSE, "rgba",
+               &rgba, NULL);
+  g_object_set_data_full(G_OBJECT(dialog), "name", g_strdup(name), g_free);
+  g_signal_connect(dialog, "response", G_CALLBACK(on_color_answered), (gpointer)action);
+  gtk_window_present(GTK_WINDOW(dialog));
 }
 
 /* The extra child of an alert. */
@@ -376,6 +474,30 @@ skew_dialog_show_notices(GtkWindow *parent, const char *heading, const SkewNotic
   AdwMessageDialog *dialog = create_alert(parent, heading, NULL, _("_Close"));
   adw_message_dialog_set_extra_child(dialog, create_scroller(list));
   gtk_window_present(GTK_WINDOW(dialog));
+}
+
+static void
+on_document_opened(GObject *parent, GAsyncResult *result, gpointer path)
+{
+  g_autofree char *name = skew_text_dup_printable(path);
+  g_autoptr(GError) error = NULL;
+
+  g_free(path);
+  if (gtk_show_uri_full_finish(GTK_WINDOW(parent), result, &error) ||
+      !gtk_widget_get_visible(GTK_WIDGET(parent)))
+    return;
+  g_autofree char *body =
+      g_strdup_printf(_("Open “%s” in a web browser.\n\n%s"), name, error->message);
+  skew_dialog_show_message(GTK_WINDOW(parent), _("Could Not Open the Manual"), body);
+}
+
+void
+skew_dialog_open_document(GtkWindow *parent, const char *path)
+{
+  g_autoptr(GFile) file = g_file_new_for_path(path);
+  g_autofree char *uri = g_file_get_uri(file);
+
+  gtk_show_uri_full(parent, uri, GDK_CURRENT_TIME, NULL, on_document_opened, g_strdup(path));
 }
 
 void

@@ -56,8 +56,15 @@ save_size(GtkWindow *window)
   int width, height;
   gtk_window_get_default_size(window, &width, &height);
   g_settings_set(skew_preferences_get(), "window-size", "(ii)", width, height);
-  g_settings_set_boolean(skew_preferences_get(), "window-maximized",
-                         gtk_window_is_maximized(window));
+}
+
+/* A window manager takes the state away as the window closes, so that is too late to ask. */
+static void
+save_maximized(GtkWindow *window)
+{
+  if (gtk_widget_get_mapped(GTK_WIDGET(window)))
+    g_settings_set_boolean(skew_preferences_get(), "window-maximized",
+                           gtk_window_is_maximized(window));
 }
 
 void
@@ -74,6 +81,7 @@ skew_remember_layout(GtkWindow *window, GtkWidget *panel)
   if (g_settings_get_boolean(preferences, "window-maximized"))
     gtk_window_maximize(window);
   g_signal_connect(window, "unmap", G_CALLBACK(save_size), NULL);
+  g_signal_connect(window, "notify::maximized", G_CALLBACK(save_maximized), NULL);
 
   /* Each open window keeps its own. */
   g_settings_bind(preferences, "show-panel", panel, "visible",

@@ -20,7 +20,7 @@ typedef struct {
   double x, y;
   /* A drag counts from where it began, so that rounding to ticks does not add up. */
   SkewRange drag_range;
-  double drag_scroll, drag_x;
+  double drag_scroll, drag_x, drag_y;
   gboolean drag_taken, drag_moved;
   double pinch_scale;
 } Navigation;
@@ -119,6 +119,7 @@ begin_drag(Navigation *self, double x, double y, GtkEventController *controller)
   self->drag_range = skew_view_state_get_range(self->state);
   self->drag_scroll = self->scroll ? gtk_adjustment_get_value(self->scroll) : 0;
   self->drag_x = x;
+  self->drag_y = y;
   self->drag_moved = FALSE;
   self->drag_taken = self->hooks && self->hooks->begin_drag(
                                         self->widget, x, y,
@@ -132,7 +133,7 @@ update_drag(Navigation *self, double dx, double dy)
     return;
   self->drag_moved = TRUE;
   if (self->drag_taken) {
-    self->hooks->update_drag(self->widget, self->drag_x + dx, dx);
+    self->hooks->update_drag(self->widget, self->drag_x + dx, self->drag_y + dy, dx, dy);
     return;
   }
   gtk_widget_set_cursor_from_name(self->widget, "grabbing");
@@ -172,7 +173,7 @@ on_key(Navigation *self, guint key, guint code, GdkModifierType modifiers)
 {
   if (key == 0 || modifiers & (GDK_CONTROL_MASK | GDK_ALT_MASK | GDK_SUPER_MASK))
     return GDK_EVENT_PROPAGATE;
-  if (modifiers & GDK_SHIFT_MASK && (key == GDK_KEY_Left || key == GDK_KEY_Right))
+  if (modifiers & GDK_SHIFT_MASK && key >= GDK_KEY_Left && key <= GDK_KEY_Down)
     return GDK_EVENT_PROPAGATE;
   for (guint i = 0; i < G_N_ELEMENTS(moves); i++) {
     for (guint k = 0; k < G_N_ELEMENTS(moves[i].keys); k++) {
@@ -239,6 +240,13 @@ skew_navigation_set_hooks(GtkWidget *widget, const SkewNavigationHooks *hooks)
 {
   Navigation *self = g_object_get_data(G_OBJECT(widget), DATA_KEY);
   self->hooks = hooks;
+}
+
+void
+skew_navigation_set_gutter(GtkWidget *widget, int gutter)
+{
+  Navigation *self = g_object_get_data(G_OBJECT(widget), DATA_KEY);
+  self->gutter = gutter;
 }
 
 gboolean

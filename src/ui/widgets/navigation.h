@@ -15,7 +15,7 @@ void skew_navigation_attach(GtkWidget *widget, SkewViewState *state, int gutter,
 typedef struct {
   /* Returns whether it takes the drag, whose moves and end then come to the next two. */
   gboolean (*begin_drag)(GtkWidget *widget, double x, double y, GdkModifierType modifiers);
-  void (*update_drag)(GtkWidget *widget, double x, double dx);
+  void (*update_drag)(GtkWidget *widget, double x, double y, double dx, double dy);
   void (*end_drag)(GtkWidget *widget);
   /* The share of the range that zooming at a point keeps in place. */
   double (*get_anchor)(GtkWidget *widget, double x, double y);
@@ -23,4 +23,5 @@ typedef struct {
 
 /* After skew_navigation_attach(). Borrows `hooks`. */
 void skew_navigation_set_hooks(GtkWidget *widget, const SkewNavigationHooks *hooks);
+void skew_navigation_set_gutter(GtkWidget *widget, int gutter);
 gboolean skew_navigation_is_panning(GtkWidget *widget);

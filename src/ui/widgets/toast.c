@@ -6,6 +6,7 @@
 
 typedef struct {
   char *text;
+  char *label;      /* of its button */
   char *action;     /* or NULL */
   GVariant *target; /* or NULL */
 } Message;
@@ -14,7 +15,7 @@ struct _SkewToast {
   GtkWidget parent_instance;
   GQueue messages; /* the first is shown */
   guint expiry;
-  GtkWidget *label, *undo_button;
+  GtkWidget *label, *button;
 };
 
 G_DEFINE_FINAL_TYPE(SkewToast, skew_toast, GTK_TYPE_WIDGET)
@@ -24,6 +25,7 @@ free_message(gpointer data)
 {
   Message *message = data;
   g_free(message->text);
+  g_free(message->label);
   g_free(message->action);
   g_clear_pointer(&message->target, g_variant_unref);
   g_free(message);
@@ -48,18 +50,20 @@ show_first(SkewToast *self)
   if (!message)
     return;
   gtk_label_set_text(GTK_LABEL(self->label), message->text);
-  gtk_widget_set_visible(self->undo_button, message->action != NULL);
+  gtk_button_set_label(GTK_BUTTON(self->button), message->label ? message->label : "");
+  gtk_widget_set_visible(self->button, message->action != NULL);
   self->expiry = g_timeout_add(SHOWN_MS, expire, self);
 }
 
 void
-skew_toast_show_undo(SkewToast *self, const char *text, const char *action, GVariant *target)
+skew_toast_show_action(SkewToast *self, const char *text, const char *label, const char *action,
+                       GVariant *target)
 {
   const Message *last = g_queue_peek_head(&self->messages);
   Message *message = g_new(Message, 1);
 
-  *message =
-      (Message){g_strdup(text), g_strdup(action), target ? g_variant_ref_sink(target) : NULL};
+  *message = (Message){g_strdup(text), g_strdup(label), g_strdup(action),
+                       target ? g_variant_ref_sink(target) : NULL};
   if (last && !last->action)
     free_message(g_queue_pop_head(&self->messages));
   g_queue_push_head(&self->messages, message);
@@ -69,7 +73,7 @@ skew_toast_show_undo(SkewToast *self, const char *text, const char *action, GVar
 void
 skew_toast_show(SkewToast *self, const char *text)
 {
-  skew_toast_show_undo(self, text, NULL, NULL);
+  skew_toast_show_action(self, text, NULL, NULL, NULL);
 }
 
 gboolean
@@ -83,7 +87,7 @@ skew_toast_dismiss(SkewToast *self)
 }
 
 static void
-undo(SkewToast *self)
+activate(SkewToast *self)
 {
   Message *message = g_queue_pop_head(&self->messages);
 
@@ -126,14 +130,14 @@ skew_toast_init(SkewToast *self)
 
   self->label = g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "margin-start", 6,
                              "margin-end", 6, NULL);
-  self->undo_button = g_object_new(GTK_TYPE_BUTTON, "label", _("_Undo"), "use-underline", TRUE,
-                                   "focus-on-click", FALSE, NULL);
+  self->button =
+      g_object_new(GTK_TYPE_BUTTON, "use-underline", TRUE, "focus-on-click", FALSE, NULL);
   gtk_widget_add_css_class(self->label, "heading");
   gtk_widget_add_css_class(close_button, "circular");
   gtk_widget_set_parent(self->label, GTK_WIDGET(self));
-  gtk_widget_set_parent(self->undo_button, GTK_WIDGET(self));
+  gtk_widget_set_parent(self->button, GTK_WIDGET(self));
   gtk_widget_set_parent(close_button, GTK_WIDGET(self));
-  g_signal_connect_swapped(self->undo_button, "clicked", G_CALLBACK(undo), self);
+  g_signal_connect_swapped(self->button, "clicked", G_CALLBACK(activate), self);
   g_signal_connect_swapped(close_button, "clicked", G_CALLBACK(skew_toast_dismiss), self);
   g_object_set(self, "visible", FALSE, "halign", GTK_ALIGN_CENTER, "valign", GTK_ALIGN_END, NULL);
 }

@@ -9,9 +9,10 @@
 #define SKEW_TYPE_TOAST (skew_toast_get_type())
 G_DECLARE_FINAL_TYPE(SkewToast, skew_toast, SKEW, TOAST, GtkWidget)
 
-/* Shows plain text in place of the last message. If that offered to undo, it comes back later. */
+/* Shows plain text in place of the last message. If that had a button, it comes back later. */
 void skew_toast_show(SkewToast *self, const char *text);
-/* The same with an Undo button for `action`. Takes a floating `target`, or NULL. */
-void skew_toast_show_undo(SkewToast *self, const char *text, const char *action, GVariant *target);
+/* The same with a button for `action`. Takes a floating `target`, or NULL. */
+void skew_toast_show_action(SkewToast *self, const char *text, const char *label,
+                            const char *action, GVariant *target);
 /* Returns whether there was a message. */
 gboolean skew_toast_dismiss(SkewToast *self);

@@ -66,7 +66,7 @@ static void
 show_toast(SkewMetricsPage *self, const char *format, const SkewMetric *metric, const char *undo)
 {
   g_autofree char *title = g_strdup_printf(format, metric->name);
-  skew_toast_show_undo(self->toast, title, undo, NULL);
+  skew_toast_show_action(self->toast, title, _("_Undo"), undo, NULL);
 }
 
 static void

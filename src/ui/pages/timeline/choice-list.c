@@ -1,15 +1,9 @@
 #include "ui/pages/timeline/choice-list.h"
 
-#include "render/paint/palette.h"
-#include "ui/state/observing.h"
+#include "ui/pages/timeline/color-box.h"
 #include "ui/widgets/resource.h"
 
-#include <adwaita.h>
-
-enum {
-  SWATCH_SIZE = 16,
-  INDENT = 24,
-};
+#define INDENT 24
 
 /* A list of so many blank objects. Rows go by their positions. */
 #define SKEW_TYPE_BLANKS (skew_blanks_get_type())
@@ -66,6 +60,7 @@ struct _SkewChoiceList {
   GtkListView *list;
   SkewChoices *choices;
   SkewFilter *filter;
+  SkewAnnotations *annotations;
   SkewIndices listed; /* [position], an entry */
   GPtrArray *rows;    /* the GtkListItems that are bound */
   gboolean showing_ticks;
@@ -124,35 +119,9 @@ show_tick(gpointer row, gpointer data)
   SkewChoiceList *self = data;
   SkewTick tick = get_tick(self, gtk_list_item_get_position(row));
   self->showing_ticks = TRUE;
-  g_object_set(gtk_list_item_get_child(row), "active", tick == SKEW_TICK_ON, "inconsistent",
-               tick == SKEW_TICK_MIXED, NULL);
+  g_object_set(gtk_widget_get_first_child(gtk_list_item_get_child(row)), "active",
+               tick == SKEW_TICK_ON, "inconsistent", tick == SKEW_TICK_MIXED, NULL);
   self->showing_ticks = FALSE;
-}
-
-static void
-paint_swatch(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer colors)
-{
-  gboolean dark = adw_style_manager_get_dark(adw_style_manager_get_default());
-  cairo_rectangle(cr, 0.5, 0.5, width - 1, height - 1);
-  skew_color_use(cr, ((const SkewColor *)colors)[dark], 1);
-  cairo_fill_preserve(cr);
-  skew_color_use(cr, skew_palette_get(dark)->dim_text, 0.6);
-  cairo_set_line_width(cr, 1);
-  cairo_stroke(cr);
-}
-
-static GtkWidget *
-create_swatch(const SkewTrace *trace, guint32 region)
-{
-  const SkewColor colors[] = {skew_palette_get_region_color(skew_palette_get(FALSE), trace, region),
-                              skew_palette_get_region_color(skew_palette_get(TRUE), trace, region)};
-  GtkWidget *swatch = g_object_new(GTK_TYPE_DRAWING_AREA, "content-width", SWATCH_SIZE,
-                                   "content-height", SWATCH_SIZE, "valign", GTK_ALIGN_CENTER,
-                                   "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
-  gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(swatch), paint_swatch,
-                                 g_memdup2(colors, sizeof colors), g_free);
-  skew_observe(swatch, adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw);
-  return swatch;
 }
 
 static void
@@ -166,11 +135,14 @@ bind_row(SkewChoiceList *self, GtkListItem *row)
       g_object_new(GTK_TYPE_LABEL, "label", name, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
                    "max-width-chars", 36, "xalign", 0.0, NULL);
   GtkBox *content = g_object_new(GTK_TYPE_BOX, "spacing", 8, "margin-start", 6, NULL);
-  GtkWidget *check =
-      g_object_new(GTK_TYPE_CHECK_BUTTON, "child", content, "tooltip-text", name, NULL);
+  GtkWidget *check = g_object_new(GTK_TYPE_CHECK_BUTTON, "child", content, "tooltip-text", name,
+                                  "hexpand", TRUE, NULL);
+  GtkBox *line = g_object_new(GTK_TYPE_BOX, NULL);
 
+  gtk_box_append(line, check);
   if (choices->facet == SKEW_FACET_REGION)
-    gtk_box_append(content, create_swatch(choices->trace, choice.id));
+    gtk_box_append(
+        line, skew_color_button_new(self->annotations, &choices->trace->regions.at[choice.id]));
   gtk_box_append(content, label);
   if (choices->facet == SKEW_FACET_PROCESS && choice.is_group)
     gtk_widget_add_css_class(label, "heading");
@@ -184,7 +156,7 @@ bind_row(SkewChoiceList *self, GtkListItem *row)
   }
   gtk_accessible_update_property(GTK_ACCESSIBLE(check), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
   g_object_set_data(G_OBJECT(check), "list", self);
-  gtk_list_item_set_child(row, check);
+  gtk_list_item_set_child(row, GTK_WIDGET(line));
   show_tick(row, self);
   g_signal_connect(check, "toggled", G_CALLBACK(on_toggled), row);
   g_ptr_array_add(self->rows, row);
@@ -229,6 +201,12 @@ skew_choice_list_set_choices(SkewChoiceList *self, SkewChoices *choices)
   gtk_widget_set_visible(GTK_WIDGET(self), choices && choices->entries.len > 0);
   if (gtk_widget_get_mapped(GTK_WIDGET(self)))
     list_matches(self);
+}
+
+void
+skew_choice_list_set_annotations(SkewChoiceList *self, SkewAnnotations *annotations)
+{
+  self->annotations = annotations;
 }
 
 void

@@ -1,6 +1,7 @@
 #include "ui/pages/timeline/filter-bar.h"
 
 #include "ui/pages/timeline/choice-list.h"
+#include "ui/pages/timeline/color-box.h"
 #include "ui/state/observing.h"
 #include "ui/widgets/resource.h"
 #include "ui/widgets/stepper.h"
@@ -10,7 +11,8 @@
 struct _SkewFilterBar {
   GtkBox parent_instance;
   GtkMenuButton *filter_button, *regions_button, *arrows_button;
-  GtkWidget *clear_button;
+  GtkWidget *clear_button, *switcher;
+  GtkBox *legend;
   GtkEditable *search;
   SkewStepper *matches;
   SkewChoiceList *lists[SKEW_N_FACETS];
@@ -52,7 +54,7 @@ static gboolean
 limits_lanes_or_messages(SkewFilterBar *self)
 {
   return limits(self, SKEW_FACET_PROCESS) || limits(self, SKEW_FACET_TAG) ||
-         limits(self, SKEW_FACET_COMMUNICATOR);
+         limits(self, SKEW_FACET_COMMUNICATOR) || limits(self, SKEW_FACET_SERIES);
 }
 
 static gboolean
@@ -179,6 +181,9 @@ finish_listing(gpointer owner, gpointer data, const GError *error)
   Listing *listing = data;
   for (SkewFacet facet = 0; facet < SKEW_N_FACETS; facet++)
     skew_choice_list_set_choices(self->lists[facet], g_steal_pointer(&listing->choices[facet]));
+  gtk_widget_set_visible(self->switcher,
+                         gtk_widget_get_visible(GTK_WIDGET(self->lists[SKEW_FACET_COMMUNICATOR])) ||
+                             gtk_widget_get_visible(GTK_WIDGET(self->lists[SKEW_FACET_SERIES])));
 }
 
 static void
@@ -276,6 +281,10 @@ skew_filter_bar_attach(SkewFilterBar *self, SkewGuide *guide, SkewJobs *jobs, GA
   self->view = view;
   g_action_map_add_action_entries(actions, entries, G_N_ELEMENTS(entries), self);
   self->arrows_action = G_SIMPLE_ACTION(g_action_map_lookup_action(actions, "arrows"));
+  skew_choice_list_set_annotations(self->lists[SKEW_FACET_REGION],
+                                   skew_view_state_get_annotations(self->state));
+  gtk_box_prepend(self->legend,
+                  skew_color_box_new(skew_view_state_get_annotations(self->state), actions));
   skew_stepper_set_guide(self->matches, guide, SKEW_TOUR_SLICES);
 
   for (SkewFacet facet = 0; facet < SKEW_N_FACETS; facet++)
@@ -304,7 +313,8 @@ skew_filter_bar_finalize(GObject *object)
 static void
 skew_filter_bar_class_init(SkewFilterBarClass *class)
 {
-  static const char *const lists[SKEW_N_FACETS] = {"processes", "regions", "tags", "communicators"};
+  static const char *const lists[SKEW_N_FACETS] = {"processes", "regions", "counters", "tags",
+                                                   "communicators"};
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
   G_OBJECT_CLASS(class)->dispose = skew_filter_bar_dispose;
   G_OBJECT_CLASS(class)->finalize = skew_filter_bar_finalize;
@@ -320,6 +330,8 @@ skew_filter_bar_class_init(SkewFilterBarClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, arrows_button);
   gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, clear_button);
   gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, search);
+  gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, switcher);
+  gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, legend);
   gtk_widget_class_bind_template_child(widget_class, SkewFilterBar, matches);
   gtk_widget_class_bind_template_callback(widget_class, follow_search);
   gtk_widget_class_bind_template_callback(widget_class, go_to_next_match);

@@ -1,9 +1,12 @@
 ui_sources += files(
   'choice-list.c',
+  'color-box.c',
   'details-pane.c',
   'filter-bar.c',
+  'marks-button.c',
   'overview-strip.c',
   'timeline-actions.c',
+  'timeline-lanes.c',
   'timeline-page.c',
   'timeline-pointer.c',
   'timeline-view.c',

@@ -1,8 +1,8 @@
 #include "ui/pages/timeline/overview-strip.h"
 
-#include "render/timeline/timeline.h"
 #include "ui/state/observing.h"
 #include "ui/widgets/backing.h"
+#include "view/ticks.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
@@ -16,6 +16,7 @@ struct _SkewOverviewStrip {
   SkewGuide *guide;
   SkewViewState *state; /* the guide's */
   /* Of a drag. */
+  guint row;
   SkewDragHandle grip;
   SkewRange start_range;
   double start_x;
@@ -24,13 +25,25 @@ struct _SkewOverviewStrip {
 
 G_DEFINE_FINAL_TYPE(SkewOverviewStrip, skew_overview_strip, GTK_TYPE_WIDGET)
 
-static const SkewScene *
+static gboolean
 get_overview(SkewOverviewStrip *self, SkewOverview *overview)
 {
-  const SkewScene *axis = skew_guide_get_overview(self->guide, overview);
-  overview->gutter = SKEW_TIMELINE_GUTTER;
+  if (!skew_guide_get_overview(self->guide, overview))
+    return FALSE;
   overview->width = gtk_widget_get_width(GTK_WIDGET(self));
-  return axis;
+  overview->gutter = skew_fit_names_width(
+      skew_annotations_get_arrangement(skew_view_state_get_annotations(self->state)),
+      overview->width);
+  return TRUE;
+}
+
+static void
+show_range(SkewOverviewStrip *self, const SkewOverview *overview, SkewRange range)
+{
+  SkewAxis axis = overview->rows[self->row].whole;
+
+  axis.range = range;
+  skew_view_state_follow(self->state, &axis);
 }
 
 static void
@@ -56,16 +69,17 @@ static void
 update(SkewOverviewStrip *self)
 {
   SkewOverview overview;
-  const SkewScene *axis = get_overview(self, &overview);
   gtk_widget_queue_draw(GTK_WIDGET(self));
-  if (!axis)
+  if (!get_overview(self, &overview))
     return;
-  SkewRange range = skew_range_clamp(overview.range, overview.bounds);
+  const SkewOverviewRow *last = &overview.rows[overview.n_rows - 1];
+  const SkewScene *axis = last->whole.scene;
+  SkewRange range = skew_range_clamp(last->range, last->whole.range);
   g_autofree char *from = skew_ruler_dup_time(skew_trace_to_ns(axis->trace, MAX(range.from, 0)));
   g_autofree char *to = skew_ruler_dup_time(skew_trace_to_ns(axis->trace, MAX(range.to, 0)));
   g_autofree char *text = g_strdup_printf(C_("range of times", "%s to %s"), from, to);
-  double share =
-      (double)(range.from - overview.bounds.from) / (double)skew_range_get_length(overview.bounds);
+  double share = (double)(range.from - last->whole.range.from) /
+                 (double)skew_range_get_length(last->whole.range);
   gtk_accessible_update_property(GTK_ACCESSIBLE(self), GTK_ACCESSIBLE_PROPERTY_VALUE_NOW, share,
                                  GTK_ACCESSIBLE_PROPERTY_VALUE_TEXT, text, -1);
 }
@@ -77,8 +91,9 @@ on_drag_begin(SkewOverviewStrip *self, double x, double y)
   self->grip = SKEW_HANDLE_NONE;
   if (!get_overview(self, &overview))
     return;
-  self->grip = skew_overview_find_grip(&overview, x);
-  self->start_range = overview.range;
+  self->row = skew_overview_find_row(&overview, y);
+  self->grip = skew_overview_find_grip(&overview, self->row, x);
+  self->start_range = overview.rows[self->row].range;
   self->start_x = x;
   self->moved = FALSE;
 }
@@ -87,21 +102,22 @@ static void
 on_drag_update(SkewOverviewStrip *self, double dx, double dy)
 {
   SkewOverview overview;
-  const SkewScene *axis = get_overview(self, &overview);
   self->moved |= fabs(dx) >= DRAG_THRESHOLD;
-  overview.range = self->start_range;
-  if (axis && self->moved && self->grip != SKEW_HANDLE_NONE)
-    skew_view_state_set_range_in(self->state, axis,
-                                 skew_overview_drag(&overview, self->grip, self->start_x, dx));
+  if (!self->moved || self->grip == SKEW_HANDLE_NONE || !get_overview(self, &overview) ||
+      self->row >= overview.n_rows)
+    return;
+  overview.rows[self->row].range = self->start_range;
+  show_range(self, &overview,
+             skew_overview_drag(&overview, self->row, self->grip, self->start_x, dx));
 }
 
 static void
 on_drag_end(SkewOverviewStrip *self)
 {
   SkewOverview overview;
-  const SkewScene *axis = get_overview(self, &overview);
-  if (axis && !self->moved && self->grip != SKEW_HANDLE_NONE)
-    skew_view_state_set_range_in(self->state, axis, skew_overview_centre(&overview, self->start_x));
+  if (!self->moved && self->grip != SKEW_HANDLE_NONE && get_overview(self, &overview) &&
+      self->row < overview.n_rows)
+    show_range(self, &overview, skew_overview_centre(&overview, self->row, self->start_x));
   self->grip = SKEW_HANDLE_NONE;
 }
 
@@ -114,8 +130,9 @@ on_motion(SkewOverviewStrip *self, double x, double y)
                                         [SKEW_HANDLE_END] = "col-resize"};
   SkewOverview overview;
   if (self->grip == SKEW_HANDLE_NONE && get_overview(self, &overview))
-    gtk_widget_set_cursor_from_name(GTK_WIDGET(self),
-                                    cursors[skew_overview_find_grip(&overview, x)]);
+    gtk_widget_set_cursor_from_name(
+        GTK_WIDGET(self),
+        cursors[skew_overview_find_grip(&overview, skew_overview_find_row(&overview, y), x)]);
 }
 
 static gboolean
@@ -153,6 +170,7 @@ skew_overview_strip_set_guide(SkewOverviewStrip *self, SkewGuide *guide)
   self->state = skew_guide_get_state(guide);
   skew_observe(self, guide, "changed", update);
   skew_observe(self, self->state, "notify::range", update);
+  skew_observe(self, skew_view_state_get_annotations(self->state), "changed", update);
   skew_observe(self, adw_style_manager_get_default(), "notify::dark", update);
 
   GtkEventController *drag = GTK_EVENT_CONTROLLER(gtk_gesture_drag_new());

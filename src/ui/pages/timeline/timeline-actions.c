@@ -5,6 +5,8 @@
 
 /* Of the range in view, for one press of a key. */
 #define SHIFT_STEP 0.01
+#define HEIGHT_STEP 1.4
+#define NAMES_WIDTH_STEP 40
 
 static void
 go_back(SkewTimelineView *self)
@@ -51,7 +53,7 @@ measure(SkewTimelineView *self)
 static void
 move_cursor(SkewTimelineView *self, int step)
 {
-  double top = gtk_adjustment_get_value(skew_view_state_get_scroll(self->state));
+  double top = self->scroll;
   gint64 lane =
       self->cursor == SKEW_NONE ? skew_lanes_find(self->lanes, top) : (gint64)self->cursor + step;
   skew_timeline_view_set_cursor_lane(self, (guint32)CLAMP(lane, 0, (gint64)self->lanes->len - 1));
@@ -87,31 +89,139 @@ static void
 toggle_group(SkewTimelineView *self)
 {
   skew_timeline_view_set_cursor_lane(self, find_group(self));
-  skew_timeline_view_toggle_group(self, self->cursor);
-}
-
-static void
-collapse(SkewTimelineView *self, gboolean collapsed)
-{
-  const SkewTrace *trace = skew_view_state_get_scene(self->state)->trace;
-  for (guint32 host = 0; host < trace->hosts.len; host++)
-    self->collapses_host[host] = (guint8)collapsed;
-  for (guint32 process = 0; process < trace->processes.len; process++)
-    self->collapses_process[process] = (guint8)collapsed;
-  self->cursor = SKEW_NONE;
-  skew_timeline_view_update(self);
+  skew_timeline_lanes_toggle(self, self->cursor);
 }
 
 static void
 collapse_all(SkewTimelineView *self)
 {
-  collapse(self, TRUE);
+  skew_timeline_lanes_collapse_all(self, TRUE);
 }
 
 static void
 expand_all(SkewTimelineView *self)
 {
-  collapse(self, FALSE);
+  skew_timeline_lanes_collapse_all(self, FALSE);
+}
+
+static void
+toggle_stack(SkewTimelineView *self)
+{
+  skew_timeline_lanes_toggle(self, self->cursor);
+}
+
+static void
+toggle_pin(SkewTimelineView *self)
+{
+  skew_timeline_lanes_toggle_pin(self, self->cursor);
+}
+
+static void
+move_lane(SkewTimelineView *self, int step)
+{
+  guint32 target = self->cursor + step;
+
+  while (target < self->lanes->len && !skew_timeline_lanes_move(self, self->cursor, target))
+    target += step;
+  skew_timeline_view_set_cursor_lane(self, self->cursor);
+}
+
+static void
+move_up(SkewTimelineView *self)
+{
+  move_lane(self, -1);
+}
+
+static void
+move_down(SkewTimelineView *self)
+{
+  move_lane(self, 1);
+}
+
+static void
+make_taller(SkewTimelineView *self)
+{
+  skew_timeline_lanes_scale(self, HEIGHT_STEP);
+}
+
+static void
+make_shorter(SkewTimelineView *self)
+{
+  skew_timeline_lanes_scale(self, 1 / HEIGHT_STEP);
+}
+
+static int
+get_names_width(SkewTimelineView *self)
+{
+  return skew_fit_names_width(self->lanes->options.arrangement,
+                              gtk_widget_get_width(GTK_WIDGET(self)));
+}
+
+static void
+widen_names(SkewTimelineView *self)
+{
+  skew_timeline_lanes_set_names_width(self, get_names_width(self) + NAMES_WIDTH_STEP);
+}
+
+static void
+narrow_names(SkewTimelineView *self)
+{
+  skew_timeline_lanes_set_names_width(self, get_names_width(self) - NAMES_WIDTH_STEP);
+}
+
+static void
+reset_lanes(SkewTimelineView *self)
+{
+  skew_timeline_lanes_apply(self, NULL);
+}
+
+static gboolean
+find_main_range(SkewTimelineView *self, SkewRange *range)
+{
+  SkewAxis axis = skew_view_state_get_axis(self->state);
+  return axis.scene && skew_axis_find_main_range(&axis, range);
+}
+
+static void
+zoom_to_main(SkewTimelineView *self)
+{
+  SkewRange range;
+
+  skew_view_state_mark_history(self->state);
+  if (find_main_range(self, &range))
+    skew_view_state_set_range(self->state, range);
+}
+
+/* On the measurement, or else the selection, or else where the pointer was last. */
+static void
+add_mark(SkewTimelineView *self)
+{
+  const SkewSubject *subject = skew_view_state_get_subject(self->state);
+  SkewTimeline timeline;
+  if (!skew_timeline_view_get_timeline(self, &timeline))
+    return;
+
+  gboolean has_pointer = self->pointer_x >= timeline.margins.names;
+  const SkewPane *pane =
+      &timeline
+           .panes[self->has_span ? self->drag_pane
+                                 : skew_timeline_find_pane(
+                                       &timeline, has_pointer ? self->pointer_y : timeline.height)];
+  if (!pane->scene)
+    return;
+  SkewAxis axis = skew_timeline_get_axis(&timeline, pane);
+  guint32 lane = skew_timeline_view_find_lane(&timeline, self->pointer_y);
+  gint64 time =
+      skew_axis_get_time(&axis, has_pointer ? (self->pointer_x - timeline.margins.names) /
+                                                  (timeline.width - timeline.margins.names)
+                                            : 0.5);
+  SkewNamedMark mark =
+      subject && !self->has_span
+          ? (SkewNamedMark){.from = {subject->item.from}, .to = {subject->item.to}}
+          : skew_named_mark_at(&axis, self->has_span ? self->span : (SkewRange){time, time},
+                               lane == SKEW_NONE ? SKEW_NONE : self->lanes->at[lane].location);
+
+  g_signal_emit_by_name(self, "mark-wanted", &mark);
 }
 
 static void
@@ -143,7 +253,7 @@ reset_shift(SkewTimelineView *self)
 static void
 show_menu(SkewTimelineView *self)
 {
-  skew_timeline_actions_show_menu(self, SKEW_TIMELINE_GUTTER,
+  skew_timeline_actions_show_menu(self, get_names_width(self),
                                   gtk_widget_get_height(GTK_WIDGET(self)) / 4);
 }
 
@@ -154,6 +264,10 @@ typedef enum {
   NEEDS_LANES,
   /* From here on, the menu leaves an action out while its need is not met. */
   NEEDS_MEASUREMENT,
+  NEEDS_MAIN_RANGE,
+  NEEDS_ARRANGEMENT,
+  NEEDS_LANE,
+  NEEDS_LOCATION,
   NEEDS_GROUP,
   NEEDS_CLOCK,
   NEEDS_SHIFT,
@@ -166,19 +280,33 @@ static const struct {
   const char *label; /* in the menu, or NULL */
   Need need;
   gboolean begins_section;
+  const char *submenu; /* that holds its section */
 } actions[] = {
     {"timeline.back", "<Alt>Left", go_back, N_("Zoom _Back"), NEEDS_PAST, TRUE},
     {"timeline.forward", "<Alt>Right", go_forward, N_("Zoom _Forward"), NEEDS_FUTURE},
+    {"timeline.zoom-to-main", "i", zoom_to_main, N_("Zoom From MPI___Init to MPI__Finalize"),
+     NEEDS_MAIN_RANGE},
     {"timeline.zoom-to-measurement", "z", zoom_to_measurement, N_("Zoom to _Measurement"),
      NEEDS_MEASUREMENT},
+    {"timeline.add-mark", "n", add_mark, N_("Add Mar_k…"), NEEDS_TRACE},
     {"timeline.lines-up", "l", NULL, N_("_Line Up Starts"), NEEDS_TRACE, TRUE},
     {"timeline.folds", "e", NULL, N_("Fold Empty _Time"), NEEDS_TRACE},
     {"timeline.tracks", "c", NULL, N_("C_ounters"), NEEDS_TRACE},
     {"timeline.critical-path", "k", NULL, N_("Critical _Path"), NEEDS_TRACE},
-    {"timeline.toggle-group", "space", toggle_group, N_("Collapse or Expand _Group"), NEEDS_GROUP,
-     TRUE},
+    {"timeline.toggle-stack", "Return", toggle_stack, N_("Show or Hide _Call Stack"),
+     NEEDS_LOCATION, TRUE},
+    {"timeline.toggle-pin", "<Shift>p", toggle_pin, N_("Pi_n or Unpin Lane"), NEEDS_LOCATION},
+    {"timeline.toggle-group", "space", toggle_group, N_("Collapse or Expand _Group"), NEEDS_GROUP},
+    {"timeline.move-up", "<Alt>Up", move_up, N_("Move _Up"), NEEDS_LANE},
+    {"timeline.move-down", "<Alt>Down", move_down, N_("Move _Down"), NEEDS_LANE},
+    {"timeline.taller", "<Shift>Down", make_taller, N_("_Taller"), NEEDS_LANES, TRUE,
+     N_("All Lan_es")},
+    {"timeline.shorter", "<Shift>Up", make_shorter, N_("_Shorter"), NEEDS_LANES},
+    {"timeline.widen-names", "greater", widen_names, N_("_Wider Names"), NEEDS_LANES},
+    {"timeline.narrow-names", "less", narrow_names, N_("_Narrower Names"), NEEDS_LANES},
     {"timeline.collapse-all", "<Control>Left", collapse_all, N_("_Collapse All"), NEEDS_LANES},
     {"timeline.expand-all", "<Control>Right", expand_all, N_("_Expand All"), NEEDS_LANES},
+    {"timeline.reset-lanes", "BackSpace", reset_lanes, N_("_Reset Lanes"), NEEDS_ARRANGEMENT},
     {"timeline.shift-earlier", "<Shift>Left", shift_earlier, N_("Shift Clock E_arlier"),
      NEEDS_CLOCK, TRUE},
     {"timeline.shift-later", "<Shift>Right", shift_later, N_("_Shift Clock Later"), NEEDS_CLOCK},
@@ -231,7 +359,8 @@ create_menu(void)
     if (actions[i].begins_section) {
       g_clear_object(&section);
       section = g_menu_new();
-      g_menu_append_section(menu, NULL, G_MENU_MODEL(section));
+      (actions[i].submenu ? g_menu_append_submenu : g_menu_append_section)(
+          menu, actions[i].submenu ? _(actions[i].submenu) : NULL, G_MENU_MODEL(section));
     }
     g_autoptr(GMenuItem) item = g_menu_item_new(_(actions[i].label), actions[i].name);
     g_menu_item_set_attribute(item, "accel", "s", actions[i].keys);
@@ -272,6 +401,11 @@ skew_timeline_actions_attach(SkewTimelineView *self)
   self->controls = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 6);
   gtk_widget_add_css_class(self->controls, "timeline-controls");
   gtk_widget_set_parent(self->controls, GTK_WIDGET(self));
+  self->main_button =
+      g_object_new(GTK_TYPE_BUTTON, "label", _("Skip MPI_Init"), "tooltip-text",
+                   _("Zoom to the run between MPI_Init and MPI_Finalize (I)"), "focus-on-click",
+                   FALSE, "valign", GTK_ALIGN_CENTER, "action-name", "timeline.zoom-to-main", NULL);
+  gtk_box_append(GTK_BOX(self->controls), self->main_button);
   self->line_up_button =
       add_button(self, "lines-up", _("Line Up Starts"),
                  _("Draw every process from its own start. This changes no times."));
@@ -290,7 +424,13 @@ skew_timeline_actions_update(SkewTimelineView *self)
   gboolean has_clock = has_trace && timeline.handles && self->cursor != SKEW_NONE;
   g_autofree char *shifted =
       has_clock ? skew_hand_shift_dup_text(self->shift, &self->lanes->at[self->cursor]) : NULL;
+  gboolean has_lane = has_trace && self->cursor != SKEW_NONE;
+  SkewRange main_range = {0};
   const gboolean met[] = {
+      [NEEDS_MAIN_RANGE] = has_trace && find_main_range(self, &main_range),
+      [NEEDS_ARRANGEMENT] = has_trace && self->lanes->options.arrangement,
+      [NEEDS_LANE] = has_lane,
+      [NEEDS_LOCATION] = has_lane && !skew_lane_is_group(&self->lanes->at[self->cursor]),
       [NEEDS_TRACE] = has_trace,
       [NEEDS_PAST] = skew_view_state_can_go(self->state, FALSE),
       [NEEDS_FUTURE] = skew_view_state_can_go(self->state, TRUE),
@@ -312,5 +452,12 @@ skew_timeline_actions_update(SkewTimelineView *self)
   }
   gtk_widget_set_visible(self->line_up_button,
                          scattered || skew_view_state_get_spacing(self->state).lines_up);
+  /* It is offered while it would cut a tenth off the view. */
+  SkewRange range = skew_view_state_get_range(self->state);
+  gtk_widget_set_visible(self->main_button,
+                         met[NEEDS_MAIN_RANGE] && range.from <= main_range.from &&
+                             range.to >= main_range.to &&
+                             skew_range_get_length(main_range) <
+                                 skew_range_get_length(range) - skew_range_get_length(range) / 10);
   gtk_widget_set_visible(self->tracks_button, has_series);
 }

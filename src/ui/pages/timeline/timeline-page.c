@@ -2,6 +2,7 @@
 
 #include "ui/pages/timeline/details-pane.h"
 #include "ui/pages/timeline/filter-bar.h"
+#include "ui/pages/timeline/marks-button.h"
 #include "ui/pages/timeline/overview-strip.h"
 #include "ui/state/observing.h"
 #include "ui/widgets/layout.h"
@@ -15,6 +16,7 @@ struct _SkewTimelinePage {
   SkewTimelineView *view;
   GtkWidget *lane_scrollbar;
   SkewFilterBar *filter_bar;
+  SkewMarksButton *marks;
   SkewStepper *violations, *steps, *gaps;
   GtkBox *strips;
   SkewDetailsPane *details;
@@ -138,6 +140,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_filter_bar_attach(self->filter_bar, self->guide, self->jobs, G_ACTION_MAP(self->actions),
                          GTK_WIDGET(self->view));
   add_actions(self);
+  skew_marks_button_attach(self->marks, state, context->toast, GTK_WIDGET(self->view));
   skew_stepper_set_guide(self->violations, self->guide, SKEW_TOUR_VIOLATIONS);
   skew_stepper_set_guide(self->steps, self->guide, SKEW_TOUR_STEPS);
   skew_stepper_set_guide(self->gaps, self->guide, SKEW_TOUR_GAPS);
@@ -216,6 +219,7 @@ skew_timeline_page_class_init(SkewTimelinePageClass *class)
   G_OBJECT_CLASS(class)->dispose = skew_timeline_page_dispose;
   g_type_ensure(SKEW_TYPE_DETAILS_PANE);
   g_type_ensure(SKEW_TYPE_FILTER_BAR);
+  g_type_ensure(SKEW_TYPE_MARKS_BUTTON);
   g_type_ensure(SKEW_TYPE_OVERVIEW_STRIP);
   g_type_ensure(SKEW_TYPE_STEPPER);
   g_type_ensure(SKEW_TYPE_TIMELINE_VIEW);
@@ -223,6 +227,7 @@ skew_timeline_page_class_init(SkewTimelinePageClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, view);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, lane_scrollbar);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, filter_bar);
+  gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, marks);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, violations);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, steps);
   gtk_widget_class_bind_template_child(widget_class, SkewTimelinePage, gaps);
@@ -237,6 +242,6 @@ skew_timeline_page_init(SkewTimelinePage *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   self->jobs = skew_jobs_new();
   self->actions = g_simple_action_group_new();
-  gtk_widget_set_margin_top(self->lane_scrollbar, SKEW_HEADING_HEIGHT);
+  gtk_widget_set_margin_top(self->lane_scrollbar, SKEW_CAPTION_HEIGHT + SKEW_RULER_HEIGHT);
   gtk_widget_set_margin_bottom(self->lane_scrollbar, SKEW_KEY_HEIGHT);
 }

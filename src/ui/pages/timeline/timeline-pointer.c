@@ -1,4 +1,5 @@
 #include "render/timeline/counters.h"
+#include "render/timeline/flags.h"
 #include "render/timeline/hit.h"
 #include "render/timeline/lane-names.h"
 #include "render/timeline/ruler.h"
@@ -8,11 +9,17 @@
 
 #include <glib/gi18n.h>
 
+/* How near an edge the pointer must be to take hold of it, in pixels. */
+#define EDGE_REACH 3
+
 typedef enum {
   PART_NONE,
   PART_RULER,
   PART_HANDLE,
-  PART_HEADER, /* a group's name */
+  PART_EXPANDER, /* all of a group's name, or the chevron of a location */
+  PART_NAME,
+  PART_LANE_EDGE,
+  PART_NAMES_EDGE,
   PART_LANES,
 } Part;
 
@@ -20,26 +27,32 @@ static Part
 find_part(const SkewTimeline *timeline, double x, double y)
 {
   guint pane = skew_timeline_find_pane(timeline, y);
+  const SkewScene *scene = timeline->panes[pane].scene;
   double below = y - skew_timeline_get_lanes_top(timeline, pane);
-  if (!timeline->panes[pane].scene || below < -SKEW_RULER_HEIGHT ||
-      below >= skew_timeline_get_lane_room(timeline->height, timeline->n_panes))
+  if (!scene || below < -SKEW_RULER_HEIGHT || below >= skew_timeline_get_lane_room(timeline))
     return PART_NONE;
-  if (x >= SKEW_TIMELINE_GUTTER)
+  if (x < timeline->margins.names && x >= timeline->margins.names - EDGE_REACH - 1)
+    return PART_NAMES_EDGE;
+  if (x >= timeline->margins.names)
     return below < 0 ? PART_RULER : PART_LANES;
   guint32 index = skew_timeline_view_find_lane(timeline, y);
   if (index == SKEW_NONE)
     return PART_NONE;
+
   const SkewLane *lane = &timeline->lanes->at[index];
+  double above_edge = skew_lane_get_track_top(lane, 0) - (below + timeline->scroll);
   if (timeline->handles && timeline->panes[pane].corrected && lane->leads_clock &&
-      x >= SKEW_TIMELINE_GUTTER - SKEW_LANE_HANDLE_WIDTH)
+      x >= timeline->margins.names - SKEW_LANE_HANDLE_WIDTH)
     return PART_HANDLE;
-  return lane->kind == SKEW_LANE_LOCATION ? PART_LANES : PART_HEADER;
+  if (skew_lane_has_expander_at(lane, scene, x) && above_edge > 0)
+    return PART_EXPANDER;
+  return above_edge > 0 && above_edge <= EDGE_REACH ? PART_LANE_EDGE : PART_NAME;
 }
 
 static double
 get_share(const SkewTimeline *timeline, double x)
 {
-  return (x - SKEW_TIMELINE_GUTTER) / (timeline->width - SKEW_TIMELINE_GUTTER);
+  return (x - timeline->margins.names) / (timeline->width - timeline->margins.names);
 }
 
 static gint64
@@ -55,10 +68,16 @@ skew_timeline_pointer_dup_tooltip(SkewTimelineView *self, const SkewTimeline *ti
 {
   Part part = find_part(timeline, x, y);
   guint pane = skew_timeline_find_pane(timeline, y);
-  if (part == PART_NONE)
+  guint32 mark = skew_flags_find(timeline, x, y);
+  if (mark != SKEW_NONE)
+    return g_strconcat(timeline->marks->at[mark].name, "\n",
+                       *timeline->marks->at[mark].note ? timeline->marks->at[mark].note
+                                                       : _("Click to edit"),
+                       NULL);
+  if (part == PART_NONE || part == PART_LANE_EDGE || part == PART_NAMES_EDGE)
     return NULL;
   const SkewTrace *trace = timeline->panes[pane].scene->trace;
-  if (part == PART_LANES) {
+  if (part == PART_LANES || part == PART_NAME) {
     SkewFrame frame;
     return skew_timeline_find_frame(timeline, &x, &y, &frame) ? skew_counters_dup_text(&frame, x, y)
                                                               : NULL;
@@ -70,9 +89,12 @@ skew_timeline_pointer_dup_tooltip(SkewTimelineView *self, const SkewTimeline *ti
   }
 
   const SkewLane *lane = &timeline->lanes->at[skew_timeline_view_find_lane(timeline, y)];
-  if (part == PART_HEADER)
+  if (part == PART_EXPANDER)
     return g_strconcat(skew_lane_get_name(lane, trace), "\n",
-                       lane->n_members > 0 ? _("Click to expand") : _("Click to collapse"), NULL);
+                       !skew_lane_is_group(lane) ? _("Click to show or hide its call stack")
+                       : lane->n_members > 0     ? _("Click to expand")
+                                                 : _("Click to collapse"),
+                       NULL);
   g_autofree char *shifted = skew_hand_shift_dup_text(self->shift, lane);
   return g_strconcat(shifted ? shifted : skew_lane_get_clock_name(lane, trace), "\n",
                      _("Drag sideways to shift this clock by hand. That switches the logical "
@@ -95,13 +117,16 @@ on_released(SkewTimelineView *self, int n_presses, double x, double y)
       !skew_timeline_view_get_timeline(self, &timeline))
     return;
   Part part = find_part(&timeline, x, y);
-  if (part == PART_HEADER) {
-    skew_timeline_view_toggle_group(self, skew_timeline_view_find_lane(&timeline, y));
+  guint32 mark = skew_flags_find(&timeline, x, y);
+  if (mark != SKEW_NONE) {
+    gtk_widget_activate_action(GTK_WIDGET(self), "marks.edit", "u", mark);
+  } else if (part == PART_EXPANDER) {
+    skew_timeline_lanes_toggle(self, skew_timeline_view_find_lane(&timeline, y));
   } else if (part != PART_HANDLE && n_presses == 1) {
     /* The first click of two can open the details pane, and so move what the second would hit. */
     SkewHit hit = skew_hit(&timeline, x, y);
     skew_view_state_set_selection(self->state, hit.item);
-    if (x < SKEW_TIMELINE_GUTTER)
+    if (x < timeline.margins.names)
       skew_timeline_view_set_cursor_lane(self, skew_timeline_view_find_lane(&timeline, y));
   }
 }
@@ -120,9 +145,14 @@ on_menu_pressed(SkewTimelineView *self, int n_presses, double x, double y)
 static void
 on_motion(SkewTimelineView *self, double x, double y)
 {
-  static const char *const cursors[] = {
-      [PART_RULER] = "col-resize", [PART_HANDLE] = "ew-resize", [PART_LANES] = NULL};
+  static const char *const cursors[] = {[PART_RULER] = "col-resize",
+                                        [PART_HANDLE] = "ew-resize",
+                                        [PART_LANE_EDGE] = "row-resize",
+                                        [PART_NAMES_EDGE] = "col-resize",
+                                        [PART_LANES] = NULL};
   SkewTimeline timeline;
+  self->pointer_x = x;
+  self->pointer_y = y;
   if (self->drag == SKEW_DRAG_NONE && !skew_navigation_is_panning(GTK_WIDGET(self)) &&
       skew_timeline_view_get_timeline(self, &timeline))
     gtk_widget_set_cursor_from_name(GTK_WIDGET(self), cursors[find_part(&timeline, x, y)]);
@@ -144,6 +174,13 @@ begin_drag(GtkWidget *widget, double x, double y, GdkModifierType modifiers)
     self->drag = SKEW_DRAG_SHIFT;
     self->cursor = skew_timeline_view_find_lane(&timeline, y);
     skew_hand_shift_begin(self->shift, &self->lanes->at[self->cursor]);
+  } else if (part == PART_NAMES_EDGE) {
+    self->drag = SKEW_DRAG_NAMES_EDGE;
+    self->drag_size = timeline.margins.names;
+  } else if (part == PART_LANE_EDGE || part == PART_NAME || part == PART_EXPANDER) {
+    self->drag = part == PART_LANE_EDGE ? SKEW_DRAG_LANE_EDGE : SKEW_DRAG_LANE;
+    self->cursor = self->drop_target = skew_timeline_view_find_lane(&timeline, y);
+    self->drag_size = skew_lane_get_body_height(&self->lanes->at[self->cursor]);
   } else if (part == PART_RULER || (part == PART_LANES && modifiers & GDK_SHIFT_MASK)) {
     self->drag = modifiers & GDK_SHIFT_MASK ? SKEW_DRAG_MEASURE : SKEW_DRAG_ZOOM;
     self->span_start = get_time(&timeline, self->drag_pane, x);
@@ -161,14 +198,21 @@ skew_timeline_view_get_dragged(SkewTimelineView *self, SkewTimeline *timeline)
 }
 
 static void
-update_drag(GtkWidget *widget, double x, double dx)
+update_drag(GtkWidget *widget, double x, double y, double dx, double dy)
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   SkewTimeline timeline;
   if (!skew_timeline_view_get_dragged(self, &timeline))
     return;
   if (self->drag == SKEW_DRAG_SHIFT) {
-    skew_hand_shift_move(self->shift, dx / (timeline.width - SKEW_TIMELINE_GUTTER));
+    skew_hand_shift_move(self->shift, dx / (timeline.width - timeline.margins.names));
+  } else if (self->drag == SKEW_DRAG_NAMES_EDGE) {
+    skew_timeline_lanes_set_names_width(self, self->drag_size + (int)dx);
+  } else if (self->drag == SKEW_DRAG_LANE_EDGE) {
+    if (self->cursor != SKEW_NONE)
+      skew_timeline_lanes_set_height(self, self->cursor, self->drag_size + (int)dy);
+  } else if (self->drag == SKEW_DRAG_LANE) {
+    self->drop_target = skew_timeline_view_find_lane(&timeline, y);
   } else {
     gint64 time = get_time(&timeline, self->drag_pane, x);
     self->span = (SkewRange){MIN(self->span_start, time), MAX(self->span_start, time)};
@@ -190,6 +234,9 @@ end_drag(GtkWidget *widget)
     skew_view_state_mark_history(self->state);
     skew_view_state_follow(self->state, &axis);
   }
+  if (self->drag == SKEW_DRAG_LANE && self->cursor != SKEW_NONE &&
+      self->drop_target < self->lanes->len)
+    skew_timeline_lanes_move(self, self->cursor, self->drop_target);
   self->drag = SKEW_DRAG_NONE;
   skew_timeline_actions_update(self);
   gtk_widget_queue_draw(widget);
@@ -223,7 +270,7 @@ skew_timeline_pointer_attach(SkewTimelineView *self)
 {
   static const SkewNavigationHooks hooks = {begin_drag, update_drag, end_drag, get_anchor};
   GtkWidget *widget = GTK_WIDGET(self);
-  skew_navigation_attach(widget, self->state, SKEW_TIMELINE_GUTTER,
+  skew_navigation_attach(widget, self->state, SKEW_USUAL_NAMES_WIDTH,
                          skew_view_state_get_scroll(self->state));
   skew_navigation_set_hooks(widget, &hooks);
 

@@ -8,12 +8,13 @@
 #include "ui/state/episode-bands.h"
 #include "ui/state/observing.h"
 #include "ui/widgets/backing.h"
+#include "ui/widgets/navigation.h"
 
 #include <adwaita.h>
 #include <glib/gi18n.h>
 
 enum {
-  MIN_WIDTH = SKEW_TIMELINE_GUTTER + 200,
+  MIN_WIDTH = SKEW_USUAL_NAMES_WIDTH + 200,
   MIN_HEIGHT = 240,
   SCROLL_STEP = 48,
 };
@@ -58,6 +59,7 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
 {
   GtkWidget *widget = GTK_WIDGET(self);
   PangoContext *context = gtk_widget_get_pango_context(widget);
+  SkewAnnotations *annotations = skew_view_state_get_annotations(self->state);
   *timeline = (SkewTimeline){
       .lanes = self->lanes,
       .palette = skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default())),
@@ -66,12 +68,16 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
       .spacing = skew_view_state_get_spacing(self->state),
       .handles = skew_hand_shift_is_possible(self->shift),
       .controls_width = self->controls_width,
-      .scroll = (int)gtk_adjustment_get_value(skew_view_state_get_scroll(self->state)),
+      .scroll = self->scroll,
       .width = MAX(gtk_widget_get_width(widget), MIN_WIDTH),
       .height = MAX(gtk_widget_get_height(widget), MIN_HEIGHT),
       .subject = skew_view_state_get_subject(self->state),
       .bands = skew_episode_bands(skew_view_state_get_placement(self->state)),
+      .coloring = skew_annotations_get_coloring(annotations),
+      .marks = skew_annotations_get_marks(annotations),
   };
+  timeline->margins = skew_timeline_margins(skew_annotations_get_arrangement(annotations),
+                                            timeline->marks, timeline->width);
   g_object_get(self->state, "critical-path", &timeline->shows_critical_path, NULL);
   timeline->judge = get_corrected_pane(skew_view_state_get_document(self->state)).scene;
   timeline->n_panes = get_panes(self, timeline->panes);
@@ -83,31 +89,66 @@ skew_timeline_view_find_lane(const SkewTimeline *timeline, double y)
 {
   double below = y - skew_timeline_get_lanes_top(timeline, skew_timeline_find_pane(timeline, y));
   guint32 lane = skew_lanes_find(timeline->lanes, below + timeline->scroll);
-  return below >= 0 && below < skew_timeline_get_lane_room(timeline->height, timeline->n_panes) &&
-                 lane < timeline->lanes->len
+  return below >= 0 && below < skew_timeline_get_lane_room(timeline) && lane < timeline->lanes->len
              ? lane
              : SKEW_NONE;
 }
 
+static int
+get_room(SkewTimelineView *self)
+{
+  return (int)gtk_adjustment_get_page_size(skew_view_state_get_scroll(self->state));
+}
+
 static void
-lay_out_lanes(SkewTimelineView *self, int height)
+follow_scroll(SkewTimelineView *self)
+{
+  if (!self->unscrolled)
+    return;
+  g_autoptr(SkewLanes) old = self->lanes;
+
+  self->scroll = (int)gtk_adjustment_get_value(skew_view_state_get_scroll(self->state));
+  self->lanes =
+      skew_lanes_new_scrolled(self->unscrolled, self->trace, get_room(self), &self->scroll);
+  if (self->cursor != SKEW_NONE && self->lanes != old)
+    self->cursor = skew_lanes_find_same(self->lanes, self->trace, &old->at[self->cursor]);
+  gtk_widget_queue_draw(GTK_WIDGET(self));
+}
+
+static void
+lay_out_lanes(SkewTimelineView *self)
 {
   const SkewScene *scene = skew_view_state_get_scene(self->state);
-  if (!scene)
+  if (!scene || scene->trace != self->trace)
     return;
-  SkewPane panes[SKEW_TIMELINE_MAX_PANES];
-  int room = skew_timeline_get_lane_room(height, get_panes(self, panes));
-  SkewLaneOptions options = {skew_view_state_get_filter(self->state), self->collapses_host,
-                             self->collapses_process, skew_view_state_get_tracks(self->state),
-                             skew_view_state_get_shown(self->state) == SKEW_SHOWN_OVERLAY};
-  g_clear_pointer(&self->lanes, skew_lanes_unref);
-  self->lanes = skew_lanes_new(scene, &options, room);
-  if (self->cursor >= self->lanes->len)
-    self->cursor = SKEW_NONE;
+  SkewTimeline timeline;
+  skew_timeline_view_get_timeline(self, &timeline);
+  int room = skew_timeline_get_lane_room(&timeline);
+  SkewLaneOptions options = {
+      skew_view_state_get_filter(self->state),
+      skew_annotations_get_arrangement(skew_view_state_get_annotations(self->state)),
+      skew_view_state_get_tracks(self->state),
+      skew_view_state_get_shown(self->state) == SKEW_SHOWN_OVERLAY};
+  g_clear_pointer(&self->unscrolled, skew_lanes_unref);
+  self->unscrolled = skew_lanes_new(scene, &options, room);
 
   GtkAdjustment *scroll = skew_view_state_get_scroll(self->state);
-  gtk_adjustment_configure(scroll, gtk_adjustment_get_value(scroll), 0,
-                           MAX(self->lanes->height, room), SCROLL_STEP, room * 0.9, room);
+  gtk_adjustment_configure(
+      scroll, gtk_adjustment_get_value(scroll), 0, MAX(self->unscrolled->height, room), SCROLL_STEP,
+      (room - skew_lanes_get_pinned_height(self->unscrolled, room)) * 0.9, room);
+  follow_scroll(self);
+  skew_navigation_set_gutter(GTK_WIDGET(self), timeline.margins.names);
+}
+
+static void
+scroll_to_lane(SkewTimelineView *self, guint32 index)
+{
+  const SkewLane *lane = &self->unscrolled->at[index];
+  int pinned = skew_lanes_get_pinned_height(self->unscrolled, get_room(self));
+
+  if (lane->top >= pinned)
+    gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top - pinned,
+                              skew_lane_get_track_top(lane, lane->has_only_tracks));
 }
 
 static void
@@ -121,7 +162,7 @@ describe(SkewTimelineView *self)
   }
   if (self->cursor != SKEW_NONE) {
     const SkewLane *lane = &self->lanes->at[self->cursor];
-    gboolean collapsed = lane->kind != SKEW_LANE_LOCATION && lane->n_members > 0;
+    gboolean collapsed = skew_lane_is_group(lane) && lane->n_members > 0;
     g_string_append_printf(description,
                            collapsed ? _("Chosen lane: %s, collapsed") : _("Chosen lane: %s"),
                            skew_lane_get_name(lane, skew_view_state_get_scene(self->state)->trace));
@@ -134,23 +175,12 @@ void
 skew_timeline_view_update(SkewTimelineView *self)
 {
   SkewTimeline timeline;
-  lay_out_lanes(self, gtk_widget_get_height(GTK_WIDGET(self)));
+  lay_out_lanes(self);
   if (self->drag == SKEW_DRAG_NONE || !skew_timeline_view_get_dragged(self, &timeline))
     self->has_span = FALSE;
   skew_timeline_actions_update(self);
   describe(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-static void
-forget_lanes(SkewTimelineView *self)
-{
-  const SkewTrace *trace = skew_view_state_get_scene(self->state)->trace;
-  g_free(self->collapses_host);
-  g_free(self->collapses_process);
-  self->collapses_host = g_new0(guint8, trace->hosts.len);
-  self->collapses_process = g_new0(guint8, trace->processes.len);
-  self->cursor = SKEW_NONE;
 }
 
 /* The view state tells of a new trace before the document does, so either may bring it. */
@@ -162,7 +192,7 @@ follow_state(SkewTimelineView *self)
     skew_discard(self->trace, skew_trace_unref);
     self->trace = skew_trace_ref(scene->trace);
     if (!skew_document_is_growing(skew_view_state_get_document(self->state)))
-      forget_lanes(self);
+      self->cursor = SKEW_NONE;
   }
   skew_timeline_view_update(self);
 }
@@ -181,26 +211,12 @@ void
 skew_timeline_view_set_cursor_lane(SkewTimelineView *self, guint32 index)
 {
   self->cursor = index;
-  if (index != SKEW_NONE) {
-    const SkewLane *lane = &self->lanes->at[index];
-    gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
-                              skew_lane_get_track_top(lane, 0));
-  }
+  if (index != SKEW_NONE)
+    scroll_to_lane(self,
+                   skew_lanes_find_same(self->unscrolled, self->trace, &self->lanes->at[index]));
   skew_timeline_actions_update(self);
   describe(self);
   gtk_widget_queue_draw(GTK_WIDGET(self));
-}
-
-void
-skew_timeline_view_toggle_group(SkewTimelineView *self, guint32 index)
-{
-  const SkewLane *lane = &self->lanes->at[index];
-  guint32 process = self->trace->locations.at[lane->location].process;
-  if (lane->kind == SKEW_LANE_HOST)
-    self->collapses_host[self->trace->processes.at[process].host] ^= 1;
-  else if (lane->kind == SKEW_LANE_PROCESS)
-    self->collapses_process[process] ^= 1;
-  skew_timeline_view_update(self);
 }
 
 /* Shows both of its lanes if they fit, and otherwise the one on which it ends. */
@@ -208,12 +224,9 @@ static void
 scroll_to_subject(SkewTimelineView *self, const SkewSubject *subject)
 {
   const SkewEventRef ends[] = {subject->item.from, subject->item.to};
-  for (guint i = 0; i < G_N_ELEMENTS(ends); i++) {
-    const SkewLane *lane = &self->lanes->at[self->lanes->of_location[ends[i].location]];
-    if (!self->lanes->hides_location[ends[i].location])
-      gtk_adjustment_clamp_page(skew_view_state_get_scroll(self->state), lane->top,
-                                skew_lane_get_track_top(lane, 0));
-  }
+  for (guint i = 0; i < G_N_ELEMENTS(ends); i++)
+    if (!self->unscrolled->hides_location[ends[i].location])
+      scroll_to_lane(self, self->unscrolled->of_location[ends[i].location]);
 }
 
 static void
@@ -236,7 +249,7 @@ skew_timeline_view_size_allocate(GtkWidget *widget, int width, int height, int b
 {
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(widget);
   const SkewSubject *subject = skew_view_state_get_subject(self->state);
-  lay_out_lanes(self, height);
+  lay_out_lanes(self);
   if (self->seeks_selection && subject)
     scroll_to_subject(self, subject);
   self->seeks_selection = FALSE;
@@ -267,6 +280,9 @@ paint_callouts(SkewTimelineView *self, const SkewTimeline *timeline, cairo_t *cr
                           : NULL;
     skew_callouts_paint_lane(timeline, self->cursor, shifted, &pen);
   }
+  if (self->drag == SKEW_DRAG_LANE && self->cursor != SKEW_NONE &&
+      self->drop_target < self->lanes->len)
+    skew_callouts_paint_drop(timeline, self->cursor, self->drop_target, &pen);
 }
 
 static void
@@ -326,7 +342,8 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
   skew_observe(self, state, "notify::placement", redraw);
   skew_observe(self, state, "lane-wanted", point_at_lane);
   skew_observe(self, state, "notify::range", follow_range);
-  skew_observe(self, skew_view_state_get_scroll(state), "value-changed", redraw);
+  skew_observe(self, skew_view_state_get_scroll(state), "value-changed", follow_scroll);
+  skew_observe(self, skew_view_state_get_annotations(state), "changed", follow_state);
   skew_observe(self, adw_style_manager_get_default(), "notify::dark", redraw);
   skew_timeline_actions_attach(self);
   skew_timeline_pointer_attach(self);
@@ -347,8 +364,7 @@ skew_timeline_view_finalize(GObject *object)
   SkewTimelineView *self = SKEW_TIMELINE_VIEW(object);
   g_clear_pointer(&self->shift, skew_hand_shift_free);
   g_clear_pointer(&self->trace, skew_trace_unref);
-  g_free(self->collapses_host);
-  g_free(self->collapses_process);
+  g_clear_pointer(&self->unscrolled, skew_lanes_unref);
   g_clear_object(&self->state);
   g_clear_pointer(&self->lanes, skew_lanes_unref);
   G_OBJECT_CLASS(skew_timeline_view_parent_class)->finalize(object);
@@ -364,6 +380,8 @@ skew_timeline_view_class_init(SkewTimelineViewClass *class)
   widget_class->snapshot = skew_timeline_view_snapshot;
   widget_class->query_tooltip = skew_timeline_view_query_tooltip;
   gtk_widget_class_set_accessible_role(widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  g_signal_new("mark-wanted", SKEW_TYPE_TIMELINE_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+               G_TYPE_NONE, 1, G_TYPE_POINTER);
   skew_timeline_actions_install(widget_class);
 }
 
@@ -372,6 +390,7 @@ skew_timeline_view_init(SkewTimelineView *self)
 {
   GtkWidget *widget = GTK_WIDGET(self);
   self->cursor = SKEW_NONE;
+  self->pointer_x = self->pointer_y = -1;
   gtk_widget_set_size_request(widget, MIN_WIDTH, MIN_HEIGHT);
   gtk_widget_set_focusable(widget, TRUE);
   gtk_widget_set_has_tooltip(widget, TRUE);

@@ -1,5 +1,8 @@
 /* The widget that shows a view state's timeline, with its tooltips, and selects what is clicked.
- * Main thread only. */
+ * Main thread only.
+ *
+ * Signals:
+ *   "mark-wanted"  (const SkewNamedMark *mark), without its texts */
 #pragma once
 
 #include "render/timeline/timeline.h"
