@@ -74,7 +74,7 @@ add_kind(SkewReport *report, const SkewTable *kinds, guint32 row)
   if (!n_episodes)
     return;
   skew_report_add_sentence(report, get_cell(kinds, row, "kind").text);
-  add_share(report, _("  succeeded"), get_cell(kinds, row, "succeeded").integer, n_episodes);
+  add_share(report, _("  recovered"), get_cell(kinds, row, "succeeded").integer, n_episodes);
   for (guint i = 0; i < G_N_ELEMENTS(figures); i++) {
     SkewCell cell = get_cell(kinds, row, figures[i].column);
     g_autofree char *text = g_str_has_suffix(figures[i].column, "_ns")
@@ -120,7 +120,7 @@ add_time(SkewReport *report, const char *key, const char *title, gint64 ns, cons
 void
 skew_report_add_logbook(SkewReport *report, const SkewLogbook *logbook, const char *zone)
 {
-  static const char *const outcomes[SKEW_N_OUTCOMES] = {N_("  succeeded"), N_("  failed"),
+  static const char *const outcomes[SKEW_N_OUTCOMES] = {N_("  recovered"), N_("  failed"),
                                                         N_("  unfinished")};
   g_autoptr(SkewTable) kinds = skew_recovery_kinds_table_new(logbook);
   JsonObject *root = skew_report_get_json(report);

@@ -169,11 +169,15 @@ new_clocks_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
   clock = clock == SKEW_NONE ? clocks->reference : clock;
   g_autoptr(SkewDelays) delays =
       skew_delays_new(scene, clocks, clock, SKEW_NONE, skew_terminal_get_progress(), error);
+  g_autoptr(SkewShownClocks) shown = skew_shown_clocks_new(clocks, scene->trace, NULL);
   SkewClockSheet sheet = {
-      {scene, clocks, .range = get_range(sides, scene)}, 0, clocks->clocks.len, clock, delays};
-  return delays ? skew_picture_new_clocks(
-                      &sheet, sides->input.session->correction,
-                      fit_height(sides, style, skew_picture_get_full_clocks_height(&sheet)))
+      {scene, clocks, style.palette, NULL, get_range(sides, scene), style.width, shown},
+      delays,
+      .wants_each_clock = TRUE};
+  /* Any height holds every clock. */
+  int needed = style.height == NO_HEIGHT ? skew_clock_sheet_get_full_height(&sheet) : 0;
+  return delays ? skew_picture_new_clocks(&sheet, sides->input.session->correction,
+                                          fit_height(sides, style, needed))
                 : NULL;
 }
 

@@ -7,7 +7,7 @@ static const struct {
 } models[] = {
     [SKEW_CLOCK_REFERENCE] = {"reference", NC_("clock model", "Reference")},
     [SKEW_CLOCK_UNRELATED] = {"unrelated", NC_("clock model", "Unrelated")},
-    [SKEW_CLOCK_RIGHT] = {"right", NC_("clock model", "Right")},
+    [SKEW_CLOCK_RIGHT] = {"right", NC_("clock model", "No error found")},
     [SKEW_CLOCK_UNDETERMINED] = {"undetermined", NC_("clock model", "Undetermined")},
     [SKEW_CLOCK_OFFSET] = {"offset", NC_("clock model", "Offset")},
     [SKEW_CLOCK_DRIFT] = {"drift", NC_("clock model", "Drift")},

@@ -1,5 +1,6 @@
 engine_sources += files(
   'clocks.c',
+  'measurements.c',
   'damage-mark.c',
   'growth.c',
   'notices.c',

@@ -8,7 +8,6 @@
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
 
-#define MIN_CLOCK_HEIGHT 64
 #define FOOTER_HEIGHT 22
 #define FOOTER_MARGIN 10
 #define TITLE_HEIGHT 30
@@ -26,6 +25,7 @@ struct SkewPicture {
   SkewClockSheet sheet; /* it borrows the following */
   SkewScene *scene;
   SkewCorrection *correction;
+  SkewShownClocks *shown_clocks;
   SkewDelays *delays;
   SkewReadoutView metric; /* with a reference to its readout, whose scenes its axes have */
 };
@@ -85,7 +85,7 @@ skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style)
 static void
 paint_clocks(const SkewPicture *picture, cairo_t *cr)
 {
-  skew_clock_sheet_paint(&picture->sheet, cr);
+  skew_clock_sheet_paint(&picture->sheet, cr, get_view_height(picture));
 }
 
 SkewPicture *
@@ -98,29 +98,13 @@ skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *corre
 
   picture->scene = skew_scene_ref(sheet->frame.scene);
   picture->correction = skew_correction_ref(correction);
+  picture->shown_clocks = skew_shown_clocks_ref(sheet->frame.shown);
   picture->delays = skew_delays_ref(sheet->delays);
   *own = *sheet;
   own->frame.font_family = picture->font_family;
   own->frame.palette = style.palette;
   own->frame.width = style.width;
-
-  own->chart_height = own->delays_height = 0;
-  int room = get_view_height(picture) - skew_clock_sheet_get_height(own),
-      for_clocks = sheet->delays ? room * 3 / 5 : room;
-  own->n_clocks = MAX(MIN(own->n_clocks, (guint32)for_clocks / MIN_CLOCK_HEIGHT), 1);
-  own->chart_height = for_clocks / (int)own->n_clocks;
-  own->delays_height = sheet->delays ? room - own->chart_height * (int)own->n_clocks : 0;
   return picture;
-}
-
-int
-skew_picture_get_full_clocks_height(const SkewClockSheet *sheet)
-{
-  SkewClockSheet full = *sheet;
-
-  full.chart_height = MIN_CLOCK_HEIGHT;
-  full.delays_height = sheet->delays ? (int)sheet->n_clocks * MIN_CLOCK_HEIGHT * 2 / 3 + 2 : 0;
-  return skew_clock_sheet_get_height(&full);
 }
 
 static void
@@ -208,6 +192,7 @@ skew_picture_free(SkewPicture *picture)
   g_clear_pointer(&picture->charts[1], skew_chart_unref);
   g_clear_pointer(&picture->scene, skew_scene_unref);
   g_clear_pointer(&picture->correction, skew_correction_unref);
+  g_clear_pointer(&picture->shown_clocks, skew_shown_clocks_unref);
   g_clear_pointer(&picture->delays, skew_delays_unref);
   g_free(picture->font_family);
   g_free(picture->footer);

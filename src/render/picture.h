@@ -22,10 +22,9 @@ typedef struct {
 typedef struct SkewPicture SkewPicture;
 
 SkewPicture *skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style);
-/* `correction` owns the sheet's clocks. Those that do not fit the height are left out. */
+/* `correction` owns the sheet's clocks. */
 SkewPicture *skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
                                      SkewPictureStyle style);
-int skew_picture_get_full_clocks_height(const SkewClockSheet *sheet);
 /* Side by side. `second` and `font_family` may be NULL. */
 SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *second,
                                      const char *font_family, SkewPictureStyle style);

@@ -16,6 +16,7 @@ engine_sources += files(
   'scene.c',
   'selection.c',
   'series.c',
+  'shown-clocks.c',
   'span-index.c',
   'ticks.c',
   'tour.c',

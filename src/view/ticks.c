@@ -16,14 +16,9 @@ enum {
   MIN_STEPS_BETWEEN_BASES = 20,
 };
 
-typedef struct {
-  gint64 ns;
-  const char *symbol;
-} Unit;
-
-static const Unit units[] = {
-    {1, "ns"},       {1000, "µs"}, {1000000, "ms"}, {SECOND, "s"},
-    {MINUTE, "min"}, {HOUR, "h"},  {DAY, "d"},
+static const SkewUnit units[] = {
+    {"ns", 1},       {"µs", 1000}, {"ms", 1000000}, {"s", SECOND},
+    {"min", MINUTE}, {"h", HOUR},  {"d", DAY},
 };
 
 /* The least of 1, 2, 5, 10, 20, … units that is at least `least`. */
@@ -71,13 +66,12 @@ divide_up(__int128 dividend, __int128 divisor)
   return (dividend + divisor - 1) / divisor;
 }
 
-SkewRuler
-skew_ruler(SkewRange range, guint64 ticks_per_second, int width)
+static SkewRuler
+divide(SkewRange range, guint64 ticks_per_second, int width, int spacing)
 {
   SkewRuler ruler = {.range = range, .ticks_per_second = ticks_per_second, .width = MAX(width, 1)};
   __int128 length = (__int128)skew_range_get_length(range) * SECOND;
-  ruler.step =
-      choose_step(divide_up(length * MIN_TICK_SPACING, (__int128)ticks_per_second * ruler.width));
+  ruler.step = choose_step(divide_up(length * spacing, (__int128)ticks_per_second * ruler.width));
 
   /* The margin before the timing's start has no ticks. */
   __int128 from = divide_up((__int128)MAX(range.from, 0) * SECOND, ticks_per_second);
@@ -87,6 +81,19 @@ skew_ruler(SkewRange range, guint64 ticks_per_second, int width)
     ruler.n_ticks = (guint)((to - ruler.first) / ruler.step) + 1;
   ruler.base = choose_base(ruler.first, ruler.step);
   return ruler;
+}
+
+SkewRuler
+skew_ruler(SkewRange range, guint64 ticks_per_second, int width)
+{
+  return divide(range, ticks_per_second, width, MIN_TICK_SPACING);
+}
+
+SkewRuler
+skew_ruler_with_scale(SkewRange range, guint64 ticks_per_second, int width)
+{
+  return divide(range, ticks_per_second, width,
+                CLAMP(width / 5, MIN_TICK_SPACING * 2 / 3, MIN_TICK_SPACING));
 }
 
 double
@@ -110,7 +117,7 @@ append_decimals(GString *text, __int128 ns, gint64 unit, __int128 step)
 }
 
 static char *
-dup_in_unit(__int128 ns, const Unit *unit, __int128 step)
+dup_in_unit(__int128 ns, const SkewUnit *unit, __int128 step)
 {
   GString *text = g_string_new(NULL);
   g_string_printf(text, "%" G_GINT64_FORMAT, (gint64)(ns / unit->ns));
@@ -120,21 +127,29 @@ dup_in_unit(__int128 ns, const Unit *unit, __int128 step)
 }
 
 /* The largest unit that `ns` fills. Those above a second have no decimals, so `step` must too. */
-static const Unit *
+static const SkewUnit *
 choose_unit(__int128 ns, __int128 step)
 {
-  const Unit *unit = &units[G_N_ELEMENTS(units) - 1];
+  const SkewUnit *unit = &units[G_N_ELEMENTS(units) - 1];
   while (unit > units && unit->ns > (unit->ns > SECOND ? step : MAX(ns, step)))
     unit--;
   return unit;
 }
 
 char *
+skew_tick_dup_label(__int128 ns, __int128 largest, __int128 step)
+{
+  return dup_in_unit(ns, choose_unit(largest, step), step);
+}
+
+char *
 skew_ruler_dup_label(const SkewRuler *ruler, guint tick)
 {
-  __int128 first = ruler->first - ruler->base;
-  const Unit *unit = choose_unit(first + (ruler->n_ticks - 1) * ruler->step, ruler->step);
-  return dup_in_unit(first + tick * ruler->step, unit, ruler->step);
+  __int128 first = ruler->first - ruler->base, largest = first + (ruler->n_ticks - 1) * ruler->step;
+  /* The base's unit serves too, as long as three decimals do. */
+  if (choose_unit(ruler->base, 0)->ns <= 1000 * ruler->step)
+    largest = MAX(largest, ruler->base);
+  return skew_tick_dup_label(first + tick * ruler->step, largest, ruler->step);
 }
 
 char *

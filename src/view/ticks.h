@@ -15,9 +15,14 @@ typedef struct {
 } SkewRuler;
 
 SkewRuler skew_ruler(SkewRange range, guint64 ticks_per_second, int width);
+/* The same, with closer ticks where it is so narrow that it might have only one. */
+SkewRuler skew_ruler_with_scale(SkewRange range, guint64 ticks_per_second, int width);
 double skew_ruler_get_x(const SkewRuler *ruler, guint tick);
 /* The tick's distance from the base, such as "12.5 ms". */
 char *skew_ruler_dup_label(const SkewRuler *ruler, guint tick);
+
+/* For any linear axis: a multiple of `step` from 0 to `largest`, all of which get one unit. */
+char *skew_tick_dup_label(__int128 ns, __int128 largest, __int128 step);
 
 /* A moment, to the nanosecond: "12.500301 ms", or from a minute on, "30 d 01:02:03.5". */
 char *skew_ruler_dup_time(__int128 ns);

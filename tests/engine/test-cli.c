@@ -285,7 +285,7 @@ test_a_link_that_takes_days_is_warned_of_and_corrected(void)
   assert_skew_is_certain(
       "a/0: 1000 send 1, 2000 send 1, 3000 send 1\n"
       "b/1: 259200000001100 recv 0, 259200000002100 recv 0, 259200000003100 recv 0",
-      72 * HOUR, "b is 3.00\u00a0d ahead.");
+      72 * HOUR, "b is 3\u00a0d ahead.");
 }
 
 static void
@@ -294,7 +294,7 @@ test_ranks_that_leave_mpi_init_hours_apart_are_warned_of_and_corrected(void)
   assert_skew_is_certain(
       "a/0: 1000 enter MPI_Init, 900000 leave MPI_Init, 2000000 event\n"
       "b/1: 72000000005000 enter MPI_Init, 72000000900000 leave MPI_Init, 72000002000000 event",
-      20 * HOUR, "b is 20.0\u00a0h ahead.");
+      20 * HOUR, "b is 20\u00a0h ahead.");
 }
 
 /* The longer run lasts long enough to hide skew that would be beyond doubt. */

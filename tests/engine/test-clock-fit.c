@@ -522,7 +522,7 @@ test_a_sentence_sums_a_clock_up(void)
   assert_text(skew_clock_dup_interval_text((SkewClockSample){0, 0, -2000, 7000}),
               "−2.00 µs to 7.00 µs");
   assert_text(skew_clock_dup_interval_text((SkewClockSample){0, 0, DAY - 2000, DAY + 2000}),
-              "1.00 d ± 2.00 µs");
+              "1 d ± 2.00 µs");
   assert_text(skew_clock_dup_interval_text((SkewClockSample){0, 0, SKEW_OPEN_LOW, 7000}),
               "at most 7.00 µs");
 }

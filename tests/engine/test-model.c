@@ -68,7 +68,24 @@ test_durations_are_shown_in_three_digits(void)
   assert_text(skew_duration_dup_text(3141), "3.14 µs");
   assert_text(skew_duration_dup_text(999600), "1.00 ms");
   assert_text(skew_duration_dup_text(-42500000), "−42.5 ms");
-  assert_text(skew_duration_dup_text(950400 * SKEW_NS_PER_SECOND), "11.0 d");
+  assert_text(skew_duration_dup_text(950400 * SKEW_NS_PER_SECOND), "11 d");
+  assert_text(skew_duration_dup_text(94200000000), "94.2 s");
+  assert_text(skew_duration_dup_text(99960000000), "1 min 40 s");
+  assert_text(skew_duration_dup_text(-750 * SKEW_NS_PER_SECOND), "−12 min 30 s");
+  assert_text(skew_duration_dup_text(3599600000000), "1 h");
+  assert_text(skew_duration_dup_text(7510 * SKEW_NS_PER_SECOND), "2 h 5 min");
+  assert_text(skew_duration_dup_text(G_MININT64), "−106752 d");
+
+  SkewUnit unit = skew_duration_choose_unit(750 * SKEW_NS_PER_SECOND);
+  assert_text(skew_duration_dup_in_unit(750 * SKEW_NS_PER_SECOND, unit), "750 s");
+  assert_text(skew_duration_dup_in_unit(51200000, unit), "0.051 s");
+  assert_text(skew_duration_dup_in_unit(1, unit), "<0.001 s");
+
+  gint64 read;
+  g_assert_true(skew_duration_parse("−12 min 30 s", &read, NULL));
+  g_assert_cmpint(read, ==, -750 * SKEW_NS_PER_SECOND);
+  g_assert_false(skew_duration_parse("30 s 12 min", &read, NULL));
+  g_assert_false(skew_duration_parse("12 min 30", &read, NULL));
 }
 
 static void

@@ -330,6 +330,12 @@ test_recorded_offsets_are_applied_unless_ignored(void)
   assert_times(c.run->trace->original, 0, "1650");
   assert_times(raw->original, 0, "1500");
   g_assert_true(raw->has_recorded_offsets);
+  for (int i = 0; i < 2; i++) {
+    const SkewLocation *location = (i ? raw : c.run->trace)->locations.at;
+    g_assert_cmpuint(location->recorded_offsets.len, ==, 2);
+    g_assert_cmpint(location->recorded_offsets.at[1].time, ==, 2000);
+    g_assert_cmpint(location->recorded_offsets.at[1].offset, ==, 200);
+  }
 }
 
 int

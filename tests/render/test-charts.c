@@ -1,3 +1,4 @@
+#include "render/charts/chart-canvas.h"
 #include "render/picture.h"
 #include "support/files.h"
 #include "support/simulation.h"
@@ -68,6 +69,16 @@ test_the_bins_of_a_histogram_run_from_left_to_right(void)
   for (int x = 0; x < view.width; x += 4)
     n_seen += skew_chart_find_row(&view, x, 100) == n_seen;
   g_assert_cmpuint(n_seen, ==, skew_chart_get_table(chart)->n_rows);
+}
+
+static void
+test_a_logarithmic_axis_has_one_unit(void)
+{
+  SkewUnit unit = skew_chart_choose_log_unit(1e3, 1e10);
+  assert_text(skew_chart_dup_log_label(1000, unit), "0.001 ms");
+  assert_text(skew_chart_dup_log_label(-20000000, unit), "−20 ms");
+  assert_text(skew_chart_dup_log_label(10000000000, unit), "10⁴ ms");
+  assert_text(skew_chart_dup_log_label(50, unit), "5·10⁻⁵ ms");
 }
 
 static void
@@ -230,5 +241,6 @@ main(int argc, char **argv)
   ADD_TEST(charts_cope_with_any_size_and_any_number_of_rows);
   ADD_TEST(a_picture_has_the_format_and_size_that_were_asked);
   ADD_TEST(a_picture_of_a_part_says_so);
+  ADD_TEST(a_logarithmic_axis_has_one_unit);
   return g_test_run();
 }

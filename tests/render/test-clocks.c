@@ -1,4 +1,6 @@
 #include "base/duration.h"
+#include "render/charts/legend.h"
+#include "render/clocks/all-clocks-layout.h"
 #include "render/clocks/clock-chart.h"
 #include "render/clocks/delay-chart.h"
 #include "render/picture.h"
@@ -9,7 +11,7 @@
 #define MONTH (SKEW_NS_PER_SECOND * 86400 * 30)
 
 enum {
-  AXIS_WIDTH = 600,
+  AXIS_WIDTH = 640,
   HEIGHT = 120,
   PERIOD = 10000,
   INBOUND_DELAY = 300,
@@ -25,6 +27,7 @@ enum {
 typedef struct {
   SkewScene *scene;
   SkewClocks *clocks;
+  SkewShownClocks *shown;
   SkewClockFrame frame;
   cairo_surface_t *picture;
 } Charts;
@@ -80,12 +83,14 @@ make_charts(int n_rounds)
                                  .model = i ? SKEW_CLOCK_OFFSET : SKEW_CLOCK_REFERENCE});
     set_samples(&charts, i, within(i == B ? MONTH : 0, 200), within(i == B ? MONTH : 0, 200));
   }
+  charts.shown = skew_shown_clocks_new(charts.clocks, run->trace, NULL);
   charts.frame = (SkewClockFrame){charts.scene,
                                   charts.clocks,
                                   skew_palette_get(FALSE),
                                   NULL,
                                   {0, skew_scene_get_duration(charts.scene)},
-                                  SKEW_CLOCK_GUTTER + AXIS_WIDTH};
+                                  SKEW_CLOCK_GUTTER + AXIS_WIDTH + SKEW_VALUE_AXIS_WIDTH,
+                                  charts.shown};
   charts.picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, charts.frame.width, HEIGHT);
   return charts;
 }
@@ -94,6 +99,7 @@ static void
 clear_charts(Charts *charts)
 {
   cairo_surface_destroy(charts->picture);
+  skew_shown_clocks_unref(charts->shown);
   skew_clocks_free(charts->clocks);
   skew_scene_unref(charts->scene);
 }
@@ -185,10 +191,10 @@ static void
 test_a_step_is_marked_at_its_time(void)
 {
   g_auto(Charts) charts = make_charts(10);
-  g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks), ==, B);
+  g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks, charts.shown), ==, B);
   skew_vector_push(&charts.clocks->clocks.at[C].steps,
                    (SkewClockStep){charts.scene->timing->start + charts.frame.range.to / 4, -3000});
-  g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks), ==, C);
+  g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks, charts.shown), ==, C);
 
   SkewColor color = charts.frame.palette->gap;
   paint(&charts, C);
@@ -236,19 +242,166 @@ test_the_curve_runs_between_the_clouds(void)
   g_auto(Charts) charts = make_charts(10);
   for (guint32 clock = 0; clock <= B; clock++) {
     g_autoptr(SkewDelays) delays = collect(&charts, clock, B - clock);
-    for (SkewSide stage = 0; stage < SKEW_N_SIDES; stage++) {
-      g_auto(SkewDelayChart) chart = skew_delay_chart(&charts.frame, delays, stage, HEIGHT);
-      double curve = skew_value_axis_get_y(&chart.axis, chart.curve[0]);
-      for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
-        g_assert_cmpuint(chart.dots[direction].len, ==, 10);
-        for (guint32 i = 0; i < 10; i++) {
-          double y = skew_value_axis_get_y(&chart.axis, chart.dots[direction].at[i].lead_ns);
-          g_assert_cmpfloat(direction == SKEW_INBOUND ? curve - y : y - curve, >, 5);
-          g_assert_true(y > 0 && y < HEIGHT);
-        }
+    g_auto(SkewDelayChart) chart = skew_delay_chart(&charts.frame, delays, SKEW_AFTER, HEIGHT);
+    double curve = skew_value_axis_get_y(&chart.axis, chart.curve[0]);
+    for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
+      g_assert_cmpuint(chart.dots[direction].len, ==, 10);
+      for (guint32 i = 0; i < 10; i++) {
+        double y = skew_value_axis_get_y(&chart.axis, chart.dots[direction].at[i].lead_ns);
+        g_assert_cmpfloat(direction == SKEW_INBOUND ? curve - y : y - curve, >, 5);
+        g_assert_true(y > 0 && y < HEIGHT);
       }
     }
   }
+}
+
+static void
+test_an_error_puts_the_delays_far_from_zero(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  for (guint32 clock = 0; clock <= B; clock++) {
+    g_autoptr(SkewDelays) delays = collect(&charts, clock, B - clock);
+    g_auto(SkewDelayChart) chart = skew_delay_chart(&charts.frame, delays, SKEW_BEFORE, HEIGHT);
+    double zero = skew_value_axis_get_y(&chart.axis, 0),
+           dot = skew_value_axis_get_y(&chart.axis, chart.dots[SKEW_INBOUND].at[0].lead_ns);
+    g_assert_cmpint(chart.axis.base, ==, 0);
+    g_assert_true(zero > 0 && zero < HEIGHT && dot > 0 && dot < HEIGHT);
+    g_assert_cmpfloat(clock == B ? zero - dot : dot - zero, >, HEIGHT * 0.6);
+  }
+}
+
+static void
+test_an_axis_has_one_unit(void)
+{
+  SkewValueAxis axis = skew_value_axis(0, -400000, 1500000, 0, 120);
+  assert_text(skew_value_axis_dup_label(&axis, -1), "−0.5 ms");
+  assert_text(skew_value_axis_dup_label(&axis, 0), "0");
+  assert_text(skew_value_axis_dup_label(&axis, 2), "+1.0 ms");
+  axis = skew_value_axis(0, 0, 95e9, 0, 120);
+  assert_text(skew_value_axis_dup_label(&axis, 5), "+100 s");
+}
+
+static void
+test_a_far_clock_leaves_the_common_scale(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  set_samples(&charts, C, within(-2000, 200), within(-3000, 200));
+  g_auto(SkewAllClocks) chart = skew_all_clocks(&charts.frame, SKEW_NONE, 200);
+  const SkewClockLine *lines = chart.lines.at;
+  g_assert_cmpuint(lines[0].clock, ==, B);
+  g_assert_cmpint(lines[0].place, ==, SKEW_PLACE_ABOVE);
+  g_assert_cmpuint(chart.n_placed[SKEW_PLACE_ON_SCALE], ==, 2);
+  double end = skew_all_clocks_get_y(&chart, &lines[2], -3000);
+  g_assert_cmpfloat(end - skew_all_clocks_get_y(&chart, &lines[1], 0), >, 100);
+
+  g_assert_cmpuint(skew_all_clocks_find(&chart, AXIS_WIDTH, end + 3), ==, C);
+  g_assert_cmpuint(skew_all_clocks_find(&chart, -50, chart.labels.at[0].y), ==, B);
+  g_assert_cmpuint(skew_all_clocks_find(&chart, AXIS_WIDTH, 100), ==, SKEW_NONE);
+  g_assert_cmpuint(skew_all_clocks_step(&chart, B, 1), ==, 0);
+  g_assert_cmpuint(skew_all_clocks_step(&chart, 0, 10), ==, C);
+
+  /* Its own course would be lost there. */
+  set_samples(&charts, B, within(MONTH / 2, 200), within(MONTH, 200));
+  g_auto(SkewAllClocks) moving = skew_all_clocks(&charts.frame, SKEW_NONE, 200);
+  g_assert_cmpuint(moving.n_placed[SKEW_PLACE_ON_SCALE], ==, 3);
+}
+
+static void
+test_a_far_reference_leaves_it_too(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  set_samples(&charts, C, within(MONTH + 2000, 200), within(MONTH + 3000, 200));
+  g_auto(SkewAllClocks) chart = skew_all_clocks(&charts.frame, SKEW_NONE, 200);
+  g_assert_cmpuint(chart.lines.at[2].clock, ==, 0);
+  g_assert_cmpint(chart.lines.at[2].place, ==, SKEW_PLACE_BELOW);
+  g_assert_cmpint(chart.axis.base, ==, MONTH);
+}
+
+static void
+test_every_clock_is_in_one_label(void)
+{
+  static const guint32 counts[] = {3, 7, 32, 1000};
+  const int height = skew_all_clocks_get_full_height(32);
+  g_auto(Charts) charts = make_charts(10);
+
+  for (guint k = 0; k < G_N_ELEMENTS(counts); k++) {
+    for (guint32 i = charts.clocks->clocks.len; i < counts[k]; i++) {
+      skew_vector_push(&charts.clocks->clocks, (SkewClock){g_strdup("n")});
+      set_samples(&charts, i, within(i % 3 ? i * i : 0, 1), within(i, 1));
+    }
+    g_autoptr(SkewShownClocks) shown =
+        skew_shown_clocks_new(charts.clocks, charts.scene->trace, NULL);
+    for (guint32 i = 3; i < counts[k]; i++)
+      skew_vector_push(&shown->clocks, i);
+    charts.frame.shown = shown;
+
+    g_auto(SkewAllClocks) chart = skew_all_clocks(&charts.frame, C, height);
+    guint32 n = 0;
+    for (guint32 i = 0; i < chart.labels.len; i++) {
+      SkewClockLabel label = chart.labels.at[i];
+      g_assert_cmpuint(label.first, ==, n);
+      g_assert_cmpfloat(label.y, >=, (i ? chart.labels.at[i - 1].y : 0) + SKEW_CLOCK_LABEL_HEIGHT);
+      g_assert_cmpfloat(label.y + SKEW_CLOCK_LABEL_HEIGHT / 2.0, <=, height);
+      for (; n < label.first + label.n; n++)
+        g_assert_true(label.n == 1 || (counts[k] > 32 && chart.lines.at[n].clock != C));
+    }
+    g_assert_cmpuint(n, ==, counts[k]);
+    g_assert_cmpuint(chart.labels.len, >=, MIN(counts[k], 24));
+  }
+}
+
+static void
+test_the_filter_leaves_out_clocks(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  assert_text(skew_clock_frame_dup_coverage(&charts.frame), "Whole run · 3 clocks");
+
+  SkewFilter filter = {(guint8[]){FALSE, TRUE, FALSE}};
+  g_autoptr(SkewShownClocks) shown =
+      skew_shown_clocks_new(charts.clocks, charts.scene->trace, &filter);
+  charts.frame.shown = shown;
+  charts.frame.range = (SkewRange){1000, 4000};
+  assert_text(skew_clock_frame_dup_coverage(&charts.frame),
+              "3.00 µs from 1.00 µs on · 2 of 3 clocks");
+  g_assert_cmpuint(skew_shown_clocks_find(shown, B), ==, SKEW_NONE);
+  g_assert_cmpuint(skew_shown_clocks_find(shown, C), ==, 1);
+  g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks, shown), ==, C);
+}
+
+static void
+record_offsets(const Charts *charts, guint32 location, SkewRecordedOffset first,
+               SkewRecordedOffset last)
+{
+  skew_vector_push(&charts->scene->trace->locations.at[location].recorded_offsets, first);
+  skew_vector_push(&charts->scene->trace->locations.at[location].recorded_offsets, last);
+}
+
+/* The recorder's master is c, which is 700 ns and later 900 ns ahead of the reference. */
+static void
+test_measurements_count_from_the_reference(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  record_offsets(&charts, 0, (SkewRecordedOffset){2000, 700}, (SkewRecordedOffset){82000, 900});
+  record_offsets(&charts, B, (SkewRecordedOffset){MONTH + 2000, 700 - MONTH},
+                 (SkewRecordedOffset){MONTH + 42040, 760 - MONTH});
+  record_offsets(&charts, C, (SkewRecordedOffset){2700, 0}, (SkewRecordedOffset){82900, 0});
+  g_autoptr(SkewShownClocks) shown =
+      skew_shown_clocks_new(charts.clocks, charts.scene->trace, NULL);
+  const SkewMeasurements *of_b = &shown->measurements[B], *of_c = &shown->measurements[C];
+
+  g_assert_true(shown->has_measurements && !shown->is_remainder);
+  g_assert_cmpint(shown->measurements[0].all.at[1].ahead_ns, ==, 0);
+  g_assert_cmpint(of_b->all.at[0].time, ==, 2000);
+  g_assert_cmpint(of_b->all.at[0].ahead_ns, ==, MONTH);
+  g_assert_cmpint(of_b->all.at[1].ahead_ns, ==, MONTH + 40);
+  g_assert_cmpint(skew_measurements_get_distance(of_b, &charts.clocks->clocks.at[B]), ==, 40);
+  g_assert_cmpint(skew_measurements_get_at(of_c, 42800), ==, 800);
+
+  double x;
+  charts.frame.shown = shown;
+  g_assert_true(skew_clock_frame_shows_measurement(&charts.frame, of_b->all.at[0], &x));
+  shown->is_remainder = TRUE;
+  g_assert_false(skew_clock_frame_shows_measurement(&charts.frame, of_b->all.at[0], &x));
 }
 
 static void
@@ -278,19 +431,68 @@ test_a_sheet_covers_its_picture_at_any_zoom(void)
   const SkewDelays *delays[] = {pair, pair, pair, strangers, NULL};
   const SkewRange ranges[] = {charts.frame.range, {-800, -792}, {800, 808}, {0, MONTH}, {0, MONTH}};
   for (guint i = 0; i < G_N_ELEMENTS(ranges); i++) {
-    SkewClockSheet sheet = {charts.frame, 0, 3, B, delays[i], SKEW_CLOCK_CHART_MIN_HEIGHT, 201};
+    SkewClockSheet sheet = {charts.frame, delays[i], TRUE};
     sheet.frame.range = ranges[i];
     sheet.frame.palette = skew_palette_get(i % 2 == 1);
-    int height = skew_clock_sheet_get_height(&sheet);
+    int height = skew_clock_sheet_get_full_height(&sheet);
     cairo_surface_destroy(charts.picture);
     charts.picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, sheet.frame.width, height);
     cairo_t *cr = cairo_create(charts.picture);
-    skew_clock_sheet_paint(&sheet, cr);
+    skew_clock_sheet_paint(&sheet, cr, height);
     g_assert_cmpint(cairo_status(cr), ==, CAIRO_STATUS_SUCCESS);
     cairo_destroy(cr);
     cairo_surface_flush(charts.picture);
     g_assert_cmpint(count_pixels(&charts, 0, -SKEW_CLOCK_GUTTER, AXIS_WIDTH, 0, height), ==, 0);
   }
+}
+
+static void
+paint_figure(Charts *charts, SkewClockSheet sheet)
+{
+  cairo_surface_destroy(charts->picture);
+  charts->picture = cairo_image_surface_create(CAIRO_FORMAT_RGB24, 340, 240);
+  cairo_t *cr = cairo_create(charts->picture);
+  sheet.frame.width = 340;
+  skew_clock_sheet_paint(&sheet, cr, 240);
+  cairo_destroy(cr);
+  cairo_surface_flush(charts->picture);
+}
+
+/* The rows of the heading's words, which lie on a band. */
+static int
+count_heading_rows(Charts *charts, gboolean omits_captions, gboolean omits_legend)
+{
+  paint_figure(charts, (SkewClockSheet){charts->frame, NULL, TRUE, omits_captions, omits_legend});
+  return count_pixels(charts, charts->frame.palette->band, -SKEW_CLOCK_GUTTER,
+                      1 - SKEW_CLOCK_GUTTER, 0, 240) /
+         SKEW_LEGEND_LINE;
+}
+
+static void
+test_a_figure_can_omit_its_captions_and_legend(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  g_assert_cmpint(count_heading_rows(&charts, FALSE, FALSE), ==, 2);
+  g_assert_cmpint(count_heading_rows(&charts, TRUE, FALSE), ==, 1);
+  g_assert_cmpint(count_heading_rows(&charts, TRUE, TRUE), ==, 0);
+}
+
+static void
+test_a_legend_wraps_to_stay_whole(void)
+{
+  g_auto(Charts) charts = make_charts(10);
+  cairo_t *cr = cairo_create(charts.picture);
+  g_auto(SkewPen) pen = skew_pen(cr, charts.frame.palette, NULL);
+  const SkewLegendEntry entries[] = {{"word word word"}, {NULL}, {"word"}};
+  int two = skew_pen_measure(&pen, "word word");
+
+  g_assert_cmpint(skew_legend_measure((SkewLegend){entries, 3, 3 * two}, &pen), ==,
+                  SKEW_LEGEND_LINE);
+  g_assert_cmpint(skew_legend_measure((SkewLegend){entries, 3, two}, &pen), ==,
+                  3 * SKEW_LEGEND_LINE);
+  g_assert_cmpint(skew_legend_paint((SkewLegend){entries, 3, 0}, &pen, 0, 0), ==,
+                  4 * SKEW_LEGEND_LINE);
+  cairo_destroy(cr);
 }
 
 int
@@ -306,5 +508,14 @@ main(int argc, char **argv)
   ADD_TEST(the_curve_runs_between_the_clouds);
   ADD_TEST(a_crowd_is_thinned_but_keeps_its_fastest);
   ADD_TEST(a_sheet_covers_its_picture_at_any_zoom);
+  ADD_TEST(an_error_puts_the_delays_far_from_zero);
+  ADD_TEST(an_axis_has_one_unit);
+  ADD_TEST(a_far_clock_leaves_the_common_scale);
+  ADD_TEST(a_far_reference_leaves_it_too);
+  ADD_TEST(every_clock_is_in_one_label);
+  ADD_TEST(the_filter_leaves_out_clocks);
+  ADD_TEST(measurements_count_from_the_reference);
+  ADD_TEST(a_figure_can_omit_its_captions_and_legend);
+  ADD_TEST(a_legend_wraps_to_stay_whole);
   return g_test_run();
 }

@@ -31,6 +31,14 @@ test_far_labels_count_from_a_base(void)
   g_assert_cmpfloat_with_epsilon(skew_ruler_get_x(&ruler, 0), 50, 1e-9);
 }
 
+static void
+test_a_piece_has_one_unit(void)
+{
+  SkewRuler ruler = skew_ruler_of_piece((SkewRange){5 * GIGA, 5 * GIGA + GIGA / 10}, GIGA, 500);
+  g_autofree char *label = skew_ruler_dup_label(&ruler, 1);
+  g_assert_cmpstr(label, ==, "0.02 s");
+}
+
 static gint64
 random_magnitude(GRand *random, int max_bits)
 {
@@ -95,5 +103,6 @@ main(int argc, char **argv)
   g_test_add_func("/ruler/far-labels-count-from-a-base", test_far_labels_count_from_a_base);
   g_test_add_func("/ruler/labels-name-their-places", test_labels_name_their_places);
   g_test_add_func("/ruler/survives-extreme-tick-rates", test_survives_extreme_tick_rates);
+  g_test_add_func("/ruler/a-piece-has-one-unit", test_a_piece_has_one_unit);
   return g_test_run();
 }

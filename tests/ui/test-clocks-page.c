@@ -1,5 +1,7 @@
 #include "driver.h"
 
+#include "render/clocks/all-clocks-layout.h"
+#include "support/otf2-files.h"
 #include "support/testing.h"
 #include "ui/pages/clocks/clocks-page.h"
 
@@ -33,10 +35,9 @@ dup_pair(const Driver *driver)
 {
   SkewClockSheet sheet = get_sheet(driver);
   g_assert_nonnull(sheet.delays);
-  g_assert_cmpuint(sheet.selected, ==, sheet.delays->clock);
   g_assert_cmpuint(
       gtk_drop_down_get_selected(driver_find(driver, "pair-clock", GTK_TYPE_DROP_DOWN)), ==,
-      sheet.delays->clock);
+      skew_shown_clocks_find(sheet.frame.shown, sheet.delays->clock));
   g_assert_cmpuint(
       gtk_drop_down_get_selected(driver_find(driver, "pair-partner", GTK_TYPE_DROP_DOWN)), ==,
       sheet.delays->partner);
@@ -58,17 +59,24 @@ is_shown(const Driver *driver, const char *name)
 }
 
 static void
+show_each_clock(const Driver *driver)
+{
+  gtk_stack_set_visible_child_name(driver_find(driver, "clock-views", GTK_TYPE_STACK), "each");
+  driver_settle(driver);
+}
+
+static void
 test_explains_the_worst_clock(Driver *driver)
 {
   driver_open_sketch(driver, THREE_HOSTS);
-  assert_contains(driver_read_label(driver, "summary"), "<b>& is 1.00\u00a0d ahead");
+  assert_contains(driver_read_label(driver, "summary"), "<b>& is 1\u00a0d ahead");
   g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
   g_assert_null(get_sheet(driver).delays);
 
   driver_press(driver, "show-clocks");
   g_assert_true(is_shown(driver, "clock-sentence"));
-  assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1.00\u00a0d ahead");
-  assert_contains(driver_read_label(driver, "clock-offset"), "+1.00 d ± ");
+  assert_contains(driver_read_label(driver, "clock-sentence"), "<b>& is 1\u00a0d ahead");
+  assert_contains(driver_read_label(driver, "clock-offset"), "+1 d ± ");
   assert_contains(driver_read_label(driver, "clock-interval"), " ns from the estimate");
   g_assert_cmpstr(driver_read_label(driver, "clock-messages"), ==, "6");
   assert_text(dup_pair(driver), "<b>& a");
@@ -118,6 +126,80 @@ test_shares_the_zoom_with_the_timeline(Driver *driver)
 }
 
 static void
+test_says_what_it_covers(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  turn_to(driver, "clocks");
+  g_assert_true(is_shown(driver, "SkewAllClocksArea"));
+  g_assert_false(is_shown(driver, "clocks-whole-run") || is_shown(driver, "clocks-compare"));
+  skew_view_state_set_range(driver->state, (SkewRange){1000, 4000});
+  g_assert_cmpstr(driver_read_label(driver, "clock-coverage"), ==,
+                  "3.00 µs from 1.00 µs on · 3 clocks");
+  driver_press(driver, "clocks-whole-run");
+
+  for (int hides_all = FALSE; hides_all <= TRUE; hides_all++) {
+    g_autoptr(SkewFilter) filter = skew_filter_new();
+    filter->hides_process = g_memdup2((guint8[]){hides_all, TRUE, hides_all}, 3);
+    skew_view_state_set_filter(driver->state, filter);
+    driver_settle(driver);
+    g_assert_cmpint(is_shown(driver, "no-clocks"), ==, hides_all);
+    if (hides_all)
+      break;
+    g_assert_cmpstr(driver_read_label(driver, "clock-coverage"), ==, "Whole run · 2 of 3 clocks");
+    g_assert_cmpuint(g_list_model_get_n_items(G_LIST_MODEL(get_selection(driver))), ==, 2);
+    assert_text(dup_pair(driver), "c <b>&");
+  }
+}
+
+static void
+test_a_click_or_a_key_selects_a_line(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_HOSTS);
+  turn_to(driver, "clocks");
+  GtkWidget *area = driver_find(driver, "SkewAllClocksArea", GTK_TYPE_WIDGET);
+  SkewClockSheet sheet = get_sheet(driver);
+  g_auto(SkewAllClocks) chart = skew_all_clocks(&sheet.frame, 1, gtk_widget_get_height(area));
+  double x, y, left, top;
+  gtk_widget_translate_coordinates(area, GTK_WIDGET(driver->window), sheet.frame.width / 2.0,
+                                   skew_all_clocks_get_y(&chart, &chart.lines.at[2], -2000), &x,
+                                   &y);
+  gtk_native_get_surface_transform(GTK_NATIVE(driver->window), &left, &top);
+  g_autofree char *click = g_strdup_printf("mousemove %.0f %.0f click 1", x + left, y + top);
+  driver_send_input(driver, click);
+  driver_settle(driver);
+  assert_text(dup_pair(driver), "c <b>&");
+  driver_send_input(driver, "key Up");
+  driver_settle(driver);
+  assert_text(dup_pair(driver), "a <b>&");
+}
+
+static void
+test_compares_the_fit_with_the_recorder(Driver *driver)
+{
+  /* The second process is 5 s ahead, which the recorder takes for 100 ns less. */
+  const gint64 ahead = 5000000000;
+  g_autofree char *path = driver_dup_path("traces.otf2");
+  Archive *archive = archive_new(path, 2, 1);
+  for (guint i = 0; i < 2; i++) {
+    OTF2_DefWriter *definitions = OTF2_Archive_GetDefWriter(archive->archive, i);
+    for (gint64 time = 10000 + i * ahead; time <= 90000 + i * ahead; time += 80000) {
+      OTF2_DefWriter_WriteClockOffset(definitions, time, i * (100 - ahead), 0);
+      write_collective(archive_get_writer(archive, i, 0), time, time + 1000,
+                       OTF2_COLLECTIVE_OP_BARRIER, COMM_WORLD, OTF2_UNDEFINED_UINT32, 0, 0);
+    }
+  }
+  archive_close(archive);
+  driver_run(driver, "open", path);
+  turn_to(driver, "clocks");
+  assert_contains(driver_read_label(driver, "clock-sentence"), "set it back by 5.00\u00a0s.");
+
+  driver_press(driver, "clocks-compare");
+  g_assert_false(is_shown(driver, "clocks-compare"));
+  assert_contains(driver_read_label(driver, "clock-sentence"),
+                  "5.00\u00a0s ahead. The recorder’s measurements lie within 100\u00a0ns of this.");
+}
+
+static void
 test_offers_to_fit_the_clocks(Driver *driver)
 {
   turn_to(driver, "clocks");
@@ -160,14 +242,14 @@ test_corrects_skew_that_is_beyond_doubt(Driver *driver)
                      "a/0: 1000 send 1, 2000 send 1, 3000 send 1\n"
                      "b/1: 86400000001100 recv 0, 86400000002100 recv 0, 86400000003100 recv 0");
   g_autofree char *banner = driver_dup_text(driver_find(driver, "diagnosis", GTK_TYPE_WIDGET));
-  assert_contains(banner, "No violations, but the clocks are far off. b is 1.00\u00a0d ahead.");
+  assert_contains(banner, "No violations, but the clocks are far off. b is 1\u00a0d ahead.");
   g_assert_false(is_shown(driver, "_Fit Offsets and Drift"));
   g_assert_cmpint(skew_scene_get_duration(skew_document_get_corrected(driver->document)->scene), <,
                   1000000);
   driver_run(driver, "correct", NULL);
   g_assert_true(skew_document_is_unexported(driver->document));
   turn_to(driver, "clocks");
-  g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "+1.00 d (assumed)");
+  g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "+1 d (assumed)");
 }
 
 static void
@@ -210,15 +292,16 @@ test_lists_thousands_of_clocks(Driver *driver)
                            1000 * i + 100);
   driver_open_sketch(driver, sketch->str);
   turn_to(driver, "clocks");
+  show_each_clock(driver);
   driver_pick(driver, "pair-clock", "n1200");
   driver_settle(driver);
   while (g_main_context_iteration(NULL, FALSE))
     continue;
   driver_settle(driver);
-  SkewClockSheet sheet = get_sheet(driver);
-  g_assert_cmpuint(sheet.n_clocks, <, 30);
-  g_assert_cmpuint(sheet.first_clock, <=, 1200);
-  g_assert_cmpuint(sheet.first_clock + sheet.n_clocks, >, 1200);
+  GtkAdjustment *scroll =
+      gtk_scrollable_get_vadjustment(driver_find(driver, "SkewClockList", GTK_TYPE_LIST_VIEW));
+  g_assert_cmpfloat_with_epsilon(
+      gtk_adjustment_get_value(scroll) / gtk_adjustment_get_upper(scroll), 0.6, 0.01);
   assert_contains(driver_read_label(driver, "clock-sentence"), "n1200");
 }
 
@@ -229,7 +312,7 @@ test_exports_the_page(Driver *driver)
   driver_open_sketch(driver, THREE_HOSTS);
   turn_to(driver, "clocks");
   SkewClockSheet sheet = get_sheet(driver);
-  g_assert_cmpuint(sheet.n_clocks, ==, 3);
+  g_assert_cmpuint(sheet.frame.shown->clocks.len, ==, 3);
   driver_start(driver, "export-picture", path);
   driver_choose(driver, "align", SKEW_ALIGN_NONE);
   driver_settle(driver);
@@ -237,7 +320,7 @@ test_exports_the_page(Driver *driver)
   cairo_surface_t *picture = cairo_image_surface_create_from_png(path);
   g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 2 * sheet.frame.width);
   g_assert_cmpint(cairo_image_surface_get_height(picture), ==,
-                  2 * skew_clock_sheet_get_height(&sheet));
+                  2 * skew_clock_sheet_get_full_height(&sheet));
   cairo_surface_destroy(picture);
 }
 
@@ -269,5 +352,10 @@ main(int argc, char **argv)
   driver_add_test("/clocks/lists-thousands-of-clocks", test_lists_thousands_of_clocks);
   driver_add_test("/clocks/exports-the-page", test_exports_the_page);
   driver_add_test("/clocks/closes-while-collecting", test_closes_while_collecting);
+  driver_add_test("/clocks/says-what-it-covers", test_says_what_it_covers);
+  driver_add_input_test("/clocks/a-click-or-a-key-selects-a-line",
+                        test_a_click_or_a_key_selects_a_line);
+  driver_add_test("/clocks/compares-the-fit-with-the-recorder",
+                  test_compares_the_fit_with_the_recorder);
   return g_test_run();
 }

@@ -54,7 +54,7 @@ test_nothing_shows_until_a_log_is_attached(Driver *driver)
   run_on_file(driver, "attach-log", "outage/system.log");
   g_assert_true(offers_page(driver));
   g_assert_cmpstr(skew_view_state_get_page(driver->state)->name, ==, "recoveries");
-  assert_shows(driver, "48 episodes: 39 succeeded, 0 failed, 9 unfinished");
+  assert_shows(driver, "48 episodes: 39 recovered, 0 failed, 9 unfinished");
   assert_shows(driver, "link, node2 ib0: succeeded");
   /* A narrow window shows only the first columns. */
   const SkewTable *episodes =

@@ -113,6 +113,24 @@ skew_clock_dup_sentence(const SkewClocks *clocks, guint32 index, const SkewTrace
   return g_strdup_printf(C_("sentence", "%s."), sentence->str);
 }
 
+char *
+skew_clock_dup_recorder_text(const SkewClocks *clocks, guint32 index,
+                             const SkewMeasurements *measurements, const SkewTrace *trace)
+{
+  const SkewClock *clock = &clocks->clocks.at[index];
+  if (!measurements->n_of_first || clock->anchor == index)
+    return NULL;
+  if (!skew_measurements_are_applied(trace)) {
+    g_autofree char *distance = dup_length(skew_measurements_get_distance(measurements, clock));
+    return g_strdup_printf(_("The recorder’s measurements lie within %s of this."), distance);
+  }
+  gint64 ahead = skew_measurements_get_at(measurements, clock->offset.time);
+  g_autofree char *size = dup_length(ahead);
+  return g_strdup_printf(ahead < 0 ? _("That is after the recorder set it forward by %s.")
+                                   : _("That is after the recorder set it back by %s."),
+                         size);
+}
+
 /* Three digits cannot tell the ends apart if both are far from zero. They then count from the
  * estimate, as a second "±" around another middle would seem to contradict the likely error. */
 static char *

@@ -2,12 +2,17 @@
  * corrected one, from whose start the sentences count. Any thread. */
 #pragma once
 
-#include "model/clocks.h"
+#include "model/measurements.h"
 
 /* "node2 is 3.10 ms ahead and gains 42.0 µs a second; its clock jumped forward by 3.00 ms at 410
  * ms." */
 char *skew_clock_dup_sentence(const SkewClocks *clocks, guint32 index, const SkewTrace *trace,
                               const SkewTiming *timing);
+
+/* A sentence to follow that one: how the clock's `measurements` relate to its fit. NULL if it has
+ * none, or is an anchor. */
+char *skew_clock_dup_recorder_text(const SkewClocks *clocks, guint32 index,
+                                   const SkewMeasurements *measurements, const SkewTrace *trace);
 
 /* "2.90 ms to 3.30 ms", "−3.47 µs to +570 ns from the estimate", "at most 3.11 ms", "at least 3.09
  * ms" or "unknown". */

@@ -7,13 +7,32 @@
 
 #include <glib/gi18n.h>
 
+static char *
+dup_course(const SkewEpisode *episode, const SkewLogbook *logbook)
+{
+  const char *kind = logbook->kinds.at[episode->kind].name, *trigger = episode->lines.at[0]->event;
+  /* Other recoveries, such as a failover, are named for what is done and not for what broke. */
+  gboolean is_outage = g_str_equal(trigger, "down") || g_str_has_suffix(trigger, " down");
+  /* Translators: what broke, such as “link”. */
+  g_autofree char *what = is_outage ? g_strdup_printf(_("%s down"), kind) : g_strdup(kind);
+  g_autofree char *length = skew_duration_dup_text(episode->end - episode->start);
+
+  if (episode->outcome == SKEW_OUTCOME_UNFINISHED)
+    /* Translators: what happened, such as “link down”. */
+    return g_strdup_printf(_("%s, no recovery logged"), what);
+  /* Translators: what happened, such as “link down”, and for how long. */
+  return g_strdup_printf(episode->outcome == SKEW_OUTCOME_SUCCEEDED ? _("%s %s, recovered")
+                                                                    : _("%s %s, recovery failed"),
+                         what, length);
+}
+
 char *
 skew_episode_dup_title(const SkewEpisode *episode, const SkewLogbook *logbook)
 {
   const char *host = episode->hosts.len == 1 ? episode->hosts.at[0] : NULL;
-  g_autofree char *title = g_strdup_printf("%s, %s%s%s: %s", logbook->kinds.at[episode->kind].name,
-                                           host ? host : "", host ? " " : "", episode->component,
-                                           _(skew_outcome_get_name(episode->outcome)));
+  g_autofree char *course = dup_course(episode, logbook);
+  g_autofree char *title =
+      g_strdup_printf("%s%s%s: %s", host ? host : "", host ? " " : "", episode->component, course);
   return skew_text_dup_printable(title);
 }
 

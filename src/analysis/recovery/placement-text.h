@@ -5,7 +5,7 @@
 #include "analysis/recovery/placement.h"
 #include "analysis/table/table.h"
 
-/* "link, node2 eth0: succeeded" */
+/* "node2 eth0: link down 4.20 s, recovered" */
 char *skew_episode_dup_title(const SkewEpisode *episode, const SkewLogbook *logbook);
 
 /* Sentences on when the trace starts, how that is known, and what overlaps its run. */

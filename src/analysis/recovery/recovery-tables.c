@@ -37,11 +37,11 @@ skew_recovery_kinds_table_new(const SkewLogbook *logbook)
   static const SkewColumn columns[] = {
       {"kind", SKEW_COLUMN_TEXT, N_("Recovery")},
       {"episodes", SKEW_COLUMN_INTEGER, N_("Episodes")},
-      {"succeeded", SKEW_COLUMN_INTEGER, N_("Succeeded")},
+      {"succeeded", SKEW_COLUMN_INTEGER, N_("Recovered")},
       {"failed", SKEW_COLUMN_INTEGER, N_("Failed")},
       {"unfinished", SKEW_COLUMN_INTEGER, N_("Unfinished")},
       {"restarts", SKEW_COLUMN_INTEGER, N_("Restarts")},
-      {"success_percent", SKEW_COLUMN_REAL, N_("Success (%)")},
+      {"success_percent", SKEW_COLUMN_REAL, N_("Recovered (%)")},
       {"success_low_percent", SKEW_COLUMN_REAL, N_("At Least (%)")},
       {"success_high_percent", SKEW_COLUMN_REAL, N_("At Most (%)")},
       {"mean_time_between_ns", SKEW_COLUMN_NANOSECONDS, N_("Mean Time Between")},

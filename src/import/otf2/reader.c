@@ -42,22 +42,27 @@ report_end(SkewNotices *notices, SkewNoticeKind kind, const char *path, guint64 
 
 typedef struct {
   guint64 count, largest;
+  SkewLocation *location; /* that keeps them, or NULL */
 } Offsets;
 
 static OTF2_CallbackCode
-count_offset(void *data, OTF2_TimeStamp time, int64_t offset, double deviation)
+add_offset(void *data, OTF2_TimeStamp time, int64_t offset, double deviation)
 {
   Offsets *offsets = data;
 
   offsets->count++;
   offsets->largest = MAX(offsets->largest, offset < 0 ? -(guint64)offset : (guint64)offset);
+  if (offsets->location)
+    skew_vector_push(&offsets->location->recorded_offsets,
+                     (SkewRecordedOffset){(gint64)MIN(time, SKEW_TIME_MAX),
+                                          CLAMP(offset, SKEW_TIME_MIN, -SKEW_TIME_MIN)});
   return OTF2_CALLBACK_SUCCESS;
 }
 
 /* They map ids and hold the clock offsets, which the library applies once it has seen them. */
 static void
 read_local_definitions(Reader *reader, OTF2_Reader *archive, SkewOtf2Part *part,
-                       SkewNotices *notices)
+                       SkewLocation *location, SkewNotices *notices)
 {
   g_autofree char *path = skew_otf2_dup_local_path(reader->builder->trace->path, part->id, "def");
   if (!skew_otf2_scan_file(path, SKEW_OTF2_LOCAL_FILE, reader->source->definition_chunk_size,
@@ -67,9 +72,9 @@ read_local_definitions(Reader *reader, OTF2_Reader *archive, SkewOtf2Part *part,
   OTF2_DefReader *definitions =
       part->definitions.n_records ? OTF2_Reader_GetDefReader(archive, part->id) : NULL;
   if (definitions) {
-    Offsets offsets = {0};
+    Offsets offsets = {.location = location};
     OTF2_DefReaderCallbacks *callbacks = OTF2_DefReaderCallbacks_New();
-    OTF2_DefReaderCallbacks_SetClockOffsetCallback(callbacks, count_offset);
+    OTF2_DefReaderCallbacks_SetClockOffsetCallback(callbacks, add_offset);
     OTF2_Reader_RegisterDefCallbacks(archive, definitions, callbacks, &offsets);
     OTF2_DefReaderCallbacks_Delete(callbacks);
     OTF2_Reader_ReadLocalDefinitions(archive, definitions, part->definitions.n_records,
@@ -126,7 +131,7 @@ read_files(Reader *reader, SkewOtf2Part *part, SkewOtf2Reading *reading, GError 
 
   if (!archive)
     return FALSE;
-  read_local_definitions(reader, archive, part, recorder->notices);
+  read_local_definitions(reader, archive, part, recorder->location, recorder->notices);
   if (!skew_otf2_scan_file(path, SKEW_OTF2_EVENT_FILE, reader->source->event_chunk_size,
                            G_MAXUINT64, &part->events, &cause)) {
     /* A location without events needs no file. */
@@ -273,7 +278,7 @@ read_first_times(guint32 location, gpointer data, gint64 *times)
                            : NULL;
   if (!archive)
     return 0;
-  read_local_definitions(reader, archive, &part, &notices);
+  read_local_definitions(reader, archive, &part, NULL, &notices);
   OTF2_EvtReader *events = OTF2_Reader_GetEvtReader(archive, part.id);
   if (!events)
     return 0;

@@ -1,8 +1,8 @@
 #include "render/charts/chart-canvas.h"
 
-#include "base/duration.h"
-
 #include <math.h>
+
+#define MAX_PLAIN_POWER 3
 
 void
 skew_chart_make_grid(SkewChart *chart, int n_columns, int n_rows)
@@ -14,18 +14,34 @@ skew_chart_make_grid(SkewChart *chart, int n_columns, int n_rows)
     chart->grid[i] = (SkewGridCell){SKEW_NONE};
 }
 
-char *
-skew_chart_dup_round_length(gint64 ns)
+SkewUnit
+skew_chart_choose_log_unit(double least_ns, double most_ns)
 {
-  static const char *const units[] = {"ns", "µs", "ms", "s"};
-  gint64 size = ABS(ns);
-  guint unit = 0;
+  /* Small fractions read better than large powers. */
+  return skew_duration_choose_unit(
+      (gint64)fmin(fmin(30 * sqrt(fmax(least_ns, 1) * most_ns), most_ns), SKEW_NS_PER_SECOND));
+}
 
-  if (!ns || size > 100 * SKEW_NS_PER_SECOND)
-    return skew_duration_dup_text(ns);
-  for (; unit + 1 < G_N_ELEMENTS(units) && size % 1000 == 0; unit++)
-    size /= 1000;
-  return g_strdup_printf("%s%" G_GINT64_FORMAT " %s", ns < 0 ? "−" : "", size, units[unit]);
+char *
+skew_chart_dup_log_label(gint64 ns, SkewUnit unit)
+{
+  static const char *const raised[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+  if (ns == 0)
+    return g_strdup("0");
+
+  double size = fabs((double)ns) / (double)unit.ns;
+  int power = (int)floor(log10(size) + 1e-9), factor = (int)lround(size / pow(10, power));
+  GString *text = g_string_new(ns < 0 ? "−" : "");
+  if (ABS(power) <= MAX_PLAIN_POWER) {
+    g_string_append_printf(text, "%.*f", MAX(-power, 0), size);
+  } else {
+    if (factor > 1)
+      g_string_append_printf(text, "%d·", factor);
+    g_string_append_printf(text, "10%s%s%s", power < 0 ? "⁻" : "",
+                           power >= 10 ? raised[power / 10] : "", raised[ABS(power) % 10]);
+  }
+  g_string_append_printf(text, " %s", unit.symbol);
+  return g_string_free(text, FALSE);
 }
 
 void
@@ -45,12 +61,11 @@ skew_canvas_claim(SkewCanvas *canvas, guint32 row, double x, double y, double wi
 }
 
 void
-skew_canvas_paint_bar(const SkewCanvas *canvas, SkewSide side, double x, double y, double width,
-                      double height)
+skew_chart_paint_bar(const SkewPen *pen, SkewSide side, double x, double y, double width,
+                     double height)
 {
-  cairo_t *cr = canvas->pen.cr;
-  SkewColor color =
-      side == SKEW_BEFORE ? canvas->pen.palette->original : canvas->pen.palette->corrected;
+  cairo_t *cr = pen->cr;
+  SkewColor color = side == SKEW_BEFORE ? pen->palette->original : pen->palette->corrected;
 
   cairo_rectangle(cr, round(x) + 0.5, round(y) + 0.5, fmax(round(x + width) - round(x) - 1, 0.5),
                   fmax(round(y + height) - round(y) - 1, 0.5));

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "analysis/listings.h"
-#include "render/paint/pen.h"
+#include "base/duration.h"
+#include "render/charts/legend.h"
 
 #define SKEW_CHART_LINE 18
 
@@ -39,8 +40,8 @@ void skew_canvas_claim(SkewCanvas *canvas, guint32 row, double x, double y, doub
                        double height);
 
 /* Before is outlined and after is solid, so that they differ without colour. */
-void skew_canvas_paint_bar(const SkewCanvas *canvas, SkewSide side, double x, double y,
-                           double width, double height);
+void skew_chart_paint_bar(const SkewPen *pen, SkewSide side, double x, double y, double width,
+                          double height);
 
 /* `align` runs from 0, for text that starts at `x`, to 1 for text that ends there. */
 void skew_canvas_write(const SkewCanvas *canvas, const char *text, double x, double y, double align,
@@ -49,8 +50,9 @@ void skew_canvas_write(const SkewCanvas *canvas, const char *text, double x, dou
 /* Gives the chart an empty grid. */
 void skew_chart_make_grid(SkewChart *chart, int n_columns, int n_rows);
 
-/* Such as "20 µs" for a round length. */
-char *skew_chart_dup_round_length(gint64 ns);
+/* The one unit of a logarithmic axis, and a length of one digit in it: "0.02 ms" or "10⁴ ms". */
+SkewUnit skew_chart_choose_log_unit(double least_ns, double most_ns);
+char *skew_chart_dup_log_label(gint64 ns, SkewUnit unit);
 
 void skew_paint_histogram_chart(SkewCanvas *canvas);
 void skew_paint_bar_chart(SkewCanvas *canvas);

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define MARGIN 12
-#define HEADING_HEIGHT 30
+#define PADDING 7
 #define SWATCH 11
 
 static const struct {
@@ -62,22 +62,26 @@ skew_chart_get_table(const SkewChart *chart)
   return chart->table;
 }
 
-/* Returns where it starts. */
-static int
-paint_key(const SkewCanvas *canvas, int right, int y)
+static void
+paint_swatch(const SkewPen *pen, double x, double y, int side)
 {
-  const char *const names[] = {_("Before"), _("After")};
-  SkewChartKind kind = canvas->chart->kind;
+  skew_chart_paint_bar(pen, side, x + SKEW_SYMBOL_WIDTH - SWATCH, y - SWATCH / 2.0, SWATCH, SWATCH);
+}
 
-  for (int side = canvas->chart->n_sides;
-       kinds[kind].paint != skew_paint_matrix_chart && side-- > (kind == SKEW_CHART_GAPS);) {
-    right -= skew_pen_measure(&canvas->pen, names[side]);
-    skew_canvas_write(canvas, names[side], right, y, 0, canvas->width);
-    right -= SWATCH + 5;
-    skew_canvas_paint_bar(canvas, side, right, y - SWATCH / 2.0, SWATCH, SWATCH);
-    right -= MARGIN;
-  }
-  return right;
+/* Returns its height. */
+static int
+paint_heading(const SkewCanvas *canvas)
+{
+  const SkewChart *chart = canvas->chart;
+  gboolean has_bars = kinds[chart->kind].paint != skew_paint_matrix_chart;
+  const SkewLegendEntry entries[] = {
+      {chart->title, .is_title = TRUE},
+      {has_bars && chart->kind != SKEW_CHART_GAPS ? _("Before") : NULL, paint_swatch, SKEW_BEFORE},
+      {has_bars && chart->n_sides > 1 ? _("After") : NULL, paint_swatch, SKEW_AFTER},
+  };
+  return 2 * PADDING +
+         skew_legend_paint((SkewLegend){entries, G_N_ELEMENTS(entries), canvas->width},
+                           &canvas->pen, canvas->x, PADDING);
 }
 
 static guint32
@@ -85,24 +89,19 @@ paint(const SkewChartView *view, cairo_t *cr, double probe_x, double probe_y)
 {
   SkewCanvas canvas = {view->chart,
                        skew_pen(cr, view->palette, view->font_family),
-                       MARGIN,
-                       HEADING_HEIGHT + 4,
-                       view->width - 2 * MARGIN,
-                       view->height - HEADING_HEIGHT - 4 - MARGIN / 2,
-                       view->selected,
-                       probe_x,
-                       probe_y,
-                       SKEW_NONE};
+                       .x = MARGIN,
+                       .width = view->width - 2 * MARGIN,
+                       .selected = view->selected,
+                       .probe_x = probe_x,
+                       .probe_y = probe_y,
+                       .probed = SKEW_NONE};
 
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, view->width, view->height);
   cairo_clip(cr);
   skew_pen_fill(&canvas.pen, view->palette->background, 0, 0, view->width, view->height);
-  int room = paint_key(&canvas, view->width - MARGIN, HEADING_HEIGHT / 2) - MARGIN;
-  skew_pen_set_bold(&canvas.pen, TRUE);
-  skew_pen_write(&canvas.pen, view->chart->title, view->palette->text, MARGIN, HEADING_HEIGHT / 2.0,
-                 MAX(room, 1));
-  skew_pen_set_bold(&canvas.pen, FALSE);
+  canvas.y = paint_heading(&canvas);
+  canvas.height = view->height - canvas.y - MARGIN / 2;
   if (!view->chart->table->n_rows)
     skew_canvas_write(&canvas, C_("chart", "None"), view->width / 2.0, view->height / 2.0, 0.5,
                       view->width);

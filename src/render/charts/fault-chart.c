@@ -2,6 +2,7 @@
  * slope, and a step as an edge. */
 #include "base/duration.h"
 #include "render/charts/chart-canvas.h"
+#include "view/ticks.h"
 
 #include <math.h>
 
@@ -9,7 +10,6 @@
 #define N_ROWS 48
 #define AXIS_WIDTH 62
 #define DOT 6
-#define TIME_SPACING 90
 
 static void
 find_powers(SkewChart *chart, const guint *sizes, SkewCell *cells)
@@ -67,9 +67,12 @@ paint_sizes(const SkewCanvas *canvas, double left, double width, double bottom, 
 {
   const SkewChart *chart = canvas->chart;
   int stride = 1 + (int)(SKEW_CHART_LINE * chart->n_powers / height);
+  SkewUnit unit = skew_chart_choose_log_unit(pow(10, chart->first_power),
+                                             pow(10, chart->first_power + chart->n_powers));
 
   for (int i = 0; i <= chart->n_powers && chart->first_power + i <= 18; i += stride) {
-    g_autofree char *label = skew_chart_dup_round_length(llround(pow(10, chart->first_power + i)));
+    g_autofree char *label =
+        skew_chart_dup_log_label(llround(pow(10, chart->first_power + i)), unit);
     double y = round(bottom - height * i / chart->n_powers);
     skew_pen_fill(&canvas->pen, canvas->pen.palette->rule, left, y, width, 1);
     skew_canvas_write(canvas, label, left - 6, y, 1, AXIS_WIDTH);
@@ -77,35 +80,36 @@ paint_sizes(const SkewCanvas *canvas, double left, double width, double bottom, 
 }
 
 static void
-paint_times(const SkewCanvas *canvas, double left, double width, double bottom)
+paint_times(const SkewCanvas *canvas, const SkewRuler *ruler, double left, double bottom)
 {
-  static const int factors[] = {1, 2, 5, 10};
-  const SkewChart *chart = canvas->chart;
-  double length = fmax((double)(chart->to_ns - chart->from_ns), 1),
-         least = fmax(length * TIME_SPACING / width, 1);
-  double decade = pow(10, floor(log10(least))), step = decade;
-
-  for (guint i = 0; i < G_N_ELEMENTS(factors) && step < least; i++)
-    step = decade * factors[i];
-  /* The later ones count from the first, which may have many digits. */
-  for (int i = 0; i * step <= length; i++) {
-    g_autofree char *time =
-        i ? skew_chart_dup_round_length(llround(i * step)) : skew_duration_dup_text(chart->from_ns);
-    g_autofree char *label = g_strconcat(i && chart->from_ns ? "+" : "", time, NULL);
-    double x = round(left + (width - 1) * i * step / length);
+  for (guint tick = 0; tick < ruler->n_ticks; tick++) {
+    g_autofree char *time = skew_ruler_dup_label(ruler, tick);
+    g_autofree char *label = g_strconcat(ruler->base ? "+" : "", time, NULL);
+    double x = round(left + skew_ruler_get_x(ruler, tick));
     skew_pen_fill(&canvas->pen, canvas->pen.palette->dim_text, x, bottom, 1, 4);
-    skew_canvas_write(canvas, label, x, bottom + 13, x > left + width - 24 ? 1 : 0.5, (int)width);
+    skew_canvas_write(canvas, label, x, bottom + 13, x > left + ruler->width - 24 ? 1 : 0.5,
+                      ruler->width);
+  }
+  if (ruler->base) {
+    g_autofree char *base = skew_ruler_dup_time(ruler->base);
+    g_autofree char *text = g_strconcat("0 = ", base, NULL);
+    skew_canvas_write(canvas, text, left, bottom + 13 + SKEW_LEGEND_LINE, 0, ruler->width);
   }
 }
 
 void
 skew_paint_fault_chart(SkewCanvas *canvas)
 {
+  const SkewChart *chart = canvas->chart;
   double left = canvas->x + AXIS_WIDTH, width = canvas->width - AXIS_WIDTH;
-  double bottom = canvas->y + canvas->height - 22, height = canvas->height - 22 - DOT;
+  SkewRuler ruler =
+      skew_ruler_with_scale((SkewRange){chart->from_ns, MAX(chart->to_ns, chart->from_ns + 1)},
+                            SKEW_NS_PER_SECOND, (int)width - 1);
+  double bottom = canvas->y + canvas->height - 22 - (ruler.base ? SKEW_LEGEND_LINE : 0),
+         height = bottom - canvas->y - DOT;
 
   paint_sizes(canvas, left, width, bottom, height);
-  paint_times(canvas, left, width, bottom);
+  paint_times(canvas, &ruler, left, bottom);
   for (int i = 0; i < N_COLUMNS * N_ROWS; i++) {
     const SkewGridCell *cell = &canvas->chart->grid[i];
     int line = i / N_COLUMNS;
@@ -113,8 +117,8 @@ skew_paint_fault_chart(SkewCanvas *canvas)
            y = bottom - (line + 0.5) * height / N_ROWS - DOT / 2.0;
     if (cell->row == SKEW_NONE)
       continue;
-    skew_canvas_paint_bar(canvas, cell->violations[SKEW_AFTER] ? SKEW_AFTER : SKEW_BEFORE, x, y,
-                          DOT, DOT);
+    skew_chart_paint_bar(&canvas->pen, cell->violations[SKEW_AFTER] ? SKEW_AFTER : SKEW_BEFORE, x,
+                         y, DOT, DOT);
     skew_canvas_claim(canvas, cell->row, x - 2, y - 2, DOT + 4, DOT + 4);
   }
 }

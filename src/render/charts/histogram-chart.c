@@ -9,12 +9,15 @@
 
 #define AXIS_WIDTH 62
 #define MAX_BIN_WIDTH 90
+#define MIN_BINS_FOR_DECADES 6
 /* The height of a count of one, in powers of ten. */
 #define FOOT 0.3
 
 typedef struct {
   double left, bin_width;
   double bottom, power_height;
+  SkewUnit unit;
+  gboolean only_decades; /* have labels */
 } Axes;
 
 static void
@@ -37,7 +40,11 @@ paint_counts(const SkewCanvas *canvas, const Axes *axes, int n_powers)
 static void
 paint_edge(const SkewCanvas *canvas, const Axes *axes, guint32 edge, gint64 ns, double *free_from)
 {
-  g_autofree char *label = skew_chart_dup_round_length(ns);
+  double power = log10(fmax(fabs((double)ns), 1));
+  if (ABS(ns) == G_MAXINT64 || (axes->only_decades && fabs(power - round(power)) > 0.1))
+    return;
+
+  g_autofree char *label = skew_chart_dup_log_label(ns, axes->unit);
   double x = round(axes->left + edge * axes->bin_width),
          half = skew_pen_measure(&canvas->pen, label) / 2.0;
 
@@ -62,7 +69,7 @@ paint_negative_side(const SkewCanvas *canvas, const Axes *axes, guint32 n_bins)
   skew_pen_write(
       pen, canvas->chart->kind == SKEW_CHART_DELAYS ? _("received before sent") : _("negative"),
       pen->palette->violation, axes->left + 4, canvas->y + SKEW_CHART_LINE / 2.0,
-      MAX((int)width - 8, 1));
+      canvas->width - AXIS_WIDTH);
 }
 
 void
@@ -72,10 +79,15 @@ skew_paint_histogram_chart(SkewCanvas *canvas)
   SkewCell cells[SKEW_HISTOGRAM_COUNT + SKEW_N_SIDES] = {0};
   guint32 n_negative = 0;
   gint64 most = 1;
+  double shortest = INFINITY, longest = 1;
 
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
     n_negative += cells[SKEW_HISTOGRAM_FROM].integer < 0;
+    double from = fabs((double)cells[SKEW_HISTOGRAM_FROM].integer),
+           to = fabs((double)cells[SKEW_HISTOGRAM_TO].integer);
+    shortest = fmin(shortest, fmin(from, to));
+    longest = fmax(longest, fmax(from, to));
     most = MAX(most, MAX(cells[SKEW_HISTOGRAM_COUNT].integer,
                          cells[SKEW_HISTOGRAM_COUNT + SKEW_AFTER].integer));
   }
@@ -84,7 +96,9 @@ skew_paint_histogram_chart(SkewCanvas *canvas)
   Axes axes = {canvas->x + AXIS_WIDTH,
                fmin((double)(canvas->width - AXIS_WIDTH - 12) / table->n_rows, MAX_BIN_WIDTH),
                canvas->y + canvas->height - 22,
-               (canvas->height - 22 - SKEW_CHART_LINE) / (powers + FOOT)};
+               (canvas->height - 22 - SKEW_CHART_LINE) / (powers + FOOT),
+               skew_chart_choose_log_unit(shortest, longest)};
+  axes.only_decades = table->n_rows >= MIN_BINS_FOR_DECADES && axes.bin_width < MAX_BIN_WIDTH * 0.7;
   double spacing = axes.bin_width > 8 ? axes.bin_width / 8 : 0,
          bar_width = (axes.bin_width - 2 * spacing) / canvas->chart->n_sides;
 
@@ -98,8 +112,8 @@ skew_paint_histogram_chart(SkewCanvas *canvas)
       gint64 count = cells[SKEW_HISTOGRAM_COUNT + side].integer;
       double height = count ? (log10((double)count) + FOOT) * axes.power_height : 0;
       if (count)
-        skew_canvas_paint_bar(canvas, side, x + spacing + side * bar_width, axes.bottom - height,
-                              bar_width, height);
+        skew_chart_paint_bar(&canvas->pen, side, x + spacing + side * bar_width,
+                             axes.bottom - height, bar_width, height);
     }
     paint_edge(canvas, &axes, row, cells[SKEW_HISTOGRAM_FROM].integer, &free_from);
     skew_canvas_claim(canvas, row, x, canvas->y, axes.bin_width, axes.bottom - canvas->y);

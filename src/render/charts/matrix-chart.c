@@ -75,24 +75,31 @@ typedef struct {
 } Grid;
 
 static void
-paint_mark(const SkewCanvas *canvas, double x, double y, double size)
+paint_mark(const SkewPen *pen, double x, double y, double size)
 {
-  g_auto(SkewBrush) brush = skew_brush(canvas->pen.cr);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
   const SkewPoint corners[] = {{x, y}, {x + size, y}, {x, y + size}};
 
-  skew_brush_set_color(&brush, canvas->pen.palette->violation, 1);
+  skew_brush_set_color(&brush, pen->palette->violation, 1);
   skew_brush_fill_polygon(&brush, corners, G_N_ELEMENTS(corners));
 }
 
 static void
-paint_shade(const SkewCanvas *canvas, double share, double x, double y, double width, double height)
+paint_shade(const SkewPen *pen, gboolean of_waits, double share, double x, double y, double width,
+            double height)
 {
-  g_auto(SkewBrush) brush = skew_brush(canvas->pen.cr);
-  if (is_of_waits(canvas->chart))
-    skew_brush_set_color(&brush, canvas->pen.palette->wait, 0.75 * share);
+  g_auto(SkewBrush) brush = skew_brush(pen->cr);
+  if (of_waits)
+    skew_brush_set_color(&brush, pen->palette->wait, 0.75 * share);
   else
-    skew_brush_set_color(&brush, canvas->pen.palette->corrected, 0.12 + 0.33 * share);
+    skew_brush_set_color(&brush, pen->palette->corrected, 0.12 + 0.33 * share);
   skew_brush_fill_rectangle(&brush, x, y, width, height);
+}
+
+static gboolean
+has_room_for_figures(const Grid *grid)
+{
+  return grid->cell_height >= SKEW_CHART_LINE - 3 && grid->cell_width >= MIN_WIDTH_FOR_TEXT;
 }
 
 /* Narrowed to fit, since the long figures are the faulty ones. */
@@ -118,14 +125,13 @@ paint_cell(SkewCanvas *canvas, const Grid *grid, SkewSide side, int index)
   double x = grid->x + index % canvas->chart->n_columns * grid->cell_width,
          y = grid->y + line * grid->cell_height;
 
-  paint_shade(canvas,
+  paint_shade(&canvas->pen, is_of_waits(canvas->chart),
               (is_of_waits(canvas->chart) ? (double)cell->ns[side] : (double)cell->count) /
                   (double)grid->most,
               x, y, grid->cell_width - seam, grid->cell_height - seam);
   if (cell->violations[side])
-    paint_mark(canvas, x, y, fmin(fmin(grid->cell_width, grid->cell_height), 11));
-  if (grid->cell_height >= SKEW_CHART_LINE - 3 && grid->cell_width >= MIN_WIDTH_FOR_TEXT &&
-      (cell->ns[side] || !is_of_waits(canvas->chart)))
+    paint_mark(&canvas->pen, x, y, fmin(fmin(grid->cell_width, grid->cell_height), 11));
+  if (has_room_for_figures(grid) && (cell->ns[side] || !is_of_waits(canvas->chart)))
     paint_delay(canvas, cell->ns[side], x + (grid->cell_width - 1) / 2, y + grid->cell_height / 2,
                 grid->cell_width - 4);
   skew_canvas_claim(canvas, cell->row, x, y, grid->cell_width, grid->cell_height);
@@ -168,34 +174,52 @@ paint_side(SkewCanvas *canvas, const Grid *grid, SkewSide side)
                           ? ngettext("Before: %s violation", "Before: %s violations", n_violations)
                           : ngettext("After: %s violation", "After: %s violations", n_violations),
                       count);
-  skew_pen_write(&canvas->pen, heading, canvas->pen.palette->text, grid->x,
-                 canvas->y + SKEW_CHART_LINE / 2.0 - 3,
-                 canvas->width / chart->n_sides - AXIS_WIDTH);
+  int room = canvas->width / chart->n_sides,
+      indent = CLAMP(room - 6 - skew_pen_measure(&canvas->pen, heading), 0, AXIS_WIDTH);
+  skew_pen_write(&canvas->pen, heading, canvas->pen.palette->text, grid->x - AXIS_WIDTH + indent,
+                 canvas->y + SKEW_CHART_LINE / 2.0 - 3, room - indent);
 }
 
 static void
-paint_key(const SkewCanvas *canvas, guint64 most)
+paint_shades_symbol(const SkewPen *pen, double x, double y, int of_waits)
 {
-  const SkewPen *pen = &canvas->pen;
-  double x = canvas->x + AXIS_WIDTH, y = canvas->y + canvas->height - SKEW_CHART_LINE / 2.0 + 2;
-  g_autofree char *count =
-      is_of_waits(canvas->chart) ? skew_duration_dup_text((gint64)most) : skew_text_dup_count(most);
-  g_autofree char *shades = g_strdup_printf(
-      is_of_waits(canvas->chart) ? _("up to %s")
-                                 : ngettext("up to %s message", "up to %s messages", most),
-      count);
+  for (int i = 0; i < 4; i++)
+    paint_shade(pen, of_waits, (i + 1) / 4.0, x + i * SKEW_SYMBOL_WIDTH / 4.0, y - 5,
+                SKEW_SYMBOL_WIDTH / 4.0, 11);
+}
 
-  for (int i = 0; i < 4; i++, x += 11)
-    paint_shade(canvas, i / 3.0, x, y - 5, 11, 11);
-  x += 5 + skew_pen_write(pen, shades, pen->palette->dim_text, x + 5, y, canvas->width) + 16;
-  if (is_of_waits(canvas->chart))
-    return;
-  paint_mark(canvas, x, y - 5, 11);
-  x += 15 +
-       skew_pen_write(pen, _("has violations"), pen->palette->dim_text, x + 15, y, canvas->width) +
-       16;
-  skew_pen_write(pen, _("a figure is the fastest delay"), pen->palette->dim_text, x, y,
-                 MAX(canvas->x + canvas->width - (int)x, 1));
+static void
+paint_mark_symbol(const SkewPen *pen, double x, double y, int variant)
+{
+  paint_mark(pen, x + 5, y - 5, 11);
+}
+
+/* At the bottom. Returns its height. */
+static int
+paint_key(const SkewCanvas *canvas, guint64 most, gboolean has_figures)
+{
+  gboolean of_waits = is_of_waits(canvas->chart);
+  g_autofree char *count =
+      of_waits ? skew_duration_dup_text((gint64)most) : skew_text_dup_count(most);
+  g_autofree char *shades = g_strdup_printf(
+      of_waits ? _("up to %s") : ngettext("up to %s message", "up to %s messages", most), count);
+  const SkewLegendEntry entries[] = {
+      {shades, paint_shades_symbol, of_waits},
+      {of_waits ? NULL : _("has violations"), paint_mark_symbol},
+      {of_waits || !has_figures ? NULL : _("a figure is the fastest delay")},
+  };
+  SkewLegend legend = {entries, G_N_ELEMENTS(entries), canvas->width};
+
+  return skew_legend_paint(legend, &canvas->pen, canvas->x,
+                           canvas->y + canvas->height - skew_legend_measure(legend, &canvas->pen));
+}
+
+/* Whole pixels keep the seams even, but would waste much room on small cells. */
+static double
+fit_cell(double room, int n_cells, double most)
+{
+  double size = room / n_cells;
+  return CLAMP(size > 6 ? floor(size) : size, 0.5, most);
 }
 
 void
@@ -204,16 +228,16 @@ skew_paint_matrix_chart(SkewCanvas *canvas)
   const SkewChart *chart = canvas->chart;
   double side_width = (double)canvas->width / chart->n_sides;
   Grid grid = {0, canvas->y + 2 * SKEW_CHART_LINE - 4,
-               CLAMP(floor((side_width - AXIS_WIDTH) / chart->n_columns), 1, MAX_CELL_WIDTH),
-               CLAMP(floor((canvas->height - 3.0 * SKEW_CHART_LINE + 2) / chart->n_rows), 1,
-                     MAX_CELL_HEIGHT),
-               1};
+               fit_cell(side_width - AXIS_WIDTH, chart->n_columns, MAX_CELL_WIDTH), .most = 1};
+  double room = canvas->y + canvas->height - grid.y - 2;
 
   for (int i = 0; i < chart->n_columns * chart->n_rows; i++)
     grid.most = MAX(grid.most, chart->grid[i].count);
+  grid.cell_height = fit_cell(room - SKEW_LEGEND_LINE, chart->n_rows, MAX_CELL_HEIGHT);
+  room -= paint_key(canvas, grid.most, has_room_for_figures(&grid));
+  grid.cell_height = fit_cell(room, chart->n_rows, MAX_CELL_HEIGHT);
   for (int side = 0; side < chart->n_sides; side++) {
     grid.x = round(canvas->x + side * side_width + AXIS_WIDTH);
     paint_side(canvas, &grid, side);
   }
-  paint_key(canvas, grid.most);
 }

@@ -1,7 +1,7 @@
 #include "render/charts/value-axis.h"
 
 #include "base/duration.h"
-#include "render/timeline/ruler.h"
+#include "view/ticks.h"
 
 #include <math.h>
 
@@ -12,7 +12,8 @@
 enum {
   MIN_TICK_SPACING = 17,
   LABEL_HEIGHT = 14,
-  MAX_TICKS = 6,
+  LABEL_MARGIN = 4,
+  MAX_TICKS = 8,
   /* Up to this far from zero, labels of three digits are exact. */
   MAX_STEPS_WITHOUT_BASE = 20,
 };
@@ -98,17 +99,29 @@ skew_value_axis_dup_base_text(const SkewValueAxis *axis)
   return g_strdup_printf("0 = %s%s", axis->base < 0 ? "−" : "+", size);
 }
 
+char *
+skew_value_axis_dup_label(const SkewValueAxis *axis, gint64 tick)
+{
+  if (tick == 0)
+    return g_strdup("0");
+  gint64 furthest = MAX(ABS(get_first_tick(axis)), ABS(get_last_tick(axis)));
+  g_autofree char *size = skew_tick_dup_label((__int128)ABS(tick) * axis->step,
+                                              (__int128)furthest * axis->step, axis->step);
+  return g_strconcat(tick < 0 ? "−" : "+", size, NULL);
+}
+
 void
 skew_value_axis_paint(const SkewValueAxis *axis, const SkewPen *pen, int width)
 {
   gint64 first = get_first_tick(axis), last = get_last_tick(axis);
   gboolean crowded = get_offset_y(axis, 0) - get_offset_y(axis, (double)axis->step) < LABEL_HEIGHT;
   for (gint64 tick = first; tick <= last; tick++) {
-    double value = (double)tick * (double)axis->step, y = floor(get_offset_y(axis, value));
-    g_autofree char *label = skew_duration_dup_signed_text((gint64)CLAMP(value, -0x1p62, 0x1p62));
-    skew_pen_fill(pen, pen->palette->rule, 0, y, width, 1);
+    double y = floor(get_offset_y(axis, (double)tick * (double)axis->step));
+    g_autofree char *label = skew_value_axis_dup_label(axis, tick);
+    skew_pen_fill(pen, tick == 0 && axis->base == 0 ? pen->palette->dim_text : pen->palette->rule,
+                  0, y, width, 1);
     if (!crowded || tick == first || tick == last)
-      skew_pen_write(pen, label, pen->palette->dim_text, -6 - skew_pen_measure(pen, label), y,
-                     SKEW_VALUE_AXIS_WIDTH + 8);
+      skew_pen_write(pen, label, pen->palette->dim_text, width + LABEL_MARGIN, y,
+                     SKEW_VALUE_AXIS_WIDTH - LABEL_MARGIN);
   }
 }

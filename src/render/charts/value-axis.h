@@ -29,5 +29,8 @@ double skew_value_axis_get_y(const SkewValueAxis *axis, gint64 ns);
 /* "0 = +3.101 ms", to the last digit; NULL if the labels count from zero. */
 char *skew_value_axis_dup_base_text(const SkewValueAxis *axis);
 
-/* Paints labels left of x = 0, and their lines up to `width`. */
+/* That of `tick` steps from the base. All labels of an axis have one unit. */
+char *skew_value_axis_dup_label(const SkewValueAxis *axis, gint64 tick);
+
+/* Paints lines from x = 0 to `width`, and their labels right of that. */
 void skew_value_axis_paint(const SkewValueAxis *axis, const SkewPen *pen, int width);

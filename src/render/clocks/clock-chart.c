@@ -62,8 +62,10 @@ is_open(const Curve *curve, Side side, int column)
 }
 
 static SkewValueAxis
-fit_axis(const Curve *curve, gint64 offset_ns, int height)
+fit_axis(const Curve *curve, const SkewClockFrame *frame, guint32 clock, int height)
 {
+  const SkewMeasurements *measurements = &frame->shown->measurements[clock];
+  gint64 offset_ns = frame->clocks->clocks.at[clock].offset.error_ns;
   double least = INFINITY, most = -INFINITY;
   for (int i = 0; i < curve->columns.len; i++) {
     least = fmin(least, skew_value_subtract(curve->errors[i], offset_ns));
@@ -83,6 +85,13 @@ fit_axis(const Curve *curve, gint64 offset_ns, int height)
     high = fmax(high, most + reach);
     open[side] = n_closed < curve->columns.len;
   }
+  for (guint32 i = 0; i < measurements->all.len; i++) {
+    double x, value = skew_value_subtract(measurements->all.at[i].ahead_ns, offset_ns);
+    if (skew_clock_frame_shows_measurement(frame, measurements->all.at[i], &x)) {
+      low = fmin(low, value);
+      high = fmax(high, value);
+    }
+  }
   /* An open side needs room to be seen. */
   double room = fmax((high - low) / 2, 5);
   return skew_value_axis(offset_ns, low - open[SIDE_LOW] * room, high + open[SIDE_HIGH] * room,
@@ -93,7 +102,7 @@ SkewValueAxis
 skew_clock_chart_get_axis(const SkewClockFrame *frame, guint32 clock, int height)
 {
   g_auto(Curve) curve = trace_curve(frame, clock);
-  return fit_axis(&curve, frame->clocks->clocks.at[clock].offset.error_ns, height);
+  return fit_axis(&curve, frame, clock, height);
 }
 
 void
@@ -194,38 +203,55 @@ paint_steps(const SkewClockFrame *frame, const SkewPen *pen, const SkewClock *cl
   }
 }
 
+static void
+paint_measurements(const SkewClockFrame *frame, const SkewPen *pen, guint32 clock,
+                   const SkewValueAxis *axis)
+{
+  const SkewMeasurements *measurements = &frame->shown->measurements[clock];
+  for (guint32 i = 0; i < measurements->all.len; i++) {
+    double x, y = skew_value_axis_get_y(axis, measurements->all.at[i].ahead_ns);
+    if (skew_clock_frame_shows_measurement(frame, measurements->all.at[i], &x))
+      skew_clock_frame_paint_measurement(pen, pen->palette->text, x,
+                                         CLAMP(y, axis->top, axis->bottom));
+  }
+}
+
 void
 skew_clock_chart_paint(const SkewClockFrame *frame, const SkewPen *pen, guint32 index,
                        gboolean selected, int height)
 {
   const SkewClock *clock = &frame->clocks->clocks.at[index];
   const SkewPalette *palette = pen->palette;
+  int gutter = skew_clock_frame_get_gutter(frame);
   gboolean is_anchor =
       clock->anchor == index && clock->model != SKEW_CLOCK_MANUAL && clock->steps.len == 0;
   g_auto(Curve) curve = trace_curve(frame, index);
   SkewValueAxis axis = is_anchor ? skew_value_axis(curve.errors[0], 0, 0, 0, height)
-                                 : fit_axis(&curve, clock->offset.error_ns, height);
+                                 : fit_axis(&curve, frame, index, height);
 
   cairo_save(pen->cr);
   /* An anchor is right by definition, so it has nothing to measure. */
-  skew_clock_frame_begin_chart(frame, pen, is_anchor ? NULL : &axis, palette->background, height);
+  skew_clock_frame_begin_chart(frame, pen, is_anchor ? NULL : &axis, height);
   if (selected) {
     skew_color_use(pen->cr, palette->corrected, 0.13);
-    cairo_rectangle(pen->cr, -SKEW_CLOCK_GUTTER, 0, SKEW_CLOCK_GUTTER, height - 1);
+    cairo_rectangle(pen->cr, -gutter, 0, gutter, height - 1);
     cairo_fill(pen->cr);
-    skew_pen_fill(pen, palette->corrected, -SKEW_CLOCK_GUTTER, 0, 4, height - 1);
+    skew_pen_fill(pen, palette->corrected, -gutter, 0, 4, height - 1);
   }
 
   const char *model = skew_clock_model_get_title(clock->model);
   g_autofree char *offset = skew_duration_dup_signed_text(clock->offset.error_ns);
-  g_autofree char *standing = g_strjoin(" · ", model, is_anchor ? NULL : offset, NULL);
+  g_autofree char *standing = g_strjoin(" · ", model, clock->offset.error_ns ? offset : NULL, NULL);
   g_autofree char *base = is_anchor ? NULL : skew_value_axis_dup_base_text(&axis);
-  skew_clock_frame_write_words(pen, clock->name, (const char *[]){standing, base}, 2, height);
+  skew_clock_frame_write_words(frame, pen, clock->name, (const char *[]){standing, base}, 2,
+                               height);
 
   if (!is_anchor)
     paint_band(&curve, pen, &axis, height);
   skew_clock_frame_paint_curve(pen, &axis, curve.columns, curve.errors);
   paint_steps(frame, pen, clock, height);
+  if (!is_anchor)
+    paint_measurements(frame, pen, index, &axis);
   cairo_restore(pen->cr);
 }
 
@@ -234,9 +260,10 @@ skew_clock_chart_dup_tooltip(const SkewClockFrame *frame, guint32 index, double 
 {
   const SkewScene *scene = frame->scene;
   const SkewClock *clock = &frame->clocks->clocks.at[index];
-  x -= SKEW_CLOCK_GUTTER;
+  x -= skew_clock_frame_get_gutter(frame);
   gint64 time = skew_clock_frame_get_time(frame, x);
-  if (x < 0 || time < 0 || time > skew_scene_get_duration(scene) || clock->anchor == index) {
+  if (x < 0 || x > skew_clock_frame_get_axis_width(frame) || time < 0 ||
+      time > skew_scene_get_duration(scene) || clock->anchor == index) {
     g_autofree char *sentence =
         skew_clock_dup_sentence(frame->clocks, index, scene->trace, scene->timing);
     return g_strjoin("\n", clock->name, sentence, NULL);
@@ -252,10 +279,11 @@ skew_clock_chart_dup_tooltip(const SkewClockFrame *frame, guint32 index, double 
 }
 
 guint32
-skew_clock_chart_find_notable(const SkewClocks *clocks)
+skew_clock_chart_find_notable(const SkewClocks *clocks, const SkewShownClocks *shown)
 {
-  guint32 notable = 0;
-  for (guint32 i = 1; i < clocks->clocks.len; i++) {
+  guint32 notable = shown->clocks.at[0];
+  for (guint32 k = 1; k < shown->clocks.len; k++) {
+    guint32 i = shown->clocks.at[k];
     const SkewClock *clock = &clocks->clocks.at[i], *best = &clocks->clocks.at[notable];
     int steps = (clock->steps.len > 0) - (best->steps.len > 0);
     if (notable == clocks->reference || steps > 0 ||

@@ -17,5 +17,6 @@ char *skew_clock_chart_dup_tooltip(const SkewClockFrame *frame, guint32 index, d
 void skew_clock_chart_paint_opening(const SkewPen *pen, double x, double y, int outwards);
 void skew_clock_chart_paint_step(const SkewPen *pen, double x, int top, int bottom);
 
-/* The clock to look at first: one that steps, or else the one that is furthest off. */
-guint32 skew_clock_chart_find_notable(const SkewClocks *clocks);
+/* The clock to look at first: one that steps, or else the one that is furthest off. At least one
+ * must be shown. */
+guint32 skew_clock_chart_find_notable(const SkewClocks *clocks, const SkewShownClocks *shown);

@@ -1,14 +1,55 @@
 #include "render/clocks/clock-frame.h"
 
+#include "base/duration.h"
 #include "render/timeline/ruler.h"
 
+#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum {
   COLUMN_WIDTH = 2,
   LINE_HEIGHT = 17,
-  MARGIN = 10,
+  MEASUREMENT_RADIUS = 4,
 };
+
+SkewRuler
+skew_clock_frame_get_ruler(const SkewClockFrame *frame)
+{
+  return skew_ruler_with_scale(frame->range, frame->scene->trace->ticks_per_second,
+                               skew_clock_frame_get_axis_width(frame));
+}
+
+gboolean
+skew_clock_frame_shows_whole_run(const SkewClockFrame *frame)
+{
+  return frame->range.from <= 0 && frame->range.to >= skew_scene_get_duration(frame->scene);
+}
+
+static char *
+dup_range(const SkewClockFrame *frame)
+{
+  if (skew_clock_frame_shows_whole_run(frame))
+    return g_strdup(_("Whole run"));
+
+  const SkewTrace *trace = frame->scene->trace;
+  gint64 duration = skew_scene_get_duration(frame->scene),
+         from = CLAMP(frame->range.from, 0, duration), to = CLAMP(frame->range.to, 0, duration);
+  g_autofree char *start = skew_duration_dup_text(skew_trace_to_ns(trace, from)),
+                  *length = skew_duration_dup_text(skew_trace_to_ns(trace, to - from));
+  /* Translators: the length of a range of time, and its start. */
+  return g_strdup_printf(_("%s from %s on"), length, start);
+}
+
+char *
+skew_clock_frame_dup_coverage(const SkewClockFrame *frame)
+{
+  guint32 n = frame->shown->clocks.len, n_all = frame->shown->n_all;
+  g_autofree char *range = dup_range(frame);
+  g_autofree char *count =
+      n == n_all ? g_strdup_printf(ngettext("%u clock", "%u clocks", n), n)
+                 : g_strdup_printf(ngettext("%u of %u clock", "%u of %u clocks", n_all), n, n_all);
+  return g_strjoin(" · ", range, count, NULL);
+}
 
 double
 skew_clock_frame_get_x(const SkewClockFrame *frame, gint64 time)
@@ -42,34 +83,51 @@ skew_clock_frame_sample(const SkewClockFrame *frame, guint32 clock, double x)
                               frame->scene->timing->start + skew_clock_frame_get_time(frame, x));
 }
 
-void
-skew_clock_frame_begin_chart(const SkewClockFrame *frame, const SkewPen *pen,
-                             const SkewValueAxis *axis, SkewColor background, int height)
+gboolean
+skew_clock_frame_shows_measurement(const SkewClockFrame *frame, SkewMeasurement measurement,
+                                   double *x)
 {
-  int width = skew_clock_frame_get_axis_width(frame);
-  SkewRuler ruler = skew_ruler(frame->range, frame->scene->trace->ticks_per_second, width);
-  cairo_rectangle(pen->cr, 0, 0, frame->width, height);
-  cairo_clip(pen->cr);
-  skew_pen_fill(pen, background, 0, 0, frame->width, height);
-  skew_pen_fill(pen, skew_color_blend(pen->palette->rule, pen->palette->dim_text), 0, height - 1,
-                frame->width, 1);
-  cairo_translate(pen->cr, SKEW_CLOCK_GUTTER, 0);
-  skew_ruler_paint_grid(&ruler, pen, 0, height - 1);
-  if (axis)
-    skew_value_axis_paint(axis, pen, width);
+  *x = skew_clock_frame_get_x(frame, measurement.time - frame->scene->timing->start);
+  return !frame->shown->is_remainder && *x >= 0 && *x <= skew_clock_frame_get_axis_width(frame);
 }
 
 void
-skew_clock_frame_write_words(const SkewPen *pen, const char *title, const char *const *lines,
-                             int n_lines, int height)
+skew_clock_frame_paint_measurement(const SkewPen *pen, SkewColor color, double x, double y)
 {
-  const int x = MARGIN - SKEW_CLOCK_GUTTER, width = SKEW_CLOCK_WORDS_WIDTH - MARGIN;
+  cairo_new_sub_path(pen->cr);
+  cairo_arc(pen->cr, x, y, MEASUREMENT_RADIUS - 0.5, 0, 2 * G_PI);
+  skew_color_use(pen->cr, color, 1);
+  cairo_set_line_width(pen->cr, 1.5);
+  cairo_stroke(pen->cr);
+}
+
+void
+skew_clock_frame_begin_chart(const SkewClockFrame *frame, const SkewPen *pen,
+                             const SkewValueAxis *axis, int height)
+{
+  SkewRuler ruler = skew_clock_frame_get_ruler(frame);
+  cairo_rectangle(pen->cr, 0, 0, frame->width, height);
+  cairo_clip(pen->cr);
+  skew_pen_fill(pen, pen->palette->background, 0, 0, frame->width, height);
+  skew_pen_fill(pen, skew_color_blend(pen->palette->rule, pen->palette->dim_text), 0, height - 1,
+                frame->width, 1);
+  cairo_translate(pen->cr, skew_clock_frame_get_gutter(frame), 0);
+  skew_ruler_paint_grid(&ruler, pen, 0, height - 1);
+  if (axis)
+    skew_value_axis_paint(axis, pen, ruler.width);
+}
+
+void
+skew_clock_frame_write_words(const SkewClockFrame *frame, const SkewPen *pen, const char *title,
+                             const char *const *lines, int n_lines, int height)
+{
+  const int x = SKEW_CLOCK_MARGIN - skew_clock_frame_get_gutter(frame), width = -x - 4;
   int y = 14;
   skew_pen_set_bold(pen, TRUE);
   skew_pen_write(pen, title, pen->palette->text, x, y, width);
   skew_pen_set_bold(pen, FALSE);
   for (int i = 0; i < n_lines && y + LINE_HEIGHT * 3 / 2 <= height; i++) {
-    if (lines[i]) {
+    if (lines[i] && skew_pen_measure(pen, lines[i]) <= width) {
       y += LINE_HEIGHT;
       skew_pen_write(pen, lines[i], pen->palette->dim_text, x, y, width);
     }

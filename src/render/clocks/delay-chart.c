@@ -1,6 +1,8 @@
 #include "render/clocks/delay-chart.h"
 
+#include "base/duration.h"
 #include "base/text.h"
+#include "render/charts/legend.h"
 
 #include <glib/gi18n-lib.h>
 #include <math.h>
@@ -13,7 +15,8 @@ enum {
   CELL_WIDTH = 6,
   SAMPLES_PER_CELL = 12,
   PADDING = 9,
-  LEGEND_HEIGHT = 24,
+  LEGEND_PADDING = 4,
+  TAG_HEIGHT = 18,
 };
 
 static gint64
@@ -101,21 +104,23 @@ measure_reach(const SkewDelayChart *chart, const SkewClockFrame *frame, const Sk
   return fmin(CLOUD_ROOM * usual, furthest);
 }
 
+/* Zero is always in view. On a scale that followed the curve, an error of seconds would look just
+ * like none. */
 static SkewValueAxis
 fit_axis(const SkewDelayChart *chart, const SkewClockFrame *frame, const SkewDelays *delays,
          SkewSide stage, int height)
 {
-  gint64 origin = chart->curve[chart->columns.len / 2];
-  double least = 0, most = 0;
+  double least = INFINITY, most = -INFINITY;
   for (int i = 0; i < chart->columns.len; i++) {
-    least = fmin(least, skew_value_subtract(chart->curve[i], origin));
-    most = fmax(most, skew_value_subtract(chart->curve[i], origin));
+    least = fmin(least, (double)chart->curve[i]);
+    most = fmax(most, (double)chart->curve[i]);
   }
   double nearest_in, nearest_out;
   double above = measure_reach(chart, frame, delays, stage, SKEW_INBOUND, &nearest_in);
   double below = measure_reach(chart, frame, delays, stage, SKEW_OUTBOUND, &nearest_out);
-  return skew_value_axis(origin, least - fmax(fmax(below, -nearest_in), 0),
-                         most + fmax(fmax(above, -nearest_out), 0), PADDING, height - PADDING);
+  return skew_value_axis(0, fmin(least - fmax(fmax(below, -nearest_in), 0), 0),
+                         fmax(most + fmax(fmax(above, -nearest_out), 0), 0), PADDING,
+                         height - PADDING);
 }
 
 SkewDelayChart
@@ -179,19 +184,48 @@ paint_cloud(const SkewDelayChart *chart, const SkewPen *pen, SkewDirection direc
   }
 }
 
+/* Shades what lies between the curve and zero, and says how much that is at its widest. */
+static void
+paint_difference(const SkewDelayChart *chart, const SkewPen *pen)
+{
+  SkewColumns columns = chart->columns;
+  double zero = skew_value_axis_get_y(&chart->axis, 0), length = (columns.len - 1) * columns.step;
+  int widest = 0;
+
+  cairo_move_to(pen->cr, columns.first, zero);
+  for (int i = 0; i < columns.len; i++) {
+    cairo_line_to(pen->cr, columns.first + i * columns.step,
+                  skew_value_axis_get_y(&chart->axis, chart->curve[i]));
+    widest = ABS(chart->curve[i]) > ABS(chart->curve[widest]) ? i : widest;
+  }
+  cairo_line_to(pen->cr, columns.first + length, zero);
+  skew_color_use(pen->cr, pen->palette->violation, 0.14);
+  cairo_fill(pen->cr);
+
+  double y = skew_value_axis_get_y(&chart->axis, chart->curve[widest]);
+  g_autofree char *size = skew_duration_dup_text(ABS(chart->curve[widest]));
+  g_autofree char *text = g_strdup_printf(_("clocks up to %s apart"), size);
+  int width = skew_pen_measure(pen, text);
+  if (fabs(y - zero) >= TAG_HEIGHT && width + 12 <= length)
+    skew_pen_write_tag(pen, text, pen->palette->violation,
+                       columns.first +
+                           CLAMP(widest * columns.step - width / 2.0, 6, length - width - 6),
+                       (y + zero) / 2);
+}
+
 static void
 paint_stage(const SkewClockFrame *frame, const SkewPen *pen, const SkewDelays *delays,
             SkewSide stage, int height)
 {
   g_auto(SkewDelayChart) chart = skew_delay_chart(frame, delays, stage, height);
-  g_autofree char *base = skew_value_axis_dup_base_text(&chart.axis);
   const char *how = stage == SKEW_BEFORE     ? _("Delays as recorded")
                     : frame->clocks->applied ? _("Delays as corrected")
                                              : _("The clocks were not moved");
   cairo_save(pen->cr);
-  skew_clock_frame_begin_chart(frame, pen, &chart.axis, pen->palette->background, height);
-  skew_clock_frame_write_words(pen, stage == SKEW_BEFORE ? _("Before") : _("After"),
-                               (const char *[]){how, base}, 2, height);
+  skew_clock_frame_begin_chart(frame, pen, &chart.axis, height);
+  skew_clock_frame_write_words(frame, pen, stage == SKEW_BEFORE ? _("Before") : _("After"), &how, 1,
+                               height);
+  paint_difference(&chart, pen);
   for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++)
     paint_cloud(&chart, pen, direction, height);
   skew_clock_frame_paint_curve(pen, &chart.axis, chart.columns, chart.curve);
@@ -212,25 +246,45 @@ skew_delay_chart_dup_direction(const SkewClocks *clocks, const SkewDelays *delay
 }
 
 static void
+paint_message_symbol(const SkewPen *pen, double x, double y, int direction)
+{
+  skew_color_use(pen->cr, get_color(pen, direction), 1);
+  paint_triangle(pen, direction, x + SKEW_SYMBOL_WIDTH - 4,
+                 direction == SKEW_INBOUND ? y + 3 : y - 3);
+}
+
+static void
+paint_curve_symbol(const SkewPen *pen, double x, double y, int variant)
+{
+  skew_pen_fill(pen, pen->palette->text, x, y - 1, SKEW_SYMBOL_WIDTH, 2);
+}
+
+static void
+paint_ticks_symbol(const SkewPen *pen, double x, double y, int variant)
+{
+  skew_pen_fill(pen, pen->palette->dim_text, x + SKEW_SYMBOL_WIDTH - 4, y - 3, 1, 5);
+  skew_pen_fill(pen, pen->palette->dim_text, x + SKEW_SYMBOL_WIDTH - 1, y - 3, 1, 5);
+}
+
+/* Returns its height. */
+static int
 paint_legend(const SkewClockFrame *frame, const SkewPen *pen, const SkewDelays *delays)
 {
-  const SkewPalette *palette = pen->palette;
-  const int y = LEGEND_HEIGHT / 2;
-  int x = 10;
-  skew_pen_fill(pen, palette->band, 0, 0, frame->width, LEGEND_HEIGHT);
-  skew_pen_fill(pen, palette->rule, 0, LEGEND_HEIGHT - 1, frame->width, 1);
-  for (SkewDirection direction = 0; direction < SKEW_N_DIRECTIONS; direction++) {
-    g_autofree char *text = skew_delay_chart_dup_direction(frame->clocks, delays, direction);
-    skew_color_use(pen->cr, get_color(pen, direction), 1);
-    paint_triangle(pen, direction, x + 4, direction == SKEW_INBOUND ? y + 3 : y - 3);
-    x += 30 + skew_pen_write(pen, text, palette->text, x + 14, y, frame->width * 2 / 5);
-  }
-  skew_pen_fill(pen, palette->text, x, y - 1, 16, 2);
-  x += 37 + skew_pen_write(pen, _("Fitted difference"), palette->dim_text, x + 21, y,
-                           frame->width - x - 21);
-  skew_pen_fill(pen, palette->dim_text, x, y - 3, 1, 5);
-  skew_pen_fill(pen, palette->dim_text, x + 3, y - 3, 1, 5);
-  skew_pen_write(pen, _("Off the scale"), palette->dim_text, x + 10, y, frame->width - x - 10);
+  g_autofree char *inbound = skew_delay_chart_dup_direction(frame->clocks, delays, SKEW_INBOUND),
+                  *outbound = skew_delay_chart_dup_direction(frame->clocks, delays, SKEW_OUTBOUND);
+  const SkewLegendEntry entries[] = {
+      {inbound, paint_message_symbol, SKEW_INBOUND},
+      {outbound, paint_message_symbol, SKEW_OUTBOUND},
+      {_("Fitted difference"), paint_curve_symbol},
+      {_("Off the scale"), paint_ticks_symbol},
+  };
+  SkewLegend legend = {entries, G_N_ELEMENTS(entries), frame->width - 2 * SKEW_CLOCK_MARGIN};
+  int height = skew_legend_measure(legend, pen) + 2 * LEGEND_PADDING;
+
+  skew_pen_fill(pen, pen->palette->band, 0, 0, frame->width, height);
+  skew_pen_fill(pen, pen->palette->rule, 0, height - 1, frame->width, 1);
+  skew_legend_paint(legend, pen, SKEW_CLOCK_MARGIN, LEGEND_PADDING);
+  return height;
 }
 
 /* NULL if there is something to paint. */
@@ -252,7 +306,7 @@ dup_excuse(const SkewClocks *clocks, const SkewDelays *delays)
 
 void
 skew_delay_charts_paint(const SkewClockFrame *frame, const SkewPen *pen, const SkewDelays *delays,
-                        int height)
+                        gboolean has_legend, int height)
 {
   skew_pen_fill(pen, pen->palette->background, 0, 0, frame->width, height);
   g_autofree char *excuse = dup_excuse(frame->clocks, delays);
@@ -262,12 +316,12 @@ skew_delay_charts_paint(const SkewClockFrame *frame, const SkewPen *pen, const S
     return;
   }
 
-  int first_height = (height - LEGEND_HEIGHT) / 2;
-  paint_legend(frame, pen, delays);
+  int legend = has_legend ? paint_legend(frame, pen, delays) : 0,
+      first_height = (height - legend) / 2;
   cairo_save(pen->cr);
-  cairo_translate(pen->cr, 0, LEGEND_HEIGHT);
+  cairo_translate(pen->cr, 0, legend);
   paint_stage(frame, pen, delays, SKEW_BEFORE, first_height);
   cairo_translate(pen->cr, 0, first_height);
-  paint_stage(frame, pen, delays, SKEW_AFTER, height - LEGEND_HEIGHT - first_height);
+  paint_stage(frame, pen, delays, SKEW_AFTER, height - legend - first_height);
   cairo_restore(pen->cr);
 }

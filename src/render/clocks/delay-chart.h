@@ -31,7 +31,7 @@ void skew_delay_chart_clear(SkewDelayChart *chart);
 /* Paints both stages, one above the other, or says why it cannot. `delays` is NULL until they have
  * been collected. */
 void skew_delay_charts_paint(const SkewClockFrame *frame, const SkewPen *pen,
-                             const SkewDelays *delays, int height);
+                             const SkewDelays *delays, gboolean has_legend, int height);
 
 /* "node1 → node2 (1,204)". */
 char *skew_delay_chart_dup_direction(const SkewClocks *clocks, const SkewDelays *delays,

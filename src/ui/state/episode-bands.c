@@ -26,7 +26,7 @@ static char *
 dup_tooltip(gconstpointer source, guint32 index)
 {
   g_autofree char *title = dup_label(source, index, 1, FALSE);
-  return g_strdup_printf(_("Recovery in the system’s log: %s"), title);
+  return g_strdup_printf(_("In the system’s log: %s"), title);
 }
 
 static char *

@@ -22,19 +22,19 @@ enum {
 };
 
 static char *
-dup_model(const SkewClock *clock, const SkewScene *scene)
+dup_model(const SkewClock *clock, const SkewClockFrame *frame)
 {
   return g_strdup(skew_clock_model_get_title(clock->model));
 }
 
 static char *
-dup_offset(const SkewClock *clock, const SkewScene *scene)
+dup_offset(const SkewClock *clock, const SkewClockFrame *frame)
 {
   return skew_clock_dup_estimate_text(clock);
 }
 
 static char *
-dup_interval(const SkewClock *clock, const SkewScene *scene)
+dup_interval(const SkewClock *clock, const SkewClockFrame *frame)
 {
   if (clock->model == SKEW_CLOCK_REFERENCE)
     return g_strdup("–");
@@ -43,7 +43,7 @@ dup_interval(const SkewClock *clock, const SkewScene *scene)
 }
 
 static char *
-dup_drift(const SkewClock *clock, const SkewScene *scene)
+dup_drift(const SkewClock *clock, const SkewClockFrame *frame)
 {
   if (clock->drift_ppm == 0)
     return g_strdup("–");
@@ -52,20 +52,21 @@ dup_drift(const SkewClock *clock, const SkewScene *scene)
 }
 
 static char *
-dup_messages(const SkewClock *clock, const SkewScene *scene)
+dup_messages(const SkewClock *clock, const SkewClockFrame *frame)
 {
   return skew_text_dup_count(clock->n_messages);
 }
 
 static char *
-dup_collectives(const SkewClock *clock, const SkewScene *scene)
+dup_collectives(const SkewClock *clock, const SkewClockFrame *frame)
 {
   return skew_text_dup_count(clock->n_collectives);
 }
 
 static char *
-dup_steps(const SkewClock *clock, const SkewScene *scene)
+dup_steps(const SkewClock *clock, const SkewClockFrame *frame)
 {
+  const SkewScene *scene = frame->scene;
   GString *text = g_string_new(clock->steps.len > 0 ? NULL : "–");
   for (guint32 i = 0; i < MIN(clock->steps.len, MAX_LISTED_STEPS); i++) {
     const SkewClockStep *step = &clock->steps.at[i];
@@ -82,7 +83,7 @@ dup_steps(const SkewClock *clock, const SkewScene *scene)
 
 static const struct {
   const char *name, *title, *help;
-  char *(*dup)(const SkewClock *clock, const SkewScene *scene);
+  char *(*dup)(const SkewClock *clock, const SkewClockFrame *frame);
 } facts[] = {
     {"clock-model", N_("Model"), N_("What kind of error was fitted"), dup_model},
     {"clock-offset", N_("Offset ± Likely Error"),
@@ -109,11 +110,13 @@ void
 skew_clock_details_update(SkewClockDetails *self, const SkewClockFrame *frame, guint32 clock)
 {
   const SkewScene *scene = frame->scene;
-  g_autofree char *sentence =
-      skew_clock_dup_sentence(frame->clocks, clock, scene->trace, scene->timing);
+  g_autofree char *own = skew_clock_dup_sentence(frame->clocks, clock, scene->trace, scene->timing);
+  g_autofree char *recorder = skew_clock_dup_recorder_text(
+      frame->clocks, clock, &frame->shown->measurements[clock], scene->trace);
+  g_autofree char *sentence = g_strjoin(" ", own, recorder, NULL);
   show(self->sentence, sentence);
   for (int i = 0; i < (int)G_N_ELEMENTS(facts); i++) {
-    g_autofree char *text = facts[i].dup(&frame->clocks->clocks.at[clock], scene);
+    g_autofree char *text = facts[i].dup(&frame->clocks->clocks.at[clock], frame);
     show(gtk_grid_get_child_at(self->facts, i, ROW_VALUES), text);
   }
 }

@@ -3,16 +3,17 @@
 #include "render/clocks/clock-chart.h"
 #include "ui/state/derivation.h"
 #include "ui/state/observing.h"
+#include "ui/widgets/backing.h"
 
-#include <adwaita.h>
 #include <glib/gi18n.h>
 
 struct _SkewClockFocus {
   GObject parent_instance;
   SkewViewState *state;
-  /* Both NULL without fitted clocks. */
+  /* All NULL unless a fitted clock is shown. */
   SkewScene *scene;
-  GtkStringList *names;
+  SkewShownClocks *shown;
+  GtkStringList *names, *shown_names;
   guint32 clock, partner;
   /* The user's choices, which outlast a correction. */
   char *clock_name, *partner_name;
@@ -121,35 +122,70 @@ static void
 drop_clocks(SkewClockFocus *self)
 {
   g_clear_pointer(&self->scene, skew_scene_unref);
+  g_clear_pointer(&self->shown, skew_shown_clocks_unref);
   skew_derivation_reset(self->delays);
   g_clear_object(&self->names);
+  g_clear_object(&self->shown_names);
 }
 
 static void
-follow_document(SkewClockFocus *self)
+list_clocks(SkewClockFocus *self)
+{
+  const SkewClocks *clocks = self->scene->correction->clocks;
+  guint32 clock = skew_clock_chart_find_notable(clocks, self->shown), partner = SKEW_NONE;
+
+  self->names = gtk_string_list_new(NULL);
+  self->shown_names = gtk_string_list_new(NULL);
+  for (guint32 i = 0; i < clocks->clocks.len; i++) {
+    const char *name = clocks->clocks.at[i].name;
+    gtk_string_list_append(self->names, name);
+    partner = g_strcmp0(name, self->partner_name) == 0 ? i : partner;
+    if (skew_shown_clocks_find(self->shown, i) == SKEW_NONE)
+      continue;
+    gtk_string_list_append(self->shown_names, name);
+    clock = g_strcmp0(name, self->clock_name) == 0 ? i : clock;
+  }
+  set_pair(self, clock, partner);
+}
+
+static const SkewScene *
+get_fitted_scene(SkewClockFocus *self)
 {
   const SkewVersion *version =
       skew_document_get_corrected(skew_view_state_get_document(self->state));
-  const SkewClocks *clocks = version ? skew_session_get_clocks(version->session) : NULL;
-  if (clocks && clocks->clocks.len == 0)
-    clocks = NULL;
-  if (clocks == (self->scene ? self->scene->correction->clocks : NULL))
+  return version && skew_session_get_clocks(version->session) ? version->scene : NULL;
+}
+
+static gboolean
+shows(const SkewClockFocus *self, const SkewScene *scene, const SkewShownClocks *shown)
+{
+  if (!self->scene || !shown)
+    return !self->scene && !shown;
+  return self->scene->correction == scene->correction &&
+         self->shown->clocks.len == shown->clocks.len &&
+         memcmp(self->shown->clocks.at, shown->clocks.at, shown->clocks.len * sizeof(guint32)) == 0;
+}
+
+static void
+follow_clocks(SkewClockFocus *self)
+{
+  const SkewScene *scene = get_fitted_scene(self);
+  g_autoptr(SkewShownClocks) shown =
+      scene ? skew_shown_clocks_new(scene->correction->clocks, scene->trace,
+                                    skew_view_state_get_filter(self->state))
+            : NULL;
+  if (shown && shown->clocks.len == 0)
+    g_clear_pointer(&shown, skew_shown_clocks_unref);
+  if (shows(self, scene, shown))
     return;
 
   drop_clocks(self);
-  guint32 clock = SKEW_NONE, partner = SKEW_NONE;
-  if (clocks) {
-    self->scene = skew_scene_ref(version->scene);
-    self->names = gtk_string_list_new(NULL);
-    clock = skew_clock_chart_find_notable(clocks);
-    for (guint32 i = 0; i < clocks->clocks.len; i++) {
-      const char *name = clocks->clocks.at[i].name;
-      gtk_string_list_append(self->names, name);
-      clock = g_strcmp0(name, self->clock_name) == 0 ? i : clock;
-      partner = g_strcmp0(name, self->partner_name) == 0 ? i : partner;
-    }
+  self->clock = self->partner = SKEW_NONE;
+  if (shown) {
+    self->scene = skew_scene_ref(scene);
+    self->shown = g_steal_pointer(&shown);
+    list_clocks(self);
   }
-  set_pair(self, clock, partner);
   g_signal_emit(self, signals[CLOCKS_CHANGED], 0);
   announce(self);
 }
@@ -159,14 +195,14 @@ skew_clock_focus_get_frame(SkewClockFocus *self, GtkWidget *widget, SkewClockFra
 {
   if (!self->scene)
     return FALSE;
-  PangoContext *context = gtk_widget_get_pango_context(widget);
   *frame = (SkewClockFrame){
       .scene = self->scene,
       .clocks = self->scene->correction->clocks,
-      .palette = skew_palette_get(adw_style_manager_get_dark(adw_style_manager_get_default())),
-      .font_family = pango_font_description_get_family(pango_context_get_font_description(context)),
+      .palette = skew_get_style_palette(),
+      .font_family = skew_get_font_family(widget),
       .range = skew_view_state_get_range(self->state),
-      .width = MAX(gtk_widget_get_width(widget), SKEW_CLOCK_GUTTER + 1),
+      .width = MAX(gtk_widget_get_width(widget), 1),
+      .shown = self->shown,
   };
   return TRUE;
 }
@@ -194,6 +230,25 @@ GtkStringList *
 skew_clock_focus_get_names(SkewClockFocus *self)
 {
   return self->names;
+}
+
+GtkStringList *
+skew_clock_focus_get_shown_names(SkewClockFocus *self)
+{
+  return self->shown_names;
+}
+
+guint32
+skew_clock_focus_get_shown(SkewClockFocus *self, guint position)
+{
+  return self->shown && position < self->shown->clocks.len ? self->shown->clocks.at[position]
+                                                           : SKEW_NONE;
+}
+
+guint
+skew_clock_focus_get_position(SkewClockFocus *self)
+{
+  return self->shown ? skew_shown_clocks_find(self->shown, self->clock) : GTK_INVALID_LIST_POSITION;
 }
 
 guint32
@@ -246,7 +301,8 @@ skew_clock_focus_new(SkewViewState *state, SkewJobs *jobs)
   self->state = g_object_ref(state);
   self->delays = skew_derivation_new(&kind, jobs, self);
   skew_observe(self, skew_view_state_get_document(state), "opened", forget_choices);
-  skew_observe(self, skew_view_state_get_document(state), "changed", follow_document);
+  skew_observe(self, skew_view_state_get_document(state), "changed", follow_clocks);
+  skew_observe(self, state, "notify::filter", follow_clocks);
   skew_observe(self, state, "notify::page", collect_if_shown);
   skew_observe(self, state, "notify::range", repaint);
   skew_observe(self, adw_style_manager_get_default(), "notify::dark", repaint);

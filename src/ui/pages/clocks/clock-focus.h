@@ -2,7 +2,7 @@
  * delays between the two, which it collects in a worker while the page is shown. Main thread only.
  *
  * Signals:
- *   "clocks-changed"  there are other clocks, or none
+ *   "clocks-changed"  other clocks are shown, or none
  *   "changed"         follows that, and any change of the pair or its delays
  *   "repaint"         follows that, and any other change of the frame */
 #pragma once
@@ -18,12 +18,17 @@ SkewClockFocus *skew_clock_focus_new(SkewViewState *state, SkewJobs *jobs);
 
 SkewViewState *skew_clock_focus_get_state(SkewClockFocus *self);
 
-/* The next three are borrowed until the next "changed", and NULL while there are none. */
+/* The next four are borrowed until the next "changed", and NULL while there are none. */
 const SkewCorrection *skew_clock_focus_get_correction(SkewClockFocus *self);
 const SkewDelays *skew_clock_focus_get_delays(SkewClockFocus *self);
 GtkStringList *skew_clock_focus_get_names(SkewClockFocus *self);
+/* Those that the filter leaves, of which the selected clock is one. Its partner need not be. */
+GtkStringList *skew_clock_focus_get_shown_names(SkewClockFocus *self);
+/* The clock at a position among those, and the position of the selected one. */
+guint32 skew_clock_focus_get_shown(SkewClockFocus *self, guint position);
+guint skew_clock_focus_get_position(SkewClockFocus *self);
 
-/* For painting across the width of `widget`, borrowed likewise. FALSE if there are no clocks. */
+/* For painting across the width of `widget`, borrowed likewise. FALSE if no clock is shown. */
 gboolean skew_clock_focus_get_frame(SkewClockFocus *self, GtkWidget *widget, SkewClockFrame *frame);
 
 /* The partner is SKEW_NONE until it has been found. */

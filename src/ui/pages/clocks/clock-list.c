@@ -1,11 +1,10 @@
 #include "ui/pages/clocks/clock-list.h"
 
 #include "render/clocks/clock-chart.h"
+#include "ui/pages/clocks/clock-pointing.h"
 #include "ui/state/observing.h"
-#include "ui/widgets/navigation.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 #define MAX_CHART_HEIGHT 200
 
@@ -14,25 +13,25 @@ struct _SkewClockList {
   SkewClockFocus *focus;
   GtkWidget *view;
   GtkSingleSelection *selection;
-  GtkAdjustment *scroll, *chart_height; /* the second is only a value that the rows are bound to */
-  gboolean following;                   /* the selection changes because the focus did */
-  gboolean reveals;                     /* the selection is to be scrolled into view */
+  GtkAdjustment *chart_height; /* only a value that the rows are bound to */
+  gboolean following;          /* the selection changes because the focus did */
+  gboolean reveals;            /* the selection is to be scrolled into view */
   guint settling;
 };
 
 G_DEFINE_FINAL_TYPE(SkewClockList, skew_clock_list, ADW_TYPE_BIN)
 
 static guint32
-get_clock(GtkWidget *chart)
+get_clock(SkewClockFocus *focus, GtkWidget *chart)
 {
-  return GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(chart), "skew-clock"));
+  return skew_clock_focus_get_shown(
+      focus, GPOINTER_TO_UINT(g_object_get_data(G_OBJECT(chart), "skew-position")));
 }
 
 static gboolean
 get_frame(SkewClockFocus *focus, GtkWidget *chart, SkewClockFrame *frame)
 {
-  return skew_clock_focus_get_frame(focus, chart, frame) &&
-         get_clock(chart) < frame->clocks->clocks.len;
+  return skew_clock_focus_get_frame(focus, chart, frame) && get_clock(focus, chart) != SKEW_NONE;
 }
 
 static void
@@ -44,8 +43,9 @@ paint_chart(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
   if (!get_frame(self->focus, chart, &frame))
     return;
   g_auto(SkewPen) pen = skew_pen(cr, frame.palette, frame.font_family);
-  skew_clock_chart_paint(&frame, &pen, get_clock(chart),
-                         get_clock(chart) == skew_clock_focus_get_clock(self->focus), height);
+  skew_clock_chart_paint(&frame, &pen, get_clock(self->focus, chart),
+                         get_clock(self->focus, chart) == skew_clock_focus_get_clock(self->focus),
+                         height);
 }
 
 static gboolean
@@ -55,12 +55,7 @@ explain_chart(GtkWidget *chart, int x, int y, gboolean by_keyboard, GtkTooltip *
   SkewClockFrame frame;
   if (by_keyboard || !get_frame(self->focus, chart, &frame))
     return FALSE;
-  g_autofree char *text = skew_clock_chart_dup_tooltip(&frame, get_clock(chart), x);
-  g_auto(GStrv) parts = g_strsplit(text, "\n", 2);
-  g_autofree char *markup =
-      g_markup_printf_escaped("<b>%s</b>\n%s", parts[0], parts[1] ? parts[1] : "");
-  gtk_tooltip_set_markup(tooltip, markup);
-  gtk_tooltip_set_tip_area(tooltip, &(GdkRectangle){x - 4, y - 4, 9, 9});
+  skew_clock_pointing_explain(tooltip, &frame, get_clock(self->focus, chart), x, y);
   return TRUE;
 }
 
@@ -82,7 +77,7 @@ static void
 bind_chart(SkewClockList *self, GtkListItem *item)
 {
   GtkWidget *chart = gtk_list_item_get_child(item);
-  g_object_set_data(G_OBJECT(chart), "skew-clock",
+  g_object_set_data(G_OBJECT(chart), "skew-position",
                     GUINT_TO_POINTER(gtk_list_item_get_position(item)));
   gtk_accessible_update_property(GTK_ACCESSIBLE(chart), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                  gtk_string_object_get_string(gtk_list_item_get_item(item)), -1);
@@ -103,7 +98,7 @@ skew_clock_list_grab_focus(GtkWidget *widget)
   for (GtkWidget *row = gtk_widget_get_first_child(self->view); row;
        row = gtk_widget_get_next_sibling(row)) {
     GtkWidget *chart = gtk_widget_get_first_child(row);
-    if (chart && get_clock(chart) == skew_clock_focus_get_clock(self->focus))
+    if (chart && get_clock(self->focus, chart) == skew_clock_focus_get_clock(self->focus))
       return gtk_widget_grab_focus(row);
   }
   return gtk_widget_grab_focus(self->view);
@@ -124,7 +119,7 @@ settle(gpointer data)
     gtk_widget_grab_focus(GTK_WIDGET(self));
   if (self->reveals)
     gtk_widget_activate_action(self->view, "list.scroll-to-item", "u",
-                               skew_clock_focus_get_clock(self->focus));
+                               skew_clock_focus_get_position(self->focus));
   self->reveals = FALSE;
 }
 
@@ -141,7 +136,7 @@ follow_clocks(SkewClockList *self)
 {
   self->following = TRUE;
   gtk_single_selection_set_model(self->selection,
-                                 G_LIST_MODEL(skew_clock_focus_get_names(self->focus)));
+                                 G_LIST_MODEL(skew_clock_focus_get_shown_names(self->focus)));
   self->following = FALSE;
   self->reveals = TRUE;
   settle_soon(self);
@@ -150,11 +145,11 @@ follow_clocks(SkewClockList *self)
 static void
 follow_focus(SkewClockList *self)
 {
-  guint32 clock = skew_clock_focus_get_clock(self->focus);
-  if (clock == gtk_single_selection_get_selected(self->selection))
+  guint position = skew_clock_focus_get_position(self->focus);
+  if (position == gtk_single_selection_get_selected(self->selection))
     return;
   self->following = TRUE;
-  gtk_single_selection_set_selected(self->selection, clock);
+  gtk_single_selection_set_selected(self->selection, position);
   self->following = FALSE;
   self->reveals = TRUE;
   settle_soon(self);
@@ -163,9 +158,10 @@ follow_focus(SkewClockList *self)
 static void
 store_selection(SkewClockList *self)
 {
-  guint clock = gtk_single_selection_get_selected(self->selection);
-  if (!self->following && clock != GTK_INVALID_LIST_POSITION)
-    skew_clock_focus_select(self->focus, clock, SKEW_NONE);
+  guint position = gtk_single_selection_get_selected(self->selection);
+  if (!self->following && position != GTK_INVALID_LIST_POSITION)
+    skew_clock_focus_select(self->focus, skew_clock_focus_get_shown(self->focus, position),
+                            SKEW_NONE);
 }
 
 void
@@ -174,18 +170,7 @@ skew_clock_list_set_focus(SkewClockList *self, SkewClockFocus *focus)
   self->focus = g_object_ref(focus);
   skew_observe(self, focus, "clocks-changed", follow_clocks);
   skew_observe(self, focus, "changed", follow_focus);
-  skew_navigation_attach(self->view, skew_clock_focus_get_state(focus), SKEW_CLOCK_GUTTER, NULL);
-}
-
-void
-skew_clock_list_describe(SkewClockList *self, SkewClockSheet *sheet)
-{
-  double height = gtk_adjustment_get_value(self->chart_height);
-  guint32 fitting = lround(gtk_adjustment_get_page_size(self->scroll) / height);
-  guint32 first = lround(gtk_adjustment_get_value(self->scroll) / height);
-  sheet->chart_height = (int)height;
-  sheet->n_clocks = MIN(MAX(fitting, 1), count_clocks(self));
-  sheet->first_clock = MIN(first, count_clocks(self) - sheet->n_clocks);
+  skew_clock_pointing_attach(self->view, focus);
 }
 
 static void
@@ -224,7 +209,6 @@ skew_clock_list_init(SkewClockList *self)
       g_object_new(GTK_TYPE_SCROLLED_WINDOW, "child", self->view, "hscrollbar-policy",
                    GTK_POLICY_NEVER, "min-content-height", SKEW_CLOCK_CHART_MIN_HEIGHT, NULL);
   adw_bin_set_child(ADW_BIN(self), GTK_WIDGET(window));
-  self->scroll = gtk_scrolled_window_get_vadjustment(window);
-  skew_observe(self, self->scroll, "notify::page-size", settle_soon);
+  skew_observe(self, gtk_scrolled_window_get_vadjustment(window), "notify::page-size", settle_soon);
   skew_observe(self, self->selection, "notify::selected", store_selection);
 }

@@ -1,7 +1,6 @@
 /* The list with a chart for each clock. Its selection is the focus's clock. Main thread only. */
 #pragma once
 
-#include "render/clocks/clock-sheet.h"
 #include "ui/pages/clocks/clock-focus.h"
 
 #include <adwaita.h>
@@ -11,6 +10,3 @@ G_DECLARE_FINAL_TYPE(SkewClockList, skew_clock_list, SKEW, CLOCK_LIST, AdwBin)
 
 /* Call once, before the list is shown. */
 void skew_clock_list_set_focus(SkewClockList *self, SkewClockFocus *focus);
-
-/* Sets which charts `sheet` has, and their height, to those in view. */
-void skew_clock_list_describe(SkewClockList *self, SkewClockSheet *sheet);

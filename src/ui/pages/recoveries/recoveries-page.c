@@ -151,8 +151,8 @@ show_totals(SkewRecoveriesPage *self, const SkewLogbook *logbook)
 {
   guint32 n = logbook->episodes.len;
   g_autofree char *caption =
-      n ? g_strdup_printf(g_dngettext(NULL, "%u episode: %u succeeded, %u failed, %u unfinished",
-                                      "%u episodes: %u succeeded, %u failed, %u unfinished", n),
+      n ? g_strdup_printf(g_dngettext(NULL, "%u episode: %u recovered, %u failed, %u unfinished",
+                                      "%u episodes: %u recovered, %u failed, %u unfinished", n),
                           n, (guint)logbook->n_outcomes[SKEW_OUTCOME_SUCCEEDED],
                           (guint)logbook->n_outcomes[SKEW_OUTCOME_FAILED],
                           (guint)logbook->n_outcomes[SKEW_OUTCOME_UNFINISHED])
