@@ -79,9 +79,14 @@ paint_heading(const SkewCanvas *canvas)
       {has_bars && chart->kind != SKEW_CHART_GAPS ? _("Before") : NULL, paint_swatch, SKEW_BEFORE},
       {has_bars && chart->n_sides > 1 ? _("After") : NULL, paint_swatch, SKEW_AFTER},
   };
-  return 2 * PADDING +
-         skew_legend_paint((SkewLegend){entries, G_N_ELEMENTS(entries), canvas->width},
-                           &canvas->pen, canvas->x, PADDING);
+  SkewLegend all = {entries, G_N_ELEMENTS(entries), canvas->width};
+  if (skew_legend_measure(all, &canvas->pen) == SKEW_LEGEND_LINE)
+    return skew_legend_paint(all, &canvas->pen, canvas->x, PADDING) + 2 * PADDING;
+
+  /* The key stays together. */
+  SkewLegend title = {entries, 1, all.width}, key = {entries + 1, all.n_entries - 1, all.width};
+  int y = PADDING + skew_legend_paint(title, &canvas->pen, canvas->x, PADDING);
+  return y + skew_legend_paint(key, &canvas->pen, canvas->x, y) + PADDING;
 }
 
 static guint32

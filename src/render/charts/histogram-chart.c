@@ -64,8 +64,8 @@ paint_negative_side(const SkewCanvas *canvas, const Axes *axes, guint32 n_bins)
   skew_color_use(pen->cr, pen->palette->violation, 0.1);
   cairo_rectangle(pen->cr, axes->left, canvas->y, width, axes->bottom - canvas->y);
   cairo_fill(pen->cr);
-  skew_pen_fill(pen, pen->palette->violation, axes->left + width, canvas->y, 1,
-                axes->bottom - canvas->y);
+  skew_pen_fill(pen, pen->palette->violation, axes->left + width, canvas->y + SKEW_CHART_LINE, 1,
+                axes->bottom - canvas->y - SKEW_CHART_LINE);
   skew_pen_write(
       pen, canvas->chart->kind == SKEW_CHART_DELAYS ? _("received before sent") : _("negative"),
       pen->palette->violation, axes->left + 4, canvas->y + SKEW_CHART_LINE / 2.0,

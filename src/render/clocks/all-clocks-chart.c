@@ -11,7 +11,7 @@ enum {
   MAX_LEADER = 26,
   MIN_NAME_WIDTH = 76,
   MAX_JOINED = 8,
-  /* With more lines than this, they are thin. */
+  /* With more lines than this, they are thin and faint, and the selected one has a rim. */
   FEW_LINES = 40,
 };
 
@@ -44,6 +44,16 @@ get_color(const Painting *painting, const SkewClockLine *line)
                   : on_light)[painting->frame->clocks->clocks.at[line->clock].host % N_COLORS];
 }
 
+static SkewColor
+get_label_color(const Painting *painting, SkewClockLabel label)
+{
+  const SkewClockLine *lines = &painting->chart->lines.at[label.first];
+  for (guint32 i = 1; i < label.n; i++)
+    if (get_color(painting, &lines[i]) != get_color(painting, lines))
+      return painting->pen->palette->dim_text;
+  return get_color(painting, lines);
+}
+
 static char *
 dup_name(const Painting *painting, guint32 index, gboolean with_host)
 {
@@ -54,19 +64,17 @@ dup_name(const Painting *painting, guint32 index, gboolean with_host)
              : g_strdup(clock->name);
 }
 
-/* Both at the time in view that is nearest to where the evidence is best. */
+/* Both where the line starts. */
 static char *
-dup_figure(const SkewClockFrame *frame, guint32 index, Figure figure)
+dup_figure(const SkewClockFrame *frame, guint32 clock, Figure figure)
 {
-  const SkewClock *clock = &frame->clocks->clocks.at[index];
-  const SkewMeasurements *measurements = &frame->shown->measurements[index];
-  gint64 start = frame->scene->timing->start,
-         time = start + CLAMP(clock->offset.time - start, frame->range.from, frame->range.to);
+  const SkewMeasurements *measurements = &frame->shown->measurements[clock];
+  gint64 time = frame->scene->timing->start +
+                CLAMP(frame->range.from, 0, skew_scene_get_duration(frame->scene));
 
   if (figure == FIGURE_FIT)
-    return skew_duration_dup_signed_text(time == clock->offset.time
-                                             ? clock->offset.error_ns
-                                             : skew_clock_sample_at(clock, time).error_ns);
+    return skew_duration_dup_signed_text(
+        skew_clock_sample_at(&frame->clocks->clocks.at[clock], time).error_ns);
   return measurements->n_of_first
              ? skew_duration_dup_signed_text(skew_measurements_get_at(measurements, time))
              : g_strdup("–");
@@ -143,7 +151,7 @@ dup_shared_label(const Painting *painting, SkewClockLabel label, int room)
   g_string_printf(names, ngettext("%s and %u more", "%s and %u more", n),
                   clocks[lines[0].clock].name, n);
   if (skew_pen_measure(painting->pen, names->str) > room)
-    g_string_printf(names, "%s +%u", clocks[lines[0].clock].name, n);
+    g_string_printf(names, "%s (+%u)", clocks[lines[0].clock].name, n);
   return skew_pen_measure(painting->pen, names->str) <= room
              ? g_strdup(names->str)
              : g_strdup_printf(ngettext("%u clock", "%u clocks", label.n), label.n);
@@ -178,7 +186,7 @@ paint_label(const Painting *painting, SkewClockLabel label)
 {
   const SkewPen *pen = painting->pen;
   const SkewClockLine *line = &painting->chart->lines.at[label.first];
-  SkewColor color = label.n > 1 ? pen->palette->dim_text : get_color(painting, line);
+  SkewColor color = get_label_color(painting, label);
   int room = -painting->left - painting->leader - 3;
 
   paint_leader(painting, label, color);
@@ -219,7 +227,7 @@ paint_labels(Painting *painting)
 }
 
 static void
-paint_line(const Painting *painting, const SkewClockLine *line, double width)
+paint_line(const Painting *painting, const SkewClockLine *line, SkewColor color, double width)
 {
   const SkewAllClocks *chart = painting->chart;
   const SkewMeasurements *measurements = &painting->frame->shown->measurements[line->clock];
@@ -238,14 +246,14 @@ paint_line(const Painting *painting, const SkewClockLine *line, double width)
       slope = next_y - y;
     }
   }
-  skew_color_use(cr, get_color(painting, line), 1);
+  skew_color_use(cr, color, width < 1 ? 0.5 : 1);
   cairo_set_line_width(cr, width);
   cairo_stroke(cr);
 
   for (guint32 i = 0; i < measurements->all.len; i++) {
     double x, y = skew_all_clocks_get_y(chart, line, measurements->all.at[i].ahead_ns);
     if (skew_clock_frame_shows_measurement(painting->frame, measurements->all.at[i], &x))
-      skew_clock_frame_paint_measurement(painting->pen, get_color(painting, line), x, y);
+      skew_clock_frame_paint_measurement(painting->pen, color, x, y);
   }
 }
 
@@ -256,11 +264,14 @@ paint_lines(const Painting *painting)
   const SkewClockLine *end = chart->lines.at + chart->lines.len;
 
   for (const SkewClockLine *line = chart->lines.at; line < end; line++)
-    paint_line(painting, line, chart->lines.len > FEW_LINES ? 0.7 : 1.5);
+    paint_line(painting, line, get_color(painting, line),
+               chart->lines.len > FEW_LINES && line->place == SKEW_PLACE_ON_SCALE ? 0.7 : 1.5);
   for (const SkewClockLine *line = chart->lines.at; line < end; line++) {
     if (line->clock != painting->selected)
       continue;
-    paint_line(painting, line, 3.5);
+    if (chart->lines.len > FEW_LINES)
+      paint_line(painting, line, painting->pen->palette->background, 7);
+    paint_line(painting, line, get_color(painting, line), 3);
   }
 }
 

@@ -9,7 +9,7 @@
 #include "view/ticks.h"
 
 /* That of a frame that is not narrow. */
-#define SKEW_CLOCK_GUTTER 290
+#define SKEW_CLOCK_GUTTER 320
 #define SKEW_CLOCK_MARGIN 10
 
 typedef struct {
@@ -25,7 +25,7 @@ typedef struct {
 static inline int
 skew_clock_frame_get_gutter(const SkewClockFrame *frame)
 {
-  return MIN(frame->width * 3 / 10, SKEW_CLOCK_GUTTER);
+  return MIN(frame->width / 3, SKEW_CLOCK_GUTTER);
 }
 
 static inline int

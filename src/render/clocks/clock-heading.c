@@ -70,7 +70,7 @@ lay_out_words(const SkewClockFrame *frame, const SkewPen *pen, SkewHeadingParts 
            bounded = keyed && parts & SKEW_HEADING_BOUNDS_KEY;
   const SkewLegendEntry entries[] = {
       {titled ? title : NULL, .is_title = TRUE},
-      {titled && !frame->clocks->applied ? _("Estimated, but not applied") : NULL},
+      {titled && !frame->clocks->applied ? _("The fit was not applied") : NULL},
       {parts & SKEW_HEADING_COVERAGE ? coverage : NULL},
       {!keyed                ? NULL
        : shown->is_remainder ? _("Fitted remainder")
