@@ -71,9 +71,9 @@ test_a_simulated_outage_gives_its_known_answers(void)
     assert_near(share, "failed", counts[i].n_failed, 0);
   }
   assert_placed_rightly(root, &outage);
-  assert_contains(
-      shell_get(scratch, "'%s' recovery system.log --trace .", CLI_PATH),
-      "It coincides in time with a recovery (link, node2 ib0: succeeded).\nThat does not prove");
+  assert_contains(shell_get(scratch, "'%s' recovery system.log --trace .", CLI_PATH),
+                  "It coincides in time with a recovery (node2 ib0: link down 4.20 s, "
+                  "recovered).\nThat does not prove");
 }
 
 static void

@@ -313,14 +313,14 @@ test_exports_the_page(Driver *driver)
   turn_to(driver, "clocks");
   SkewClockSheet sheet = get_sheet(driver);
   g_assert_cmpuint(sheet.frame.shown->clocks.len, ==, 3);
+  int height = skew_clock_sheet_get_full_height(&sheet);
   driver_start(driver, "export-picture", path);
   driver_choose(driver, "align", SKEW_ALIGN_NONE);
   driver_settle(driver);
 
   cairo_surface_t *picture = cairo_image_surface_create_from_png(path);
   g_assert_cmpint(cairo_image_surface_get_width(picture), ==, 2 * sheet.frame.width);
-  g_assert_cmpint(cairo_image_surface_get_height(picture), ==,
-                  2 * skew_clock_sheet_get_full_height(&sheet));
+  g_assert_cmpint(cairo_image_surface_get_height(picture), ==, 2 * height);
   cairo_surface_destroy(picture);
 }
 

@@ -55,7 +55,7 @@ test_nothing_shows_until_a_log_is_attached(Driver *driver)
   g_assert_true(offers_page(driver));
   g_assert_cmpstr(skew_view_state_get_page(driver->state)->name, ==, "recoveries");
   assert_shows(driver, "48 episodes: 39 recovered, 0 failed, 9 unfinished");
-  assert_shows(driver, "link, node2 ib0: succeeded");
+  assert_shows(driver, "node2 ib0: link down 4.20 s, recovered");
   /* A narrow window shows only the first columns. */
   const SkewTable *episodes =
       skew_system_logs_get_findings(skew_window_get_system_logs(driver->window))->episodes;
@@ -113,7 +113,7 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
   g_assert_cmpstr(
       driver_read_label(driver, "details-summary"), ==,
       "No location communicates, and 8 of 8 processes wait.\nIt coincides in time with a recovery "
-      "(link, node2 ib0: succeeded).\nThat does not prove that one caused the other.");
+      "(node2 ib0: link down 4.20 s, recovered).\nThat does not prove that one caused the other.");
   /* A thin handle would take the clicks on the upper half of the details' buttons. */
   GtkWidget *details = driver_find(driver, "details", GTK_TYPE_BOX);
   g_assert_true(gtk_paned_get_wide_handle(GTK_PANED(gtk_widget_get_parent(details))));
