@@ -105,7 +105,7 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
     const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[location]];
     g_autofree char *text =
         skew_tooltip_dup_text(&timeline, x, top + skew_lane_get_level_top(lane, 0) + 2);
-    g_assert_cmpint(strstr(text, "Recovery in the system’s log: link, node2 ib0") != NULL, ==,
+    g_assert_cmpint(strstr(text, "In the system’s log: node2 ib0: link down") != NULL, ==,
                     location / 2 == 2);
   }
   SkewHit hit = skew_hit(&timeline, x, top + timeline.lanes->height - 10);
