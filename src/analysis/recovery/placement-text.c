@@ -139,7 +139,7 @@ skew_placement_new_table(const SkewPlacement *placement, const char *zone)
   static const SkewColumn columns[] = {
       {"start", SKEW_COLUMN_TEXT, N_("Start")},
       {"time_ns", SKEW_COLUMN_NANOSECONDS, N_("In the Run")},
-      {"outcome", SKEW_COLUMN_TERM, N_("Outcome")},
+      {"outcome", SKEW_COLUMN_OUTCOME, N_("Outcome")},
       {"kind", SKEW_COLUMN_TEXT, N_("Kind")},
       {"host", SKEW_COLUMN_TEXT, N_("Host")},
       {"component", SKEW_COLUMN_TEXT, N_("Component")},

@@ -5,12 +5,24 @@
 
 #include <glib/gi18n.h>
 
+static const struct {
+  const char *name, *title;
+} outcomes[SKEW_N_OUTCOMES] = {
+    {"succeeded", N_("recovered")}, {"failed", N_("failed")}, {"unfinished", N_("unfinished")}};
+
 const char *
 skew_outcome_get_name(SkewOutcome outcome)
 {
-  static const char *const names[SKEW_N_OUTCOMES] = {N_("succeeded"), N_("failed"),
-                                                     N_("unfinished")};
-  return names[outcome];
+  return outcomes[outcome].name;
+}
+
+const char *
+skew_outcome_find_title(const char *name)
+{
+  for (int outcome = 0; outcome < SKEW_N_OUTCOMES; outcome++)
+    if (g_str_equal(name, outcomes[outcome].name))
+      return _(outcomes[outcome].title);
+  return name;
 }
 
 static SkewCell
@@ -132,7 +144,7 @@ skew_recovery_episodes_table_new(const SkewLogbook *logbook)
       {"component", SKEW_COLUMN_TEXT},
       {"start_unix_ns", SKEW_COLUMN_INTEGER},
       {"duration_ns", SKEW_COLUMN_NANOSECONDS},
-      {"outcome", SKEW_COLUMN_TERM},
+      {"outcome", SKEW_COLUMN_OUTCOME},
       {"restarts", SKEW_COLUMN_INTEGER},
       {"last_event", SKEW_COLUMN_TEXT},
       {"log", SKEW_COLUMN_TEXT},

@@ -4,8 +4,10 @@
 #include "analysis/recovery/logbook.h"
 #include "analysis/table/table.h"
 
-/* "succeeded", "failed" or "unfinished", to be translated with _(). */
+/* "succeeded", "failed" or "unfinished" in CSV and JSON, and the translated title of such a name.
+ */
 const char *skew_outcome_get_name(SkewOutcome outcome);
+const char *skew_outcome_find_title(const char *name);
 
 /* A row for each kind of recovery. */
 SkewTable *skew_recovery_kinds_table_new(const SkewLogbook *logbook);

@@ -11,6 +11,7 @@ typedef enum {
   SKEW_COLUMN_TEXT,
   SKEW_COLUMN_TERM,      /* a text of ours, which only the window translates */
   SKEW_COLUMN_WAIT_KIND, /* a text, for which the window has a title */
+  SKEW_COLUMN_OUTCOME,   /* of a recovery; likewise */
   SKEW_COLUMN_PATH,      /* a call path, a text whose end matters most */
   SKEW_COLUMN_TREE, /* a call path in a table whose last two columns are its region and its depth */
   SKEW_COLUMN_MOMENT,  /* nanoseconds from the start, which people want to the last digit */

@@ -1,5 +1,6 @@
 #include "ui/widgets/table-model.h"
 
+#include "analysis/recovery/recovery-tables.h"
 #include "analysis/waits/kinds.h"
 #include "base/duration.h"
 #include "base/text.h"
@@ -49,6 +50,8 @@ dup_cell_text(const SkewCell *cell, SkewColumnType type)
     return g_strdup(_(cell->text));
   case SKEW_COLUMN_WAIT_KIND:
     return g_strdup(skew_wait_kind_find_title(cell->text));
+  case SKEW_COLUMN_OUTCOME:
+    return g_strdup(skew_outcome_find_title(cell->text));
   case SKEW_COLUMN_PATH:
     return g_strdup(*cell->text ? cell->text : _("(outside any region)"));
   default:
