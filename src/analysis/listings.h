@@ -24,7 +24,8 @@ typedef struct {
   SkewChartKind chart;
   gboolean is_of_io; /* the window has it on the I/O page; these come last */
   gboolean needs_clocks;
-  gboolean is_of_waits; /* which take more memory */
+  gboolean is_of_waits;  /* which take more memory */
+  SkewScopeLimits obeys; /* its rows are the same whatever the scope's other limits */
 } SkewListing;
 
 /* NULL after the last. */

@@ -23,6 +23,7 @@ engine_sources += files(
   'recovery/wall-time.c',
   'recovery/years.c',
   'table/cell-table.c',
+  'table/scope-text.c',
   'table/scope.c',
   'table/sorting.c',
   'table/table-text.c',

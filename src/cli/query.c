@@ -159,7 +159,7 @@ answer(Asking *asking, char **paths, const char *sql, const SkewMetric *metric, 
     g_propagate_error(error, g_steal_pointer(&cause));
     return FALSE;
   }
-  if (narrows(sides) && !skew_query_uses_range(query) &&
+  if (narrows(sides) && !(skew_query_get_obeyed(query) & SKEW_SCOPE_RANGE) &&
       !(metric && skew_query_narrow(query, context.from_ns, context.to_ns)))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE,
                      _("--from and --to would change nothing, as the query has no :from or :to."));

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/error.h"
+#include "query/busiest-region.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
@@ -21,35 +22,6 @@ static guint
 count_given(const SkewQueryContext *context)
 {
   return context->arguments ? g_strv_length((GStrv)context->arguments) : 0;
-}
-
-/* The work that some location repeats and that takes most time, by the recorded times so
- * that every timing gets the same. */
-static gpointer
-find_busiest_region(const SkewQuerySource *source, guint32 unused)
-{
-  const SkewTrace *trace = source->trace;
-  g_autofree double *times = g_new0(double, trace->regions.len + 1);
-  g_autofree guint32 *last_seen = g_new0(guint32, trace->regions.len + 1);
-  g_autofree gboolean *repeats = g_new0(gboolean, trace->regions.len + 1);
-  guint32 best = SKEW_NONE;
-
-  for (guint32 i = 0; i < trace->locations.len; i++) {
-    for (guint32 depth = 0; depth < trace->locations.at[i].levels.len; depth++) {
-      const SkewLevel *level = &trace->locations.at[i].levels.at[depth];
-      for (const SkewSlice *slice = level->at; slice != level->at + level->len; slice++) {
-        const gint64 *stamps = trace->original->times[i];
-        times[slice->region] += (double)MAX(stamps[slice->end] - stamps[slice->begin], 0);
-        repeats[slice->region] |= last_seen[slice->region] == i + 1;
-        last_seen[slice->region] = i + 1;
-      }
-    }
-  }
-  for (guint32 i = 0; i < trace->regions.len; i++)
-    if (repeats[i] && trace->regions.at[i].role == SKEW_REGION_WORK &&
-        (best == SKEW_NONE || times[i] > times[best]))
-      best = i;
-  return g_strdup(best == SKEW_NONE ? "" : trace->regions.at[best].name);
 }
 
 static gboolean
@@ -107,7 +79,6 @@ static gboolean
 bind_parameter(SkewArguments *arguments, sqlite3_stmt *statement, int index, const char *name,
                GError **error)
 {
-  static const SkewIndexKind busiest = {find_busiest_region, g_free};
   const SkewQueryContext *context = arguments->context;
   const char *value = find_value(context->arguments, count_given(context), name);
   SkewParameterType type = SKEW_PARAMETER_AUTO;
@@ -119,8 +90,13 @@ bind_parameter(SkewArguments *arguments, sqlite3_stmt *statement, int index, con
     if (parameter && !(value && *value))
       value = parameter->fallback;
   }
-  if (type == SKEW_PARAMETER_REGION && !(value && *value))
-    value = skew_query_source_get_index(context->source, &busiest, 0);
+  if (type == SKEW_PARAMETER_REGION && !(value && *value)) {
+    if (!arguments->busiest_region)
+      arguments->busiest_region = skew_find_busiest_region(context);
+    if (!(value = arguments->busiest_region))
+      return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                       _("The parameter “%s” needs a region, and the trace has none."), name);
+  }
   if (!value || (!*value && type != SKEW_PARAMETER_TEXT))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("The parameter “%s” needs a value."), name);
   if (!find_value((const char *const *)arguments->used->pdata, arguments->used->len, name))
@@ -140,7 +116,7 @@ skew_arguments_bind(SkewArguments *arguments, sqlite3_stmt *statement, GError **
     if (!name || *name++ == '?')
       return skew_fail(error, SKEW_ERROR_BAD_QUERY, _("A parameter needs a name, as in “:limit”."));
     if (g_str_equal(name, "from") || g_str_equal(name, "to")) {
-      arguments->uses_range = TRUE;
+      arguments->obeys |= SKEW_SCOPE_RANGE;
       sqlite3_bind_int64(statement, index,
                          *name == 'f' ? arguments->context->from_ns : arguments->context->to_ns);
     } else if (!bind_parameter(arguments, statement, index, name, error)) {

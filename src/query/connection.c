@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/headroom.h"
 #include "base/parallel.h"
-#include "query/virtual-table.h"
 
 #include <glib/gi18n.h>
 
@@ -51,7 +50,8 @@ share_memory_limit(guint64 room)
 }
 
 SkewConnection *
-skew_connection_new(const SkewQuerySource *source, SkewProgress *progress, GError **error)
+skew_connection_new(const SkewQuerySource *source, const guint8 *hides_process,
+                    SkewProgress *progress, GError **error)
 {
   guint64 room;
 
@@ -60,13 +60,14 @@ skew_connection_new(const SkewQuerySource *source, SkewProgress *progress, GErro
   share_memory_limit(room);
 
   g_autoptr(SkewConnection) connection = g_new0(SkewConnection, 1);
-  connection->source = skew_query_source_ref(source);
+  connection->tables = (SkewVirtualTables){skew_query_source_ref(source),
+                                           g_memdup2(hides_process, source->trace->processes.len)};
   connection->progress = progress ? skew_progress_ref(progress) : NULL;
   if (sqlite3_open_v2(":memory:", &connection->database,
                       SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK ||
       sqlite3_drop_modules(connection->database,
                            (const char *[]){"json_each", "json_tree", NULL}) != SQLITE_OK ||
-      skew_add_virtual_tables(connection->database, source) != SQLITE_OK) {
+      skew_add_virtual_tables(connection->database, &connection->tables) != SQLITE_OK) {
     skew_connection_fail(connection, error);
     return NULL;
   }
@@ -89,7 +90,8 @@ skew_connection_free(SkewConnection *connection)
   g_mutex_lock(&limit_lock);
   n_connections--;
   g_mutex_unlock(&limit_lock);
-  skew_query_source_unref(connection->source);
+  skew_query_source_unref(connection->tables.source);
+  g_free(connection->tables.hides_process);
   g_clear_pointer(&connection->progress, skew_progress_unref);
   g_free(connection);
 }

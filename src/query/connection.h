@@ -2,19 +2,18 @@
  * read. It belongs to one thread at a time. */
 #pragma once
 
-#include "query/source.h"
-
-#include <sqlite3.h>
+#include "query/virtual-table.h"
 
 typedef struct {
   sqlite3 *database;
-  SkewQuerySource *source;
+  SkewVirtualTables tables; /* it owns what they name */
   SkewProgress *progress;
   gboolean trusts; /* set it while a statement of our own is compiled or run */
 } SkewConnection;
 
-SkewConnection *skew_connection_new(const SkewQuerySource *source, SkewProgress *progress,
-                                    GError **error);
+/* Copies `hides_process`, which may be NULL. */
+SkewConnection *skew_connection_new(const SkewQuerySource *source, const guint8 *hides_process,
+                                    SkewProgress *progress, GError **error);
 /* Its statements must have been finalized. */
 void skew_connection_free(SkewConnection *connection);
 

@@ -8,7 +8,8 @@
 typedef struct {
   const SkewQuerySource *source;
   const SkewMetricLibrary *library;
-  gint64 from_ns, to_ns; /* :from and :to */
+  gint64 from_ns, to_ns;       /* :from and :to */
+  const guint8 *hides_process; /* [process], or NULL; the tables lack its rows */
   /* The other parameters, each as "name=value"; NULL-terminated, and may be NULL. They reach the
    * metrics that the query uses too. */
   const char *const *arguments;

@@ -36,6 +36,7 @@ skew_listing_make_for_query(const SkewListing *listing, const SkewQueryContext *
               listing->name);
     return NULL;
   }
+  scope.hides_process = context->hides_process;
   scope.from = skew_ns_to_ticks(MAX(context->from_ns, 0), trace->ticks_per_second);
   /* Rounding must not cut the last event off. */
   if (context->to_ns < skew_trace_to_ns(trace, source->timing->end - source->timing->start))

@@ -1,4 +1,5 @@
-/* The tables of analysis/listings.h in SQL. Each is made for the range of the query that names it.
+/* The tables of analysis/listings.h in SQL. Each is made for the range and the processes of the
+ * query that names it.
  */
 #pragma once
 

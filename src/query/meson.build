@@ -1,5 +1,6 @@
 engine_sources += files(
   'arguments.c',
+  'busiest-region.c',
   'connection.c',
   'derived-relations.c',
   'io-relation.c',

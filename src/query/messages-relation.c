@@ -1,4 +1,5 @@
-/* `messages`. Its first path goes over each location's sends, and its second over the receives. */
+/* `messages` and `all_messages`. Their first path goes over each location's sends, and their second
+ * over the receives. */
 #include "analysis/profile/message-tables.h"
 #include "query/relation.h"
 
@@ -53,14 +54,12 @@ static const SkewRelationColumn columns[] = {
     [AMBIGUOUS] = {"ambiguous", SKEW_COLUMN_INTEGER, N_("1 if its pairing is only the likeliest")},
     [FROM] = {"from_location",
               SKEW_COLUMN_INTEGER,
-              N_("The sending location’s number"),
-              {SKEW_ORDER_LOCATION},
-              TRUE},
+              N_("The sending location’s number, to join with “location” of other tables"),
+              {SKEW_ORDER_LOCATION}},
     [TO] = {"to_location",
             SKEW_COLUMN_INTEGER,
-            N_("The receiving location’s number"),
-            {[BY_RECEIVER] = SKEW_ORDER_LOCATION},
-            TRUE},
+            N_("The receiving location’s number, to join with “location” of other tables"),
+            {[BY_RECEIVER] = SKEW_ORDER_LOCATION}},
 };
 
 static const SkewEndpoints *
@@ -82,6 +81,13 @@ identify(const SkewQuerySource *source, const SkewRun *run, guint32 item)
   const SkewPairing *pairing = &source->causality->pairing[run->location];
   guint32 message = (run->path == BY_SENDER ? pairing->of_send : pairing->of_receive)[item];
   return message == SKEW_NONE ? -1 : (gint64)message;
+}
+
+static guint32
+get_peer(const SkewQuerySource *source, const SkewRun *run, guint32 item)
+{
+  const SkewMessage *message = &source->causality->messages[identify(source, run, item)];
+  return (run->path == BY_SENDER ? message->receive : message->send).location;
 }
 
 static SkewCell
@@ -134,5 +140,16 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
 }
 
 const SkewRelation skew_messages_relation = {
-    "messages", N_("Each paired message"), columns, G_N_ELEMENTS(columns), add_runs, get,
-    identify,   .has_second_path = TRUE};
+    "messages", N_("Each paired message"), columns, G_N_ELEMENTS(columns), add_runs, get, identify,
+    get_peer,   .has_second_path = TRUE};
+
+const SkewRelation skew_all_messages_relation = {
+    "all_messages",
+    N_("The same as “messages”, but also those from and to hidden processes"),
+    columns,
+    G_N_ELEMENTS(columns),
+    add_runs,
+    get,
+    identify,
+    .keeps_hidden = TRUE,
+    .has_second_path = TRUE};

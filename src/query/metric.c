@@ -74,6 +74,24 @@ skew_metric_equal(const SkewMetric *a, const SkewMetric *b)
   return same;
 }
 
+static gboolean
+has_slices(const SkewTrace *trace)
+{
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    if (trace->locations.at[i].levels.len)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+skew_metric_suits(const SkewMetric *metric, const SkewTrace *trace)
+{
+  for (guint32 i = 0; metric->is_shipped && i < metric->parameters.len; i++)
+    if (metric->parameters.at[i].type == SKEW_PARAMETER_REGION && !has_slices(trace))
+      return FALSE;
+  return !metric->needs_io || skew_trace_has_io(trace);
+}
+
 const SkewParameter *
 skew_metric_find_parameter(const SkewMetric *metric, const char *name)
 {

@@ -2,14 +2,14 @@
  * by whoever makes it and immutable after that; threads then share it freely. */
 #pragma once
 
-#include "base/vector.h"
+#include "model/trace.h"
 
 typedef enum {
   SKEW_PARAMETER_AUTO, /* a number, a duration or else text, as it looks */
   SKEW_PARAMETER_TEXT,
   SKEW_PARAMETER_NUMBER,
   SKEW_PARAMETER_DURATION, /* typed with a unit; the query gets nanoseconds */
-  SKEW_PARAMETER_REGION,   /* one of the trace's; if none is given, its busiest repeated one */
+  SKEW_PARAMETER_REGION,   /* one of the trace's; if none is given, its busiest */
   SKEW_N_PARAMETER_TYPES
 } SkewParameterType;
 
@@ -43,6 +43,9 @@ void skew_metric_unref(SkewMetric *self);
 
 /* Whether both define the same, whatever their files. */
 gboolean skew_metric_equal(const SkewMetric *a, const SkewMetric *b);
+
+/* FALSE for a shipped one that needs slices or file I/O, which the trace lacks. */
+gboolean skew_metric_suits(const SkewMetric *metric, const SkewTrace *trace);
 
 /* NULL if it declares none of that name. */
 const SkewParameter *skew_metric_find_parameter(const SkewMetric *metric, const char *name);

@@ -18,7 +18,7 @@ struct SkewQuery {
   gboolean is_narrowed;
   guint time_column;
   gint64 from_ns, to_ns;
-  gboolean uses_range;
+  SkewScopeLimits obeys;
   GPtrArray *arguments, *names;
   GPtrArray *texts; /* of the present row */
 };
@@ -98,9 +98,27 @@ store_listing(Compiling *compiling, const SkewListing *listing, GError **error)
   g_autoptr(SkewTable) table = skew_listing_make_for_query(listing, compiling->arguments.context,
                                                            compiling->connection->progress, error);
 
-  compiling->arguments.uses_range |= !listing->needs_clocks;
+  compiling->arguments.obeys |= listing->obeys & SKEW_LIMITS_OF_EVENTS;
   skew_progress_begin(compiling->connection->progress, _("Running the query"), 0);
   return table && skew_connection_store_table(compiling->connection, table, name, error);
+}
+
+/* SQLite would compare a location's name with a number, and quietly find no rows. In `unmatched`,
+ * "location" is a name too. */
+static gboolean
+check_joins(const char *sql, SkewSqlSpan *fault, GError **error)
+{
+  static const char *const names[] = {"sender_location", "receiver_location", NULL},
+                           *const numbers[] = {"from_location", "to_location", "location", NULL};
+  gsize start;
+  int found = skew_sql_find_comparison(sql, names, numbers, &start);
+
+  if (found < 0 || find_name(sql, "unmatched").end)
+    return TRUE;
+  *fault = get_token_span(sql, start);
+  return skew_fail(error, SKEW_ERROR_BAD_QUERY,
+                   _("“%s” is a name, and never equals a location’s number. Use “%s” here."),
+                   names[found], numbers[found]);
 }
 
 /* Sets either an error or the metric that is wanted if it fails. */
@@ -135,7 +153,8 @@ try_compiling(Compiling *compiling, const char *sql, SkewSqlSpan *fault, GError 
     *fault = get_token_span(sql, skip_blanks(rest) - sql);
     skew_fail(error, SKEW_ERROR_BAD_QUERY,
               _("A query is one statement, and here a second begins."));
-  } else if (skew_arguments_bind(&compiling->arguments, statement, error)) {
+  } else if (check_joins(sql, fault, error) &&
+             skew_arguments_bind(&compiling->arguments, statement, error)) {
     return g_steal_pointer(&statement);
   }
   return NULL;
@@ -209,7 +228,7 @@ new_query(const SkewQueryContext *context, const SkewMetric *metric, const char 
   query->arguments = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   query->names = g_ptr_array_new_with_free_func(g_free);
   query->texts = g_ptr_array_new_with_free_func(g_free);
-  query->connection = skew_connection_new(context->source, progress, error);
+  query->connection = skew_connection_new(context->source, context->hides_process, progress, error);
   if (!query->connection)
     return NULL;
   if (metric)
@@ -222,7 +241,8 @@ new_query(const SkewQueryContext *context, const SkewMetric *metric, const char 
       return NULL;
   if (!skew_arguments_check_all_used(&compiling.arguments, error))
     return NULL;
-  query->uses_range = compiling.arguments.uses_range;
+  query->obeys = compiling.arguments.obeys |
+                 (query->connection->tables.obey_processes ? SKEW_SCOPE_PROCESSES : 0);
   name_columns(query);
   return g_steal_pointer(&query);
 }
@@ -253,10 +273,10 @@ skew_query_free(SkewQuery *query)
   g_free(query);
 }
 
-gboolean
-skew_query_uses_range(const SkewQuery *query)
+SkewScopeLimits
+skew_query_get_obeyed(const SkewQuery *query)
 {
-  return query->uses_range;
+  return query->obeys;
 }
 
 const char *const *
@@ -268,7 +288,7 @@ skew_query_get_arguments(const SkewQuery *query)
 const SkewQuerySource *
 skew_query_get_source(const SkewQuery *query)
 {
-  return query->connection->source;
+  return query->connection->tables.source;
 }
 
 guint

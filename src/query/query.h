@@ -3,10 +3,11 @@
  * long. */
 #pragma once
 
+#include "analysis/table/scope.h"
 #include "analysis/table/table-text.h"
 #include "query/context.h"
 
-/* For the whole run. */
+/* For the whole run and all processes. */
 SkewQueryContext skew_query_context(const SkewQuerySource *source,
                                     const SkewMetricLibrary *library);
 
@@ -26,8 +27,9 @@ SkewQuery *skew_query_new_for_metric(const SkewQueryContext *context, const Skew
                                      SkewSqlSpan *fault, SkewProgress *progress, GError **error);
 void skew_query_free(SkewQuery *query);
 
-/* Whether it, or a metric that it uses, has :from or :to. */
-gboolean skew_query_uses_range(const SkewQuery *query);
+/* The range if it, or a metric that it uses, has :from or :to or a table that is made for them; and
+ * the processes if it reads a table that lacks the hidden ones. */
+SkewScopeLimits skew_query_get_obeyed(const SkewQuery *query);
 /* The values that all other parameters got, as "name=value" and NULL-terminated. */
 const char *const *skew_query_get_arguments(const SkewQuery *query);
 

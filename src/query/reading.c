@@ -136,7 +136,7 @@ skew_reading_new(const SkewQueryContext *context, const SkewMetric *metric, Skew
                    : layout.label != SKEW_NONE || table->n_rows > 1 ? SKEW_SHAPE_BARS
                                                                     : SKEW_SHAPE_NUMBER;
   reading->table = g_steal_pointer(&table);
-  reading->uses_range = skew_query_uses_range(query);
+  reading->obeys = skew_query_get_obeyed(query);
   reading->arguments = g_strdupv((GStrv)skew_query_get_arguments(query));
   reading->labels = g_string_chunk_new(1024);
   read_points(reading, layout);

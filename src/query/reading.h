@@ -26,8 +26,9 @@ typedef struct {
   SkewMetricShape shape;
   SkewTable *table;
   SKEW_VECTOR(SkewReadingPoint) points; /* a track's are in order of from_ns */
-  gboolean uses_range; /* if not, it holds for every range, and a track is narrowed by its times */
-  GStrv arguments;     /* see skew_query_get_arguments() */
+  /* Without the range it holds for every range, and a track is narrowed by its times. */
+  SkewScopeLimits obeys;
+  GStrv arguments; /* see skew_query_get_arguments() */
   GStringChunk *labels;
 } SkewReading;
 

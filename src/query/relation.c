@@ -1,10 +1,10 @@
 #include "query/relation.h"
 
 static const SkewRelation *const relations[] = {
-    &skew_locations_relation,   &skew_slices_relation,     &skew_messages_relation,
-    &skew_collectives_relation, &skew_counters_relation,   &skew_tokens_relation,
-    &skew_fields_relation,      &skew_violations_relation, &skew_gaps_relation,
-    &skew_io_relation,
+    &skew_locations_relation,   &skew_slices_relation,       &skew_messages_relation,
+    &skew_collectives_relation, &skew_counters_relation,     &skew_tokens_relation,
+    &skew_fields_relation,      &skew_violations_relation,   &skew_gaps_relation,
+    &skew_io_relation,          &skew_all_messages_relation,
 };
 
 const SkewRelation *

@@ -23,7 +23,6 @@ typedef struct {
   SkewColumnType type;
   const char *description; /* to be translated with _() */
   SkewColumnOrder courses[SKEW_MAX_PATHS];
-  gboolean hidden; /* from SELECT * */
 } SkewRelationColumn;
 
 typedef struct {
@@ -47,13 +46,16 @@ typedef struct {
   /* May be NULL. The same for a row on every path, or negative for an item that is no row. Such an
    * item must still have the cells whose order is not ANY. */
   gint64 (*identify)(const SkewQuerySource *source, const SkewRun *run, guint32 item);
+  /* May be NULL. The location at a row's other end, whose process must be shown too. */
+  guint32 (*get_peer)(const SkewQuerySource *source, const SkewRun *run, guint32 item);
+  gboolean keeps_hidden; /* processes */
   gboolean has_second_path;
   gboolean is_small; /* it has a row or so for each location */
 } SkewRelation;
 
 extern const SkewRelation skew_locations_relation, skew_slices_relation, skew_messages_relation,
     skew_collectives_relation, skew_counters_relation, skew_tokens_relation, skew_fields_relation,
-    skew_violations_relation, skew_gaps_relation, skew_io_relation;
+    skew_violations_relation, skew_gaps_relation, skew_io_relation, skew_all_messages_relation;
 
 /* NULL after the last. */
 const SkewRelation *skew_relation_get(guint index);

@@ -70,14 +70,31 @@ apply_limits(const SkewScan *scan, const SkewLimit *limits, guint n_limits, Skew
   return run->first < run->end;
 }
 
+static gboolean
+is_hidden(const SkewScan *scan, guint32 location)
+{
+  return scan->hides_process &&
+         scan->hides_process[scan->source->trace->locations.at[location].process];
+}
+
+static gboolean
+starts_with_row(const SkewScan *scan, const SkewRun *run)
+{
+  const SkewRelation *relation = scan->relation;
+
+  if (relation->identify && relation->identify(scan->source, run, run->first) < 0)
+    return FALSE;
+  return !scan->hides_process || !relation->get_peer ||
+         !is_hidden(scan, relation->get_peer(scan->source, run, run->first));
+}
+
 /* Steps over items that are no rows. Returns whether the run has one left. */
 static gboolean
 settle(const SkewScan *scan, SkewScanHead *head, gboolean read_keys)
 {
   SkewRun *run = &head->run;
 
-  while (run->first < run->end && scan->relation->identify &&
-         scan->relation->identify(scan->source, run, run->first) < 0)
+  while (run->first < run->end && !starts_with_row(scan, run))
     run->first++;
   for (guint i = 0; read_keys && run->first < run->end && i < scan->plan.n_sort_columns; i++)
     head->keys[i] = skew_relation_get_cell(scan->relation, scan->source, run, run->first,
@@ -129,6 +146,8 @@ skew_scan_start(SkewScan *scan, SkewScanPlan plan, const SkewLimit *limits, guin
       narrow(scan, &limits[i], &locations);
 
   for (guint32 location = locations.first; location < locations.end; location++) {
+    if (is_hidden(scan, location))
+      continue;
     scan->runs.len = 0;
     scan->relation->add_runs(scan->source, (SkewRun){location, plan.path}, &scan->runs);
     for (guint32 i = 0; i < scan->runs.len; i++) {

@@ -1,5 +1,6 @@
-/* Goes over the rows of a relation that may meet some limits, in a wanted order. It leaves out only
- * rows that fail a limit, but not all of those. A scan belongs to one thread. */
+/* Goes over the rows of a relation that may meet some limits, in a wanted order. It leaves out the
+ * rows of hidden processes, and some or all of those that fail a limit. A scan belongs to one
+ * thread. */
 #pragma once
 
 #include "query/relation.h"
@@ -23,10 +24,11 @@ typedef struct {
   SkewCell keys[SKEW_MAX_SORT_COLUMNS];
 } SkewScanHead;
 
-/* Zeroed but for its first two fields, a scan is at its end. */
+/* Zeroed but for its first three fields, a scan is at its end. */
 typedef struct {
   const SkewRelation *relation;
   const SkewQuerySource *source;
+  const guint8 *hides_process; /* [process], or NULL */
   SkewScanPlan plan;
   SkewRuns runs;
   SKEW_VECTOR(SkewScanHead) heads; /* a heap, whose top is the present row */

@@ -40,12 +40,12 @@ static const struct {
      "GROUP BY occurrence",
      {ITERATION_REGION}},
     {"late_sender", "ns",
-     N_("The time that each location waits for messages that have not been sent yet"),
+     N_("The time that each location waits, in the visible range, for messages that have not been sent yet"),
      "SELECT location, (\n"
      "  SELECT coalesce(sum((\n"
      "    -- A wait for several messages lasts until the last is sent.\n"
      "    SELECT max(min(max(send_ns), s.end_ns) - s.start_ns, 0)\n"
-     "    FROM messages\n"
+     "    FROM all_messages\n"
      "    WHERE to_location = s.location\n"
      "      AND receive_ns > s.start_ns AND receive_ns <= s.end_ns\n"
      "  )), 0)\n"
@@ -54,10 +54,10 @@ static const struct {
      ") AS value\n"
      "FROM locations AS l"},
     {"bytes_per_iteration", "bytes",
-     N_("What all processes send from one start of a region to the next"),
+     N_("What the processes send from one start of a region to the next"),
      "SELECT occurrence AS iteration, min(start_ns) AS start_ns, max(next_ns) AS end_ns,\n"
      "  coalesce(sum((\n"
-     "    SELECT sum(sent_bytes) FROM messages\n"
+     "    SELECT sum(sent_bytes) FROM all_messages\n"
      "    WHERE from_location = s.location\n"
      "      AND send_ns >= s.start_ns AND send_ns < coalesce(s.next_ns, 9e18)\n"
      "  )), 0) AS value\n"
@@ -72,7 +72,7 @@ static const struct {
      "FROM messages\n"
      "WHERE send_ns BETWEEN :from AND :to"},
     {"io_bandwidth", "bytes/s",
-     N_("What all processes read and write per second, in 200 steps of the visible range"),
+     N_("What the processes read and write per second, in 200 steps of the visible range"),
      "WITH RECURSIVE span AS (\n"
      "  SELECT max(min(start_ns), :from) AS from_ns, min(max(end_ns), :to) AS to_ns\n"
      "  FROM io WHERE bytes > 0 AND NOT nested AND end_ns >= :from AND start_ns <= :to\n"

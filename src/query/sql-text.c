@@ -67,6 +67,13 @@ spells(const char *token, gsize length, const char *word)
   return length == strlen(word) && g_ascii_strncasecmp(token, word, length) == 0;
 }
 
+static char *
+dup_unquoted(const char *name, gsize length)
+{
+  gsize quote = length > 1 && strchr("\"`[", *name);
+  return g_strndup(name + quote, length - 2 * quote);
+}
+
 GStrv
 skew_sql_list_tables(const char *sql)
 {
@@ -78,8 +85,7 @@ skew_sql_list_tables(const char *sql)
     if (token == SKEW_TOKEN_SPACE || token == SKEW_TOKEN_COMMENT)
       continue;
     if (token == SKEW_TOKEN_NAME && is_due) {
-      gsize quote = length > 1 && strchr("\"`[", *sql);
-      g_autofree char *name = g_strndup(sql + quote, length - 2 * quote);
+      g_autofree char *name = dup_unquoted(sql, length);
       g_strv_builder_add(names, name);
     }
     if (token == SKEW_TOKEN_KEYWORD && !spells(sql, length, "AS"))
@@ -88,4 +94,60 @@ skew_sql_list_tables(const char *sql)
       is_due = in_list && *sql == ',';
   }
   return g_strv_builder_end(names);
+}
+
+/* -1 unless the token is one of the names. */
+static int
+find_among(const char *token, gsize length, const char *const *names)
+{
+  g_autofree char *name = dup_unquoted(token, length);
+
+  for (int i = 0; names[i]; i++)
+    if (g_ascii_strcasecmp(names[i], name) == 0)
+      return i;
+  return -1;
+}
+
+int
+skew_sql_find_comparison(const char *sql, const char *const *these, const char *const *those,
+                         gsize *start)
+{
+  static const char *const tests[] = {"=", "in", "is", NULL}, *const fillers[] = {
+                                                                  "!",        "not", "(", "select",
+                                                                  "distinct", ".",   NULL};
+  struct {
+    int of_these, of_those;
+    gsize start;
+  } left = {-1, -1};
+  gboolean is_tested = FALSE, is_alias = FALSE;
+  int found = -1;
+  gsize at = 0, length;
+
+  for (SkewSqlToken token; (token = skew_sql_read_token(sql + at, &length)); at += length) {
+    const char *text = sql + at;
+    gboolean is_qualifier = token == SKEW_TOKEN_NAME && text[length] == '.';
+    if (token == SKEW_TOKEN_SPACE || token == SKEW_TOKEN_COMMENT || is_qualifier ||
+        find_among(text, length, fillers) >= 0)
+      continue;
+    if (find_among(text, length, tests) >= 0) {
+      is_tested = TRUE;
+      continue;
+    }
+    int of_these = find_among(text, length, these), of_those = find_among(text, length, those);
+    if (is_alias && MAX(of_these, of_those) >= 0)
+      return -1;
+    if (found < 0 && is_tested && left.of_these >= 0 && of_those >= 0) {
+      found = left.of_these;
+      *start = left.start;
+    } else if (found < 0 && is_tested && left.of_those >= 0 && of_these >= 0) {
+      found = of_these;
+      *start = at;
+    }
+    left.of_these = of_these;
+    left.of_those = of_those;
+    left.start = at;
+    is_tested = FALSE;
+    is_alias = spells(text, length, "AS");
+  }
+  return found;
 }

@@ -23,3 +23,9 @@ GStrv skew_sql_list_parameters(const char *sql);
 
 /* The names that follow FROM, JOIN or, in a list of tables, a comma. */
 GStrv skew_sql_list_tables(const char *sql);
+
+/* Looks for a column of `these` that is tested for equality with one of `those`, also through "IN
+ * (SELECT". Returns its index in `these` and sets where it starts. Returns -1 if there is none, or
+ * if AS gives one of the names another meaning. Both lists end with NULL. */
+int skew_sql_find_comparison(const char *sql, const char *const *these, const char *const *those,
+                             gsize *start);

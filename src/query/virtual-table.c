@@ -34,24 +34,27 @@ typedef struct {
 #define NUMBER(letter) ((guint)((letter) - '0'))
 
 static int
-connect_table(sqlite3 *connection, void *source, int argc, const char *const *argv,
+connect_table(sqlite3 *connection, void *data, int argc, const char *const *argv,
               sqlite3_vtab **result, char **message)
 {
+  SkewVirtualTables *tables = data;
   const SkewRelation *relation = skew_relation_find(argv[0]);
   g_autoptr(GString) schema = g_string_new("CREATE TABLE x(");
 
   for (guint i = 0; i < relation->n_columns; i++) {
     SkewColumnType type = relation->columns[i].type;
-    g_string_append_printf(schema, "\"%s\" %s%s%c", relation->columns[i].name,
+    g_string_append_printf(schema, "\"%s\" %s%c", relation->columns[i].name,
                            skew_column_holds_text(type)   ? "TEXT"
                            : skew_column_holds_real(type) ? "REAL"
                                                           : "INTEGER",
-                           relation->columns[i].hidden ? " HIDDEN" : "",
                            i + 1 < relation->n_columns ? ',' : ')');
   }
+  tables->obey_processes |= !relation->keeps_hidden;
   int status = sqlite3_declare_vtab(connection, schema->str);
   if (status == SQLITE_OK)
-    *result = g_memdup2(&(Table){.blank = {relation, source}}, sizeof(Table));
+    *result = g_memdup2(&(Table){.blank = {relation, tables->source,
+                                           relation->keeps_hidden ? NULL : tables->hides_process}},
+                        sizeof(Table));
   return status;
 }
 
@@ -260,7 +263,7 @@ read_id(sqlite3_vtab_cursor *cursor, sqlite3_int64 *id)
 }
 
 int
-skew_add_virtual_tables(sqlite3 *connection, const SkewQuerySource *source)
+skew_add_virtual_tables(sqlite3 *connection, SkewVirtualTables *tables)
 {
   /* Without xCreate and xUpdate, a table is there by its module's name and cannot be written. */
   static const sqlite3_module module = {
@@ -278,6 +281,6 @@ skew_add_virtual_tables(sqlite3 *connection, const SkewQuerySource *source)
   int status = SQLITE_OK;
 
   for (guint i = 0; status == SQLITE_OK && skew_relation_get(i); i++)
-    status = sqlite3_create_module(connection, skew_relation_get(i)->name, &module, (void *)source);
+    status = sqlite3_create_module(connection, skew_relation_get(i)->name, &module, tables);
   return status;
 }

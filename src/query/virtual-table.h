@@ -5,5 +5,12 @@
 
 #include <sqlite3.h>
 
-/* The connection borrows `source`. Returns SQLite's result. */
-int skew_add_virtual_tables(sqlite3 *connection, const SkewQuerySource *source);
+/* What the virtual tables of one connection share. */
+typedef struct {
+  SkewQuerySource *source;
+  guint8 *hides_process;   /* [process], or NULL */
+  gboolean obey_processes; /* set once a statement has named a table that does */
+} SkewVirtualTables;
+
+/* The connection borrows `tables`. Returns SQLite's result. */
+int skew_add_virtual_tables(sqlite3 *connection, SkewVirtualTables *tables);

@@ -14,6 +14,7 @@ engine_sources += files(
   'range.c',
   'scene-waits.c',
   'scene.c',
+  'scope-filter.c',
   'selection.c',
   'series.c',
   'span-index.c',

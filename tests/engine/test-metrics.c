@@ -1,3 +1,4 @@
+#include "query/busiest-region.h"
 #include "query/metric-file.h"
 #include "query/reading.h"
 #include "support/queries.h"
@@ -52,6 +53,50 @@ static void
 test_the_mean_delay_is_of_all_messages(void)
 {
   assert_metric("mean_delay", NULL, "7.25");
+}
+
+static void
+test_a_shown_process_keeps_its_messages_with_hidden_ones(void)
+{
+  const guint8 hides[] = {TRUE, FALSE};
+
+  assert_text(source_dup_shown_rows(source, hides, "SELECT * FROM late_sender", NULL), "1,20");
+  assert_text(source_dup_shown_rows(source, hides, "SELECT value FROM bytes_per_iteration", NULL),
+              "0; 1000");
+}
+
+static char *
+dup_busiest(const Run *run, const guint8 *hides_process)
+{
+  g_autoptr(SkewQuerySource) own = run_new_source(run, NULL);
+  return g_strdup(
+      skew_find_busiest_region(&(SkewQueryContext){own, .hides_process = hides_process}));
+}
+
+static void
+test_the_busiest_region_has_most_exclusive_time(void)
+{
+  g_autoptr(Run) run = run_new_sketch(
+      "a/0: 0 enter main, 1 enter init, 500 leave init, 500 enter loop, 594 leave loop, "
+      "594 enter swap, 595 leave swap, 595 enter swap, 597 leave swap, 600 leave main\n"
+      "a/1: 0 enter init, 500 leave init, 500 enter wait, 700 leave wait, 700 enter send, 720 "
+      "leave send\n"
+      "a/2: 0 event");
+  g_autoptr(Run) bare = run_new_sketch("a/0: 0 event");
+
+  for (SkewRegion *region = run->trace->regions.at;
+       region != run->trace->regions.at + run->trace->regions.len; region++) {
+    if (g_strv_contains((const char *[]){"init", "wait", "send", NULL}, region->name))
+      region->role = SKEW_REGION_COMMUNICATION;
+    if (g_str_equal(region->name, "init"))
+      region->group = SKEW_GROUP_OTHER_MPI;
+    if (g_str_equal(region->name, "loop"))
+      region->role = SKEW_REGION_THREADING;
+  }
+  assert_text(dup_busiest(run, NULL), "loop");
+  assert_text(dup_busiest(run, (const guint8[]){TRUE, FALSE, FALSE}), "wait");
+  assert_text(dup_busiest(run, (const guint8[]){TRUE, TRUE, FALSE}), "main");
+  assert_text(dup_busiest(bare, NULL), NULL);
 }
 
 static void
@@ -139,10 +184,10 @@ test_the_columns_decide_the_shape(void)
 
   g_assert_cmpint(number->shape, ==, SKEW_SHAPE_NUMBER);
   g_assert_cmpfloat(number->points.at[0].value, ==, 11);
-  g_assert_false(number->uses_range);
+  g_assert_cmpint(number->obeys, ==, SKEW_SCOPE_PROCESSES);
   g_assert_cmpint(bars->shape, ==, SKEW_SHAPE_BARS);
   g_assert_cmpstr(bars->points.at[1].label, ==, source->trace->locations.at[1].name);
-  g_assert_true(bars->uses_range);
+  g_assert_cmpint(bars->obeys, ==, SKEW_LIMITS_OF_EVENTS);
   g_assert_cmpstr(named->points.at[0].label, ==, "idle");
   g_assert_cmpint(track->shape, ==, SKEW_SHAPE_TRACK);
   g_assert_cmpint(track->points.at[1].to_ns, ==, 130);
@@ -290,6 +335,8 @@ main(int argc, char **argv)
   ADD_TEST(a_late_sender_costs_the_wait_until_its_send);
   ADD_TEST(bytes_count_from_one_start_to_the_next);
   ADD_TEST(the_mean_delay_is_of_all_messages);
+  ADD_TEST(a_shown_process_keeps_its_messages_with_hidden_ones);
+  ADD_TEST(the_busiest_region_has_most_exclusive_time);
   ADD_TEST(a_bad_argument_is_named);
   ADD_TEST(metrics_use_each_other_by_name);
   ADD_TEST(the_columns_decide_the_shape);

@@ -152,10 +152,66 @@ test_messages_equal_the_table_of_that_name(void)
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
   g_autoptr(SkewTable) table =
       new_listed_table("messages", run->trace, run->causality, source->timing);
-  g_autoptr(SkewTable) result = new_result(source, "SELECT * FROM messages", table->n_rows, FALSE);
+  g_autoptr(SkewTable) all = new_result(source, "SELECT * FROM messages", table->n_rows, FALSE);
+  g_autoptr(SkewTable) result = skew_table_new_narrowed(all, 1, table->n_columns);
   g_autofree char *expected = dup_csv(table);
 
   assert_text(dup_csv(result), expected);
+  g_assert_cmpuint(skew_table_find_column(all, "from_location"), ==, table->n_columns);
+  g_assert_cmpuint(skew_table_find_column(all, "to_location"), ==, table->n_columns + 1);
+}
+
+static void
+test_messages_join_slices_or_say_why_not(void)
+{
+  static const char *const traps[][2] = {
+      {"ON m.sender_location = s.location", "Use “from_location” here."},
+      {"ON s.\"location\"==/**/m.Receiver_Location", "Use “to_location” here."},
+      {"WHERE sender_location NOT IN (SELECT DISTINCT l.location FROM locations l)",
+       "Use “from_location” here."}};
+  g_autoptr(Run) run = run_new_sketch(sample);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
+
+  assert_rows(source, "SELECT name FROM messages JOIN slices ON to_location = location", "idle");
+  for (guint i = 0; i < G_N_ELEMENTS(traps); i++) {
+    g_autofree char *sql =
+        g_strconcat("SELECT name FROM messages m JOIN slices s ", traps[i][0], NULL);
+    g_autofree char *message = source_dup_rows(source, sql, NULL);
+    assert_contains(message, traps[i][1]);
+  }
+  assert_rows(
+      source,
+      "SELECT sender_location, location FROM messages JOIN locations ON sender_location = name",
+      "Process 0,0");
+  assert_rows(source, "SELECT kind FROM messages JOIN unmatched ON receiver_location = location",
+              "send");
+  assert_rows(source,
+              "SELECT tag FROM messages JOIN (SELECT name AS location FROM locations) ON "
+              "sender_location = location",
+              "3");
+}
+
+static SkewScopeLimits
+get_obeyed(const SkewQuerySource *source, const char *sql)
+{
+  g_autoptr(SkewMetricLibrary) library = skew_metric_library_new();
+  SkewQueryContext context = skew_query_context(source, library);
+  g_autoptr(SkewQuery) query = skew_query_new(&context, sql, NULL, NULL, NULL);
+  return skew_query_get_obeyed(query);
+}
+
+static void
+test_a_query_knows_which_limits_it_obeys(void)
+{
+  g_autoptr(Run) run = run_new_sketch(sample);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
+
+  g_assert_cmpint(get_obeyed(source, "SELECT count(*) FROM all_messages"), ==, 0);
+  g_assert_cmpint(get_obeyed(source, "SELECT count(*) FROM slices"), ==, SKEW_SCOPE_PROCESSES);
+  g_assert_cmpint(get_obeyed(source, "SELECT :to"), ==, SKEW_SCOPE_RANGE);
+  g_assert_cmpint(get_obeyed(source, "SELECT * FROM stalls"), ==, SKEW_SCOPE_RANGE);
+  g_assert_cmpint(get_obeyed(source, "SELECT * FROM profile"), ==, SKEW_LIMITS_OF_EVENTS);
+  g_assert_cmpint(get_obeyed(source, "SELECT * FROM late_sender"), ==, SKEW_LIMITS_OF_EVENTS);
 }
 
 /* Threads, nesting and recursion, unmatched messages and, if asked for, backward steps. */
@@ -255,6 +311,43 @@ test_pushing_down_changes_no_result(void)
     for (guint i = 0; skew_relation_get(i); i++)
       for (guint k = 0; k < (i == 1 || i == 2 ? 60 : 8); k++)
         compare_with_a_copy(source, random, skew_relation_get(i));
+  }
+}
+
+static void
+test_hiding_a_process_equals_a_condition(void)
+{
+  static const char *const cases[][3] = {
+      {"locations", "process != :p", "rowid"},
+      {"slices", "process != :p", "start_ns, rowid"},
+      {"collectives", "process != :p", "rowid"},
+      {"violations", "process != :p", "rowid"},
+      {"utilization", "process != :p", "process"},
+      {"late_sender", "location NOT IN (SELECT location FROM locations WHERE process = :p)",
+       "location"},
+      {"messages", ":p NOT IN (sender, receiver)", "rowid"},
+      {"(SELECT * FROM messages WHERE receiver = 1)", ":p NOT IN (sender, receiver)",
+       "1, 3, 4, 13, 14"},
+      {"all_messages", ":p >= 0", "rowid"}};
+
+  for (guint seed = 0; seed < 6; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run = seed % 2 ? new_messy_run(random, FALSE)
+                                  : run_new_random(random, (ProgramShape){3, 60, TRUE});
+    run_offset_clocks(run, random, seed % 2 ? 1 : 100000);
+    g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
+    g_autofree char *argument = g_strdup_printf("p=%u", seed % 3);
+    const guint8 hides[] = {seed % 3 == 0, seed % 3 == 1, seed % 3 == 2};
+
+    for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+      g_autofree char *plain =
+                          g_strdup_printf("SELECT * FROM %s ORDER BY %s", cases[i][0], cases[i][2]),
+                      *naive = g_strdup_printf("SELECT * FROM %s WHERE %s ORDER BY %s", cases[i][0],
+                                               cases[i][1], cases[i][2]);
+      g_autofree char *expected = source_dup_rows(source, naive, argument);
+      g_assert_null(strstr(expected, "SQL error"));
+      assert_text(source_dup_shown_rows(source, hides, plain, NULL), expected);
+    }
   }
 }
 
@@ -432,15 +525,15 @@ test_a_query_does_not_raise_the_memory_limit_of_another(void)
   g_autoptr(SkewQuerySource) source = run_new_source(run, NULL);
 
   g_setenv("SKEWSCOPE_MEMORY", "1G", TRUE);
-  SkewConnection *first = skew_connection_new(source, NULL, NULL);
+  SkewConnection *first = skew_connection_new(source, NULL, NULL, NULL);
   gint64 limit = sqlite3_hard_heap_limit64(-1);
-  SkewConnection *second = skew_connection_new(source, NULL, NULL);
+  SkewConnection *second = skew_connection_new(source, NULL, NULL, NULL);
   g_assert_cmpint(sqlite3_hard_heap_limit64(-1), ==, limit);
   skew_connection_free(first);
   skew_connection_free(second);
 
   g_setenv("SKEWSCOPE_MEMORY", "2G", TRUE);
-  g_autoptr(SkewConnection) alone = skew_connection_new(source, NULL, NULL);
+  g_autoptr(SkewConnection) alone = skew_connection_new(source, NULL, NULL, NULL);
   g_assert_cmpint(sqlite3_hard_heap_limit64(-1), >, limit);
   g_unsetenv("SKEWSCOPE_MEMORY");
 }
@@ -456,6 +549,9 @@ main(int argc, char **argv)
   ADD_TEST(counters_have_their_samples);
   ADD_TEST(messages_equal_the_table_of_that_name);
   ADD_TEST(pushing_down_changes_no_result);
+  ADD_TEST(messages_join_slices_or_say_why_not);
+  ADD_TEST(a_query_knows_which_limits_it_obeys);
+  ADD_TEST(hiding_a_process_equals_a_condition);
   ADD_TEST(constraints_spare_the_rows_outside);
   ADD_TEST(a_query_can_only_read);
   ADD_TEST(a_fault_is_pointed_at);

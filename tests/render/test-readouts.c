@@ -100,38 +100,41 @@ test_pauses_of_less_than_a_pixel_leave_no_holes_in_a_track(void)
     g_assert_cmpfloat(get_value_at(&view, x, 120), ==, 1);
 }
 
-/* Whether anything is painted in the lowest rows of a strip, between two columns. */
-static gboolean
-has_ink_below(const SkewReadoutView *view, int from, int to)
+static SkewReadout *
+new_bars(guint n)
 {
-  cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, view->height);
-  cairo_t *cr = cairo_create(image);
-  gboolean has_ink = FALSE;
+  g_autofree char *sql = g_strdup_printf(
+      "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < %u) "
+      "SELECT i AS label, i AS value FROM n",
+      n);
+  return new_readout("a/0: 0 event", sql, sql);
+}
 
-  skew_readout_paint(view, cr);
-  cairo_surface_flush(image);
-  for (int y = view->height - 14; y < view->height; y++) {
-    const guint32 *row = (gpointer)(cairo_image_surface_get_data(image) +
-                                    (gsize)y * cairo_image_surface_get_stride(image));
-    for (int x = from; x < to; x++)
-      has_ink |= row[SKEW_READOUT_GUTTER + x] != row[0];
+/* The rows start at y = 44, and 336 pixels are left for thin ones. */
+static void
+test_bars_lie_below_each_other_however_many_they_are(void)
+{
+  g_autoptr(SkewReadout) thin = new_bars(112), merged = new_bars(3360);
+  SkewReadoutView view = get_view(thin, (SkewSpacing){0}, (SkewRange){0, 10});
+
+  for (int x = 100; x < 1000; x += 200) {
+    view.readout = thin;
+    g_assert_cmpfloat(get_value_at(&view, x, 44 + 3 * 50), ==, 51);
+    view.readout = merged;
+    g_assert_cmpfloat(get_value_at(&view, x, 44), ==, 10);
+    g_assert_cmpfloat(get_value_at(&view, x, 44 + 335), ==, 3360);
   }
-  cairo_destroy(cr);
-  cairo_surface_destroy(image);
-  return has_ink;
 }
 
 static void
-test_the_bars_of_a_strip_are_named(void)
+test_a_strip_lays_no_bars_along_the_time_axis(void)
 {
-  const char *sql = "SELECT 'one' AS label, 1 AS value UNION ALL VALUES ('two', 2)";
-  g_autoptr(SkewReadout) readout = new_readout("a/0: 0 event", sql, sql);
+  g_autoptr(SkewReadout) readout = new_bars(2);
   SkewReadoutView view = get_view(readout, (SkewSpacing){0}, (SkewRange){0, 10});
 
   view.is_strip = TRUE;
-  g_assert_true(has_ink_below(&view, 230, 270));
-  g_assert_false(has_ink_below(&view, 300, 700));
-  g_assert_true(has_ink_below(&view, 730, 770));
+  for (int i = 0; i < 400; i += 25)
+    g_assert_cmpfloat(get_value_at(&view, 2.5 * i, i), ==, 0);
 }
 
 static void
@@ -245,7 +248,8 @@ main(int argc, char **argv)
   ADD_TEST(bars_are_paired_by_their_labels);
   ADD_TEST(a_track_keeps_a_single_peak_among_many_points);
   ADD_TEST(pauses_of_less_than_a_pixel_leave_no_holes_in_a_track);
-  ADD_TEST(the_bars_of_a_strip_are_named);
+  ADD_TEST(bars_lie_below_each_other_however_many_they_are);
+  ADD_TEST(a_strip_lays_no_bars_along_the_time_axis);
   ADD_TEST(a_track_is_lined_up_with_its_process);
   ADD_TEST(extreme_and_empty_readings_become_pictures);
   ADD_TEST(a_selection_is_carried_into_a_later_snapshot);

@@ -30,11 +30,19 @@ query_dup_rows(SkewQuery *query, GError *error)
 char *
 source_dup_rows(const SkewQuerySource *source, const char *sql, const char *arguments)
 {
+  return source_dup_shown_rows(source, NULL, sql, arguments);
+}
+
+char *
+source_dup_shown_rows(const SkewQuerySource *source, const guint8 *hides_process, const char *sql,
+                      const char *arguments)
+{
   g_autoptr(SkewMetricLibrary) library = skew_metric_library_new();
   g_auto(GStrv) list = arguments ? g_strsplit(arguments, " ", -1) : NULL;
   SkewQueryContext context = skew_query_context(source, library);
   GError *error = NULL;
 
+  context.hides_process = hides_process;
   context.arguments = (const char *const *)list;
   SkewQuery *query = skew_query_new(&context, sql, NULL, NULL, &error);
   return query_dup_rows(query, error);

@@ -12,3 +12,6 @@ char *query_dup_rows(SkewQuery *query, GError *error);
 
 /* The same for SQL, with the shipped metrics. `arguments` are joined by spaces, or NULL. */
 char *source_dup_rows(const SkewQuerySource *source, const char *sql, const char *arguments);
+/* The same without the processes that `hides_process` marks. */
+char *source_dup_shown_rows(const SkewQuerySource *source, const guint8 *hides_process,
+                            const char *sql, const char *arguments);

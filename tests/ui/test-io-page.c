@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "scoping.h"
 #include "support/io-files.h"
 #include "support/testing.h"
 #include "ui/pages/io/io-area.h"
@@ -63,6 +64,7 @@ test_the_page_is_about_the_visible_range(Driver *driver)
   const SkewIoSheet *sheet = get_view(driver).sheet;
   g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==,
                   "1 KiB read and 0 B written, with 10 ns in I/O");
+  assert_scope(driver, "19.2 µs to 28.8 µs · all processes");
   /* A column lasts 20 ns. */
   g_assert_cmpfloat_with_epsilon(sheet->rates[0][SKEW_IO_COLUMNS / 2], 1024 / 20e-9, 1);
   g_assert_cmpfloat(sheet->rates[0][SKEW_IO_COLUMNS / 2 - 1], ==, 0);
@@ -90,6 +92,20 @@ test_a_row_chooses_the_plotted_file_and_leads_to_its_call(Driver *driver)
   assert_contains(text, "POSIX read, 1 KiB, at offset 2048, =b");
 }
 
+static void
+test_the_page_is_about_the_shown_processes(Driver *driver)
+{
+  open_page(driver);
+  hide_process(driver, 1);
+  assert_scope(driver, "Whole run · 1 of 2 processes");
+  g_assert_cmpstr(driver_read_label(driver, "io-caption"), ==,
+                  "0 B read and 8 KiB written, with 20 ns in I/O");
+  g_assert_cmpstr(driver_read_label(driver, "io-findings"), ==, "");
+  const SkewIoSheet *sheet = get_view(driver).sheet;
+  for (int x = 0; x < SKEW_IO_COLUMNS; x++)
+    g_assert_cmpfloat(sheet->rates[0][x], ==, 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -101,5 +117,7 @@ main(int argc, char **argv)
   driver_add_test("/the_page_is_about_the_visible_range", test_the_page_is_about_the_visible_range);
   driver_add_test("/a_row_chooses_the_plotted_file_and_leads_to_its_call",
                   test_a_row_chooses_the_plotted_file_and_leads_to_its_call);
+  driver_add_test("/the_page_is_about_the_shown_processes",
+                  test_the_page_is_about_the_shown_processes);
   return g_test_run();
 }

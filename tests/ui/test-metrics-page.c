@@ -1,5 +1,6 @@
 #include "driver.h"
 #include "query/metric-file.h"
+#include "scoping.h"
 #include "support/files.h"
 #include "support/testing.h"
 #include "ui/pages/metrics/metric-editor.h"
@@ -296,6 +297,57 @@ test_paging_goes_on_while_the_list_changes(Driver *driver)
   g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "mean_delay");
 }
 
+static void
+test_late_sender_follows_the_zoom_and_the_filter(Driver *driver)
+{
+  driver_run(driver, "open", EXAMPLES_DIR "/ring/trace.kth");
+  driver_activate(driver, "metrics.choose", g_variant_new_string("late_sender"));
+  double whole = get_sum(driver, "metrics", SKEW_AFTER);
+  g_assert_cmpstr(read_scope_note(driver), ==, "follows the zoom");
+
+  skew_view_state_set_range(driver->state, (SkewRange){10000000, 20000000});
+  double part = get_sum(driver, "metrics", SKEW_AFTER);
+  SkewReadoutView view =
+      skew_readout_area_get_view(driver_find(driver, "metrics", SKEW_TYPE_READOUT_AREA));
+  double first = view.readout->readings[SKEW_AFTER]->points.at[0].value;
+  g_assert_true(first > 0 && part < whole);
+  hide_process(driver, 0);
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_AFTER), ==, part - first);
+  assert_scope(driver, "10.0 ms to 20.0 ms · 7 of 8 processes");
+
+  driver_activate(driver, "metrics.add-strip", NULL);
+  g_assert_null(gtk_widget_get_first_child(driver_find(driver, "strips", GTK_TYPE_BOX)));
+}
+
+static void
+test_a_metric_says_what_it_covers(Driver *driver)
+{
+  driver_open_sketch(driver, "a/0: 0 enter w, 100 leave w\n"
+                             "a/1: 0 enter w, 40 leave w, 60 enter w, 90 leave w");
+  skew_view_state_set_range(driver->state, (SkewRange){50, 95});
+  hide_process(driver, 0);
+  define(driver, "visits", "SELECT count(*) AS value FROM slices");
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_AFTER), ==, 2);
+  assert_scope(driver, "Whole run · 1 of 2 processes");
+  g_assert_cmpstr(read_scope_note(driver), ==, "ignores the zoom");
+  widen_scope(driver, "All Processes");
+  g_assert_cmpfloat(get_sum(driver, "metrics", SKEW_AFTER), ==, 3);
+  driver_activate(driver, "metrics.delete", NULL);
+
+  /* A track shows what is in view. */
+  g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "response_time");
+  assert_scope(driver, "50 ns to 95 ns · all processes");
+}
+
+static void
+test_the_page_opens_without_an_error_on_a_trace_without_regions(Driver *driver)
+{
+  driver_open_sketch(driver, "a/0: 0 send 1\na/1: 5 recv 0");
+  driver_run_with_text(driver, "page", "metrics");
+  g_assert_cmpstr(driver_read_label(driver, "metric-title"), ==, "late_sender");
+  g_assert_cmpstr(driver_read_label(driver, "metric-problem"), ==, "");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -322,5 +374,10 @@ main(int argc, char **argv)
   driver_add_test("/comments_outlast_saving_and_undoing", test_comments_outlast_saving_and_undoing);
   driver_add_test("/paging_goes_on_while_the_list_changes",
                   test_paging_goes_on_while_the_list_changes);
+  driver_add_test("/late_sender_follows_the_zoom_and_the_filter",
+                  test_late_sender_follows_the_zoom_and_the_filter);
+  driver_add_test("/a_metric_says_what_it_covers", test_a_metric_says_what_it_covers);
+  driver_add_test("/the_page_opens_without_an_error_on_a_trace_without_regions",
+                  test_the_page_opens_without_an_error_on_a_trace_without_regions);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "scoping.h"
 #include "support/files.h"
 #include "support/testing.h"
 #include "ui/widgets/sql-editor.h"
@@ -115,6 +116,31 @@ test_a_parameter_gets_a_field_and_the_schema_writes_names(Driver *driver)
   assert_text(skew_sql_editor_dup_text(editor), "SELECT location");
 }
 
+static void
+test_a_result_says_what_it_covered(Driver *driver)
+{
+  driver_open_sketch(
+      driver, "a/0: 0 enter f, 10 leave f, 50 enter f, 100 leave f\na/1: 0 enter f, 100 leave f");
+  skew_view_state_set_range(driver->state, (SkewRange){40, 60});
+  hide_process(driver, 1);
+  ask(driver, "SELECT count(*) AS n FROM slices");
+  assert_text(dup_cells(driver), "n\n2\n");
+  assert_scope(driver, "Whole run · 1 of 2 processes");
+  assert_contains(read_scope_note(driver), "ignores the zoom");
+
+  ask(driver, "SELECT count(*) AS n FROM slices WHERE start_ns BETWEEN :from AND :to");
+  g_assert_cmpstr(read_scope_note(driver), ==, "");
+  skew_view_state_set_range(driver->state, (SkewRange){0, 60});
+  skew_view_state_set_filter(driver->state, NULL);
+  assert_text(dup_cells(driver), "n\n1\n");
+  assert_scope(driver, "40 ns to 60 ns · 1 of 2 processes");
+  assert_contains(read_scope_note(driver), "run the query again");
+
+  widen_scope(driver, "Whole Run");
+  assert_text(dup_cells(driver), "n\n3\n");
+  assert_scope(driver, "Whole run · all processes");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -128,5 +154,6 @@ main(int argc, char **argv)
                   test_a_row_leads_to_its_slice_or_its_time);
   driver_add_test("/a_parameter_gets_a_field_and_the_schema_writes_names",
                   test_a_parameter_gets_a_field_and_the_schema_writes_names);
+  driver_add_test("/a_result_says_what_it_covered", test_a_result_says_what_it_covered);
   return g_test_run();
 }

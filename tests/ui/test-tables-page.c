@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "scoping.h"
 #include "support/files.h"
 #include "support/testing.h"
 #include "ui/shell/picture-dialog.h"
@@ -20,7 +21,7 @@ test_a_row_leads_to_the_timeline_and_the_table_stays(Driver *driver)
 {
   driver_run(driver, "open", EXAMPLE);
   show_table(driver, "Violations");
-  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows in the whole run");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows");
 
   g_signal_emit_by_name(driver_find(driver, "tables", GTK_TYPE_COLUMN_VIEW), "activate", 700);
   driver_settle(driver);
@@ -32,11 +33,12 @@ test_a_row_leads_to_the_timeline_and_the_table_stays(Driver *driver)
   g_assert_true(time > range.from && time < range.to);
 
   show_table(driver, "Violations");
-  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows in the whole run");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows");
+  assert_scope(driver, "Whole run · all processes");
   driver_run(driver, "zoom-out", NULL);
-  assert_contains(driver_read_label(driver, "table-caption"), " in the visible ");
-  driver_press(driver, "Whole Run");
-  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows in the whole run");
+  assert_contains(skew_scope_bar_get_text(get_scope_bar(driver)), "s to ");
+  widen_scope(driver, "Whole Run");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1560 rows");
 }
 
 static void
@@ -188,6 +190,44 @@ test_two_tables_sort_at_once(Driver *driver)
   g_object_unref(views[1]);
 }
 
+static void
+test_a_table_names_only_the_filters_that_it_obeys(Driver *driver)
+{
+  g_autoptr(SkewFilter) filter = skew_filter_new();
+
+  driver_open_sketch(driver, "a/0: 0 enter f, 5 send 1 tag=1, 6 send 1 tag=2, 100 leave f\n"
+                             "a/1: 0 enter g, 50 recv 0 tag=1, 60 recv 0 tag=2, 100 leave g\n"
+                             "a/2: 0 enter h, 100 leave h");
+  filter->has_tag = filter->tag = 1;
+  skew_view_state_set_filter(driver->state, filter);
+  show_table(driver, "Time per Region");
+  hide_process(driver, 2);
+  assert_scope(driver, "Whole run · 2 of 3 processes");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "2 rows");
+  show_table(driver, "Messages");
+  assert_scope(driver, "Whole run · 2 of 3 processes · tag 1");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "1 row · corrected times");
+
+  skew_view_state_set_range(driver->state, (SkewRange){20, 80});
+  show_table(driver, "Stalls");
+  assert_scope(driver, "20 ns to 80 ns · all processes");
+  show_table(driver, "Clocks");
+  assert_scope(driver, "Whole run · all processes");
+  g_assert_cmpstr(read_scope_note(driver), ==, "ignores the zoom");
+
+  show_table(driver, "Time per Region");
+  widen_scope(driver, "All Processes");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "3 rows");
+  show_table(driver, "Messages");
+  assert_scope(driver, "20 ns to 80 ns · all processes · tag 1");
+  widen_scope(driver, "Clear Filter");
+  g_assert_cmpstr(driver_read_label(driver, "table-caption"), ==, "2 rows · corrected times");
+
+  hide_process(driver, 2);
+  driver_replace_trace(driver, EXAMPLE);
+  assert_scope(driver, "Whole run · all processes");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -203,5 +243,7 @@ main(int argc, char **argv)
   driver_add_test("/tables/a-chart-is-exported-at-a-chosen-size",
                   test_a_chart_is_exported_at_a_chosen_size);
   driver_add_test("/two_tables_sort_at_once", test_two_tables_sort_at_once);
+  driver_add_test("/a_table_names_only_the_filters_that_it_obeys",
+                  test_a_table_names_only_the_filters_that_it_obeys);
   return g_test_run();
 }

@@ -1,4 +1,5 @@
 #include "driver.h"
+#include "scoping.h"
 #include "support/testing.h"
 #include "ui/widgets/table-view.h"
 
@@ -44,7 +45,7 @@ test_a_finding_leads_to_its_worst_wait_and_on_to_the_cause(Driver *driver)
 
   g_object_set(driver->state, "page", "waits", NULL);
   driver_settle(driver);
-  assert_contains(driver_read_label(driver, "waits-caption"), "the whole run");
+  assert_scope(driver, "Whole run · all processes");
   g_object_set(driver->state, "page", "timeline", NULL);
 
   gtk_widget_activate_action(driver_find(driver, "details", GTK_TYPE_BOX), "explore.go-to-cause",
@@ -70,9 +71,22 @@ test_the_figures_follow_the_range(Driver *driver)
   driver_run_with_text(driver, "show", "corrected");
   skew_view_state_set_range(driver->state, (SkewRange){100000, 1000000});
   driver_settle(driver);
-  assert_contains(driver_read_label(driver, "waits-caption"), "in the visible 900");
+  assert_scope(driver, "0.10 ms to 1.00 ms · all processes");
   g_assert_cmpstr(adw_status_page_get_title(driver_find(driver, "waits", ADW_TYPE_STATUS_PAGE)), ==,
                   "No Waits");
+}
+
+static void
+test_a_hidden_process_is_still_blamed_for_the_shown_waits(Driver *driver)
+{
+  open_straggler(driver);
+  hide_process(driver, 0);
+  hide_process(driver, 1);
+  assert_scope(driver, "Whole run · 2 of 4 processes");
+  g_autofree char *text = driver_dup_text(driver_find(driver, "waits-findings", GTK_TYPE_LIST_BOX));
+  assert_contains(text, "Process 1 makes 2 processes wait 42");
+  assert_contains(driver_read_label(driver, "waits-summary"),
+                  "35.0% of the time of the shown threads");
 }
 
 int
@@ -83,5 +97,7 @@ main(int argc, char **argv)
   driver_add_test("/a_finding_leads_to_its_worst_wait_and_on_to_the_cause",
                   test_a_finding_leads_to_its_worst_wait_and_on_to_the_cause);
   driver_add_test("/the_figures_follow_the_range", test_the_figures_follow_the_range);
+  driver_add_test("/a_hidden_process_is_still_blamed_for_the_shown_waits",
+                  test_a_hidden_process_is_still_blamed_for_the_shown_waits);
   return g_test_run();
 }

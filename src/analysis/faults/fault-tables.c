@@ -9,10 +9,10 @@ static const SkewColumn violation_columns[] = {
     {"kind", SKEW_COLUMN_TERM, N_("Kind")},
     {"cause_location", SKEW_COLUMN_TEXT, N_("From")},
     {"effect_location", SKEW_COLUMN_TEXT, N_("To")},
-    {"violation_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Early Before")},
-    {"violation_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Early After")},
-    {"time_before_ns", SKEW_COLUMN_MOMENT, N_("Time Before")},
-    {"time_after_ns", SKEW_COLUMN_MOMENT, N_("Time After")},
+    {"violation_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Too Early By (Before)")},
+    {"violation_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Too Early By (After)")},
+    {"time_before_ns", SKEW_COLUMN_MOMENT, N_("When (Before)")},
+    {"time_after_ns", SKEW_COLUMN_MOMENT, N_("When (After)")},
     {"sender", SKEW_COLUMN_INTEGER, N_("Sender")},
     {"receiver", SKEW_COLUMN_INTEGER, N_("Receiver")},
 };
@@ -80,7 +80,7 @@ add_violations(const SkewScope *scope, SkewSide side, Violations *rows, SkewInde
     SkewEventRef effect = violation->effect;
     gint64 time = skew_scope_get_time(scope, effect);
     /* With clocks far apart every violation spans most of the run, so only its effect counts. */
-    if (time < scope->from || time > scope->to)
+    if (time < scope->from || time > scope->to || !skew_scope_has_violation(scope, violation))
       continue;
 
     guint64 key = (guint64)effect.location << 32 | effect.event;
@@ -125,11 +125,11 @@ make_violations(const SkewScope *scope, SkewProgress *progress, GError **error)
 
 static const SkewColumn gap_columns[] = {
     {"location", SKEW_COLUMN_TEXT, N_("Location")},
-    {"added_ns", SKEW_COLUMN_NANOSECONDS, N_("Added")},
-    {"length_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Length Before")},
-    {"length_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Length After")},
-    {"time_before_ns", SKEW_COLUMN_MOMENT, N_("Time Before")},
-    {"time_after_ns", SKEW_COLUMN_MOMENT, N_("Time After")},
+    {"added_ns", SKEW_COLUMN_NANOSECONDS, N_("Time Added")},
+    {"length_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Length (Before)")},
+    {"length_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Length (After)")},
+    {"time_before_ns", SKEW_COLUMN_MOMENT, N_("When (Before)")},
+    {"time_after_ns", SKEW_COLUMN_MOMENT, N_("When (After)")},
     {"process", SKEW_COLUMN_INTEGER, N_("Process")},
 };
 
@@ -168,7 +168,7 @@ make_gaps(const SkewScope *scope, SkewProgress *progress, GError **error)
     SkewEventRef end = scope->gaps->at[i].end, start = {end.location, end.event - 1};
     Gap gap = {{skew_scope_get_time(scope, start), start}, scope->gaps->at[i].added};
     skew_scope_measure(scope, start, end, gap.lengths);
-    if (skew_scope_touches(scope, start, end))
+    if (skew_scope_has_location(scope, end.location) && skew_scope_touches(scope, start, end))
       skew_vector_push(&rows, gap);
   }
   table->rows = rows.at;
@@ -181,12 +181,20 @@ make_gaps(const SkewScope *scope, SkewProgress *progress, GError **error)
   return g_steal_pointer(&table);
 }
 
-const SkewListing skew_violations_listing = {
-    "violations",         N_("Violations"), N_("receives and exits that come too early"),
-    N_("No Violations"),  make_violations,  TRUE,
-    SKEW_CHART_VIOLATIONS};
+const SkewListing skew_violations_listing = {"violations",
+                                             N_("Violations"),
+                                             N_("receives and exits that come too early"),
+                                             N_("No Violations"),
+                                             make_violations,
+                                             TRUE,
+                                             SKEW_CHART_VIOLATIONS,
+                                             .obeys = SKEW_LIMITS_OF_MESSAGES};
 
-const SkewListing skew_gaps_listing = {
-    "gaps",         N_("Gaps"), N_("intervals that the correction lengthened"),
-    N_("No Gaps"),  make_gaps,  TRUE,
-    SKEW_CHART_GAPS};
+const SkewListing skew_gaps_listing = {"gaps",
+                                       N_("Gaps"),
+                                       N_("intervals that the correction lengthened"),
+                                       N_("No Gaps"),
+                                       make_gaps,
+                                       TRUE,
+                                       SKEW_CHART_GAPS,
+                                       .obeys = SKEW_LIMITS_OF_EVENTS};

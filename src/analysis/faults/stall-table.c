@@ -10,7 +10,7 @@ static const SkewColumn columns[] = {
     {"end_ns", SKEW_COLUMN_MOMENT, N_("End")},
     {"duration_ns", SKEW_COLUMN_NANOSECONDS, N_("Duration")},
     {"waiting_processes", SKEW_COLUMN_INTEGER, N_("Processes Waiting")},
-    {"messages_in_flight", SKEW_COLUMN_INTEGER, N_("Messages Under Way")},
+    {"messages_in_flight", SKEW_COLUMN_INTEGER, N_("Messages in Flight")},
 };
 
 /* For each stall, how many more messages span it than span the one before. No message begins or
@@ -62,6 +62,11 @@ make_stalls(const SkewScope *scope, SkewProgress *progress, GError **error)
   return skew_progress_advance(progress, 0, error) ? g_steal_pointer(&table) : NULL;
 }
 
-const SkewListing skew_stalls_listing = {
-    "stalls",        N_("Stalls"), N_("stretches in which no location communicates"),
-    N_("No Stalls"), make_stalls,  TRUE};
+/* A stall is one of all processes, so no filter applies. */
+const SkewListing skew_stalls_listing = {"stalls",
+                                         N_("Stalls"),
+                                         N_("stretches in which no location communicates"),
+                                         N_("No Stalls"),
+                                         make_stalls,
+                                         TRUE,
+                                         .obeys = SKEW_SCOPE_RANGE};

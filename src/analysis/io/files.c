@@ -217,6 +217,10 @@ skew_io_dup_findings(const SkewTable *files)
   return g_strv_builder_end(sentences);
 }
 
-const SkewListing skew_io_files_listing = {
-    "io-files",   N_("Files"),   N_("I/O totals, pattern and lifetime of each file"),
-    N_("No I/O"), make_io_files, .is_of_io = TRUE};
+const SkewListing skew_io_files_listing = {"io-files",
+                                           N_("Files"),
+                                           N_("I/O totals, pattern and lifetime of each file"),
+                                           N_("No I/O"),
+                                           make_io_files,
+                                           .is_of_io = TRUE,
+                                           .obeys = SKEW_LIMITS_OF_EVENTS};

@@ -190,6 +190,10 @@ make_io_patterns(const SkewScope *scope, SkewProgress *progress, GError **error)
   return table;
 }
 
-const SkewListing skew_io_patterns_listing = {
-    "io-patterns", N_("Patterns"),   N_("how each process goes through each file"),
-    N_("No I/O"),  make_io_patterns, .is_of_io = TRUE};
+const SkewListing skew_io_patterns_listing = {"io-patterns",
+                                              N_("Patterns"),
+                                              N_("how each process goes through each file"),
+                                              N_("No I/O"),
+                                              make_io_patterns,
+                                              .is_of_io = TRUE,
+                                              .obeys = SKEW_LIMITS_OF_EVENTS};

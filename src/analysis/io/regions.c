@@ -115,5 +115,5 @@ make_io_regions(const SkewScope *scope, SkewProgress *progress, GError **error)
 }
 
 const SkewListing skew_io_regions_listing = {
-    "io-regions", N_("By Region of a File"), N_("I/O totals by region of a file"),
-    N_("No I/O"), make_io_regions,           .is_of_io = TRUE};
+    "io-regions",    N_("By Region of a File"), N_("I/O totals by region of a file"), N_("No I/O"),
+    make_io_regions, .is_of_io = TRUE,          .obeys = SKEW_LIMITS_OF_EVENTS};

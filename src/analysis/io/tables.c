@@ -261,21 +261,29 @@ skew_io_dup_text_of_slice(const SkewTrace *trace, guint32 location, const SkewSl
 }
 
 const SkewListing skew_io_operations_listing = {
-    "io-operations", N_("By Operation"), N_("I/O totals by kind of operation"),
-    N_("No I/O"),    make_io_operations, .is_of_io = TRUE};
+    "io-operations",    N_("By Operation"), N_("I/O totals by kind of operation"), N_("No I/O"),
+    make_io_operations, .is_of_io = TRUE,   .obeys = SKEW_LIMITS_OF_EVENTS};
 
 const SkewListing skew_io_processes_listing = {
-    "io-processes", N_("By Process"),  N_("I/O totals by process"),
-    N_("No I/O"),   make_io_processes, .is_of_io = TRUE};
+    "io-processes",    N_("By Process"), N_("I/O totals by process"),   N_("No I/O"),
+    make_io_processes, .is_of_io = TRUE, .obeys = SKEW_LIMITS_OF_EVENTS};
 
-const SkewListing skew_io_layers_listing = {
-    "io-layers",  N_("By Layer"), N_("I/O totals by layer, such as POSIX and MPI-IO"),
-    N_("No I/O"), make_io_layers, .is_of_io = TRUE};
+const SkewListing skew_io_layers_listing = {"io-layers",
+                                            N_("By Layer"),
+                                            N_("I/O totals by layer, such as POSIX and MPI-IO"),
+                                            N_("No I/O"),
+                                            make_io_layers,
+                                            .is_of_io = TRUE,
+                                            .obeys = SKEW_LIMITS_OF_EVENTS};
 
-const SkewListing skew_io_sizes_listing = {
-    "io-sizes",   N_("Request Sizes"), N_("a histogram of the sizes of reads and writes"),
-    N_("No I/O"), make_io_sizes,       .is_of_io = TRUE};
+const SkewListing skew_io_sizes_listing = {"io-sizes",
+                                           N_("Request Sizes"),
+                                           N_("a histogram of the sizes of reads and writes"),
+                                           N_("No I/O"),
+                                           make_io_sizes,
+                                           .is_of_io = TRUE,
+                                           .obeys = SKEW_LIMITS_OF_EVENTS};
 
 const SkewListing skew_io_listing = {
-    "io",    N_("Every Operation"), N_("every I/O operation"), N_("No I/O"),
-    make_io, .is_of_io = TRUE};
+    "io",    N_("Every Operation"), N_("every I/O operation"),     N_("No I/O"),
+    make_io, .is_of_io = TRUE,      .obeys = SKEW_LIMITS_OF_EVENTS};

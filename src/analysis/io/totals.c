@@ -12,6 +12,8 @@ skew_io_visit(const SkewScope *scope, SkewIoFunc *func, gpointer data, SkewProgr
 
   skew_progress_begin(progress, _("Adding up the I/O"), trace->locations.len);
   for (guint32 location = 0; location < trace->locations.len; location++) {
+    if (!skew_scope_has_location(scope, location))
+      continue;
     for (guint32 i = 0; i < trace->locations.at[location].io.len; i++) {
       const SkewIo *io = &trace->locations.at[location].io.at[i];
       SkewEventRef begin = {location, io->begin};

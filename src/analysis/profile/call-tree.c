@@ -1,4 +1,5 @@
-/* The time in each call path, over all processes and for the least and the greatest of them. */
+/* The time in each call path, over the scope's processes and for the least and the greatest of
+ * them. */
 #include "analysis/listings.h"
 #include "analysis/waits/sites.h"
 
@@ -10,15 +11,15 @@ static const SkewColumn columns[] = {
     {"visits", SKEW_COLUMN_INTEGER, N_("Visits")},
     {"inclusive_ns", SKEW_COLUMN_NANOSECONDS, N_("Inclusive")},
     {"exclusive_ns", SKEW_COLUMN_NANOSECONDS, N_("Exclusive")},
-    {"inclusive_min_ns", SKEW_COLUMN_NANOSECONDS, N_("Least Inclusive")},
+    {"inclusive_min_ns", SKEW_COLUMN_NANOSECONDS, N_("Minimum Inclusive")},
     {"inclusive_min_process", SKEW_COLUMN_INTEGER, N_("On Process")},
     {"inclusive_mean_ns", SKEW_COLUMN_NANOSECONDS, N_("Mean Inclusive")},
-    {"inclusive_max_ns", SKEW_COLUMN_NANOSECONDS, N_("Greatest Inclusive")},
+    {"inclusive_max_ns", SKEW_COLUMN_NANOSECONDS, N_("Maximum Inclusive")},
     {"inclusive_max_process", SKEW_COLUMN_INTEGER, N_("On Process")},
-    {"exclusive_min_ns", SKEW_COLUMN_NANOSECONDS, N_("Least Exclusive")},
+    {"exclusive_min_ns", SKEW_COLUMN_NANOSECONDS, N_("Minimum Exclusive")},
     {"exclusive_min_process", SKEW_COLUMN_INTEGER, N_("On Process")},
     {"exclusive_mean_ns", SKEW_COLUMN_NANOSECONDS, N_("Mean Exclusive")},
-    {"exclusive_max_ns", SKEW_COLUMN_NANOSECONDS, N_("Greatest Exclusive")},
+    {"exclusive_max_ns", SKEW_COLUMN_NANOSECONDS, N_("Maximum Exclusive")},
     {"exclusive_max_process", SKEW_COLUMN_INTEGER, N_("On Process")},
     {"visits_min", SKEW_COLUMN_INTEGER, N_("Fewest Visits")},
     {"visits_min_process", SKEW_COLUMN_INTEGER, N_("On Process")},
@@ -38,7 +39,7 @@ enum {
 
 typedef struct {
   gint64 total, least, greatest;
-  guint32 of_least, of_greatest;
+  guint32 of_least, of_greatest; /* among the rows' processes */
 } Spread;
 
 typedef struct {
@@ -46,6 +47,7 @@ typedef struct {
   guint32 n_processes;   /* up to the last that was added */
   gint64 own[N_FIGURES]; /* of the process at hand */
   gboolean is_visited;   /* by it */
+  gboolean is_listed;    /* it, or a path below it, ends in one of the scope's regions */
   gint64 longest;
   SkewItem example;
 } Node;
@@ -54,6 +56,7 @@ typedef struct {
   SkewCallPaths *paths;
   Node *nodes; /* [path] */
   SkewIndices order;
+  SkewIndices processes; /* the scope's */
 } Rows;
 
 static void
@@ -154,16 +157,20 @@ SKEW_DEFINE_ORDER(compare_children, Child, SKEW_BY(parent), SKEW_BY(inclusive),
 
 /* Depth first, and of a path's children the longest first. */
 static void
-order_rows(Rows *rows, guint32 n_processes)
+order_rows(Rows *rows, const SkewScope *scope)
 {
   SKEW_VECTOR(Child) children = {0};
   SkewIndices stack = {0};
 
-  for (guint32 path = 1; path < rows->paths->all.len; path++) {
-    if (rows->nodes[path].n_processes)
-      skew_vector_push(&children, (Child){rows->paths->all.at[path].parent, path,
-                                          rows->nodes[path].spreads[INCLUSIVE].total});
-    catch_up(&rows->nodes[path], n_processes);
+  for (guint32 path = rows->paths->all.len; path-- > 1;) {
+    const SkewCallPath *call = &rows->paths->all.at[path];
+    Node *node = &rows->nodes[path];
+
+    node->is_listed |= node->n_processes && skew_scope_has_region(scope, call->region);
+    rows->nodes[call->parent].is_listed |= node->is_listed;
+    if (node->is_listed)
+      skew_vector_push(&children, (Child){call->parent, path, node->spreads[INCLUSIVE].total});
+    catch_up(node, rows->processes.len);
   }
   skew_vector_sort(&children, compare_children);
   skew_vector_push(&stack, SKEW_ROOT_PATH);
@@ -189,7 +196,7 @@ static void
 fill_row(const SkewTable *table, guint32 row, SkewCell *cells)
 {
   const Rows *rows = table->rows;
-  guint32 path = rows->order.at[row], n = table->trace->processes.len;
+  guint32 path = rows->order.at[row], n = rows->processes.len;
   const Spread *spreads = rows->nodes[path].spreads;
 
   *cells++ = SKEW_TEXT_CELL(skew_call_paths_get_text(rows->paths, path));
@@ -199,11 +206,11 @@ fill_row(const SkewTable *table, guint32 row, SkewCell *cells)
   for (int figure = 0; figure < N_FIGURES; figure++) {
     const Spread *spread = &spreads[figure];
     *cells++ = get_figure(table, figure, spread->least);
-    *cells++ = skew_table_get_process_cell(table, spread->of_least);
+    *cells++ = skew_table_get_process_cell(table, rows->processes.at[spread->of_least]);
     *cells++ = figure == VISITS ? SKEW_REAL_CELL(round(100.0 * (double)spread->total / n) / 100)
                                 : get_figure(table, figure, spread->total / n);
     *cells++ = get_figure(table, figure, spread->greatest);
-    *cells++ = skew_table_get_process_cell(table, spread->of_greatest);
+    *cells++ = skew_table_get_process_cell(table, rows->processes.at[spread->of_greatest]);
   }
   *cells++ = SKEW_TEXT_CELL(skew_call_paths_get_name(rows->paths, path));
   *cells = SKEW_INTEGER_CELL(rows->paths->all.at[path].depth - 1);
@@ -223,6 +230,7 @@ free_rows(gpointer data)
   skew_call_paths_unref(rows->paths);
   g_free(rows->nodes);
   g_free(rows->order.at);
+  g_free(rows->processes.at);
   g_free(rows);
 }
 
@@ -244,18 +252,24 @@ make_call_tree(const SkewScope *scope, SkewProgress *progress, GError **error)
   rows->nodes = g_new0(Node, rows->paths->all.len);
   skew_progress_begin(progress, _("Measuring regions"), trace->processes.len);
   for (guint32 i = 0; running && i < trace->processes.len; i++) {
+    if (!skew_scope_has_process(scope, i))
+      continue;
     for (guint32 thread = 0; thread < trace->processes.at[i].n_locations; thread++)
       add_location(rows, &visited, scope, trace->processes.at[i].first_location + thread);
-    finish_process(rows, &visited, i);
+    finish_process(rows, &visited, rows->processes.len);
+    skew_vector_push(&rows->processes, i);
     running = skew_progress_advance(progress, 1, error);
   }
   g_free(visited.at);
-  order_rows(rows, trace->processes.len);
+  order_rows(rows, scope);
   table->n_rows = rows->order.len;
   return running ? g_steal_pointer(&table) : NULL;
 }
 
 const SkewListing skew_call_tree_listing = {
-    "call-tree", N_("Call Tree"),
-    N_("time and visits in each call path, and their spread over the processes"), N_("No Regions"),
-    make_call_tree};
+    "call-tree",
+    N_("Call Tree"),
+    N_("time and visits in each call path, and their spread over the processes"),
+    N_("No Regions"),
+    make_call_tree,
+    .obeys = SKEW_LIMITS_OF_SLICES};

@@ -13,8 +13,8 @@
 static const SkewColumn columns[] = {
     {"from_ns", SKEW_COLUMN_NANOSECONDS, N_("At Least")},
     {"to_ns", SKEW_COLUMN_NANOSECONDS, N_("Less Than")},
-    {"count_before", SKEW_COLUMN_INTEGER, N_("Before")},
-    {"count_after", SKEW_COLUMN_INTEGER, N_("After")},
+    {"count_before", SKEW_COLUMN_INTEGER, N_("Count (Before)")},
+    {"count_after", SKEW_COLUMN_INTEGER, N_("Count (After)")},
 };
 
 typedef struct {
@@ -105,7 +105,8 @@ make_delays(const SkewScope *scope, SkewProgress *progress, GError **error)
   skew_progress_begin(progress, _("Counting messages"), scope->causality->n_messages);
   for (guint32 i = 0; i < scope->causality->n_messages; i++) {
     SkewItem item = skew_item_of_message(scope->causality, i);
-    if (skew_scope_touches(scope, item.to, item.to))
+    if (skew_scope_touches(scope, item.to, item.to) &&
+        skew_scope_has_message(scope, &scope->causality->messages[i]))
       add(table, scope, &item);
     if (i % MESSAGES_PER_REPORT == 0 &&
         !skew_progress_advance(progress, MESSAGES_PER_REPORT, error))
@@ -123,10 +124,13 @@ make_durations(const SkewScope *scope, SkewProgress *progress, GError **error)
 
   skew_progress_begin(progress, _("Measuring regions"), trace->locations.len);
   for (guint32 location = 0; location < trace->locations.len; location++) {
+    if (!skew_scope_has_location(scope, location))
+      continue;
     for (guint32 depth = 0; depth < trace->locations.at[location].levels.len; depth++) {
       const SkewLevel *level = &trace->locations.at[location].levels.at[depth];
       for (guint32 i = 0; i < level->len; i++) {
-        if (scope->region != SKEW_NONE && level->at[i].region != scope->region)
+        if ((scope->region != SKEW_NONE && level->at[i].region != scope->region) ||
+            !skew_scope_has_region(scope, level->at[i].region))
           continue;
         SkewItem item = skew_item_of_slice(trace, location, depth, i);
         if (skew_scope_touches(scope, item.from, item.to))
@@ -145,7 +149,8 @@ const SkewListing skew_delays_listing = {"delays",
                                          N_("No Messages"),
                                          make_delays,
                                          TRUE,
-                                         SKEW_CHART_DELAYS};
+                                         SKEW_CHART_DELAYS,
+                                         .obeys = SKEW_LIMITS_OF_MESSAGES};
 
 const SkewListing skew_durations_listing = {"durations",
                                             N_("Durations of Slices"),
@@ -153,4 +158,5 @@ const SkewListing skew_durations_listing = {"durations",
                                             N_("No Regions"),
                                             make_durations,
                                             TRUE,
-                                            SKEW_CHART_DURATIONS};
+                                            SKEW_CHART_DURATIONS,
+                                            .obeys = SKEW_LIMITS_OF_SLICES};

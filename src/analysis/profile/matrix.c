@@ -10,10 +10,10 @@ static const SkewColumn columns[] = {
     {"receiver", SKEW_COLUMN_INTEGER, N_("Receiver")},
     {"messages", SKEW_COLUMN_INTEGER, N_("Messages")},
     {"bytes", SKEW_COLUMN_INTEGER, N_("Bytes")},
-    {"violations_before", SKEW_COLUMN_INTEGER, N_("Violations Before")},
-    {"violations_after", SKEW_COLUMN_INTEGER, N_("Violations After")},
-    {"fastest_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Fastest Before")},
-    {"fastest_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Fastest After")},
+    {"violations_before", SKEW_COLUMN_INTEGER, N_("Violations (Before)")},
+    {"violations_after", SKEW_COLUMN_INTEGER, N_("Violations (After)")},
+    {"fastest_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Shortest Delay (Before)")},
+    {"fastest_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Shortest Delay (After)")},
     {"sender_host", SKEW_COLUMN_TEXT, N_("From Host")},
     {"receiver_host", SKEW_COLUMN_TEXT, N_("To Host")},
 };
@@ -31,7 +31,7 @@ typedef struct {
   SkewIndexMap index;
 } Tally;
 
-/* NULL unless the message is received in the stretch. */
+/* NULL unless the message passes, and is received in the stretch. */
 static Pair *
 find_pair(Tally *tally, const SkewMessage *message)
 {
@@ -39,7 +39,8 @@ find_pair(Tally *tally, const SkewMessage *message)
   guint32 sender = locations[message->send.location].process,
           receiver = locations[message->receive.location].process;
 
-  if (!skew_scope_touches(tally->scope, message->receive, message->receive))
+  if (!skew_scope_touches(tally->scope, message->receive, message->receive) ||
+      !skew_scope_has_message(tally->scope, message))
     return NULL;
   guint32 *row = skew_index_map_insert(&tally->index, sender, receiver);
   if (*row == SKEW_NONE) {
@@ -147,4 +148,5 @@ const SkewListing skew_matrix_listing = {
     N_("No Messages"),
     make_matrix,
     TRUE,
-    SKEW_CHART_MATRIX};
+    SKEW_CHART_MATRIX,
+    .obeys = SKEW_LIMITS_OF_MESSAGES};

@@ -3,7 +3,6 @@
 #include "analysis/listings.h"
 
 #include <glib/gi18n.h>
-#include <string.h>
 
 SkewCell
 skew_get_bytes_cell(guint64 bytes)
@@ -64,21 +63,8 @@ get_message_item(const SkewTable *table, guint32 row)
   return skew_item_of_message(table->causality, ((const guint32 *)table->rows)[row]);
 }
 
-static SkewTable *
-narrow(SkewTable *table, gsize row_size, const SkewScope *scope)
-{
-  char *rows = table->rows;
-  guint32 n = 0;
-
-  for (guint32 row = 0; row < table->n_rows; row++) {
-    SkewItem item = skew_table_get_item(table, row);
-    if (skew_scope_touches(scope, item.from, item.to))
-      memmove(rows + n++ * row_size, rows + row * row_size, row_size);
-  }
-  table->n_rows = n;
-  return table;
-}
-
+/* On the leading side: a row for each message that touches the stretch, by sender and in the order
+ * of sending. */
 static SkewTable *
 make_messages(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
@@ -90,11 +76,16 @@ make_messages(const SkewScope *scope, SkewProgress *progress, GError **error)
 
   table->fill_row = fill_message;
   table->get_item = get_message_item;
-  for (guint32 location = 0; location < trace->locations.len; location++)
-    for (guint32 i = 0; i < trace->locations.at[location].sends.len; i++)
-      if (causality->pairing[location].of_send[i] != SKEW_NONE)
-        rows[table->n_rows++] = causality->pairing[location].of_send[i];
-  return narrow(table, sizeof(guint32), scope);
+  for (guint32 location = 0; location < trace->locations.len; location++) {
+    for (guint32 i = 0; i < trace->locations.at[location].sends.len; i++) {
+      guint32 index = causality->pairing[location].of_send[i];
+      const SkewMessage *message = index == SKEW_NONE ? NULL : &causality->messages[index];
+      if (message && skew_scope_touches(scope, message->send, message->receive) &&
+          skew_scope_has_message(scope, message))
+        rows[table->n_rows++] = index;
+    }
+  }
+  return table;
 }
 
 static const SkewColumn unmatched_columns[] = {
@@ -154,17 +145,20 @@ get_unmatched_item(const SkewTable *table, guint32 row)
 }
 
 static void
-add_unmatched(SkewTable *table, guint32 location, const SkewEndpoints *endpoints,
-              const guint32 *messages, gboolean is_send)
+add_unmatched(SkewTable *table, const SkewScope *scope, guint32 location,
+              const SkewEndpoints *endpoints, const guint32 *messages, gboolean is_send)
 {
-  for (guint32 i = 0; i < endpoints->len; i++)
-    if (messages[i] == SKEW_NONE)
-      ((Unmatched *)table->rows)[table->n_rows++] =
-          (Unmatched){&endpoints->at[i], location, is_send};
+  for (guint32 i = 0; i < endpoints->len; i++) {
+    const SkewEndpoint *endpoint = &endpoints->at[i];
+    const SkewRoute *route = &scope->trace->locations.at[location].routes.at[endpoint->route];
+    SkewEventRef event = {location, endpoint->event};
+    if (messages[i] == SKEW_NONE && skew_scope_touches(scope, event, event) &&
+        skew_scope_has_route(scope, route->communicator, route->tag))
+      ((Unmatched *)table->rows)[table->n_rows++] = (Unmatched){endpoint, location, is_send};
+  }
 }
 
-/* On the leading side, for what touches the stretch: a row for each paired message, by sender and
- * in the order of sending; and one for each send or receive that has no partner. */
+/* On the leading side: a row for each send or receive in the stretch that has no partner. */
 static SkewTable *
 make_unmatched(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
@@ -177,16 +171,23 @@ make_unmatched(const SkewScope *scope, SkewProgress *progress, GError **error)
   table->fill_row = fill_unmatched;
   table->get_item = get_unmatched_item;
   for (guint32 i = 0; i < trace->locations.len; i++) {
-    add_unmatched(table, i, &trace->locations.at[i].sends, causality->pairing[i].of_send, TRUE);
-    add_unmatched(table, i, &trace->locations.at[i].receives, causality->pairing[i].of_receive,
-                  FALSE);
+    if (!skew_scope_has_location(scope, i))
+      continue;
+    add_unmatched(table, scope, i, &trace->locations.at[i].sends, causality->pairing[i].of_send,
+                  TRUE);
+    add_unmatched(table, scope, i, &trace->locations.at[i].receives,
+                  causality->pairing[i].of_receive, FALSE);
   }
-  return narrow(table, sizeof(Unmatched), scope);
+  return table;
 }
 
-const SkewListing skew_messages_listing = {"messages", N_("Messages"), N_("every paired message"),
-                                           N_("No Messages"), make_messages};
+const SkewListing skew_messages_listing = {
+    "messages",        N_("Messages"), N_("every paired message"),
+    N_("No Messages"), make_messages,  .obeys = SKEW_LIMITS_OF_MESSAGES};
 
-const SkewListing skew_unmatched_listing = {
-    "unmatched", N_("Unmatched Sends and Receives"), N_("sends and receives without a partner"),
-    N_("Every Send and Receive Has Its Partner"), make_unmatched};
+const SkewListing skew_unmatched_listing = {"unmatched",
+                                            N_("Unmatched Sends and Receives"),
+                                            N_("sends and receives without a partner"),
+                                            N_("Every Send and Receive Has Its Partner"),
+                                            make_unmatched,
+                                            .obeys = SKEW_LIMITS_OF_MESSAGES};

@@ -7,13 +7,13 @@
 
 static const SkewColumn region_columns[] = {
     {"region", SKEW_COLUMN_TEXT, N_("Region")},
-    {"exclusive_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Exclusive Before")},
-    {"exclusive_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Exclusive After")},
-    {"inclusive_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Inclusive Before")},
-    {"inclusive_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Inclusive After")},
+    {"exclusive_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Exclusive (Before)")},
+    {"exclusive_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Exclusive (After)")},
+    {"inclusive_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Inclusive (Before)")},
+    {"inclusive_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Inclusive (After)")},
     {"count", SKEW_COLUMN_INTEGER, N_("Visits")},
-    {"longest_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Longest Before")},
-    {"longest_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Longest After")},
+    {"longest_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Longest Visit (Before)")},
+    {"longest_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Longest Visit (After)")},
 };
 
 typedef struct {
@@ -85,6 +85,8 @@ make_profile(const SkewScope *scope, SkewProgress *progress, GError **error)
   table->get_item = get_region_item;
   skew_progress_begin(progress, _("Measuring regions"), trace->locations.len);
   for (guint32 location = 0; location < trace->locations.len; location++) {
+    if (!skew_scope_has_location(scope, location))
+      continue;
     for (guint32 depth = 0; depth < trace->locations.at[location].levels.len; depth++)
       add_level(scope, regions, location, depth);
     if (!skew_progress_advance(progress, 1, error))
@@ -98,7 +100,7 @@ make_profile(const SkewScope *scope, SkewProgress *progress, GError **error)
       region.exclusive[side] = MAX(region.exclusive[side], 0);
     region.region = i;
     region.rank = region.exclusive[scope->leading];
-    if (region.count)
+    if (region.count && skew_scope_has_region(scope, i))
       regions[table->n_rows++] = region;
   }
   qsort(regions, table->n_rows, sizeof *regions, compare_regions);
@@ -107,17 +109,18 @@ make_profile(const SkewScope *scope, SkewProgress *progress, GError **error)
 
 static const SkewColumn process_columns[] = {
     {"name", SKEW_COLUMN_TEXT, N_("Name")},
-    {"busy_before_percent", SKEW_COLUMN_REAL, N_("Busy Before (%)")},
-    {"busy_after_percent", SKEW_COLUMN_REAL, N_("Busy After (%)")},
-    {"idle_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Idle Before")},
-    {"idle_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Idle After")},
-    {"life_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Life Before")},
-    {"life_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Life After")},
+    {"busy_before_percent", SKEW_COLUMN_REAL, N_("Percent Busy (Before)")},
+    {"busy_after_percent", SKEW_COLUMN_REAL, N_("Percent Busy (After)")},
+    {"idle_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Idle Time (Before)")},
+    {"idle_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Idle Time (After)")},
+    {"life_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Thread Time (Before)")},
+    {"life_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Thread Time (After)")},
     {"process", SKEW_COLUMN_INTEGER, N_("Process")},
     {"host", SKEW_COLUMN_TEXT, N_("Host")},
 };
 
 typedef struct {
+  guint32 index;
   gint64 idle[SKEW_N_SIDES], life[SKEW_N_SIDES];
   gint64 longest_idle;
   SkewItem example;
@@ -159,7 +162,7 @@ fill_process(const SkewTable *table, guint32 row, SkewCell *cells)
   const Process *process = (const Process *)table->rows + row;
   const SkewTrace *trace = table->trace;
 
-  *cells++ = SKEW_TEXT_CELL(trace->processes.at[row].name);
+  *cells++ = SKEW_TEXT_CELL(trace->processes.at[process->index].name);
   for (int side = 0; side < SKEW_N_SIDES; side++, cells++)
     if (process->life[side] > 0)
       *cells = SKEW_REAL_CELL(
@@ -167,8 +170,8 @@ fill_process(const SkewTable *table, guint32 row, SkewCell *cells)
           100);
   cells = skew_table_put_lengths(table, skew_table_put_lengths(table, cells, process->idle),
                                  process->life);
-  *cells++ = skew_table_get_process_cell(table, row);
-  *cells = SKEW_TEXT_CELL(trace->hosts.at[trace->processes.at[row].host]);
+  *cells++ = skew_table_get_process_cell(table, process->index);
+  *cells = SKEW_TEXT_CELL(trace->hosts.at[trace->processes.at[process->index].host]);
 }
 
 static SkewItem
@@ -187,12 +190,16 @@ make_utilization(const SkewScope *scope, SkewProgress *progress, GError **error)
   const SkewTrace *trace = scope->trace;
   Process *processes = table->rows = g_new0(Process, trace->processes.len);
 
-  table->n_rows = trace->processes.len;
   table->fill_row = fill_process;
   table->get_item = get_process_item;
-  skew_progress_begin(progress, _("Measuring regions"), trace->locations.len);
-  for (guint32 location = 0; location < trace->locations.len; location++) {
-    add_thread(scope, &processes[trace->locations.at[location].process], location);
+  skew_progress_begin(progress, _("Measuring regions"), trace->processes.len);
+  for (guint32 i = 0; i < trace->processes.len; i++) {
+    if (!skew_scope_has_process(scope, i))
+      continue;
+    Process *process = &processes[table->n_rows++];
+    process->index = i;
+    for (guint32 thread = 0; thread < trace->processes.at[i].n_locations; thread++)
+      add_thread(scope, process, trace->processes.at[i].first_location + thread);
     if (!skew_progress_advance(progress, 1, error))
       return NULL;
   }
@@ -201,9 +208,13 @@ make_utilization(const SkewScope *scope, SkewProgress *progress, GError **error)
 
 const SkewListing skew_profile_listing = {
     "profile", N_("Time per Region"), N_("the time in each region"), N_("No Regions"), make_profile,
-    TRUE,      SKEW_CHART_PROFILE};
+    TRUE,      SKEW_CHART_PROFILE,    .obeys = SKEW_LIMITS_OF_SLICES};
 
-const SkewListing skew_utilization_listing = {
-    "utilization",         N_("Utilization"), N_("how busy each process is"),
-    N_("No Processes"),    make_utilization,  TRUE,
-    SKEW_CHART_UTILIZATION};
+const SkewListing skew_utilization_listing = {"utilization",
+                                              N_("Utilization"),
+                                              N_("how busy each process is"),
+                                              N_("No Processes"),
+                                              make_utilization,
+                                              TRUE,
+                                              SKEW_CHART_UTILIZATION,
+                                              .obeys = SKEW_LIMITS_OF_EVENTS};

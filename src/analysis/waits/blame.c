@@ -233,8 +233,9 @@ charge_last(Charging *charging, guint32 location)
   const SkewWaitSite *site = skew_waits_get_site(charging->waits, location, index);
   const Link *link = &charging->tracks[location].links[index];
   Track *cause = &charging->tracks[wait->cause.location];
-  guint32 own = skew_scope_touches(charging->scope, (SkewEventRef){location, site->start},
-                                   (SkewEventRef){location, site->end})
+  guint32 own = skew_scope_has_location(charging->scope, location) &&
+                        skew_scope_touches(charging->scope, (SkewEventRef){location, site->start},
+                                           (SkewEventRef){location, site->end})
                     ? skew_symptoms_find(charging->symptoms, charging->waits->sites->paths,
                                          site->kind, site->path)
                     : SKEW_NONE;

@@ -28,8 +28,8 @@ typedef struct {
 
 typedef SKEW_VECTOR(SkewBlame) SkewBlames;
 
-/* For the waits that touch the scope's stretch and are among the symptoms. Fails only if it is
- * cancelled. */
+/* For the waits of the scope's processes that touch its stretch and are among the symptoms. Their
+ * causes may lie anywhere. Fails only if it is cancelled. */
 gboolean skew_blame(const SkewScope *scope, const SkewWaits *waits, const SkewSymptoms *symptoms,
                     SkewBlames *blames, SkewProgress *progress, GError **error);
 

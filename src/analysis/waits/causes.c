@@ -83,13 +83,13 @@ clear_causes(gpointer data)
 SKEW_DEFINE_REFERENCES(SkewCauses, skew_causes, clear_causes)
 
 static const SkewColumn columns[] = {
-    {"name", SKEW_COLUMN_TEXT, N_("Name")},
+    {"name", SKEW_COLUMN_TEXT, N_("Who Causes It")},
     {"call_path", SKEW_COLUMN_PATH, N_("Call Path")},
-    {"kind", SKEW_COLUMN_WAIT_KIND, N_("Kind")},
-    {"direct_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Direct Before")},
-    {"direct_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Direct After")},
-    {"indirect_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Indirect Before")},
-    {"indirect_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Indirect After")},
+    {"kind", SKEW_COLUMN_WAIT_KIND, N_("Kind of Wait")},
+    {"direct_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Direct Cost (Before)")},
+    {"direct_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Direct Cost (After)")},
+    {"indirect_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Indirect Cost (Before)")},
+    {"indirect_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Indirect Cost (After)")},
     {"confidence", SKEW_COLUMN_TERM, N_("Confidence")},
     {"process", SKEW_COLUMN_INTEGER, N_("Process")},
 };
@@ -191,7 +191,11 @@ make_causes(const SkewScope *scope, SkewProgress *progress, GError **error)
   return causes ? skew_causes_new_table(causes, scope) : NULL;
 }
 
-const SkewListing skew_causes_listing = {
-    "causes",           N_("Causes of Waits"), N_("the work that is to blame for the waits"),
-    N_("Nobody Waits"), make_causes,           TRUE,
-    .is_of_waits = TRUE};
+const SkewListing skew_causes_listing = {"causes",
+                                         N_("Causes of Waits"),
+                                         N_("the work that is to blame for the waits"),
+                                         N_("Nobody Waits"),
+                                         make_causes,
+                                         TRUE,
+                                         .is_of_waits = TRUE,
+                                         .obeys = SKEW_LIMITS_OF_EVENTS};

@@ -188,7 +188,8 @@ make_critical_path(const SkewScope *scope, SkewProgress *progress, GError **erro
   for (guint32 i = 0; i < trace->locations.len; i++)
     cursors[i] = skew_slice_cursor(&trace->locations.at[i]);
   for (guint32 i = 0; i < path.len; i++)
-    add_leg(rows, scope, &cursors[path.at[i].location], path.at[i]);
+    if (skew_scope_has_location(scope, path.at[i].location))
+      add_leg(rows, scope, &cursors[path.at[i].location], path.at[i]);
   for (guint32 i = 0; i < trace->locations.len; i++)
     skew_slice_cursor_clear(&cursors[i]);
   g_free(path.at);
@@ -206,4 +207,5 @@ const SkewListing skew_critical_path_listing = {
     N_("the stretches of work that decide how long the run takes"),
     N_("No Events"),
     make_critical_path,
-    .is_of_waits = TRUE};
+    .is_of_waits = TRUE,
+    .obeys = SKEW_LIMITS_OF_EVENTS};

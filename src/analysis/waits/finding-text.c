@@ -41,9 +41,12 @@ add_total(GString *text, const SkewFindings *findings)
                   *before = dup_length(findings, (double)total->lengths[SKEW_BEFORE]);
 
   if (ticks > 0)
-    add_sentence(text, g_strdup_printf(
-                           _("Waiting takes %s, which is %.1f%% of the time of all threads."),
-                           length, fmin(100 * ticks / (double)MAX(findings->thread_time, 1), 100)));
+    add_sentence(text,
+                 g_strdup_printf(
+                     findings->is_filtered
+                         ? _("Waiting takes %s, which is %.1f%% of the time of the shown threads.")
+                         : _("Waiting takes %s, which is %.1f%% of the time of all threads."),
+                     length, fmin(100 * ticks / (double)MAX(findings->thread_time, 1), 100)));
   else
     add_sentence(text, g_strdup(_("No wait was found.")));
   if (sums->has_bounds && !g_str_equal(low, high))

@@ -196,6 +196,7 @@ measure_threads(const SkewScope *scope)
   for (guint32 i = 0; i < scope->trace->locations.len; i++) {
     const SkewLocation *location = &scope->trace->locations.at[i];
     if (location->kind == SKEW_LOCATION_THREAD && location->kinds.len &&
+        skew_scope_has_location(scope, i) &&
         skew_scope_measure_within(scope, (SkewEventRef){i, 0},
                                   (SkewEventRef){i, location->kinds.len - 1}, ticks))
       skew_add_saturating(&sum, ticks[scope->leading]);
@@ -209,10 +210,13 @@ skew_findings_new(const SkewCauses *causes, const SkewScope *scope)
   SkewFindings *findings = g_new(SkewFindings, 1);
   SkewWaitSumList total = skew_wait_sums_group(causes->sums, 0);
 
-  *findings = (SkewFindings){
-      skew_causes_ref(causes), .total = total.len ? total.at[0] : (SkewWaitSum){0},
-      .thread_time = measure_threads(scope), .has_after = scope->timings[SKEW_AFTER] != NULL,
-      .is_before_recorded = scope->timings[SKEW_BEFORE] == scope->trace->original};
+  *findings =
+      (SkewFindings){skew_causes_ref(causes),
+                     .total = total.len ? total.at[0] : (SkewWaitSum){0},
+                     .thread_time = measure_threads(scope),
+                     .has_after = scope->timings[SKEW_AFTER] != NULL,
+                     .is_before_recorded = scope->timings[SKEW_BEFORE] == scope->trace->original,
+                     .is_filtered = scope->hides_process != NULL};
   g_free(total.at);
   for (guint32 i = 0; i < causes->symptoms.len; i++)
     judge_symptom(findings, i);

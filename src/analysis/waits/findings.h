@@ -24,8 +24,9 @@ typedef struct {
   SkewCauses *causes;
   SKEW_VECTOR(SkewFinding) list; /* the largest first */
   SkewWaitSum total;
-  gint64 thread_time; /* in ticks: that of all threads in the stretch, on the leading side */
+  gint64 thread_time; /* in ticks: that of the scope's threads, on the leading side */
   gboolean has_after, is_before_recorded;
+  gboolean is_filtered; /* the waits of some processes are left out */
 } SkewFindings;
 
 /* `scope` is the one that the causes are of. */

@@ -71,6 +71,8 @@ add_location(guint32 location, gpointer data, GError **error)
   const Summing *summing = data;
   g_auto(SkewIndexMap) index_of_key = {0};
 
+  if (!skew_scope_has_location(summing->scope, location))
+    return TRUE;
   for (int side = 0; side < skew_scope_count_sides(summing->scope); side++)
     add_side(summing, location, side, &index_of_key);
   return skew_progress_advance(summing->progress, 1, error);

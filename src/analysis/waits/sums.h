@@ -43,7 +43,8 @@ typedef enum {
 SkewWaitSites *skew_scope_dup_wait_sites(const SkewScope *scope, SkewProgress *progress,
                                          GError **error);
 
-/* A call counts in full if it touches the stretch. Fails only if it is cancelled. */
+/* A call counts in full if it touches the stretch and its process is the scope's, whomever it waits
+ * for. Fails only if it is cancelled. */
 SkewWaitSums *skew_wait_sums_new(const SkewScope *scope, SkewProgress *progress, GError **error);
 SkewWaitSums *skew_wait_sums_ref(const SkewWaitSums *self);
 void skew_wait_sums_unref(SkewWaitSums *self);

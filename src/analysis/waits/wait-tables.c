@@ -32,13 +32,13 @@ static const SkewColumn fields[] = {
     [PATH] = {"call_path", SKEW_COLUMN_PATH, N_("Call Path")},
     [CAUSE_NAME] = {"cause_name", SKEW_COLUMN_TEXT, N_("For Whom")},
     [CAUSE] = {"cause_process", SKEW_COLUMN_INTEGER, N_("Causing Process")},
-    [BEFORE] = {"wait_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Wait Before")},
-    [AFTER] = {"wait_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Wait After")},
-    [LOW] = {"wait_low_ns", SKEW_COLUMN_NANOSECONDS, N_("At Least")},
-    [HIGH] = {"wait_high_ns", SKEW_COLUMN_NANOSECONDS, N_("At Most")},
+    [BEFORE] = {"wait_before_ns", SKEW_COLUMN_NANOSECONDS, N_("Wait Time (Before)")},
+    [AFTER] = {"wait_after_ns", SKEW_COLUMN_NANOSECONDS, N_("Wait Time (After)")},
+    [LOW] = {"wait_low_ns", SKEW_COLUMN_NANOSECONDS, N_("Lower Bound")},
+    [HIGH] = {"wait_high_ns", SKEW_COLUMN_NANOSECONDS, N_("Upper Bound")},
     [CONFIDENCE] = {"confidence", SKEW_COLUMN_TERM, N_("Confidence")},
-    [COUNT_BEFORE] = {"count_before", SKEW_COLUMN_INTEGER, N_("Waits Before")},
-    [COUNT_AFTER] = {"count_after", SKEW_COLUMN_INTEGER, N_("Waits After")},
+    [COUNT_BEFORE] = {"count_before", SKEW_COLUMN_INTEGER, N_("Waits (Before)")},
+    [COUNT_AFTER] = {"count_after", SKEW_COLUMN_INTEGER, N_("Waits (After)")},
 };
 
 #define FIGURES BEFORE, AFTER, LOW, HIGH, CONFIDENCE
@@ -165,8 +165,15 @@ skew_wait_sums_new_table(const SkewWaitSums *sums, const char *name, const SkewS
     g_autoptr(SkewWaitSums) sums = skew_wait_sums_new(scope, progress, error);                     \
     return sums ? skew_wait_sums_new_table(sums, name, scope) : NULL;                              \
   }                                                                                                \
-  const SkewListing skew_##id##_listing = {name,      title, description, N_("Nobody Waits"),      \
-                                           make_##id, TRUE,  chart,       .is_of_waits = TRUE}
+  const SkewListing skew_##id##_listing = {name,                                                   \
+                                           title,                                                  \
+                                           description,                                            \
+                                           N_("Nobody Waits"),                                     \
+                                           make_##id,                                              \
+                                           TRUE,                                                   \
+                                           chart,                                                  \
+                                           .is_of_waits = TRUE,                                    \
+                                           .obeys = SKEW_LIMITS_OF_EVENTS}
 
 DEFINE_LISTING(waits, "waits", N_("Waits"),
                N_("wait states by kind, location, call path and cause"), SKEW_CHART_NONE);

@@ -32,17 +32,6 @@ add_point(SkewPlot *plot, const SkewReadingPoint *point, double left, double rig
   }
 }
 
-static void
-add_bars(SkewPlot *plot, const SkewReadout *readout, SkewSide side)
-{
-  double width = (double)plot->frame.width / MAX(readout->bars.len, 1);
-
-  for (guint32 i = 0; i < readout->bars.len; i++)
-    if (readout->bars.at[i].points[side] != SKEW_NONE)
-      add_point(plot, &readout->readings[side]->points.at[readout->bars.at[i].points[side]],
-                i * width, (i + 1) * width);
-}
-
 /* The first point from `first` on that starts after `ticks`. */
 static guint32
 find_after(const SkewReading *reading, guint32 first, gint64 ticks)
@@ -114,10 +103,7 @@ skew_plot(const SkewReadoutView *view, SkewSide side, int width)
   const SkewAxis *axis = &view->axes[side];
   SkewPlot plot = {skew_frame_without_lanes(axis, width), g_new0(SkewPlotColumn, width)};
 
-  if (view->readout->shape == SKEW_SHAPE_TRACK)
-    add_track(&plot, view->readout->readings[side], view->readout->scenes[side]);
-  else
-    add_bars(&plot, view->readout, side);
+  add_track(&plot, view->readout->readings[side], view->readout->scenes[side]);
   return plot;
 }
 

@@ -1,5 +1,5 @@
-/* One side of a readout as columns of pixels, each of which keeps its extremes: a track along its
- * time axis, or bars side by side. It lives for one painting, on one thread. */
+/* One side of a track as columns of pixels along its time axis, each of which keeps its extremes.
+ * It lives for one painting, on one thread. */
 #pragma once
 
 #include "render/charts/readout.h"
@@ -11,7 +11,7 @@ typedef struct {
 } SkewPlotColumn;
 
 typedef struct {
-  SkewFrame frame; /* without lanes; of bars, only its width counts */
+  SkewFrame frame; /* without lanes */
   SkewPlotColumn *columns;
   SkewReadingSummary summary; /* of what is in view */
 } SkewPlot;

@@ -15,8 +15,9 @@ enum {
   HEADING_HEIGHT = 30,
   ROWS_HEADING_HEIGHT = 44,
   STRIP_CAPTION_HEIGHT = 17,
-  LABELS_HEIGHT = 16,
-  MIN_ROW_HEIGHT = 16,
+  SCALE_HEIGHT = 20,
+  MIN_SPACED_HEIGHT = 3,
+  MIN_ROW_HEIGHT = 16, /* for a name and a value */
   MAX_ROW_HEIGHT = 32,
   VALUE_WIDTH = 84,
   NUMBER_PIXELS = 44,
@@ -114,20 +115,60 @@ paint_number(Sheet *sheet, SkewSide side, int x, int width)
   cairo_new_path(sheet->pen.cr);
 }
 
-static void
-paint_bar(Sheet *sheet, SkewSide side, guint32 index, Scale scale, cairo_rectangle_t slot)
+static double
+get_bar_room(double width)
 {
-  const SkewReadingPoint *point = &sheet->readout->readings[side]->points.at[index];
-  g_autofree char *text = skew_readout_dup_value(sheet->readout, point->value);
-  double room = fmax(slot.width - VALUE_WIDTH - MARGIN, 1),
-         span = fmax(scale.high / 2 - scale.low / 2, G_MINDOUBLE);
-  double from = round((fmin(point->value, 0) / 2 - scale.low / 2) / span * room);
-  double to = round((fmax(point->value, 0) / 2 - scale.low / 2) / span * room);
+  return fmax(width - VALUE_WIDTH - MARGIN, 1);
+}
 
-  write_right(sheet, text, slot.x + VALUE_WIDTH - 8, slot.y + slot.height / 2, VALUE_WIDTH - 8);
+/* The bars from `first` up to `end` share a row if there are more of them than pixels. */
+static void
+paint_bar(Sheet *sheet, SkewSide side, guint32 first, guint32 end, Scale scale,
+          cairo_rectangle_t slot)
+{
+  const SkewReadout *readout = sheet->readout;
+  const SkewReadingPoint *farthest = NULL;
+  double low = 0, high = 0;
+
+  for (guint32 i = first; i < end; i++) {
+    if (readout->bars.at[i].points[side] == SKEW_NONE)
+      continue;
+    const SkewReadingPoint *point =
+        &readout->readings[side]->points.at[readout->bars.at[i].points[side]];
+    farthest = farthest && fabs(farthest->value) >= fabs(point->value) ? farthest : point;
+    low = fmin(low, point->value);
+    high = fmax(high, point->value);
+  }
+  if (!farthest)
+    return;
+
+  double room = get_bar_room(slot.width), span = fmax(scale.high / 2 - scale.low / 2, G_MINDOUBLE);
+  double from = round((low / 2 - scale.low / 2) / span * room);
+  double to = round((high / 2 - scale.low / 2) / span * room);
+  double margin = slot.height < MIN_SPACED_HEIGHT ? 0 : fmax(round(slot.height * 2 / 5), 1);
+
+  if (slot.height >= MIN_ROW_HEIGHT) {
+    g_autofree char *text = skew_readout_dup_value(readout, farthest->value);
+    write_right(sheet, text, slot.x + VALUE_WIDTH - 8, slot.y + slot.height / 2, VALUE_WIDTH - 8);
+  }
   skew_pen_fill(&sheet->pen, get_color(sheet, side), slot.x + VALUE_WIDTH + from,
-                slot.y + round(slot.height / 5), fmax(to - from, 1), round(slot.height * 3 / 5));
-  claim(sheet, side, point, slot.x, slot.y, slot.width, slot.height);
+                slot.y + ceil(margin / 2), fmax(to - from, 1), slot.height - margin);
+  claim(sheet, side, farthest, slot.x, slot.y, slot.width, slot.height);
+}
+
+/* For rows that are too thin for their values. */
+static void
+write_bar_scale(const Sheet *sheet, Scale scale, int x, int y, int width)
+{
+  g_autofree char *low = skew_readout_dup_value(sheet->readout, scale.low),
+                  *high = skew_readout_dup_value(sheet->readout, scale.high);
+  int room = (int)get_bar_room(width);
+
+  skew_pen_fill(&sheet->pen, sheet->pen.palette->rule, x + VALUE_WIDTH, y, room, 1);
+  skew_pen_write(&sheet->pen, low, sheet->pen.palette->dim_text, x + VALUE_WIDTH,
+                 y + SCALE_HEIGHT / 2.0, room / 2);
+  if (scale.low < scale.high)
+    write_right(sheet, high, x + VALUE_WIDTH + room, y + SCALE_HEIGHT / 2.0, room / 2);
 }
 
 /* The summary has a line of its own, as half a page is too narrow for both. */
@@ -144,28 +185,41 @@ write_rows_heading(const Sheet *sheet, SkewSide side, int x, int room)
                  room);
 }
 
+/* Bars always lie, one below the other: upright, they would pass for a track. Of thin ones, only
+ * some are named. */
 static void
 paint_rows(Sheet *sheet)
 {
   const SkewReadout *readout = sheet->readout;
+  guint64 n_bars = readout->bars.len;
   int n_sides = MIN(readout->n_sides, SKEW_N_SIDES);
-  int height = MIN((sheet->view->height - ROWS_HEADING_HEIGHT) / (int)MAX(readout->bars.len, 1),
-                   MAX_ROW_HEIGHT);
+  int room = MAX(sheet->view->height - ROWS_HEADING_HEIGHT, SCALE_HEIGHT + 1);
+  gboolean are_thin = n_bars * MIN_ROW_HEIGHT > (guint64)room;
+
+  room -= are_thin ? SCALE_HEIGHT : 0;
+  int n_rows = (int)MIN(n_bars, (guint64)room), height = MIN(room / MAX(n_rows, 1), MAX_ROW_HEIGHT);
+  int rows_per_name = (MIN_ROW_HEIGHT + height - 1) / height;
   int width = (sheet->view->width - SKEW_READOUT_GUTTER) / readout->n_sides;
   Scale scales[SKEW_N_SIDES];
 
   choose_scales(readout->summaries, scales);
-  for (int side = 0; side < n_sides; side++)
-    write_rows_heading(sheet, side, SKEW_READOUT_GUTTER + side * width + MARGIN, width - MARGIN);
-  for (guint32 i = 0; i < readout->bars.len; i++) {
-    int y = ROWS_HEADING_HEIGHT + (int)i * height;
-    skew_pen_fill(&sheet->pen, sheet->pen.palette->rule, 0, y, sheet->view->width, 1);
-    skew_pen_write(&sheet->pen, skew_readout_get_label(readout, i), sheet->pen.palette->text,
-                   MARGIN, y + height / 2.0, SKEW_READOUT_GUTTER - MARGIN);
+  for (int side = 0; side < n_sides; side++) {
+    int x = SKEW_READOUT_GUTTER + side * width;
+    write_rows_heading(sheet, side, x + MARGIN, width - MARGIN);
+    if (are_thin)
+      write_bar_scale(sheet, scales[side], x, ROWS_HEADING_HEIGHT + n_rows * height, width);
+  }
+  for (int row = 0; row < n_rows; row++) {
+    guint32 first = n_bars * row / n_rows, end = n_bars * (row + 1) / n_rows;
+    int y = ROWS_HEADING_HEIGHT + row * height;
+    if (row % rows_per_name == 0) {
+      skew_pen_fill(&sheet->pen, sheet->pen.palette->rule, 0, y, sheet->view->width, 1);
+      skew_pen_write(&sheet->pen, skew_readout_get_label(readout, first), sheet->pen.palette->text,
+                     MARGIN, y + MAX(height, MIN_ROW_HEIGHT) / 2.0, SKEW_READOUT_GUTTER - MARGIN);
+    }
     for (int side = 0; side < n_sides; side++)
-      if (readout->bars.at[i].points[side] != SKEW_NONE)
-        paint_bar(sheet, side, readout->bars.at[i].points[side], scales[side],
-                  (cairo_rectangle_t){SKEW_READOUT_GUTTER + side * width, y, width, height});
+      paint_bar(sheet, side, first, end, scales[side],
+                (cairo_rectangle_t){SKEW_READOUT_GUTTER + side * width, y, width, height});
   }
 }
 
@@ -215,11 +269,20 @@ write_scale(const Sheet *sheet, Scale scale, int height)
 }
 
 static void
+write_strip_caption(const Sheet *sheet, SkewSide side, SkewReadingSummary summary, int x, double y)
+{
+  g_autofree char *text = skew_readout_dup_summary(sheet->readout, summary);
+  g_autofree char *both = g_strconcat(sheet->view->titles[side], ": ", text, NULL);
+
+  skew_pen_write_tag(&sheet->pen, both, sheet->pen.palette->text, x, y);
+}
+
+static void
 paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int top, int height)
 {
   const SkewPen *pen = &sheet->pen;
-  gboolean is_track = sheet->readout->shape == SKEW_SHAPE_TRACK, is_strip = sheet->view->is_strip;
-  int above = is_strip ? 0 : HEADING_HEIGHT + (is_track ? SKEW_RULER_HEIGHT : 0),
+  gboolean is_strip = sheet->view->is_strip;
+  int above = is_strip ? 0 : HEADING_HEIGHT + SKEW_RULER_HEIGHT,
       padding = is_strip ? STRIP_CAPTION_HEIGHT : MARGIN;
   int column = (int)sheet->probe_x - SKEW_READOUT_GUTTER;
 
@@ -234,53 +297,24 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
 
   cairo_save(pen->cr);
   cairo_translate(pen->cr, SKEW_READOUT_GUTTER, top + above);
-  if (is_track)
-    paint_time(sheet, plot->frame, height);
-  if (sheet->readout->shape != SKEW_SHAPE_NUMBER)
-    skew_plot_paint(plot, pen, get_color(sheet, side), scale.low, scale.high, padding,
-                    MAX(height - padding - 1, 1));
-  if (is_track)
-    paint_veil(sheet, side, &plot->frame, height);
-  if (is_track && !is_strip)
+  paint_time(sheet, plot->frame, height);
+  skew_plot_paint(plot, pen, get_color(sheet, side), scale.low, scale.high, padding,
+                  MAX(height - padding - 1, 1));
+  paint_veil(sheet, side, &plot->frame, height);
+  if (!is_strip)
     paint_breaks(sheet, plot->frame, height);
-  if (is_strip) {
-    g_autofree char *text = skew_readout_dup_summary(sheet->readout, plot->summary);
-    g_autofree char *both = g_strconcat(sheet->view->titles[side], ": ", text, NULL);
-    skew_pen_write_tag(pen, both, pen->palette->text, MARGIN,
-                       sheet->readout->shape == SKEW_SHAPE_NUMBER ? height / 2.0
-                                                                  : STRIP_CAPTION_HEIGHT / 2.0);
-  } else if (plot->summary.count) {
+  if (is_strip)
+    write_strip_caption(sheet, side, plot->summary, MARGIN, STRIP_CAPTION_HEIGHT / 2.0);
+  else if (plot->summary.count)
     write_scale(sheet, scale, height);
-  }
   skew_pen_fill(pen, pen->palette->rule, 0, height - 1, plot->frame.width, 1);
   cairo_restore(pen->cr);
-}
-
-/* Names as many upright bars as there is room for. Without names they would pass for a track. */
-static void
-write_labels(const Sheet *sheet, int top)
-{
-  guint32 n_bars = sheet->readout->bars.len;
-  int width = sheet->view->width - SKEW_READOUT_GUTTER;
-
-  for (guint32 i = 0; i < n_bars && width > 0;) {
-    const char *label = skew_readout_get_label(sheet->readout, i);
-    double step = (double)width / n_bars, room = fmax(step - MARGIN / 2.0, SKEW_READOUT_GUTTER);
-    int length = MIN(skew_pen_measure(&sheet->pen, label), (int)room);
-    double x = i * step + fmax((step - length) / 2, 0);
-    if (i > 0 && x + length > width)
-      break;
-    skew_pen_write(&sheet->pen, label, sheet->pen.palette->dim_text, SKEW_READOUT_GUTTER + x,
-                   top + LABELS_HEIGHT / 2.0, (int)room);
-    i += (guint32)ceil((length + MARGIN / 2.0) / step);
-  }
 }
 
 static void
 paint_plots(Sheet *sheet)
 {
-  int below = sheet->readout->shape == SKEW_SHAPE_BARS ? LABELS_HEIGHT : 0;
-  int n_sides = sheet->readout->n_sides, height = (sheet->view->height - below) / n_sides;
+  int n_sides = sheet->readout->n_sides, height = sheet->view->height / n_sides;
   SkewPlot plots[SKEW_N_SIDES] = {0};
   Scale scales[SKEW_N_SIDES];
 
@@ -291,8 +325,6 @@ paint_plots(Sheet *sheet)
     paint_plot(sheet, side, &plots[side], scales[side], side * height, height);
     skew_plot_clear(&plots[side]);
   }
-  if (below)
-    write_labels(sheet, n_sides * height);
 }
 
 static Sheet
@@ -304,14 +336,17 @@ paint(const SkewReadoutView *view, cairo_t *cr, double probe_x, double probe_y)
   int n_sides = view->readout->n_sides;
 
   skew_pen_fill(&sheet.pen, view->palette->background, 0, 0, view->width, view->height);
-  if (shape == SKEW_SHAPE_NUMBER && !view->is_strip)
+  if (shape == SKEW_SHAPE_TRACK)
+    paint_plots(&sheet);
+  else if (view->is_strip)
+    for (int side = 0; side < n_sides; side++)
+      write_strip_caption(&sheet, side, view->readout->summaries[side],
+                          SKEW_READOUT_GUTTER + MARGIN, (side + 0.5) * view->height / n_sides);
+  else if (shape == SKEW_SHAPE_NUMBER)
     for (int side = 0; side < n_sides; side++)
       paint_number(&sheet, side, side * view->width / n_sides, view->width / n_sides);
-  else if (shape == SKEW_SHAPE_BARS && !view->is_strip &&
-           (gint64)view->readout->bars.len * MIN_ROW_HEIGHT <= view->height - ROWS_HEADING_HEIGHT)
-    paint_rows(&sheet);
   else
-    paint_plots(&sheet);
+    paint_rows(&sheet);
   skew_pen_clear(&sheet.pen);
   return sheet;
 }

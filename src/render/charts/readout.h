@@ -41,7 +41,7 @@ typedef struct {
   const SkewPalette *palette;
   const char *font_family; /* may be NULL */
   int width, height;
-  gboolean is_strip; /* a low band under the timeline, without rulers */
+  gboolean is_strip; /* a low band under the timeline, without rulers; bars are only summed up */
 } SkewReadoutView;
 
 /* Tracks start where the timeline's lanes do. */

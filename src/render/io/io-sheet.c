@@ -124,7 +124,7 @@ SkewIoSheet *
 skew_io_sheet_new(const SkewScene *scene, const SkewScope *scope, guint32 file,
                   SkewProgress *progress, GError **error)
 {
-  SkewScope whole = skew_scope(scene->trace, scene->causality, scene->timing, NULL);
+  SkewScope whole = skew_scope_keep_limits(scope, SKEW_SCOPE_PROCESSES);
   g_autofree SkewFileUse *uses = skew_file_uses_new(&whole, progress, error);
   if (!uses)
     return NULL;

@@ -1,4 +1,4 @@
-/* The charts of a range's file I/O: the sizes of requests, the bandwidth over time, and one file's
+/* The charts of a scope's file I/O: the sizes of requests, the bandwidth over time, and one file's
  * offsets over time. Making one reads every operation, so the window does it in a worker.
  * Immutable; threads share it freely. */
 #pragma once

@@ -2,15 +2,16 @@
 
 #include "ui/state/derivation.h"
 #include "ui/state/observing.h"
+#include "ui/state/shown-scope.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-  SkewScene *scenes[SKEW_N_SIDES]; /* the second may be NULL */
+  SkewShownScope sides[SKEW_N_SIDES]; /* each of one scene, which the second may lack */
   SkewQueryContext contexts[SKEW_N_SIDES];
   SkewMetric *metric;
   GStrv arguments;
-  gboolean takes_any_range; /* of a question */
+  SkewScopeLimits limits; /* of a question: those that the metric may obey */
   SkewReadout *readout;
   SkewSqlSpan fault;
 } Question;
@@ -39,7 +40,7 @@ answers(gconstpointer state, gconstpointer asked)
   for (int side = 0; side < SKEW_N_SIDES; side++) {
     const SkewQueryContext *a = &own->contexts[side], *b = &question->contexts[side];
     same &= a->source == b->source && a->library == b->library &&
-            (question->takes_any_range || (a->from_ns == b->from_ns && a->to_ns == b->to_ns));
+            skew_shown_scope_equal(&own->sides[side], &question->sides[side], question->limits);
   }
   return same;
 }
@@ -51,7 +52,7 @@ hold(gpointer state)
   skew_metric_ref(question->metric);
   question->arguments = g_strdupv(question->arguments);
   for (int side = 0; side < SKEW_N_SIDES; side++) {
-    skew_scene_ref(question->scenes[side]);
+    skew_shown_scope_hold(&question->sides[side]);
     skew_query_source_ref(question->contexts[side].source);
     skew_metric_library_ref(question->contexts[side].library);
     question->contexts[side].arguments = (const char *const *)question->arguments;
@@ -62,15 +63,16 @@ static gboolean
 evaluate(gpointer state, SkewProgress *progress, GError **error)
 {
   Question *job = state;
+  SkewScene *scenes[] = {job->sides[SKEW_BEFORE].scenes[0], job->sides[SKEW_AFTER].scenes[0]};
   g_autoptr(SkewReading) before =
       skew_reading_new(&job->contexts[SKEW_BEFORE], job->metric, &job->fault, progress, error);
   g_autoptr(SkewReading) after = NULL;
 
-  if (!before || (job->scenes[SKEW_AFTER] &&
-                  !(after = skew_reading_new(&job->contexts[SKEW_AFTER], job->metric, &job->fault,
-                                             progress, error))))
+  if (!before ||
+      (scenes[SKEW_AFTER] && !(after = skew_reading_new(&job->contexts[SKEW_AFTER], job->metric,
+                                                        &job->fault, progress, error))))
     return FALSE;
-  job->readout = skew_readout_new(job->scenes, (SkewReading *[]){before, after});
+  job->readout = skew_readout_new(scenes, (SkewReading *[]){before, after});
   return TRUE;
 }
 
@@ -91,7 +93,7 @@ clear(gpointer state)
   skew_metric_unref(question->metric);
   g_strfreev(question->arguments);
   for (int side = 0; side < SKEW_N_SIDES; side++) {
-    skew_scene_unref(question->scenes[side]);
+    skew_shown_scope_release(&question->sides[side]);
     skew_query_source_unref((SkewQuerySource *)question->contexts[side].source);
     skew_metric_library_unref((SkewMetricLibrary *)question->contexts[side].library);
   }
@@ -119,16 +121,19 @@ update(SkewEvaluator *self)
   const SkewReadout *readout = skew_evaluator_get_readout(self);
   Question question = {.metric = self->metric,
                        .arguments = self->arguments,
-                       .takes_any_range = readout && !readout->readings[SKEW_BEFORE]->uses_range};
+                       .limits =
+                           readout ? readout->readings[SKEW_BEFORE]->obeys : SKEW_LIMITS_OF_EVENTS};
 
   if (!self->active || !self->metric || !versions[SKEW_BEFORE] ||
       g_error_matches(self->problem, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
   for (int side = 0; side < SKEW_N_SIDES; side++) {
-    set_source(self, side, question.scenes[side] = versions[side] ? versions[side]->scene : NULL);
-    if (versions[side])
-      question.contexts[side] =
-          skew_workbench_get_context(&self->bench, question.scenes[side], self->sources[side]);
+    const SkewScene *scene = versions[side] ? versions[side]->scene : NULL;
+    set_source(self, side, scene);
+    question.sides[side] = skew_shown_scope_in(self->bench.state, scene);
+    if (scene)
+      question.contexts[side] = skew_workbench_get_context(
+          &self->bench, &question.sides[side].scope, self->sources[side]);
   }
   skew_derivation_ask(self->derivation, &question);
 }
@@ -204,6 +209,26 @@ skew_evaluator_get_readout(SkewEvaluator *self)
   return result ? result->readout : NULL;
 }
 
+SkewScope
+skew_evaluator_get_scope(SkewEvaluator *self, SkewScopeLimits *obeys)
+{
+  SkewViewState *state = self->bench.state;
+  const Question *result = skew_derivation_get_result(self->derivation);
+  gboolean is_after =
+      result->readout->n_sides > 1 && skew_view_state_get_shown(state) != SKEW_SHOWN_ORIGINAL;
+  SkewScope scope = result->sides[is_after].scope;
+
+  *obeys = result->readout->readings[SKEW_BEFORE]->obeys;
+  if (result->readout->shape != SKEW_SHAPE_TRACK)
+    return scope;
+
+  SkewScope visible = skew_shown_scope_in(state, skew_view_state_get_scene(state)).scope;
+  *obeys |= SKEW_SCOPE_RANGE;
+  scope.from = visible.from;
+  scope.to = visible.to;
+  return scope;
+}
+
 const GError *
 skew_evaluator_get_problem(SkewEvaluator *self, SkewSqlSpan *fault)
 {
@@ -256,6 +281,7 @@ skew_evaluator_new(const SkewWorkbench *bench)
   skew_observe(self, document, "opened", restart);
   skew_observe(self, document, "changed", follow_document);
   skew_observe(self, bench->state, "notify::range", update);
+  skew_observe(self, bench->state, "notify::filter", update);
   skew_observe(self, bench->store, "changed", update);
   return self;
 }

@@ -1,6 +1,28 @@
 #include "ui/state/shown-scope.h"
 
-#include "base/duration.h"
+#include "view/scope-filter.h"
+
+/* Observers hear that another trace has cleared the filter before the range has turned to it. */
+static gboolean
+is_zoomed(SkewViewState *state)
+{
+  const SkewScene *counted = skew_view_state_get_axis(state).scene;
+
+  return counted && counted->trace == skew_view_state_get_scene(state)->trace &&
+         !skew_range_equal(skew_view_state_get_range(state), skew_view_state_get_bounds(state));
+}
+
+static void
+limit(SkewShownScope *shown, SkewViewState *state)
+{
+  if (is_zoomed(state)) {
+    SkewRange range = skew_view_state_get_range_in(state, shown->scenes[shown->scope.leading]);
+    shown->scope.from = range.from;
+    shown->scope.to = range.to;
+  }
+  shown->filter = (SkewFilter *)skew_view_state_get_filter(state);
+  skew_scope_set_filter(&shown->scope, shown->filter);
+}
 
 SkewShownScope
 skew_shown_scope(SkewViewState *state, gboolean of_original)
@@ -23,12 +45,19 @@ skew_shown_scope(SkewViewState *state, gboolean of_original)
   shown.scope.clocks = second ? skew_session_get_clocks(after->session) : NULL;
   if (skew_view_state_get_scene(state) != second)
     shown.scope.leading = SKEW_BEFORE;
+  limit(&shown, state);
+  return shown;
+}
 
-  SkewRange range = skew_view_state_get_range_in(state, shown.scenes[shown.scope.leading]);
-  if (!skew_range_equal(skew_view_state_get_range(state), skew_view_state_get_bounds(state))) {
-    shown.scope.from = range.from;
-    shown.scope.to = range.to;
-  }
+SkewShownScope
+skew_shown_scope_in(SkewViewState *state, const SkewScene *scene)
+{
+  if (!scene)
+    return (SkewShownScope){0};
+
+  SkewShownScope shown = {{(SkewScene *)scene},
+                          skew_scope(scene->trace, scene->causality, scene->timing, NULL)};
+  limit(&shown, state);
   return shown;
 }
 
@@ -37,6 +66,7 @@ skew_shown_scope_hold(SkewShownScope *shown)
 {
   for (int side = 0; side < SKEW_N_SIDES; side++)
     skew_scene_ref(shown->scenes[side]);
+  skew_filter_ref(shown->filter);
 }
 
 void
@@ -44,25 +74,14 @@ skew_shown_scope_release(SkewShownScope *shown)
 {
   for (int side = 0; side < SKEW_N_SIDES; side++)
     skew_scene_unref(shown->scenes[side]);
+  skew_filter_unref(shown->filter);
 }
 
 gboolean
-skew_shown_scope_equal(const SkewShownScope *a, const SkewShownScope *b, gboolean in_any_range)
+skew_shown_scope_equal(const SkewShownScope *a, const SkewShownScope *b, SkewScopeLimits limits)
 {
   return a->scenes[SKEW_BEFORE] == b->scenes[SKEW_BEFORE] &&
          a->scenes[SKEW_AFTER] == b->scenes[SKEW_AFTER] && a->scope.leading == b->scope.leading &&
          a->scope.region == b->scope.region &&
-         (in_any_range || (a->scope.from == b->scope.from && a->scope.to == b->scope.to));
-}
-
-char *
-skew_shown_scope_dup_length(const SkewShownScope *shown)
-{
-  const SkewScope *scope = &shown->scope;
-  gint64 length =
-      MIN(scope->to, skew_scene_get_duration(shown->scenes[scope->leading])) - MAX(scope->from, 0);
-
-  return skew_scope_is_whole(scope)
-             ? NULL
-             : skew_duration_dup_text(skew_trace_to_ns(scope->trace, MAX(length, 0)));
+         (!a->scope.trace || skew_scope_limits_equal(&a->scope, &b->scope, limits));
 }

@@ -12,7 +12,8 @@ typedef struct {
   SkewMetricStore *store;
 } SkewWorkbench;
 
-/* The context of a query that is about the range in view. It borrows `source`, a scene's. */
-SkewQueryContext skew_workbench_get_context(const SkewWorkbench *bench, const SkewScene *scene,
+/* The context of a query that is about the range and the processes of a scope. It borrows from
+ * that, and `source`, which is of its leading timing. */
+SkewQueryContext skew_workbench_get_context(const SkewWorkbench *bench, const SkewScope *scope,
                                             const SkewQuerySource *source);
 SkewQuerySource *skew_workbench_new_source(const SkewWorkbench *bench, const SkewScene *scene);

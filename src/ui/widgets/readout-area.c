@@ -15,6 +15,7 @@ struct _SkewReadoutArea {
   GtkDrawingArea parent_instance;
   SkewEvaluator *evaluator;
   gboolean is_strip;
+  GPtrArray *navigation; /* the controllers that zoom and pan, which the widget owns */
 };
 
 G_DEFINE_FINAL_TYPE(SkewReadoutArea, skew_readout_area, GTK_TYPE_DRAWING_AREA)
@@ -132,6 +133,11 @@ follow_evaluator(SkewReadoutArea *self)
   SkewReadoutView view = skew_readout_area_get_view(self);
   g_autoptr(GString) text = g_string_new(view.readout ? "" : get_status(self));
 
+  /* Without a time axis, the wheel would change the range unseen. */
+  gboolean has_axis = self->is_strip || !view.readout || view.readout->shape == SKEW_SHAPE_TRACK;
+  for (guint i = 0; i < self->navigation->len; i++)
+    gtk_event_controller_set_propagation_phase(self->navigation->pdata[i],
+                                               has_axis ? GTK_PHASE_BUBBLE : GTK_PHASE_NONE);
   for (int side = 0; view.readout && side < view.readout->n_sides; side++) {
     g_autofree char *summary =
         skew_readout_dup_summary(view.readout, view.readout->summaries[side]);
@@ -154,6 +160,18 @@ deactivate(SkewReadoutArea *self)
   skew_evaluator_set_active(self->evaluator, FALSE);
 }
 
+static void
+attach_navigation(SkewReadoutArea *self, SkewViewState *state)
+{
+  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_READOUT_GUTTER, NULL);
+
+  g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(self));
+  for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
+    g_autoptr(GtkEventController) controller = g_list_model_get_item(controllers, i);
+    g_ptr_array_add(self->navigation, controller);
+  }
+}
+
 void
 skew_readout_area_set_evaluator(SkewReadoutArea *self, SkewEvaluator *evaluator, gboolean is_strip)
 {
@@ -162,7 +180,7 @@ skew_readout_area_set_evaluator(SkewReadoutArea *self, SkewEvaluator *evaluator,
 
   self->evaluator = g_object_ref(evaluator);
   self->is_strip = is_strip;
-  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_READOUT_GUTTER, NULL);
+  attach_navigation(self, state);
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_pressed), self);
   gtk_widget_add_controller(GTK_WIDGET(self), GTK_EVENT_CONTROLLER(click));
   gtk_drawing_area_set_draw_func(GTK_DRAWING_AREA(self), draw, NULL, NULL);
@@ -177,6 +195,7 @@ static void
 skew_readout_area_finalize(GObject *object)
 {
   g_clear_object(&SKEW_READOUT_AREA(object)->evaluator);
+  g_ptr_array_unref(SKEW_READOUT_AREA(object)->navigation);
   G_OBJECT_CLASS(skew_readout_area_parent_class)->finalize(object);
 }
 
@@ -191,6 +210,7 @@ skew_readout_area_class_init(SkewReadoutAreaClass *class)
 static void
 skew_readout_area_init(SkewReadoutArea *self)
 {
+  self->navigation = g_ptr_array_new();
   gtk_widget_set_has_tooltip(GTK_WIDGET(self), TRUE);
   gtk_widget_set_focusable(GTK_WIDGET(self), TRUE);
 }

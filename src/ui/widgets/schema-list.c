@@ -68,7 +68,7 @@ skew_list_schema(GtkScrolledWindow *scroller, const SkewMetricLibrary *library,
     gtk_expander_set_expanded(expander, relation == &skew_slices_relation);
     gtk_box_append(box, GTK_WIDGET(expander));
   }
-  add_heading(box, _("Visible Range"));
+  add_heading(box, _("For the Visible Range"));
   for (guint i = 0; skew_listing_get(i); i++) {
     g_autofree char *name = skew_listing_dup_sql_name(skew_listing_get(i));
     if (name)

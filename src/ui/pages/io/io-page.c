@@ -1,5 +1,5 @@
-/* The page with the file I/O of the visible range: what stands out, charts and tables. They are
- * made in a worker, and only while the page is shown. Main thread only. */
+/* The page with the file I/O of the shown processes in the visible range: what stands out, charts
+ * and tables. They are made in a worker, and only while the page is shown. Main thread only. */
 #include "analysis/listings.h"
 #include "base/duration.h"
 #include "base/text.h"
@@ -8,15 +8,16 @@
 #include "ui/state/derivation.h"
 #include "ui/state/observing.h"
 #include "ui/state/revealing.h"
+#include "ui/state/shown-scope.h"
 #include "ui/widgets/name-chooser.h"
 #include "ui/widgets/resource.h"
+#include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
 
 #include <glib/gi18n.h>
 
 typedef struct {
-  SkewScene *scene;
-  gint64 from, to;
+  SkewShownScope shown; /* of one scene */
   const SkewListing *listing;
   guint32 file; /* SKEW_NONE leaves the choice to the sheet */
   /* If only the file is new, a question brings these along. */
@@ -36,7 +37,7 @@ struct _SkewIoPage {
   SkewRange revealed; /* where the last row that was followed led */
 
   GtkLabel *caption, *findings;
-  GtkWidget *whole_run;
+  SkewScopeBar *scope_bar;
   GtkBox *file_box;
   GtkDropDown *chooser, *file_chooser;
   GtkStringList *titles;
@@ -49,7 +50,8 @@ G_DEFINE_FINAL_TYPE(SkewIoPage, skew_io_page, SKEW_TYPE_PAGE)
 static gboolean
 has_same_table(const Request *a, const Request *b)
 {
-  return a->scene == b->scene && a->from == b->from && a->to == b->to && a->listing == b->listing;
+  return a->listing == b->listing &&
+         skew_shown_scope_equal(&a->shown, &b->shown, SKEW_LIMITS_OF_EVENTS);
 }
 
 static gboolean
@@ -63,16 +65,16 @@ static void
 hold(gpointer state)
 {
   Request *request = state;
-  skew_scene_ref(request->scene);
+  skew_shown_scope_hold(&request->shown);
   skew_table_ref(request->table);
   request->caption = g_strdup(request->caption);
   request->findings = g_strdup(request->findings);
 }
 
-static gboolean
-is_whole_run(const Request *request)
+static const SkewScene *
+get_scene(const Request *request)
 {
-  return request->from <= 0 && request->to == G_MAXINT64;
+  return request->shown.scenes[SKEW_BEFORE];
 }
 
 static void
@@ -100,23 +102,20 @@ static gboolean
 make(gpointer state, SkewProgress *progress, GError **error)
 {
   Request *request = state;
-  const SkewScene *scene = request->scene;
-  SkewScope scope = skew_scope(scene->trace, scene->causality, scene->timing, NULL);
+  const SkewScope *scope = &request->shown.scope;
 
-  scope.from = request->from;
-  scope.to = request->to;
-  request->sheet = skew_io_sheet_new(scene, &scope, request->file, progress, error);
+  request->sheet = skew_io_sheet_new(get_scene(request), scope, request->file, progress, error);
   if (!request->sheet || request->table)
     return request->sheet != NULL;
 
-  g_autoptr(SkewTable) files = skew_listing_find("io-files")->make(&scope, progress, error);
-  if (!files || !(request->caption = dup_caption(&scope, progress, error)))
+  g_autoptr(SkewTable) files = skew_listing_find("io-files")->make(scope, progress, error);
+  if (!files || !(request->caption = dup_caption(scope, progress, error)))
     return FALSE;
   g_auto(GStrv) findings = skew_io_dup_findings(files);
   request->findings = g_strjoinv("\n", findings);
   request->table = request->listing->make == skew_listing_find("io-files")->make
                        ? skew_table_ref(files)
-                       : request->listing->make(&scope, progress, error);
+                       : request->listing->make(scope, progress, error);
   return request->table != NULL;
 }
 
@@ -126,7 +125,7 @@ clear(gpointer state)
   Request *request = state;
   skew_io_sheet_unref(request->sheet);
   skew_table_unref(request->table);
-  skew_scene_unref(request->scene);
+  skew_shown_scope_release(&request->shown);
   g_free(request->caption);
   g_free(request->findings);
 }
@@ -161,7 +160,8 @@ show(gpointer owner, const GError *error)
     gtk_label_set_text(self->caption, error ? _("Cancelled") : request->caption);
     g_object_set(self->findings, "label", error ? "" : request->findings, "visible",
                  !error && *request->findings, NULL);
-    gtk_widget_set_visible(self->whole_run, !is_whole_run(request));
+    skew_scope_bar_show(self->scope_bar, error ? NULL : &request->shown.scope,
+                        SKEW_LIMITS_OF_EVENTS, NULL);
     gtk_widget_action_set_enabled(GTK_WIDGET(self), "io.reveal", FALSE);
   }
   g_signal_emit_by_name(self, "changed");
@@ -186,18 +186,15 @@ get_listing(SkewIoPage *self)
 static Request
 get_request(SkewIoPage *self)
 {
-  SkewRange range = skew_view_state_get_range(self->state);
-  Request request = {(SkewScene *)skew_view_state_get_scene(self->state), 0, G_MAXINT64,
+  const Request *shown = get_shown(self);
+  Request request = {skew_shown_scope_in(self->state, skew_view_state_get_scene(self->state)),
                      get_listing(self), self->file};
 
-  if (request.scene == get_shown(self)->scene && skew_range_equal(range, self->revealed))
-    range = (SkewRange){get_shown(self)->from, get_shown(self)->to};
-  else if (request.scene && !skew_range_equal(range, skew_view_state_get_bounds(self->state)))
-    range = skew_view_state_get_range_in(self->state, request.scene);
-  else
-    return request;
-  request.from = range.from;
-  request.to = range.to;
+  if (get_scene(&request) == get_scene(shown) &&
+      skew_range_equal(skew_view_state_get_range(self->state), self->revealed)) {
+    request.shown.scope.from = shown->shown.scope.from;
+    request.shown.scope.to = shown->shown.scope.to;
+  }
   return request;
 }
 
@@ -207,7 +204,7 @@ update(SkewIoPage *self)
   Request request = get_request(self);
   const Request *shown = get_shown(self);
 
-  if (!request.scene || !skew_view_state_is_on_page(self->state, "io"))
+  if (!get_scene(&request) || !skew_view_state_is_on_page(self->state, "io"))
     return;
   if (has_same_table(&request, shown) && shown->table) {
     request.table = shown->table;
@@ -223,6 +220,7 @@ forget(SkewIoPage *self)
   skew_derivation_reset(self->derivation);
   skew_io_area_set_sheet(self->area, NULL);
   skew_table_view_set_table(self->view, NULL);
+  skew_scope_bar_show(self->scope_bar, NULL, 0, NULL);
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "io.reveal", FALSE);
 }
 
@@ -254,7 +252,7 @@ follow_state(SkewIoPage *self)
   GListModel *names = gtk_drop_down_get_model(self->file_chooser);
 
   if (!skew_view_state_is_on_page(self->state, "io")) {
-    if (get_shown(self)->scene && get_shown(self)->scene != scene)
+    if (get_scene(get_shown(self)) && get_scene(get_shown(self)) != scene)
       forget(self);
     return;
   }
@@ -294,7 +292,7 @@ follow_selection(SkewIoPage *self, guint32 row)
 static void
 reveal_row(SkewIoPage *self, guint row)
 {
-  if (skew_reveal_item(self->state, get_shown(self)->scene,
+  if (skew_reveal_item(self->state, get_scene(get_shown(self)),
                        skew_table_get_item(skew_table_view_get_table(self->view), row)))
     self->revealed = skew_view_state_get_range(self->state);
 }
@@ -342,6 +340,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   self->state = state;
   self->derivation = skew_derivation_new(&kind, jobs, self);
   skew_io_area_set_state(self->area, state);
+  skew_scope_bar_set_state(self->scope_bar, state);
   skew_table_view_set_jobs(self->view, jobs);
   skew_observe(self, document, "opened", follow_trace);
   skew_observe(self, document, "reloaded", follow_trace);
@@ -349,6 +348,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_observe(self, state, "notify::page", follow_state);
   skew_observe(self, state, "notify::shown", update);
   skew_observe(self, state, "notify::range", update);
+  skew_observe(self, state, "notify::filter", update);
   skew_observe(self, self->chooser, "notify::selected", update);
   skew_observe(self, self->file_chooser, "notify::selected", follow_file);
   skew_observe(self, self->view, "row-selected", follow_selection);
@@ -384,10 +384,11 @@ skew_io_page_class_init(SkewIoPageClass *class)
   G_OBJECT_CLASS(class)->dispose = skew_io_page_dispose;
   g_type_ensure(SKEW_TYPE_IO_AREA);
   g_type_ensure(SKEW_TYPE_TABLE_VIEW);
+  g_type_ensure(SKEW_TYPE_SCOPE_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("io-page.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewIoPage, caption);
   gtk_widget_class_bind_template_child(widget_class, SkewIoPage, findings);
-  gtk_widget_class_bind_template_child(widget_class, SkewIoPage, whole_run);
+  gtk_widget_class_bind_template_child(widget_class, SkewIoPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewIoPage, file_box);
   gtk_widget_class_bind_template_child(widget_class, SkewIoPage, chooser);
   gtk_widget_class_bind_template_child(widget_class, SkewIoPage, titles);
@@ -400,7 +401,7 @@ static void
 skew_io_page_init(SkewIoPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
-  self->file_chooser = skew_name_chooser_new(_("Offsets In"), 28);
+  self->file_chooser = skew_name_chooser_new(_("Plot Offsets Of"), 28);
   gtk_box_append(self->file_box, GTK_WIDGET(self->file_chooser));
   for (guint i = find_first_listing(); skew_listing_get(i); i++)
     gtk_string_list_append(self->titles, _(skew_listing_get(i)->title));

@@ -5,6 +5,8 @@
 #include "ui/widgets/dismiss-button.h"
 #include "ui/widgets/readout-area.h"
 
+#include <glib/gi18n.h>
+
 #define HEIGHT 88
 
 #define SKEW_TYPE_METRIC_STRIP (skew_metric_strip_get_type())
@@ -33,10 +35,15 @@ show_caption(SkewMetricStrip *self)
       g_strjoinv(", ", readout ? readout->readings[SKEW_BEFORE]->arguments
                                : (GStrv)skew_evaluator_get_arguments(self->evaluator));
   g_autofree char *arguments = skew_text_dup_printable(joined);
-  g_autofree char *markup = g_markup_printf_escaped("<b>%s</b>\n%s", metric->name, arguments);
+  SkewScopeLimits obeys = SKEW_SCOPE_RANGE;
+  if (readout)
+    skew_evaluator_get_scope(self->evaluator, &obeys);
+  g_autofree char *markup =
+      g_markup_printf_escaped("<b>%s</b>\n%s%s%s", metric->name, arguments, *arguments ? "\n" : "",
+                              obeys & SKEW_SCOPE_RANGE ? "" : _("ignores the zoom"));
   g_autofree char *tooltip = g_strjoin("\n", metric->name, metric->description, arguments, NULL);
 
-  gtk_label_set_markup(self->caption, markup);
+  gtk_label_set_markup(self->caption, g_strchomp(markup));
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->caption), g_strchomp(tooltip));
 }
 

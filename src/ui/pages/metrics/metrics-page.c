@@ -15,6 +15,13 @@ get_library(SkewMetricsPage *self)
 }
 
 static void
+set_enabled(SkewMetricsPage *self, const char *action, gboolean enabled)
+{
+  g_simple_action_set_enabled(
+      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), action)), enabled);
+}
+
+static void
 evaluate(SkewMetricsPage *self, const SkewMetric *metric)
 {
   g_auto(GStrv) arguments = skew_arguments_box_dup_arguments(self->arguments);
@@ -40,8 +47,7 @@ follow_choice(SkewMetricsPage *self)
   gboolean is_own = skew_metric_is_own(metric);
   gtk_label_set_text(self->title, metric->name);
   gtk_button_set_label(self->edit_button, is_own ? _("Edit…") : _("Edit a Copy…"));
-  g_simple_action_set_enabled(
-      G_SIMPLE_ACTION(g_action_map_lookup_action(G_ACTION_MAP(self->actions), "delete")), is_own);
+  set_enabled(self, "delete", is_own);
   skew_arguments_box_set_metric(self->arguments, complete, scene->trace);
   evaluate(self, metric);
 }
@@ -65,8 +71,20 @@ dup_description(SkewMetricsPage *self)
 }
 
 static void
+show_scope(SkewMetricsPage *self)
+{
+  SkewScopeLimits obeys = 0;
+  gboolean is_shown = skew_evaluator_get_readout(self->evaluator) &&
+                      skew_view_state_is_on_page(self->bench.state, "metrics");
+  SkewScope scope = is_shown ? skew_evaluator_get_scope(self->evaluator, &obeys) : (SkewScope){0};
+
+  skew_scope_bar_show(self->scope_bar, is_shown ? &scope : NULL, obeys, NULL);
+}
+
+static void
 follow_evaluator(SkewMetricsPage *self)
 {
+  const SkewReadout *readout = skew_evaluator_get_readout(self->evaluator);
   const GError *problem = skew_evaluator_get_problem(self->evaluator, NULL);
   g_autofree char *description =
       skew_evaluator_get_metric(self->evaluator) ? dup_description(self) : NULL;
@@ -76,15 +94,32 @@ follow_evaluator(SkewMetricsPage *self)
                                     : problem->domain == G_IO_ERROR ? _("Cancelled")
                                                                     : problem->message);
   gtk_widget_set_visible(self->problem_bar, problem != NULL);
+  /* Under the timeline, bars would pass for a track. */
+  set_enabled(self, "add-strip", !readout || readout->shape != SKEW_SHAPE_BARS);
+  show_scope(self);
   g_signal_emit_by_name(self, "changed");
 }
 
+static gboolean
+is_offered(SkewMetricsPage *self, guint index)
+{
+  const SkewScene *scene = skew_view_state_get_scene(self->bench.state);
+  const GPtrArray *metrics = get_library(self)->metrics;
+
+  return index < metrics->len && (!scene || skew_metric_suits(metrics->pdata[index], scene->trace));
+}
+
+/* Or else the first that is offered. `name` may be NULL. */
 static void
 select_metric(SkewMetricsPage *self, const char *name)
 {
+  const SkewMetricLibrary *library = get_library(self);
   guint index = 0;
-  g_ptr_array_find(get_library(self)->metrics,
-                   name ? skew_metric_library_find(get_library(self), name) : NULL, &index);
+
+  g_ptr_array_find(library->metrics, name ? skew_metric_library_find(library, name) : NULL, &index);
+  if (!is_offered(self, index))
+    for (index = 0; index + 1 < library->metrics->len && !is_offered(self, index);)
+      index++;
   gtk_list_box_select_row(self->list, gtk_list_box_get_row_at_index(self->list, (int)index));
 }
 
@@ -95,28 +130,20 @@ skew_metrics_page_choose(SkewMetricsPage *self, const char *name)
   g_object_set(self->bench.state, "page", "metrics", NULL);
 }
 
-static gboolean
-is_offered(SkewMetricsPage *self, guint index)
-{
-  const SkewScene *scene = skew_view_state_get_scene(self->bench.state);
-  const GPtrArray *metrics = get_library(self)->metrics;
-
-  return index < metrics->len && (!((SkewMetric *)metrics->pdata[index])->needs_io || !scene ||
-                                  skew_trace_has_io(scene->trace));
-}
-
 static void
 offer_what_applies(SkewMetricsPage *self)
 {
   GtkListBoxRow *row;
+  gboolean loses_choice = FALSE;
 
   for (int i = 0; (row = gtk_list_box_get_row_at_index(self->list, i)); i++) {
     gboolean offered = is_offered(self, (guint)i);
-    if (!offered && gtk_list_box_row_is_selected(row))
-      select_metric(self, NULL);
+    loses_choice |= !offered && gtk_list_box_row_is_selected(row);
     /* Page Down can land on a hidden row. */
     g_object_set(row, "visible", offered, "selectable", offered, NULL);
   }
+  if (loses_choice)
+    select_metric(self, NULL);
 }
 
 /* Rows are reused and never removed. The library changes just after the list has got the focus, and
@@ -157,6 +184,13 @@ follow_store(SkewMetricsPage *self)
   gtk_widget_set_visible(GTK_WIDGET(self->problems), n > 0);
 }
 
+static void
+follow_trace(SkewMetricsPage *self)
+{
+  offer_what_applies(self);
+  follow_choice(self);
+}
+
 static SkewPageContent
 get_content(SkewPage *page)
 {
@@ -192,13 +226,16 @@ attach(SkewPage *page, const SkewPageContext *context)
   self->pages = context->pages;
   self->evaluator = skew_evaluator_new(bench);
   skew_readout_area_set_evaluator(self->area, self->evaluator, FALSE);
+  skew_scope_bar_set_state(self->scope_bar, bench->state);
   skew_metric_actions_attach(self);
+  skew_observe(self, bench->state, "notify::page", show_scope);
+  skew_observe(self, bench->state, "notify::range", show_scope);
   skew_observe(self, self->evaluator, "changed", follow_evaluator);
   skew_observe(self, self->list, "selected-rows-changed", follow_choice);
   skew_observe(self, self->arguments, "changed", follow_arguments);
   skew_observe(self, bench->store, "changed", follow_store);
-  skew_observe(self, skew_view_state_get_document(bench->state), "opened", follow_choice);
-  skew_observe(self, skew_view_state_get_document(bench->state), "reloaded", follow_choice);
+  skew_observe(self, skew_view_state_get_document(bench->state), "opened", follow_trace);
+  skew_observe(self, skew_view_state_get_document(bench->state), "reloaded", follow_trace);
   skew_observe(self, skew_view_state_get_document(bench->state), "changed", offer_what_applies);
   follow_store(self);
 }
@@ -231,7 +268,9 @@ skew_metrics_page_class_init(SkewMetricsPageClass *class)
   G_OBJECT_CLASS(class)->dispose = skew_metrics_page_dispose;
   g_type_ensure(SKEW_TYPE_ARGUMENTS_BOX);
   g_type_ensure(SKEW_TYPE_READOUT_AREA);
+  g_type_ensure(SKEW_TYPE_SCOPE_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("metrics-page.ui"));
+  gtk_widget_class_bind_template_child(widget_class, SkewMetricsPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewMetricsPage, list);
   gtk_widget_class_bind_template_child(widget_class, SkewMetricsPage, problems);
   gtk_widget_class_bind_template_child(widget_class, SkewMetricsPage, edit_button);

@@ -7,6 +7,7 @@
 #include "ui/state/evaluator.h"
 #include "ui/widgets/arguments-box.h"
 #include "ui/widgets/readout-area.h"
+#include "ui/widgets/scope-bar.h"
 
 #define SKEW_TYPE_METRICS_PAGE (skew_metrics_page_get_type())
 G_DECLARE_FINAL_TYPE(SkewMetricsPage, skew_metrics_page, SKEW, METRICS_PAGE, SkewPage)
@@ -25,6 +26,7 @@ struct _SkewMetricsPage {
   GtkLabel *title, *description, *problem;
   GtkWidget *problem_bar;
   SkewArgumentsBox *arguments;
+  SkewScopeBar *scope_bar;
   SkewReadoutArea *area;
 };
 

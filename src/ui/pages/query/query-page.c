@@ -5,10 +5,12 @@
 #include "query/result.h"
 #include "ui/state/observing.h"
 #include "ui/state/revealing.h"
+#include "ui/state/shown-scope.h"
 #include "ui/widgets/arguments-box.h"
 #include "ui/widgets/menu-items.h"
 #include "ui/widgets/resource.h"
 #include "ui/widgets/schema-list.h"
+#include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
 
 #include <glib/gi18n.h>
@@ -20,18 +22,25 @@ static const struct {
   const char *title, *sql;
 } examples[] = {
     {N_("Time per Region"),
-     "SELECT name, count(*) AS calls, sum(duration_ns) AS total_ns,\n"
+     "SELECT name, count(*) AS calls,\n"
+     "       sum(min(end_ns, :to) - max(start_ns, :from)) AS total_ns,\n"
      "       max(duration_ns) AS longest_ns\n"
-     "FROM slices\nGROUP BY name\nORDER BY total_ns DESC"},
+     "FROM slices\nWHERE end_ns >= :from AND start_ns <= :to\nGROUP BY name\nORDER BY total_ns DESC"},
     {N_("Longest Slices in View"),
      "SELECT location, name, occurrence, start_ns, duration_ns\n"
      "FROM slices\nWHERE start_ns BETWEEN :from AND :to\nORDER BY duration_ns DESC\nLIMIT 100"},
     {N_("Slowest Messages"),
      "SELECT sender, receiver, send_ns, delay_ns, sent_bytes\n"
-     "FROM messages\nORDER BY delay_ns DESC\nLIMIT 100"},
+     "FROM messages\nWHERE send_ns BETWEEN :from AND :to\nORDER BY delay_ns DESC\nLIMIT 100"},
+    {N_("Messages by Sending Region"),
+     "SELECT s.call_path, count(*) AS messages, sum(m.sent_bytes) AS bytes\n"
+     "FROM slices AS s\n"
+     "JOIN messages AS m ON m.from_location = s.location\n"
+     "                  AND m.send_ns BETWEEN s.start_ns AND s.end_ns\n"
+     "WHERE m.send_ns BETWEEN :from AND :to\nGROUP BY s.call_path\nORDER BY bytes DESC"},
     {N_("Worst Iterations"),
      "SELECT iteration, start_ns, end_ns, round(value) AS imbalance_ns\n"
-     "FROM imbalance\nORDER BY value DESC\nLIMIT 20"},
+     "FROM imbalance\nWHERE start_ns BETWEEN :from AND :to\nORDER BY value DESC\nLIMIT 20"},
 };
 /* clang-format on */
 
@@ -39,7 +48,8 @@ struct _SkewQueryPage {
   SkewPage parent_instance;
   SkewWorkbench bench;
   GSimpleActionGroup *actions;
-  SkewScene *scene; /* that the result is of, or NULL */
+  SkewShownScope covered; /* by the result, on one scene; zeroed without a result */
+  SkewScopeLimits obeys;
 
   GtkWidget *run_button, *cancel_button;
   GtkDropDown *side;
@@ -47,6 +57,7 @@ struct _SkewQueryPage {
   SkewSqlEditor *editor;
   SkewArgumentsBox *arguments;
   GtkLabel *caption;
+  SkewScopeBar *scope_bar;
   SkewTableView *view;
   GtkScrolledWindow *schema;
 };
@@ -54,13 +65,14 @@ struct _SkewQueryPage {
 G_DEFINE_FINAL_TYPE(SkewQueryPage, skew_query_page, SKEW_TYPE_PAGE)
 
 typedef struct {
-  SkewScene *scene;
+  SkewShownScope shown;
   SkewQueryContext context; /* it owns what that names */
   const char *times;
   char *sql;
   SkewSqlSpan fault;
   SkewTable *table;
   gboolean is_cut;
+  SkewScopeLimits obeys;
   gint64 took_us;
 } Asking;
 
@@ -73,15 +85,24 @@ ask(gpointer state, SkewProgress *progress, GError **error)
       skew_query_new(&job->context, job->sql, &job->fault, progress, error);
 
   job->table = query ? skew_query_collect(query, MAX_ROWS, &job->is_cut, error) : NULL;
+  job->obeys = query ? skew_query_get_obeyed(query) : 0;
   job->took_us = g_get_monotonic_time() - start;
   return job->table != NULL;
+}
+
+static void
+discard_scope(SkewShownScope *shown)
+{
+  skew_discard(shown->scenes[SKEW_BEFORE], skew_scene_unref);
+  skew_filter_unref(shown->filter);
+  *shown = (SkewShownScope){0};
 }
 
 static void
 free_asking(gpointer state)
 {
   Asking *job = state;
-  skew_discard(job->scene, skew_scene_unref);
+  discard_scope(&job->shown);
   skew_discard((SkewQuerySource *)job->context.source, skew_query_source_unref);
   skew_metric_library_unref((SkewMetricLibrary *)job->context.library);
   g_strfreev((GStrv)job->context.arguments);
@@ -101,13 +122,51 @@ follow_selection(SkewQueryPage *self, guint32 row)
       where.has_time || where.location != SKEW_NONE);
 }
 
-/* `scene` and `table` may be NULL. */
-static void
-show(SkewQueryPage *self, const SkewScene *scene, const SkewTable *table, const char *caption)
+static gboolean
+is_of_corrected(SkewQueryPage *self)
 {
-  skew_discard(self->scene, skew_scene_unref);
-  self->scene = table ? skew_scene_ref(scene) : NULL;
-  skew_table_view_set_table(self->view, table);
+  return gtk_drop_down_get_selected(self->side) == 0;
+}
+
+/* What a query would cover now. It has no scene if the chosen times are not there. */
+static SkewShownScope
+get_present_scope(SkewQueryPage *self)
+{
+  SkewDocument *document = skew_view_state_get_document(self->bench.state);
+  const SkewVersion *version =
+      (is_of_corrected(self) ? skew_document_get_corrected : skew_document_get_original)(document);
+
+  return skew_shown_scope_in(self->bench.state, version ? version->scene : NULL);
+}
+
+static void
+show_scope(SkewQueryPage *self)
+{
+  if (!self->covered.scope.trace) {
+    skew_scope_bar_show(self->scope_bar, NULL, 0, NULL);
+  } else if (skew_view_state_is_on_page(self->bench.state, "query")) {
+    SkewShownScope present = get_present_scope(self);
+    skew_scope_bar_show(self->scope_bar, &self->covered.scope, self->obeys,
+                        !skew_shown_scope_equal(&self->covered, &present, self->obeys)
+                            ? _("no longer what is in view; run the query again")
+                        : self->obeys & SKEW_SCOPE_RANGE
+                            ? ""
+                            : _("ignores the zoom, as the query has no :from or :to"));
+  }
+}
+
+/* `job` is NULL unless there is a result. */
+static void
+show(SkewQueryPage *self, const Asking *job, const char *caption)
+{
+  discard_scope(&self->covered);
+  if (job) {
+    self->covered = job->shown;
+    self->obeys = job->obeys;
+    skew_shown_scope_hold(&self->covered);
+  }
+  show_scope(self);
+  skew_table_view_set_table(self->view, job ? job->table : NULL);
   gtk_label_set_text(self->caption, caption);
   gtk_widget_set_tooltip_text(GTK_WIDGET(self->caption), caption);
   gtk_widget_set_visible(self->run_button, TRUE);
@@ -127,7 +186,7 @@ dup_caption(const Asking *job)
                                   : ngettext("%s row", "%s rows", n),
                       count);
   return g_strjoin(" · ", rows, job->times, took,
-                   job->scene->trace->is_growing ? _("provisional") : NULL, NULL);
+                   job->shown.scope.trace->is_growing ? _("provisional") : NULL, NULL);
 }
 
 static void
@@ -138,7 +197,7 @@ finish_asking(gpointer owner, gpointer state, const GError *error)
   gboolean cancelled = g_error_matches(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
   g_autofree char *caption = error ? g_strdup(cancelled ? _("Cancelled") : "") : dup_caption(job);
 
-  show(self, job->scene, job->table, caption);
+  show(self, error ? NULL : job, caption);
   if (error && !cancelled)
     skew_sql_editor_show_fault(self->editor, error->message, job->sql, job->fault);
 }
@@ -147,32 +206,30 @@ static void
 stop(SkewQueryPage *self, const char *caption)
 {
   skew_jobs_abandon_owner(self->bench.jobs, self);
-  show(self, NULL, NULL, caption);
+  show(self, NULL, caption);
 }
 
 static void
 run(SkewQueryPage *self)
 {
   static const SkewJobKind kind = {N_("Running the query"), ask, finish_asking, free_asking};
-  SkewDocument *document = skew_view_state_get_document(self->bench.state);
-  gboolean corrected = gtk_drop_down_get_selected(self->side) == 0;
-  const SkewVersion *version =
-      (corrected ? skew_document_get_corrected : skew_document_get_original)(document);
+  SkewShownScope shown = get_present_scope(self);
+  const SkewScene *scene = shown.scenes[SKEW_BEFORE];
 
   skew_sql_editor_show_fault(self->editor, NULL, NULL, (SkewSqlSpan){0});
-  stop(self, version ? _("Running the query…")
-                     : _("There is no correction yet. Choose the original times, or run the query "
-                         "again later."));
-  if (!version)
+  stop(self, scene ? _("Running the query…")
+                   : _("There is no correction yet. Choose the original times, or run the query "
+                       "again later."));
+  if (!scene)
     return;
 
   Asking *job = g_new(Asking, 1);
-  *job =
-      (Asking){skew_scene_ref(version->scene),
-               skew_workbench_get_context(&self->bench, version->scene,
-                                          skew_workbench_new_source(&self->bench, version->scene)),
-               corrected ? _("corrected times") : _("original times"),
-               skew_sql_editor_dup_text(self->editor)};
+  *job = (Asking){shown,
+                  skew_workbench_get_context(&self->bench, &shown.scope,
+                                             skew_workbench_new_source(&self->bench, scene)),
+                  is_of_corrected(self) ? _("corrected times") : _("original times"),
+                  skew_sql_editor_dup_text(self->editor)};
+  skew_shown_scope_hold(&job->shown);
   skew_metric_library_ref(job->context.library);
   job->context.arguments = (const char *const *)skew_arguments_box_dup_arguments(self->arguments);
   gtk_widget_set_visible(self->run_button, FALSE);
@@ -183,7 +240,7 @@ run(SkewQueryPage *self)
 static void
 run_again(SkewQueryPage *self)
 {
-  if (self->scene)
+  if (self->covered.scope.trace)
     run(self);
 }
 
@@ -199,8 +256,8 @@ skew_query_page_run(SkewQueryPage *self, const char *sql, const char *const *arg
 static void
 reveal_row(SkewQueryPage *self, guint row)
 {
-  if (!skew_reveal_result(self->bench.state, self->scene, skew_table_view_get_table(self->view),
-                          row))
+  if (!skew_reveal_result(self->bench.state, self->covered.scenes[SKEW_BEFORE],
+                          skew_table_view_get_table(self->view), row))
     gtk_widget_error_bell(GTK_WIDGET(self));
 }
 
@@ -277,9 +334,15 @@ attach(SkewPage *page, const SkewPageContext *context)
                                   self);
   gtk_widget_insert_action_group(GTK_WIDGET(gtk_widget_get_root(GTK_WIDGET(self))), "query",
                                  G_ACTION_GROUP(self->actions));
+  skew_scope_bar_set_state(self->scope_bar, bench->state);
   skew_table_view_set_jobs(self->view, bench->jobs);
   skew_observe(self, document, "opened", follow_trace);
   skew_observe(self, document, "reloaded", follow_trace);
+  skew_observe(self, document, "changed", show_scope);
+  skew_observe(self, bench->state, "notify::page", show_scope);
+  skew_observe(self, bench->state, "notify::range", show_scope);
+  skew_observe(self, bench->state, "notify::filter", show_scope);
+  skew_observe(self, self->scope_bar, "widened", run);
   skew_observe(self, bench->store, "changed", follow_store);
   skew_observe(self, self->editor, "changed", list_parameters);
   skew_observe(self, self->editor, "run", run);
@@ -302,8 +365,7 @@ static void
 skew_query_page_dispose(GObject *object)
 {
   SkewQueryPage *self = SKEW_QUERY_PAGE(object);
-  skew_discard(self->scene, skew_scene_unref);
-  self->scene = NULL;
+  discard_scope(&self->covered);
   g_clear_object(&self->actions);
   G_OBJECT_CLASS(skew_query_page_parent_class)->dispose(object);
 }
@@ -323,7 +385,9 @@ skew_query_page_class_init(SkewQueryPageClass *class)
   g_type_ensure(SKEW_TYPE_ARGUMENTS_BOX);
   g_type_ensure(SKEW_TYPE_SQL_EDITOR);
   g_type_ensure(SKEW_TYPE_TABLE_VIEW);
+  g_type_ensure(SKEW_TYPE_SCOPE_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("query-page.ui"));
+  gtk_widget_class_bind_template_child(widget_class, SkewQueryPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewQueryPage, run_button);
   gtk_widget_class_bind_template_child(widget_class, SkewQueryPage, cancel_button);
   gtk_widget_class_bind_template_child(widget_class, SkewQueryPage, side);

@@ -1,5 +1,5 @@
-/* The page with one of the analyses' tables for the visible range, and its chart. They are made in
- * a worker, and only while the page is shown. Main thread only. */
+/* The page with one of the analyses' tables for the visible range and the filter, and its chart.
+ * They are made in a worker, and only while the page is shown. Main thread only. */
 #include "base/text.h"
 #include "render/charts/chart.h"
 #include "ui/pages/page.h"
@@ -9,6 +9,7 @@
 #include "ui/state/shown-scope.h"
 #include "ui/widgets/chart-area.h"
 #include "ui/widgets/resource.h"
+#include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
 
 #include <adwaita.h>
@@ -33,7 +34,8 @@ struct _SkewTablesPage {
   GtkDropDown *chooser;
   GtkStringList *titles;
   GtkLabel *caption;
-  GtkWidget *results, *charts, *whole_run, *refresh;
+  GtkWidget *results, *charts, *refresh;
+  SkewScopeBar *scope_bar;
   SkewChartArea *chart, *durations;
   SkewTableView *view;
   AdwStatusPage *status;
@@ -46,7 +48,8 @@ answers(gconstpointer state, gconstpointer question)
 {
   const Request *a = state, *b = question;
   return a->listing == b->listing &&
-         skew_shown_scope_equal(&a->shown, &b->shown, b->takes_any_range);
+         skew_shown_scope_equal(&a->shown, &b->shown,
+                                b->listing->obeys & ~(b->takes_any_range ? SKEW_SCOPE_RANGE : 0));
 }
 
 static void
@@ -118,20 +121,16 @@ static char *
 dup_caption(const Request *request, guint32 n_rows)
 {
   g_autofree char *count = skew_text_dup_count(n_rows);
-  g_autofree char *length = skew_shown_scope_dup_length(&request->shown);
-  g_autofree char *rows =
-      !length ? g_strdup_printf(
-                    ngettext("%s row in the whole run", "%s rows in the whole run", n_rows), count)
-              /* Translators: a count and a duration. */
-              : g_strdup_printf(
-                    ngettext("%s row in the visible %s", "%s rows in the visible %s", n_rows),
-                    count, length);
+  g_autofree char *rows = g_strdup_printf(ngettext("%s row", "%s rows", n_rows), count);
+  const SkewScope *scope = &request->shown.scope;
 
   if (request->listing->compares)
     return g_steal_pointer(&rows);
-  return g_strjoin(
-      " · ", rows,
-      request->shown.scope.leading == SKEW_AFTER ? _("corrected times") : _("times before"), NULL);
+  return g_strjoin(" · ", rows,
+                   scope->leading == SKEW_AFTER                            ? _("corrected times")
+                   : scope->timings[SKEW_BEFORE] == scope->trace->original ? _("original times")
+                                                                           : _("pinned times"),
+                   NULL);
 }
 
 /* `table` and `chart` may be NULL. */
@@ -144,8 +143,8 @@ show(SkewTablesPage *self, const SkewTable *table, const SkewChart *chart, const
 
   skew_derivation_reset(self->histogram);
   gtk_label_set_text(self->caption, caption ? caption : "");
-  gtk_widget_set_visible(self->whole_run,
-                         table && !skew_scope_is_whole(&get_shown(self)->shown.scope));
+  skew_scope_bar_show(self->scope_bar, table ? &get_shown(self)->shown.scope : NULL,
+                      table ? get_shown(self)->listing->obeys : 0, NULL);
   adw_status_page_set_title(self->status, status);
   gtk_widget_set_visible(self->results, table && table->n_rows);
   gtk_widget_set_visible(self->charts, chart != NULL);
@@ -263,10 +262,12 @@ attach(SkewPage *page, const SkewPageContext *context)
   self->state = g_object_ref(state);
   self->table = skew_derivation_new(&table, jobs, self);
   self->histogram = skew_derivation_new(&histogram, jobs, self);
+  skew_scope_bar_set_state(self->scope_bar, state);
   skew_table_view_set_jobs(self->view, jobs);
   skew_observe(self, state, "notify::page", update);
   skew_observe(self, state, "notify::shown", update);
   skew_observe(self, state, "notify::range", update);
+  skew_observe(self, state, "notify::filter", update);
   skew_observe(self, skew_view_state_get_document(state), "changed", update);
   skew_observe(self, self->refresh, "clicked", update);
   skew_observe(self, self->chooser, "notify::selected", update);
@@ -301,11 +302,12 @@ skew_tables_page_class_init(SkewTablesPageClass *class)
   G_OBJECT_CLASS(class)->dispose = skew_tables_page_dispose;
   g_type_ensure(SKEW_TYPE_CHART_AREA);
   g_type_ensure(SKEW_TYPE_TABLE_VIEW);
+  g_type_ensure(SKEW_TYPE_SCOPE_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("tables-page.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, chooser);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, titles);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, caption);
-  gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, whole_run);
+  gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, refresh);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, results);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, charts);

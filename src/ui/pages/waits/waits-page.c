@@ -1,5 +1,6 @@
-/* The page that says who makes whom wait in the visible range: findings, and below them the
- * figures. They are made in a worker, and only while the page is shown. Main thread only. */
+/* The page that says who makes the shown processes wait in the visible range: findings, and below
+ * them the figures. They are made in a worker, and only while the page is shown. Main thread only.
+ */
 #include "analysis/waits/finding-text.h"
 #include "analysis/waits/wait-tables.h"
 #include "ui/pages/page.h"
@@ -9,6 +10,7 @@
 #include "ui/state/shown-scope.h"
 #include "ui/widgets/chart-area.h"
 #include "ui/widgets/resource.h"
+#include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
 
 #include <glib/gi18n.h>
@@ -40,8 +42,9 @@ struct _SkewWaitsPage {
   SkewRange revealed; /* where the last finding or row that was followed led */
   SkewItem selected;
 
-  GtkLabel *caption, *summary;
-  GtkWidget *whole_run, *results, *charts;
+  GtkLabel *summary;
+  SkewScopeBar *scope_bar;
+  GtkWidget *results, *charts;
   GtkListBox *finding_list;
   GtkDropDown *chooser;
   GtkStringList *titles;
@@ -57,7 +60,8 @@ static gboolean
 answers(gconstpointer state, gconstpointer question)
 {
   const Analysis *a = state, *b = question;
-  return skew_shown_scope_equal(&a->shown, &b->shown, b->takes_any_range);
+  return skew_shown_scope_equal(&a->shown, &b->shown,
+                                b->takes_any_range ? SKEW_SCOPE_PROCESSES : SKEW_LIMITS_OF_EVENTS);
 }
 
 static void
@@ -159,18 +163,12 @@ show(gpointer owner, const GError *error)
   SkewWaitsPage *self = owner;
   const Analysis *analysis = get_analysis(self);
   const SkewFindings *findings = analysis->findings;
-  g_autofree char *length =
-      analysis->shown.scenes[SKEW_BEFORE] ? skew_shown_scope_dup_length(&analysis->shown) : NULL;
-  /* Translators: %s is a duration. */
-  g_autofree char *caption =
-      length ? g_strdup_printf(_("Who makes whom wait in the visible %s"), length)
-             : g_strdup(_("Who makes whom wait in the whole run"));
   gboolean has_waits =
       findings && (findings->total.lengths[SKEW_BEFORE] || findings->total.lengths[SKEW_AFTER]);
   g_autofree char *description = findings ? g_markup_escape_text(analysis->summary, -1) : NULL;
 
-  gtk_label_set_text(self->caption, caption);
-  gtk_widget_set_visible(self->whole_run, length != NULL);
+  skew_scope_bar_show(self->scope_bar, findings ? &analysis->shown.scope : NULL,
+                      SKEW_LIMITS_OF_EVENTS, NULL);
   gtk_widget_set_visible(self->results, has_waits);
   adw_status_page_set_title(self->status, error      ? _("Cancelled")
                                           : findings ? _("No Waits")
@@ -296,9 +294,11 @@ attach(SkewPage *page, const SkewPageContext *context)
 
   self->state = g_object_ref(state);
   self->analysis = skew_derivation_new(&kind, context->bench.jobs, self);
+  skew_scope_bar_set_state(self->scope_bar, state);
   skew_table_view_set_jobs(self->view, context->bench.jobs);
   skew_observe(self, state, "notify::page", update);
   skew_observe(self, state, "notify::range", update);
+  skew_observe(self, state, "notify::filter", update);
   skew_observe(self, skew_view_state_get_document(state), "changed", update);
   skew_observe(self, self->chooser, "notify::selected", show_figures);
   skew_observe(self, self->as_table, "toggled", show_figures);
@@ -332,10 +332,10 @@ skew_waits_page_class_init(SkewWaitsPageClass *class)
   G_OBJECT_CLASS(class)->dispose = skew_waits_page_dispose;
   g_type_ensure(SKEW_TYPE_CHART_AREA);
   g_type_ensure(SKEW_TYPE_TABLE_VIEW);
+  g_type_ensure(SKEW_TYPE_SCOPE_BAR);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("waits-page.ui"));
-  gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, caption);
   gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, summary);
-  gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, whole_run);
+  gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, results);
   gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, charts);
   gtk_widget_class_bind_template_child(widget_class, SkewWaitsPage, finding_list);
