@@ -134,7 +134,7 @@ test_a_result_says_what_it_covered(Driver *driver)
   skew_view_state_set_filter(driver->state, NULL);
   assert_text(dup_cells(driver), "n\n1\n");
   assert_scope(driver, "40 ns to 60 ns · 1 of 2 processes");
-  assert_contains(read_scope_note(driver), "run the query again");
+  g_assert_cmpstr(read_scope_note(driver), ==, "out of date");
 
   widen_scope(driver, "Whole Run");
   assert_text(dup_cells(driver), "n\n3\n");

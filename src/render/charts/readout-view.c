@@ -17,7 +17,7 @@ enum {
   STRIP_CAPTION_HEIGHT = 17,
   SCALE_HEIGHT = 20,
   MIN_SPACED_HEIGHT = 3,
-  MIN_ROW_HEIGHT = 16, /* for a name and a value */
+  MIN_ROW_HEIGHT = 14, /* for a name and a value */
   MAX_ROW_HEIGHT = 32,
   VALUE_WIDTH = 84,
   NUMBER_PIXELS = 44,

@@ -153,7 +153,7 @@ paint_rates(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout)
 
   for (int x = 0; x < SKEW_IO_COLUMNS; x++)
     most = fmax(most, sheet->rates[0][x] + sheet->rates[1][x]);
-  write_heading(pen, _("Bandwidth of all processes"), 0, layout->rate_top - HEADING, layout->width);
+  write_heading(pen, _("Bandwidth"), 0, layout->rate_top - HEADING, layout->width);
   if (most <= 0)
     return;
   write_label(pen, skew_text_dup_rate(most), -6, layout->rate_top + 4, LABEL_WIDTH - 6);

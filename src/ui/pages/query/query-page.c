@@ -148,10 +148,9 @@ show_scope(SkewQueryPage *self)
     SkewShownScope present = get_present_scope(self);
     skew_scope_bar_show(self->scope_bar, &self->covered.scope, self->obeys,
                         !skew_shown_scope_equal(&self->covered, &present, self->obeys)
-                            ? _("no longer what is in view; run the query again")
-                        : self->obeys & SKEW_SCOPE_RANGE
-                            ? ""
-                            : _("ignores the zoom, as the query has no :from or :to"));
+                            ? _("out of date")
+                        : self->obeys & SKEW_SCOPE_RANGE ? ""
+                                                         : NULL);
   }
 }
 
