@@ -20,6 +20,7 @@ engine_sources += files(
   'range.c',
   'scene-waits.c',
   'scene.c',
+  'scope-filter.c',
   'selection.c',
   'series.c',
   'shown-clocks.c',
