@@ -1,21 +1,22 @@
-#include "analysis/faults/clock-text.h"
 #include "analysis/listings.h"
+#include "base/duration.h"
 #include "base/error.h"
-#include "cli/sides.h"
+#include "base/suffix.h"
+#include "cli/render-views.h"
 #include "cli/terminal.h"
 #include "export/new-folders.h"
-#include "render/picture.h"
 
 #include <glib/gi18n.h>
 
-#define USUAL_HEIGHT 720
-#define NO_HEIGHT G_MININT
+#define USUAL_WIDTH 1280
 
 typedef struct {
   SkewOutput output;
-  char *view, *show, *file;
-  int width, height, scale;
-  gboolean dark;
+  char *view, *show, *file, *width, *height, *color_by;
+  double font_size;
+  int scale;
+  gboolean dark, counters, critical_path;
+  SkewOmissions omits;
 } Options;
 
 static void
@@ -25,6 +26,9 @@ clear_options(Options *options)
   g_free(options->view);
   g_free(options->show);
   g_free(options->file);
+  g_free(options->width);
+  g_free(options->height);
+  g_free(options->color_by);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -32,14 +36,6 @@ static gboolean
 is(const char *option, const char *value)
 {
   return g_strcmp0(option, value) == 0;
-}
-
-static gboolean
-check_size(const char *option, int value, int least, int most, GError **error)
-{
-  return (value >= least && value <= most) ||
-         skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s must be from %d to %d."), option, least,
-                   most);
 }
 
 static gboolean
@@ -68,195 +64,140 @@ check_options(const Options *options, GError **error)
   if (options->show && !g_strv_contains(shows, options->show))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
                      "show", options->show, "original, corrected, both, overlay");
+  if (options->color_by && !is(options->color_by, "region") && !is(options->color_by, "group"))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
+                     "color-by", options->color_by, "region, group");
   if (options->file && !is(options->view, "io"))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--file needs --view io."));
+  if (options->scale != G_MININT && (options->scale < 1 || options->scale > SKEW_PICTURE_MAX_SCALE))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s must be from %d to %d."), "scale", 1,
+                     SKEW_PICTURE_MAX_SCALE);
   return skew_output_require(&options->output, error) && skew_picture_get_format(path, error) &&
          check_view(options->view, error) &&
-         check_size("width", options->width, SKEW_PICTURE_MIN_WIDTH, SKEW_PICTURE_MAX_SIZE,
-                    error) &&
-         (options->height == NO_HEIGHT ||
-          check_size("height", options->height, SKEW_PICTURE_MIN_HEIGHT, SKEW_PICTURE_MAX_SIZE,
-                     error)) &&
-         check_size("scale", options->scale, 1, SKEW_PICTURE_MAX_SCALE, error) &&
          (options->output.force || !g_file_test(path, G_FILE_TEST_EXISTS) ||
           skew_fail(error, SKEW_ERROR_TARGET_EXISTS, _("“%s” exists. Add --force to replace it."),
                     path));
 }
 
-static SkewScene *
-new_scene(SkewSides *sides, SkewSide side, GError **error)
-{
-  return skew_scene_new(sides->scope.trace, sides->scope.causality, sides->scope.timings[side],
-                        side == SKEW_AFTER ? skew_gaps_ref(sides->scope.gaps) : NULL,
-                        skew_terminal_get_progress(), error);
-}
-
-/* Of the leading scene. An end that was not given has the window's margin. */
-static SkewRange
-get_range(const SkewSides *sides, const SkewScene *scene)
-{
-  SkewRange range = skew_range_of_run(skew_scene_get_duration(scene));
-
-  range.from = sides->from_ns > 0 ? sides->scope.from : range.from;
-  range.to = MAX(MIN(range.to, sides->scope.to), range.from + SKEW_RANGE_MIN_LENGTH);
-  return range;
-}
-
-/* Without --height a picture grows until all fits. */
-static SkewPictureStyle
-fit_height(const SkewSides *sides, SkewPictureStyle style, int needed)
-{
-  needed += skew_picture_get_footer_height(sides->scope.trace);
-  if (style.height == NO_HEIGHT)
-    style.height = CLAMP(needed, USUAL_HEIGHT, SKEW_PICTURE_MAX_SIZE);
-  if (needed > style.height) {
-    skew_terminal_clear();
-    g_printerr(_("warning: The picture leaves rows out. All of them need a height of %d.\n"),
-               needed);
-  }
-  return style;
-}
-
-static char *
-dup_note(const SkewSides *sides, gboolean corrected)
-{
-  if (!corrected)
-    return g_strdup(sides->scope.trace->corrected_by ? _("from a file corrected earlier")
-                                                     : _("as recorded"));
-  return g_strdup(sides->input.session->options);
-}
-
-static SkewPicture *
-new_timeline_picture(SkewSides *sides, const char *show, SkewPictureStyle style, GError **error)
-{
-  gboolean has_after = sides->scope.timings[SKEW_AFTER] && !is(show, "original");
-  g_autoptr(SkewScene) before = new_scene(sides, SKEW_BEFORE, error);
-  g_autoptr(SkewScene) after = before && has_after ? new_scene(sides, SKEW_AFTER, error) : NULL;
-  if (!before || (has_after && !after))
-    return NULL;
-
-  SkewRange range = get_range(sides, after ? after : before);
-  gboolean is_whole = sides->from_ns <= 0 && sides->to_ns == G_MAXINT64,
-           overlay = is(show, "overlay");
-  g_autoptr(SkewTimeline) timeline =
-      skew_timeline_new(overlay || is(show, "corrected") ? NULL : before, after,
-                        is_whole ? NULL : &range, style.width, USUAL_HEIGHT);
-
-  if (overlay) {
-    g_autoptr(SkewLanes) plain = (SkewLanes *)timeline->lanes;
-    SkewLaneOptions options = plain->options;
-    options.overlay = TRUE;
-    timeline->lanes = skew_lanes_new(after, &options, USUAL_HEIGHT);
-  }
-  for (SkewPane *pane = timeline->panes; pane < timeline->panes + timeline->n_panes; pane++) {
-    pane->before = overlay ? skew_scene_ref(before) : NULL;
-    pane->note = dup_note(sides, pane->corrected);
-  }
-  return skew_picture_new_timeline(
-      timeline, fit_height(sides, style, skew_timeline_get_full_height(timeline)));
-}
-
-static SkewPicture *
-new_clocks_picture(SkewSides *sides, SkewPictureStyle style, GError **error)
-{
-  g_autoptr(SkewScene) scene =
-      skew_sides_require_clocks(sides, error) ? new_scene(sides, SKEW_AFTER, error) : NULL;
-  if (!scene)
-    return NULL;
-
-  const SkewClocks *clocks = sides->input.session->correction->clocks;
-  guint32 clock = skew_clocks_find_culprit(clocks);
-  clock = clock == SKEW_NONE ? clocks->reference : clock;
-  g_autoptr(SkewDelays) delays =
-      skew_delays_new(scene, clocks, clock, SKEW_NONE, skew_terminal_get_progress(), error);
-  g_autoptr(SkewShownClocks) shown = skew_shown_clocks_new(clocks, scene->trace, NULL);
-  SkewClockSheet sheet = {
-      {scene, clocks, style.palette, NULL, get_range(sides, scene), style.width, shown},
-      delays,
-      .wants_each_clock = TRUE};
-  /* Any height holds every clock. */
-  int needed = style.height == NO_HEIGHT ? skew_clock_sheet_get_full_height(&sheet) : 0;
-  return delays ? skew_picture_new_clocks(&sheet, sides->input.session->correction,
-                                          fit_height(sides, style, needed))
-                : NULL;
-}
-
-static SkewPicture *
-new_chart_picture(const SkewSides *sides, const SkewListing *listing, SkewPictureStyle style,
-                  GError **error)
-{
-  g_autoptr(SkewTable) table = listing->make(&sides->scope, skew_terminal_get_progress(), error);
-  g_autoptr(SkewChart) chart = table ? skew_chart_new(listing->chart, table, &sides->scope) : NULL;
-  return chart ? skew_picture_new_charts(chart, NULL, NULL, fit_height(sides, style, 0)) : NULL;
-}
-
-/* By its whole name, or else by what follows a slash in only one name. */
+/* Its height is 0 if none was given. */
 static gboolean
-find_file(const SkewTrace *trace, const char *name, guint32 *file, GError **error)
+parse_size(const Options *options, SkewPictureSize *size, GError **error)
 {
-  g_autofree char *ending = g_strconcat("/", name, NULL);
-  guint n_found = 0;
+  SkewLengthUnit unit;
 
-  for (guint32 i = 0; i < trace->files.len; i++) {
-    if (is(trace->files.at[i].name, name)) {
-      *file = i;
-      return TRUE;
-    }
-    if (g_str_has_suffix(trace->files.at[i].name, ending)) {
-      *file = i;
-      n_found++;
-    }
+  *size = (SkewPictureSize){USUAL_WIDTH, .font_size = options->font_size};
+  if (options->width && !skew_length_parse(options->width, &size->width, &size->unit, error))
+    return FALSE;
+  if (!options->height)
+    return skew_picture_size_check(
+        (SkewPictureSize){size->width, size->width, size->unit, size->font_size}, error);
+  if (!skew_length_parse(options->height, &size->height, &unit, error))
+    return FALSE;
+  if ((unit == SKEW_IN_PIXELS) != (size->unit == SKEW_IN_PIXELS))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("Give --width and --height both in pixels, or both with a unit."));
+  size->height *= skew_length_unit_get_points(unit) / skew_length_unit_get_points(size->unit);
+  return skew_picture_size_check(*size, error);
+}
+
+static gboolean
+retime(SkewInput *input, const SkewSavedTimes *times, SkewGapRule rule, GError **error)
+{
+  return times->second ? skew_input_compare(input, times->second, rule, error)
+                       : skew_input_correct(input, times->settings, rule, error);
+}
+
+/* `trace` may be NULL. */
+static gboolean
+load_session(SkewSides *sides, SkewSavedSession *saved, const char *trace, SkewSession **pinned,
+             GError **error)
+{
+  SkewInput *input = &sides->input;
+
+  if (skew_sides_want_correction(sides) ||
+      sides->settings->recorded_offsets != SKEW_RECORDED_OFFSETS_KEEP || input->part.processes)
+    return skew_fail(
+        error, SKEW_ERROR_BAD_VALUE,
+        _("A session has its own correction and its own part. Leave out those options."));
+  if (!trace && !(saved->trace && g_file_test(saved->trace, G_FILE_TEST_EXISTS)))
+    return skew_fail(error, SKEW_ERROR_UNREADABLE,
+                     _("The trace of “%s” is not at “%s”. Put the session beside it, or name the "
+                       "trace before it."),
+                     saved->file->path, saved->trace ? saved->trace : "");
+  input->part =
+      (SkewPartOptions){skew_part_dup_processes(&saved->part),
+                        saved->part.from_ns ? skew_duration_dup_exact(saved->part.from_ns) : NULL,
+                        saved->part.to_ns ? skew_duration_dup_exact(saved->part.to_ns) : NULL};
+  if (!skew_input_load(input, trace ? trace : saved->trace, saved->after.settings, error) ||
+      !skew_saved_session_bind(saved, input->session->trace, error))
+    return FALSE;
+  if (saved->pinned.settings || saved->pinned.second) {
+    if (!retime(input, &saved->pinned, saved->gap_rule, error))
+      return FALSE;
+    *pinned = skew_session_ref(input->session);
   }
-  return n_found == 1 ||
-         skew_fail(error, SKEW_ERROR_BAD_VALUE,
-                   _("“%s” does not name exactly one of the trace’s files. “skewscope-cli table "
-                     "io-files” lists them."),
-                   name);
+  return retime(input, &saved->after, saved->gap_rule, error) &&
+         skew_sides_find_scope(sides, error);
+}
+
+static gboolean
+load_traces(SkewSides *sides, const Options *options, char **paths, GError **error)
+{
+  gboolean has_sides = !options->view || is(options->view, "timeline") || is(options->view, "io");
+
+  return skew_sides_load(sides, paths,
+                         !has_sides || (options->show ? !is(options->show, "original")
+                                                      : skew_sides_want_correction(sides)),
+                         error);
+}
+
+/* Options count for more than the session. */
+static void
+apply_options(const Options *options, SkewSavedSession *saved)
+{
+  saved->tracks |= options->counters;
+  saved->critical_path |= options->critical_path;
+  if (options->color_by) {
+    g_autoptr(SkewColoring) old = saved->coloring;
+    saved->coloring = skew_coloring_new_copy(old);
+    saved->coloring->by_group = is(options->color_by, "group");
+  }
 }
 
 static SkewPicture *
-new_io_picture(SkewSides *sides, const char *name, SkewPictureStyle style, GError **error)
+new_picture(SkewSides *sides, const Options *options, SkewPictureSize size, char **paths,
+            GError **error)
 {
-  guint32 file = SKEW_NONE;
+  const char *last = paths[1] ? paths[1] : paths[0];
+  gboolean has_session = skew_path_has_suffix(last, SKEW_SESSION_SUFFIX);
+  g_autoptr(SkewSavedSession) saved =
+      has_session ? skew_saved_session_load(last, error) : skew_saved_session_new();
+  g_autoptr(SkewSession) pinned = NULL;
 
-  if (!skew_trace_has_io(sides->scope.trace)) {
-    skew_fail(error, SKEW_ERROR_BAD_VALUE, _("“%s” has no records of file I/O."),
-              sides->scope.trace->path);
+  if (!saved ||
+      !(has_session ? load_session(sides, saved, paths[1] ? paths[0] : NULL, &pinned, error)
+                    : load_traces(sides, options, paths, error)))
     return NULL;
-  }
-  if (name && !find_file(sides->scope.trace, name, &file, error))
-    return NULL;
-  g_autoptr(SkewScene) scene = new_scene(sides, sides->scope.leading, error);
-  g_autoptr(SkewIoSheet) sheet =
-      scene ? skew_io_sheet_new(scene, &sides->scope, file, skew_terminal_get_progress(), error)
-            : NULL;
-  return sheet ? skew_picture_new_io(sheet, NULL, fit_height(sides, style, 0)) : NULL;
-}
+  apply_options(options, saved);
 
-static SkewPicture *
-new_picture(SkewSides *sides, const Options *options, char **paths, GError **error)
-{
-  SkewPictureStyle style = {options->width, options->height, skew_palette_get(options->dark)};
-  gboolean is_timeline = !options->view || is(options->view, "timeline");
-  gboolean is_io = is(options->view, "io");
-  gboolean correct = !(is_timeline || is_io) || (options->show ? !is(options->show, "original")
-                                                               : skew_sides_want_correction(sides));
-
-  if (!skew_sides_load(sides, paths, correct, error))
-    return NULL;
-  if (is_timeline)
-    return new_timeline_picture(sides, options->show, style, error);
-  if (is_io)
-    return new_io_picture(sides, options->file, style, error);
-  return is(options->view, "clocks")
-             ? new_clocks_picture(sides, style, error)
-             : new_chart_picture(sides, skew_listing_find(options->view), style, error);
+  SkewRendering rendering = {sides,
+                             saved,
+                             pinned,
+                             options->view,
+                             options->show,
+                             options->file,
+                             {size, skew_palette_get(options->dark), options->omits}};
+  if (has_session && !options->show)
+    rendering.show = saved->shown;
+  if (has_session && !options->view && (is(saved->page, "clocks") || is(saved->page, "io")))
+    rendering.view = saved->page;
+  return skew_rendering_new_picture(&rendering, error);
 }
 
 SkewExit
 skew_command_render(GStrv *arguments, GError **error)
 {
-  g_auto(Options) options = {.width = 1280, .height = NO_HEIGHT, .scale = 1};
+  g_auto(Options) options = {.scale = G_MININT};
   const GOptionEntry entries[] = {
       {"output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output.path,
        N_("Write to PICTURE: .png, .svg or .pdf"), "PICTURE"},
@@ -268,25 +209,43 @@ skew_command_render(GStrv *arguments, GError **error)
        N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
       {"file", 0, 0, G_OPTION_ARG_STRING, &options.file,
        N_("The file whose offsets the io view plots"), N_("NAME")},
-      {"width", 0, 0, G_OPTION_ARG_INT, &options.width, N_("In pixels (default: 1280)"),
-       N_("NUMBER")},
-      {"height", 0, 0, G_OPTION_ARG_INT, &options.height,
-       N_("In pixels (default: 720, or more if the lanes need it)"), N_("NUMBER")},
+      {"width", 0, 0, G_OPTION_ARG_STRING, &options.width,
+       N_("In pixels, or such as 85mm or 3.3in (default: 1280)"), N_("LENGTH")},
+      {"height", 0, 0, G_OPTION_ARG_STRING, &options.height,
+       N_("Likewise (default: 720 or more; on paper, 3/4 of the width)"), N_("LENGTH")},
+      {"font-size", 0, 0, G_OPTION_ARG_DOUBLE, &options.font_size,
+       N_("In pixels (default: 12), or on paper in points (default: 8)"), N_("NUMBER")},
       {"scale", 0, 0, G_OPTION_ARG_INT, &options.scale,
-       N_("A PNG’s pixels for each of those (default: 1)"), N_("NUMBER")},
+       N_("Multiplies a PNG’s pixels (default: 1; on paper 2, for 300 dpi)"), N_("NUMBER")},
+      {"color-by", 0, 0, G_OPTION_ARG_STRING, &options.color_by,
+       N_("Colour the timeline by region (default) or group"), N_("WHAT")},
+      {"counters", 0, 0, G_OPTION_ARG_NONE, &options.counters, N_("Add the timeline’s counters")},
+      {"critical-path", 0, 0, G_OPTION_ARG_NONE, &options.critical_path,
+       N_("Lay the critical path over the timeline")},
+      {"no-captions", 0, 0, G_OPTION_ARG_NONE, &options.omits.captions,
+       N_("Leave out titles and captions")},
+      {"no-legend", 0, 0, G_OPTION_ARG_NONE, &options.omits.legend, N_("Leave out the legend")},
+      {"no-marks", 0, 0, G_OPTION_ARG_NONE, &options.omits.marks,
+       N_("Leave out a session’s marks")},
+      {"no-counters", 0, 0, G_OPTION_ARG_NONE, &options.omits.counters,
+       N_("Leave out a session’s counters")},
       {"dark", 0, 0, G_OPTION_ARG_NONE, &options.dark, N_("Paint on a dark background")},
       G_OPTION_ENTRY_NULL};
   g_autoptr(GOptionContext) context = skew_command_new_options(
-      "TRACE [CORRECTED] -o PICTURE", N_("Paints what the window shows, without a display."),
+      "TRACE [CORRECTED] -o PICTURE | [TRACE] SESSION -o PICTURE",
+      N_("Paints what the window shows, without a display."),
       N_("The timeline shows before and after if CORRECTED, --corrected or a correction\noption is "
-         "given, and otherwise the trace as it is."),
+         "given, and otherwise the trace as it is. SESSION is a .skewscope file from the\nwindow, "
+         "with its correction, view, filter and marks."),
       entries);
   g_auto(SkewSides) sides = {0};
+  SkewPictureSize size;
 
   skew_sides_add_options(&sides, context, TRUE);
-  if (!skew_command_parse(context, arguments, 1, 2, error) || !check_options(&options, error))
+  if (!skew_command_parse(context, arguments, 1, 2, error) || !check_options(&options, error) ||
+      !parse_size(&options, &size, error))
     return SKEW_EXIT_FAILED;
-  g_autoptr(SkewPicture) picture = new_picture(&sides, &options, *arguments + 1, error);
+  g_autoptr(SkewPicture) picture = new_picture(&sides, &options, size, *arguments + 1, error);
   if (!picture)
     return SKEW_EXIT_FAILED;
 
@@ -294,8 +253,11 @@ skew_command_render(GStrv *arguments, GError **error)
   g_autofree char *folder = g_path_get_dirname(options.output.path);
   g_auto(SkewNewFolders) folders = {0};
   skew_new_folders_make(&folders, folder);
-  return skew_picture_write(picture, options.scale, options.output.path,
-                            skew_terminal_get_progress(), error)
+  return skew_picture_write(picture,
+                            options.scale != G_MININT     ? options.scale
+                            : size.unit == SKEW_IN_PIXELS ? 1
+                                                          : 2,
+                            options.output.path, skew_terminal_get_progress(), error)
              ? SKEW_EXIT_DONE
              : SKEW_EXIT_FAILED;
 }

@@ -50,12 +50,21 @@ skew_sides_want_correction(const SkewSides *sides)
 }
 
 static gboolean
-narrow_scope(SkewSides *sides, GError **error)
+refuse_order(GError **error)
+{
+  return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--to must be later than --from."));
+}
+
+gboolean
+skew_sides_find_scope(SkewSides *sides, GError **error)
 {
   SkewScope *scope = &sides->scope;
+  *scope = skew_session_get_scope(sides->input.session);
   const SkewTrace *trace = scope->trace;
   const SkewTiming *leading = scope->timings[scope->leading];
 
+  if (sides->to_ns <= MAX(sides->from_ns, 0))
+    return refuse_order(error);
   scope->from = skew_ns_to_ticks(MAX(sides->from_ns, 0), trace->ticks_per_second);
   scope->to = sides->to_ns == G_MAXINT64 ? G_MAXINT64
                                          : skew_ns_to_ticks(sides->to_ns, trace->ticks_per_second);
@@ -80,7 +89,7 @@ skew_sides_load(SkewSides *sides, char **paths, gboolean correct, GError **error
   SkewInput *input = &sides->input;
 
   if (sides->to_ns <= MAX(sides->from_ns, 0))
-    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--to must be later than --from."));
+    return refuse_order(error);
   if (paths[1] && skew_sides_want_correction(sides))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE,
                      _("Give either a corrected trace or correction options, but not both."));
@@ -96,8 +105,7 @@ skew_sides_load(SkewSides *sides, char **paths, gboolean correct, GError **error
     sides->from_ns = 0;
     sides->to_ns = G_MAXINT64;
   }
-  sides->scope = skew_session_get_scope(input->session);
-  return narrow_scope(sides, error);
+  return skew_sides_find_scope(sides, error);
 }
 
 gboolean

@@ -24,6 +24,8 @@ gboolean skew_sides_want_correction(const SkewSides *sides);
 
 /* `paths` holds one trace, or two. Without a second it corrects the first if it is to `correct`. */
 gboolean skew_sides_load(SkewSides *sides, char **paths, gboolean correct, GError **error);
+/* Its last step, for a command that has loaded the input itself. */
+gboolean skew_sides_find_scope(SkewSides *sides, GError **error);
 /* Fails unless this command fitted the clocks. */
 gboolean skew_sides_require_clocks(const SkewSides *sides, GError **error);
 void skew_sides_clear(SkewSides *sides);

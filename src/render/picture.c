@@ -1,24 +1,34 @@
 #include "render/picture.h"
 
+#include "analysis/table/scope-text.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "render/charts/legend.h"
 #include "render/timeline/painting.h"
+#include "view/scope-filter.h"
 
 #include <cairo-pdf.h>
 #include <cairo-svg.h>
 #include <glib/gi18n-lib.h>
+#include <math.h>
 
-#define FOOTER_HEIGHT 22
+#define FOOTER_PADDING 3
+#define MIN_CHART_WIDTH 340
+#define MIN_CHART_HEIGHT 200
 #define FOOTER_MARGIN 10
 #define TITLE_HEIGHT 30
 /* A gigabyte of them. */
 #define MAX_PIXELS (1 << 28)
 
+/* `height` is what the footer leaves. */
+typedef void PaintFunc(const SkewPicture *picture, cairo_t *cr, int height);
+
 struct SkewPicture {
-  void (*paint)(const SkewPicture *picture, cairo_t *cr);
+  PaintFunc *paint;
   SkewPictureStyle style;
+  int width, height; /* in units of the layout */
   char *font_family;
-  char *footer; /* NULL for a whole trace */
+  char *part, *coverage; /* the footer; both may be NULL */
   SkewTimeline *timeline;
   SkewChart *charts[2];
   SkewIoSheet *io;
@@ -31,64 +41,93 @@ struct SkewPicture {
 };
 
 static SkewPicture *
-new_picture(void (*paint)(const SkewPicture *picture, cairo_t *cr), const SkewTrace *trace,
-            SkewPictureStyle style, const char *font_family)
+new_picture(PaintFunc *paint, const SkewTrace *trace, SkewPictureStyle style,
+            const char *font_family)
 {
   const char *part = trace->notices.example[SKEW_NOTICE_PART];
   SkewPicture *picture = g_new(SkewPicture, 1);
+  double step = skew_picture_size_get_step(style.size);
 
-  *picture = (SkewPicture){paint, style, g_strdup(font_family)};
+  *picture = (SkewPicture){paint, style, (int)(style.size.width / step + 1e-6),
+                           (int)(style.size.height / step + 1e-6), g_strdup(font_family)};
   if (part)
-    picture->footer = g_strdup_printf(_("Only a part of the trace is shown: %s"), part);
+    picture->part = g_strdup_printf(_("Only a part of the trace is shown: %s"), part);
   return picture;
 }
 
-int
-skew_picture_get_footer_height(const SkewTrace *trace)
+void
+skew_picture_set_coverage(SkewPicture *picture, const char *text)
 {
-  return skew_part_is_whole(&trace->part) ? 0 : FOOTER_HEIGHT;
+  if (text && *text && !picture->style.omits.captions) {
+    g_free(picture->coverage);
+    picture->coverage = g_strdup(text);
+  }
 }
 
+/* Returns its height. */
 static int
-get_view_height(const SkewPicture *picture)
-{
-  return picture->style.height - (picture->footer ? FOOTER_HEIGHT : 0);
-}
-
-static void
-paint_footer(const SkewPicture *picture, cairo_t *cr)
+paint_footer(const SkewPicture *picture, cairo_t *cr, gboolean only_measures)
 {
   g_auto(SkewPen) pen = skew_pen(cr, picture->style.palette, picture->font_family);
-  int top = get_view_height(picture), width = picture->style.width;
+  const SkewLegendEntry entries[] = {{picture->coverage}, {picture->part}};
+  SkewLegend footer = {entries, G_N_ELEMENTS(entries), picture->width - 2 * FOOTER_MARGIN};
+  int height = skew_legend_measure(footer, &pen);
 
-  skew_pen_fill(&pen, pen.palette->background, 0, top, width, FOOTER_HEIGHT);
-  skew_pen_fill(&pen, pen.palette->rule, 0, top, width, 1);
-  skew_pen_write(&pen, picture->footer, pen.palette->text, FOOTER_MARGIN, top + FOOTER_HEIGHT / 2.0,
-                 width - 2 * FOOTER_MARGIN);
+  height += height > 0 ? 2 * FOOTER_PADDING : 0;
+  if (height > 0 && !only_measures) {
+    skew_pen_fill(&pen, pen.palette->background, 0, picture->height - height, picture->width,
+                  height);
+    skew_legend_paint(footer, &pen, FOOTER_MARGIN, picture->height - height + FOOTER_PADDING);
+  }
+  return height;
 }
 
 static void
-paint_timeline(const SkewPicture *picture, cairo_t *cr)
+paint_timeline(const SkewPicture *picture, cairo_t *cr, int height)
 {
-  g_autoptr(SkewTimeline) figure =
-      skew_timeline_new_figure(picture->timeline, cairo_get_target(cr), picture->style.width,
-                               get_view_height(picture), (SkewOmissions){0});
+  g_autoptr(SkewTimeline) figure = skew_timeline_new_figure(
+      picture->timeline, cairo_get_target(cr), picture->width, height, picture->style.omits);
   skew_timeline_paint(figure, cr);
+}
+
+/* Its ruler tells the range, so only a filter needs words. */
+static char *
+dup_timeline_coverage(const SkewTimeline *timeline)
+{
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  if (!lead)
+    return NULL;
+
+  SkewScope scope =
+      skew_scope(lead->scene->trace, lead->scene->causality, lead->scene->timing, NULL);
+  skew_scope_set_filter(&scope, timeline->lanes->options.filter);
+  if (!skew_scope_get_limits(&scope))
+    return NULL;
+  SkewAxis axis = skew_timeline_get_axis(timeline, lead);
+  SkewRange range =
+      axis.spacing.lines_up ? skew_axis_translate(&axis, &(SkewAxis){lead->scene}) : axis.range;
+  scope.from = range.from;
+  scope.to = range.to;
+  return skew_scope_dup_text(&scope);
 }
 
 SkewPicture *
 skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style)
 {
-  SkewPicture *picture = new_picture(paint_timeline, timeline->panes[0].scene->trace, style, NULL);
+  SkewPicture *picture =
+      new_picture(paint_timeline, timeline->panes[0].scene->trace, style, timeline->font_family);
+  g_autofree char *coverage = dup_timeline_coverage(timeline);
+
   picture->timeline = skew_timeline_new_copy(timeline);
   picture->timeline->palette = style.palette;
+  skew_picture_set_coverage(picture, coverage);
   return picture;
 }
 
 static void
-paint_clocks(const SkewPicture *picture, cairo_t *cr)
+paint_clocks(const SkewPicture *picture, cairo_t *cr, int height)
 {
-  skew_clock_sheet_paint(&picture->sheet, cr, get_view_height(picture));
+  skew_clock_sheet_paint(&picture->sheet, cr, height);
 }
 
 SkewPicture *
@@ -106,20 +145,24 @@ skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *corre
   *own = *sheet;
   own->frame.font_family = picture->font_family;
   own->frame.palette = style.palette;
-  own->frame.width = style.width;
+  own->frame.width = picture->width;
+  own->omits_captions = style.omits.captions;
+  own->omits_legend = style.omits.legend;
   return picture;
 }
 
 static void
-paint_charts(const SkewPicture *picture, cairo_t *cr)
+paint_charts(const SkewPicture *picture, cairo_t *cr, int height)
 {
-  int n = picture->charts[1] ? 2 : 1;
+  int n_across = picture->charts[1] && picture->width >= 2 * MIN_CHART_WIDTH ? 2 : 1,
+      n_down = picture->charts[1] && n_across == 1 && height >= 2 * MIN_CHART_HEIGHT ? 2 : 1;
 
-  for (int i = 0; i < n; i++) {
-    SkewChartView view = {picture->charts[i],       picture->style.palette,   picture->font_family,
-                          picture->style.width / n, get_view_height(picture), SKEW_NONE};
+  for (int i = 0; i < n_across * n_down; i++) {
+    SkewChartView view = {picture->charts[i],        picture->style.palette, picture->font_family,
+                          picture->width / n_across, height / n_down,        SKEW_NONE,
+                          picture->style.omits};
     skew_chart_paint(&view, cr);
-    cairo_translate(cr, view.width, 0);
+    cairo_translate(cr, n_across > 1 ? view.width : 0, n_down > 1 ? view.height : 0);
   }
 }
 
@@ -135,19 +178,23 @@ skew_picture_new_charts(const SkewChart *first, const SkewChart *second, const c
 }
 
 static void
-paint_readout(const SkewPicture *picture, cairo_t *cr)
+paint_readout(const SkewPicture *picture, cairo_t *cr, int height)
 {
   g_auto(SkewPen) pen = skew_pen(cr, picture->style.palette, picture->font_family);
   const SkewReading *reading = picture->metric.readout->readings[SKEW_BEFORE];
   g_autofree char *arguments = g_strjoinv(", ", reading->arguments);
   g_autofree char *raw = g_strjoin("   ", reading->metric->name, arguments, NULL);
   g_autofree char *title = skew_text_dup_printable(raw);
+  SkewReadoutView view = picture->metric;
+  int top = picture->style.omits.captions ? 0 : TITLE_HEIGHT;
 
   skew_pen_set_bold(&pen, TRUE);
-  skew_pen_write(&pen, title, pen.palette->text, FOOTER_MARGIN, TITLE_HEIGHT / 2.0,
-                 picture->style.width - 2 * FOOTER_MARGIN);
-  cairo_translate(cr, 0, TITLE_HEIGHT);
-  skew_readout_paint(&picture->metric, cr);
+  if (top > 0)
+    skew_pen_write(&pen, title, pen.palette->text, FOOTER_MARGIN, top / 2.0,
+                   picture->width - 2 * FOOTER_MARGIN);
+  view.height = height - top;
+  cairo_translate(cr, 0, top);
+  skew_readout_paint(&view, cr);
 }
 
 SkewPicture *
@@ -161,18 +208,18 @@ skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style)
   own->readout = skew_readout_ref(view->readout);
   own->palette = style.palette;
   own->font_family = picture->font_family;
-  own->width = style.width;
-  own->height = get_view_height(picture) - TITLE_HEIGHT;
+  own->width = picture->width;
+  own->gutter = MIN(SKEW_USUAL_NAMES_WIDTH, picture->width / 4);
   for (int side = 0; side < SKEW_N_SIDES; side++)
     own->axes[side].scene = own->readout->scenes[side];
   return picture;
 }
 
 static void
-paint_io(const SkewPicture *picture, cairo_t *cr)
+paint_io(const SkewPicture *picture, cairo_t *cr, int height)
 {
   skew_io_sheet_paint(&(SkewIoSheetView){picture->io, picture->style.palette, picture->font_family,
-                                         picture->style.width, get_view_height(picture)},
+                                         picture->width, height, picture->style.omits},
                       cr);
 }
 
@@ -198,7 +245,8 @@ skew_picture_free(SkewPicture *picture)
   g_clear_pointer(&picture->shown_clocks, skew_shown_clocks_unref);
   g_clear_pointer(&picture->delays, skew_delays_unref);
   g_free(picture->font_family);
-  g_free(picture->footer);
+  g_free(picture->part);
+  g_free(picture->coverage);
   g_free(picture);
 }
 
@@ -224,29 +272,37 @@ append_bytes(void *data, const unsigned char *bytes, unsigned int length)
   return CAIRO_STATUS_SUCCESS;
 }
 
-static cairo_surface_t *
-new_surface(SkewPictureStyle style, const char *format, int scale, GByteArray *bytes)
+/* Its coordinates are units of the layout. */
+static cairo_t *
+new_context(SkewPictureSize size, const char *format, double scale, GByteArray *bytes)
 {
-  cairo_surface_t *surface;
+  gboolean is_png = g_str_equal(format, "png");
+  double factor = is_png ? skew_picture_size_get_resolution(size, scale)
+                         : skew_length_unit_get_points(size.unit);
+  double width = size.width * factor, height = size.height * factor,
+         zoom = skew_picture_size_get_step(size) * factor;
+  cairo_surface_t *surface =
+      is_png ? cairo_image_surface_create(CAIRO_FORMAT_RGB24, (int)round(width), (int)round(height))
+      : g_str_equal(format, "pdf")
+          ? cairo_pdf_surface_create_for_stream(append_bytes, bytes, width, height)
+          : cairo_svg_surface_create_for_stream(append_bytes, bytes, width, height);
 
-  if (g_str_equal(format, "pdf"))
-    return cairo_pdf_surface_create_for_stream(append_bytes, bytes, style.width, style.height);
-  if (g_str_equal(format, "svg")) {
-    surface = cairo_svg_surface_create_for_stream(append_bytes, bytes, style.width, style.height);
-    cairo_svg_surface_set_document_unit(surface, CAIRO_SVG_UNIT_PX);
-  } else {
-    surface =
-        cairo_image_surface_create(CAIRO_FORMAT_RGB24, style.width * scale, style.height * scale);
-    cairo_surface_set_device_scale(surface, scale, scale);
-  }
-  return surface;
+  if (g_str_equal(format, "svg"))
+    cairo_svg_surface_set_document_unit(surface, size.unit == SKEW_IN_PIXELS ? CAIRO_SVG_UNIT_PX
+                                                                             : CAIRO_SVG_UNIT_PT);
+  cairo_surface_set_device_scale(surface, zoom, zoom);
+  cairo_t *cr = cairo_create(surface);
+  cairo_surface_destroy(surface);
+  return cr;
 }
 
 GBytes *
-skew_picture_encode(const SkewPicture *picture, const char *format, int scale, GError **error)
+skew_picture_encode(const SkewPicture *picture, const char *format, double scale, GError **error)
 {
+  SkewPictureSize size = picture->style.size;
   gboolean is_png = g_str_equal(format, "png");
-  if (is_png && (gint64)picture->style.width * picture->style.height * scale * scale > MAX_PIXELS) {
+  double resolution = skew_picture_size_get_resolution(size, scale);
+  if (is_png && size.width * size.height * resolution * resolution > MAX_PIXELS) {
     skew_fail(error, SKEW_ERROR_TOO_LARGE,
               _("A PNG cannot have more than %d million pixels. Choose a smaller size or scale, or "
                 "a PDF."),
@@ -255,15 +311,14 @@ skew_picture_encode(const SkewPicture *picture, const char *format, int scale, G
   }
 
   g_autoptr(GByteArray) bytes = g_byte_array_new();
-  cairo_surface_t *surface = new_surface(picture->style, format, scale, bytes);
-  cairo_t *cr = cairo_create(surface);
+  cairo_t *cr = new_context(size, format, scale, bytes);
+  cairo_surface_t *surface = cairo_surface_reference(cairo_get_target(cr));
   skew_color_use(cr, picture->style.palette->background, 1);
   cairo_paint(cr);
   cairo_save(cr);
-  picture->paint(picture, cr);
+  picture->paint(picture, cr, picture->height - paint_footer(picture, cr, TRUE));
   cairo_restore(cr);
-  if (picture->footer)
-    paint_footer(picture, cr);
+  paint_footer(picture, cr, FALSE);
   cairo_status_t status = cairo_status(cr);
   cairo_destroy(cr);
 

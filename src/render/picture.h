@@ -6,17 +6,14 @@
 #include "render/charts/readout.h"
 #include "render/clocks/clock-sheet.h"
 #include "render/io/io-sheet.h"
+#include "render/picture-size.h"
 #include "render/timeline/figure.h"
 #include "sync/correction.h"
 
-#define SKEW_PICTURE_MIN_WIDTH 400
-#define SKEW_PICTURE_MIN_HEIGHT 240
-#define SKEW_PICTURE_MAX_SIZE 8000
-#define SKEW_PICTURE_MAX_SCALE 4
-
 typedef struct {
-  int width, height; /* in pixels; in a PDF, in points */
+  SkewPictureSize size;
   const SkewPalette *palette;
+  SkewOmissions omits;
 } SkewPictureStyle;
 
 typedef struct SkewPicture SkewPicture;
@@ -25,7 +22,8 @@ SkewPicture *skew_picture_new_timeline(const SkewTimeline *timeline, SkewPicture
 /* `correction` owns the sheet's clocks. */
 SkewPicture *skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
                                      SkewPictureStyle style);
-/* Side by side. `second` and `font_family` may be NULL. */
+/* Side by side, or one above the other; the first alone if there is room for neither. `second` and
+ * `font_family` may be NULL. */
 SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *second,
                                      const char *font_family, SkewPictureStyle style);
 /* Under a line with the metric's name. The view's titles must never be freed. */
@@ -34,15 +32,16 @@ SkewPicture *skew_picture_new_io(const SkewIoSheet *sheet, const char *font_fami
                                  SkewPictureStyle style);
 void skew_picture_free(SkewPicture *picture);
 
-/* A picture of a part says so in a last line, which takes this much of its height. */
-int skew_picture_get_footer_height(const SkewTrace *trace);
+/* A last line, among its captions, that says what it covers; see analysis/table/scope-text.h. The
+ * timeline and the clocks see to that themselves, and a picture of a part always says so. */
+void skew_picture_set_coverage(SkewPicture *picture, const char *text);
 
 /* "png", "svg" or "pdf", by the end of `path`. Refusing any other also keeps a slip from replacing
  * a trace. */
 const char *skew_picture_get_format(const char *path, GError **error);
 
-/* The contents of a file. `scale` is a PNG's pixels for each of the picture's. */
-GBytes *skew_picture_encode(const SkewPicture *picture, const char *format, int scale,
+/* The contents of a file. `scale` multiplies a PNG's pixels. */
+GBytes *skew_picture_encode(const SkewPicture *picture, const char *format, double scale,
                             GError **error);
 
 /* The file appears whole or not at all. */

@@ -471,18 +471,15 @@ test_render_paints_without_a_display(void)
       "\"$CLI\" render \"$TRACE\" -o b.png --view clocks && \"$CLI\" render \"$TRACE\" -o "
       "c.pdf --view matrix && "
       "grep -m1 -o 'viewBox=\"[0-9 ]*' a.svg && head -c 4 b.png | tail -c 3 && head -c 4 c.pdf");
-  g_auto(Outcome) low =
-      run(scratch, "\"$CLI\" render \"$TRACE\" -o b.png --force --corrected --height 240");
   g_auto(Outcome) again = run(scratch, "\"$CLI\" render \"$TRACE\" -o a.svg"),
                   tiny = run(scratch, "\"$CLI\" render \"$TRACE\" -o d.png --width 3");
   g_auto(Outcome) full =
       run(scratch, "trap '' XFSZ; ulimit -f 1; \"$CLI\" render \"$TRACE\" -o new/folder/e.png");
 
   assert_contains(full.err, "Cannot write “new/folder/e.png”");
-  assert_contains(low.err, "The picture leaves rows out");
   g_assert_cmpstr(painted.out, ==, "viewBox=\"0 0 640 480\nPNG%PDF");
   assert_contains(again.err, "Add --force");
-  assert_contains(tiny.err, "--width must be from 400 to 8000");
+  assert_contains(tiny.err, "the width must be from 280 to 8000 px");
   g_assert_cmpstr(scratch_list(scratch, ""), ==, "a.svg b.png c.pdf");
 }
 

@@ -2,6 +2,7 @@
 #include "render/timeline/breaks.h"
 #include "render/timeline/origins.h"
 #include "render/timeline/timeline.h"
+#include "support/plain-timeline.h"
 #include "support/sketch.h"
 
 #define SECOND SKEW_NS_PER_SECOND
@@ -100,7 +101,7 @@ test_a_gap_in_both_timings_folds_in_both(void)
       run_new_sketch("a/0: 0 event, 900 event, 86400000000000 event, 86400000000900 event");
   g_autoptr(SkewScene) scene =
       skew_scene_new(run->trace, run->causality, run->trace->original, NULL, NULL, NULL);
-  g_autoptr(SkewTimeline) timeline = skew_timeline_new(scene, scene, NULL, WIDTH, HEIGHT);
+  g_autoptr(SkewTimeline) timeline = new_plain_timeline(scene, scene, NULL, WIDTH, HEIGHT);
   for (guint pane = 0; pane < timeline->n_panes; pane++) {
     SkewFrame frame = skew_timeline_get_frame(timeline, &timeline->panes[pane]);
     g_assert_cmpuint(frame.folds.len, ==, 1);
@@ -126,7 +127,7 @@ test_linked_panes_show_the_same_events(void)
       offsets[host] = scales[round % G_N_ELEMENTS(scales)] * g_rand_int_range(random, 0, 30);
     g_auto(Pair) pair = make_pair(random, offsets, G_N_ELEMENTS(offsets));
     g_autoptr(SkewTimeline) timeline =
-        skew_timeline_new(pair.before, pair.after, NULL, WIDTH, HEIGHT);
+        new_plain_timeline(pair.before, pair.after, NULL, WIDTH, HEIGHT);
     timeline->spacing.lines_up = round % 5 == 0;
 
     for (int view = 0; view < 20; view++) {
@@ -167,7 +168,7 @@ test_lanes_off_screen_tell_how_far(void)
   g_autoptr(GRand) random = g_rand_new_with_seed(4);
   g_auto(Pair) pair = make_pair(random, (const gint64[]){0, 30 * DAY}, 2);
   g_autoptr(SkewTimeline) timeline =
-      skew_timeline_new(pair.before, NULL, &(SkewRange){0, 5000}, WIDTH, HEIGHT);
+      new_plain_timeline(pair.before, NULL, &(SkewRange){0, 5000}, WIDTH, HEIGHT);
   SkewFrame frame = skew_timeline_get_frame(timeline, timeline->panes);
   g_assert_cmpint(skew_breaks_get_distance(&frame, &frame.lanes->at[0]), ==, 0);
   g_assert_cmpint(skew_breaks_get_distance(&frame, &frame.lanes->at[1]), ==, 30 * DAY - 5000);
@@ -188,7 +189,7 @@ test_too_many_clocks_to_fold_are_lined_up(void)
   g_auto(Pair) few = make_pair(random, offsets, 4);
   g_auto(Pair) many = make_pair(random, offsets, G_N_ELEMENTS(offsets));
   g_assert_false(skew_spacing_suggest(few.before).lines_up);
-  g_autoptr(SkewTimeline) timeline = skew_timeline_new(many.before, NULL, NULL, WIDTH, HEIGHT);
+  g_autoptr(SkewTimeline) timeline = new_plain_timeline(many.before, NULL, NULL, WIDTH, HEIGHT);
   g_assert_true(timeline->spacing.lines_up);
   g_assert_cmpint(timeline->range.to, <, 2000 * N_EVENTS);
 }

@@ -170,11 +170,13 @@ test_charts_cope_with_any_size_and_any_number_of_rows(void)
 {
   for (guint n_hosts = 1; n_hosts <= 100; n_hosts *= 100) {
     g_auto(Subject) subject = make_subject(n_hosts);
-    assert_every_chart_paints(&subject.scope, (SkewPictureStyle){400, 240, skew_palette_get(TRUE)});
-    assert_every_chart_paints(&subject.scope, (SkewPictureStyle){40, 10, skew_palette_get(FALSE)});
+    assert_every_chart_paints(&subject.scope,
+                              (SkewPictureStyle){{400, 240}, skew_palette_get(TRUE)});
+    assert_every_chart_paints(&subject.scope,
+                              (SkewPictureStyle){{40, 10}, skew_palette_get(FALSE)});
     subject.scope.from = subject.scope.to = 7;
     assert_every_chart_paints(&subject.scope,
-                              (SkewPictureStyle){900, 500, skew_palette_get(FALSE)});
+                              (SkewPictureStyle){{900, 500}, skew_palette_get(FALSE)});
   }
 }
 
@@ -186,7 +188,7 @@ test_a_picture_has_the_format_and_size_that_were_asked(void)
   SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, NULL);
   g_autoptr(SkewChart) chart = new_chart(skew_listing_find("profile"), &scope);
   g_autoptr(SkewPicture) picture = skew_picture_new_charts(
-      chart, chart, NULL, (SkewPictureStyle){900, 300, skew_palette_get(FALSE)});
+      chart, chart, NULL, (SkewPictureStyle){{900, 300}, skew_palette_get(FALSE)});
   static const char *const names[] = {"a.PNG", "a.svg", "a.pdf"};
 
   for (guint i = 0; i < G_N_ELEMENTS(names); i++)
@@ -210,7 +212,7 @@ encode_matrix(const Run *run)
   g_autoptr(SkewChart) chart = new_chart(skew_listing_find("matrix"), &scope);
   SkewChartView view = {chart, skew_palette_get(FALSE), NULL, 280, 220, SKEW_NONE};
   g_autoptr(SkewPicture) picture =
-      skew_picture_new_charts(chart, NULL, NULL, (SkewPictureStyle){400, 240, view.palette});
+      skew_picture_new_charts(chart, NULL, NULL, (SkewPictureStyle){{400, 240}, view.palette});
 
   g_assert_cmpuint(skew_chart_find_row(&view, 210, 90), ==, 0);
   return skew_picture_encode(picture, "png", 1, NULL);

@@ -1,8 +1,9 @@
 #include "render/picture.h"
 #include "render/timeline/painting.h"
+#include "support/plain-timeline.h"
 #include "support/queries.h"
 
-#define WIDTH (SKEW_READOUT_GUTTER + 1000)
+#define WIDTH (SKEW_USUAL_NAMES_WIDTH + 1000)
 
 static SkewScene *
 new_scene(const Run *run)
@@ -38,7 +39,7 @@ get_view(const SkewReadout *readout, SkewSpacing spacing, SkewRange range)
 {
   SkewAxis axis = skew_axis(readout->scenes[0], spacing, range);
   return (SkewReadoutView){readout, {"a", "b"}, {axis, axis}, skew_palette_get(FALSE),
-                           NULL,    WIDTH,      400};
+                           NULL,    WIDTH,      400,          .gutter = SKEW_USUAL_NAMES_WIDTH};
 }
 
 /* 0 where there is none. */
@@ -46,7 +47,7 @@ static double
 get_value_at(const SkewReadoutView *view, double x, double y)
 {
   SkewSide side;
-  const SkewReadingPoint *point = skew_readout_find(view, SKEW_READOUT_GUTTER + x, y, &side);
+  const SkewReadingPoint *point = skew_readout_find(view, SKEW_USUAL_NAMES_WIDTH + x, y, &side);
   return point ? point->value : 0;
 }
 
@@ -166,7 +167,7 @@ test_extreme_and_empty_readings_become_pictures(void)
                     queries[i % G_N_ELEMENTS(queries)]);
     SkewReadoutView view = get_view(readout, (SkewSpacing){.lines_up = i % 2}, (SkewRange){0, 10});
     g_autoptr(SkewPicture) picture =
-        skew_picture_new_readout(&view, (SkewPictureStyle){400, 240, view.palette});
+        skew_picture_new_readout(&view, (SkewPictureStyle){{400, 240}, view.palette});
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = skew_picture_encode(picture, "svg", 1, &error);
     g_assert_no_error(error);
@@ -196,7 +197,7 @@ test_a_selection_is_carried_into_a_later_snapshot(void)
 static guint32
 get_pixel(const SkewScene *scene, const SkewRange *range, int x)
 {
-  g_autoptr(SkewTimeline) timeline = skew_timeline_new(scene, NULL, range, WIDTH, 400);
+  g_autoptr(SkewTimeline) timeline = new_plain_timeline(scene, NULL, range, WIDTH, 400);
   cairo_surface_t *image = cairo_image_surface_create(CAIRO_FORMAT_RGB24, WIDTH, 400);
   cairo_t *cr = cairo_create(image);
   int y = skew_timeline_get_lanes_top(timeline, 0) +
@@ -207,7 +208,7 @@ get_pixel(const SkewScene *scene, const SkewRange *range, int x)
   cairo_surface_flush(image);
   memcpy(&pixel,
          cairo_image_surface_get_data(image) + (gsize)y * cairo_image_surface_get_stride(image) +
-             4 * (SKEW_TIMELINE_GUTTER + x),
+             4 * (SKEW_USUAL_NAMES_WIDTH + x),
          4);
   cairo_destroy(cr);
   cairo_surface_destroy(image);

@@ -99,7 +99,7 @@ test_a_stall_names_its_episode_as_a_coincidence(Driver *driver)
   g_assert_cmpint(ABS((timeline.range.from + timeline.range.to) - (OUTAGE_FROM + OUTAGE_TO)), <,
                   OUTAGE_MS);
 
-  double x = (SKEW_TIMELINE_GUTTER + timeline.width) / 2.0;
+  double x = (SKEW_USUAL_NAMES_WIDTH + timeline.width) / 2.0;
   int top = skew_timeline_get_lanes_top(&timeline, 0) - timeline.scroll;
   for (guint32 location = 0; location < 8; location++) {
     const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[location]];
@@ -167,9 +167,9 @@ get_color_under(const Driver *driver, guint n_links)
 {
   SkewTimeline timeline = get_timeline_under(driver, "node1", n_links);
   const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[3]];
-  gint64 x = SKEW_TIMELINE_GUTTER + (timeline.width - SKEW_TIMELINE_GUTTER) *
-                                        (16000 * OUTAGE_MS - timeline.range.from) /
-                                        (timeline.range.to - timeline.range.from);
+  gint64 x = SKEW_USUAL_NAMES_WIDTH + (timeline.width - SKEW_USUAL_NAMES_WIDTH) *
+                                          (16000 * OUTAGE_MS - timeline.range.from) /
+                                          (timeline.range.to - timeline.range.from);
   int y = skew_timeline_get_lanes_top(&timeline, 0) - timeline.scroll +
           skew_lane_get_level_top(lane, 0) + 2;
   g_autoptr(GBytes) pixel = paint_part(&timeline, (cairo_rectangle_int_t){(int)x, y, 1, 1});

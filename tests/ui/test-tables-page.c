@@ -110,7 +110,7 @@ test_a_chart_is_exported_at_a_chosen_size(Driver *driver)
   driver_run(driver, "open", EXAMPLE);
   show_table(driver, "Delays of Messages");
   driver_run(driver, "choose-picture-target", NULL);
-  g_signal_emit_by_name(find_dialog(), "chosen", &(SkewPictureChoices){"png", 500, 300, 3});
+  g_signal_emit_by_name(find_dialog(), "chosen", &(SkewPictureChoices){"png", {500, 300}, 3});
   gtk_window_destroy(GTK_WINDOW(find_dialog()));
   driver_run(driver, "export-picture", path);
 

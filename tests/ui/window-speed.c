@@ -9,6 +9,7 @@
 #include "analysis/listings.h"
 #include "base/memory.h"
 #include "render/timeline/painting.h"
+#include "support/plain-timeline.h"
 #include "ui/pages/timeline/timeline-page.h"
 
 #include <math.h>
@@ -164,8 +165,8 @@ paint_frames(const Driver *driver)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(SEED);
   g_autoptr(SkewTimeline) timeline =
-      skew_timeline_new(skew_document_get_original(driver->document)->scene,
-                        skew_document_get_corrected(driver->document)->scene, NULL, WIDTH, HEIGHT);
+      new_plain_timeline(skew_document_get_original(driver->document)->scene,
+                         skew_document_get_corrected(driver->document)->scene, NULL, WIDTH, HEIGHT);
   cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, WIDTH, HEIGHT);
   int hidden = timeline->lanes->height - skew_timeline_get_lane_room(timeline);
   double ms[N_FRAMES];

@@ -419,6 +419,8 @@ skew_recorded_offsets_dup_text(const SkewTrace *trace)
 {
   if (!trace->has_recorded_offsets)
     return NULL;
+  if (trace->max_recorded_offset_ns == 0)
+    return g_strdup(_("The recorder’s clock offsets are all 0."));
   g_autofree char *largest = dup_length(trace->max_recorded_offset_ns);
   return g_strdup_printf(trace->notices.count[SKEW_NOTICE_OFFSETS_APPLIED]
                              ? _("The recorder’s clock offsets, of up to %s, were applied. The "

@@ -28,8 +28,8 @@ dup_range(gint64 from_ns, gint64 to_ns)
   return g_strdup_printf(C_("range of time", "%s to %s"), from, to);
 }
 
-static char *
-dup_time(const SkewScope *scope)
+char *
+skew_scope_dup_range_text(const SkewScope *scope)
 {
   const SkewTrace *trace = scope->trace;
   const SkewTiming *timing = scope->timings[scope->leading];
@@ -61,7 +61,7 @@ skew_scope_dup_text(const SkewScope *scope)
         n_processes = trace->part.n_ranges ? trace->n_whole_processes : trace->processes.len,
         n_regions = trace->regions.len;
 
-  g_ptr_array_add(parts, dup_time(scope));
+  g_ptr_array_add(parts, skew_scope_dup_range_text(scope));
   g_ptr_array_add(
       parts, n_shown == n_processes
                  ? g_strdup(_("all processes"))

@@ -7,3 +7,5 @@
  * names every limit of the scope, so first drop those that the figure does not obey; see
  * skew_scope_keep_limits(). */
 char *skew_scope_dup_text(const SkewScope *scope);
+/* Only its first part. */
+char *skew_scope_dup_range_text(const SkewScope *scope);

@@ -100,6 +100,7 @@ paint(const SkewChartView *view, cairo_t *cr, double probe_x, double probe_y)
                        .probe_x = probe_x,
                        .probe_y = probe_y,
                        .probed = SKEW_NONE};
+  canvas.pen.omits = view->omits;
 
   cairo_save(cr);
   cairo_rectangle(cr, 0, 0, view->width, view->height);

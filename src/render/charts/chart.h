@@ -20,6 +20,7 @@ typedef struct {
   const char *font_family; /* may be NULL */
   int width, height;
   guint32 selected; /* a row, or SKEW_NONE */
+  SkewOmissions omits;
 } SkewChartView;
 
 void skew_chart_paint(const SkewChartView *view, cairo_t *cr);

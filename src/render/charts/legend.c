@@ -33,7 +33,8 @@ flow(SkewLegend legend, const SkewPen *pen, int left, int top, gboolean paints)
 
   for (const SkewLegendEntry *entry = legend.entries; entry < legend.entries + legend.n_entries;
        entry++) {
-    if (!entry->text)
+    if (!entry->text ||
+        (entry->symbol ? pen->omits.legend : pen->omits.captions && entry->is_title))
       continue;
     skew_pen_set_bold(pen, entry->is_title);
     int indent = entry->symbol ? SYMBOL_ROOM : 0, width = 0;

@@ -4,11 +4,8 @@
 #include "render/timeline/breaks.h"
 #include "render/timeline/provisional.h"
 #include "render/timeline/ruler.h"
-#include "render/timeline/timeline.h"
 
 #include <math.h>
-
-G_STATIC_ASSERT(SKEW_READOUT_GUTTER == SKEW_TIMELINE_GUTTER);
 
 enum {
   MARGIN = 12,
@@ -199,12 +196,12 @@ paint_rows(Sheet *sheet)
   room -= are_thin ? SCALE_HEIGHT : 0;
   int n_rows = (int)MIN(n_bars, (guint64)room), height = MIN(room / MAX(n_rows, 1), MAX_ROW_HEIGHT);
   int rows_per_name = (MIN_ROW_HEIGHT + height - 1) / height;
-  int width = (sheet->view->width - SKEW_READOUT_GUTTER) / readout->n_sides;
+  int width = (sheet->view->width - sheet->view->gutter) / readout->n_sides;
   Scale scales[SKEW_N_SIDES];
 
   choose_scales(readout->summaries, scales);
   for (int side = 0; side < n_sides; side++) {
-    int x = SKEW_READOUT_GUTTER + side * width;
+    int x = sheet->view->gutter + side * width;
     write_rows_heading(sheet, side, x + MARGIN, width - MARGIN);
     if (are_thin)
       write_bar_scale(sheet, scales[side], x, ROWS_HEADING_HEIGHT + n_rows * height, width);
@@ -215,11 +212,11 @@ paint_rows(Sheet *sheet)
     if (row % rows_per_name == 0) {
       skew_pen_fill(&sheet->pen, sheet->pen.palette->rule, 0, y, sheet->view->width, 1);
       skew_pen_write(&sheet->pen, skew_readout_get_label(readout, first), sheet->pen.palette->text,
-                     MARGIN, y + MAX(height, MIN_ROW_HEIGHT) / 2.0, SKEW_READOUT_GUTTER - MARGIN);
+                     MARGIN, y + MAX(height, MIN_ROW_HEIGHT) / 2.0, sheet->view->gutter - MARGIN);
     }
     for (int side = 0; side < n_sides; side++)
       paint_bar(sheet, side, first, end, scales[side],
-                (cairo_rectangle_t){SKEW_READOUT_GUTTER + side * width, y, width, height});
+                (cairo_rectangle_t){sheet->view->gutter + side * width, y, width, height});
   }
 }
 
@@ -228,7 +225,7 @@ paint_time(const Sheet *sheet, SkewFrame frame, int height)
 {
   frame.bottom = height;
   if (!sheet->view->is_strip)
-    skew_breaks_paint_ruler(&frame, &sheet->pen, SKEW_READOUT_GUTTER);
+    skew_breaks_paint_ruler(&frame, &sheet->pen, sheet->view->gutter);
   skew_breaks_paint_grid(&frame, &sheet->pen);
 }
 
@@ -263,9 +260,9 @@ write_scale(const Sheet *sheet, Scale scale, int height)
   g_autofree char *high = skew_readout_dup_value(sheet->readout, scale.high);
   g_autofree char *low = skew_readout_dup_value(sheet->readout, scale.low);
 
-  write_right(sheet, high, -8, MARGIN, SKEW_READOUT_GUTTER - MARGIN);
+  write_right(sheet, high, -8, MARGIN, sheet->view->gutter - MARGIN);
   if (scale.low < scale.high)
-    write_right(sheet, low, -8, height - 9, SKEW_READOUT_GUTTER - MARGIN);
+    write_right(sheet, low, -8, height - 9, sheet->view->gutter - MARGIN);
 }
 
 static void
@@ -284,7 +281,7 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
   gboolean is_strip = sheet->view->is_strip;
   int above = is_strip ? 0 : HEADING_HEIGHT + SKEW_RULER_HEIGHT,
       padding = is_strip ? STRIP_CAPTION_HEIGHT : MARGIN;
-  int column = (int)sheet->probe_x - SKEW_READOUT_GUTTER;
+  int column = (int)sheet->probe_x - sheet->view->gutter;
 
   height -= above;
   if (!is_strip) {
@@ -296,7 +293,7 @@ paint_plot(Sheet *sheet, SkewSide side, const SkewPlot *plot, Scale scale, int t
     claim(sheet, side, plot->columns[column].point, 0, top + above, sheet->view->width, height);
 
   cairo_save(pen->cr);
-  cairo_translate(pen->cr, SKEW_READOUT_GUTTER, top + above);
+  cairo_translate(pen->cr, sheet->view->gutter, top + above);
   paint_time(sheet, plot->frame, height);
   skew_plot_paint(plot, pen, get_color(sheet, side), scale.low, scale.high, padding,
                   MAX(height - padding - 1, 1));
@@ -319,7 +316,7 @@ paint_plots(Sheet *sheet)
   Scale scales[SKEW_N_SIDES];
 
   for (int side = 0; side < n_sides; side++)
-    plots[side] = skew_plot(sheet->view, side, MAX(sheet->view->width - SKEW_READOUT_GUTTER, 1));
+    plots[side] = skew_plot(sheet->view, side, MAX(sheet->view->width - sheet->view->gutter, 1));
   choose_scales((SkewReadingSummary[]){plots[0].summary, plots[1].summary}, scales);
   for (int side = 0; side < n_sides; side++) {
     paint_plot(sheet, side, &plots[side], scales[side], side * height, height);
@@ -340,8 +337,8 @@ paint(const SkewReadoutView *view, cairo_t *cr, double probe_x, double probe_y)
     paint_plots(&sheet);
   else if (view->is_strip)
     for (int side = 0; side < n_sides; side++)
-      write_strip_caption(&sheet, side, view->readout->summaries[side],
-                          SKEW_READOUT_GUTTER + MARGIN, (side + 0.5) * view->height / n_sides);
+      write_strip_caption(&sheet, side, view->readout->summaries[side], view->gutter + MARGIN,
+                          (side + 0.5) * view->height / n_sides);
   else if (shape == SKEW_SHAPE_NUMBER)
     for (int side = 0; side < n_sides; side++)
       paint_number(&sheet, side, side * view->width / n_sides, view->width / n_sides);

@@ -42,10 +42,8 @@ typedef struct {
   const char *font_family; /* may be NULL */
   int width, height;
   gboolean is_strip; /* a low band under the timeline, without rulers; bars are only summed up */
+  int gutter;        /* the width of the labels; a strip has that of the timeline */
 } SkewReadoutView;
-
-/* Tracks start where the timeline's lanes do. */
-#define SKEW_READOUT_GUTTER 168
 
 void skew_readout_paint(const SkewReadoutView *view, cairo_t *cr);
 

@@ -1,6 +1,6 @@
 #include "render/clocks/clock-frame.h"
 
-#include "base/duration.h"
+#include "analysis/table/scope-text.h"
 #include "render/timeline/ruler.h"
 
 #include <glib/gi18n-lib.h>
@@ -28,16 +28,12 @@ skew_clock_frame_shows_whole_run(const SkewClockFrame *frame)
 static char *
 dup_range(const SkewClockFrame *frame)
 {
-  if (skew_clock_frame_shows_whole_run(frame))
-    return g_strdup(_("Whole run"));
+  SkewScope scope =
+      skew_scope(frame->scene->trace, frame->scene->causality, frame->scene->timing, NULL);
 
-  const SkewTrace *trace = frame->scene->trace;
-  gint64 duration = skew_scene_get_duration(frame->scene),
-         from = CLAMP(frame->range.from, 0, duration), to = CLAMP(frame->range.to, 0, duration);
-  g_autofree char *start = skew_duration_dup_text(skew_trace_to_ns(trace, from)),
-                  *length = skew_duration_dup_text(skew_trace_to_ns(trace, to - from));
-  /* Translators: the length of a range of time, and its start. */
-  return g_strdup_printf(_("%s from %s on"), length, start);
+  scope.from = frame->range.from;
+  scope.to = frame->range.to;
+  return skew_scope_dup_range_text(&scope);
 }
 
 char *

@@ -24,7 +24,7 @@ enum {
 };
 
 typedef struct {
-  int width; /* of the time charts */
+  int left, width; /* of the time charts */
   int rate_top, rate_height, offset_top, offset_height;
   double bin_height;
 } Layout;
@@ -33,7 +33,8 @@ static Layout
 lay_out(const SkewIoSheetView *view)
 {
   int room = MAX(view->height - SKEW_RULER_HEIGHT - 2 * HEADING - MARGIN, 5);
-  Layout layout = {MAX(view->width - SKEW_IO_GUTTER, 1), SKEW_RULER_HEIGHT + HEADING, room * 2 / 5};
+  int left = view->width >= 2 * SKEW_IO_GUTTER ? SKEW_IO_GUTTER : LABEL_WIDTH;
+  Layout layout = {left, MAX(view->width - left, 1), SKEW_RULER_HEIGHT + HEADING, room * 2 / 5};
 
   layout.offset_top = layout.rate_top + layout.rate_height + HEADING;
   layout.offset_height = room - layout.rate_height;
@@ -52,6 +53,8 @@ get_color(const SkewPen *pen, gboolean writes)
 static void
 write_heading(const SkewPen *pen, const char *text, int x, int top, int room)
 {
+  if (pen->omits.captions)
+    return;
   skew_pen_set_bold(pen, TRUE);
   skew_pen_write(pen, text, pen->palette->text, x, top + HEADING / 2.0, room);
   skew_pen_set_bold(pen, FALSE);
@@ -67,11 +70,11 @@ write_label(const SkewPen *pen, char *text, double right, double y, int room)
 }
 
 static void
-paint_key(const SkewPen *pen, int y)
+paint_key(const SkewPen *pen, int x, int y)
 {
   const char *const names[] = {_("Reads"), _("Writes")};
 
-  for (int writes = 0, x = MARGIN; writes < 2; writes++) {
+  for (int writes = 0; !pen->omits.legend && writes < 2; writes++) {
     skew_pen_fill(pen, get_color(pen, writes), x, y - SWATCH / 2.0, SWATCH, SWATCH);
     x += SWATCH + 5;
     x += skew_pen_write(pen, names[writes], pen->palette->text, x, y, HISTOGRAM_WIDTH / 2) + MARGIN;
@@ -96,7 +99,7 @@ paint_sizes(const SkewIoSheetView *view, const SkewPen *pen, double height)
   gint64 bin[SKEW_IO_SIZES_N_COLUMNS], most = 1;
 
   write_heading(pen, _("Requests by size"), MARGIN, SKEW_RULER_HEIGHT, HISTOGRAM_WIDTH - MARGIN);
-  paint_key(pen, SKEW_RULER_HEIGHT / 2);
+  paint_key(pen, MARGIN, SKEW_RULER_HEIGHT / 2);
   skew_pen_fill(pen, pen->palette->rule, 0, SKEW_RULER_HEIGHT - 1, HISTOGRAM_WIDTH, 1);
   for (guint32 row = 0; row < sizes->n_rows; row++) {
     get_bin(sizes, row, bin);
@@ -233,10 +236,11 @@ skew_io_sheet_paint(const SkewIoSheetView *view, cairo_t *cr)
   Layout layout = lay_out(view);
   SkewFrame frame = skew_frame_without_lanes(&view->sheet->axis, layout.width);
 
+  pen.omits = view->omits;
   skew_pen_fill(&pen, view->palette->background, 0, 0, view->width, view->height);
   cairo_save(cr);
-  cairo_translate(cr, SKEW_IO_GUTTER, SKEW_RULER_HEIGHT);
-  skew_breaks_paint_ruler(&frame, &pen, RULER_GUTTER);
+  cairo_translate(cr, layout.left, SKEW_RULER_HEIGHT);
+  skew_breaks_paint_ruler(&frame, &pen, MIN(RULER_GUTTER, layout.left));
   cairo_translate(cr, 0, -SKEW_RULER_HEIGHT);
   paint_grid(&pen, frame, layout.rate_top, layout.rate_height);
   paint_grid(&pen, frame, layout.offset_top, layout.offset_height);
@@ -244,7 +248,10 @@ skew_io_sheet_paint(const SkewIoSheetView *view, cairo_t *cr)
   if (view->sheet->file != SKEW_NONE)
     paint_offsets(view->sheet, &pen, &layout, &frame);
   cairo_restore(cr);
-  paint_sizes(view, &pen, layout.bin_height);
+  if (layout.left == SKEW_IO_GUTTER)
+    paint_sizes(view, &pen, layout.bin_height);
+  else
+    paint_key(&pen, layout.left + layout.width / 3 + MARGIN, layout.rate_top - HEADING / 2);
 }
 
 /* Takes the two values. */
@@ -297,10 +304,10 @@ skew_io_sheet_dup_text(const SkewIoSheetView *view, double x, double y, SkewItem
   const SkewTrace *trace = sheet->scene->trace;
   Layout layout = lay_out(view);
   double bin = (y - BINS_TOP) / layout.bin_height;
-  int column = (int)floor((x - SKEW_IO_GUTTER) * SKEW_IO_COLUMNS / layout.width);
+  int column = (int)floor((x - layout.left) * SKEW_IO_COLUMNS / layout.width);
 
   *item = SKEW_NO_ITEM;
-  if (x < HISTOGRAM_WIDTH)
+  if (layout.left == SKEW_IO_GUTTER && x < HISTOGRAM_WIDTH)
     return bin >= 0 && bin < sheet->sizes->n_rows ? dup_bin_text(sheet->sizes, (guint32)bin, item)
                                                   : NULL;
   if (column < 0 || column >= SKEW_IO_COLUMNS || y < layout.rate_top)

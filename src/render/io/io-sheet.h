@@ -39,7 +39,8 @@ typedef struct {
   const SkewIoSheet *sheet;
   const SkewPalette *palette;
   const char *font_family; /* may be NULL */
-  int width, height;
+  int width, height;       /* the histogram needs a width of twice SKEW_IO_GUTTER */
+  SkewOmissions omits;
 } SkewIoSheetView;
 
 void skew_io_sheet_paint(const SkewIoSheetView *view, cairo_t *cr);

@@ -347,12 +347,19 @@ skew_brush_fill_columns(const SkewBrush *brush, const guint32 *colors, int width
                         int bottom)
 {
   if (!brush->pixels) {
-    cairo_surface_t *row = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, width, 1);
-    if (cairo_image_surface_get_data(row))
-      memcpy(cairo_image_surface_get_data(row), colors, width * sizeof *colors);
-    cairo_surface_mark_dirty(row);
-    repeat_with_cairo(brush->cr, row, 0, top, width, bottom - top);
-    cairo_surface_destroy(row);
+    /* Rectangles stay sharp in every viewer, which a stretched image does not. Each reaches under
+     * the next, or smoothing would leave a seam between them. */
+    for (int x = 0, end = 0; x < width; x = end) {
+      while (end < width && colors[end] == colors[x])
+        end++;
+      if (colors[x] == SKEW_BRUSH_NO_COLOR)
+        continue;
+      cairo_rectangle(brush->cr, x, top,
+                      end - x + (end < width && colors[end] != SKEW_BRUSH_NO_COLOR ? 0.5 : 0),
+                      bottom - top);
+      skew_color_use(brush->cr, colors[x], 1);
+      cairo_fill(brush->cr);
+    }
     return;
   }
 

@@ -5,6 +5,11 @@
 
 #include <pango/pangocairo.h>
 
+/* Zeroed, a figure has all that the window shows. */
+typedef struct {
+  gboolean captions, legend, marks, counters;
+} SkewOmissions;
+
 typedef struct {
   cairo_t *cr;
   PangoLayout *layout;
@@ -12,6 +17,7 @@ typedef struct {
   guint32 *region_pixels;       /* [region], or NULL; slices add up what they cover */
   const SkewColoring *coloring; /* may be NULL */
   double image_scale;           /* 0 unless it paints an image */
+  SkewOmissions omits;          /* for legends to obey */
   gboolean owns_cr;
 } SkewPen;
 

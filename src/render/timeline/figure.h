@@ -4,11 +4,6 @@
 
 #include "render/timeline/timeline.h"
 
-/* Zeroed, a figure has all that the window shows. */
-typedef struct {
-  gboolean captions, legend, marks, counters;
-} SkewOmissions;
-
 /* If a key of the regions would take over a third of it, they are coloured by group. It paints the
  * timeline a few times to find that out, though not on `target`, which the figure is meant for. */
 SkewTimeline *skew_timeline_new_figure(const SkewTimeline *timeline, cairo_surface_t *target,

@@ -3,46 +3,11 @@
 /* With more breaks than this, a linked pane follows only the lanes in view. */
 #define MAX_LINKED_FOLDS 7
 
-static SkewRange
-get_whole_range(const SkewScene *before, const SkewScene *after, SkewSpacing spacing)
-{
-  const SkewScene *scene = after ? after : before;
-  SkewAxis lead = skew_axis_of_run(scene, skew_spacing_for(spacing, scene, after != NULL));
-  SkewAxis other = before ? skew_axis_of_run(before, spacing) : lead;
-  return skew_axis_get_joint_bounds(&lead, &other);
-}
-
 SkewTimelineMargins
 skew_timeline_margins(const SkewArrangement *arrangement, const SkewNamedMarks *marks, int width)
 {
   return (SkewTimelineMargins){skew_fit_names_width(arrangement, width), SKEW_CAPTION_HEIGHT,
                                marks && marks->len > 0 ? SKEW_FLAGS_HEIGHT : 0, SKEW_KEY_HEIGHT};
-}
-
-SkewTimeline *
-skew_timeline_new(const SkewScene *before, const SkewScene *after, const SkewRange *range,
-                  int width, int height)
-{
-  g_assert(before || after);
-  /* Lining up would change what a given range means. */
-  SkewSpacing spacing =
-      range ? SKEW_SPACING_DEFAULT : skew_spacing_suggest(before ? before : after);
-  SkewTimeline timeline = {
-      .palette = skew_palette_get(FALSE),
-      .range = range ? *range : get_whole_range(before, after, spacing),
-      .width = width,
-      .height = height,
-      .spacing = spacing,
-      .margins = skew_timeline_margins(NULL, NULL, width),
-  };
-  if (before)
-    timeline.panes[timeline.n_panes++] = (SkewPane){before, FALSE};
-  if (after)
-    timeline.panes[timeline.n_panes++] = (SkewPane){after, TRUE};
-  g_autoptr(SkewLanes) lanes = skew_lanes_new(timeline.panes[0].scene, &(SkewLaneOptions){0},
-                                              skew_timeline_get_lane_room(&timeline));
-  timeline.lanes = lanes;
-  return skew_timeline_new_copy(&timeline);
 }
 
 SkewTimeline *
@@ -164,6 +129,20 @@ skew_timeline_get_axis(const SkewTimeline *timeline, const SkewPane *pane)
     return linked;
   SkewIndices in_view = get_members_in_view(timeline);
   return skew_axis_follow(&axis, pane->scene, spacing, &in_view);
+}
+
+SkewAxis
+skew_timeline_get_whole_axis(const SkewTimeline *timeline)
+{
+  const SkewPane *lead = skew_timeline_get_lead(timeline);
+  SkewAxis whole = skew_axis_of_run(
+      lead->scene, skew_spacing_for(timeline->spacing, lead->scene, lead->corrected));
+  SkewAxis other = lead == timeline->panes
+                       ? whole
+                       : skew_axis_of_run(timeline->panes[0].scene, timeline->spacing);
+
+  whole.range = skew_axis_get_joint_bounds(&whole, &other);
+  return whole;
 }
 
 SkewFrame

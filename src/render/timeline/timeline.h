@@ -11,7 +11,6 @@
 #include "view/selection.h"
 
 #define SKEW_TIMELINE_MAX_PANES 2
-#define SKEW_TIMELINE_GUTTER SKEW_USUAL_NAMES_WIDTH
 #define SKEW_CAPTION_HEIGHT 30
 #define SKEW_FLAGS_HEIGHT 18
 #define SKEW_KEY_HEIGHT 42
@@ -58,12 +57,6 @@ typedef struct {
 SkewTimelineMargins skew_timeline_margins(const SkewArrangement *arrangement,
                                           const SkewNamedMarks *marks, int width);
 
-/* A timeline as the window would first show it: grouped lanes, huge gaps folded, panes linked.
- * Either scene may be NULL. `range` counts in `after` if there is one; NULL shows the whole run.
- * The palette is the light one. */
-SkewTimeline *skew_timeline_new(const SkewScene *before, const SkewScene *after,
-                                const SkewRange *range, int width, int height);
-
 SkewTimeline *skew_timeline_new_copy(const SkewTimeline *timeline);
 void skew_timeline_free(SkewTimeline *timeline);
 
@@ -77,6 +70,8 @@ const SkewPane *skew_timeline_get_lead(const SkewTimeline *timeline);
 /* The index of the pane at `y`, or of the nearest, and where the lanes of a pane begin. */
 guint skew_timeline_find_pane(const SkewTimeline *timeline, double y);
 int skew_timeline_get_lanes_top(const SkewTimeline *timeline, guint pane);
+/* That of the lead when it shows the whole run, with room for the other pane. */
+SkewAxis skew_timeline_get_whole_axis(const SkewTimeline *timeline);
 /* `pane` must have a scene. */
 SkewAxis skew_timeline_get_axis(const SkewTimeline *timeline, const SkewPane *pane);
 SkewFrame skew_timeline_get_frame(const SkewTimeline *timeline, const SkewPane *pane);

@@ -24,6 +24,8 @@ typedef struct {
   const char *picture_name, *table_name; /* for their files */
   int width, height;                     /* of the picture on screen; 0 if there is none */
   const SkewTable *table;                /* sorted as on screen, or NULL */
+  const char *coverage;                  /* what its picture covers; NULL if that says so itself */
+  gboolean has_marks, has_counters;      /* in its picture */
 } SkewPageContent;
 
 #define SKEW_TYPE_PAGE (skew_page_get_type())

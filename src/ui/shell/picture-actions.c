@@ -32,26 +32,37 @@ static SkewPictureChoices
 get_screen_choices(SkewWindow *window)
 {
   SkewPageContent content = get_content(window);
-  return (SkewPictureChoices){"png", MAX(content.width, SKEW_PICTURE_MIN_WIDTH),
-                              MAX(content.height, SKEW_PICTURE_MIN_HEIGHT), USUAL_SCALE,
-                              adw_style_manager_get_dark(adw_style_manager_get_default())};
+  return (SkewPictureChoices){
+      "png",
+      {CLAMP(content.width, SKEW_PICTURE_MIN_WIDTH, SKEW_PICTURE_MAX_SIZE),
+       CLAMP(content.height, SKEW_PICTURE_MIN_HEIGHT, SKEW_PICTURE_MAX_SIZE)},
+      USUAL_SCALE,
+      adw_style_manager_get_dark(adw_style_manager_get_default())};
 }
 
-/* A size that was chosen stays for the next picture of that page, so that a paper's figures match.
- */
+/* What was chosen stays for the next picture of that page. A size on paper stays for all, so that a
+ * paper's figures match. */
 static SkewPictureChoices
 get_choices(SkewWindow *window)
 {
   const LastChoices *last = g_object_get_data(G_OBJECT(window), KEY);
-  return last->page == get_page(window) ? last->choices : get_screen_choices(window);
+  return last->page == get_page(window) || last->choices.size.unit != SKEW_IN_PIXELS
+             ? last->choices
+             : get_screen_choices(window);
 }
 
 static SkewPicture *
-new_picture(SkewWindow *window, SkewPictureChoices choices)
+new_picture(GtkWindow *window, const SkewPictureChoices *choices)
 {
-  SkewPage *page = get_page(window);
-  SkewPictureStyle style = {choices.width, choices.height, skew_palette_get(choices.dark)};
-  return SKEW_PAGE_GET_CLASS(page)->new_picture(page, style);
+  SkewPage *page = get_page(SKEW_WINDOW(window));
+  SkewPageContent content = get_content(SKEW_WINDOW(window));
+  if (!content.width)
+    return NULL;
+
+  SkewPicture *picture = SKEW_PAGE_GET_CLASS(page)->new_picture(
+      page, (SkewPictureStyle){choices->size, skew_palette_get(choices->dark), choices->omits});
+  skew_picture_set_coverage(picture, content.coverage);
+  return picture;
 }
 
 static void
@@ -71,7 +82,10 @@ static void
 choose_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
   SkewPictureChoices choices = get_choices(window);
-  GtkWindow *dialog = skew_picture_dialog_new(window, &choices);
+  GtkWindow *dialog = skew_picture_dialog_new(
+      window, &choices,
+      (SkewOmissions){TRUE, TRUE, get_content(window).has_marks, get_content(window).has_counters},
+      new_picture);
 
   skew_observe(window, dialog, "chosen", choose_picture_target);
   gtk_window_present(dialog);
@@ -84,16 +98,18 @@ export_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
 
   if (get_content(window).width)
     skew_exports_write_picture(skew_window_get_jobs(window), skew_window_get_toast(window),
-                               new_picture(window, choices), choices.scale,
+                               new_picture(window, &choices), choices.scale,
                                g_variant_get_bytestring(parameter));
 }
 
 static void
 copy_picture(GSimpleAction *action, GVariant *parameter, gpointer window)
 {
+  SkewPictureChoices choices = get_screen_choices(window);
+
   if (get_content(window).width)
     skew_exports_copy_picture(skew_window_get_jobs(window), skew_window_get_toast(window),
-                              new_picture(window, get_screen_choices(window)), USUAL_SCALE);
+                              new_picture(window, &choices), USUAL_SCALE);
 }
 
 static void

@@ -198,7 +198,11 @@ restore_view(SkewSessionKeeper *self)
   SkewAxis axis = skew_saved_session_get_axis(
       saved,
       (after && saved->range_is_after ? after : skew_document_get_before(self->document))->scene);
+  SkewPageClass *class;
 
+  for (guint i = 0; (class = skew_page_class_get(i)); i++)
+    if (class->restore)
+      class->restore(get_page(self, class), saved->pages);
   g_object_set(state, "shown",
                g_enum_get_value_by_nick(get_shown_values(self), saved->shown)->value, "page",
                saved->page, "folds", saved->spacing.folds, "lines-up", saved->spacing.lines_up,
@@ -249,7 +253,6 @@ skew_session_keeper_restore(SkewSessionKeeper *self, SkewSavedSession *saved)
   SkewAnnotations *annotations = skew_view_state_get_annotations(state);
   g_autoptr(SkewNamedMarks) marks =
       skew_named_marks_new_copy(skew_annotations_get_marks(annotations));
-  SkewPageClass *class;
 
   g_clear_pointer(&self->restoring, skew_saved_session_free);
   self->restoring = saved;
@@ -258,9 +261,8 @@ skew_session_keeper_restore(SkewSessionKeeper *self, SkewSavedSession *saved)
   skew_annotations_set_arrangement(annotations, saved->arrangement);
   skew_annotations_set_coloring(annotations, saved->coloring);
   skew_view_state_set_filter(state, saved->filter);
-  for (guint i = 0; (class = skew_page_class_get(i)); i++)
-    if (class->restore)
-      class->restore(get_page(self, class), saved->pages);
+  /* The pages may name the user's own metrics. */
+  skew_metric_store_reload(self->context.bench.store);
   skew_system_logs_choose(self->context.system_logs, &saved->logs, FALSE);
   if (skew_document_is_pinned(self->document))
     skew_document_set_pinned(self->document, FALSE);

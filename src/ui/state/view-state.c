@@ -4,6 +4,7 @@
 #include "ui/state/observing.h"
 #include "ui/state/view-range.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 struct _SkewViewState {
@@ -282,11 +283,30 @@ follow_reading(SkewViewState *self)
     clear_selection(self);
 }
 
+/* A cause can lie on a process that the filter hides. */
+static void
+unhide(SkewViewState *self, guint32 location)
+{
+  const SkewTrace *trace = skew_view_state_get_scene(self)->trace;
+  guint32 process = trace->locations.at[location].process;
+  if (skew_filter_shows_process(self->filter, process))
+    return;
+
+  g_autoptr(SkewFilter) filter = skew_filter_new_copy(self->filter, trace);
+  g_autofree char *text =
+      g_strdup_printf(_("Added %s to the filter to show this"), trace->processes.at[process].name);
+  filter->hides_process[process] = FALSE;
+  skew_view_state_set_filter(self, filter);
+  skew_document_report_adjustment(self->document, text);
+}
+
 void
 skew_view_state_reveal_selection(SkewViewState *self)
 {
   if (!self->subject)
     return;
+  if (self->subject->item.kind == SKEW_ITEM_SLICE)
+    unhide(self, self->subject->item.to.location);
   g_object_set(self, "page", "timeline", NULL);
   const SkewScene *scene = skew_view_state_get_scene(self);
   SkewRange range = skew_subject_get_range(self->subject, scene, NULL);

@@ -57,6 +57,10 @@ skew_readout_area_get_view(SkewReadoutArea *self)
       .width = gtk_widget_get_width(widget),
       .height = gtk_widget_get_height(widget),
       .is_strip = self->is_strip,
+      .gutter = skew_fit_names_width(
+          self->is_strip ? skew_annotations_get_arrangement(skew_view_state_get_annotations(state))
+                         : NULL,
+          gtk_widget_get_width(widget)),
   };
 
   for (int side = 0; view.readout && side < view.readout->n_sides; side++)
@@ -81,11 +85,12 @@ draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data)
   SkewReadoutView view = skew_readout_area_get_view(self);
   cairo_t *backing = skew_backing_begin(GTK_WIDGET(area), width, height);
 
+  skew_navigation_set_gutter(GTK_WIDGET(area), view.gutter);
   if (view.readout) {
     skew_readout_paint(&view, backing);
   } else {
     g_auto(SkewPen) pen = skew_pen(backing, view.palette, view.font_family);
-    int x = self->is_strip ? SKEW_READOUT_GUTTER + MARGIN
+    int x = self->is_strip ? view.gutter + MARGIN
                            : (width - skew_pen_measure(&pen, get_status(self))) / 2;
     skew_pen_fill(&pen, view.palette->background, 0, 0, width, height);
     skew_pen_write(&pen, get_status(self), view.palette->dim_text, x, height / 2.0, width - x);
@@ -163,7 +168,7 @@ deactivate(SkewReadoutArea *self)
 static void
 attach_navigation(SkewReadoutArea *self, SkewViewState *state)
 {
-  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_READOUT_GUTTER, NULL);
+  skew_navigation_attach(GTK_WIDGET(self), state, SKEW_USUAL_NAMES_WIDTH, NULL);
 
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(GTK_WIDGET(self));
   for (guint i = 0; i < g_list_model_get_n_items(controllers); i++) {
@@ -188,6 +193,7 @@ skew_readout_area_set_evaluator(SkewReadoutArea *self, SkewEvaluator *evaluator,
   g_signal_connect(self, "unmap", G_CALLBACK(deactivate), NULL);
   skew_observe(self, evaluator, "changed", follow_evaluator);
   skew_observe(self, state, "notify", gtk_widget_queue_draw);
+  skew_observe(self, skew_view_state_get_annotations(state), "changed", gtk_widget_queue_draw);
   skew_observe(self, adw_style_manager_get_default(), "notify::dark", gtk_widget_queue_draw);
 }
 

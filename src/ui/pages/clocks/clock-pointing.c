@@ -19,7 +19,7 @@ begin_drag(GtkWidget *widget, double x, double y, GdkModifierType modifiers)
 }
 
 static void
-update_drag(GtkWidget *widget, double x, double dx)
+update_drag(GtkWidget *widget, double x, double y, double dx, double dy)
 {
   const Pointing *self = g_object_get_data(G_OBJECT(widget), DATA_KEY);
   gtk_widget_set_cursor_from_name(widget, "grabbing");

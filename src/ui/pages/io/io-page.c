@@ -308,8 +308,12 @@ get_content(SkewPage *page)
 {
   SkewIoPage *self = SKEW_IO_PAGE(page);
   SkewIoSheetView view = skew_io_area_get_view(self->area);
-  return (SkewPageContent){"io", get_listing(self)->name, view.sheet ? MAX(view.width, 1) : 0,
-                           view.height, skew_table_view_get_sorted_table(self->view)};
+  return (SkewPageContent){"io",
+                           get_listing(self)->name,
+                           view.sheet ? MAX(view.width, 1) : 0,
+                           view.height,
+                           skew_table_view_get_sorted_table(self->view),
+                           skew_scope_bar_get_text(self->scope_bar)};
 }
 
 static SkewPicture *

@@ -15,6 +15,7 @@ G_DECLARE_FINAL_TYPE(SkewMetricStrip, skew_metric_strip, SKEW, METRIC_STRIP, Gtk
 struct _SkewMetricStrip {
   GtkBox parent_instance;
   SkewEvaluator *evaluator; /* the area's */
+  GtkWidget *gutter;
   GtkLabel *caption;
 };
 
@@ -85,12 +86,20 @@ skew_metric_strip_init(SkewMetricStrip *self)
   gtk_widget_add_css_class(GTK_WIDGET(self), "metric-strip");
 }
 
+static void
+fit_gutter(SkewMetricStrip *self, SkewAnnotations *annotations)
+{
+  int width = skew_fit_names_width(skew_annotations_get_arrangement(annotations),
+                                   gtk_widget_get_width(gtk_widget_get_parent(GTK_WIDGET(self))));
+  gtk_widget_set_size_request(self->gutter, width - 14, -1);
+}
+
 static GtkWidget *
 create_gutter(SkewMetricStrip *self)
 {
-  GtkBox *gutter =
-      g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_CENTER,
-                   "margin-start", 10, "width-request", SKEW_READOUT_GUTTER - 14, NULL);
+  GtkBox *gutter = g_object_new(GTK_TYPE_BOX, "halign", GTK_ALIGN_START, "valign", GTK_ALIGN_CENTER,
+                                "margin-start", 10, NULL);
+  self->gutter = GTK_WIDGET(gutter);
   GtkWidget *close = skew_dismiss_button_new();
 
   self->caption = g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "hexpand", TRUE, "ellipsize",
@@ -120,4 +129,12 @@ skew_add_metric_strip(GtkBox *strips, const SkewWorkbench *bench, const SkewMetr
   skew_observe(self, bench->store, "changed", follow_store);
   skew_evaluator_set_metric(evaluator, metric, arguments);
   gtk_box_append(strips, GTK_WIDGET(self));
+  skew_observe(self, skew_view_state_get_annotations(bench->state), "changed", fit_gutter);
+  fit_gutter(self, skew_view_state_get_annotations(bench->state));
+}
+
+SkewEvaluator *
+skew_metric_strip_get_evaluator(GtkWidget *strip)
+{
+  return SKEW_METRIC_STRIP(strip)->evaluator;
 }

@@ -7,3 +7,5 @@
 /* It follows edits to the metric, and goes when that does. */
 void skew_add_metric_strip(GtkBox *strips, const SkewWorkbench *bench, const SkewMetric *metric,
                            const char *const *arguments);
+/* `strip` is a child of that box. */
+SkewEvaluator *skew_metric_strip_get_evaluator(GtkWidget *strip);

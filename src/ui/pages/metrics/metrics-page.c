@@ -1,6 +1,8 @@
 #include "ui/pages/metrics/metrics-page.h"
 
 #include "base/text.h"
+#include "ui/pages/metrics/metric-strip.h"
+#include "ui/pages/timeline/timeline-page.h"
 #include "ui/state/observing.h"
 #include "ui/widgets/resource.h"
 
@@ -109,6 +111,16 @@ is_offered(SkewMetricsPage *self, guint index)
   return index < metrics->len && (!scene || skew_metric_suits(metrics->pdata[index], scene->trace));
 }
 
+static guint
+find_first_offered(SkewMetricsPage *self)
+{
+  guint index = 0;
+
+  while (index + 1 < get_library(self)->metrics->len && !is_offered(self, index))
+    index++;
+  return index;
+}
+
 /* Or else the first that is offered. `name` may be NULL. */
 static void
 select_metric(SkewMetricsPage *self, const char *name)
@@ -118,8 +130,7 @@ select_metric(SkewMetricsPage *self, const char *name)
 
   g_ptr_array_find(library->metrics, name ? skew_metric_library_find(library, name) : NULL, &index);
   if (!is_offered(self, index))
-    for (index = 0; index + 1 < library->metrics->len && !is_offered(self, index);)
-      index++;
+    index = find_first_offered(self);
   gtk_list_box_select_row(self->list, gtk_list_box_get_row_at_index(self->list, (int)index));
 }
 
@@ -191,13 +202,78 @@ follow_trace(SkewMetricsPage *self)
   follow_choice(self);
 }
 
+static GtkBox *
+get_strips(SkewMetricsPage *self)
+{
+  return skew_timeline_page_get_strips(
+      SKEW_TIMELINE_PAGE(gtk_stack_get_child_by_name(self->pages, "timeline")));
+}
+
+/* A list of the metric's name and its arguments. */
+static void
+save_metric(GKeyFile *keys, const char *key, SkewEvaluator *evaluator)
+{
+  g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+
+  g_strv_builder_add(builder, skew_evaluator_get_metric(evaluator)->name);
+  g_strv_builder_addv(builder, (const char **)skew_evaluator_get_arguments(evaluator));
+  g_auto(GStrv) list = g_strv_builder_end(builder);
+  g_key_file_set_string_list(keys, "metrics", key, (const char *const *)list, g_strv_length(list));
+}
+
+static void
+save(SkewPage *page, GKeyFile *keys)
+{
+  SkewMetricsPage *self = SKEW_METRICS_PAGE(page);
+  const SkewMetric *metric = skew_evaluator_get_metric(self->evaluator);
+  guint n_strips = 0;
+
+  if (metric &&
+      (*skew_evaluator_get_arguments(self->evaluator) ||
+       !g_str_equal(
+           metric->name,
+           ((SkewMetric *)get_library(self)->metrics->pdata[find_first_offered(self)])->name)))
+    save_metric(keys, "Metric", self->evaluator);
+  for (GtkWidget *strip = gtk_widget_get_first_child(GTK_WIDGET(get_strips(self))); strip;
+       strip = gtk_widget_get_next_sibling(strip)) {
+    g_autofree char *key = g_strdup_printf("Strip%u", ++n_strips);
+    save_metric(keys, key, skew_metric_strip_get_evaluator(strip));
+  }
+}
+
+static void
+restore(SkewPage *page, GKeyFile *keys)
+{
+  /* More would leave no room for the lanes. */
+  const guint max_strips = 16;
+  SkewMetricsPage *self = SKEW_METRICS_PAGE(page);
+  g_auto(GStrv) chosen = g_key_file_get_string_list(keys, "metrics", "Metric", NULL, NULL);
+  GtkBox *strips = get_strips(self);
+
+  if (chosen && *chosen)
+    skew_arguments_box_remember(self->arguments, (const char *const *)chosen + 1);
+  select_metric(self, chosen ? *chosen : NULL);
+  follow_choice(self);
+  for (GtkWidget *strip; (strip = gtk_widget_get_first_child(GTK_WIDGET(strips)));)
+    gtk_box_remove(strips, strip);
+  for (guint i = 1; i <= max_strips; i++) {
+    g_autofree char *key = g_strdup_printf("Strip%u", i);
+    g_auto(GStrv) list = g_key_file_get_string_list(keys, "metrics", key, NULL, NULL);
+    const SkewMetric *metric =
+        list && *list ? skew_metric_library_find(get_library(self), *list) : NULL;
+    if (metric)
+      skew_add_metric_strip(strips, &self->bench, metric, (const char *const *)list + 1);
+  }
+}
+
 static SkewPageContent
 get_content(SkewPage *page)
 {
   SkewMetricsPage *self = SKEW_METRICS_PAGE(page);
   SkewReadoutView view = skew_readout_area_get_view(self->area);
   return (SkewPageContent){C_("file name", "metric"),
-                           .width = view.readout ? MAX(view.width, 1) : 0, .height = view.height};
+                           .width = view.readout ? MAX(view.width, 1) : 0, .height = view.height,
+                           .coverage = skew_scope_bar_get_text(self->scope_bar)};
 }
 
 static SkewPicture *
@@ -264,6 +340,8 @@ skew_metrics_page_class_init(SkewMetricsPageClass *class)
   page_class->attach = attach;
   page_class->enter = enter;
   page_class->get_content = get_content;
+  page_class->save = save;
+  page_class->restore = restore;
   page_class->new_picture = new_picture;
   G_OBJECT_CLASS(class)->dispose = skew_metrics_page_dispose;
   g_type_ensure(SKEW_TYPE_ARGUMENTS_BOX);

@@ -16,6 +16,8 @@
 #include <glib/gi18n.h>
 
 #define MAX_ROWS 1000000
+#define MAX_RECENT 10
+#define MAX_TITLE_CHARACTERS 60
 
 /* clang-format off */
 static const struct {
@@ -54,6 +56,8 @@ struct _SkewQueryPage {
   GtkWidget *run_button, *cancel_button;
   GtkDropDown *side;
   GtkMenuButton *examples;
+  GPtrArray *recent; /* the SQL of the last queries that ran, the newest first */
+  GMenu *recent_menu;
   SkewSqlEditor *editor;
   SkewArgumentsBox *arguments;
   GtkLabel *caption;
@@ -188,6 +192,32 @@ dup_caption(const Asking *job)
                    job->shown.scope.trace->is_growing ? _("provisional") : NULL, NULL);
 }
 
+/* An example is in the menu already. */
+static void
+add_recent(SkewQueryPage *self, const char *sql)
+{
+  guint index;
+
+  for (guint i = 0; i < G_N_ELEMENTS(examples); i++)
+    if (g_str_equal(sql, examples[i].sql))
+      return;
+  if (!g_ptr_array_find_with_equal_func(self->recent, sql, g_str_equal, &index))
+    index = MAX_RECENT - 1;
+  if (index < self->recent->len)
+    g_ptr_array_remove_index(self->recent, index);
+  g_ptr_array_insert(self->recent, 0, g_strdup(sql));
+
+  g_menu_remove_all(self->recent_menu);
+  for (guint i = 0; i < self->recent->len; i++) {
+    g_autofree char *line = skew_text_dup_printable(self->recent->pdata[i]);
+    glong length = g_utf8_strlen(line, -1);
+    g_autofree char *start = g_utf8_substring(line, 0, MIN(length, MAX_TITLE_CHARACTERS));
+    g_autofree char *title = g_strconcat(start, length > MAX_TITLE_CHARACTERS ? "…" : "", NULL);
+    skew_menu_append_text(self->recent_menu, title, "query.run-text",
+                          g_variant_new_string(self->recent->pdata[i]));
+  }
+}
+
 static void
 finish_asking(gpointer owner, gpointer state, const GError *error)
 {
@@ -197,7 +227,9 @@ finish_asking(gpointer owner, gpointer state, const GError *error)
   g_autofree char *caption = error ? g_strdup(cancelled ? _("Cancelled") : "") : dup_caption(job);
 
   show(self, error ? NULL : job, caption);
-  if (error && !cancelled)
+  if (!error)
+    add_recent(self, job->sql);
+  else if (!cancelled)
     skew_sql_editor_show_fault(self->editor, error->message, job->sql, job->fault);
 }
 
@@ -308,6 +340,44 @@ follow_trace(SkewQueryPage *self)
   list_parameters(self);
 }
 
+static void
+save(SkewPage *page, GKeyFile *keys)
+{
+  SkewQueryPage *self = SKEW_QUERY_PAGE(page);
+  g_autofree char *sql = skew_sql_editor_dup_text(self->editor);
+  g_auto(GStrv) arguments = skew_arguments_box_dup_arguments(self->arguments);
+
+  if (!g_str_equal(sql, examples[0].sql))
+    g_key_file_set_string(keys, "query", "Query", sql);
+  if (*arguments)
+    g_key_file_set_string_list(keys, "query", "Arguments", (const char *const *)arguments,
+                               g_strv_length(arguments));
+  if (self->recent->len > 0)
+    g_key_file_set_string_list(keys, "query", "Recent", (const char *const *)self->recent->pdata,
+                               self->recent->len);
+  if (gtk_drop_down_get_selected(self->side) != 0)
+    g_key_file_set_boolean(keys, "query", "Original", TRUE);
+}
+
+/* It does not run the query, which may be slow, or someone else's. The recent ones only grow. */
+static void
+restore(SkewPage *page, GKeyFile *keys)
+{
+  SkewQueryPage *self = SKEW_QUERY_PAGE(page);
+  gsize n_recent = 0;
+  g_autofree char *sql = g_key_file_get_string(keys, "query", "Query", NULL);
+  g_auto(GStrv) arguments = g_key_file_get_string_list(keys, "query", "Arguments", NULL, NULL),
+                recent = g_key_file_get_string_list(keys, "query", "Recent", &n_recent, NULL);
+
+  follow_trace(self);
+  if (arguments)
+    skew_arguments_box_remember(self->arguments, (const char *const *)arguments);
+  skew_sql_editor_set_text(self->editor, sql ? sql : examples[0].sql);
+  gtk_drop_down_set_selected(self->side, g_key_file_get_boolean(keys, "query", "Original", NULL));
+  for (n_recent = MIN(n_recent, MAX_RECENT); n_recent > 0; n_recent--)
+    add_recent(self, recent[n_recent - 1]);
+}
+
 static SkewPageContent
 get_content(SkewPage *page)
 {
@@ -366,6 +436,8 @@ skew_query_page_dispose(GObject *object)
   SkewQueryPage *self = SKEW_QUERY_PAGE(object);
   discard_scope(&self->covered);
   g_clear_object(&self->actions);
+  g_clear_object(&self->recent_menu);
+  g_clear_pointer(&self->recent, g_ptr_array_unref);
   G_OBJECT_CLASS(skew_query_page_parent_class)->dispose(object);
 }
 
@@ -380,6 +452,8 @@ skew_query_page_class_init(SkewQueryPageClass *class)
   page_class->attach = attach;
   page_class->enter = enter;
   page_class->get_content = get_content;
+  page_class->save = save;
+  page_class->restore = restore;
   G_OBJECT_CLASS(class)->dispose = skew_query_page_dispose;
   g_type_ensure(SKEW_TYPE_ARGUMENTS_BOX);
   g_type_ensure(SKEW_TYPE_SQL_EDITOR);
@@ -412,6 +486,9 @@ skew_query_page_init(SkewQueryPage *self)
   for (guint i = 0; i < G_N_ELEMENTS(examples); i++)
     skew_menu_append_text(menu, _(examples[i].title), "query.run-text",
                           g_variant_new_string(examples[i].sql));
+  self->recent = g_ptr_array_new_with_free_func(g_free);
+  self->recent_menu = g_menu_new();
+  g_menu_append_section(menu, NULL, G_MENU_MODEL(self->recent_menu));
   gtk_menu_button_set_menu_model(self->examples, G_MENU_MODEL(menu));
   gtk_drop_down_set_model(self->side, G_LIST_MODEL(sides));
   skew_sql_editor_set_text(self->editor, examples[0].sql);

@@ -229,14 +229,38 @@ reveal_duration(SkewTablesPage *self, guint row)
   reveal(self, skew_chart_get_table(skew_chart_area_get_view(self->durations).chart), row);
 }
 
+static void
+save(SkewPage *page, GKeyFile *keys)
+{
+  const SkewListing *listing = get_listing(SKEW_TABLES_PAGE(page));
+
+  if (listing != skew_listing_get(0))
+    g_key_file_set_string(keys, "tables", "Table", listing->name);
+}
+
+static void
+restore(SkewPage *page, GKeyFile *keys)
+{
+  g_autofree char *name = g_key_file_get_string(keys, "tables", "Table", NULL);
+  guint chosen = 0;
+
+  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++)
+    if (g_strcmp0(skew_listing_get(i)->name, name) == 0)
+      chosen = i;
+  gtk_drop_down_set_selected(SKEW_TABLES_PAGE(page)->chooser, chosen);
+}
+
 static SkewPageContent
 get_content(SkewPage *page)
 {
   SkewTablesPage *self = SKEW_TABLES_PAGE(page);
   SkewChartView view = skew_chart_area_get_view(self->chart);
-  return (SkewPageContent){get_listing(self)->name, get_listing(self)->name,
-                           view.chart ? MAX(gtk_widget_get_width(self->charts), 1) : 0, view.height,
-                           skew_table_view_get_sorted_table(self->view)};
+  return (SkewPageContent){get_listing(self)->name,
+                           get_listing(self)->name,
+                           view.chart ? MAX(gtk_widget_get_width(self->charts), 1) : 0,
+                           view.height,
+                           skew_table_view_get_sorted_table(self->view),
+                           skew_scope_bar_get_text(self->scope_bar)};
 }
 
 static SkewPicture *
@@ -298,6 +322,8 @@ skew_tables_page_class_init(SkewTablesPageClass *class)
                                     N_("Tables and charts"), "<Alt>3"};
   page_class->attach = attach;
   page_class->get_content = get_content;
+  page_class->save = save;
+  page_class->restore = restore;
   page_class->new_picture = new_picture;
   G_OBJECT_CLASS(class)->dispose = skew_tables_page_dispose;
   g_type_ensure(SKEW_TYPE_CHART_AREA);

@@ -177,6 +177,8 @@ get_content(SkewPage *page)
   if (skew_timeline_view_get_timeline(self->view, &timeline) && skew_timeline_get_lead(&timeline)) {
     content.width = timeline.width;
     content.height = timeline.height;
+    content.has_marks = timeline.margins.flags > 0;
+    content.has_counters = skew_timeline_get_lead(&timeline)->scene->has_series;
   }
   return content;
 }

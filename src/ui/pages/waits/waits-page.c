@@ -265,11 +265,14 @@ get_content(SkewPage *page)
   SkewWaitsPage *self = SKEW_WAITS_PAGE(page);
   SkewChartView view = skew_chart_area_get_view(self->matrix);
 
-  return (SkewPageContent){"waits", table_names[gtk_drop_down_get_selected(self->chooser)],
+  return (SkewPageContent){"waits",
+                           table_names[gtk_drop_down_get_selected(self->chooser)],
                            view.chart && gtk_widget_get_visible(self->charts)
                                ? MAX(gtk_widget_get_width(self->charts), 1)
                                : 0,
-                           view.height, skew_table_view_get_sorted_table(self->view)};
+                           view.height,
+                           skew_table_view_get_sorted_table(self->view),
+                           skew_scope_bar_get_text(self->scope_bar)};
 }
 
 static SkewPicture *

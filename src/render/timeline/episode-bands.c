@@ -1,8 +1,8 @@
-#include "ui/state/episode-bands.h"
+#include "render/timeline/episode-bands.h"
 
 #include "analysis/recovery/placement-text.h"
 
-#include <glib/gi18n.h>
+#include <glib/gi18n-lib.h>
 
 static SkewHostBand
 get_band(gconstpointer source, guint32 index)
