@@ -24,8 +24,7 @@ dup_range(gint64 from_ns, gint64 to_ns)
               : g_strdup("0");
   g_autofree char *to =
       g_strdup_printf("%.*Lf %s", decimals, (long double)to_ns / unit_ns, units[unit]);
-  /* Translators: two times, as in "1.20 s to 1.35 s". */
-  return g_strdup_printf(C_("range of time", "%s to %s"), from, to);
+  return g_strdup_printf(C_("range of times", "%s to %s"), from, to);
 }
 
 static char *
