@@ -211,6 +211,12 @@ paint_offsets(const SkewIoSheet *sheet, const SkewPen *pen, const Layout *layout
   double left = fmax(skew_frame_get_x(frame, sheet->life.from), 0),
          right = fmin(skew_frame_get_x(frame, sheet->life.to), frame->width);
 
+  skew_pen_set_bold(pen, TRUE);
+  if (skew_pen_measure(pen, heading) > layout->width) {
+    g_free(heading);
+    heading = g_strdup_printf(_("Offsets in “%s”"), name);
+  }
+  skew_pen_set_bold(pen, FALSE);
   write_heading(pen, heading, 0, layout->offset_top - HEADING, layout->width);
   if (left <= right) {
     cairo_rectangle(pen->cr, floor(left), layout->offset_top, ceil(right - left) + 1,

@@ -302,6 +302,9 @@ paint_bars(const SkewArrows *arrows, const SkewFrame *frame, const SkewBrush *br
 void
 skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPen *pen)
 {
+  /* They get finer with the lanes. */
+  double weight = CLAMP(
+      (double)frame->lanes->height / MAX(frame->lanes->len, 1) / SKEW_LANE_LABEL_HEIGHT, 0.5, 1);
   g_auto(SkewBrush) brush = skew_brush(pen->cr);
   skew_brush_set_color(&brush, pen->palette->arrow, 0.4);
   paint_bars(arrows, frame, &brush);
@@ -309,7 +312,7 @@ skew_arrows_paint(const SkewArrows *arrows, const SkewFrame *frame, const SkewPe
        arrow++) {
     skew_brush_set_color(&brush, arrow->is_launch ? pen->palette->inbound : pen->palette->arrow,
                          arrows->over_budget ? 0.45 : 0.8);
-    paint_arrow(&brush, &arrow->line, arrow->is_launch ? 1.5 : 1,
+    paint_arrow(&brush, &arrow->line, (arrow->is_launch ? 1.5 : 1) * weight,
                 !arrow->is_launch && arrow->message < frame->scene->causality->n_ambiguous);
   }
 }

@@ -58,7 +58,8 @@ skew_breaks_paint_ruler(const SkewFrame *frame, const SkewPen *pen, int gutter)
 {
   const char *title = frame->lined_up ? _("From each one’s start") : _("Time from start");
   if (!shows_break(frame)) {
-    SkewRuler ruler = skew_ruler(frame->range, frame->scene->trace->ticks_per_second, frame->width);
+    SkewRuler ruler =
+        skew_ruler_with_scale(frame->range, frame->scene->trace->ticks_per_second, frame->width);
     skew_ruler_paint_titled(&ruler, pen, gutter, title);
     return;
   }

@@ -117,6 +117,8 @@ skew_caption_paint(const SkewPane *pane, gboolean lined_up, const char *remark, 
     skew_pen_write(pen, remark, palette->text, left, y, right - left);
     right = left - 2 * MARGIN;
   }
-  if (pane->note && !lined_up)
+  /* A figure has no tooltip that would tell the rest. */
+  if (pane->note && !lined_up &&
+      (height >= SKEW_CAPTION_HEIGHT || skew_pen_measure(pen, pane->note) <= right - x))
     skew_pen_write(pen, pane->note, palette->dim_text, x, y, right - x);
 }

@@ -4,6 +4,7 @@
 
 enum {
   MARGIN = 6,
+  TICK_WIDTH = 3,
   EXPANDER_WIDTH = 14,
   THIN_LINE_HEIGHT = 13,
   INDENT = 10,
@@ -42,15 +43,42 @@ skew_lane_get_clock_name(const SkewLane *lane, const SkewTrace *trace)
                               : get_process_name(lane, trace);
 }
 
+/* Its name without that of its process, or NULL if it does not begin so. */
+static const char *
+get_thread_name(const SkewLane *lane, const SkewTrace *trace)
+{
+  const char *name = skew_lane_get_name(lane, trace), *process = get_process_name(lane, trace);
+  const char *rest = g_str_has_prefix(name, process) ? name + strlen(process) : "";
+
+  return g_str_has_prefix(rest, " / ") ? rest + strlen(" / ") : NULL;
+}
+
 /* Under its process's header, a thread need not repeat that name. */
 static const char *
 get_short_name(const SkewLane *lane, const SkewTrace *trace)
 {
-  const char *name = skew_lane_get_name(lane, trace), *process = get_process_name(lane, trace);
-  if ((lane->indent < 2 && trace->processes.len > 1) || !g_str_has_prefix(name, process))
+  const char *thread = get_thread_name(lane, trace);
+
+  return thread && (lane->indent >= 2 || trace->processes.len == 1)
+             ? thread
+             : skew_lane_get_name(lane, trace);
+}
+
+/* Where there is no room for both, the first thread that is named stands for its process, and the
+ * next ones go by their own names. `above` is the last lane that was named, or NULL. */
+static const char *
+choose_name(const SkewLane *lane, const SkewLane *above, const SkewTrace *trace, const SkewPen *pen,
+            int room, int *indent)
+{
+  const char *name = get_short_name(lane, trace), *thread = get_thread_name(lane, trace);
+
+  if (!thread || name == thread || skew_pen_measure(pen, name) <= room)
     return name;
-  const char *rest = name + strlen(process);
-  return g_str_has_prefix(rest, " / ") ? rest + strlen(" / ") : name;
+  if (!above ||
+      trace->locations.at[above->location].process != trace->locations.at[lane->location].process)
+    return get_process_name(lane, trace);
+  *indent += INDENT;
+  return thread;
 }
 
 static void
@@ -140,8 +168,8 @@ paint_track_names(const SkewFrame *frame, const SkewLane *lane, const SkewPen *p
 }
 
 static void
-paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, SkewNameColumn column,
-           double y)
+paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewLane *above, const SkewPen *pen,
+           SkewNameColumn column, double y)
 {
   const SkewTrace *trace = frame->scene->trace;
   gboolean has_handle = column.has_handles && lane->leads_clock,
@@ -174,8 +202,9 @@ paint_name(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, Ske
   /* The threads of a process differ only in how their names end. */
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_MIDDLE);
   skew_pen_set_bold(pen, lane->kind == SKEW_LANE_HOST);
-  int used = skew_pen_write(pen, get_short_name(lane, trace), pen->palette->text, x,
-                            two_lines ? y - LINE_HEIGHT / 2.0 : y, right - x);
+  const char *name = choose_name(lane, above, trace, pen, right - x, &x);
+  int used = skew_pen_write(pen, name, pen->palette->text, x, two_lines ? y - LINE_HEIGHT / 2.0 : y,
+                            right - x);
   skew_pen_set_bold(pen, FALSE);
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_END);
 
@@ -238,6 +267,9 @@ paint_band(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int
   const SkewTrace *trace = frame->scene->trace;
   gboolean is_last = lane + 1 == frame->lanes->at + frame->lanes->len;
 
+  /* The names of thin lanes reach over several, and no edge may strike them through. */
+  if (lane->height < THIN_LINE_HEIGHT)
+    gutter = TICK_WIDTH;
   if (get_host(lane, trace) % 2 == 1)
     skew_pen_fill(pen, pen->palette->band, -gutter, lane->top, gutter + frame->width, lane->height);
   if (!is_last && lane->is_pinned && !lane[1].is_pinned)
@@ -252,6 +284,7 @@ void
 skew_lane_names_paint(const SkewFrame *frame, const SkewPen *pen, SkewNameColumn column)
 {
   double free_from = frame->top;
+  const SkewLane *named = NULL;
 
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++)
     paint_band(frame, &frame->lanes->at[i], pen, column.width);
@@ -263,11 +296,14 @@ skew_lane_names_paint(const SkewFrame *frame, const SkewPen *pen, SkewNameColumn
     /* The name of a thin lane hangs from it, and a tick tells which lane is meant. */
     if (is_thin && !lane->has_only_tracks && lane->top >= free_from &&
         lane->top + 2 * reach <= frame->bottom && lane->n_tracks == 0) {
-      paint_name(frame, lane, pen, column, lane->top + reach);
-      skew_pen_fill(pen, pen->palette->dim_text, -3, lane->top, 2, lane->height - 1);
+      paint_name(frame, lane, named, pen, column, lane->top + reach);
+      named = lane;
+      skew_pen_fill(pen, pen->palette->dim_text, -TICK_WIDTH, lane->top, TICK_WIDTH - 1,
+                    lane->height - 1);
       free_from = lane->top + 2 * reach;
     } else if (!is_thin) {
-      paint_name(frame, lane, pen, column, y);
+      paint_name(frame, lane, named, pen, column, y);
+      named = lane;
     }
     paint_track_names(frame, lane, pen, column.width);
     if (skew_lane_is_group(lane))

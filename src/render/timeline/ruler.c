@@ -73,7 +73,9 @@ skew_ruler_paint_titled(const SkewRuler *ruler, const SkewPen *pen, int gutter, 
     skew_pen_fill(pen, pen->palette->dim_text, x, 6 - SKEW_RULER_HEIGHT, 1, SKEW_RULER_HEIGHT - 6);
     /* A label that is cut off would read as another number. */
     if (x + 5 + skew_pen_measure(pen, label) <= ruler->width)
-      skew_pen_write(pen, label, pen->palette->text, x + 5, -SKEW_RULER_HEIGHT / 2.0, G_MAXINT16);
+      free_from = (int)x + 7 +
+                  skew_pen_write(pen, label, pen->palette->text, x + 5, -SKEW_RULER_HEIGHT / 2.0,
+                                 G_MAXINT16);
   }
   skew_pen_fill(pen, pen->palette->rule, -gutter, -1, gutter + ruler->width, 1);
 }
