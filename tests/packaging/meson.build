@@ -8,7 +8,7 @@ if get_option('gui')
   installed += [skewscope, desktop_file, metainfo_file, mime_file]
 endif
 
-foreach name : ['czech', 'help', 'install']
+foreach name : ['czech', 'help', 'install'] + (pangocairo_dep.found() ? ['render'] : [])
   test(name,
     executable('test-' + name, 'test-' + name + '.c', dependencies: support_dep),
     depends: installed,

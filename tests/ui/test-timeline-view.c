@@ -51,7 +51,7 @@ show(const Driver *driver, SkewShown shown)
 }
 
 static void
-drag(const Driver *driver, double x, double y, double dx)
+drag_by(const Driver *driver, double x, double y, double dx, double dy)
 {
   g_autoptr(GListModel) controllers = gtk_widget_observe_controllers(get_view(driver));
   g_autoptr(GObject) gesture = NULL;
@@ -61,10 +61,16 @@ drag(const Driver *driver, double x, double y, double dx)
     g_assert_nonnull(gesture);
   }
   g_signal_emit_by_name(gesture, "drag-begin", x, y);
-  g_signal_emit_by_name(gesture, "drag-update", dx / 2, 0.0);
-  g_signal_emit_by_name(gesture, "drag-update", dx, 0.0);
-  g_signal_emit_by_name(gesture, "drag-end", dx, 0.0);
+  g_signal_emit_by_name(gesture, "drag-update", dx / 2, dy / 2);
+  g_signal_emit_by_name(gesture, "drag-update", dx, dy);
+  g_signal_emit_by_name(gesture, "drag-end", dx, dy);
   driver_settle(driver);
+}
+
+static void
+drag(const Driver *driver, double x, double y, double dx)
+{
+  drag_by(driver, x, y, dx, 0);
 }
 
 static void
@@ -184,11 +190,95 @@ test_dragging_a_host_shifts_its_clock(Driver *driver)
   g_assert_cmpuint(count_violations(driver), ==, 2);
   SkewShift shift = skew_document_get_settings(driver->document)->shifts.at[0];
   g_assert_cmpstr(shift.name, ==, "b");
+  g_autofree char *toast = driver_dup_text(skew_window_get_toast(driver->window));
+  assert_contains(toast, "Switched the logical clock off");
 
   run(driver, "timeline.shift-later");
   g_assert_cmpint(skew_document_get_settings(driver->document)->shifts.at[0].ns, >, shift.ns);
   run(driver, "timeline.reset-shift");
   g_assert_cmpuint(count_violations(driver), ==, 0);
+}
+
+#define THREE_RANKS                                                                                \
+  "a/0: 0 enter MPI_Init, 9000 leave MPI_Init, 9000 enter solve, 9100 enter step, 9400 leave "     \
+  "step,"                                                                                          \
+  "9500 leave solve, 9900 enter MPI_Finalize, 10000 leave MPI_Finalize\n"                          \
+  "b/1: 0 enter MPI_Init, 9000 leave MPI_Init, 9900 enter MPI_Finalize, 10000 leave "              \
+  "MPI_Finalize\n"                                                                                 \
+  "c/2: 0 enter MPI_Init, 9000 leave MPI_Init, 9900 enter MPI_Finalize, 10000 leave MPI_Finalize"
+
+static void
+assert_order(const Driver *driver, const char *expected)
+{
+  const SkewLanes *lanes = get_timeline(driver).lanes;
+  GString *order = g_string_new(NULL);
+
+  for (guint32 i = 0; i < lanes->len; i++)
+    g_string_append_printf(order, lanes->at[i].is_pinned ? "(%u)" : "%u", lanes->at[i].location);
+  assert_text(g_string_free(order, FALSE), expected);
+}
+
+static void
+test_lanes_are_moved_pinned_and_resized(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_RANKS);
+  show(driver, SKEW_SHOWN_ORIGINAL);
+  SkewTimeline timeline = get_timeline(driver);
+  int top = skew_timeline_get_lanes_top(&timeline, 0), height = timeline.lanes->at[0].height;
+
+  drag_by(driver, 60, top + height - 1, 0, -30);
+  g_assert_cmpint(get_timeline(driver).lanes->at[0].height, ==, height - 30);
+  drag_by(driver, 60, top + 10, 0, height);
+  assert_order(driver, "102");
+  run(driver, "timeline.move-down");
+  assert_order(driver, "120");
+  run(driver, "timeline.toggle-pin");
+  assert_order(driver, "(0)12");
+  drag(driver, SKEW_USUAL_NAMES_WIDTH - 2, top + 10, 50);
+  g_assert_cmpint(get_timeline(driver).margins.names, ==, SKEW_USUAL_NAMES_WIDTH + 50);
+
+  run(driver, "timeline.reset-lanes");
+  assert_order(driver, "012");
+  g_assert_cmpint(get_timeline(driver).lanes->at[0].height, ==, height);
+}
+
+static void
+test_a_low_lane_expands_into_its_call_stack(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_RANKS);
+  while (get_timeline(driver).lanes->at[0].height > SKEW_LANE_LABEL_HEIGHT)
+    run(driver, "timeline.shorter");
+  run(driver, "timeline.next-lane");
+  run(driver, "timeline.toggle-stack");
+  g_assert_cmpfloat(get_timeline(driver).lanes->at[0].level_step, >=, SKEW_LANE_LABEL_HEIGHT);
+  g_assert_cmpint(get_timeline(driver).lanes->at[1].height, <=, SKEW_LANE_LABEL_HEIGHT);
+}
+
+static void
+test_one_step_skips_mpi_init(Driver *driver)
+{
+  driver_open_sketch(driver, THREE_RANKS);
+  driver_press(driver, "Skip MPI_Init");
+  SkewRange range = get_timeline(driver).range;
+  g_assert_cmpint(ABS(range.from - 9000), <, 50);
+  g_assert_cmpint(ABS(range.to - 9900), <, 50);
+}
+
+static void
+test_a_region_and_a_group_are_recoloured(Driver *driver)
+{
+  const SkewRegion solve = {.name = (char *)"solve"}, step = {.name = (char *)"step"};
+
+  driver_open_sketch(driver, THREE_RANKS);
+  driver_activate(driver, "explore.color-group", g_variant_new("(su)", "application", 0x102030));
+  driver_activate(driver, "explore.color-region", g_variant_new("(su)", "solve", 0xabcdef));
+  SkewTimeline timeline = get_timeline(driver);
+  g_assert_cmphex(skew_palette_get_region_color(timeline.palette, timeline.coloring, &solve), ==,
+                  0xabcdef);
+  driver_activate(driver, "explore.color-by", g_variant_new_string("group"));
+  timeline = get_timeline(driver);
+  g_assert_cmphex(skew_palette_get_region_color(timeline.palette, timeline.coloring, &step), ==,
+                  0x102030);
 }
 
 int
@@ -206,5 +296,12 @@ main(int argc, char **argv)
                   test_dragging_a_host_shifts_its_clock);
   driver_add_test("/timeline-view/a-measurement-goes-with-its-pane",
                   test_a_measurement_goes_with_its_pane);
+  driver_add_test("/timeline-view/lanes-are-moved-pinned-and-resized",
+                  test_lanes_are_moved_pinned_and_resized);
+  driver_add_test("/timeline-view/a-low-lane-expands-into-its-call-stack",
+                  test_a_low_lane_expands_into_its_call_stack);
+  driver_add_test("/timeline-view/one-step-skips-mpi-init", test_one_step_skips_mpi_init);
+  driver_add_test("/timeline-view/a-region-and-a-group-are-recoloured",
+                  test_a_region_and_a_group_are_recoloured);
   return g_test_run();
 }
