@@ -1,4 +1,5 @@
 /* Reading logs: their formats, encodings, years and zones. */
+#include "analysis/recovery/line-stream.h"
 #include "analysis/recovery/wall-time.h"
 #include "support/logs.h"
 #include "support/shell.h"
@@ -320,6 +321,54 @@ test_every_compression_is_read_whole_piped_or_cut_off(void)
   }
 }
 
+/* `names` are files of the scratch folder, and end in NULL. */
+static void
+write_zip(Scratch *scratch, const char *const *names)
+{
+  struct archive *archive = archive_write_new();
+
+  archive_write_set_format_zip(archive);
+  g_assert_cmpint(archive_write_open_filename(archive, scratch_path(scratch, "x")), ==, ARCHIVE_OK);
+  for (; *names; names++) {
+    struct archive_entry *entry = archive_entry_new();
+    g_autofree char *data = NULL;
+    gsize size;
+
+    g_assert_true(g_file_get_contents(scratch_path(scratch, *names), &data, &size, NULL));
+    archive_entry_set_pathname(entry, *names);
+    archive_entry_set_filetype(entry, AE_IFREG);
+    g_assert_cmpint(archive_write_header(archive, entry), ==, ARCHIVE_OK);
+    g_assert_cmpint(archive_write_data(archive, data, size), ==, size);
+    archive_entry_free(entry);
+  }
+  g_assert_cmpint(archive_write_free(archive), ==, ARCHIVE_OK);
+}
+
+static void
+test_each_member_of_a_zip_file_is_read_as_a_file(void)
+{
+  static const char *const refused[] = {"xz", "zstd", "bzip2", "lz4", "zip"};
+  g_autoptr(Scratch) scratch = scratch_new();
+  GString *lines = g_string_new(NULL);
+  char *line;
+
+  shell_get(scratch, "printf 'a\\nb' >plain; printf c | gzip >packed; : >empty; "
+                     "printf d | iconv -t UTF-16 >wide");
+  write_zip(scratch, (const char *[]){"plain", "packed", "empty", "wide", "plain", NULL});
+  g_autoptr(SkewLineStream) stream = skew_line_stream_open(scratch_path(scratch, "x"), NULL, NULL);
+  while (skew_line_stream_read(stream, &line, NULL) && line)
+    g_string_append_printf(lines, "%u%s ", (guint)skew_line_stream_get_number(stream), line);
+  assert_text(g_string_free(lines, FALSE), "1a 2b 3c 4d 5a 6b ");
+
+  for (guint i = 0; i < G_N_ELEMENTS(refused); i++) {
+    g_autoptr(GError) error = NULL;
+    write_packed(scratch_path(scratch, "packed"), refused[i], FLAP);
+    write_zip(scratch, (const char *[]){"packed", NULL});
+    g_assert_null(skew_line_stream_open(scratch_path(scratch, "x"), NULL, &error));
+    assert_contains(error->message, "holds “packed”, which is compressed");
+  }
+}
+
 static void
 test_what_is_no_log_is_refused_with_the_remedy(void)
 {
@@ -535,6 +584,7 @@ main(int argc, char **argv)
   ADD_TEST(rules_may_be_in_any_unicode_encoding);
   ADD_TEST(a_cut_off_gzip_file_is_read_as_far_as_it_goes);
   ADD_TEST(every_compression_is_read_whole_piped_or_cut_off);
+  ADD_TEST(each_member_of_a_zip_file_is_read_as_a_file);
   ADD_TEST(what_is_no_log_is_refused_with_the_remedy);
   ADD_TEST(lines_survive_a_crash_a_huge_line_and_any_block_boundary);
   ADD_TEST(the_year_turns_in_any_order_of_lines_and_files);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 
 #include <archive.h>
+#include <archive_entry.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
@@ -17,8 +18,8 @@
 #define MAGIC_SIZE 8
 #define PATIENCE_MS 100
 
-/* Bytes on their way. The first stage has libarchive's, and each later one converts its source's.
- */
+/* Bytes on their way. The first stage has those of one member from libarchive, and each later one
+ * converts its source's. */
 typedef struct Stage {
   struct Stage *source;
   GConverter *converter;
@@ -38,7 +39,9 @@ struct SkewLineStream {
   Stage *text;
   GString *line; /* for one that spans blocks */
   guint64 number, n_endings;
+  char *member; /* the name of the zip file's member at hand, or NULL */
   gboolean follows_return, is_at_end, is_cut_off;
+  gboolean is_member_cut_off, has_no_more_members;
   gint64 change_time;
 };
 
@@ -69,6 +72,18 @@ read_file(struct archive *archive, void *data, const void **block)
   return ARCHIVE_FATAL;
 }
 
+/* Returns whether to read it: macOS adds members with the attributes of the files. */
+static gboolean
+begin_member(SkewLineStream *stream, struct archive_entry *entry)
+{
+  const char *name = archive_entry_pathname(entry);
+
+  g_clear_pointer(&stream->member, g_free);
+  if ((archive_format(stream->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_ZIP)
+    stream->member = skew_text_dup_printable(name ? name : "?");
+  return !stream->member || !g_str_has_prefix(stream->member, "__MACOSX/");
+}
+
 static gboolean
 unpack(SkewLineStream *stream, Stage *stage, GError **error)
 {
@@ -85,20 +100,23 @@ unpack(SkewLineStream *stream, Stage *stage, GError **error)
   } else if (stage->is_between_members) {
     status = archive_read_next_header(stream->archive, &entry);
     status = status == ARCHIVE_WARN ? ARCHIVE_OK : status; /* about the member's name */
-    stage->has_ended = status == ARCHIVE_EOF;
-    stage->is_between_members = FALSE;
+    stage->has_ended = stream->has_no_more_members = status == ARCHIVE_EOF;
+    stage->is_between_members = status == ARCHIVE_OK && !begin_member(stream, entry);
   } else {
     status =
         archive_read_data_block(stream->archive, &stream->unpacked, &stream->n_unpacked, &offset);
-    stage->is_between_members = status == ARCHIVE_EOF;
+    stage->has_ended = status == ARCHIVE_EOF;
   }
   if (!skew_progress_advance(stream->progress, 0, error))
     return FALSE;
   if (status >= ARCHIVE_OK)
     return TRUE;
   const char *cause = archive_error_string(stream->archive);
-  stage->has_ended = stream->is_cut_off = stream->is_at_end;
-  return stream->is_cut_off || fail_to_read(stream, cause ? cause : g_strerror(EIO), error);
+  if (!stream->is_at_end)
+    return fail_to_read(stream, cause ? cause : g_strerror(EIO), error);
+  stage->has_ended = stream->has_no_more_members = TRUE;
+  stream->is_cut_off = stream->is_member_cut_off = TRUE;
+  return TRUE;
 }
 
 static gboolean fill(SkewLineStream *stream, Stage *stage, gsize wanted, GError **error);
@@ -128,7 +146,7 @@ convert(SkewLineStream *stream, Stage *stage, GError **error)
   if (result == G_CONVERTER_ERROR) {
     if (!source->has_ended || !g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
       return fail_to_read(stream, cause->message, error);
-    stage->has_ended = stream->is_cut_off = TRUE;
+    stage->has_ended = stream->is_cut_off = stream->is_member_cut_off = TRUE;
     return TRUE;
   }
   source->start += n_read;
@@ -173,8 +191,8 @@ starts_with(const SkewLineStream *stream, const char *magic)
   return g_str_has_prefix(stream->text->data + stream->text->start, magic);
 }
 
-static gboolean
-add_stages(SkewLineStream *stream, GError **error)
+static void
+open_archive(SkewLineStream *stream)
 {
   /* Without its library, a filter would start an external program. */
   if (archive_liblzma_version())
@@ -190,12 +208,45 @@ add_stages(SkewLineStream *stream, GError **error)
   archive_read_support_format_raw(stream->archive);
   /* If this fails, so does the first read, with the same cause. */
   archive_read_open(stream->archive, stream, NULL, read_file, NULL);
+}
 
+/* By xz, zstd, lz4, zip or bzip2. */
+static gboolean
+is_compressed(const SkewLineStream *stream)
+{
+  return starts_with(stream, "\3757zXZ") || starts_with(stream, "\x28\xb5\x2f\xfd") ||
+         starts_with(stream, "\x04\x22\x4d\x18") || starts_with(stream, "PK\3\4") ||
+         (starts_with(stream, "BZh") && stream->text->end >= MAGIC_SIZE &&
+          g_str_has_prefix(stream->text->data + strlen("BZh9"), "1AY&"));
+}
+
+static void
+drop_stages(SkewLineStream *stream)
+{
+  while (stream->text) {
+    Stage *stage = stream->text;
+    stream->text = stage->source;
+    g_clear_object(&stage->converter);
+    g_free(stage);
+  }
+}
+
+/* For the next member, as each has its own compression and encoding. */
+static gboolean
+add_stages(SkewLineStream *stream, GError **error)
+{
+  drop_stages(stream);
+  stream->is_member_cut_off = stream->follows_return = FALSE;
   /* libarchive's gzip filter ignores the CRC, and loses the last 64 KiB of a cut-off file. */
   if (!add_stage(stream, NULL, error) ||
       (starts_with(stream, "\x1f\x8b") &&
        !add_stage(stream, g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP), error)))
     return FALSE;
+  if (stream->member && is_compressed(stream))
+    return skew_fail(error, SKEW_ERROR_FOREIGN,
+                     _("“%s” holds “%s”, which is compressed itself. Unpack the zip file, and give "
+                       "its files instead."),
+                     stream->path, stream->member);
   if (starts_with(stream, "LPKSHHRH"))
     return skew_fail(
         error, SKEW_ERROR_FOREIGN,
@@ -228,22 +279,19 @@ skew_line_stream_open(const char *path, SkewProgress *progress, GError **error)
   stream->change_time = S_ISREG(status.st_mode)
                             ? CLAMP(status.st_mtime, 0, G_MAXUINT32) * SKEW_NS_PER_SECOND
                             : g_get_real_time() * 1000;
+  open_archive(stream);
   return add_stages(stream, error) ? g_steal_pointer(&stream) : NULL;
 }
 
 void
 skew_line_stream_close(SkewLineStream *stream)
 {
-  while (stream->text) {
-    Stage *stage = stream->text;
-    stream->text = stage->source;
-    g_clear_object(&stage->converter);
-    g_free(stage);
-  }
+  drop_stages(stream);
   archive_read_free(stream->archive);
   if (stream->fd >= 0)
     close(stream->fd);
   g_string_free(stream->line, TRUE);
+  g_free(stream->member);
   g_free(stream->path);
   g_free(stream);
 }
@@ -258,10 +306,10 @@ skip_mark(char *line)
 gboolean
 skew_line_stream_read(SkewLineStream *stream, char **line, GError **error)
 {
-  Stage *text = stream->text;
   GString *begun = g_string_truncate(stream->line, 0);
 
-  while (fill(stream, text, 1, error)) {
+  while (fill(stream, stream->text, 1, error)) {
+    Stage *text = stream->text;
     char *start = text->data + text->start;
     /* A NUL ends a line too: a crash leaves a run of them before the next boot's first line. */
     gsize length = strcspn(start, "\r\n");
@@ -269,7 +317,19 @@ skew_line_stream_read(SkewLineStream *stream, char **line, GError **error)
 
     stream->number = stream->n_endings + 1;
     if (text->start == text->end) {
-      *line = begun->len && !stream->is_cut_off ? skip_mark(begun->str) : NULL;
+      /* The end of a member ends a line. */
+      if (begun->len && !stream->is_member_cut_off) {
+        stream->n_endings++;
+        *line = skip_mark(begun->str);
+        return TRUE;
+      }
+      if (!stream->has_no_more_members) {
+        g_string_truncate(begun, 0);
+        if (!add_stages(stream, error))
+          return FALSE;
+        continue;
+      }
+      *line = NULL;
       return stream->n_endings || !stream->is_cut_off ||
              skew_fail(error, SKEW_ERROR_DAMAGED,
                        _("“%s” is cut off before a line of it could be unpacked."), stream->path);
