@@ -29,6 +29,7 @@ engine_sources += files(
   'table/table-text.c',
   'table/table.c',
   'waits/blame.c',
+  'waits/blind-spots.c',
   'waits/finder.c',
   'waits/finding-text.c',
   'waits/findings.c',

@@ -65,8 +65,12 @@ add_json(JsonObject *root, const SkewFindings *findings, const SkewScope *scope)
   set_ticks(root, "wait_after_ns", scope, (double)findings->total.lengths[SKEW_AFTER]);
   if (findings->causes->sums->has_bounds) {
     set_ticks(root, "wait_low_ns", scope, (double)findings->total.low);
-    set_ticks(root, "wait_high_ns", scope, (double)findings->total.high);
+    if (findings->total.is_open)
+      json_object_set_null_member(root, "wait_high_ns");
+    else
+      set_ticks(root, "wait_high_ns", scope, (double)findings->total.high);
   }
+  set_ticks(root, "unrecorded_ns", scope, (double)findings->causes->blind);
   set_ticks(root, "thread_time_ns", scope, (double)findings->thread_time);
   for (guint32 i = 0; i < findings->list.len; i++)
     json_array_add_object_element(list, new_finding_object(findings, &findings->list.at[i], scope));

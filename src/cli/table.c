@@ -6,6 +6,7 @@
 
 #include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
+#include <stdio.h>
 #include <unistd.h>
 
 static char *
@@ -46,6 +47,15 @@ print_table(const SkewTable *table, gboolean json, GError **error)
   return skew_table_write(table, json ? SKEW_TABLE_JSON : SKEW_TABLE_CSV, out, progress, error);
 }
 
+static void
+print_caveat(const SkewTable *table, const SkewScope *scope)
+{
+  skew_terminal_clear();
+  fprintf(stderr, "%s: %s\n", _("warning"), table->caveat);
+  if (!scope->timings[SKEW_AFTER])
+    fprintf(stderr, "  %s\n", _("Add --corrected to use corrected times."));
+}
+
 SkewExit
 skew_command_table(GStrv *arguments, GError **error)
 {
@@ -65,5 +75,7 @@ skew_command_table(GStrv *arguments, GError **error)
   if (!skew_command_parse(context, arguments, 2, 3, error))
     return SKEW_EXIT_FAILED;
   g_autoptr(SkewTable) table = new_table(&sides, (*arguments)[1], *arguments + 2, error);
+  if (table && table->caveat)
+    print_caveat(table, &sides.scope);
   return table && print_table(table, json, error) ? SKEW_EXIT_DONE : SKEW_EXIT_FAILED;
 }

@@ -32,8 +32,11 @@ skew_facts_add_wait(const SkewFacts *facts)
     const SkewWaitSite *site = &waits->all->sites->of_location[slice.to.location].at[wait->site];
     skew_facts_add_group(facts, g_strdup(skew_wait_kind_get_title(site->kind)));
     skew_facts_add(facts, g_strdup(C_("a slice", "Waits")), dup_length, slice.to);
-    skew_facts_add(facts, g_strdup(site->is_ambiguous ? _("Likeliest cause") : _("For")), dup_cause,
-                   slice.to);
+    skew_facts_add(facts,
+                   g_strdup(site->is_partial     ? _("Possible cause")
+                            : site->is_ambiguous ? _("Likeliest cause")
+                                                 : _("For")),
+                   dup_cause, slice.to);
     return;
   }
 }
@@ -63,7 +66,12 @@ dup_lateness(const SkewFacts *facts, const SkewScene *scene, SkewEventRef event)
 void
 skew_facts_add_last_entry(const SkewFacts *facts)
 {
+  gboolean is_partial = facts->timings->len &&
+                        skew_wait_sites_lack_members(facts->timings->at[0].scene->waits.all->sites,
+                                                     facts->subject->item.index);
+
   skew_facts_add_group(facts, g_strdup(""));
-  skew_facts_add(facts, g_strdup(_("Last to enter")), dup_last, facts->subject->item.to);
+  skew_facts_add(facts, g_strdup(is_partial ? _("Last recorded to enter") : _("Last to enter")),
+                 dup_last, facts->subject->item.to);
   skew_facts_add(facts, g_strdup(_("After the first by")), dup_lateness, facts->subject->item.to);
 }

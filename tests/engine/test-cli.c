@@ -616,6 +616,21 @@ test_analyze_names_the_late_process(void)
   g_assert_cmpstr(json_object_get_string_member(finding, "kind"), ==, "wait_barrier");
 }
 
+static void
+test_a_critical_path_on_faulty_times_is_warned_of(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  write_sketch(scratch, "a/0: 0 event, 9000 send 1\nb/1: 0 event, 2000 recv 0");
+  g_auto(Outcome) recorded = run(scratch, "$CLI table critical-path in/traces.otf2");
+  g_auto(Outcome) corrected = run(scratch, "$CLI table critical-path in/traces.otf2 --corrected");
+
+  g_assert_cmpint(recorded.status, ==, 0);
+  assert_contains(recorded.err, "warning: These times have 1 violation,");
+  assert_contains(recorded.err, "--corrected");
+  g_assert_null(strstr(corrected.err, "violation"));
+}
+
 int
 main(int argc, char **argv)
 {
@@ -643,5 +658,6 @@ main(int argc, char **argv)
   ADD_TEST(help_lists_every_correction_option);
   ADD_TEST(tables_of_a_part_number_processes_as_the_whole_does);
   ADD_TEST(analyze_names_the_late_process);
+  ADD_TEST(a_critical_path_on_faulty_times_is_warned_of);
   return g_test_run();
 }

@@ -147,9 +147,9 @@ test_a_range_has_only_its_own_waits(void)
 
   scope.from = 1100;
   scope.to = 1300;
-  assert_text(dup_columns(&scope, "waits", WAITS), "late_sender 2 idle 1 1200");
+  assert_text(dup_columns(&scope, "waits", WAITS), "late_sender 2 idle 1 100");
   assert_text(dup_columns(&scope, "causes", "call_path direct_before_ns indirect_before_ns"),
-              "slow 0 1000; pack 200 0");
+              "slow 0 83; pack 17 0");
   assert_text(dup_columns(&scope, "critical-path", "region start_ns end_ns"),
               "pack 1100 1200; save 1200 1300");
 }
@@ -166,9 +166,17 @@ dup_first_finding(const SkewScope *scope)
   return g_strjoin(" ", sentence, note, NULL);
 }
 
+static char *
+dup_summary(const SkewScope *scope)
+{
+  g_autoptr(SkewCauses) causes = skew_causes_new(scope, NULL, NULL);
+  g_autoptr(SkewFindings) findings = skew_findings_new(causes, scope);
+  return skew_findings_dup_summary(findings);
+}
+
 /* Process 1 is always 1 ms late, and the clock of process 2 is 5 ms ahead. */
-static void
-test_the_correction_clears_the_innocent(void)
+static Run *
+new_straggler(void)
 {
   g_autoptr(GString) sketch = g_string_new(NULL);
   for (int process = 0; process < 4; process++) {
@@ -181,7 +189,13 @@ test_the_correction_clears_the_innocent(void)
                              start + 2995000);
     }
   }
-  g_autoptr(Run) run = run_new_sketch(sketch->str + 1);
+  return run_new_sketch(sketch->str + 1);
+}
+
+static void
+test_the_correction_clears_the_innocent(void)
+{
+  g_autoptr(Run) run = new_straggler();
   g_autoptr(SkewCorrection) correction = run_correct(run, "");
   SkewScope scope = get_corrected(run, correction);
   g_autofree char *finding = dup_first_finding(&scope);
@@ -232,6 +246,174 @@ test_a_slow_message_is_not_called_work(void)
   g_autofree char *finding = dup_first_finding(&scope);
 
   assert_contains(finding, "on transfers in MPI_Recv. Late sender. The network or the library");
+}
+
+static void
+test_the_corrected_side_ranks_whichever_is_shown(void)
+{
+  g_autoptr(Run) run = new_straggler();
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  SkewScope corrected = get_corrected(run, correction), original = corrected;
+  static const char *const cases[][2] = {{"wait-kinds", "wait_low_ns wait_high_ns confidence"},
+                                         {"causes", "process call_path confidence"}};
+
+  original.leading = SKEW_BEFORE;
+  for (guint i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autofree char *expected = dup_columns(&corrected, cases[i][0], cases[i][1]);
+    assert_text(dup_columns(&original, cases[i][0], cases[i][1]), expected);
+    g_assert_true(i == 0 || g_str_has_prefix(expected, "1 solve likely"));
+  }
+}
+
+static void
+test_a_critical_path_on_faulty_times_has_a_caveat(void)
+{
+  g_autoptr(Run) run = new_straggler();
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_autoptr(SkewTable) recorded = new_listed_table("critical-path", run->trace, run->causality,
+                                                   run->trace->original),
+                       corrected = new_listed_table("critical-path", run->trace, run->causality,
+                                                    correction->timing);
+
+  assert_contains(recorded->caveat, "150 violations");
+  g_assert_null(corrected->caveat);
+}
+
+/* All take turns in being late, and the clock of process 0 is ahead. */
+static void
+test_a_finding_does_not_clear_whom_it_accuses(void)
+{
+  g_autoptr(GString) sketch = g_string_new(NULL);
+  for (int process = 0; process < 4; process++) {
+    g_string_append_printf(sketch, "\nnode%d/%d:", process, process);
+    for (int round = 0, start = process == 0 ? 5000000 : 0; round < 40; round++, start += 3000000)
+      g_string_append_printf(sketch, "%d event, %d begin, %d barrier,", start,
+                             start + (round % 4 == process ? 2990000 : 1990000), start + 2995000);
+  }
+  g_autoptr(Run) run = run_new_sketch(sketch->str + 1);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  SkewScope scope = get_corrected(run, correction);
+  g_autofree char *finding = dup_first_finding(&scope);
+
+  assert_contains(finding, "4 processes take turns");
+  g_assert_null(strstr(finding, "blamed"));
+}
+
+static void
+test_a_range_clips_both_sides_alike(void)
+{
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 0 begin, 1000 barrier\na/1: 0 event, 600 begin, 1000 barrier");
+  g_autoptr(SkewTiming) doubled = copy_timing(run->trace->original);
+
+  for (guint32 i = 0; i < doubled->n_locations; i++)
+    for (guint32 event = 0; event < doubled->n_events[i]; event++)
+      doubled->times[i][event] *= 2;
+  skew_timing_seal(doubled);
+  SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, doubled);
+
+  scope.from = 1000;
+  scope.to = 1400;
+  g_autofree char *summary = dup_summary(&scope);
+  assert_contains(summary, "200 ns, which is 25.0%");
+  assert_text(dup_columns(&scope, "waits", "wait_before_ns wait_after_ns"), "100 200");
+  assert_text(dup_columns(&scope, "causes", "direct_before_ns direct_after_ns"), "100 200");
+  scope.from = 1300;
+  assert_text(dup_columns(&scope, "waits", "wait_after_ns"), "");
+}
+
+static void
+test_only_direct_time_goes_with_a_number_of_waiters(void)
+{
+  g_autoptr(Run) run = run_new_sketch(CHAIN);
+  SkewScope scope = get_recorded(run);
+  g_autofree char *finding = dup_first_finding(&scope);
+
+  assert_contains(finding, "Process 0 makes others wait 2.00 µs");
+}
+
+#define TWO_MEET                                                                                   \
+  "a/0: 0 enter solve, 900000 leave solve, 900000 begin, 950000 barrier, 960000 event\n"           \
+  "a/1: 0 enter solve, 100000 leave solve, 100000 begin, 950000 barrier, 960000 event\n"
+
+static void
+test_a_cause_is_as_certain_as_its_finding(void)
+{
+  g_autoptr(Run) run = run_new_sketch(TWO_MEET "a/2: 0 event");
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  SkewScope scope = get_corrected(run, correction);
+  g_autofree char *finding = dup_first_finding(&scope);
+
+  assert_contains(finding, "Certain");
+  assert_text(dup_columns(&scope, "causes", "process confidence"), "0 certain");
+}
+
+static void
+test_a_lost_process_leaves_its_collectives_open(void)
+{
+  g_autoptr(Run) run = run_new_sketch(TWO_MEET "a/2: 0 event");
+  run->trace->locations.at[2].cut_short = TRUE;
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  SkewScope scope = get_corrected(run, correction);
+  g_autofree char *finding = dup_first_finding(&scope), *summary = dup_summary(&scope);
+
+  assert_contains(summary, "799 µs or more");
+  assert_contains(summary, "Waits for Process 2 are missing");
+  assert_contains(finding, "Not sure: the real cause");
+  assert_contains(finding, "Waits for Process 2 are missing");
+  /* The last to enter does not wait for itself. */
+  assert_text(
+      dup_columns(&scope, "waits", "process cause_process wait_low_ns wait_high_ns confidence"),
+      "1 0 799198 - incomplete; 0 - 0 - -");
+  assert_text(dup_columns(&scope, "wait-matrix", "process cause_process"), "1 0");
+}
+
+static void
+test_a_part_is_not_sure_of_its_collectives(void)
+{
+  SkewImportOptions options = {0};
+  g_assert_true(skew_part_parse(&options.part, "0,1", NULL, NULL, NULL));
+  g_autoptr(Run) run =
+      run_new(skew_import(DATA_DIR "/recorded/scorep-colls.tar.xz", &options, NULL, NULL));
+  g_autofree char *kinds = dup_recorded(run, "wait-kinds", "kind confidence");
+
+  assert_contains(kinds, "wait_nxn incomplete");
+  assert_contains(kinds, "wait_finalize incomplete");
+  /* It waits for the root alone. */
+  assert_contains(kinds, "late_broadcast -");
+}
+
+static void
+test_an_unseen_wait_is_not_called_a_transfer(void)
+{
+  static const char *const calls[] = {"MPI_Probe,", "MPI_Sendrecv,", "MPI_Scan,",
+                                      "MPI_Recv, 800 recv 2,",
+                                      "MPI_Sendrecv, 1 send 2, 800 recv 2,"};
+
+  for (guint i = 0; i < G_N_ELEMENTS(calls); i++) {
+    g_autofree char *script =
+        g_strdup_printf("0/0: 0 enter MPI_Recv, 905 recv 1, 906 leave\n"
+                        "1/0: 0 enter %s 901 leave, 902 enter MPI_Send, 903 send 0, 904 leave\n"
+                        "2/0: 0 enter MPI_Recv, 2 recv 1, 3 leave",
+                        calls[i]);
+    g_autoptr(Run) run = run_new_otf2_script(script, 0);
+    SkewScope scope = get_recorded(run);
+    g_autofree char *finding = dup_first_finding(&scope), *summary = dup_summary(&scope);
+
+    assert_contains(finding, "for something that is not recorded. Late sender. Not sure");
+    assert_contains(summary, "not recorded take another 90");
+  }
+}
+
+static void
+test_a_call_with_one_unknown_sender_is_incomplete(void)
+{
+  g_autoptr(Run) run =
+      run_new_otf2_script("0/0: 10 enter MPI_Waitall, 80 recv 1, 81 recv 2, 82 leave\n"
+                          "1/0: 30 enter MPI_Send, 31 send 0, 32 leave\n2/0: 0 enter main, 9 leave",
+                          0);
+
+  assert_text(dup_recorded(run, "waits", "wait_before_ns confidence"), "20 incomplete");
 }
 
 #define CALLS                                                                                      \
@@ -304,6 +486,16 @@ main(int argc, char **argv)
   ADD_TEST(a_wait_that_the_clocks_cannot_support_is_marked);
   ADD_TEST(a_wait_on_an_ambiguous_pairing_is_marked);
   ADD_TEST(a_slow_message_is_not_called_work);
+  ADD_TEST(the_corrected_side_ranks_whichever_is_shown);
+  ADD_TEST(a_critical_path_on_faulty_times_has_a_caveat);
+  ADD_TEST(a_finding_does_not_clear_whom_it_accuses);
+  ADD_TEST(a_range_clips_both_sides_alike);
+  ADD_TEST(only_direct_time_goes_with_a_number_of_waiters);
+  ADD_TEST(a_cause_is_as_certain_as_its_finding);
+  ADD_TEST(a_lost_process_leaves_its_collectives_open);
+  ADD_TEST(a_part_is_not_sure_of_its_collectives);
+  ADD_TEST(an_unseen_wait_is_not_called_a_transfer);
+  ADD_TEST(a_call_with_one_unknown_sender_is_incomplete);
   ADD_TEST(the_call_tree_spreads_over_the_processes);
   ADD_TEST(a_slice_knows_its_parent_in_sql);
   ADD_TEST(real_runs_agree_with_scalasca);

@@ -61,6 +61,7 @@ struct SkewTable {
   const SkewColumn *columns;
   guint n_columns;
   guint32 n_rows;
+  const char *caveat; /* a translated sentence on why its rows may mislead, or NULL */
 
   /* For the analysis that makes it. */
   SkewTrace *trace;

@@ -13,7 +13,7 @@
 #define NEGLIGIBLE 1e-9
 
 typedef struct {
-  double all, supported, ambiguous;
+  double all, supported, ambiguous, incomplete;
 } Cost;
 
 typedef struct {
@@ -32,7 +32,9 @@ typedef struct {
 
 typedef struct {
   const SkewScope *scope;
+  SkewSide side;
   const SkewWaits *waits;
+  guint8 *const *blind_spots;
   const SkewSymptoms *symptoms;
   SkewSyncPoint **points;
   SkewWork *work;
@@ -43,6 +45,12 @@ typedef struct {
   SkewBlames *blames;
   Cost *costs; /* [symptom], of the wait at hand */
 } Charging;
+
+/* As much of a wait as counts for its own sake, in ticks. */
+typedef struct {
+  guint32 symptom; /* or SKEW_NONE */
+  double length, certain;
+} Own;
 
 guint32
 skew_symptoms_find(const SkewSymptoms *symptoms, const SkewCallPaths *paths, SkewWaitKind kind,
@@ -66,11 +74,22 @@ skew_blame_merge(SkewBlame *sum, const SkewBlame *more)
   sum->indirect += more->indirect;
   sum->supported += more->supported;
   sum->ambiguous += more->ambiguous;
+  sum->certain += more->certain;
+  sum->incomplete += more->incomplete;
+  sum->blind += more->blind;
   if (more->worst > sum->worst) {
     sum->worst = more->worst;
     sum->worst_location = more->worst_location;
     sum->worst_site = more->worst_site;
   }
+}
+
+SkewConfidence
+skew_blame_get_confidence(const SkewBlame *blame, gboolean has_bounds)
+{
+  return skew_confidence(has_bounds,
+                         (SkewEvidence){blame->direct + blame->indirect, blame->certain,
+                                        blame->supported, blame->ambiguous, blame->incomplete});
 }
 
 /* Event 0 also stands for the start, where no wait need have joined the two. */
@@ -130,7 +149,8 @@ add_costs(Cost *sums, const Cost *costs, guint32 n, double factor)
   for (guint32 i = 0; i < n; i++)
     sums[i] =
         (Cost){sums[i].all + factor * costs[i].all, sums[i].supported + factor * costs[i].supported,
-               sums[i].ambiguous + factor * costs[i].ambiguous};
+               sums[i].ambiguous + factor * costs[i].ambiguous,
+               sums[i].incomplete + factor * costs[i].incomplete};
 }
 
 static void
@@ -143,10 +163,10 @@ add_change(const Charging *charging, Link *link, double factor)
 
 /* What a wait has inherited and, for its own symptom, its own length. Returns their sum. */
 static double
-gather_costs(Charging *charging, guint32 location, guint32 index, guint32 symptom)
+gather_costs(Charging *charging, guint32 location, guint32 index, Own own)
 {
   const SkewWait *wait = &charging->waits->of_location[location].at[index];
-  gboolean is_ambiguous = skew_waits_get_site(charging->waits, location, index)->is_ambiguous;
+  const SkewWaitSite *site = skew_waits_get_site(charging->waits, location, index);
   Track *track = &charging->tracks[location];
   g_autofree Cost *change = g_steal_pointer(&track->links[index].change);
   double length = (double)wait->length, sum = 0;
@@ -155,18 +175,23 @@ gather_costs(Charging *charging, guint32 location, guint32 index, guint32 sympto
     add_costs(track->rate, change, charging->symptoms->len, 1);
   for (guint32 i = 0; i < charging->symptoms->len; i++) {
     Cost rate = track->rate[i].all > NEGLIGIBLE ? track->rate[i] : (Cost){0};
-    double own = i == symptom, all = (rate.all + own) * length;
-    charging->costs[i] = (Cost){all, (rate.supported + own) * length * wait->supported,
-                                is_ambiguous ? all : rate.ambiguous * length};
+    double direct = i == own.symptom ? own.length : 0, all = rate.all * length + direct;
+    charging->costs[i] =
+        (Cost){all, (rate.supported * length + direct) * skew_share_get_fraction(wait->supported),
+               site->is_ambiguous ? all : rate.ambiguous * length,
+               site->is_partial ? all : rate.incomplete * length};
     sum += all;
   }
   return sum;
 }
 
 static void
-charge_path(Charging *charging, guint32 location, const SkewWait *wait, guint32 own, guint32 path,
-            double share)
+charge_path(Charging *charging, guint32 location, const SkewWait *wait, Own own,
+            SkewPathTime excess, double whole)
 {
+  double share = (double)excess.ticks / whole, blind = (double)excess.blind / whole,
+         seen = share - blind;
+  guint32 path = excess.path;
   guint32 process = charging->scope->trace->locations.at[wait->cause.location].process;
 
   for (guint32 symptom = 0; symptom < charging->symptoms->len; symptom++) {
@@ -179,14 +204,18 @@ charge_path(Charging *charging, guint32 location, const SkewWait *wait, guint32 
       *index = charging->blames->len;
       skew_vector_push(charging->blames, (SkewBlame){symptom, process, path});
     }
-    double direct = symptom == own ? (double)wait->length : 0;
-    skew_blame_merge(&charging->blames->at[*index], &(SkewBlame){.direct = share * direct,
-                                                                 share * (cost.all - direct),
-                                                                 share * cost.supported,
-                                                                 share * cost.ambiguous,
-                                                                 share * cost.all,
-                                                                 location,
-                                                                 wait->site});
+    Own direct = symptom == own.symptom ? own : (Own){0};
+    SkewBlame more = {.direct = share * direct.length,
+                      .indirect = share * (cost.all - direct.length),
+                      .supported = seen * cost.supported,
+                      .ambiguous = share * cost.ambiguous,
+                      .certain = seen * direct.certain,
+                      .incomplete = seen * cost.incomplete + blind * cost.all,
+                      .blind = blind * cost.all,
+                      .worst = share * cost.all,
+                      .worst_location = location,
+                      .worst_site = wait->site};
+    skew_blame_merge(&charging->blames->at[*index], &more);
   }
 }
 
@@ -209,12 +238,12 @@ find_excess(Charging *charging, guint32 location, guint32 index, double waited)
 
   const SkewLocation *cause = &charging->scope->trace->locations.at[wait->cause.location];
   gboolean follows_init = since.cause && cause->kinds.at[since.cause] == SKEW_EVENT_LEAVE;
-  skew_vector_push(
-      &charging->excess,
-      (SkewPathTime){skew_work_get_path(charging->work, (SkewEventRef){wait->cause.location,
-                                                                       since.cause - follows_init}),
-                     (gint64)rest + 1});
-  return excess + (double)skew_vector_last(&charging->excess).ticks;
+  SkewEventRef met = {wait->cause.location, since.cause - follows_init};
+  gint64 ticks = (gint64)rest + 1;
+  skew_vector_push(&charging->excess,
+                   (SkewPathTime){skew_work_get_path(charging->work, met), ticks,
+                                  charging->blind_spots[met.location][met.event] ? ticks : 0});
+  return excess + (double)ticks;
 }
 
 static void
@@ -225,6 +254,22 @@ enqueue(Charging *charging, guint32 location)
   charging->tracks[location].is_queued = TRUE;
 }
 
+static Own
+measure_own(const Charging *charging, guint32 location, const SkewWait *wait,
+            const SkewWaitSite *site)
+{
+  const SkewWaitSites *sites = charging->waits->sites;
+
+  if (!skew_scope_has_location(charging->scope, location))
+    return (Own){SKEW_NONE};
+  SkewWaitWindow window =
+      skew_scope_find_wait_window(charging->scope, charging->side, sites, location, site);
+  gint64 certain = (gint64)(skew_share_get_fraction(wait->certain) * (double)wait->length);
+  return (Own){skew_symptoms_find(charging->symptoms, sites->paths, site->kind, site->path),
+               (double)skew_wait_window_clip(window, wait->length),
+               (double)skew_wait_window_clip(window, certain)};
+}
+
 static void
 charge_last(Charging *charging, guint32 location)
 {
@@ -233,12 +278,7 @@ charge_last(Charging *charging, guint32 location)
   const SkewWaitSite *site = skew_waits_get_site(charging->waits, location, index);
   const Link *link = &charging->tracks[location].links[index];
   Track *cause = &charging->tracks[wait->cause.location];
-  guint32 own = skew_scope_has_location(charging->scope, location) &&
-                        skew_scope_touches(charging->scope, (SkewEventRef){location, site->start},
-                                           (SkewEventRef){location, site->end})
-                    ? skew_symptoms_find(charging->symptoms, charging->waits->sites->paths,
-                                         site->kind, site->path)
-                    : SKEW_NONE;
+  Own own = measure_own(charging, location, wait, site);
 
   if (link->first < link->end && --cause->links[link->end - 1].n_heirs == 0)
     enqueue(charging, wait->cause.location);
@@ -249,8 +289,7 @@ charge_last(Charging *charging, guint32 location)
   double waited = (double)(cause->links[end].sum_before - cause->links[link->first].sum_before);
   double whole = waited + find_excess(charging, location, index, waited);
   for (guint32 i = 0; i < charging->excess.len; i++)
-    charge_path(charging, location, wait, own, charging->excess.at[i].path,
-                (double)charging->excess.at[i].ticks / whole);
+    charge_path(charging, location, wait, own, charging->excess.at[i], whole);
   if (link->first < end)
     add_change(charging, &cause->links[end - 1], 1 / whole);
   if (link->first < end && link->first)
@@ -288,14 +327,17 @@ charge_all(Charging *charging, SkewProgress *progress, GError **error)
 }
 
 gboolean
-skew_blame(const SkewScope *scope, const SkewWaits *waits, const SkewSymptoms *symptoms,
-           SkewBlames *blames, SkewProgress *progress, GError **error)
+skew_blame(const SkewScope *scope, SkewSide side, const SkewWaits *waits,
+           guint8 *const *blind_spots, const SkewSymptoms *symptoms, SkewBlames *blames,
+           SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewWork) work = skew_work_new(waits);
+  g_autoptr(SkewWork) work = skew_work_new(waits, blind_spots);
   g_autofree Track *tracks = g_new(Track, waits->timing->n_locations);
   g_autofree Cost *costs = g_new(Cost, symptoms->len);
-  Charging charging = {scope, waits,  symptoms,         skew_sync_points_new(waits),
-                       work,  tracks, .blames = blames, .costs = costs};
+  Charging charging = {scope,         side,     waits,
+                       blind_spots,   symptoms, skew_sync_points_new(waits),
+                       work,          tracks,   .blames = blames,
+                       .costs = costs};
 
   link_waits(&charging);
   gboolean done = charge_all(&charging, progress, error);

@@ -2,7 +2,7 @@
  * wait is charged, and once. docs/waits.md has the rules. Any thread. */
 #pragma once
 
-#include "analysis/table/scope.h"
+#include "analysis/waits/sums.h"
 #include "analysis/waits/waits.h"
 
 /* A kind of wait in the calls of one region, or with SKEW_NONE in all that are not named. */
@@ -22,16 +22,23 @@ typedef struct {
   guint32 symptom, process, path;
   double direct, indirect;
   double supported, ambiguous; /* the parts of both of which that holds at each link of the chain */
-  double worst;                /* the most that one wait, with those behind it, was charged */
+  double certain;    /* the part of the direct cost that the order of events alone shows */
+  double incomplete; /* the part of both whose real cause may not be recorded */
+  double blind;      /* the part of that in calls of the path whose partners are not recorded */
+  double worst;      /* the most that one wait, with those behind it, was charged */
   guint32 worst_location, worst_site;
 } SkewBlame;
 
 typedef SKEW_VECTOR(SkewBlame) SkewBlames;
 
-/* For the waits of the scope's processes that touch its stretch and are among the symptoms. Their
- * causes may lie anywhere. Fails only if it is cancelled. */
-gboolean skew_blame(const SkewScope *scope, const SkewWaits *waits, const SkewSymptoms *symptoms,
-                    SkewBlames *blames, SkewProgress *progress, GError **error);
+/* For the waits of the scope's processes that are among the symptoms, as far as they lie in its
+ * stretch. Their causes may lie anywhere. `waits` are those of `side`. Fails only if it is
+ * cancelled. */
+gboolean skew_blame(const SkewScope *scope, SkewSide side, const SkewWaits *waits,
+                    guint8 *const *blind_spots, const SkewSymptoms *symptoms, SkewBlames *blames,
+                    SkewProgress *progress, GError **error);
+
+SkewConfidence skew_blame_get_confidence(const SkewBlame *blame, gboolean has_bounds);
 
 /* Adds the figures of `more`, and keeps the worse of their worst waits. */
 void skew_blame_merge(SkewBlame *sum, const SkewBlame *more);

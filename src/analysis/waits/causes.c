@@ -1,6 +1,7 @@
 #include "analysis/waits/causes.h"
 
 #include "analysis/listings.h"
+#include "analysis/waits/blind-spots.h"
 #include "base/index-map.h"
 #include "base/parallel.h"
 #include "base/references.h"
@@ -32,15 +33,40 @@ typedef struct {
   const SkewScope *scope;
   SkewCauses *causes;
   SkewWaits *waits[SKEW_N_SIDES];
+  guint8 **blind_spots;
   SkewProgress *progress;
 } Blaming;
+
+static gint64
+measure_blind(const Blaming *blaming, guint32 location)
+{
+  const SkewScope *scope = blaming->scope;
+  SkewSide side = blaming->causes->sums->leading;
+  const SkewWaits *waits = blaming->waits[side];
+  const guint8 *spots = blaming->blind_spots[location];
+  gint64 sum = 0, ticks[SKEW_N_SIDES];
+
+  for (guint32 event = 0; event < scope->trace->locations.at[location].kinds.len; event++)
+    if (spots[event] && skew_scope_measure_within(scope, (SkewEventRef){location, event},
+                                                  (SkewEventRef){location, event + 1}, ticks))
+      skew_add_saturating(&sum, ticks[side]);
+  for (guint32 i = 0; sum > 0 && i < waits->of_location[location].len; i++) {
+    const SkewWaitSite *site = skew_waits_get_site(waits, location, i);
+    if (spots[site->start])
+      sum -= skew_wait_window_clip(
+          skew_scope_find_wait_window(scope, side, waits->sites, location, site),
+          waits->of_location[location].at[i].length);
+  }
+  return MAX(sum, 0);
+}
 
 static gboolean
 blame_side(guint32 side, gpointer data, GError **error)
 {
   const Blaming *blaming = data;
-  return skew_blame(blaming->scope, blaming->waits[side], &blaming->causes->symptoms,
-                    &blaming->causes->blames[side], blaming->progress, error);
+  return skew_blame(blaming->scope, side, blaming->waits[side], blaming->blind_spots,
+                    &blaming->causes->symptoms, &blaming->causes->blames[side], blaming->progress,
+                    error);
 }
 
 SkewCauses *
@@ -61,11 +87,17 @@ skew_causes_new(const SkewScope *scope, SkewProgress *progress, GError **error)
   }
   if (done) {
     choose_symptoms(causes);
+    blaming.blind_spots =
+        skew_blind_spots_new(scope->trace, scope->causality, causes->sums->sites->absences);
+    for (guint32 i = 0; i < scope->trace->locations.len; i++)
+      if (skew_scope_has_location(scope, i))
+        skew_add_saturating(&causes->blind, measure_blind(&blaming, i));
     skew_progress_begin(progress, _("Following the waits to their causes"), n_waits);
     done = skew_parallel_for(skew_scope_count_sides(scope), blame_side, &blaming, error);
   }
   for (int side = 0; side < SKEW_N_SIDES; side++)
     skew_waits_unref(blaming.waits[side]);
+  skew_blind_spots_free(blaming.blind_spots);
   return done ? g_steal_pointer(&causes) : NULL;
 }
 
@@ -125,8 +157,7 @@ fill_row(const SkewTable *table, guint32 index, SkewCell *cells)
   *cells++ = SKEW_TEXT_CELL(skew_call_paths_get_text(sums->sites->paths, leading->path));
   *cells++ = SKEW_TEXT_CELL(skew_wait_kind_get_name(row->kind));
   cells = skew_table_put_lengths(table, skew_table_put_lengths(table, cells, direct), indirect);
-  *cells++ = skew_confidence_get_cell(
-      skew_confidence(sums->has_bounds, row->rank[0], 0, leading->supported, leading->ambiguous));
+  *cells++ = skew_confidence_get_cell(skew_blame_get_confidence(leading, sums->has_bounds));
   *cells = skew_table_get_process_cell(table, leading->process);
 }
 
@@ -173,7 +204,8 @@ skew_causes_new_table(const SkewCauses *causes, const SkewScope *scope)
       }
       g_assert(rows->list.at);
       skew_blame_merge(&rows->list.at[*index].sides[side], blame);
-      rows->list.at[*index].rank[side != (int)scope->leading] += blame->direct + blame->indirect;
+      rows->list.at[*index].rank[side != (int)causes->sums->leading] +=
+          blame->direct + blame->indirect;
     }
   }
   skew_vector_sort(&rows->list, compare_rows);

@@ -9,6 +9,9 @@ typedef struct {
   SkewWaitSums *sums;
   SkewSymptoms symptoms;
   SkewBlames blames[SKEW_N_SIDES];
+  /* In ticks, on the sums' leading side: what the waits that were found leave of the calls whose
+   * partners are not recorded. */
+  gint64 blind;
 } SkewCauses;
 
 /* Fails only if it is cancelled. */

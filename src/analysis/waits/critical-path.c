@@ -2,6 +2,7 @@
 
 #include "analysis/listings.h"
 #include "analysis/waits/sums.h"
+#include "base/text.h"
 
 #include <glib/gi18n.h>
 
@@ -102,6 +103,7 @@ typedef struct {
 typedef struct {
   SkewCallPaths *paths;
   SKEW_VECTOR(Stretch) list;
+  char *caveat;
 } Rows;
 
 static void
@@ -135,6 +137,7 @@ free_rows(gpointer data)
   Rows *rows = data;
   skew_call_paths_unref(rows->paths);
   g_free(rows->list.at);
+  g_free(rows->caveat);
   g_free(rows);
 }
 
@@ -168,6 +171,22 @@ add_leg(Rows *rows, const SkewScope *scope, SkewSliceCursor *cursor, SkewPathLeg
   }
 }
 
+static char *
+dup_caveat(const SkewScope *scope)
+{
+  SkewCheck check = skew_check(scope->trace, scope->causality, scope->timings[scope->leading]);
+  guint64 n = check.message_violations + check.collective_violations;
+  g_autofree char *count = skew_text_dup_count(n);
+
+  return n ? g_strdup_printf(
+                 ngettext(
+                     "These times have %s violation, so the path may name the wrong processes.",
+                     "These times have %s violations, so the path may name the wrong processes.",
+                     n),
+                 count)
+           : NULL;
+}
+
 static SkewTable *
 make_critical_path(const SkewScope *scope, SkewProgress *progress, GError **error)
 {
@@ -194,6 +213,7 @@ make_critical_path(const SkewScope *scope, SkewProgress *progress, GError **erro
     skew_slice_cursor_clear(&cursors[i]);
   g_free(path.at);
 
+  table->caveat = rows->caveat = dup_caveat(scope);
   table->n_rows = rows->list.len;
   table->fill_row = fill_row;
   table->get_item = get_item;

@@ -163,23 +163,6 @@ add_margins(Candidate *candidate, const SkewMargins *margins, guint32 location, 
   }
 }
 
-/* The time that a call spends outside its inner slices, during its first `length` ticks. */
-static gint64
-exclude_children(const SkewWaitFinder *finder, guint32 location, const SkewWaitSite *site,
-                 gint64 length)
-{
-  const gint64 *times = finder->timing->times[location];
-  SkewItem call =
-      skew_item_of_innermost(finder->sites->trace, (SkewEventRef){location, site->start});
-  const SkewLevel *level = &finder->sites->trace->locations.at[location].levels.at[call.depth + 1];
-  gint64 until = times[site->start] + length;
-
-  for (guint32 i = SKEW_BISECT(k, 0, level->len, level->at[k].begin <= site->start);
-       i < level->len && level->at[i].begin < site->end && times[level->at[i].begin] < until; i++)
-    length -= MAX(MIN(times[level->at[i].end], until) - times[level->at[i].begin], 0);
-  return MAX(length, 0);
-}
-
 static inline gboolean
 measure(const SkewWaitFinder *finder, guint32 location, const SkewWaitSite *site, Candidate *out)
 {
@@ -220,7 +203,10 @@ measure(const SkewWaitFinder *finder, guint32 location, const SkewWaitSite *site
   found.likely_low = CLAMP(found.likely_low, 0, duration);
   if (G_UNLIKELY(site->has_children))
     found.length = found.low = found.high = found.likely_low = found.likely_high =
-        exclude_children(finder, location, site, found.length);
+        skew_wait_sites_exclude_children(finder->sites, finder->timing, location, site,
+                                         found.length);
+  if (G_UNLIKELY(site->is_partial) && finder->margins)
+    found.high = MAX(duration, recorded);
   *out = found;
   return found.high > 0;
 }
@@ -242,6 +228,13 @@ rivals(const SkewWaitFinder *finder, const Candidate *best, const Candidate *oth
   return finder->margins && other->length && other->likely_high > best->likely_low &&
          finder->margins->clock_of[other->cause.location] !=
              finder->margins->clock_of[best->cause.location];
+}
+
+static inline guint16
+to_share(gint64 part, gint64 whole)
+{
+  return part >= whole ? SKEW_WHOLE_SHARE
+                       : (guint16)((float)part / (float)whole * SKEW_WHOLE_SHARE);
 }
 
 gboolean
@@ -273,16 +266,16 @@ skew_wait_finder_next(const SkewWaitFinder *finder, guint32 location, guint32 *p
       best.is_contested |= site != chosen && site->kind == chosen->kind &&
                            measure(finder, location, site, &other) && rivals(finder, &best, &other);
 
-    *wait = (SkewWait){chosen - list->at, best.cause,
-                       best.length && !best.is_contested
-                           ? (float)MIN(best.likely_low, best.length) / (float)best.length
-                           : 0,
-                       best.length};
     *bounds = (SkewWaitBounds){found[1].high ? found[1].low : found[0].low,
                                MAX(found[1].high, found[1].low ? 0 : found[0].high)};
     if (finder->margins) {
       bounds->low = MAX(bounds->low - bounds->low / RATE_ERROR_DIVISOR - ROUNDING, 0);
       bounds->high += bounds->high / RATE_ERROR_DIVISOR + ROUNDING;
+    }
+    *wait = (SkewWait){chosen - list->at, best.cause, .length = best.length};
+    if (finder->margins && best.length && !best.is_contested && !chosen->is_partial) {
+      wait->supported = to_share(best.likely_low, best.length);
+      wait->certain = to_share(bounds->low, best.length);
     }
     return TRUE;
   }

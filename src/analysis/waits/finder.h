@@ -5,13 +5,23 @@
 #include "analysis/waits/margins.h"
 #include "analysis/waits/sites.h"
 
+#define SKEW_WHOLE_SHARE G_MAXUINT16
+
 /* A call waits once at most, for whatever comes last. */
 typedef struct {
   guint32 site; /* of its location */
   SkewEventRef cause;
-  float supported; /* the share that remains, with this cause, within the clocks' likely errors */
-  gint64 length;   /* in ticks */
+  /* The shares that remain with this cause within the clocks' likely errors, and within their
+   * bounds. Both are 0 without clocks. */
+  guint16 supported, certain;
+  gint64 length; /* in ticks */
 } SkewWait;
+
+static inline double
+skew_share_get_fraction(guint16 share)
+{
+  return share * (1.0 / SKEW_WHOLE_SHARE);
+}
 
 /* The true wait of the call lies between them, whoever caused it. */
 typedef struct {

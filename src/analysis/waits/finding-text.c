@@ -1,13 +1,16 @@
 #include "analysis/waits/finding-text.h"
 
+#include "analysis/waits/blind-spots.h"
 #include "base/duration.h"
 #include "model/causality/coverage.h"
 
 #include <glib/gi18n.h>
-#include <math.h>
 
 /* Chains of waiting are mentioned from this share on. */
 #define CHAIN_SHARE 0.1
+/* Likewise what is not recorded: in the summary, and in a path that would else be a transfer. */
+#define BLIND_SHARE 0.01
+#define BLIND_PATH_SHARE 0.1
 #define MAX_NAME_CHARACTERS 80
 
 static const SkewTrace *
@@ -38,7 +41,9 @@ add_total(GString *text, const SkewFindings *findings)
   g_autofree char *length = dup_length(findings, ticks),
                   *low = dup_length(findings, (double)total->low),
                   *high = dup_length(findings, (double)total->high),
-                  *before = dup_length(findings, (double)total->lengths[SKEW_BEFORE]);
+                  *before = dup_length(findings, (double)total->lengths[SKEW_BEFORE]),
+                  *blind = dup_length(findings, (double)findings->causes->blind);
+  gboolean is_blind = (double)findings->causes->blind > BLIND_SHARE * ticks;
 
   if (ticks > 0)
     add_sentence(text,
@@ -46,11 +51,15 @@ add_total(GString *text, const SkewFindings *findings)
                      findings->is_filtered
                          ? _("Waiting takes %s, which is %.1f%% of the time of the shown threads.")
                          : _("Waiting takes %s, which is %.1f%% of the time of all threads."),
-                     length, fmin(100 * ticks / (double)MAX(findings->thread_time, 1), 100)));
+                     length, 100 * ticks / (double)MAX(findings->thread_time, 1)));
   else
     add_sentence(text, g_strdup(_("No wait was found.")));
-  if (sums->has_bounds && !g_str_equal(low, high))
+  if (sums->has_bounds && (total->is_open || is_blind)) {
+    if (ticks > 0)
+      add_sentence(text, g_strdup_printf(_("The clocks allow %s or more."), low));
+  } else if (sums->has_bounds && !g_str_equal(low, high)) {
     add_sentence(text, g_strdup_printf(_("The clocks allow %s to %s."), low, high));
+  }
   if (sums->leading == SKEW_AFTER && !g_str_equal(before, length))
     add_sentence(text, g_strdup_printf(_("Before the correction it seemed to be %s."), before));
   if (!sums->has_bounds && ticks > 0)
@@ -59,6 +68,33 @@ add_total(GString *text, const SkewFindings *findings)
                               ? _("No clocks were fitted, so it is not known how sure this is.")
                               : _("These times are not corrected, so faulty clocks may blame the "
                                   "wrong process.")));
+  if (is_blind)
+    add_sentence(
+        text,
+        g_strdup_printf(
+            _("Calls that may wait for something that is not recorded take another %s."), blind));
+}
+
+static void
+add_lost_processes(GString *text, const SkewTrace *trace)
+{
+  const char *first = NULL;
+  guint n = 0;
+
+  for (guint32 i = 0; i < trace->processes.len; i++)
+    if (skew_process_is_cut_short(trace, i) && n++ == 0)
+      first = trace->processes.at[i].name;
+  if (n == 1)
+    add_sentence(
+        text, g_strdup_printf(_("Waits for %s are missing, as its records are lost or end early."),
+                              first));
+  else if (n)
+    add_sentence(text, g_strdup_printf(ngettext("Waits for %s and %u other process are missing, as "
+                                                "their records are lost or end early.",
+                                                "Waits for %s and %u other processes are missing, "
+                                                "as their records are lost or end early.",
+                                                n - 1),
+                                       first, n - 1));
 }
 
 static gboolean
@@ -82,6 +118,7 @@ skew_findings_dup_summary(const SkewFindings *findings)
   GString *text = g_string_new(NULL);
 
   add_total(text, findings);
+  add_lost_processes(text, sites->trace);
   if (checked < SKEW_WELL_CHECKED_PERCENT)
     add_sentence(
         text,
@@ -123,35 +160,45 @@ dup_where(const SkewTrace *trace, SkewSymptom symptom)
              : dup_in_region(trace->regions.at[symptom.region].name);
 }
 
-/* What remains of a blocking call after its wait state is the time of the transfer. */
+/* What remains of a blocking call after its wait state is the time of the transfer, if its partners
+ * are known. `index` is that of one of the finding's paths. */
 static gboolean
-is_transfer(const SkewCallPaths *paths, guint32 path)
+is_transfer(const SkewCallPaths *paths, const SkewFinding *finding, int index)
 {
+  guint32 path = finding->paths[index];
   const SkewRegion *region = path == SKEW_ROOT_PATH || path == SKEW_NONE
                                  ? NULL
                                  : &paths->trace->regions.at[paths->all.at[path].region];
-  return region && region->idle && region->role == SKEW_REGION_COMMUNICATION;
+  return region && region->idle && region->role == SKEW_REGION_COMMUNICATION &&
+         finding->blind[index] < BLIND_PATH_SHARE;
 }
 
 static char *
-dup_path(const SkewCallPaths *paths, guint32 path)
+dup_path(const SkewCallPaths *paths, const SkewFinding *finding, int index)
 {
+  guint32 path = finding->paths[index];
+  gboolean is_blind = 2 * finding->blind[index] > 1;
+
   if (path == SKEW_ROOT_PATH)
     return g_strdup(_("outside the recorded regions"));
   /* What remains of Kaira's idle state after the wait for the send. */
-  if (paths->trace->regions.at[paths->all.at[path].region].role == SKEW_REGION_IDLE)
+  if (paths->trace->regions.at[paths->all.at[path].region].role == SKEW_REGION_IDLE &&
+      finding->blind[index] < BLIND_PATH_SHARE)
     return g_strdup(_("on the delivery of messages"));
   g_autofree char *where = dup_in_region(skew_call_paths_get_name(paths, path));
+  if (is_blind)
+    /* Translators: it follows "spends longer"; %s is "in MPI_Recv". */
+    return g_strdup_printf(_("waiting %s for something that is not recorded"), where);
   /* Translators: %s is "in MPI_Recv". */
-  return is_transfer(paths, path) ? g_strdup_printf(_("on transfers %s"), where)
-                                  : g_steal_pointer(&where);
+  return is_transfer(paths, finding, index) ? g_strdup_printf(_("on transfers %s"), where)
+                                            : g_steal_pointer(&where);
 }
 
 static char *
-dup_work(const SkewCallPaths *paths, const guint32 *named)
+dup_work(const SkewCallPaths *paths, const SkewFinding *finding)
 {
-  g_autofree char *first = dup_path(paths, named[0]),
-                  *second = named[1] == SKEW_NONE ? NULL : dup_path(paths, named[1]);
+  g_autofree char *first = dup_path(paths, finding, 0),
+                  *second = finding->paths[1] == SKEW_NONE ? NULL : dup_path(paths, finding, 1);
   return second ? g_strdup_printf(_("%s and %s"), first, second) : g_steal_pointer(&first);
 }
 
@@ -177,7 +224,11 @@ dup_charge(const SkewFindings *findings, const SkewFinding *finding)
   const char *name = trace->processes.at[finding->process].name;
   gboolean is_of_threads =
       finding->symptom.kind >= SKEW_WAIT_OMP_BARRIER && finding->symptom.kind <= SKEW_WAIT_GPU;
-  g_autofree char *length = dup_length(findings, finding->blame.direct + finding->blame.indirect),
+  /* It is known only who waits directly, so only that time goes with their number. */
+  gboolean names_whom =
+      finding->n_causing == 1 && !is_chained(finding) && (is_of_threads || finding->n_waiting);
+  g_autofree char *length = dup_length(findings, finding->blame.direct +
+                                                     (names_whom ? 0 : finding->blame.indirect)),
                   *where = dup_where(trace, finding->symptom);
   g_autofree char *some = dup_processes(
       trace, finding->symptom, finding->n_causing > 1 ? finding->n_causing : finding->n_waiting);
@@ -189,10 +240,9 @@ dup_charge(const SkewFindings *findings, const SkewFinding *finding)
                            some, length, where);
   /* Translators: a process, whom it delays, a duration, and "in MPI_Recv". */
   return g_strdup_printf(_("%s makes %s wait %s %s"), name,
-                         is_of_threads && finding->blame.direct > 0 ? _("its own threads")
-                         : finding->n_waiting && finding->blame.direct >= finding->blame.indirect
-                             ? some
-                             : _("others"),
+                         !names_whom     ? _("others")
+                         : is_of_threads ? _("its own threads")
+                                         : some,
                          length, where);
 }
 
@@ -204,7 +254,7 @@ skew_finding_dup_sentence(const SkewFindings *findings, const SkewFinding *findi
   g_autofree char *charge = dup_charge(findings, finding);
   g_autofree char *work = finding->paths[0] == SKEW_NONE
                               ? NULL
-                              : dup_work(findings->causes->sums->sites->paths, finding->paths);
+                              : dup_work(findings->causes->sums->sites->paths, finding);
   GString *text = g_string_new(NULL);
 
   if (!work)
@@ -234,6 +284,8 @@ skew_finding_dup_note(const SkewFindings *findings, const SkewFinding *finding)
   static const char *const confidences[] = {
       [SKEW_CONFIDENCE_AMBIGUOUS] =
           N_("Not sure: most of it rests on an ambiguous pairing of messages."),
+      [SKEW_CONFIDENCE_INCOMPLETE] =
+          N_("Not sure: the real cause may be something that is not recorded."),
       [SKEW_CONFIDENCE_DOUBTFUL] = N_("Not sure: the clocks are too uncertain to support it."),
       [SKEW_CONFIDENCE_LIKELY] = N_("Likely: it exceeds the clocks’ likely errors."),
       [SKEW_CONFIDENCE_CERTAIN] = N_("Certain: no clock error that the trace allows explains it."),
@@ -246,7 +298,8 @@ skew_finding_dup_note(const SkewFindings *findings, const SkewFinding *finding)
     add_sentence(text, g_strdup_printf(_("%s has the greatest share, %.0f%%."),
                                        get_trace(findings)->processes.at[finding->process].name,
                                        100 * finding->share));
-  if (is_transfer(findings->causes->sums->sites->paths, finding->paths[0]))
+  if (is_transfer(findings->causes->sums->sites->paths, finding, 0) &&
+      finding->confidence != SKEW_CONFIDENCE_INCOMPLETE)
     add_sentence(
         text,
         g_strdup(_("The network or the library takes that time, not the process’s own work.")));
@@ -255,5 +308,7 @@ skew_finding_dup_note(const SkewFindings *findings, const SkewFinding *finding)
                  g_strdup_printf(_("%s of it is passed on through chains of waiting."), indirect));
   if (finding->confidence != SKEW_CONFIDENCE_UNKNOWN)
     add_sentence(text, g_strdup(_(confidences[finding->confidence])));
+  if (finding->blame.incomplete > BLIND_SHARE * (finding->blame.direct + finding->blame.indirect))
+    add_lost_processes(text, get_trace(findings));
   return g_string_free(text, FALSE);
 }

@@ -1,5 +1,7 @@
 #include "analysis/waits/findings.h"
 
+#include "analysis/waits/blind-spots.h"
+
 #define MAX_FINDINGS 8
 /* Of all waiting; less is no finding. */
 #define MIN_SHARE 0.01
@@ -51,7 +53,7 @@ name_paths(const Verdict *verdict, guint32 process, SkewFinding *finding)
   const SkewBlames *blames = &causes->blames[causes->sums->leading];
   /* The last is for what lies in no region. */
   guint32 n = paths->trace->regions.len + 1;
-  g_autofree double *of_region = g_new0(double, n);
+  g_autofree double *of_region = g_new0(double, n), *blind = g_new0(double, n);
   g_autofree SkewBlame *largest = g_new0(SkewBlame, n);
   double whole = get_ticks(&finding->blame), named = 0;
 
@@ -60,6 +62,7 @@ name_paths(const Verdict *verdict, guint32 process, SkewFinding *finding)
     if (blame->symptom != verdict->symptom || !is_meant(verdict, process, blame->process))
       continue;
     of_region[region] += get_ticks(blame);
+    blind[region] += blame->blind;
     if (get_ticks(blame) > get_ticks(&largest[region]))
       largest[region] = *blame;
   }
@@ -70,19 +73,18 @@ name_paths(const Verdict *verdict, guint32 process, SkewFinding *finding)
     finding->paths[i] = named < MOST * whole && of_region[best] >= PATH_SHARE * whole
                             ? largest[best].path
                             : SKEW_NONE;
+    finding->blind[i] = of_region[best] > 0 ? blind[best] / of_region[best] : 0;
     named += of_region[best];
     of_region[best] = 0;
   }
 }
 
-/* Returns how much of that the order of events alone shows. */
-static double
+static void
 count_waiting(const Verdict *verdict, guint32 process, SkewFinding *finding)
 {
   const SkewCauses *causes = verdict->findings->causes;
   const SkewWaitSums *sums = causes->sums;
   g_autofree guint8 *waits = g_new0(guint8, sums->sites->trace->processes.len);
-  double low = 0;
 
   for (const SkewWaitSum *sum = sums->list.at; sum != sums->list.at + sums->list.len; sum++) {
     if (!sum->lengths[sums->leading] || sum->kind != finding->symptom.kind ||
@@ -90,13 +92,25 @@ count_waiting(const Verdict *verdict, guint32 process, SkewFinding *finding)
         skew_symptoms_find(&causes->symptoms, sums->sites->paths, sum->kind, sum->path) !=
             verdict->symptom)
       continue;
-    low += (double)sum->low;
     if (sum->process != sum->cause_process && !waits[sum->process]) {
       waits[sum->process] = TRUE;
       finding->n_waiting++;
     }
   }
-  return MIN(low, finding->blame.direct);
+}
+
+/* Whether one of the symptom's findings, which come last from `first` on, names the process, or
+ * the first counts it among those that take turns. */
+static gboolean
+is_accused(const Verdict *verdict, const SkewFinding *first, guint32 process)
+{
+  const SkewFindings *findings = verdict->findings;
+
+  for (const SkewFinding *finding = first; finding < findings->list.at + findings->list.len;
+       finding++)
+    if (finding->process == process)
+      return TRUE;
+  return first->n_causing > 1 && get_ticks(&verdict->sides[SKEW_AFTER][process]) > 0;
 }
 
 static void
@@ -108,7 +122,8 @@ name_cleared(const Verdict *verdict, SkewFinding *finding)
 
   for (guint32 i = 0; sums->leading == SKEW_AFTER && i < sums->sites->trace->processes.len; i++) {
     if (!stands_out(verdict, SKEW_BEFORE, i) || stands_out(verdict, SKEW_AFTER, i) ||
-        2 * get_ticks(&verdict->sides[SKEW_AFTER][i]) > get_ticks(&before[i]))
+        2 * get_ticks(&verdict->sides[SKEW_AFTER][i]) > get_ticks(&before[i]) ||
+        is_accused(verdict, finding, i))
       continue;
     if (cleared[0] == SKEW_NONE || get_ticks(&before[i]) > get_ticks(&before[cleared[0]])) {
       cleared[1] = cleared[0];
@@ -146,9 +161,8 @@ add_finding(const Verdict *verdict, guint32 process)
     add_finding(verdict, finding.process);
     return;
   }
-  finding.confidence =
-      skew_confidence(sums->has_bounds, ticks, count_waiting(verdict, process, &finding),
-                      finding.blame.supported, finding.blame.ambiguous);
+  finding.confidence = skew_blame_get_confidence(&finding.blame, sums->has_bounds);
+  count_waiting(verdict, process, &finding);
   name_paths(verdict, process, &finding);
   skew_vector_push(&findings->list, finding);
 }
@@ -188,18 +202,29 @@ judge_symptom(SkewFindings *findings, guint32 symptom)
   }
 }
 
+/* A GPU's stream counts as a thread if it can wait like one. */
+static gboolean
+is_thread(const SkewWaitSites *sites, guint32 location)
+{
+  const SkewWaitSiteList *list = &sites->of_location[location];
+
+  for (guint32 i = 0; i < list->len; i++)
+    if (list->at[i].kind != SKEW_WAIT_FOR_WORK)
+      return TRUE;
+  return sites->trace->locations.at[location].kind == SKEW_LOCATION_THREAD;
+}
+
 static gint64
-measure_threads(const SkewScope *scope)
+measure_threads(const SkewScope *scope, const SkewWaitSums *sums)
 {
   gint64 sum = 0, ticks[SKEW_N_SIDES];
 
   for (guint32 i = 0; i < scope->trace->locations.len; i++) {
     const SkewLocation *location = &scope->trace->locations.at[i];
-    if (location->kind == SKEW_LOCATION_THREAD && location->kinds.len &&
-        skew_scope_has_location(scope, i) &&
+    if (is_thread(sums->sites, i) && location->kinds.len && skew_scope_has_location(scope, i) &&
         skew_scope_measure_within(scope, (SkewEventRef){i, 0},
                                   (SkewEventRef){i, location->kinds.len - 1}, ticks))
-      skew_add_saturating(&sum, ticks[scope->leading]);
+      skew_add_saturating(&sum, ticks[sums->leading]);
   }
   return sum;
 }
@@ -213,11 +238,13 @@ skew_findings_new(const SkewCauses *causes, const SkewScope *scope)
   *findings =
       (SkewFindings){skew_causes_ref(causes),
                      .total = total.len ? total.at[0] : (SkewWaitSum){0},
-                     .thread_time = measure_threads(scope),
+                     .thread_time = measure_threads(scope, causes->sums),
                      .has_after = scope->timings[SKEW_AFTER] != NULL,
                      .is_before_recorded = scope->timings[SKEW_BEFORE] == scope->trace->original,
                      .is_filtered = scope->hides_process != NULL};
   g_free(total.at);
+  skew_add_saturating(&findings->total.high, causes->blind);
+  findings->total.is_open |= skew_trace_lacks_processes(scope->trace);
   for (guint32 i = 0; i < causes->symptoms.len; i++)
     judge_symptom(findings, i);
   skew_vector_sort(&findings->list, compare_findings);

@@ -18,13 +18,14 @@ typedef struct {
   /* Each of these two ends at the first SKEW_NONE. */
   guint32 paths[SKEW_FINDING_MAX_PATHS];          /* in which most of the excess lies */
   guint32 blamed_before[SKEW_FINDING_MAX_BLAMED]; /* processes that the correction has cleared */
+  double blind[SKEW_FINDING_MAX_PATHS]; /* each path's share in calls with unrecorded partners */
 } SkewFinding;
 
 typedef struct {
   SkewCauses *causes;
   SKEW_VECTOR(SkewFinding) list; /* the largest first */
-  SkewWaitSum total;
-  gint64 thread_time; /* in ticks: that of the scope's threads, on the leading side */
+  SkewWaitSum total;             /* its upper bound includes the causes' blind time */
+  gint64 thread_time;            /* in ticks: that of the scope's threads, on the leading side */
   gboolean has_after, is_before_recorded;
   gboolean is_filtered; /* the waits of some processes are left out */
 } SkewFindings;

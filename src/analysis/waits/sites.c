@@ -1,5 +1,6 @@
 #include "analysis/waits/sites.h"
 
+#include "analysis/waits/blind-spots.h"
 #include "base/parallel.h"
 #include "base/references.h"
 
@@ -127,8 +128,13 @@ add_exit(Walk *walk, Exit exit)
   const SkewSlice *call = seek_before(walk, exit.exit);
   const SkewRegion *region = call ? &walk->trace->regions.at[call->region] : NULL;
   gboolean is_library = region && region->role != SKEW_REGION_WORK;
-  SkewWaitSite site = {entry, exit.exit, .member = exit.member, .collective = exit.collective,
-                       .kind = skew_wait_kind_of_operation(operation)};
+  SkewWaitSite site = {entry,
+                       exit.exit,
+                       .member = exit.member,
+                       .collective = exit.collective,
+                       .kind = skew_wait_kind_of_operation(operation),
+                       .is_partial =
+                           skew_wait_sites_lack_members(walk->listing->sites, exit.collective)};
 
   if (site.kind == SKEW_WAIT_FOR_WORK) {
     site.start = exit.exit - (exit.exit > 0);
@@ -256,6 +262,52 @@ add_finalize(SkewWaitSites *sites, guint32 index)
   }
 }
 
+/* Spares a sound trace the search for calls that know only some of their partners. */
+static gboolean
+has_loose_ends(const SkewWaitSites *sites)
+{
+  const SkewCausality *causality = sites->causality;
+
+  return sites->absences || !skew_part_is_whole(&sites->trace->part) ||
+         causality->n_unmatched_sends || causality->n_unmatched_receives ||
+         causality->n_pending_receives || causality->n_unmatched_calls ||
+         causality->notices.count[SKEW_NOTICE_UNFINISHED_REQUEST] ||
+         causality->notices.count[SKEW_NOTICE_UNKNOWN_PEER];
+}
+
+static void
+mark_partial_calls(SkewWaitSites *sites)
+{
+  guint8 **spots = skew_blind_spots_new(sites->trace, sites->causality, sites->absences);
+
+  for (guint32 location = 0; location < sites->trace->locations.len; location++) {
+    for (guint32 i = 0; i < sites->of_location[location].len; i++) {
+      SkewWaitSite *site = &sites->of_location[location].at[i];
+      /* A wait for a sender goes before one for a receiver. */
+      guint8 rivals = site->kind == SKEW_WAIT_LATE_RECEIVER ? SKEW_BLIND : SKEW_BLIND_TO_SENDER;
+      if (skew_wait_site_is_of_message(site) || site->kind == SKEW_WAIT_NONBLOCKING)
+        site->is_partial |= (spots[location][site->start] & rivals) != 0;
+    }
+  }
+  skew_blind_spots_free(spots);
+}
+
+static void
+mark_partial_finalizers(SkewWaitSites *sites)
+{
+  const SkewTrace *trace = sites->trace;
+
+  if (sites->finalizers.len >= MAX(trace->processes.len, trace->n_whole_processes))
+    return;
+  for (guint32 i = 0; i < sites->finalizers.len; i++) {
+    SkewWaitSiteList *list = &sites->of_location[sites->finalizers.at[i].location];
+    guint32 last = list->len - 1;
+    while (list->at[last].kind != SKEW_WAIT_FINALIZE)
+      last--;
+    list->at[last].is_partial = TRUE;
+  }
+}
+
 SkewWaitSites *
 skew_wait_sites_new(const SkewTrace *trace, const SkewCausality *causality, SkewProgress *progress,
                     GError **error)
@@ -269,6 +321,7 @@ skew_wait_sites_new(const SkewTrace *trace, const SkewCausality *causality, Skew
   skew_progress_begin(progress, _("Finding the waits"), 2 * (guint64)n);
   *sites = (SkewWaitSites){skew_trace_ref(trace), skew_causality_ref(causality),
                            skew_call_paths_new(trace, causality), g_new0(SkewWaitSiteList, n)};
+  sites->absences = skew_find_absences(trace, causality);
   list_exits(causality, exits);
   gboolean done = skew_parallel_for(n, find_starts, &listing, error) &&
                   skew_parallel_for(n, list_location, &listing, error);
@@ -277,7 +330,12 @@ skew_wait_sites_new(const SkewTrace *trace, const SkewCausality *causality, Skew
     if (done)
       add_finalize(sites, i);
   }
-  return done ? g_steal_pointer(&sites) : NULL;
+  if (!done)
+    return NULL;
+  mark_partial_finalizers(sites);
+  if (has_loose_ends(sites))
+    mark_partial_calls(sites);
+  return g_steal_pointer(&sites);
 }
 
 static void
@@ -289,12 +347,28 @@ clear_sites(gpointer data)
     g_free(sites->of_location[i].at);
   g_free(sites->of_location);
   g_free(sites->finalizers.at);
+  g_free(sites->absences);
   skew_call_paths_unref(sites->paths);
   skew_causality_unref(sites->causality);
   skew_trace_unref(sites->trace);
 }
 
 SKEW_DEFINE_REFERENCES(SkewWaitSites, skew_wait_sites, clear_sites)
+
+gint64
+skew_wait_sites_exclude_children(const SkewWaitSites *sites, const SkewTiming *timing,
+                                 guint32 location, const SkewWaitSite *site, gint64 length)
+{
+  const gint64 *times = timing->times[location];
+  SkewItem call = skew_item_of_innermost(sites->trace, (SkewEventRef){location, site->start});
+  const SkewLevel *level = &sites->trace->locations.at[location].levels.at[call.depth + 1];
+  gint64 until = times[site->start] + length;
+
+  for (guint32 i = SKEW_BISECT(k, 0, level->len, level->at[k].begin <= site->start);
+       i < level->len && level->at[i].begin < site->end && times[level->at[i].begin] < until; i++)
+    length -= MAX(MIN(times[level->at[i].end], until) - times[level->at[i].begin], 0);
+  return MAX(length, 0);
+}
 
 SkewItem
 skew_wait_sites_get_item(const SkewWaitSites *sites, guint32 location, guint32 index)

@@ -19,6 +19,7 @@ typedef struct {
   guint8 kind;         /* SkewWaitKind */
   guint8 is_ambiguous; /* its message's pairing is */
   guint8 has_children; /* slices that lie in it are work, such as tasks in a barrier */
+  guint8 is_partial;   /* its call may also wait for something that is not recorded */
 } SkewWaitSite;
 
 typedef SKEW_VECTOR(SkewWaitSite) SkewWaitSiteList;
@@ -29,6 +30,7 @@ typedef struct SkewWaitSites {
   SkewCallPaths *paths;
   SkewWaitSiteList *of_location;      /* by their ends */
   SKEW_VECTOR(SkewMember) finalizers; /* the calls of MPI_Finalize */
+  guint8 *absences;                   /* see skew_find_absences() */
 } SkewWaitSites;
 
 /* Fails only if it is cancelled. */
@@ -49,6 +51,16 @@ skew_wait_sites_get_member(const SkewWaitSites *sites, guint32 member)
   guint32 n = sites->causality->members.len;
   return member < n ? &sites->causality->members.at[member] : &sites->finalizers.at[member - n];
 }
+
+static inline gboolean
+skew_wait_sites_lack_members(const SkewWaitSites *sites, guint32 collective)
+{
+  return sites->absences && sites->absences[collective];
+}
+
+/* The time that a call with children spends outside them, during its first `length` ticks. */
+gint64 skew_wait_sites_exclude_children(const SkewWaitSites *sites, const SkewTiming *timing,
+                                        guint32 location, const SkewWaitSite *site, gint64 length);
 
 /* The slice of a site's call, or else its collective. */
 SkewItem skew_wait_sites_get_item(const SkewWaitSites *sites, guint32 location, guint32 index);

@@ -1,13 +1,18 @@
 #include "analysis/waits/sums.h"
 
+#include "analysis/waits/blind-spots.h"
 #include "base/index-map.h"
 #include "base/parallel.h"
 #include "base/references.h"
 
 #include <glib/gi18n.h>
 
+/* Nothing is certain of which more than this may have a cause that is not recorded. */
+#define MAX_INCOMPLETE_SHARE 0.1
+
 typedef struct {
   const SkewScope *scope;
+  SkewSide leading;
   const SkewWaitSites *sites;
   const SkewWaitFinder *finders[SKEW_N_SIDES];
   SkewWaitSumList *lists; /* [location] */
@@ -19,6 +24,29 @@ skew_scope_dup_wait_sites(const SkewScope *scope, SkewProgress *progress, GError
 {
   return scope->wait_sites ? skew_wait_sites_ref(scope->wait_sites)
                            : skew_wait_sites_new(scope->trace, scope->causality, progress, error);
+}
+
+SkewWaitWindow
+skew_scope_find_wait_window(const SkewScope *scope, SkewSide side, const SkewWaitSites *sites,
+                            guint32 location, const SkewWaitSite *site)
+{
+  SkewEventRef first = {location, site->start}, last = {location, site->end};
+  gint64 start = skew_scope_get_time(scope, first), end = skew_scope_get_time(scope, last);
+
+  if (!skew_scope_touches(scope, first, last))
+    return (SkewWaitWindow){0};
+  if (end <= start || (start >= scope->from && end <= scope->to))
+    return (SkewWaitWindow){0, G_MAXINT64};
+
+  const SkewTiming *timing = scope->timings[side];
+  __int128 duration = MAX(skew_timing_get(timing, last) - skew_timing_get(timing, first), 0);
+  gint64 from = (gint64)(duration * (MAX(scope->from, start) - start) / (end - start)),
+         to = (gint64)(duration * (MIN(scope->to, end) - start) / (end - start));
+  if (site->has_children) {
+    from = skew_wait_sites_exclude_children(sites, timing, location, site, from);
+    to = skew_wait_sites_exclude_children(sites, timing, location, site, to);
+  }
+  return (SkewWaitWindow){from, MAX(to, from)};
 }
 
 static void
@@ -34,12 +62,21 @@ add_side(const Summing *summing, guint32 location, SkewSide side, SkewIndexMap *
   for (guint32 position = 0;
        skew_wait_finder_next(summing->finders[side], location, &position, &wait, &bounds);) {
     const SkewWaitSite *site = &summing->sites->of_location[location].at[wait.site];
-    if (site->kind == SKEW_WAIT_FOR_WORK ||
-        !(is_whole || skew_scope_touches(scope, (SkewEventRef){location, site->start},
-                                         (SkewEventRef){location, site->end})))
+    if (site->kind == SKEW_WAIT_FOR_WORK)
       continue;
+    if (!is_whole) {
+      SkewWaitWindow window =
+          skew_scope_find_wait_window(scope, side, summing->sites, location, site);
+      wait.length = skew_wait_window_clip(window, wait.length);
+      bounds = (SkewWaitBounds){skew_wait_window_clip(window, bounds.low),
+                                skew_wait_window_clip(window, bounds.high)};
+      if (!bounds.high && !wait.length)
+        continue;
+    }
 
-    guint32 cause = locations[wait.cause.location].process;
+    guint32 cause = wait.cause.location == location && !wait.length
+                        ? SKEW_NONE
+                        : locations[wait.cause.location].process;
     guint64 key = (guint64)site->kind << 32 | cause;
     guint32 index = skew_index_map_get(index_of_key, site->path, key);
     if (index == SKEW_NONE) {
@@ -51,12 +88,17 @@ add_side(const Summing *summing, guint32 location, SkewSide side, SkewIndexMap *
     SkewWaitSum *sum = &list.at[index];
     sum->counts[side] += wait.length > 0;
     skew_add_saturating(&sum->lengths[side], wait.length);
-    if (side != scope->leading)
+    if (side != summing->leading)
       continue;
     skew_add_saturating(&sum->low, bounds.low);
     skew_add_saturating(&sum->high, bounds.high);
-    skew_add_saturating(&sum->supported, (gint64)(wait.supported * (float)wait.length));
+    skew_add_saturating(&sum->supported,
+                        (gint64)(skew_share_get_fraction(wait.supported) * (double)wait.length));
     skew_add_saturating(&sum->ambiguous, site->is_ambiguous ? wait.length : 0);
+    if (G_UNLIKELY(site->is_partial)) {
+      skew_add_saturating(&sum->incomplete, wait.length);
+      sum->is_open = TRUE;
+    }
     if (wait.length > sum->worst) {
       sum->worst = wait.length;
       sum->worst_site = wait.site;
@@ -107,7 +149,8 @@ skew_wait_sums_new(const SkewScope *scope, SkewProgress *progress, GError **erro
     return NULL;
 
   guint32 n = scope->trace->locations.len;
-  const SkewClocks *clocks = scope->leading == SKEW_AFTER ? scope->clocks : NULL;
+  SkewSide leading = scope->timings[SKEW_AFTER] ? SKEW_AFTER : SKEW_BEFORE;
+  const SkewClocks *clocks = leading == SKEW_AFTER ? scope->clocks : NULL;
   g_autoptr(SkewWaitFinder) before = skew_wait_finder_new(sites, scope->timings[SKEW_BEFORE], NULL);
   g_autoptr(SkewWaitFinder) after =
       scope->timings[SKEW_AFTER] ? skew_wait_finder_new(sites, scope->timings[SKEW_AFTER], clocks)
@@ -115,16 +158,16 @@ skew_wait_sums_new(const SkewScope *scope, SkewProgress *progress, GError **erro
   g_autofree SkewWaitSumList *lists = g_new0(SkewWaitSumList, n);
   g_autoptr(SkewWaitSums) sums = g_atomic_rc_box_new(SkewWaitSums);
 
-  *sums = (SkewWaitSums){skew_wait_sites_ref(sites), scope->leading, clocks && clocks->clocks.len};
+  *sums = (SkewWaitSums){skew_wait_sites_ref(sites), leading, clocks && clocks->clocks.len};
   skew_progress_begin(progress, _("Adding up the waits"), n);
   gboolean done = skew_parallel_for(
-      n, add_location, &(Summing){scope, sites, {before, after}, lists, progress}, error);
+      n, add_location, &(Summing){scope, leading, sites, {before, after}, lists, progress}, error);
   for (guint32 location = 0; location < n; location++) {
     for (guint32 i = 0; i < lists[location].len; i++)
       skew_vector_push(&sums->list, lists[location].at[i]);
     g_free(lists[location].at);
   }
-  sort(&sums->list, scope->leading);
+  sort(&sums->list, leading);
   return done ? g_steal_pointer(&sums) : NULL;
 }
 
@@ -148,6 +191,8 @@ merge(SkewWaitSum *sum, const SkewWaitSum *more)
   skew_add_saturating(&sum->high, more->high);
   skew_add_saturating(&sum->supported, more->supported);
   skew_add_saturating(&sum->ambiguous, more->ambiguous);
+  skew_add_saturating(&sum->incomplete, more->incomplete);
+  sum->is_open |= more->is_open;
   if (more->worst > sum->worst) {
     sum->worst = more->worst;
     sum->worst_location = more->worst_location;
@@ -160,9 +205,14 @@ skew_wait_sums_group(const SkewWaitSums *sums, SkewWaitGrouping grouping)
 {
   g_auto(SkewIndexMap) index_of_key = {0};
   SkewWaitSumList list = {0};
+  /* A sum over all causes lacks the waits for those that are not there. */
+  gboolean is_open = !(grouping & SKEW_PER_CAUSE) && skew_trace_lacks_processes(sums->sites->trace);
 
   for (guint32 i = 0; i < sums->list.len; i++) {
     SkewWaitSum sum = sums->list.at[i];
+    if (grouping & SKEW_PER_CAUSE && sum.cause_process == SKEW_NONE)
+      continue;
+    sum.is_open |= is_open;
     sum.kind = grouping & SKEW_PER_KIND ? sum.kind : SKEW_NONE;
     sum.process = grouping & SKEW_PER_PROCESS ? sum.process : SKEW_NONE;
     sum.location = grouping & SKEW_PER_LOCATION ? sum.location : SKEW_NONE;
@@ -186,22 +236,31 @@ skew_wait_sums_group(const SkewWaitSums *sums, SkewWaitGrouping grouping)
 }
 
 SkewConfidence
-skew_confidence(gboolean has_bounds, double length, double low, double supported, double ambiguous)
+skew_confidence(gboolean has_bounds, SkewEvidence evidence)
 {
+  double length = evidence.length;
+
   if (!(length > 0))
     return SKEW_CONFIDENCE_UNKNOWN;
-  return 2 * ambiguous > length    ? SKEW_CONFIDENCE_AMBIGUOUS
-         : !has_bounds             ? SKEW_CONFIDENCE_UNKNOWN
-         : 2 * supported <= length ? SKEW_CONFIDENCE_DOUBTFUL
-         : 2 * low <= length       ? SKEW_CONFIDENCE_LIKELY
-                                   : SKEW_CONFIDENCE_CERTAIN;
+  if (2 * evidence.ambiguous > length)
+    return SKEW_CONFIDENCE_AMBIGUOUS;
+  if (2 * evidence.incomplete > length)
+    return SKEW_CONFIDENCE_INCOMPLETE;
+  if (!has_bounds)
+    return SKEW_CONFIDENCE_UNKNOWN;
+  if (2 * evidence.supported <= length)
+    return 2 * evidence.incomplete > length - evidence.supported ? SKEW_CONFIDENCE_INCOMPLETE
+                                                                 : SKEW_CONFIDENCE_DOUBTFUL;
+  return 2 * evidence.certain <= length || evidence.incomplete > MAX_INCOMPLETE_SHARE * length
+             ? SKEW_CONFIDENCE_LIKELY
+             : SKEW_CONFIDENCE_CERTAIN;
 }
 
 SkewCell
 skew_confidence_get_cell(SkewConfidence confidence)
 {
   /* Translators: how sure a wait is. */
-  static const char *const names[] = {NULL, N_("ambiguous"), N_("doubtful"), N_("likely"),
-                                      N_("certain")};
+  static const char *const names[] = {NULL,           N_("ambiguous"), N_("incomplete"),
+                                      N_("doubtful"), N_("likely"),    N_("certain")};
   return confidence ? SKEW_TEXT_CELL(names[confidence]) : (SkewCell){0};
 }

@@ -85,24 +85,30 @@ get_cell(const SkewTable *table, const SkewWaitSums *sums, const SkewWaitSum *su
     return SKEW_TEXT_CELL(sum->location == SKEW_NONE ? trace->processes.at[sum->process].name
                                                      : trace->locations.at[sum->location].name);
   case PROCESS:
+    return skew_table_get_process_cell(table, sum->process);
   case CAUSE:
-    return skew_table_get_process_cell(table, field == CAUSE ? sum->cause_process : sum->process);
+    return sum->cause_process == SKEW_NONE ? (SkewCell){0}
+                                           : skew_table_get_process_cell(table, sum->cause_process);
   case LOCATION:
     return SKEW_INTEGER_CELL(sum->location);
   case PATH:
     return SKEW_TEXT_CELL(skew_call_paths_get_text(sums->sites->paths, sum->path));
   case CAUSE_NAME:
-    return SKEW_TEXT_CELL(trace->processes.at[sum->cause_process].name);
+    return sum->cause_process == SKEW_NONE
+               ? (SkewCell){0}
+               : SKEW_TEXT_CELL(trace->processes.at[sum->cause_process].name);
   case BEFORE:
   case AFTER:
     return get_length(table, field == BEFORE || table->after, sum->lengths[field == AFTER]);
   case LOW:
+    return get_length(table, sums->has_bounds, sum->low);
   case HIGH:
-    return get_length(table, sums->has_bounds, field == LOW ? sum->low : sum->high);
+    return get_length(table, sums->has_bounds && !sum->is_open, sum->high);
   case CONFIDENCE:
-    return skew_confidence_get_cell(
-        skew_confidence(sums->has_bounds, (double)sum->lengths[sums->leading], (double)sum->low,
-                        (double)sum->supported, (double)sum->ambiguous));
+    return skew_confidence_get_cell(skew_confidence(
+        sums->has_bounds,
+        (SkewEvidence){(double)sum->lengths[sums->leading], (double)sum->low,
+                       (double)sum->supported, (double)sum->ambiguous, (double)sum->incomplete}));
   default:
     return field == COUNT_BEFORE || table->after
                ? SKEW_INTEGER_CELL(sum->counts[field == COUNT_AFTER])

@@ -23,6 +23,8 @@ typedef struct {
 
 struct SkewWork {
   const SkewWaits *waits;
+  guint8 *const *blind_spots;
+  guint32 n_paths; /* a tally has the blind part of each path this much further on */
   Tally tally, scratch;
   Checkpoints *of_location;
 };
@@ -51,6 +53,14 @@ add(Tally *tally, guint32 path, gint64 ticks)
   skew_add_saturating(&tally->ticks[path], ticks);
 }
 
+static inline void
+add_at(const SkewWork *work, Tally *tally, SkewEventRef event, guint32 path, gint64 ticks)
+{
+  add(tally, path, ticks);
+  if (G_UNLIKELY(work->blind_spots[event.location][event.event]))
+    add(tally, work->n_paths + path, ticks);
+}
+
 static void
 walk(SkewWork *work, Tally *tally, guint32 location, guint32 from, guint32 to, int sign)
 {
@@ -62,8 +72,9 @@ walk(SkewWork *work, Tally *tally, guint32 location, guint32 from, guint32 to, i
 
   for (guint32 event = from; event < to; event++)
     if (skew_slice_cursor_seek(cursor, event) || works_outside)
-      add(tally, skew_call_paths_get_at(waits->sites->paths, cursor),
-          sign * MAX(times[event + 1] - times[event], 0));
+      add_at(work, tally, (SkewEventRef){location, event},
+             skew_call_paths_get_at(waits->sites->paths, cursor),
+             sign * MAX(times[event + 1] - times[event], 0));
   for (guint32 i = skew_waits_count_ended(waits, (SkewEventRef){location, from},
                                           &work->of_location[location].last_wait);
        i < waits->of_location[location].len; i++) {
@@ -71,7 +82,8 @@ walk(SkewWork *work, Tally *tally, guint32 location, guint32 from, guint32 to, i
     if (site->end > to)
       break;
     if (site->path != SKEW_ROOT_PATH || works_outside)
-      add(tally, site->path, -sign * waits->of_location[location].at[i].length);
+      add_at(work, tally, (SkewEventRef){location, site->start}, site->path,
+             -sign * waits->of_location[location].at[i].length);
   }
 }
 
@@ -126,7 +138,10 @@ skew_work_take_excess(SkewWork *work, SkewPathTimes *excess)
   excess->len = 0;
   for (guint32 i = 0; i < work->tally.used.len; i++) {
     SkewPathTime time = {work->tally.used.at[i], work->tally.ticks[work->tally.used.at[i]]};
-    if (time.ticks > 0) {
+    if (time.ticks > 0 && time.path < work->n_paths) {
+      guint32 blind = work->n_paths + time.path;
+      if (work->tally.stamps[blind] == work->tally.stamp)
+        time.blind = CLAMP(work->tally.ticks[blind], 0, time.ticks);
       skew_vector_push(excess, time);
       skew_add_saturating(&sum, time.ticks);
     }
@@ -145,13 +160,17 @@ skew_work_get_path(SkewWork *work, SkewEventRef event)
 }
 
 SkewWork *
-skew_work_new(const SkewWaits *waits)
+skew_work_new(const SkewWaits *waits, guint8 *const *blind_spots)
 {
   const SkewTrace *trace = waits->sites->trace;
   guint32 n_paths = waits->sites->paths->all.len;
   SkewWork *work = g_new(SkewWork, 1);
 
-  *work = (SkewWork){waits, new_tally(n_paths), new_tally(n_paths),
+  *work = (SkewWork){waits,
+                     blind_spots,
+                     n_paths,
+                     new_tally(2 * n_paths),
+                     new_tally(2 * n_paths),
                      g_new0(Checkpoints, trace->locations.len)};
   for (guint32 i = 0; i < trace->locations.len; i++)
     work->of_location[i].cursor = skew_slice_cursor(&trace->locations.at[i]);

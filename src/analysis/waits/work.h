@@ -9,12 +9,13 @@ typedef struct SkewWork SkewWork;
 typedef struct {
   guint32 path;
   gint64 ticks;
+  gint64 blind; /* those of them in calls whose partners are not recorded */
 } SkewPathTime;
 
 typedef SKEW_VECTOR(SkewPathTime) SkewPathTimes;
 
-/* It borrows `waits`. */
-SkewWork *skew_work_new(const SkewWaits *waits);
+/* It borrows its arguments; see skew_blind_spots_new(). */
+SkewWork *skew_work_new(const SkewWaits *waits, guint8 *const *blind_spots);
 void skew_work_free(SkewWork *work);
 
 /* Adds a stretch to the tally, or with a `sign` of -1 takes it off. */

@@ -144,7 +144,7 @@ show(SkewTablesPage *self, const SkewTable *table, const SkewChart *chart, const
   skew_derivation_reset(self->histogram);
   gtk_label_set_text(self->caption, caption ? caption : "");
   skew_scope_bar_show(self->scope_bar, table ? &get_shown(self)->shown.scope : NULL,
-                      table ? get_shown(self)->listing->obeys : 0, NULL);
+                      table ? get_shown(self)->listing->obeys : 0, table ? table->caveat : NULL);
   adw_status_page_set_title(self->status, status);
   gtk_widget_set_visible(self->results, table && table->n_rows);
   gtk_widget_set_visible(self->charts, chart != NULL);

@@ -149,6 +149,7 @@ create_row(const SkewFindings *findings, const SkewFinding *finding)
                    "tooltip-text", _("Show Its Worst Wait in the Timeline"), NULL);
 
   if (finding->confidence == SKEW_CONFIDENCE_AMBIGUOUS ||
+      finding->confidence == SKEW_CONFIDENCE_INCOMPLETE ||
       finding->confidence == SKEW_CONFIDENCE_DOUBTFUL)
     adw_action_row_add_prefix(row,
                               g_object_new(GTK_TYPE_IMAGE, "icon-name", "dialog-warning-symbolic",
