@@ -77,6 +77,23 @@ test_the_figures_follow_the_range(Driver *driver)
 }
 
 static void
+test_a_critical_path_on_faulty_times_says_so(Driver *driver)
+{
+  open_straggler(driver);
+  g_object_set(driver->state, "page", "tables", NULL);
+  driver_run_with_text(driver, "show", "original");
+  driver_pick(driver, "tables", "Critical Path");
+  driver_settle(driver);
+  GtkWidget *caveat = driver_find(driver, "table-caveat", GTK_TYPE_LABEL);
+  g_assert_true(gtk_widget_get_visible(caveat));
+  assert_contains(driver_read_label(driver, "table-caveat"), "60 violations");
+
+  driver_run_with_text(driver, "show", "corrected");
+  driver_settle(driver);
+  g_assert_false(gtk_widget_get_visible(caveat));
+}
+
+static void
 test_a_hidden_process_is_still_blamed_for_the_shown_waits(Driver *driver)
 {
   open_straggler(driver);
@@ -99,5 +116,7 @@ main(int argc, char **argv)
   driver_add_test("/the_figures_follow_the_range", test_the_figures_follow_the_range);
   driver_add_test("/a_hidden_process_is_still_blamed_for_the_shown_waits",
                   test_a_hidden_process_is_still_blamed_for_the_shown_waits);
+  driver_add_test("/waits/a-critical-path-on-faulty-times-says-so",
+                  test_a_critical_path_on_faulty_times_says_so);
   return g_test_run();
 }

@@ -8,9 +8,10 @@
 
 /* Chains of waiting are mentioned from this share on. */
 #define CHAIN_SHARE 0.1
-/* Likewise what is not recorded: in the summary, and in a path that would else be a transfer. */
-#define BLIND_SHARE 0.01
-#define BLIND_PATH_SHARE 0.1
+/* Likewise what is not recorded; a path with this much of it is no transfer. */
+#define BLIND_SHARE 0.1
+/* A lost process is named in a finding of which this much may be due to it. */
+#define LOST_SHARE 0.01
 #define MAX_NAME_CHARACTERS 80
 
 static const SkewTrace *
@@ -170,7 +171,7 @@ is_transfer(const SkewCallPaths *paths, const SkewFinding *finding, int index)
                                  ? NULL
                                  : &paths->trace->regions.at[paths->all.at[path].region];
   return region && region->idle && region->role == SKEW_REGION_COMMUNICATION &&
-         finding->blind[index] < BLIND_PATH_SHARE;
+         finding->blind[index] < BLIND_SHARE;
 }
 
 static char *
@@ -183,7 +184,7 @@ dup_path(const SkewCallPaths *paths, const SkewFinding *finding, int index)
     return g_strdup(_("outside the recorded regions"));
   /* What remains of Kaira's idle state after the wait for the send. */
   if (paths->trace->regions.at[paths->all.at[path].region].role == SKEW_REGION_IDLE &&
-      finding->blind[index] < BLIND_PATH_SHARE)
+      finding->blind[index] < BLIND_SHARE)
     return g_strdup(_("on the delivery of messages"));
   g_autofree char *where = dup_in_region(skew_call_paths_get_name(paths, path));
   if (is_blind)
@@ -308,7 +309,7 @@ skew_finding_dup_note(const SkewFindings *findings, const SkewFinding *finding)
                  g_strdup_printf(_("%s of it is passed on through chains of waiting."), indirect));
   if (finding->confidence != SKEW_CONFIDENCE_UNKNOWN)
     add_sentence(text, g_strdup(_(confidences[finding->confidence])));
-  if (finding->blame.incomplete > BLIND_SHARE * (finding->blame.direct + finding->blame.indirect))
+  if (finding->blame.incomplete > LOST_SHARE * (finding->blame.direct + finding->blame.indirect))
     add_lost_processes(text, get_trace(findings));
   return g_string_free(text, FALSE);
 }

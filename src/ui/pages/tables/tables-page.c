@@ -33,7 +33,7 @@ struct _SkewTablesPage {
 
   GtkDropDown *chooser;
   GtkStringList *titles;
-  GtkLabel *caption;
+  GtkLabel *caption, *caveat;
   GtkWidget *results, *charts, *refresh;
   SkewScopeBar *scope_bar;
   SkewChartArea *chart, *durations;
@@ -144,7 +144,9 @@ show(SkewTablesPage *self, const SkewTable *table, const SkewChart *chart, const
   skew_derivation_reset(self->histogram);
   gtk_label_set_text(self->caption, caption ? caption : "");
   skew_scope_bar_show(self->scope_bar, table ? &get_shown(self)->shown.scope : NULL,
-                      table ? get_shown(self)->listing->obeys : 0, table ? table->caveat : NULL);
+                      table ? get_shown(self)->listing->obeys : 0, NULL);
+  gtk_label_set_text(self->caveat, table && table->caveat ? table->caveat : "");
+  gtk_widget_set_visible(GTK_WIDGET(self->caveat), table && table->caveat);
   adw_status_page_set_title(self->status, status);
   gtk_widget_set_visible(self->results, table && table->n_rows);
   gtk_widget_set_visible(self->charts, chart != NULL);
@@ -333,6 +335,7 @@ skew_tables_page_class_init(SkewTablesPageClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, chooser);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, titles);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, caption);
+  gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, caveat);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, scope_bar);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, refresh);
   gtk_widget_class_bind_template_child(widget_class, SkewTablesPage, results);
