@@ -36,14 +36,15 @@ test_lengths_are_read_as_people_type_them(void)
   static const struct {
     const char *text;
     double points;
-  } lengths[] = {{"640", 640},    {"640px", 640},     {"25.4mm", 72},
-                 {"2,54 cm", 72}, {" 3.5in ", 252},   {"mm", 0},
-                 {"-3mm", 0},     {"85 furlongs", 0}, {"nan", 0}};
+  } lengths[] = {{"640", 640},     {"640px", 640},     {"127mm", 360},
+                 {"12,7 cm", 360}, {" 3.5in ", 252},   {"mm", 0},
+                 {"-3mm", 0},      {"85 furlongs", 0}, {"nan", 0}};
 
   for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
     double length;
     SkewLengthUnit unit;
-    gboolean is_good = skew_length_parse(lengths[i].text, &length, &unit, NULL);
+    gboolean is_good = skew_length_parse(lengths[i].text, &length, &unit, NULL) &&
+                       skew_picture_size_check((SkewPictureSize){length, length, unit, 4}, NULL);
     g_assert_cmpint(is_good, ==, lengths[i].points > 0);
     if (is_good)
       g_assert_cmpfloat_with_epsilon(length * skew_length_unit_get_points(unit), lengths[i].points,

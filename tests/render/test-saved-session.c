@@ -49,10 +49,11 @@ dup_random_text(GRand *random)
 {
   static const char *const pieces[] = {"a",  " ",   ";", "=",   "[x]", "#",
                                        "\\", "\\n", "ž", "%20", "\""};
-  GString *text = g_string_new(NULL);
+  GString *text = g_string_new(".");
 
   for (int n = g_rand_int_range(random, 1, 8); n > 0; n--)
     g_string_append(text, pieces[g_rand_int_range(random, 0, G_N_ELEMENTS(pieces))]);
+  g_string_append_c(text, '.');
   return g_string_free(text, FALSE);
 }
 

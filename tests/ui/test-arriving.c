@@ -232,7 +232,7 @@ test_the_style_is_kept(Driver *driver)
 static void
 test_no_page_widens_a_small_window(Driver *driver)
 {
-  static const char *const pages[] = {"timeline", "clocks",  "tables",
+  static const char *const pages[] = {"timeline", "clocks",  "waits",     "tables",
                                       "query",    "metrics", "recoveries"};
 
   driver_run(driver, "open", EXAMPLES_DIR "/simulated-outage/traces.otf2");
@@ -242,6 +242,7 @@ test_no_page_widens_a_small_window(Driver *driver)
     driver_run_with_text(driver, "page", pages[i]);
     gtk_widget_measure(GTK_WIDGET(driver->window), GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL,
                        NULL, NULL);
+    g_test_message("%s needs %d pixels", pages[i], least);
     g_assert_cmpint(least, <=, HALF_A_SCREEN);
   }
 }

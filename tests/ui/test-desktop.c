@@ -33,19 +33,10 @@ await_maximized(GtkWindow *window, gboolean maximized)
 static void
 test_a_maximized_window_comes_back_maximized(Driver *driver)
 {
-  g_autoptr(GSubprocess) manager =
-      g_subprocess_new(G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL, "openbox", NULL);
   GtkApplication *application = gtk_window_get_application(GTK_WINDOW(driver->window));
 
-  if (!manager) {
-    g_test_skip("Openbox is not installed");
-    return;
-  }
-  /* The request is lost until the manager has taken the window. */
-  while (!gtk_window_is_maximized(GTK_WINDOW(driver->window))) {
-    gtk_window_maximize(GTK_WINDOW(driver->window));
-    driver_wait_for_frame(driver);
-  }
+  gtk_window_maximize(GTK_WINDOW(driver->window));
+  await_maximized(GTK_WINDOW(driver->window), TRUE);
   gtk_window_close(GTK_WINDOW(driver->window));
   g_assert_true(g_settings_get_boolean(skew_preferences_get(), "window-maximized"));
 
@@ -55,7 +46,20 @@ test_a_maximized_window_comes_back_maximized(Driver *driver)
   gtk_window_unmaximize(next);
   await_maximized(next, FALSE);
   g_assert_false(g_settings_get_boolean(skew_preferences_get(), "window-maximized"));
-  g_subprocess_force_exit(manager);
+}
+
+/* NULL if it is not installed. It ends with the display. */
+static GSubprocess *
+start_window_manager(void)
+{
+  GSubprocess *manager =
+      g_subprocess_new(G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
+                       "openbox", "--startup", "echo", NULL);
+  char ready;
+
+  if (manager)
+    g_input_stream_read(g_subprocess_get_stdout_pipe(manager), &ready, 1, NULL, NULL);
+  return manager;
 }
 
 int
@@ -67,9 +71,11 @@ main(int argc, char **argv)
   g_setenv("XDG_DATA_HOME", scratch_path(scratch, "data"), TRUE);
   g_setenv("XDG_CACHE_HOME", scratch_path(scratch, "cache"), TRUE);
   g_test_init(&argc, &argv, NULL);
+  g_autoptr(GSubprocess) manager = start_window_manager();
   driver_init();
   driver_add_test("/help-opens-the-manual", test_help_opens_the_manual);
-  driver_add_test("/a-maximized-window-comes-back-maximized",
-                  test_a_maximized_window_comes_back_maximized);
+  if (manager)
+    driver_add_test("/a-maximized-window-comes-back-maximized",
+                    test_a_maximized_window_comes_back_maximized);
   return g_test_run();
 }

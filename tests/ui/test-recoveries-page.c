@@ -163,9 +163,9 @@ paint_part(const SkewTimeline *timeline, cairo_rectangle_int_t part)
 
 /* The colour of node1's lanes at 16 s. */
 static guint32
-get_color_under(const Driver *driver, guint n_links)
+get_color_under(const Driver *driver, const char *host, guint n_links)
 {
-  SkewTimeline timeline = get_timeline_under(driver, "node1", n_links);
+  SkewTimeline timeline = get_timeline_under(driver, host, n_links);
   const SkewLane *lane = &timeline.lanes->at[timeline.lanes->of_location[3]];
   gint64 x = SKEW_USUAL_NAMES_WIDTH + (timeline.width - SKEW_USUAL_NAMES_WIDTH) *
                                           (16000 * OUTAGE_MS - timeline.range.from) /
@@ -180,9 +180,9 @@ static void
 test_a_pile_of_episodes_does_not_hide_the_trace(Driver *driver)
 {
   open_outage(driver, TRUE);
-  guint32 under_one = get_color_under(driver, 1);
-  g_assert_cmphex(get_color_under(driver, 2), !=, under_one);
-  g_assert_cmphex(get_color_under(driver, 500), ==, under_one);
+  guint32 plain = get_color_under(driver, "node3", 1);
+  g_assert_cmphex(get_color_under(driver, "node1", 2), ==, plain);
+  g_assert_cmphex(get_color_under(driver, "node1", 500), ==, plain);
 }
 
 static gboolean

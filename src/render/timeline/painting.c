@@ -63,7 +63,7 @@ note_symbols(const Layers *layers, const SkewFrame *frame, gboolean *symbols)
   symbols[SKEW_SYMBOL_COLLECTIVE] = layers->spans.brackets.len > 0;
 }
 
-/* What the pane leaves out, or NULL. */
+/* What the pane leaves out or cannot vouch for, or NULL. */
 static const char *
 get_remark(const SkewTimeline *timeline, const Layers *layers, const SkewFrame *frame)
 {
@@ -75,6 +75,8 @@ get_remark(const SkewTimeline *timeline, const Layers *layers, const SkewFrame *
     omits_tracks |= frame->lanes->at[i].n_omitted_tracks > 0;
   if (frame->lanes->len == 0)
     return _("The filter hides every lane");
+  if (timeline->shows_critical_path && frame->scene->violations->len > 0)
+    return _("Violations may mislead the critical path");
   if (timeline->is_figure)
     return merges                       ? _("Lanes merged")
            : omits_tracks               ? _("Not all counters")

@@ -78,8 +78,11 @@ skew_remember_layout(GtkWindow *window, GtkWidget *panel)
   g_settings_get(preferences, "window-size", "(ii)", &width, &height);
   if (width > 0 && height > 0)
     gtk_window_set_default_size(window, MIN(width, G_MAXINT16), MIN(height, G_MAXINT16));
-  if (g_settings_get_boolean(preferences, "window-maximized"))
+  if (g_settings_get_boolean(preferences, "window-maximized")) {
     gtk_window_maximize(window);
+    /* On X11, GTK 4.8 loses what was asked of a window that is not yet mapped. */
+    g_signal_connect_after(window, "map", G_CALLBACK(gtk_window_maximize), NULL);
+  }
   g_signal_connect(window, "unmap", G_CALLBACK(save_size), NULL);
   g_signal_connect(window, "notify::maximized", G_CALLBACK(save_maximized), NULL);
 

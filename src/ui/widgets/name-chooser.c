@@ -43,15 +43,22 @@ search_on_typing(GtkWidget *widget)
     search_on_typing(child);
 }
 
+void
+skew_drop_down_ellipsize(GtkDropDown *chooser, int max_characters)
+{
+  g_autoptr(GtkListItemFactory) button = new_factory(max_characters);
+  g_autoptr(GtkListItemFactory) list = new_factory(MAX_LISTED_CHARACTERS);
+
+  g_object_set(chooser, "factory", button, "list-factory", list, NULL);
+}
+
 GtkDropDown *
 skew_name_chooser_new(const char *label, int max_characters)
 {
   GtkDropDown *chooser = GTK_DROP_DOWN(
       gtk_drop_down_new(NULL, gtk_property_expression_new(GTK_TYPE_STRING_OBJECT, NULL, "string")));
-  g_autoptr(GtkListItemFactory) button = new_factory(max_characters);
-  g_autoptr(GtkListItemFactory) list = new_factory(MAX_LISTED_CHARACTERS);
-  g_object_set(chooser, "factory", button, "list-factory", list, "enable-search", TRUE, "valign",
-               GTK_ALIGN_CENTER, NULL);
+  skew_drop_down_ellipsize(chooser, max_characters);
+  g_object_set(chooser, "enable-search", TRUE, "valign", GTK_ALIGN_CENTER, NULL);
   gtk_accessible_update_property(GTK_ACCESSIBLE(chooser), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   search_on_typing(GTK_WIDGET(chooser));
   return chooser;

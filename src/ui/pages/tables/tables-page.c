@@ -8,6 +8,7 @@
 #include "ui/state/revealing.h"
 #include "ui/state/shown-scope.h"
 #include "ui/widgets/chart-area.h"
+#include "ui/widgets/name-chooser.h"
 #include "ui/widgets/resource.h"
 #include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
@@ -296,6 +297,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_observe(self, state, "notify::filter", update);
   skew_observe(self, skew_view_state_get_document(state), "changed", update);
   skew_observe(self, self->refresh, "clicked", update);
+  skew_drop_down_ellipsize(self->chooser, -1);
   skew_observe(self, self->chooser, "notify::selected", update);
   skew_observe(self, self->view, "row-selected", follow_selection);
   skew_observe(self, self->view, "row-activated", reveal_row);

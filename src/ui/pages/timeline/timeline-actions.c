@@ -308,7 +308,7 @@ static const struct {
     {"timeline.expand-all", "<Control>Right", expand_all, N_("_Expand All"), NEEDS_LANES},
     {"timeline.reset-lanes", "BackSpace", reset_lanes, N_("_Reset Lanes"), NEEDS_ARRANGEMENT},
     {"timeline.shift-earlier", "<Shift>Left", shift_earlier, N_("Shift Clock E_arlier"),
-     NEEDS_CLOCK, TRUE},
+     NEEDS_CLOCK, TRUE, N_("Its Clock")},
     {"timeline.shift-later", "<Shift>Right", shift_later, N_("_Shift Clock Later"), NEEDS_CLOCK},
     {"timeline.reset-shift", "Delete", reset_shift, N_("_Remove Shift"), NEEDS_SHIFT},
     {"timeline.measure", "x", measure, NULL, NEEDS_TRACE},
@@ -355,16 +355,18 @@ create_menu(void)
 {
   g_autoptr(GMenu) menu = g_menu_new();
   g_autoptr(GMenu) section = NULL;
+  gboolean is_submenu = FALSE;
   for (guint i = 0; i < G_N_ELEMENTS(actions) && actions[i].label; i++) {
     if (actions[i].begins_section) {
       g_clear_object(&section);
       section = g_menu_new();
-      (actions[i].submenu ? g_menu_append_submenu : g_menu_append_section)(
-          menu, actions[i].submenu ? _(actions[i].submenu) : NULL, G_MENU_MODEL(section));
+      is_submenu = actions[i].submenu != NULL;
+      (is_submenu ? g_menu_append_submenu : g_menu_append_section)(
+          menu, is_submenu ? _(actions[i].submenu) : NULL, G_MENU_MODEL(section));
     }
     g_autoptr(GMenuItem) item = g_menu_item_new(_(actions[i].label), actions[i].name);
     g_menu_item_set_attribute(item, "accel", "s", actions[i].keys);
-    if (actions[i].need >= NEEDS_MEASUREMENT)
+    if (actions[i].need >= NEEDS_MEASUREMENT && !is_submenu)
       g_menu_item_set_attribute(item, "hidden-when", "s", "action-disabled");
     g_menu_append_item(section, item);
   }

@@ -9,6 +9,7 @@
 #include "ui/state/revealing.h"
 #include "ui/state/shown-scope.h"
 #include "ui/widgets/chart-area.h"
+#include "ui/widgets/name-chooser.h"
 #include "ui/widgets/resource.h"
 #include "ui/widgets/scope-bar.h"
 #include "ui/widgets/table-view.h"
@@ -304,6 +305,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_observe(self, state, "notify::range", update);
   skew_observe(self, state, "notify::filter", update);
   skew_observe(self, skew_view_state_get_document(state), "changed", update);
+  skew_drop_down_ellipsize(self->chooser, -1);
   skew_observe(self, self->chooser, "notify::selected", show_figures);
   skew_observe(self, self->as_table, "toggled", show_figures);
   skew_observe(self, self->finding_list, "row-activated", reveal_finding);
