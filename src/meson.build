@@ -18,7 +18,11 @@ engine_deps = [
   dependency('libpcre2-8', include_type: 'system'),
 ]
 engine_dep = declare_dependency(
-  link_with: static_library('engine', engine_sources, include_directories: includes, dependencies: engine_deps),
+  link_with: static_library('engine', engine_sources,
+    c_pch: 'pch/engine-pch.h',
+    include_directories: includes,
+    dependencies: engine_deps,
+  ),
   include_directories: includes,
   dependencies: engine_deps,
 )

@@ -17,7 +17,8 @@ void skew_progress_begin(SkewProgress *progress, const char *stage, guint64 tota
 /* Adds finished units. Returns FALSE, with G_IO_ERROR_CANCELLED, once the work should stop. */
 gboolean skew_progress_advance(SkewProgress *progress, guint64 units, GError **error);
 
-/* The current stage, or NULL before the first; `fraction` of it is done. */
-const char *skew_progress_get_stage(SkewProgress *progress, double *fraction);
+/* The current stage, with the time that it still needs once that can be told; NULL before the
+ * first. `fraction` of it is done. `now` is the monotonic time. */
+char *skew_progress_dup_stage(SkewProgress *progress, gint64 now, double *fraction);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewProgress, skew_progress_unref)

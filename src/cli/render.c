@@ -164,6 +164,25 @@ apply_options(const Options *options, SkewSavedSession *saved)
   }
 }
 
+/* What the session's page shows. */
+static const char *
+find_view(const SkewSavedSession *saved, const char *path, GError **error)
+{
+  g_autofree char *table = g_key_file_get_string(saved->pages, "tables", "Table", NULL);
+  const SkewListing *listing = table ? skew_listing_find(table) : skew_listing_get(0);
+
+  if (is(saved->page, "timeline") || is(saved->page, "clocks") || is(saved->page, "io"))
+    return saved->page;
+  if (is(saved->page, "waits"))
+    return "wait-matrix";
+  if (is(saved->page, "tables") && listing && listing->chart != SKEW_CHART_NONE)
+    return listing->name;
+  skew_fail(error, SKEW_ERROR_BAD_VALUE,
+            _("The page that “%s” shows has no picture here. Add --view, such as --view timeline."),
+            path);
+  return NULL;
+}
+
 static SkewPicture *
 new_picture(SkewSides *sides, const Options *options, SkewPictureSize size, char **paths,
             GError **error)
@@ -189,8 +208,8 @@ new_picture(SkewSides *sides, const Options *options, SkewPictureSize size, char
                              {size, skew_palette_get(options->dark), options->omits}};
   if (has_session && !options->show)
     rendering.show = saved->shown;
-  if (has_session && !options->view && (is(saved->page, "clocks") || is(saved->page, "io")))
-    rendering.view = saved->page;
+  if (has_session && !options->view && !(rendering.view = find_view(saved, last, error)))
+    return NULL;
   return skew_rendering_new_picture(&rendering, error);
 }
 

@@ -33,7 +33,8 @@ on_tick(gpointer data)
   double fraction;
 
   g_mutex_lock(&watch.lock);
-  const char *stage = skew_progress_get_stage(watch.progress, &fraction);
+  g_autofree char *stage =
+      skew_progress_dup_stage(watch.progress, g_get_monotonic_time(), &fraction);
   if (stage) {
     fprintf(stderr, "\r%s… %d%%\033[K", stage, (int)(fraction * 100));
     watch.shown = TRUE;

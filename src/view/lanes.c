@@ -130,7 +130,8 @@ add_groups(Layout *layout, SkewLaneKind kind, const guint32 *locations, guint32 
         add_member(layout, locations[i]);
       else if (kind == SKEW_LANE_PROCESS)
         add_location(layout, locations[i], indent + has_header);
-    layout->rows.at[first_row].leads_clock |= are_clocks;
+    if (first_row < layout->rows.len)
+      layout->rows.at[first_row].leads_clock |= are_clocks;
   }
 }
 
@@ -207,7 +208,7 @@ skew_lanes_new_scrolled(const SkewLanes *lanes, const SkewTrace *trace, int room
               SKEW_BISECT(k, n_pinned, lanes->len - 1, lanes->at[k].top < pinned_height + *scroll);
   SkewLanes *moved = new_blank(trace, &lanes->options);
 
-  moved->at = g_new(SkewLane, lanes->len);
+  moved->at = g_new0(SkewLane, lanes->len);
   for (; moved->len < lanes->len; moved->len++) {
     const SkewLane *lane =
         &lanes->at[moved->len < first ? (moved->len + n_pinned) % first : moved->len];

@@ -39,17 +39,25 @@ are_equal(const SkewNamedMark *a, const SkewNamedMark *b)
 }
 
 void
+skew_named_marks_remove(SkewNamedMarks *marks, const SkewNamedMarks *others)
+{
+  for (guint32 i = marks->len; i-- > 0;) {
+    gboolean is_other = FALSE;
+    for (guint32 k = 0; others && k < others->len && !is_other; k++)
+      is_other = are_equal(&marks->at[i], &others->at[k]);
+    if (is_other)
+      skew_named_marks_set(marks, i, NULL);
+  }
+}
+
+void
 skew_named_marks_merge(SkewNamedMarks *marks, const SkewNamedMarks *others)
 {
-  guint32 n_own = marks->len;
+  g_autoptr(SkewNamedMarks) missing = skew_named_marks_new_copy(others);
 
-  for (guint32 i = 0; others && i < others->len; i++) {
-    guint32 same = 0;
-    while (same < n_own && !are_equal(&marks->at[same], &others->at[i]))
-      same++;
-    if (same == n_own)
-      skew_named_marks_set(marks, marks->len, &others->at[i]);
-  }
+  skew_named_marks_remove(missing, marks);
+  for (guint32 i = 0; i < missing->len; i++)
+    skew_named_marks_set(marks, marks->len, &missing->at[i]);
 }
 
 static void

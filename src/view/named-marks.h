@@ -24,7 +24,8 @@ void skew_named_marks_unref(SkewNamedMarks *self);
 /* Puts a copy of `mark` at `index`, which may be the list's length. NULL removes the one there. */
 void skew_named_marks_set(SkewNamedMarks *marks, guint32 index, const SkewNamedMark *mark);
 
-/* Adds those that it lacks. `others` may be NULL. */
+/* These remove those that it shares with `others`, or add those that it lacks. That may be NULL. */
+void skew_named_marks_remove(SkewNamedMarks *marks, const SkewNamedMarks *others);
 void skew_named_marks_merge(SkewNamedMarks *marks, const SkewNamedMarks *others);
 
 /* A range of `axis`, by the clock of `location`, or else by that of the location whose events lie

@@ -37,7 +37,8 @@ sum_up_leaf(const SkewSpanIndex *index, guint32 leaf)
   SkewCluster sum = {0};
   for (guint32 i = 0, count = read_leaf(index, leaf, spans); i < count; i++)
     if (spans[i].from <= spans[i].to)
-      skew_cluster_merge(&sum, &(SkewCluster){spans[i], leaf * LEAF_ITEMS + i, 1});
+      skew_cluster_merge(
+          &sum, &(SkewCluster){spans[i], leaf * LEAF_ITEMS + i, 1, (double)spans[i].weight});
   return sum;
 }
 
@@ -83,7 +84,8 @@ visit_leaf(const Visit *visit, guint64 leaf)
 {
   SkewSpan spans[LEAF_ITEMS];
   for (guint32 i = 0, count = read_leaf(visit->index, leaf, spans); i < count; i++) {
-    SkewCluster single = {spans[i], leaf * LEAF_ITEMS + i, spans[i].from <= spans[i].to};
+    SkewCluster single = {spans[i], leaf * LEAF_ITEMS + i, spans[i].from <= spans[i].to,
+                          (double)spans[i].weight};
     if (touches(&single, visit->range) && !visit->func(&single, visit->data))
       return FALSE;
   }

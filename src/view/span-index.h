@@ -2,7 +2,7 @@
  *
  * It is a tree of summaries over the items in their own order. They need not be sorted, so backward
  * steps are drawn where they were stamped; the nearer to sorted, the faster. The items stay with
- * their owner, and the index takes under 3 bytes for each. Immutable; threads share it freely. */
+ * their owner, and the index takes about 3 bytes for each. Immutable; threads share it freely. */
 #pragma once
 
 #include "view/range.h"
@@ -19,6 +19,7 @@ typedef struct {
   SkewSpan span; /* around all of them, with the greatest weight */
   guint32 item;  /* the first of the heaviest */
   guint32 count;
+  double total; /* of their weights */
 } SkewCluster;
 
 /* Gives the spans of `count` items from `first` on. */
@@ -71,5 +72,6 @@ skew_cluster_merge(SkewCluster *cluster, const SkewCluster *more)
     cluster->span.to = MAX(cluster->span.to, more->span.to);
     cluster->span.weight = MAX(cluster->span.weight, more->span.weight);
     cluster->count += more->count;
+    cluster->total += more->total;
   }
 }

@@ -181,6 +181,21 @@ test_every_notice_is_explained(void)
   }
 }
 
+static void
+test_progress_tells_the_time_left(void)
+{
+  g_autoptr(SkewProgress) progress = skew_progress_new(NULL);
+  double fraction;
+
+  skew_progress_begin(progress, "Reading", 8);
+  gint64 start = g_get_monotonic_time();
+  assert_text(skew_progress_dup_stage(progress, start + G_TIME_SPAN_HOUR, &fraction), "Reading");
+  skew_progress_advance(progress, 2, NULL);
+  assert_text(skew_progress_dup_stage(progress, start, &fraction), "Reading");
+  assert_text(skew_progress_dup_stage(progress, start + G_TIME_SPAN_HOUR, &fraction),
+              "Reading, about 180 min left");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -196,5 +211,6 @@ main(int argc, char **argv)
   ADD_TEST(slices_nest_by_depth);
   ADD_TEST(faulty_leaves_are_survived_and_counted);
   ADD_TEST(every_notice_is_explained);
+  ADD_TEST(progress_tells_the_time_left);
   return g_test_run();
 }

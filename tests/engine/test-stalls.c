@@ -121,6 +121,20 @@ test_regular_phases_of_work_are_no_stalls(void)
   }
 }
 
+static void
+test_a_few_phases_in_a_range_of_time_are_no_stalls(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(Run) run = new_run(random, 0);
+  gint64 length = get_length(run);
+
+  for (int i = 3; i > 0; i--)
+    pause_run(run, length * i / 4, 500 * MS);
+  g_assert_cmpuint(count(run, run->trace->original), ==, 3);
+  run->trace->part.to_ns = get_length(run);
+  g_assert_cmpuint(count(run, run->trace->original), ==, 0);
+}
+
 static guint
 count_steps(const SkewCorrection *correction)
 {
@@ -222,5 +236,6 @@ main(int argc, char **argv)
   ADD_TEST(a_correction_leaves_a_stall_and_takes_it_for_no_step);
   ADD_TEST(neither_a_clock_nor_a_gap_is_a_stall);
   ADD_TEST(the_table_says_who_waits_and_what_is_under_way);
+  ADD_TEST(a_few_phases_in_a_range_of_time_are_no_stalls);
   return g_test_run();
 }

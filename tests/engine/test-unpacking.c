@@ -277,7 +277,7 @@ test_unpacking_shows_progress_and_can_be_cancelled(void)
   g_cancellable_cancel(cancellable);
   g_assert_null(skew_import(path, NULL, progress, &error));
   g_assert_error(error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
-  g_assert_cmpstr(skew_progress_get_stage(progress, &fraction), ==, "Unpacking");
+  assert_text(skew_progress_dup_stage(progress, 0, &fraction), "Unpacking");
   g_assert_cmpstr(scratch_list(tmpdir, ".."), ==, before);
 }
 

@@ -47,6 +47,11 @@ test_a_session_paints_what_its_options_would(void)
   assert_text(dup_sum(RING " a.skewscope"), marked);
   g_assert_cmpstr(marked, !=, typed);
 
+  shell_get(scratch, "sed 's/^Show=.*/Page=tables/' a.skewscope >b.skewscope && printf '[Page "
+                     "tables]\\nTable=profile' >>b.skewscope");
+  g_autofree char *chart = dup_sum("a.skewscope --view profile");
+  assert_text(dup_sum("b.skewscope"), chart);
+
   g_auto(ShellOutcome) other = shell_run(scratch, "\"$CLI\" render " EXAMPLES_DIR
                                                   "/simulated-outage a.skewscope -o other.png");
   g_assert_cmpint(other.status, ==, 2);

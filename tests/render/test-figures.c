@@ -1,5 +1,6 @@
 #include "render/picture.h"
 #include "render/timeline/painting.h"
+#include "render/timeline/slices.h"
 #include "support/plain-timeline.h"
 #include "support/program.h"
 
@@ -111,6 +112,29 @@ test_stalls_and_selections_tint_nothing(void)
   cairo_surface_destroy(surface);
 }
 
+static void
+test_short_slices_get_their_share_of_the_pixels(void)
+{
+  for (int percent = 10; percent < 100; percent += 20) {
+    g_autoptr(GString) sketch = g_string_new("a/0: 0 enter outer");
+    for (int i = 0; i < 20000; i++)
+      g_string_append_printf(sketch, ", %d enter inner, %d leave inner", i * 100,
+                             i * 100 + percent);
+    g_string_append(sketch, ", 2000000 leave outer");
+    g_autoptr(SkewScene) scene = scene_new(run_new_sketch(sketch->str));
+    g_autoptr(SkewTimeline) timeline = new_plain_timeline(scene, NULL, &(SkewRange){0, 2000000},
+                                                          1000 + SKEW_USUAL_NAMES_WIDTH, 300);
+    SkewFrame frame = skew_timeline_get_frame(timeline, timeline->panes);
+    const SkewLane *lane = timeline->lanes->at;
+    int n_inner = 0;
+
+    for (int x = 0; x < 1000; x += 3)
+      n_inner +=
+          skew_slices_find(&frame, lane, x, skew_lane_get_slices_bottom(lane) - 1)->region == 1;
+    g_assert_cmpfloat_with_epsilon(n_inner * 0.3, percent, 10);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -118,5 +142,6 @@ main(int argc, char **argv)
   ADD_TEST(lengths_are_read_as_people_type_them);
   ADD_TEST(a_figure_has_all_lanes_and_its_whole_key);
   ADD_TEST(stalls_and_selections_tint_nothing);
+  ADD_TEST(short_slices_get_their_share_of_the_pixels);
   return g_test_run();
 }

@@ -135,6 +135,21 @@ test_another_run_is_refused(void)
 }
 
 static void
+test_a_missing_second_file_is_not_the_trace(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run/a.skewscope");
+
+  file_write(scratch_path(scratch, "run/traces.otf2"), "", 0);
+  file_write(path,
+             "[Skewscope Session]\nVersion=1\nTrace=traces.otf2\nFingerprint=0\n"
+             "[Correction]\nSecond=../fixed/traces.otf2\n",
+             -1);
+  g_autoptr(SkewSavedSession) saved = skew_saved_session_load(path, NULL);
+  g_assert_cmpstr(saved->after.second, ==, scratch_path(scratch, "fixed/traces.otf2"));
+}
+
+static void
 test_a_mark_stays_with_its_events(void)
 {
   g_autoptr(Run) run = run_new_sketch("a/0: 0 event, 1000 event\n"
@@ -165,6 +180,7 @@ main(int argc, char **argv)
   ADD_TEST(any_text_and_path_comes_back);
   ADD_TEST(a_fault_is_refused_with_its_line);
   ADD_TEST(another_run_is_refused);
+  ADD_TEST(a_missing_second_file_is_not_the_trace);
   ADD_TEST(a_mark_stays_with_its_events);
   return g_test_run();
 }

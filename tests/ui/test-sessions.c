@@ -90,6 +90,31 @@ test_a_trace_reopens_as_it_was_left(Driver *driver)
   g_assert_null(skew_view_state_get_filter(driver->state));
   g_assert_cmpint(skew_document_get_settings(driver->document)->min_delay_ns, ==, 0);
   g_assert_cmpuint(skew_annotations_get_marks(get_annotations(driver))->len, ==, 1);
+  driver_press(driver, "_Undo");
+  assert_set_up(driver);
+}
+
+static void
+test_two_windows_keep_each_others_marks(Driver *driver)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  folder_copy(RING, scratch_path(scratch, "copy"));
+  driver_run(driver, "open", RING);
+  driver_run(driver, "open", scratch_path(scratch, "copy"));
+  Driver other = driver_for_title("copy/trace.kth");
+  add_mark(&other, "Theirs");
+  gtk_window_destroy(GTK_WINDOW(other.window));
+  add_mark(driver, "Mine");
+  add_mark(driver, "Deleted");
+  skew_session_keeper_store(skew_window_get_session_keeper(driver->window));
+  driver_activate(driver, "marks.delete", g_variant_new_uint32(1));
+
+  reopen(driver, RING);
+  const SkewNamedMarks *marks = skew_annotations_get_marks(get_annotations(driver));
+  g_assert_cmpuint(marks->len, ==, 2);
+  g_assert_cmpstr(marks->at[0].name, ==, "Mine");
+  g_assert_cmpstr(marks->at[1].name, ==, "Theirs");
 }
 
 static void
@@ -113,18 +138,22 @@ test_a_colleague_opens_it_beside_their_copy(Driver *driver)
 }
 
 static void
-test_attached_logs_come_back(Driver *driver)
+test_logs_come_back_after_absence_and_a_move(Driver *driver)
 {
   g_autoptr(Scratch) scratch = scratch_new();
 
   outage_write(scratch_path(scratch, "outage"), TRUE);
   driver_run(driver, "open", scratch_path(scratch, "outage/traces.otf2"));
   driver_run(driver, "attach-log", scratch_path(scratch, "outage/system.log"));
+  shell_get(scratch, "mv outage/system.log .");
   reopen(driver, scratch_path(scratch, "outage/traces.otf2"));
+  driver_answer(driver, "_Close");
+  driver_open_another(driver, RING);
+  shell_get(scratch, "mv system.log outage && mv outage moved");
+  driver_open_another(driver, scratch_path(scratch, "moved/traces.otf2"));
   g_assert_cmpuint(
       skew_system_logs_get_findings(skew_window_get_system_logs(driver->window))->episodes->n_rows,
       ==, 48);
-  g_assert_true(skew_view_state_is_on_page(driver->state, "recoveries"));
 }
 
 static void
@@ -175,9 +204,12 @@ main(int argc, char **argv)
   driver_add_user_test("/a-trace-reopens-as-it-was-left", test_a_trace_reopens_as_it_was_left);
   driver_add_user_test("/a-colleague-opens-it-beside-their-copy",
                        test_a_colleague_opens_it_beside_their_copy);
-  driver_add_user_test("/attached-logs-come-back", test_attached_logs_come_back);
+  driver_add_user_test("/logs-come-back-after-absence-and-a-move",
+                       test_logs_come_back_after_absence_and_a_move);
   driver_add_user_test("/an-unreadable-session-is-kept", test_an_unreadable_session_is_kept);
   driver_add_user_test("/a-mark-leads-back-and-its-deletion-is-undone",
                        test_a_mark_leads_back_and_its_deletion_is_undone);
+  driver_add_user_test("/two-windows-keep-each-others-marks",
+                       test_two_windows_keep_each_others_marks);
   return g_test_run();
 }

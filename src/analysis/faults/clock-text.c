@@ -37,6 +37,21 @@ drifts(const SkewClock *clock)
   return fabs(clock->drift_ppm) >= MIN_DRIFT_PPM;
 }
 
+static gint64
+subtract(gint64 a, gint64 b)
+{
+  return (gint64)CLAMP((__int128)a - b, -G_MAXINT64, G_MAXINT64);
+}
+
+static gint64
+get_worst_error(const SkewClock *clock, gint64 from_ns)
+{
+  gint64 worst = 0;
+  for (guint32 i = 0; i < clock->samples.len; i++)
+    worst = MAX(worst, ABS(subtract(clock->samples.at[i].error_ns, from_ns)));
+  return worst;
+}
+
 static char *
 dup_standing(const SkewClocks *clocks, const SkewClock *clock)
 {
@@ -59,6 +74,10 @@ dup_standing(const SkewClocks *clocks, const SkewClock *clock)
                            clock->name);
   if (!clock->offset.error_ns && !drifts(clock))
     return g_strdup_printf(_("%s agrees with %s"), clock->name,
+                           clocks->clocks.at[clock->anchor].name);
+  if (!clocks->applied && !clock->steps.len && clock->likely_error_ns != SKEW_UNDETERMINED &&
+      get_worst_error(clock, 0) <= clock->likely_error_ns)
+    return g_strdup_printf(_("%s agrees with %s within its likely error"), clock->name,
                            clocks->clocks.at[clock->anchor].name);
   if (!drifts(clock))
     return g_strdup_printf(ahead ? _("%s is %s ahead") : _("%s is %s behind"), clock->name, offset);
@@ -180,21 +199,6 @@ skew_clock_dup_estimate_text(const SkewClock *clock)
     return g_strdup_printf(_("%s (assumed)"), offset);
   /* Translators: a clock's offset, whose error is unknown. */
   return g_strdup_printf(_("%s (undetermined)"), offset);
-}
-
-static gint64
-subtract(gint64 a, gint64 b)
-{
-  return (gint64)CLAMP((__int128)a - b, -G_MAXINT64, G_MAXINT64);
-}
-
-static gint64
-get_worst_error(const SkewClock *clock, gint64 from_ns)
-{
-  gint64 worst = 0;
-  for (guint32 i = 0; i < clock->samples.len; i++)
-    worst = MAX(worst, ABS(subtract(clock->samples.at[i].error_ns, from_ns)));
-  return worst;
 }
 
 /* Where most clocks of the reference's group are, since the reference may be the one that is off.

@@ -125,12 +125,13 @@ is_dense(const SkewTrace *trace, const SkewTiming *timing, gint64 least)
   return dense;
 }
 
+/* The silences that may be unusual. A range of time may hold only a few of the usual ones. */
 static guint64
-count_moments(const SkewTrace *trace)
+count_outliers(const SkewTrace *trace)
 {
   guint64 n = 0;
 
-  for (guint32 i = 0; i < trace->locations.len; i++) {
+  for (guint32 i = 0; i < trace->locations.len && !skew_part_cuts_time(&trace->part); i++) {
     const SkewLocation *location = &trace->locations.at[i];
     n += (guint64)location->sends.len + location->receives.len;
     for (guint32 k = 0;
@@ -138,7 +139,7 @@ count_moments(const SkewTrace *trace)
          k++)
       n += skew_operation_is_of_threads(location->calls.at[k].operation) ? 0 : 2;
   }
-  return n;
+  return MIN(n / SKEW_STALL_EVENTS_PER_OUTLIER, SKEW_STALL_MAX_OUTLIERS);
 }
 
 static int
@@ -149,11 +150,10 @@ compare_longest_first(const void *a, const void *b)
 
 /* The length of the silence that a moment typically lies in; 0 if that is below the grain. */
 static gint64
-find_usual(const Bursts *bursts, guint64 n_moments)
+find_usual(const Bursts *bursts, guint64 n_outliers)
 {
   SKEW_VECTOR(gint64) lengths = {0};
   gint64 total = skew_vector_last(bursts).to - bursts->at[0].from, sum = 0, usual = 0;
-  guint64 n_outliers = MIN(n_moments / SKEW_STALL_EVENTS_PER_OUTLIER, SKEW_STALL_MAX_OUTLIERS);
 
   for (guint32 i = 1; i < bursts->len; i++)
     skew_vector_push(&lengths, bursts->at[i].from - bursts->at[i - 1].to);
@@ -216,7 +216,7 @@ skew_stalls_find(const SkewTrace *trace, const SkewTiming *timing, const SkewVio
     bursts = unite(bursts, search.shares[i], search.grain);
 
   /* A coarse clock makes the shortest silences 0, and the usual one is a tick then. */
-  gint64 usual = bursts.len ? MAX(find_usual(&bursts, count_moments(trace)), 1) : 0;
+  gint64 usual = bursts.len ? MAX(find_usual(&bursts, count_outliers(trace)), 1) : 0;
   for (guint32 i = 1; i < bursts.len; i++) {
     const Burst *before = &bursts.at[i - 1], *after = &bursts.at[i];
     gint64 length = after->from - before->to;

@@ -152,9 +152,7 @@ dup_shared_label(const Painting *painting, SkewClockLabel label, int room)
                   clocks[lines[0].clock].name, n);
   if (skew_pen_measure(painting->pen, names->str) > room)
     g_string_printf(names, "%s (+%u)", clocks[lines[0].clock].name, n);
-  return skew_pen_measure(painting->pen, names->str) <= room
-             ? g_strdup(names->str)
-             : g_strdup_printf(ngettext("%u clock", "%u clocks", label.n), label.n);
+  return g_strdup(names->str);
 }
 
 static double
@@ -192,7 +190,10 @@ paint_label(const Painting *painting, SkewClockLabel label)
   paint_leader(painting, label, color);
   if (label.n > 1) {
     g_autofree char *names = dup_shared_label(painting, label, room);
+    /* Names differ in how they end. */
+    pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_START);
     skew_pen_write(pen, names, color, painting->left, label.y, room);
+    pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_END);
     return;
   }
   if (line->clock == painting->selected) {

@@ -25,7 +25,7 @@ typedef struct {
 static inline int
 skew_clock_frame_get_gutter(const SkewClockFrame *frame)
 {
-  return MIN(frame->width / 3, SKEW_CLOCK_GUTTER);
+  return MIN(frame->width * 2 / 5, SKEW_CLOCK_GUTTER);
 }
 
 static inline int

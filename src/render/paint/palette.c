@@ -22,7 +22,7 @@ static const SkewPalette light_palette = {
         {
             [SKEW_GROUP_APPLICATION] = {0xa9cbee, 0xa3d8b0, 0xcbe2f7, 0xcfe8bd, 0x86b1dc, 0x84c494,
                                         0xb4c3e4, 0xbfe5d8, 0x9dbf8a, 0x98bccb},
-            [SKEW_GROUP_POINT_TO_POINT] = {0xffd43b, 0xf0b400, 0xffe98a, 0xcfb03e},
+            [SKEW_GROUP_POINT_TO_POINT] = {0xffd43b, 0xf0b400, 0xffe98a, 0xcfb03e, 0xe8e03c},
             [SKEW_GROUP_COLLECTIVE] = {0xff8f3c, 0xffb480, 0xe06f24, 0xe8a05c},
             [SKEW_GROUP_OTHER_MPI] = {0xdcc7a3, 0xc8b088},
             [SKEW_GROUP_OPENMP] = {0xc6b4ee, 0xdcd0f6, 0xb0a0e2},
@@ -54,9 +54,9 @@ static const SkewPalette dark_palette = {
     .outbound = 0xf0b542,
     .shades =
         {
-            [SKEW_GROUP_APPLICATION] = {0x2f5a8c, 0x2c6a48, 0x26445f, 0x476238, 0x4470a8, 0x22503a,
+            [SKEW_GROUP_APPLICATION] = {0x2f5a8c, 0x2c6a48, 0x355c7c, 0x476238, 0x4470a8, 0x3a7a64,
                                         0x3f4f78, 0x2a5f5a, 0x557848, 0x3c6474},
-            [SKEW_GROUP_POINT_TO_POINT] = {0xf0c22e, 0xcf9a08, 0xf5dc78, 0xb39b3c},
+            [SKEW_GROUP_POINT_TO_POINT] = {0xf0c22e, 0xcf9a08, 0xf5dc78, 0xb39b3c, 0xd8d436},
             [SKEW_GROUP_COLLECTIVE] = {0xf08232, 0xf7ab74, 0xcc6018, 0xd6955a},
             [SKEW_GROUP_OTHER_MPI] = {0x86724e, 0x6e5e44},
             [SKEW_GROUP_OPENMP] = {0x624f9c, 0x4a3e78, 0x7460b4},
@@ -113,14 +113,27 @@ choose_shade(const SkewRegion *region)
   static const struct {
     const char *prefix;
     guint32 shade;
-  } usual[] = {{"MPI_Send", 0},  {"MPI_Recv", 1},      {"MPI_Wait", 3},
-               {"MPI_I", 2},     {"MPI_Allreduce", 0}, {"MPI_Barrier", 1},
-               {"MPI_Bcast", 2}, {"MPI_Reduce", 3},    {"MPI_Finalize", 1}};
+  } usual[] = {{"MPI_Sendrecv", 4}, {"MPI_Send", 0},      {"MPI_Recv", 1},    {"MPI_Wait", 3},
+               {"MPI_I", 2},        {"MPI_Allreduce", 0}, {"MPI_Barrier", 1}, {"MPI_Bcast", 2},
+               {"MPI_Reduce", 3},   {"MPI_Finalize", 1}};
 
   for (guint i = 0; region->role == SKEW_REGION_COMMUNICATION && i < G_N_ELEMENTS(usual); i++)
     if (g_str_has_prefix(region->name, usual[i].prefix))
       return usual[i].shade;
   return hash_name(region->name);
+}
+
+/* They are greyer than the kernels that they drive. */
+static gboolean
+is_gpu_call(const SkewRegion *region)
+{
+  static const char *const prefixes[] = {"hip", "cuda", "cu", "cl"};
+
+  for (guint i = 0; region->group == SKEW_GROUP_GPU && i < G_N_ELEMENTS(prefixes); i++)
+    if (g_str_has_prefix(region->name, prefixes[i]) &&
+        g_ascii_isupper(region->name[strlen(prefixes[i])]))
+      return TRUE;
+  return FALSE;
 }
 
 SkewColor
@@ -137,7 +150,8 @@ skew_palette_get_region_color(const SkewPalette *palette, const SkewColoring *co
     return skew_palette_get_group_color(palette, coloring, region->group);
   while (n_shades < SKEW_PALETTE_MAX_SHADES && shades[n_shades])
     n_shades++;
-  return shades[choose_shade(region) % n_shades];
+  SkewColor shade = shades[choose_shade(region) % n_shades];
+  return is_gpu_call(region) ? skew_color_blend(shade, palette->shades[SKEW_GROUP_IDLE][1]) : shade;
 }
 
 SkewColor

@@ -1,6 +1,5 @@
 #include "render/timeline/counters.h"
 
-#include "render/timeline/lane-names.h"
 #include "render/timeline/pieces.h"
 
 #include <glib/gi18n-lib.h>
@@ -110,7 +109,7 @@ get_height(const Plot *plot, int x, int room)
 
 static void
 paint_track(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane,
-            const SkewSeries *series, int top, int gutter)
+            const SkewSeries *series, int top)
 {
   g_auto(Plot) plot = make_plot(frame, lane, series);
   int floor = top + lane->track_height - PADDING, room = lane->track_height - 2 * PADDING;
@@ -127,26 +126,18 @@ paint_track(const SkewFrame *frame, const SkewPen *pen, const SkewLane *lane,
     cairo_fill(pen->cr);
   }
 
-  /* It completes what the column of names cannot say. */
   const SkewTrace *trace = frame->scene->trace;
   g_autofree char *scale = dup_scale(series, &plot);
-  g_autofree char *named = g_strjoin(" · ", series->name, scale, NULL);
-  gboolean is_named =
-      skew_pen_measure(pen, series->name) > skew_lane_get_track_name_width(lane, gutter) &&
-      skew_pen_measure(pen, named) < frame->width / 2;
-  g_autofree char *owned =
-      g_strjoin(" · ", trace->processes.at[trace->locations.at[lane->location].process].name,
-                is_named ? named : scale, NULL);
-  const char *text = lane->has_only_tracks && trace->processes.len > 1 ? owned
-                     : is_named                                        ? named
-                                                                       : scale;
+  g_autofree char *owned = g_strjoin(
+      " · ", trace->processes.at[trace->locations.at[lane->location].process].name, scale, NULL);
+  const char *text = lane->has_only_tracks && trace->processes.len > 1 ? owned : scale;
   skew_pen_write_tag(pen, text, pen->palette->dim_text,
                      frame->width - skew_pen_measure(pen, text) - 18,
                      top + lane->track_height / 2.0);
 }
 
 void
-skew_counters_paint(const SkewFrame *frame, const SkewPen *pen, int gutter)
+skew_counters_paint(const SkewFrame *frame, const SkewPen *pen)
 {
   for (guint32 i = frame->first_lane; i < frame->end_lane; i++) {
     const SkewLane *lane = &frame->lanes->at[i];
@@ -157,7 +148,7 @@ skew_counters_paint(const SkewFrame *frame, const SkewPen *pen, int gutter)
               ? skew_lanes_get_series(frame->lanes, lane, frame->scene, track)
               : NULL;
       if (series)
-        paint_track(frame, pen, lane, series, top, gutter);
+        paint_track(frame, pen, lane, series, top);
     }
   }
 }

@@ -5,7 +5,7 @@
 #include "render/timeline/frame.h"
 
 /* `gutter` is the width of the lanes' names. */
-void skew_counters_paint(const SkewFrame *frame, const SkewPen *pen, int gutter);
+void skew_counters_paint(const SkewFrame *frame, const SkewPen *pen);
 
 /* The name and the value of the track at a point, on two lines; NULL if there is no track. */
 char *skew_counters_dup_text(const SkewFrame *frame, double x, double y);

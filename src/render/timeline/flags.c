@@ -19,7 +19,8 @@ typedef SKEW_VECTOR(Flag) Flags;
 
 SKEW_DEFINE_ORDER(compare_flags, Flag, SKEW_BY(from), SKEW_BY(mark))
 
-/* A flag covers its range or its name, but gives way to the next. */
+/* A flag covers its range or its name. Neighbours push each other aside, and shorten their names
+ * only if the row is full. */
 static Flags
 place_flags(const SkewNamedMarks *marks, const SkewFrame *frame, const SkewPen *pen)
 {
@@ -34,16 +35,23 @@ place_flags(const SkewNamedMarks *marks, const SkewFrame *frame, const SkewPen *
                                       floor(skew_frame_get_x(frame, range.to))});
   skew_vector_sort(&flags, compare_flags);
 
-  int taken = 0;
+  int taken = 0, most = MAX(frame->width / (int)MAX(flags.len, 1) - 1, MIN_WIDTH);
   for (Flag *flag = flags.at; flag != flags.at + flags.len; flag++) {
-    int width = skew_pen_measure(pen, marks->at[flag->mark].name), start = (int)fmax(flag->from, 0);
-    int limit = flag + 1 < flags.at + flags.len ? (int)fmax(flag[1].from, 0) - 1 : frame->width;
-
-    width = MIN(width, MAX_NAME_WIDTH) + 2 * PADDING + 1;
-    flag->left = MAX(MIN(start, limit - width), taken);
-    flag->right = MAX(MIN(MAX(flag->left + width, (int)fmin(flag->to + 1, frame->width)), limit),
-                      flag->left + MIN_WIDTH);
+    int width = MIN(skew_pen_measure(pen, marks->at[flag->mark].name), MAX_NAME_WIDTH);
+    flag->right = width + 2 * PADDING + 1;
+    taken += flag->right + 1;
+  }
+  most = taken > frame->width ? most : frame->width;
+  taken = 0;
+  for (Flag *flag = flags.at; flag != flags.at + flags.len; flag++) {
+    flag->left = (int)fmax(flag->from, taken);
+    flag->right = flag->left + MIN(flag->right, most);
     taken = flag->right + 1;
+  }
+  for (int i = (int)flags.len - 1, limit = frame->width; i >= 0; limit = flags.at[i--].left - 1) {
+    Flag *flag = &flags.at[i];
+    flag->left = MAX(flag->left - MAX(flag->right - limit, 0), 0);
+    flag->right = (int)fmin(fmax(flag->right, flag->to + 1), MAX(limit, MIN_WIDTH));
   }
   return flags;
 }

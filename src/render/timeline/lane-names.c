@@ -142,17 +142,11 @@ skew_lane_has_expander_at(const SkewLane *lane, const SkewScene *scene, double x
          (can_expand(lane, scene) && x < MARGIN + lane->indent * INDENT + EXPANDER_WIDTH);
 }
 
-int
-skew_lane_get_track_name_width(const SkewLane *lane, int gutter)
-{
-  return gutter - 2 * MARGIN - (lane->indent + !lane->has_only_tracks) * INDENT;
-}
-
 /* The names of counters differ in how they end. */
 static void
 paint_track_names(const SkewFrame *frame, const SkewLane *lane, const SkewPen *pen, int gutter)
 {
-  int width = skew_lane_get_track_name_width(lane, gutter);
+  int width = gutter - 2 * MARGIN - (lane->indent + !lane->has_only_tracks) * INDENT;
 
   pango_layout_set_ellipsize(pen->layout, PANGO_ELLIPSIZE_START);
   for (guint32 track = 0; track < lane->n_tracks; track++) {

@@ -19,7 +19,6 @@ int skew_lane_names_measure(const SkewLanes *lanes, const SkewScene *scene, cons
 
 /* Whether `x`, from the left of the names, is on the expander of a lane. */
 gboolean skew_lane_has_expander_at(const SkewLane *lane, const SkewScene *scene, double x);
-int skew_lane_get_track_name_width(const SkewLane *lane, int gutter);
 
 /* Of its location, process or host. */
 const char *skew_lane_get_name(const SkewLane *lane, const SkewTrace *trace);

@@ -11,8 +11,9 @@ enum {
   SPACING = 14,
   STRIP_HEIGHT = 6,
   BAR_HEIGHT = 4,
-  /* Lines flatter than this many pixels across would smear into each other. */
-  MAX_REACH = 400,
+  /* Lines that run further across for each pixel down, or are lower, would smear together. */
+  MAX_RUN = 25,
+  MIN_RISE = 5,
 };
 
 static guint32
@@ -96,7 +97,7 @@ paint_move(const SkewMove *move, double until, const SkewLane *lane, const SkewB
 
   const double width = 1.2;
   double reach = move->old_x - move->x;
-  if (fabs(reach) <= MAX_REACH) {
+  if (bottom - top >= MIN_RISE && fabs(reach) <= MAX_RUN * (bottom - top)) {
     skew_brush_draw_line(brush, (SkewPoint){move->old_x, top}, (SkewPoint){move->x, bottom}, width,
                          NULL);
   } else if (lane->headroom >= SKEW_LANE_LABEL_HEIGHT) {

@@ -102,7 +102,7 @@ paint_layers(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame
   skew_collective_spans_paint_ribbons(&layers->spans, frame, pen);
   skew_slices_paint(frame, pen);
   painted->symbols[SKEW_SYMBOL_WAIT] = skew_wait_marks_paint(frame, pen);
-  skew_counters_paint(frame, pen, timeline->margins.names);
+  skew_counters_paint(frame, pen);
   skew_collective_spans_paint(&layers->spans, frame, pen);
   skew_marks_paint_gaps(&layers->marks, pen);
   skew_arrows_paint(&layers->arrows, frame, pen);

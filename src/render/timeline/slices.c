@@ -13,6 +13,8 @@ enum {
   /* The longest of a cluster of slices stands for it over this many pixels at most. */
   CLUSTER_WIDTH = 2,
   INSTANT_WIDTH = 5,
+  /* A slice with this many empty pixels before it shows however short it is. */
+  LONELY_WIDTH = 8,
 };
 
 typedef struct {
@@ -30,12 +32,26 @@ typedef struct {
   guint32 depth;
   gboolean faint;
   SkewPiece piece;
+  double pixel; /* in ticks */
+  /* Of the slices of the level that began in the latest column: their columns, the ticks that they
+   * fill, and the time from the end of the one before them to their own. */
+  int last_first, last_end;
+  double filled;
+  SkewRange stretch;
 } Stack;
+
+/* From 0 to 1, evenly over any few neighbouring columns. Slices that fill a share of the time get
+ * that share of the columns, where they would otherwise hide their callers. */
+static inline double
+get_threshold(int x)
+{
+  return (double)((guint32)x * 0x9e3779b9U) / G_MAXUINT32;
+}
 
 static gboolean
 cover_columns(const SkewCluster *cluster, gpointer data)
 {
-  const Stack *stack = data;
+  Stack *stack = data;
   const SkewFrame *frame = stack->frame;
   int first = skew_piece_get_column(&stack->piece, cluster->span.from);
   int end = cluster->span.to >= frame->range.to
@@ -48,9 +64,23 @@ cover_columns(const SkewCluster *cluster, gpointer data)
     end = MIN(MAX(end, first + INSTANT_WIDTH), frame->width);
     cover.length = G_MAXINT64;
   }
-  for (int x = first; x < MAX(end, first + 1); x++) {
+  end = MAX(end, first + 1);
+  if (first != stack->last_first) {
+    stack->filled = 0;
+    stack->stretch.from = MIN(stack->stretch.to, cluster->span.from);
+  }
+  stack->filled += cluster->total;
+  stack->stretch.to = cluster->span.to;
+  double room = MIN(stack->pixel * (end - first), (double)skew_range_get_length(stack->stretch));
+  gboolean is_whole =
+      (double)cover.length >= stack->pixel || first - stack->last_end >= LONELY_WIDTH;
+  stack->last_first = first;
+  stack->last_end = end;
+  for (int x = first; x < end; x++) {
     Column *column = &stack->columns[x];
-    if (!column->slice || column->depth < cover.depth || column->length < cover.length)
+    if (!column->slice ||
+        (column->depth < cover.depth ? is_whole || stack->filled >= room * get_threshold(x)
+                                     : column->length < cover.length))
       *column = cover;
   }
   return TRUE;
@@ -63,10 +93,13 @@ add_level(Stack *stack, guint32 location, guint32 depth)
   stack->location = &scene->trace->locations.at[location];
   stack->level = &stack->location->levels.at[depth];
   stack->depth = depth;
-  for (stack->piece = (SkewPiece){stack->frame}; skew_piece_advance(&stack->piece);)
+  stack->last_first = stack->last_end = -LONELY_WIDTH;
+  for (stack->piece = (SkewPiece){stack->frame}; skew_piece_advance(&stack->piece);) {
+    stack->pixel = (double)skew_piece_get_resolution(&stack->piece, 1);
     skew_span_index_visit(&scene->tracks[location].levels[depth].index, stack->piece.range,
                           skew_piece_get_resolution(&stack->piece, CLUSTER_WIDTH), cover_columns,
                           stack);
+  }
 }
 
 static int

@@ -148,7 +148,7 @@ open_session(SkewWindow *window, SkewSavedSession *saved)
   g_autoptr(GError) error = NULL;
 
   if (skew_saved_session_bind(saved, skew_window_get_trace(window), &error))
-    skew_session_keeper_restore(skew_window_get_session_keeper(window), g_steal_pointer(&own));
+    skew_session_keeper_replace(skew_window_get_session_keeper(window), g_steal_pointer(&own));
   else
     report_session(window, error);
 }
@@ -270,6 +270,7 @@ read_session(gpointer state, SkewProgress *progress, GError **error)
 {
   Opening *job = state;
 
+  skew_session_store_wait();
   job->given = skew_saved_session_load(job->paths[0], error);
   if (job->given && job->given->trace && g_file_test(job->given->trace, G_FILE_TEST_EXISTS))
     job->file = g_strdup(job->given->trace);

@@ -21,7 +21,9 @@ show_progress(gpointer data)
 {
   SkewProgressBar *self = data;
   double fraction;
-  gtk_label_set_text(self->stage, skew_jobs_get_stage(self->jobs, &fraction));
+  g_autofree char *stage = skew_jobs_dup_stage(self->jobs, &fraction);
+
+  gtk_label_set_text(self->stage, stage);
   gtk_progress_bar_set_fraction(self->bar, fraction);
   gtk_widget_set_visible(GTK_WIDGET(self), TRUE);
   return G_SOURCE_CONTINUE;

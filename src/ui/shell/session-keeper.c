@@ -15,6 +15,9 @@ struct _SkewSessionKeeper {
   char *blank;  /* the text of a session without anything to keep; NULL while none is kept */
   char *stored; /* the last that was stored or restored */
   gboolean has_failed;
+  SkewNamedMarks *known; /* every mark that it has had */
+  /* What the last session named and could not be read. It is kept until something replaces it. */
+  SkewSavedSession *unread;
   SkewSavedSession *restoring;
   gboolean awaits_pin; /* the times that are being made are those to pin */
 };
@@ -59,6 +62,26 @@ capture_times(SkewSessionKeeper *self, SkewSavedSession *saved)
         g_strdup(pinned->second_path)};
 }
 
+static void
+keep_unread(SkewSessionKeeper *self, SkewSavedSession *saved)
+{
+  SkewSavedSession *unread = self->unread;
+
+  if (skew_system_logs_get_findings(self->context.system_logs))
+    skew_log_choices_copy(&unread->logs, &(SkewLogChoices){0});
+  if (skew_document_is_pinned(self->document))
+    g_clear_pointer(&unread->pinned.second, g_free);
+  if (saved->after.second || !skew_settings_equal(saved->after.settings, unread->after.settings))
+    g_clear_pointer(&unread->after.second, g_free);
+
+  if (!saved->logs.logs)
+    skew_log_choices_copy(&saved->logs, &unread->logs);
+  if (unread->pinned.second)
+    saved->pinned.second = g_strdup(unread->pinned.second);
+  if (unread->after.second)
+    saved->after.second = g_strdup(unread->after.second);
+}
+
 static SkewSavedSession *
 capture(SkewSessionKeeper *self)
 {
@@ -89,6 +112,8 @@ capture(SkewSessionKeeper *self)
   for (guint i = 0; (class = skew_page_class_get(i)); i++)
     if (class->save)
       class->save(get_page(self, class), saved->pages);
+  if (self->unread)
+    keep_unread(self, saved);
   return saved;
 }
 
@@ -134,8 +159,9 @@ skew_session_keeper_store(SkewSessionKeeper *self)
   if (!text) {
     report_failure(self, error->message);
   } else if (!g_str_equal(text, self->stored)) {
-    skew_session_store_put(get_trace(self), g_str_equal(text, self->blank) ? NULL : text,
-                           G_OBJECT(self), report_failure);
+    skew_session_store_put(
+        (SkewStoring){get_trace(self), text, g_str_equal(text, self->blank), self->known},
+        G_OBJECT(self), report_failure);
     g_free(self->stored);
     self->stored = g_steal_pointer(&text);
   }
@@ -154,7 +180,16 @@ forget(SkewSessionKeeper *self)
   g_clear_pointer(&self->blank, g_free);
   g_clear_pointer(&self->stored, g_free);
   g_clear_pointer(&self->restoring, skew_saved_session_free);
+  g_clear_pointer(&self->unread, skew_saved_session_free);
+  g_clear_pointer(&self->known, skew_named_marks_unref);
   g_clear_handle_id(&self->stepping, g_source_remove);
+}
+
+static void
+note_marks(SkewSessionKeeper *self, SkewAnnotations *annotations)
+{
+  if (self->known)
+    skew_named_marks_merge(self->known, skew_annotations_get_marks(annotations));
 }
 
 static SkewSavedSession *
@@ -174,6 +209,7 @@ skew_session_keeper_begin(SkewSessionKeeper *self)
   forget(self);
   self->blank = skew_saved_session_dup_text(blank, get_trace(self), NULL, NULL);
   self->stored = g_strdup(self->blank);
+  self->known = skew_named_marks_new_copy(NULL);
 }
 
 static void
@@ -233,7 +269,8 @@ take_step(gpointer keeper)
       restore_times(self, &saved->after);
     } else {
       restore_view(self);
-      g_clear_pointer(&self->restoring, skew_saved_session_free);
+      self->unread = g_steal_pointer(&self->restoring);
+      skew_saved_session_free(capture(self));
     }
   }
 }
@@ -255,6 +292,7 @@ skew_session_keeper_restore(SkewSessionKeeper *self, SkewSavedSession *saved)
       skew_named_marks_new_copy(skew_annotations_get_marks(annotations));
 
   g_clear_pointer(&self->restoring, skew_saved_session_free);
+  g_clear_pointer(&self->unread, skew_saved_session_free);
   self->restoring = saved;
   skew_named_marks_merge(marks, saved->marks);
   skew_annotations_set_marks(annotations, marks);
@@ -274,9 +312,21 @@ skew_session_keeper_restore(SkewSessionKeeper *self, SkewSavedSession *saved)
 }
 
 void
-skew_session_keeper_reset(SkewSessionKeeper *self)
+skew_session_keeper_replace(SkewSessionKeeper *self, SkewSavedSession *saved)
 {
-  skew_session_keeper_restore(self, new_blank(self));
+  g_autofree char *old = self->blank ? dup_newest_text(self, NULL) : NULL,
+                  *next = saved ? skew_saved_session_dup_text(saved, get_trace(self), NULL, NULL)
+                                : NULL,
+                  *backup = skew_session_store_dup_path(get_trace(self), TRUE);
+
+  if (old && !g_str_equal(old, self->blank) && g_strcmp0(old, next) != 0) {
+    skew_session_store_put((SkewStoring){get_trace(self), old, .is_backup = TRUE}, G_OBJECT(self),
+                           report_failure);
+    skew_toast_dismiss(self->context.toast);
+    skew_toast_show_action(self->context.toast, _("Replaced your session"), _("_Undo"), "win.open",
+                           g_variant_new_bytestring(backup));
+  }
+  skew_session_keeper_restore(self, saved ? saved : new_blank(self));
 }
 
 gboolean
@@ -313,6 +363,7 @@ skew_session_keeper_new(const SkewPageContext *context)
   self->document = skew_view_state_get_document(context->bench.state);
   self->timer = g_timeout_add_seconds(STORE_SECONDS, store, self);
   skew_observe(self, self->document, "opened", forget);
+  skew_observe(self, skew_view_state_get_annotations(context->bench.state), "changed", note_marks);
   skew_observe(self, context->bench.jobs, "notify::busy", follow_jobs);
   return self;
 }

@@ -21,8 +21,8 @@ void skew_session_keeper_store(SkewSessionKeeper *self);
 
 /* Takes `saved`, which is bound to the open trace. The marks that the window has stay. */
 void skew_session_keeper_restore(SkewSessionKeeper *self, SkewSavedSession *saved);
-/* Likewise back to the defaults. */
-void skew_session_keeper_reset(SkewSessionKeeper *self);
+/* The same, with a way back to the session that it had. NULL stands for the defaults. */
+void skew_session_keeper_replace(SkewSessionKeeper *self, SkewSavedSession *saved);
 /* It takes a correction or two. */
 gboolean skew_session_keeper_is_restoring(SkewSessionKeeper *self);
 

@@ -197,7 +197,7 @@ save_session(SkewWindow *self, const char *path)
 static void
 reset_session(SkewWindow *self, const char *path)
 {
-  skew_session_keeper_reset(skew_window_get_session_keeper(self));
+  skew_session_keeper_replace(skew_window_get_session_keeper(self), NULL);
 }
 
 static void

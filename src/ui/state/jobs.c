@@ -149,17 +149,17 @@ skew_jobs_cancel(SkewJobs *self)
     g_cancellable_cancel(job->cancellable);
 }
 
-const char *
-skew_jobs_get_stage(SkewJobs *self, double *fraction)
+char *
+skew_jobs_dup_stage(SkewJobs *self, double *fraction)
 {
   Job *job = get_newest(self);
   *fraction = 0;
   if (!job)
     return NULL;
-  const char *stage = skew_progress_get_stage(job->progress, fraction);
+  g_autofree char *stage = skew_progress_dup_stage(job->progress, g_get_monotonic_time(), fraction);
   if (g_cancellable_is_cancelled(job->cancellable))
-    return _("Cancelling");
-  return stage ? stage : _(job->kind->title);
+    return g_strdup(_("Cancelling"));
+  return g_strdup(stage ? stage : _(job->kind->title));
 }
 
 static void

@@ -32,7 +32,7 @@ gboolean skew_jobs_is_busy(SkewJobs *self);
 /* These two concern the newest job. It finishes with G_IO_ERROR_CANCELLED unless it was done. */
 void skew_jobs_cancel(SkewJobs *self);
 /* NULL if there is no job. */
-const char *skew_jobs_get_stage(SkewJobs *self, double *fraction);
+char *skew_jobs_dup_stage(SkewJobs *self, double *fraction);
 
 /* Frees something large in a worker, since giving back gigabytes takes long. It waits until the
  * main loop is idle, by when those who shared it on this thread have let go. `data` may be NULL.

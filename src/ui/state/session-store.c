@@ -3,11 +3,16 @@
 #include "base/error.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
+#include <sys/file.h>
 
 typedef struct {
-  char *path, *text;
+  SkewTrace *trace;
+  char *text;
+  SkewNamedMarks *known;
+  gboolean is_blank, is_backup;
   GWeakRef owner;
   void (*failed)(gpointer owner, const char *message);
   GError *error;
@@ -23,12 +28,21 @@ skew_session_store_dup_folder(void)
   return g_build_filename(g_get_user_state_dir(), "skewscope", "sessions", NULL);
 }
 
-static char *
-dup_path(const SkewTrace *trace)
+char *
+skew_session_store_dup_path(const SkewTrace *trace, gboolean of_backup)
 {
   g_autofree char *folder = skew_session_store_dup_folder(),
                   *fingerprint = skew_trace_dup_fingerprint(trace);
-  return g_strconcat(folder, G_DIR_SEPARATOR_S, fingerprint, SKEW_SESSION_SUFFIX, NULL);
+  return g_strconcat(folder, G_DIR_SEPARATOR_S, fingerprint, of_backup ? ".previous" : "",
+                     SKEW_SESSION_SUFFIX, NULL);
+}
+
+static SkewSavedSession *
+load(const char *path, const SkewTrace *trace, GError **error)
+{
+  g_autoptr(SkewSavedSession) saved =
+      g_file_test(path, G_FILE_TEST_EXISTS) ? skew_saved_session_load(path, error) : NULL;
+  return saved && skew_saved_session_bind(saved, trace, error) ? g_steal_pointer(&saved) : NULL;
 }
 
 static void
@@ -41,25 +55,46 @@ finish_writing(gpointer data)
     job->failed(owner, job->error->message);
   g_weak_ref_clear(&job->owner);
   g_clear_error(&job->error);
-  g_free(job->path);
+  skew_named_marks_unref(job->known);
   g_free(job->text);
   g_free(job);
+}
+
+static void
+replace(Writing *job)
+{
+  g_autofree char *path = skew_session_store_dup_path(job->trace, job->is_backup);
+  g_autoptr(SkewSavedSession) old = job->is_backup ? NULL : load(path, job->trace, &job->error);
+  g_autoptr(SkewNamedMarks) foreign = skew_named_marks_new_copy(old ? old->marks : NULL);
+
+  skew_named_marks_remove(foreign, job->known);
+  g_autofree char *text = skew_session_text_dup_with_marks(job->text, foreign);
+  if (job->error)
+    return;
+  if (job->is_blank && foreign->len == 0)
+    g_unlink(path);
+  else
+    g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, &job->error);
 }
 
 static void
 write_session(gpointer data, gpointer unused)
 {
   Writing *job = data;
-  g_autofree char *folder = g_path_get_dirname(job->path);
+  g_autofree char *folder = skew_session_store_dup_folder();
+  int guard =
+      g_mkdir_with_parents(folder, 0700) == 0 ? g_open(folder, O_RDONLY | O_CLOEXEC, 0) : -1;
 
-  if (!job->text)
-    g_unlink(job->path);
-  else if (g_mkdir_with_parents(folder, 0700) != 0)
+  if (guard < 0) {
     skew_fail(&job->error, SKEW_ERROR_WRITE, _("Cannot write “%s”: %s."), folder,
               g_strerror(errno));
-  else
-    g_file_set_contents_full(job->path, job->text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
-                             &job->error);
+  } else {
+    /* Against other instances, where the file system has locks. */
+    flock(guard, LOCK_EX);
+    replace(job);
+    g_close(guard, NULL);
+  }
+  skew_trace_unref(job->trace);
   g_idle_add_once(finish_writing, job);
 
   g_mutex_lock(&lock);
@@ -69,13 +104,18 @@ write_session(gpointer data, gpointer unused)
 }
 
 void
-skew_session_store_put(const SkewTrace *trace, const char *text, GObject *owner,
+skew_session_store_put(SkewStoring storing, GObject *owner,
                        void (*failed)(gpointer owner, const char *message))
 {
   static GThreadPool *writer;
   Writing *job = g_new(Writing, 1);
 
-  *job = (Writing){dup_path(trace), g_strdup(text), .failed = failed};
+  *job = (Writing){skew_trace_ref(storing.trace),
+                   g_strdup(storing.text),
+                   skew_named_marks_new_copy(storing.known),
+                   storing.is_blank,
+                   storing.is_backup,
+                   .failed = failed};
   g_weak_ref_init(&job->owner, owner);
   if (!writer)
     writer = g_thread_pool_new(write_session, NULL, 1, FALSE, NULL);
@@ -97,10 +137,8 @@ skew_session_store_wait(void)
 SkewSavedSession *
 skew_session_store_load(const SkewTrace *trace, GError **error)
 {
-  g_autofree char *path = dup_path(trace);
+  g_autofree char *path = skew_session_store_dup_path(trace, FALSE);
 
   skew_session_store_wait();
-  g_autoptr(SkewSavedSession) saved =
-      g_file_test(path, G_FILE_TEST_EXISTS) ? skew_saved_session_load(path, error) : NULL;
-  return saved && skew_saved_session_bind(saved, trace, error) ? g_steal_pointer(&saved) : NULL;
+  return load(path, trace, error);
 }

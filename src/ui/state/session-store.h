@@ -4,9 +4,18 @@
 
 #include "view/saved/saved-session.h"
 
-/* Writes in the background, in the order of the calls; NULL removes the file. `failed` then gets
- * `owner`, if that still lives, and a message. Main thread only. */
-void skew_session_store_put(const SkewTrace *trace, const char *text, GObject *owner,
+typedef struct {
+  const SkewTrace *trace;
+  const char *text;
+  gboolean is_blank; /* it has nothing worth a file */
+  /* Every mark that the window has had. Any other in the file is another window's, and stays. */
+  const SkewNamedMarks *known;
+  gboolean is_backup; /* it goes beside the trace's session */
+} SkewStoring;
+
+/* Writes in the background, in the order of the calls. `failed` then gets `owner`, if that still
+ * lives, and a message. Main thread only. */
+void skew_session_store_put(SkewStoring storing, GObject *owner,
                             void (*failed)(gpointer owner, const char *message));
 
 /* Returns once all that was put has been written. Any thread. */
@@ -16,3 +25,4 @@ void skew_session_store_wait(void);
 SkewSavedSession *skew_session_store_load(const SkewTrace *trace, GError **error);
 
 char *skew_session_store_dup_folder(void);
+char *skew_session_store_dup_path(const SkewTrace *trace, gboolean of_backup);

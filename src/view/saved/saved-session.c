@@ -15,6 +15,21 @@ const SkewLaneKey skew_lane_keys[] = {
     {"LocationOrder", SKEW_LANE_LOCATION, offsetof(SkewLaneChoice, order), 0, G_MAXINT},
 };
 
+char *
+skew_dup_relative_path(const char *folder, const char *path)
+{
+  GString *relative = g_string_new(NULL);
+  g_autoptr(GFile) file = g_file_new_for_path(path), base = g_file_new_for_path(folder);
+
+  while (base) {
+    g_autoptr(GFile) inner = g_steal_pointer(&base);
+    g_autofree char *rest = g_file_get_relative_path(inner, file);
+    g_string_append(relative, rest ? rest : "../");
+    base = rest ? NULL : g_file_get_parent(inner);
+  }
+  return g_string_free(relative, FALSE);
+}
+
 SkewSavedSession *
 skew_saved_session_new(void)
 {

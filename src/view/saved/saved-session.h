@@ -67,4 +67,7 @@ SkewAxis skew_saved_session_get_axis(const SkewSavedSession *saved, const SkewSc
 char *skew_saved_session_dup_text(const SkewSavedSession *saved, const SkewTrace *trace,
                                   const char *folder, GError **error);
 
+/* Such a text with more marks. */
+char *skew_session_text_dup_with_marks(const char *text, const SkewNamedMarks *marks);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSavedSession, skew_saved_session_free)

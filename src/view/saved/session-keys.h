@@ -22,3 +22,6 @@ typedef struct {
 #define SKEW_N_LANE_KEYS 8
 
 extern const SkewLaneKey skew_lane_keys[SKEW_N_LANE_KEYS];
+
+/* The way from `folder` to `path`, which are both absolute. */
+char *skew_dup_relative_path(const char *folder, const char *path);

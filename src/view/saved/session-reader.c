@@ -11,6 +11,7 @@ typedef struct {
   const SkewKeyFile *file;
   const char *group;
   GError *error;
+  const char *trace; /* which no other path may be taken for; NULL until it is read */
 } Reader;
 
 static void
@@ -130,7 +131,8 @@ find_path(Reader *reader, const char *key, const char *escaped)
   }
   for (const char *end = stored; end; end = strchr(end, '/') ? strchr(end, '/') + 1 : NULL) {
     g_autofree char *path = g_canonicalize_filename(end, folder);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
+    if (g_file_test(path, G_FILE_TEST_EXISTS) &&
+        (end == stored || g_strcmp0(path, reader->trace) != 0))
       return g_steal_pointer(&path);
   }
   return g_canonicalize_filename(stored, folder);
@@ -167,7 +169,7 @@ read_trace(Reader *reader, SkewSavedSession *saved)
                   *to = dup_text(reader, "To");
   GError *cause = NULL;
 
-  saved->trace = dup_path(reader, "Trace");
+  reader->trace = saved->trace = dup_path(reader, "Trace");
   if (!reader->error)
     saved->fingerprint =
         skew_key_file_dup_text(reader->file, reader->group, "Fingerprint", NULL, &reader->error);
@@ -403,6 +405,23 @@ read_marks(Reader *reader, const SkewTrace *trace)
   return marks;
 }
 
+/* What is missing may have moved along with the trace. */
+static void
+follow_trace(char **path, const char *old_trace, const SkewTrace *trace)
+{
+  if (!*path || !old_trace || g_file_test(*path, G_FILE_TEST_EXISTS))
+    return;
+  g_autofree char *old_folder = g_path_get_dirname(old_trace),
+                  *folder = g_path_get_dirname(trace->path),
+                  *way = skew_dup_relative_path(old_folder, *path),
+                  *moved = g_canonicalize_filename(way, folder);
+
+  if (g_file_test(moved, G_FILE_TEST_EXISTS) && !g_str_equal(moved, trace->path)) {
+    g_free(*path);
+    *path = g_steal_pointer(&moved);
+  }
+}
+
 gboolean
 skew_saved_session_bind(SkewSavedSession *saved, const SkewTrace *trace, GError **error)
 {
@@ -413,6 +432,12 @@ skew_saved_session_bind(SkewSavedSession *saved, const SkewTrace *trace, GError 
     return skew_fail(error, SKEW_ERROR_OTHER_RUN,
                      _("The session “%s” is of another run than “%s”, or of another part of it."),
                      saved->file->path, trace->path);
+  char **paths[] = {&saved->after.second, &saved->pinned.second, &saved->logs.rules,
+                    &saved->logs.jobs};
+  for (guint i = 0; i < G_N_ELEMENTS(paths); i++)
+    follow_trace(paths[i], saved->trace, trace);
+  for (char **log = saved->logs.logs; log && *log; log++)
+    follow_trace(log, saved->trace, trace);
   saved->filter = read_filter(&reader, trace);
   saved->arrangement = read_lanes(&reader, trace);
   saved->coloring = read_colors(&reader);

@@ -45,17 +45,10 @@ static char *
 dup_path(const Writer *writer, const char *path)
 {
   g_autofree char *absolute = g_canonicalize_filename(path, NULL);
-  g_autoptr(GString) relative = g_string_new(writer->folder ? NULL : absolute);
-  g_autoptr(GFile) file = g_file_new_for_path(absolute),
-                   folder = writer->folder ? g_file_new_for_path(writer->folder) : NULL;
+  g_autofree char *relative =
+      writer->folder ? skew_dup_relative_path(writer->folder, absolute) : NULL;
 
-  while (folder) {
-    g_autoptr(GFile) inner = g_steal_pointer(&folder);
-    g_autofree char *rest = g_file_get_relative_path(inner, file);
-    g_string_append(relative, rest ? rest : "../");
-    folder = rest ? NULL : g_file_get_parent(inner);
-  }
-  return g_uri_escape_string(relative->str, "/", TRUE);
+  return g_uri_escape_string(relative ? relative : absolute, "/", TRUE);
 }
 
 static void
@@ -249,4 +242,17 @@ skew_saved_session_dup_text(const SkewSavedSession *saved, const SkewTrace *trac
   skew_fail(error, SKEW_ERROR_TOO_LARGE,
             _("A session cannot hold more than 1 MiB. Shorten its notes or its query."));
   return NULL;
+}
+
+char *
+skew_session_text_dup_with_marks(const char *text, const SkewNamedMarks *marks)
+{
+  g_autoptr(GKeyFile) keys = g_key_file_new();
+  gsize n_groups;
+
+  g_key_file_load_from_data(keys, text, -1, G_KEY_FILE_NONE, NULL);
+  g_strfreev(g_key_file_get_groups(keys, &n_groups));
+  for (guint32 i = 0; i < marks->len; i++)
+    write_mark(&(Writer){keys}, &marks->at[i], n_groups + i);
+  return g_key_file_to_data(keys, NULL, NULL);
 }

@@ -113,10 +113,18 @@ skew_clock_details_update(SkewClockDetails *self, const SkewClockFrame *frame, g
   g_autofree char *own = skew_clock_dup_sentence(frame->clocks, clock, scene->trace, scene->timing);
   g_autofree char *recorder = skew_clock_dup_recorder_text(
       frame->clocks, clock, &frame->shown->measurements[clock], scene->trace);
-  g_autofree char *sentence = g_strjoin(" ", own, recorder, NULL);
+  const SkewClock *fitted = &frame->clocks->clocks.at[clock];
+  g_autofree char *time = skew_duration_dup_text(
+      skew_trace_to_ns(scene->trace, fitted->offset.time - scene->timing->start));
+  g_autofree char *summary = g_strjoin(" ", own, recorder, NULL);
+  g_autofree char *sentence =
+      fitted->drift_ppm != 0 || fitted->wander_ns || fitted->steps.len
+          /* Translators: sentences about a clock, and a time in the run. */
+          ? g_strdup_printf(_("%s The offset is that at %s."), summary, time)
+          : g_strdup(summary);
   show(self->sentence, sentence);
   for (int i = 0; i < (int)G_N_ELEMENTS(facts); i++) {
-    g_autofree char *text = facts[i].dup(&frame->clocks->clocks.at[clock], frame);
+    g_autofree char *text = facts[i].dup(fitted, frame);
     show(gtk_grid_get_child_at(self->facts, i, ROW_VALUES), text);
   }
 }

@@ -1,0 +1,3 @@
+/* Precompiled for the painting. */
+#include <gio/gio.h>
+#include <pango/pangocairo.h>
