@@ -6,9 +6,10 @@
 static void
 add_label(gpointer max_characters, GtkListItem *item)
 {
-  gtk_list_item_set_child(item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
-                                             PANGO_ELLIPSIZE_MIDDLE, "max-width-chars",
-                                             GPOINTER_TO_INT(max_characters), NULL));
+  gtk_list_item_set_child(
+      item, g_object_new(GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize",
+                         max_characters ? PANGO_ELLIPSIZE_MIDDLE : PANGO_ELLIPSIZE_NONE,
+                         "max-width-chars", GPOINTER_TO_INT(max_characters), NULL));
 }
 
 static void
@@ -18,6 +19,7 @@ show_name(gpointer max_characters, GtkListItem *item)
                      gtk_string_object_get_string(gtk_list_item_get_item(item)));
 }
 
+/* With 0, its labels keep their whole width. */
 static GtkListItemFactory *
 new_factory(int max_characters)
 {
@@ -47,7 +49,7 @@ void
 skew_drop_down_ellipsize(GtkDropDown *chooser, int max_characters)
 {
   g_autoptr(GtkListItemFactory) button = new_factory(max_characters);
-  g_autoptr(GtkListItemFactory) list = new_factory(MAX_LISTED_CHARACTERS);
+  g_autoptr(GtkListItemFactory) list = new_factory(max_characters < 0 ? 0 : MAX_LISTED_CHARACTERS);
 
   g_object_set(chooser, "factory", button, "list-factory", list, NULL);
 }

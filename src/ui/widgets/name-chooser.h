@@ -9,7 +9,8 @@
 /* Floating, and empty until it gets a GtkStringList as its model. `label` is for screen readers. */
 GtkDropDown *skew_name_chooser_new(const char *label, int max_characters);
 
-/* Lets the button of any drop-down of strings shrink, and limits its width unless that is -1. */
+/* Lets the button of any drop-down of strings shrink, and limits its width and its list's unless
+ * that is -1. */
 void skew_drop_down_ellipsize(GtkDropDown *chooser, int max_characters);
 
 /* Lists `first`, unless it is NULL, then the hosts and then the processes. */
