@@ -69,7 +69,7 @@ ui_data = [
   ),
 ]
 
-custom_target('manual',
+manual = custom_target('manual',
   output: 'manual',
   command: [find_program('make-manual'), find_program('lowdown'), meson.project_source_root() / 'docs', '@OUTPUT@'],
   build_by_default: true,

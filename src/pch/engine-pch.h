@@ -1,2 +1,4 @@
-/* Precompiled for the engine. Each source still includes what it uses. */
+/* Precompiled for the engine. clang-tidy goes without, so each source includes what it uses. */
+#ifndef __clang_analyzer__
 #include <gio/gio.h>
+#endif

@@ -1,3 +1,5 @@
-/* Precompiled for the painting. */
+/* Precompiled for the painting. clang-tidy goes without, so each source includes what it uses. */
+#ifndef __clang_analyzer__
 #include <gio/gio.h>
 #include <pango/pangocairo.h>
+#endif

@@ -1,2 +1,4 @@
-/* Precompiled for the window, where it takes most of each source's time. */
+/* Precompiled for the window. clang-tidy goes without, so each source includes what it uses. */
+#ifndef __clang_analyzer__
 #include <adwaita.h>
+#endif

@@ -11,18 +11,10 @@ enum {
   HEADROOM = 26,
   TRACK_HEIGHT = 22,
   SQUEEZED_TRACK_HEIGHT = 14,
-  MAX_PADDING = 8,
   STACK_LEVEL_STEP = 17,
   MAX_LEVEL_STEP = 40,
   THIN_LEVEL_STEP = 5,
 };
-
-/* The room between lanes is where arrows are read, so it grows with them. */
-int
-skew_lane_get_padding(const SkewLane *lane)
-{
-  return MIN(skew_lane_get_body_height(lane) / 8, MAX_PADDING);
-}
 
 static double
 choose_level_step(const SkewLane *lane, guint32 n_levels)
@@ -47,7 +39,7 @@ static int
 get_stack_height(const SkewScene *scene, const SkewLane *lane)
 {
   return count_levels(scene, lane) > 1
-             ? (int)count_levels(scene, lane) * STACK_LEVEL_STEP + 2 * MAX_PADDING
+             ? (int)count_levels(scene, lane) * STACK_LEVEL_STEP + 2 * SKEW_LANE_MAX_PADDING
              : USUAL_HEIGHT;
 }
 

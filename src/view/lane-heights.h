@@ -1,7 +1,7 @@
 /* How lanes share the height that there is; for view/lanes.c. Any thread. */
 #pragma once
 
-#include "view/lanes.h"
+#include "view/lane.h"
 
 /* Gives every lane its tracks, its height and the step of its levels. FALSE if the lanes must fit
  * and need more than `room`. */
@@ -10,6 +10,3 @@ gboolean skew_lanes_share_room(SkewLanes *lanes, const SkewScene *scene, int roo
 /* The same for lanes without open headers that must fit however thin they get. It merges
  * neighbours if there are too many. */
 void skew_lanes_squeeze(SkewLanes *lanes, const SkewScene *scene, int room);
-
-/* The pixels above and below a lane's slices. */
-int skew_lane_get_padding(const SkewLane *lane);

@@ -4,8 +4,6 @@
 #include "view/lane-heights.h"
 #include "view/lane-order.h"
 
-#include <math.h>
-
 typedef struct {
   const SkewScene *scene;
   SkewLanes *lanes;
@@ -262,38 +260,4 @@ skew_lanes_get_series(const SkewLanes *lanes, const SkewLane *lane, const SkewSc
     if (skew_filter_shows_series(lanes->options.filter, list->at[i].id) && track-- == 0)
       return &list->at[i];
   return NULL;
-}
-
-int
-skew_lane_get_body_height(const SkewLane *lane)
-{
-  return lane->height - lane->headroom - (int)lane->n_tracks * lane->track_height;
-}
-
-int
-skew_lane_get_track_top(const SkewLane *lane, guint32 track)
-{
-  return lane->top + lane->headroom + skew_lane_get_body_height(lane) +
-         (int)track * lane->track_height;
-}
-
-int
-skew_lane_get_level_top(const SkewLane *lane, guint32 depth)
-{
-  return lane->top + lane->headroom + skew_lane_get_padding(lane) + (int)(depth * lane->level_step);
-}
-
-int
-skew_lane_get_slices_bottom(const SkewLane *lane)
-{
-  return skew_lane_get_track_top(lane, 0) - skew_lane_get_padding(lane);
-}
-
-double
-skew_lane_get_anchor(const SkewLane *lane)
-{
-  int bottom = skew_lane_get_slices_bottom(lane);
-  if (lane->level_step < SKEW_LANE_LABEL_HEIGHT)
-    return floor((skew_lane_get_level_top(lane, 0) + bottom) / 2.0);
-  return bottom - SKEW_LANE_LABEL_HEIGHT / 2.0;
 }

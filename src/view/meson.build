@@ -14,6 +14,7 @@ engine_sources += files(
   'gap-cause.c',
   'lane-heights.c',
   'lane-order.c',
+  'lane.c',
   'lanes.c',
   'log-choices.c',
   'named-marks.c',

@@ -361,8 +361,7 @@ test_the_filter_leaves_out_clocks(void)
       skew_shown_clocks_new(charts.clocks, charts.scene->trace, &filter);
   charts.frame.shown = shown;
   charts.frame.range = (SkewRange){1000, 4000};
-  assert_text(skew_clock_frame_dup_coverage(&charts.frame),
-              "1.00 µs to 4.00 µs · 2 of 3 clocks");
+  assert_text(skew_clock_frame_dup_coverage(&charts.frame), "1.00 µs to 4.00 µs · 2 of 3 clocks");
   g_assert_cmpuint(skew_shown_clocks_find(shown, B), ==, SKEW_NONE);
   g_assert_cmpuint(skew_shown_clocks_find(shown, C), ==, 1);
   g_assert_cmpuint(skew_clock_chart_find_notable(charts.clocks, shown), ==, C);

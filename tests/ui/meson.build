@@ -19,6 +19,7 @@ foreach name : ['arriving', 'comparing', 'clocks-page', 'desktop', 'explorer', '
         dependencies: [ui_dep, support_dep],
       ),
     ],
+    depends: manual,
     env: ui_env,
     suite: 'ui',
     # Two xvfb-run that start together can pick the same display.

@@ -133,8 +133,7 @@ test_says_what_it_covers(Driver *driver)
   g_assert_true(is_shown(driver, "SkewAllClocksArea"));
   g_assert_false(is_shown(driver, "clocks-whole-run") || is_shown(driver, "clocks-compare"));
   skew_view_state_set_range(driver->state, (SkewRange){1000, 4000});
-  g_assert_cmpstr(driver_read_label(driver, "clock-coverage"), ==,
-                  "1.00 µs to 4.00 µs · 3 clocks");
+  g_assert_cmpstr(driver_read_label(driver, "clock-coverage"), ==, "1.00 µs to 4.00 µs · 3 clocks");
   driver_press(driver, "clocks-whole-run");
 
   for (int hides_all = FALSE; hides_all <= TRUE; hides_all++) {
