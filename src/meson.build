@@ -19,7 +19,7 @@ engine_deps = [
 ]
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,
-    c_pch: 'pch/engine-pch.h',
+    c_pch: 'base/pch/engine-pch.h',
     include_directories: includes,
     dependencies: engine_deps,
   ),

@@ -57,7 +57,7 @@ render_lib = static_library('skew-render',
   'timeline/timeline.c',
   'timeline/tooltip.c',
   'timeline/wait-marks.c',
-  c_pch: '../pch/render-pch.h',
+  c_pch: 'pch/render-pch.h',
   include_directories: includes,
   dependencies: render_deps,
 )

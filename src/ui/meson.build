@@ -104,7 +104,7 @@ ui_lib = static_library('skew-ui',
   ui_sources,
   ui_resources,
   ui_data,
-  c_pch: '../pch/ui-pch.h',
+  c_pch: 'pch/ui-pch.h',
   include_directories: includes,
   dependencies: ui_deps,
 )
