@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 #include "model/causality/channel.h"
-#include "model/causality/slips.h"
+#include "model/causality/holes.h"
 
 #include <math.h>
 #include <string.h>

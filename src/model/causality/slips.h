@@ -4,14 +4,7 @@
  * two clocks. Pure; any thread. */
 #pragma once
 
-#include "model/trace.h"
-
-/* What is known of the stretch before a record. */
-typedef enum {
-  SKEW_HOLE_NONE,
-  SKEW_HOLE_CALL, /* a call there left no record */
-  SKEW_HOLE_OPEN, /* nothing was recorded there */
-} SkewHole;
+#include "model/causality/holes.h"
 
 typedef struct {
   gint64 entry, time; /* the same for a message */
@@ -49,11 +42,3 @@ SkewMatch *skew_sequences_match(const SkewSequences *sequences);
 
 /* The first effect at which the matching leaves the recorded order or is in doubt, or SKEW_NONE. */
 guint32 skew_matches_find_slip(const SkewMatch *matches, guint32 n_effects, guint32 n_causes);
-
-/* What a location may have lost of the `kind` from the event `first` up to the one before `end`. */
-SkewHole skew_location_find_hole(const SkewLocation *location, SkewLossKind kind, guint32 first,
-                                 guint32 end);
-
-/* Whether any of its locations shows a place where it may have lost records of the `kind`. */
-gboolean skew_process_has_holes(const SkewTrace *trace, const SkewProcess *process,
-                                SkewLossKind kind);
