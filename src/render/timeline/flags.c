@@ -13,6 +13,7 @@ typedef struct {
   guint32 mark;
   double from, to; /* its ends, which may be out of view */
   int left, right; /* of its flag */
+  int wanted;      /* the width that its name needs */
 } Flag;
 
 typedef SKEW_VECTOR(Flag) Flags;
@@ -35,17 +36,18 @@ place_flags(const SkewNamedMarks *marks, const SkewFrame *frame, const SkewPen *
                                       floor(skew_frame_get_x(frame, range.to))});
   skew_vector_sort(&flags, compare_flags);
 
-  int taken = 0, most = MAX(frame->width / (int)MAX(flags.len, 1) - 1, MIN_WIDTH);
+  int all_wanted = 0;
   for (Flag *flag = flags.at; flag != flags.at + flags.len; flag++) {
     int width = MIN(skew_pen_measure(pen, marks->at[flag->mark].name), MAX_NAME_WIDTH);
-    flag->right = width + 2 * PADDING + 1;
-    taken += flag->right + 1;
+    flag->wanted = width + 2 * PADDING + 1;
+    all_wanted += flag->wanted + 1;
   }
-  most = taken > frame->width ? most : frame->width;
-  taken = 0;
+  int taken = 0, most = all_wanted > frame->width
+                            ? MAX(frame->width / (int)MAX(flags.len, 1) - 1, MIN_WIDTH)
+                            : frame->width;
   for (Flag *flag = flags.at; flag != flags.at + flags.len; flag++) {
     flag->left = (int)fmax(flag->from, taken);
-    flag->right = flag->left + MIN(flag->right, most);
+    flag->right = flag->left + MIN(flag->wanted, most);
     taken = flag->right + 1;
   }
   for (int i = (int)flags.len - 1, limit = frame->width; i >= 0; limit = flags.at[i--].left - 1) {

@@ -44,17 +44,24 @@ get_page(SkewSessionKeeper *self, const SkewPageClass *class)
   return SKEW_PAGE(gtk_stack_get_child_by_name(self->context.pages, class->info.name));
 }
 
+/* The second file whose times are shown, or NULL. */
+static const char *
+get_second(SkewSessionKeeper *self)
+{
+  const SkewVersion *after = skew_document_get_corrected(self->document);
+
+  return after && !skew_document_is_correcting(self->document) ? after->session->second_path : NULL;
+}
+
 static void
 capture_times(SkewSessionKeeper *self, SkewSavedSession *saved)
 {
-  const SkewVersion *after = skew_document_get_corrected(self->document);
   const SkewSession *pinned = skew_document_get_before(self->document)->session;
 
   skew_settings_free(saved->after.settings);
-  saved->after = (SkewSavedTimes){
-      skew_settings_new_copy(skew_document_get_settings(self->document)),
-      after && !skew_document_is_correcting(self->document) ? g_strdup(after->session->second_path)
-                                                            : NULL};
+  saved->after =
+      (SkewSavedTimes){skew_settings_new_copy(skew_document_get_settings(self->document)),
+                       g_strdup(get_second(self))};
   saved->gap_rule = skew_document_get_gap_rule(self->document);
   if (skew_document_is_pinned(self->document))
     saved->pinned = (SkewSavedTimes){
@@ -62,8 +69,9 @@ capture_times(SkewSessionKeeper *self, SkewSavedSession *saved)
         g_strdup(pinned->second_path)};
 }
 
+/* Leaves in `unread` only what the window has nothing in place of. */
 static void
-keep_unread(SkewSessionKeeper *self, SkewSavedSession *saved)
+prune_unread(SkewSessionKeeper *self)
 {
   SkewSavedSession *unread = self->unread;
 
@@ -71,9 +79,17 @@ keep_unread(SkewSessionKeeper *self, SkewSavedSession *saved)
     skew_log_choices_copy(&unread->logs, &(SkewLogChoices){0});
   if (skew_document_is_pinned(self->document))
     g_clear_pointer(&unread->pinned.second, g_free);
-  if (saved->after.second || !skew_settings_equal(saved->after.settings, unread->after.settings))
+  if (get_second(self) ||
+      !skew_settings_equal(skew_document_get_settings(self->document), unread->after.settings))
     g_clear_pointer(&unread->after.second, g_free);
+}
 
+static void
+keep_unread(SkewSessionKeeper *self, SkewSavedSession *saved)
+{
+  const SkewSavedSession *unread = self->unread;
+
+  prune_unread(self);
   if (!saved->logs.logs)
     skew_log_choices_copy(&saved->logs, &unread->logs);
   if (unread->pinned.second)
@@ -270,7 +286,7 @@ take_step(gpointer keeper)
     } else {
       restore_view(self);
       self->unread = g_steal_pointer(&self->restoring);
-      skew_saved_session_free(capture(self));
+      prune_unread(self);
     }
   }
 }
