@@ -29,6 +29,10 @@
 
 #define skew_vector_last(vector) ((vector)->at[(vector)->len - 1])
 
+/* `item` points to each element in turn. Anything with `at` and `len` will do. */
+#define SKEW_FOR_EACH(item, vector)                                                                \
+  for (__auto_type(item) = (vector)->at; (item) < (vector)->at + (vector)->len; (item)++)
+
 /* Makes room for `n` elements in all, which spares the copies of growing. */
 #define skew_vector_reserve(vector, n)                                                             \
   ((n) > (vector)->capacity ? (void)((vector)->capacity = (n),                                     \

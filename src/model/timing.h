@@ -16,6 +16,19 @@ skew_add_saturating(gint64 *sum, gint64 more)
     *sum = more > 0 ? G_MAXINT64 : -G_MAXINT64;
 }
 
+/* The sum stays within what a timing holds. */
+static inline gint64
+skew_time_add(gint64 time, __int128 ticks)
+{
+  return (gint64)CLAMP(time + ticks, SKEW_TIME_MIN + 1, SKEW_TIME_MAX - 1);
+}
+
+static inline gint64
+skew_round(double ticks)
+{
+  return (gint64)CLAMP(ticks + __builtin_copysign(0.5, ticks), -0x1.8p62, 0x1.8p62);
+}
+
 typedef struct {
   guint32 location;
   guint32 event;

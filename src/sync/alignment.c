@@ -16,11 +16,9 @@ move_process(const SkewTrace *trace, SkewAlignedTimes *aligned, guint32 index, _
 {
   const SkewProcess *process = &trace->processes.at[index];
 
-  for (guint32 i = 0; i < process->n_locations; i++) {
-    SkewAlignedLocation *location = &aligned->locations[process->first_location + i];
-    skew_vector_clear(&location->holds);
-    *location = (SkewAlignedLocation){ticks, .by_hand = by_hand};
-  }
+  for (guint32 i = 0; i < process->n_locations; i++)
+    aligned->locations[process->first_location + i] =
+        (SkewAlignedLocation){ticks, .by_hand = by_hand};
 }
 
 /* Kaira's weak synchronization. A process's threads share its clock, so they move together. */
@@ -78,15 +76,15 @@ name_contradictions(const SkewTrace *trace, const SkewCausality *causality,
                     const SkewTiming *timing, SkewClocks *clocks)
 {
   g_autoptr(SkewViolations) violations = skew_violations_new(causality, timing);
-  double resolution_ns =
-      skew_fit_parameters_get_default().default_latency_ns + (double)skew_trace_to_ns(trace, 1);
+  double resolution = skew_fit_parameters_get_default(trace->ticks_per_second).default_latency + 1;
 
   for (guint32 i = 0; i < violations->len; i++) {
     const SkewViolation *violation = &violations->at[i];
-    gint64 early_ns = skew_trace_to_ns(trace, skew_violation_get_ticks(violation, timing));
-    if ((double)early_ns > resolution_ns)
-      skew_vector_push(&clocks->contradictions,
-                       (SkewContradiction){violation->cause, violation->effect, early_ns});
+    gint64 early = skew_violation_get_ticks(violation, timing);
+    if ((double)early > resolution)
+      skew_vector_push(
+          &clocks->contradictions,
+          (SkewContradiction){violation->cause, violation->effect, skew_trace_to_ns(trace, early)});
   }
   clocks->n_contradictions = clocks->contradictions.len;
   skew_vector_sort(&clocks->contradictions, compare_contradictions);
@@ -139,7 +137,5 @@ skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSet
   shift_by_hand(trace, settings, aligned);
   if (!skew_parallel_for(trace->locations.len, move_location, &moving, error))
     return NULL;
-  for (guint32 i = 0; i < trace->processes.len; i++)
-    skew_aligned_times_keep_order(aligned, trace->original, &trace->processes.at[i], timing);
   return g_steal_pointer(&timing);
 }

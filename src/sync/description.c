@@ -1,6 +1,5 @@
 #include "sync/description.h"
 
-#include "sync/fit/fit.h"
 #include "sync/fit/intervals.h"
 #include "sync/sharing.h"
 
@@ -8,97 +7,82 @@
 
 /* A normal error lies within this many deviations 19 times in 20. */
 #define LIKELY_DEVIATIONS 2
-/* If a greater share of the bounds than this contradicts the curves, the curves are to blame. */
-#define MAX_MISFIT 0.01
 
 static gint64
-round_ns(double ns)
+to_ns(const SkewTrace *trace, double ticks)
 {
-  return llround(fmax(fmin(ns, (double)SKEW_TIME_MAX / 4), -(double)SKEW_TIME_MAX / 4));
+  return llround(CLAMP(ticks * 1e9 / (double)trace->ticks_per_second, -(double)SKEW_TIME_MAX / 4,
+                       (double)SKEW_TIME_MAX / 4));
 }
 
 static SkewClockSample
-get_sample(const SkewTrace *trace, const SkewCurve *curve, SkewInterval interval, gboolean is_sound)
+get_sample(const SkewTrace *trace, SkewInterval interval, gboolean is_sound)
 {
-  gint64 whole = skew_trace_to_ns(trace, curve->origin - curve->zero);
-  gint64 error = CLAMP(whole, -SKEW_TIME_MAX / 2, SKEW_TIME_MAX / 2) +
-                 round_ns(skew_curve_get_knot(curve, interval.time).error);
+  gint64 error = skew_trace_to_ns(
+      trace, skew_time_add(interval.knot.position, -interval.knot.shift) - interval.knot.aligned);
 
+  error = CLAMP(error, -SKEW_TIME_MAX / 2, SKEW_TIME_MAX / 2);
   return (SkewClockSample){
-      interval.aligned, error,
-      !is_sound || isinf(interval.below) ? SKEW_OPEN_LOW : error - round_ns(ceil(interval.below)),
-      !is_sound || isinf(interval.above) ? SKEW_OPEN_HIGH : error + round_ns(ceil(interval.above))};
+      interval.knot.aligned, error,
+      !is_sound || isinf(interval.limits[1]) ? SKEW_OPEN_LOW
+                                             : error - to_ns(trace, ceil(interval.limits[1])),
+      !is_sound || isinf(interval.limits[0]) ? SKEW_OPEN_HIGH
+                                             : error + to_ns(trace, ceil(interval.limits[0]))};
 }
 
 /* An open side counts as wider than any closed one. */
 static double
-get_width(SkewInterval interval)
+get_width(const SkewInterval *interval)
 {
-  return fmin(interval.below, 1e14) + fmin(interval.above, 1e14);
-}
-
-static SkewInterval
-find_narrowest(const SkewIntervals *intervals, guint32 curve)
-{
-  const SkewInterval *best = &intervals->samples.at[intervals->first_of_curve[curve]];
-
-  for (const SkewInterval *at = best;
-       at < intervals->samples.at + intervals->first_of_curve[curve + 1]; at++)
-    best = get_width(*at) < get_width(*best) ? at : best;
-  return *best;
+  return fmin(interval->limits[0], 1e14) + fmin(interval->limits[1], 1e14);
 }
 
 /* Bounds alone determine a clock if they are as close as a receive is quick. */
 static gint64
-get_likely_error(const SkewProblem *problem, guint32 index, SkewInterval interval)
+get_likely_error(const SkewProblem *problem, guint32 index, const SkewInterval *interval,
+                 const SkewTrace *trace)
 {
-  double most = fmax(interval.below, interval.above),
-         deviation =
-             skew_curve_get_knot(&problem->curves->curves.at[index], interval.time).deviation;
+  double most = fmax(interval->limits[0], interval->limits[1]);
 
-  if (problem->of_curve[index].support == SKEW_SUPPORT_MEASURED)
-    return round_ns(ceil(fmin(most, LIKELY_DEVIATIONS * deviation)));
-  return most <= problem->parameters->min_wait_ns ? round_ns(ceil(most)) : SKEW_UNDETERMINED;
+  if (problem->clocks[index].support == SKEW_SUPPORT_MEASURED)
+    return to_ns(trace, ceil(fmin(most, LIKELY_DEVIATIONS * interval->knot.deviation)));
+  return most <= problem->parameters->min_wait ? to_ns(trace, ceil(most)) : SKEW_UNDETERMINED;
 }
 
-/* Its mean rate, and how far it strays to either side of that. Steps do not count. */
-static void
-describe_rate(SkewClock *clock, const SkewCurve *first, const SkewCurve *end)
+/* Sets its mean rate, and returns how far it strays to either side of that. Steps do not count. */
+static double
+describe_rate(SkewClock *clock, const SkewCurve *curve)
 {
-  double gain = 0, length = 0, lowest = 0, highest = 0, stray = 0;
+  const SkewKnot *end = curve->knots.at + curve->knots.len;
+  double gain = 0, length = 0, stray = 0, wander = 0;
 
-  for (const SkewCurve *curve = first; curve < end; curve++) {
-    gain += skew_vector_last(&curve->knots).error - curve->knots.at[0].error;
-    length += skew_vector_last(&curve->knots).time - curve->knots.at[0].time;
+  for (const SkewKnot *to = curve->knots.at + 1; to < end; to++) {
+    gain += skew_curve_find_step(curve, to) ? 0 : skew_knot_get_gain(to - 1, to);
+    length += skew_curve_find_step(curve, to) ? 0 : (double)(to->aligned - to[-1].aligned);
   }
-  double rate = length > 0 ? gain / length : first->rate_after;
-  for (const SkewCurve *curve = first; curve < end; curve++) {
-    for (const SkewKnot *knot = curve->knots.at + 1; knot < curve->knots.at + curve->knots.len;
-         knot++) {
-      stray += knot->error - knot[-1].error - rate * (knot->time - knot[-1].time);
-      lowest = fmin(lowest, stray);
-      highest = fmax(highest, stray);
-    }
+  double rate = length > 0 ? gain / length : 0;
+  for (const SkewKnot *to = curve->knots.at + 1; to < end; to++) {
+    stray += skew_curve_find_step(curve, to)
+                 ? 0
+                 : skew_knot_get_gain(to - 1, to) - rate * (double)(to->aligned - to[-1].aligned);
+    wander = fmax(wander, fabs(stray));
   }
-  clock->drift_ppm = rate < 1 ? rate / (1 - rate) * 1e6 : 0;
-  clock->wander_ns = round_ns(fmax(highest, -lowest));
+  clock->drift_ppm = rate * 1e6;
+  return wander;
 }
 
 static SkewClockModel
-get_model(const SkewProblem *problem, const SkewClock *clock, guint32 index)
+get_model(const SkewProblem *problem, const SkewClock *clock, guint32 index, double wander)
 {
-  const SkewClockCurves *curves = problem->curves;
-  const SkewCurve *first = &curves->curves.at[curves->first_curve[index]];
-
   if (clock->anchor == index)
     return index == problem->parameters->reference ? SKEW_CLOCK_REFERENCE : SKEW_CLOCK_UNRELATED;
   if (problem->parameters->shape != SKEW_SHAPE_ANY)
     return problem->parameters->shape == SKEW_SHAPE_DRIFT ? SKEW_CLOCK_DRIFT : SKEW_CLOCK_OFFSET;
-  if ((double)clock->wander_ns > problem->of_curve[curves->first_curve[index]].scatter)
+  if (wander > problem->clocks[index].scatter)
     return SKEW_CLOCK_WANDER;
   if (clock->drift_ppm != 0)
     return SKEW_CLOCK_DRIFT;
-  if (first->zero != first->origin || first->knots.at[0].error)
+  if (clock->offset.error_ns)
     return SKEW_CLOCK_OFFSET;
   return clock->likely_error_ns == SKEW_UNDETERMINED ? SKEW_CLOCK_UNDETERMINED : SKEW_CLOCK_RIGHT;
 }
@@ -107,34 +91,32 @@ static void
 describe_clock(SkewClocks *clocks, guint32 index, const SkewProblem *problem,
                const SkewIntervals *intervals, const SkewTrace *trace)
 {
-  const SkewClockCurves *curves = problem->curves;
   SkewClock *clock = &clocks->clocks.at[index];
-  guint32 first = curves->first_curve[index], end = curves->first_curve[index + 1];
-  SkewInterval narrowest = find_narrowest(intervals, first);
+  const SkewInterval *narrowest = &intervals->samples.at[intervals->first_of_clock[index]];
 
-  clock->anchor = curves->curves.at[problem->of_curve[first].anchor].clock;
+  clock->anchor = problem->clocks[index].anchor;
   gboolean is_sound = !clocks->misfits || clock->anchor == index;
-  for (guint32 i = first; i < end; i++) {
-    for (guint32 j = intervals->first_of_curve[i]; j < intervals->first_of_curve[i + 1]; j++) {
-      SkewClockSample sample =
-          get_sample(trace, &curves->curves.at[i], intervals->samples.at[j], is_sound);
-      gint64 size = i > first && j == intervals->first_of_curve[i]
-                        ? sample.error_ns - skew_vector_last(&clock->samples).error_ns
-                        : 0;
-      /* A stamp that was merely a glitch leaves two curves with no step between them. */
-      if ((double)ABS(size) >= problem->parameters->min_step_ns)
-        skew_vector_push(&clock->steps, (SkewClockStep){sample.time, size});
-      skew_vector_push(&clock->samples, sample);
+  for (const SkewInterval *at = narrowest;
+       at < intervals->samples.at + intervals->first_of_clock[index + 1]; at++) {
+    SkewClockSample sample = get_sample(trace, *at, is_sound);
+    if (clock->samples.len)
+      sample.time = MAX(sample.time, skew_vector_last(&clock->samples).time);
+    if (clock->samples.len && at->follows_step) {
+      SkewClockSample *before = &skew_vector_last(&clock->samples);
+      sample.time = before->time += (sample.time - before->time) / 2;
+      skew_vector_push(&clock->steps,
+                       (SkewClockStep){sample.time, sample.error_ns - before->error_ns});
     }
+    narrowest = !clock->steps.len && get_width(at) < get_width(narrowest) ? at : narrowest;
+    skew_vector_push(&clock->samples, sample);
   }
-  clock->offset = get_sample(trace, &curves->curves.at[first], narrowest, is_sound);
+  clock->offset = get_sample(trace, *narrowest, is_sound);
   clock->likely_error_ns =
-      is_sound ? get_likely_error(problem, first, narrowest) : SKEW_UNDETERMINED;
-  clock->assumed = problem->of_curve[first].support == SKEW_SUPPORT_ASSUMED;
-  describe_rate(clock, &curves->curves.at[first], &curves->curves.at[end]);
-  clock->model = get_model(problem, clock, index);
-  if (clock->model != SKEW_CLOCK_WANDER)
-    clock->wander_ns = 0;
+      is_sound ? get_likely_error(problem, index, narrowest, trace) : SKEW_UNDETERMINED;
+  clock->assumed = problem->clocks[index].support == SKEW_SUPPORT_ASSUMED;
+  double wander = describe_rate(clock, &problem->curves->at[index]);
+  clock->model = get_model(problem, clock, index, wander);
+  clock->wander_ns = clock->model == SKEW_CLOCK_WANDER ? to_ns(trace, wander) : 0;
 }
 
 static void
@@ -167,7 +149,7 @@ add_clocks(SkewClocks *clocks, const SkewTrace *trace)
 }
 
 static void
-count_evidence(const SkewClockCurves *curves, const SkewCausality *causality, SkewClock *clocks)
+count_evidence(const SkewCurves *curves, const SkewCausality *causality, SkewClock *clocks)
 {
   g_autofree guint32 *counted = g_new0(guint32, curves->n_clocks);
 
@@ -200,28 +182,31 @@ get_assumed_latency(const SkewProblem *problem)
 
   for (const SkewLink *link = problem->links.at; link < problem->links.at + problem->links.len;
        link++)
-    if (link->n_tight && !link->measured && link->latency_class < SKEW_CLASS_EXIT)
+    if (link->n_tight && !link->has_round_trip && link->latency_class < SKEW_CLASS_EXIT)
       smallest = MIN(smallest, link->latency_class);
-  return problem->latencies[smallest == SKEW_N_CLASSES ? SKEW_CLASS_REMOTE : smallest];
+  return problem->classes[smallest == SKEW_N_CLASSES ? SKEW_CLASS_REMOTE : smallest].latency;
 }
 
 SkewClocks *
-skew_estimate_describe(const SkewEstimate *estimate, const SkewTrace *trace,
-                       const SkewCausality *causality, const guint32 *clock_of_process)
+skew_problem_describe(const SkewProblem *problem, const SkewTrace *trace,
+                      const SkewCausality *causality, const guint32 *clock_of_process)
 {
-  const SkewProblem *problem = estimate->problem;
-  g_autoptr(SkewIntervals) intervals = skew_intervals_new(problem);
+
+  SkewIntervals intervals = skew_find_intervals(problem);
   SkewClocks *clocks = g_new0(SkewClocks, 1);
   double misfit = skew_problem_get_misfit(problem);
 
   clocks->of_process = g_memdup2(clock_of_process, trace->processes.len * sizeof *clock_of_process);
-  clocks->reference = estimate->parameters.reference;
-  clocks->assumed_delay_ns = round_ns(get_assumed_latency(problem));
+  clocks->reference = problem->parameters->reference;
+  clocks->assumed_delay_ns = to_ns(trace, get_assumed_latency(problem));
   clocks->converged = problem->converged;
-  clocks->misfits = misfit > (estimate->parameters.shape == SKEW_SHAPE_ANY ? MAX_MISFIT : 0);
+  clocks->misfits =
+      misfit > (problem->parameters->shape == SKEW_SHAPE_ANY ? problem->parameters->max_misfit : 0);
   add_clocks(clocks, trace);
-  count_evidence(estimate->curves, causality, clocks->clocks.at);
+  count_evidence(problem->curves, causality, clocks->clocks.at);
   for (guint32 i = 0; i < clocks->clocks.len; i++)
-    describe_clock(clocks, i, problem, intervals, trace);
+    describe_clock(clocks, i, problem, &intervals, trace);
+  g_free(intervals.samples.at);
+  g_free(intervals.first_of_clock);
   return clocks;
 }

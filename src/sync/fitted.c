@@ -1,17 +1,13 @@
 #include "sync/fitted.h"
 
+#include "base/duration.h"
 #include "base/references.h"
 #include "sync/description.h"
-#include "sync/fit/fit.h"
-#include "sync/fit/gathering.h"
+#include "sync/fit/estimation.h"
 #include "sync/sharing.h"
 #include "sync/slack.h"
 
 #include <math.h>
-
-/* If more of the bounds than this contradict the rest, the hosts' processes are tried one by one.
- */
-#define MAX_CONTRADICTING_SHARE 0.05
 
 typedef struct {
   const SkewTrace *trace;
@@ -26,14 +22,24 @@ typedef struct {
 typedef struct {
   guint32 *clock_of_process;
   guint32 n_clocks;
-  SkewEstimate *estimate;
+  SkewFitParameters *parameters;
+  SkewProblem problem;
 } Attempt;
+
+static void
+clear_problem(SkewProblem *problem)
+{
+  skew_problem_clear_rows(problem);
+  g_free(problem->evidence.observations.at);
+  g_clear_pointer(&problem->curves, skew_curves_free);
+}
 
 static void
 clear_attempt(Attempt *attempt)
 {
-  g_clear_pointer(&attempt->estimate, skew_estimate_free);
-  g_clear_pointer(&attempt->clock_of_process, g_free);
+  clear_problem(&attempt->problem);
+  g_free(attempt->parameters);
+  g_free(attempt->clock_of_process);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, clear_attempt)
@@ -41,33 +47,42 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, clear_attempt)
 static Attempt
 prepare(const Request *request, SkewClockPer per)
 {
-  Attempt attempt = {0};
+  Attempt attempt = {.parameters = g_new(SkewFitParameters, 1)};
   attempt.clock_of_process = skew_dup_clock_of_process(request->trace, request->causality,
                                                        request->settings, per, &attempt.n_clocks);
   return attempt;
 }
 
+static SkewCurves *
+new_curves(const SkewTrace *trace, const Attempt *attempt)
+{
+  guint32 *clock_of = g_new0(guint32, trace->locations.len + 1);
+
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    clock_of[i] = attempt->clock_of_process[trace->locations.at[i].process];
+  return skew_curves_new(trace->original, clock_of, attempt->n_clocks);
+}
+
 static gboolean
 estimate(const Request *request, Attempt *attempt, GError **error)
 {
-  SkewFitParameters parameters = request->parameters;
-
+  *attempt->parameters = request->parameters;
   if (request->settings->reference)
-    parameters.reference = attempt->clock_of_process[skew_find_process(
+    attempt->parameters->reference = attempt->clock_of_process[skew_find_process(
         request->trace, request->settings->reference, NULL)];
-  g_clear_pointer(&attempt->estimate, skew_estimate_free);
-  attempt->estimate =
-      skew_estimate_new(request->trace, request->causality, attempt->clock_of_process,
-                        attempt->n_clocks, &parameters, request->scratch, request->progress, error);
-  return attempt->estimate != NULL;
+  clear_problem(&attempt->problem);
+  attempt->problem =
+      (SkewProblem){attempt->parameters, new_curves(request->trace, attempt), request->progress};
+  return skew_estimate(&attempt->problem, request->trace, request->causality, request->scratch,
+                       error);
 }
 
 static gboolean
 try_by_process(const Request *request, Attempt *attempt, GError **error)
 {
-  double misfit = skew_problem_get_misfit(attempt->estimate->problem);
+  double misfit = skew_problem_get_misfit(&attempt->problem);
   if (request->settings->clock_per != SKEW_CLOCK_PER_AUTO ||
-      request->settings->align != SKEW_ALIGN_AUTO || misfit <= MAX_CONTRADICTING_SHARE)
+      request->settings->align != SKEW_ALIGN_AUTO || misfit <= request->parameters.max_host_misfit)
     return TRUE;
 
   g_auto(Attempt) second = prepare(request, SKEW_CLOCK_PER_PROCESS);
@@ -75,7 +90,7 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
     return TRUE;
   if (!estimate(request, &second, error))
     return FALSE;
-  if (skew_problem_get_misfit(second.estimate->problem) < misfit / 2) {
+  if (skew_problem_get_misfit(&second.problem) < misfit / 2) {
     Attempt first = *attempt;
     *attempt = second;
     second = first;
@@ -86,20 +101,20 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
 static gboolean
 assumes_latency(const SkewProblem *problem)
 {
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    if (problem->of_curve[i].support == SKEW_SUPPORT_ASSUMED)
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++)
+    if (problem->clocks[i].support == SKEW_SUPPORT_ASSUMED)
       return TRUE;
   return FALSE;
 }
 
-/* How far the clock that is furthest off is so, where the evidence is best. */
+/* By how many ticks the clock that is furthest off is so, where the evidence is best. */
 static double
-get_largest_offset(const SkewClocks *clocks)
+get_largest_offset(const SkewClocks *clocks, const SkewTrace *trace)
 {
   double largest = 0;
   for (guint32 i = 0; i < clocks->clocks.len; i++)
     largest = fmax(largest, fabs((double)clocks->clocks.at[i].offset.error_ns));
-  return largest;
+  return largest * (double)trace->ticks_per_second / SKEW_NS_PER_SECOND;
 }
 
 SkewFitted *
@@ -109,9 +124,12 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
 {
   gboolean must_move = settings->align != SKEW_ALIGN_AUTO ||
                        !skew_timing_has_slack(trace->original, causality, (SkewMinima){0});
-  Request request = {
-      trace,   causality, settings, skew_fit_parameters_get_default(), must_move ? scratch : NULL,
-      progress};
+  Request request = {trace,
+                     causality,
+                     settings,
+                     skew_fit_parameters_get_default(trace->ticks_per_second),
+                     must_move ? scratch : NULL,
+                     progress};
   g_auto(Attempt) attempt = prepare(&request, settings->clock_per);
 
   request.parameters.shape = settings->align == SKEW_ALIGN_OFFSET  ? SKEW_SHAPE_OFFSET
@@ -120,24 +138,27 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
   if (!estimate(&request, &attempt, error) || !try_by_process(&request, &attempt, error))
     return NULL;
   /* Only then does the minimum delay matter, so that changing it usually keeps the fit. */
-  gboolean assumes_delay = assumes_latency(attempt.estimate->problem);
-  request.parameters.min_latency_ns = (double)settings->min_delay_ns;
+  gboolean assumes_delay = assumes_latency(&attempt.problem);
+  request.parameters.min_latency =
+      (double)skew_ns_to_ticks_up(settings->min_delay_ns, trace->ticks_per_second);
   if (assumes_delay && settings->min_delay_ns && !estimate(&request, &attempt, error))
     return NULL;
 
   SkewFitted *fitted = g_atomic_rc_box_new0(SkewFitted);
   SkewClocks *clocks = fitted->clocks =
-      skew_estimate_describe(attempt.estimate, trace, causality, attempt.clock_of_process);
+      skew_problem_describe(&attempt.problem, trace, causality, attempt.clock_of_process);
   clocks->looks_skewed =
-      !must_move && get_largest_offset(clocks) > request.parameters.max_latency_ns;
+      !must_move && get_largest_offset(clocks, trace) > request.parameters.max_latency;
   /* What an earlier correction left, it left on purpose. */
-  clocks->applied = must_move || (!trace->corrected_by &&
-                                  get_largest_offset(clocks) > request.parameters.certain_skew_ns);
-  fitted->curves = g_steal_pointer(&attempt.estimate->curves);
+  clocks->applied = must_move || (!trace->corrected_by && get_largest_offset(clocks, trace) >
+                                                              request.parameters.certain_skew);
   fitted->assumes_delay = assumes_delay;
-  for (guint32 i = 0; i < attempt.estimate->problem->rows.len; i++)
-    fitted->has_contradictions |=
-        skew_row_contradicts(&attempt.estimate->problem->rows.at[i], attempt.estimate->problem);
+  SkewProblem *problem = &attempt.problem;
+  for (guint32 i = 0; i < problem->rows.len; i++)
+    fitted->has_contradictions |= skew_row_contradicts(&problem->rows.at[i], problem);
+  skew_problem_clear_rows(problem);
+  fitted->curves = g_steal_pointer(&problem->curves);
+  skew_curves_make_monotonic(fitted->curves);
   return fitted;
 }
 
@@ -145,19 +166,20 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
 static gboolean
 has_long_delay(const Request *request, const Attempt *attempt)
 {
-  g_autoptr(SkewClockCurves) curves =
-      skew_trace_new_curves(request->trace, attempt->clock_of_process, attempt->n_clocks);
-  g_autoptr(SkewEvidence) evidence =
-      skew_evidence_new(request->trace, request->causality, curves, &request->parameters);
+  g_autoptr(SkewCurves) curves = new_curves(request->trace, attempt);
+  SkewObservations all =
+      skew_gather((SkewGatherer){request->trace, request->causality, curves, &request->parameters})
+          .observations;
+  gboolean found = FALSE;
 
-  for (guint32 i = 0; i < evidence->observations.len; i++) {
-    const SkewObservation *seen = &evidence->observations.at[i];
-    double usual = seen->waited ? 0 : evidence->spans[seen->to];
-    if (fabs(skew_observation_get_recorded_delay(seen, curves)) >
-        usual + request->parameters.certain_skew_ns / 2)
-      return TRUE;
+  for (const SkewObservation *seen = all.at; seen < all.at + all.len; seen++) {
+    const SkewCurve *curve = &curves->at[curves->clock_of[seen->events[1].location]];
+    found |= fabs(skew_observation_get_delay(seen)) >
+             (seen->waited ? 0 : (double)(curve->end - curve->start)) +
+                 request->parameters.certain_skew / 2;
   }
-  return FALSE;
+  g_free(all.at);
+  return found;
 }
 
 gboolean
@@ -165,14 +187,14 @@ skew_find_certain_skew(const SkewTrace *trace, const SkewCausality *causality,
                        const SkewSettings *settings, SkewClocks **clocks, SkewProgress *progress,
                        GError **error)
 {
-  Request request = {trace, causality, settings, skew_fit_parameters_get_default()};
+  Request request = {trace, causality, settings,
+                     skew_fit_parameters_get_default(trace->ticks_per_second)};
 
   *clocks = NULL;
-  if ((double)skew_trace_to_ns(trace, trace->original->end - trace->original->start) <
-      request.parameters.certain_skew_ns)
+  if ((double)(trace->original->end - trace->original->start) < request.parameters.certain_skew)
     return TRUE;
   g_auto(Attempt) attempt = prepare(&request, settings->clock_per);
-  request.parameters.observations_per_second = 0;
+  request.parameters.observation_period = INFINITY;
   request.parameters.min_observations /= 8;
   if (attempt.n_clocks < 2 || !has_long_delay(&request, &attempt))
     return TRUE;
@@ -186,7 +208,7 @@ static void
 clear_fitted(gpointer data)
 {
   SkewFitted *fitted = data;
-  skew_clock_curves_free(fitted->curves);
+  skew_curves_free(fitted->curves);
   skew_clocks_free(fitted->clocks);
 }
 

@@ -8,7 +8,7 @@
 #include "sync/settings.h"
 
 typedef struct {
-  SkewClockCurves *curves;
+  SkewCurves *curves;
   SkewClocks *clocks; /* without contradictions or shifts by hand */
   gboolean has_contradictions;
   gboolean assumes_delay; /* some link was one-way, so the minimum delay had a say */

@@ -220,7 +220,7 @@ test_a_trace_that_is_thinned_comes_out_as_true(void)
     g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
 
     g_assert_cmpuint(run->causality->n_links + run->causality->members.len, >,
-                     4 * skew_fit_parameters_get_default().min_observations);
+                     4 * skew_fit_parameters_get_default(1).min_observations);
     set_threads(1);
     g_autoptr(SkewCorrection) alone = run_correct(run, "");
     set_threads(3);

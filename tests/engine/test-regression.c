@@ -1,40 +1,50 @@
-/* The clock fit's solvers, which know nothing of clocks. */
+/* The clock fit's solver, which knows nothing of clocks. */
+#include "base/quantile.h"
 #include "support/testing.h"
-#include "sync/fit/interior-point.h"
+#include "sync/fit/solver.h"
 
 #include <math.h>
 
+#define ADD_TERM(...) skew_vector_push(&program.terms, (SkewTerm){__VA_ARGS__})
+
 static void
-add(SkewProgram *program, SkewTerm term, SkewCost cost)
+clear_program(SkewProgram *program)
 {
-  skew_vector_push(&program->terms, term);
-  skew_vector_push(&program->costs, cost);
+  g_free(program->terms.at);
+  g_free(program->block_of.at);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewProgram, clear_program)
+
+static void
+add_unknowns(SkewProgram *program, guint32 n)
+{
+  for (guint32 i = 0; i < n; i++)
+    skew_vector_push(&program->block_of, i / 2);
 }
 
 static double *
-solve(SkewProgram *program, guint32 n_unknowns, guint n_steps)
+solve(SkewProgram *program, guint32 n_unknowns)
 {
   g_autoptr(GError) error = NULL;
-  gboolean converged;
 
-  while (program->block_of.len < n_unknowns)
-    skew_vector_push(&program->block_of, 0);
-  program->start_barrier = 1e5;
-  double *unknowns = skew_program_solve(program, n_steps, &converged, NULL, &error);
+  add_unknowns(program, n_unknowns);
+  double *unknowns = skew_program_solve(program, 200, NULL, &error);
   g_assert_no_error(error);
-  g_assert_true(converged);
+  g_assert_true(program->converged);
   return unknowns;
 }
 
 static void
-test_two_bounds_give_their_middle(void)
+test_a_bound_stops_a_weaker_pull(void)
 {
   g_auto(SkewProgram) program = {0};
 
-  add(&program, (SkewTerm){{1}, {0}, 1}, (SkewCost){-5e6, 0, 1, 1});
-  add(&program, (SkewTerm){{-1}, {0}, 1}, (SkewCost){5.2e6, 0, 1, 1});
-  g_autofree double *middle = solve(&program, 1, 0);
-  g_assert_cmpfloat_with_epsilon(middle[0], 5.1e6, 5000);
+  ADD_TERM(0, 1e-3, 1e-3, 1, 1, {0}, {1});
+  ADD_TERM(-5e6, 0, 1, 1, 1, {0}, {1});
+  ADD_TERM(5.2e6, 0, 1, 1, 1, {0}, {-1});
+  g_autofree double *unknowns = solve(&program, 1);
+  g_assert_cmpfloat_with_epsilon(unknowns[0], 5e6, 2);
 }
 
 static void
@@ -43,21 +53,15 @@ test_three_bounds_overrule_one(void)
   g_auto(SkewProgram) program = {0};
   const double limits[] = {100, 120, 120};
 
-  add(&program, (SkewTerm){{1}, {0}, 1}, (SkewCost){-1e6, 0, 1, 1});
+  ADD_TERM(-1e6, 0, 1, 1, 1, {0}, {1});
   for (gsize i = 0; i < G_N_ELEMENTS(limits); i++)
-    add(&program, (SkewTerm){{-1}, {0}, 1}, (SkewCost){limits[i], 0, 1, 1});
-  g_autofree double *unknowns = solve(&program, 1, 0);
-  g_assert_cmpfloat_with_epsilon(unknowns[0], 110, 10);
-}
-
-static int
-compare_numbers(const void *a, const void *b)
-{
-  return SKEW_COMPARE(*(const double *)a, *(const double *)b);
+    ADD_TERM(limits[i], 0, 1, 1, 1, {0}, {-1});
+  g_autofree double *unknowns = solve(&program, 1);
+  g_assert_cmpfloat_with_epsilon(unknowns[0], 110, 11);
 }
 
 static void
-test_both_solvers_find_a_quantile(void)
+test_it_finds_a_quantile(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(3);
 
@@ -68,54 +72,52 @@ test_both_solvers_find_a_quantile(void)
 
     for (int i = 0; i < 200; i++) {
       numbers[i] = -1000 * log(1 - g_rand_double(random));
-      add(&program, (SkewTerm){{-1}, {0}, 1},
-          (SkewCost){numbers[i], rank + 0.5, 199.5 - rank, 0.01});
+      ADD_TERM(numbers[i], rank + 0.5, 199.5 - rank, 0.01, 1, {0}, {-1});
     }
-    qsort(numbers, 200, sizeof *numbers, compare_numbers);
-    g_autofree double *quantile = solve(&program, 1, round % 2 ? 0 : 200);
-    g_assert_cmpfloat_with_epsilon(quantile[0], numbers[rank], round % 2 ? 0.1 : 20);
+    qsort(numbers, 200, sizeof *numbers, skew_compare_doubles);
+    g_autofree double *quantile = solve(&program, 1);
+    g_assert_cmpfloat_with_epsilon(quantile[0], numbers[rank], 0.1);
   }
 }
 
-/* The derivative of a cost, from the closed form of its two parts. */
 static double
-get_gradient(const SkewCost *cost, double change)
+sum_losses(const SkewTerm *terms, guint32 n, const double *unknowns)
 {
-  double half = (cost->residual + change) / 2,
-         least = cost->barrier / (cost->weight_above + cost->weight_below);
-  return cost->weight_above - cost->barrier / (least + half + hypot(least, half));
+  double sum = 0;
+
+  for (const SkewTerm *term = terms; term < terms + n; term++) {
+    double residual = term->residual + skew_term_evaluate(term, unknowns);
+    sum += (residual > 0 ? term->above : term->below) *
+           (hypot(residual, term->rounding) - term->rounding);
+  }
+  return sum;
 }
 
 static void
-test_the_gradients_balance_at_the_solution(void)
+test_no_move_from_the_solution_lowers_the_loss(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
 
   for (int round = 0; round < 50; round++) {
     guint32 n = g_rand_int_range(random, 2, 20);
-    double sums[20] = {0}, sizes[20] = {0};
     g_auto(SkewProgram) program = {0};
 
     for (guint32 i = 0; i < 10 * n; i++) {
       guint32 other = (i + g_rand_int_range(random, 1, (int)n)) % n;
       if (i < n)
-        add(&program, (SkewTerm){{1}, {i}, 1},
-            (SkewCost){g_rand_double_range(random, -1e5, 1e5), 1e-4, 1e-4, 1});
-      add(&program, (SkewTerm){{1, -1}, {i % n, other}, 2},
-          (SkewCost){g_rand_double_range(random, -1e3, 2e4), i % 7 ? 0 : 1e-3, 0.1,
-                     i % 5 ? 1 : 0.01});
+        ADD_TERM(g_rand_double_range(random, -1e5, 1e5), 1e-4, 1e-4, 100, 1, {i}, {1});
+      ADD_TERM(g_rand_double_range(random, -1e3, 2e4), i % 7 ? 0 : 1e-3, 0.1, i % 5 ? 100 : 10, 2,
+               {i % n, other}, {1, -1});
     }
-    g_autofree double *unknowns = solve(&program, n, 0);
-    for (guint32 i = 0; i < program.terms.len; i++) {
-      const SkewTerm *term = &program.terms.at[i];
-      double gradient = get_gradient(&program.costs.at[i], skew_term_evaluate(term, unknowns));
-      for (guint32 j = 0; j < term->n_factors; j++) {
-        sums[term->unknowns[j]] += term->factors[j] * gradient;
-        sizes[term->unknowns[j]] += fabs(gradient);
-      }
+    g_autofree SkewTerm *terms = g_memdup2(program.terms.at, program.terms.len * sizeof *terms);
+    g_autofree double *unknowns = solve(&program, n), *moved = g_new0(double, n);
+    double least = sum_losses(terms, program.terms.len, unknowns);
+    for (int trial = 0; trial < 100; trial++) {
+      double size = pow(10, trial % 4);
+      for (guint32 i = 0; i < n; i++)
+        moved[i] = unknowns[i] + size * g_rand_int_range(random, -1, 2);
+      g_assert_cmpfloat(sum_losses(terms, program.terms.len, moved), >, least - 0.01);
     }
-    for (guint32 i = 0; i < n; i++)
-      g_assert_cmpfloat(fabs(sums[i]), <, 0.05 * sizes[i]);
   }
 }
 
@@ -126,54 +128,68 @@ test_equations_of_any_size_are_solved(void)
   g_autoptr(GRand) random = g_rand_new_with_seed(2);
 
   for (guint32 n = 20; n <= 2000; n *= 100) {
-    g_autofree guint32 *blocks = g_new(guint32, n);
-    g_autofree double *truth = g_new0(double, n), *solution = g_new0(double, n),
-                      *weights = g_new0(double, 9 * n), *loads = g_new0(double, 9 * n);
+    g_autofree double *truth = g_new0(double, n), *solution = g_new0(double, n);
     g_auto(SkewProgram) program = {0};
 
-    for (guint32 i = 0; i < n; i++) {
-      blocks[i] = i / 2;
+    add_unknowns(&program, n);
+    for (guint32 i = 0; i < n; i++)
       truth[i] = g_rand_double(random);
-    }
     for (guint32 i = 0; i < 9 * n; i++) {
-      SkewTerm term = {{1}, {i % n}, 1};
-      if (i >= n)
-        skew_term_add(&term, (i + g_rand_int_range(random, 1, (int)n)) % n, -1);
-      weights[i] = g_rand_double_range(random, 0.5, 2);
-      loads[i] = weights[i] * skew_term_evaluate(&term, truth);
+      SkewTerm term = {.n_factors = i < n ? 1 : 2,
+                       .unknowns = {i % n, (i + g_rand_int_range(random, 1, (int)n)) % n},
+                       .factors = {1, i < n ? 0 : -1},
+                       .stiffness = g_rand_double_range(random, 0.5, 2)};
+      term.load = term.stiffness * skew_term_evaluate(&term, truth);
       skew_vector_push(&program.terms, term);
     }
-    g_autoptr(SkewEquations) equations =
-        skew_equations_new(&program.terms, n, blocks, &program.work, NULL);
-    g_assert_true(skew_equations_set_weights(equations, weights, NULL));
-    g_assert_true(skew_equations_solve(equations, loads, solution));
+    g_autoptr(SkewEquations) equations = skew_equations_new(&program);
+    g_assert_true(skew_equations_factorize(equations, NULL));
+    g_assert_true(skew_equations_solve(equations, solution));
+    g_assert_cmpint(program.iterates, ==, n > 20);
     for (guint32 i = 0; i < n; i++)
-      g_assert_cmpfloat_with_epsilon(solution[i], truth[i], n == 20 ? 1e-9 : 0.02);
+      g_assert_cmpfloat_with_epsilon(solution[i], truth[i], n == 20 ? 1e-6 : 0.05);
   }
 }
 
+/* The mean of 100 measurements is known ten times as well as one. */
 static void
-test_a_program_without_a_least_cost_does_not_converge(void)
+test_draws_scatter_as_the_estimate_does(void)
 {
-  g_auto(SkewProgram) program = {.start_barrier = 1};
-  gboolean converged;
+  g_auto(SkewProgram) program = {0};
+  double sum = 0;
 
-  add(&program, (SkewTerm){{1}, {0}, 1}, (SkewCost){1, 0, 1, 1});
-  skew_vector_push(&program.block_of, 0);
-  g_autofree double *unknowns = skew_program_solve(&program, 0, &converged, NULL, NULL);
-  g_assert_nonnull(unknowns);
-  g_assert_false(converged);
+  add_unknowns(&program, 50);
+  for (guint32 i = 0; i < 50 * 100; i++)
+    ADD_TERM(0, 1 / 30.0, 4 / 30.0, 1, 1, {i / 100}, {1});
+  g_autofree double *draws = skew_program_draw(&program, NULL);
+  for (int i = 0; i < 50 * SKEW_N_DRAWS; i++)
+    sum += draws[i] * draws[i];
+  g_assert_cmpfloat_with_epsilon(sqrt(sum / (50 * SKEW_N_DRAWS)), 3, 0.2);
+}
+
+static void
+test_a_solution_that_is_cut_short_has_not_converged(void)
+{
+  g_auto(SkewProgram) program = {0};
+
+  add_unknowns(&program, 1);
+  ADD_TERM(0, 0.9, 0.9, 1, 1, {0}, {1});
+  ADD_TERM(-1e9, 1, 1, 1, 1, {0}, {1});
+  g_autofree double *unknowns = skew_program_solve(&program, 2, NULL, NULL);
+  g_assert_cmpfloat(unknowns[0], <, 0.9e9);
+  g_assert_false(program.converged);
 }
 
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  ADD_TEST(two_bounds_give_their_middle);
+  ADD_TEST(a_bound_stops_a_weaker_pull);
   ADD_TEST(three_bounds_overrule_one);
-  ADD_TEST(both_solvers_find_a_quantile);
-  ADD_TEST(the_gradients_balance_at_the_solution);
+  ADD_TEST(it_finds_a_quantile);
+  ADD_TEST(no_move_from_the_solution_lowers_the_loss);
   ADD_TEST(equations_of_any_size_are_solved);
-  ADD_TEST(a_program_without_a_least_cost_does_not_converge);
+  ADD_TEST(draws_scatter_as_the_estimate_does);
+  ADD_TEST(a_solution_that_is_cut_short_has_not_converged);
   return g_test_run();
 }

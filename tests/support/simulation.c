@@ -455,41 +455,46 @@ measure_accuracy(const Run *run, const SkewTiming *truth, const SkewTiming *resu
   return accuracy;
 }
 
-/* The first clock as the correction leaves it, which is what the others are said to be ahead of. */
-static FaultyClock
-get_corrected_reference(const SkewClock *found, FaultyClock reference)
+/* The error of the first clock as the correction leaves it, which is what the others are said to be
+ * ahead of. A step that was found counts from when it truly happened, and any other from its place.
+ */
+static gint64
+get_reference_error(const FaultyClock *reference, const SkewClock *found, const SkewTiming *truth,
+                    gint64 instant)
 {
-  guint32 n = 0;
+  gint64 error = faulty_clock_get_error(reference, truth, instant);
+  double phase = (double)(instant - truth->start) / (double)(truth->end - truth->start);
 
-  while (n < MAX_FAULTY_STEPS && reference.steps[n].size_ns)
-    n++;
-  for (guint32 i = 0; i < n; i++) {
-    gint64 left =
-        n == found->steps.len ? reference.steps[i].size_ns - found->steps.at[i].size_ns : 0;
-    reference.steps[i].size_ns = left;
+  for (const SkewClockStep *step = found->steps.at; step < found->steps.at + found->steps.len;
+       step++) {
+    double when = (double)(step->time - reference->offset_ns - truth->start) /
+                  (double)(truth->end - truth->start);
+    for (int i = 0; i < MAX_FAULTY_STEPS; i++)
+      if (fabs(reference->steps[i].phase - when) < 0.05 &&
+          ABS(reference->steps[i].size_ns - step->size_ns) < ABS(step->size_ns) / 2)
+        when = reference->steps[i].phase;
+    error -= phase > when ? step->size_ns : 0;
   }
-  return reference;
+  return error;
 }
 
 /* How far a clock is ahead of the reference when that shows `time`. */
 static gint64
-get_true_error(const FaultyClock *clock, FaultyClock reference, const SkewTiming *truth,
-               gint64 time)
+get_true_error(const FaultyClock *clock, const FaultyClock *reference, const SkewClock *found,
+               const SkewTiming *truth, gint64 time)
 {
-  gint64 instant = time - reference.offset_ns;
+  gint64 instant = time - reference->offset_ns;
 
   for (int i = 0; i < 3; i++)
-    instant = time - faulty_clock_get_error(&reference, truth, instant);
+    instant = time - get_reference_error(reference, found, truth, instant);
   return faulty_clock_get_error(clock, truth, instant) -
-         faulty_clock_get_error(&reference, truth, instant);
+         get_reference_error(reference, found, truth, instant);
 }
 
 void
 measure_honesty(const SkewClocks *found, const FaultyClock *clocks, const SkewTiming *truth,
                 Honesty *honesty)
 {
-  FaultyClock reference = get_corrected_reference(found->clocks.at, clocks[0]);
-
   for (const SkewClock *clock = found->clocks.at; clock < found->clocks.at + found->clocks.len;
        clock++) {
     const FaultyClock *own = &clocks[clock->host];
@@ -500,12 +505,12 @@ measure_honesty(const SkewClocks *found, const FaultyClock *clocks, const SkewTi
       continue;
     for (const SkewClockSample *sample = clock->samples.at;
          sample < clock->samples.at + clock->samples.len; sample++) {
-      gint64 error = get_true_error(own, reference, truth, sample->time);
+      gint64 error = get_true_error(own, clocks, found->clocks.at, truth, sample->time);
       honesty->n_samples++;
       honesty->n_outside += error < sample->low_ns || error > sample->high_ns;
     }
-    gint64 miss =
-        get_true_error(own, reference, truth, clock->offset.time) - clock->offset.error_ns;
+    gint64 miss = get_true_error(own, clocks, found->clocks.at, truth, clock->offset.time) -
+                  clock->offset.error_ns;
     honesty->n_undetermined += clock->likely_error_ns == SKEW_UNDETERMINED;
     honesty->n_determined += clock->likely_error_ns != SKEW_UNDETERMINED;
     honesty->n_further +=

@@ -1,115 +1,154 @@
-#include "sync/fit/anchoring.h"
+#include "sync/fit/problem.h"
 
-#include "sync/fit/pruning.h"
-
-#include <math.h>
-
-/* Turns an anchor's curves into ones that only take out its steps. Returns the map from the fit's
- * time to theirs. */
-static SkewCurve
-straighten_anchor(SkewClockCurves *curves, guint32 anchor)
-{
-  guint32 end = curves->first_curve[curves->curves.at[anchor].clock + 1];
-  const SkewCurve first = curves->curves.at[anchor];
-  double rate_after = curves->curves.at[end - 1].rate_after;
-  SkewCurve map = {first.clock, first.zero, first.origin,
-                   .rate_before = -first.rate_before / (1 - first.rate_before),
-                   .rate_after = -rate_after / (1 - rate_after)};
-  g_autofree gint64 *steps = g_new0(gint64, end - anchor);
-
-  for (guint32 i = anchor + 1; i < end; i++)
-    steps[i - anchor] =
-        skew_time_add(steps[i - anchor - 1], skew_clock_curves_get_step(curves, i), curves->tick);
-  for (guint32 i = anchor; i < end; i++) {
-    SkewCurve *curve = &curves->curves.at[i];
-    gint64 zero = skew_clamp_time((__int128)curve->origin - steps[i - anchor]);
-    for (guint32 j = 0; j < curve->knots.len; j++) {
-      SkewKnot *knot = &curve->knots.at[j];
-      double time = (double)(curve->zero - map.origin) * curves->tick + knot->time - knot->error,
-             kept = (double)(zero - map.zero) * curves->tick + knot->time;
-      if (!map.knots.len || time > skew_vector_last(&map.knots).time + curves->tick)
-        skew_vector_push(&map.knots, (SkewKnot){time, time - kept});
-      *knot = (SkewKnot){knot->time};
-    }
-    curve->knots.at[MIN(curve->knots.len, 2) - 1] = skew_vector_last(&curve->knots);
-    curve->knots.len = MIN(curve->knots.len, 2);
-    curve->zero = zero;
-    curve->rate_before = curve->rate_after = 0;
-  }
-  return map;
-}
-
-static double
-get_rate_at(const SkewCurve *curve, double time)
-{
-  guint32 n = skew_curve_count_knots(curve, time);
-
-  g_assert(curve->knots.at);
-  return n == 0 ? curve->rate_before
-         : n == curve->knots.len
-             ? curve->rate_after
-             : skew_knots_get_rate(&curve->knots.at[n - 1], &curve->knots.at[n]);
-}
-
-/* The curve gets the map's bends too, up to its own steps. */
+/* Changes a curve's aligned times by a map, whose positions they are. The curve gets the map's
+ * bends too, except within its own steps. */
 static void
-compose(const SkewProblem *problem, guint32 index, const SkewCurve *map)
+warp(SkewCurve *curve, const SkewKnots *map)
 {
-  SkewCurve *curve = &problem->curves->curves.at[index];
-  const SkewCurveRows *rows = &problem->of_curve[index];
-  double tick = problem->curves->tick, lead = (double)(curve->zero - map->origin) * tick;
-  SkewNumbers times = {0};
   SkewKnots knots = {0};
 
-  g_assert(curve->knots.len > 0);
-  for (guint32 i = 0; i < curve->knots.len; i++)
-    skew_vector_push(&times, curve->knots.at[i].time);
-  if (curve->knots.len == 1 && rows->ends.len && problem->parameters->shape != SKEW_SHAPE_OFFSET) {
-    times.at[0] = rows->ends.at[0].time;
-    skew_vector_push(&times, skew_vector_last(&rows->ends).time);
+  SKEW_FOR_EACH (to, &curve->knots) {
+    gboolean bends = to > curve->knots.at && !skew_curve_find_step(curve, to);
+    for (const SkewKnot *bend = skew_knots_find(map, NULL, to[-bends].aligned);
+         bends && bend < map->at + map->len && bend->position < to->aligned; bend++) {
+      SkewKnot inner = skew_knots_invert(&(SkewKnots){to - 1, 2}, bend->position);
+      inner.aligned = bend->aligned;
+      if (inner.position < to->position)
+        skew_knots_append(&knots, inner);
+    }
+    skew_vector_push(&knots, *to);
+    skew_vector_last(&knots).aligned = skew_knots_evaluate(map, to->aligned).aligned;
   }
-  double start = skew_clock_curves_follows_step(problem->curves, index) ? times.at[0] : -INFINITY,
-         end = skew_clock_curves_follows_step(problem->curves, index + 1) ? skew_vector_last(&times)
-                                                                          : INFINITY;
-  for (guint32 i = 1; i + 1 < map->knots.len; i++) {
-    double time = skew_curve_find_time(curve, map->knots.at[i].time - lead);
-    if (time > start && time < end)
-      skew_vector_push(&times, time);
+  skew_knots_replace(&curve->knots, knots);
+}
+
+typedef struct {
+  double gain;
+  SkewKnots map; /* that takes it off */
+} Jump;
+
+SKEW_DEFINE_ORDER(compare_jumps, Jump, SKEW_BY(gain), SKEW_BY(map.len))
+
+/* Takes the median of the clocks' jumps in that time off them all. Of two middle ones it is the
+ * lower, as most steps go forward. A clock whose own stamps show a step has no say. */
+static gboolean
+assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
+{
+  SKEW_VECTOR(Jump) jumps = {0};
+
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
+    const SkewKnots *knots = &problem->curves->at[i].knots;
+    const SkewKnot *to = knots->at + SKEW_BISECT(k, 1, knots->len, knots->at[k].aligned < start);
+    gboolean has_say = problem->clocks[i].anchor == anchor && knots->at[0].aligned <= end &&
+                       skew_vector_last(knots).aligned >= start;
+    Jump jump = {0};
+    for (; to < knots->at + knots->len && to[-1].aligned <= end; to++) {
+      const SkewStep *step = skew_curve_find_step(&problem->curves->at[i], to);
+      has_say &= !step || !step->is_shown;
+      if (!skew_clock_may_step(&problem->clocks[i], problem, to))
+        continue;
+      skew_knots_append(
+          &jump.map,
+          (SkewKnot){to[-1].aligned, skew_time_add(to[-1].aligned, skew_round(jump.gain))});
+      jump.gain += skew_knot_get_gain(to - 1, to) - (double)(to->shift - to[-1].shift);
+      gint64 after = MAX(to->aligned, skew_time_add(skew_vector_last(&jump.map).position, 1));
+      skew_knots_append(&jump.map, (SkewKnot){after, skew_time_add(after, skew_round(jump.gain))});
+    }
+    if (has_say)
+      skew_vector_push(&jumps, jump);
+    else
+      g_free(jump.map.at);
   }
-  skew_numbers_sort(&times);
-  for (guint32 i = 0; i < times.len; i++) {
-    SkewKnot knot = skew_curve_get_knot(curve, times.at[i]);
-    knot.error += skew_curve_get_knot(map, lead + knot.time - knot.error).error;
-    if (!knots.len || knot.time > skew_vector_last(&knots).time + tick)
-      skew_vector_push(&knots, knot);
+  skew_vector_sort(&jumps, compare_jumps);
+  Jump median = jumps.len ? jumps.at[(jumps.len - 1) / 2] : (Jump){0};
+  SkewKnots common =
+      fabs(median.gain) > problem->parameters->min_step ? median.map : (SkewKnots){0};
+  for (guint32 i = 0; i < problem->curves->n_clocks && common.len; i++)
+    if (problem->clocks[i].anchor == anchor)
+      warp(&problem->curves->at[i], &common);
+  SKEW_FOR_EACH (jump, &jumps)
+    g_free(jump->map.at);
+  g_free(jumps.at);
+  return common.len > 0;
+}
+
+void
+skew_problem_assign_steps(SkewProblem *problem)
+{
+  gboolean has_moved = FALSE;
+
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
+    const SkewKnots *knots = &problem->curves->at[i].knots;
+    /* A warp adds knots, which must not be tried in their turn. */
+    g_autofree SkewKnot *old = g_memdup2(knots->at, knots->len * sizeof *old);
+    for (const SkewKnot *was = old + knots->len - 1; was > old; was--) {
+      const SkewKnot *to = skew_knots_find(knots, NULL, was->position);
+      gint64 length = ABS(to->aligned - to[-1].aligned);
+      if (skew_clock_may_step(&problem->clocks[i], problem, to))
+        has_moved |=
+            assign_step(problem, problem->clocks[i].anchor, skew_time_add(to[-1].aligned, -length),
+                        skew_time_add(to->aligned, length));
+    }
   }
-  start = isinf(start) ? start : lead + start - skew_curve_get_knot(curve, start).error;
-  end = isinf(end) ? end : lead + end - skew_curve_get_knot(curve, end).error;
-  curve->rate_before += get_rate_at(map, start) * (1 - curve->rate_before);
-  curve->rate_after += get_rate_at(map, end) * (1 - curve->rate_after);
-  curve->zero = skew_clamp_time((__int128)curve->zero + map->zero - map->origin);
-  g_free(times.at);
-  g_free(curve->knots.at);
-  curve->knots = knots;
+  if (has_moved)
+    skew_problem_update_delays(problem);
+}
+
+/* To the aligned times of a run's two ends, at its outer rates. */
+static void
+extend(SkewKnots *knots, const double rates[2], const gint64 run[2])
+{
+  SkewKnots longer = {0};
+
+  for (int side = 0; side < 2; side++) {
+    SkewKnot end = side ? skew_vector_last(knots) : knots->at[0];
+    gint64 length = skew_round((double)(run[side] - end.aligned) / (1 - rates[side]));
+    skew_knots_append(
+        &longer, skew_knot_extend(end, rates[side],
+                                  skew_time_add(end.position, side ? length : MIN(length, 0))));
+    for (guint32 i = 0; i < knots->len && !side; i++)
+      skew_knots_append(&longer, knots->at[i]);
+  }
+  skew_knots_replace(knots, longer);
 }
 
 void
 skew_problem_follow_anchors(SkewProblem *problem)
 {
-  SkewClockCurves *curves = problem->curves;
-  g_autofree SkewCurve *maps = g_new0(SkewCurve, problem->n_curves);
+  guint32 n = problem->curves->n_clocks;
+  SkewCurve *curves = problem->curves->at;
+  g_autofree SkewKnots *maps = g_new0(SkewKnots, n);
+  g_autofree double(*rates)[2] = g_malloc0_n(n, sizeof *rates);
+  g_autofree gint64(*runs)[2] = g_malloc0_n(n, sizeof *runs);
 
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    if (problem->of_curve[i].anchor == i)
-      maps[i] = straighten_anchor(curves, i);
-  for (guint32 i = 0; i < problem->n_curves; i++) {
-    const SkewCurve *map = &maps[problem->of_curve[i].anchor];
-    if (map->clock != curves->curves.at[i].clock)
-      compose(problem, i, map);
+  for (guint32 i = 0; i < n; i++)
+    runs[i][0] = runs[i][1] = curves[i].knots.at[0].aligned;
+  for (guint32 i = 0, side = 0; i < n; i += side, side = !side) {
+    SkewKnot end = side ? skew_vector_last(&curves[i].knots) : curves[i].knots.at[0];
+    gint64 *run = &runs[problem->clocks[i].anchor][side],
+           stamp = side ? skew_time_add(curves[i].end, end.shift) : curves[i].start;
+    rates[i][side] = skew_problem_get_outer_rate(problem, i, side * (curves[i].knots.len - 2));
+    gint64 time = skew_knot_extend(end, rates[i][side], stamp).aligned;
+    *run = side ? MAX(*run, time) : MIN(*run, time);
   }
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    g_free(maps[i].knots.at);
+  /* An anchor's curve comes to take out only its steps, and leaves the map to that. */
+  for (guint32 i = 0; i < n; i++) {
+    extend(&curves[i].knots, rates[i], runs[problem->clocks[i].anchor]);
+    SkewKnot before = curves[i].knots.at[0], *end = curves[i].knots.at + curves[i].knots.len;
+    for (SkewKnot *knot = curves[i].knots.at, *last = NULL;
+         knot < end && problem->clocks[i].anchor == i; last = knot++) {
+      gint64 length = skew_curve_find_step(&curves[i], knot) ? knot->aligned - before.aligned
+                                                             : knot->position - before.position;
+      before = *knot;
+      *knot = (SkewKnot){knot->position,
+                         last ? skew_time_add(last->aligned, length) : knot->position, knot->shift};
+      skew_knots_append(&maps[i], (SkewKnot){before.aligned, knot->aligned});
+    }
+  }
+  for (guint32 i = 0; i < n; i++)
+    if (problem->clocks[i].anchor != i)
+      warp(&curves[i], &maps[problem->clocks[i].anchor]);
+  for (guint32 i = 0; i < n; i++)
+    g_free(maps[i].at);
   skew_problem_update_delays(problem);
-  if (problem->parameters->shape == SKEW_SHAPE_ANY)
-    skew_problem_simplify_lines(problem, TRUE);
 }

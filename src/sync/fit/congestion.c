@@ -1,131 +1,54 @@
-#include "sync/fit/congestion.h"
+#include "sync/fit/problem.h"
 
-#include <math.h>
-
-#define MAX_WINDOWS 256
-
-/* Equal stretches of aligned time, in nanoseconds since the zero of the first curve. */
-typedef struct {
-  double start, end;
-  guint32 n;
-} Windows;
-
-static double
-get_instant(const SkewProblem *problem, const SkewRow *row)
-{
-  const SkewCurve *curves = problem->curves->curves.at;
-  return (double)(curves[row->seen.from].zero - curves[0].zero) * problem->curves->tick +
-         row->seen.sent;
-}
-
-static guint32
-find_window(const Windows *windows, const SkewProblem *problem, const SkewRow *row)
-{
-  return (guint32)((get_instant(problem, row) - windows->start) /
-                   (windows->end - windows->start + 1) * windows->n);
-}
-
-static Windows
-lay_windows(const SkewProblem *problem, const SkewIndices *cycle)
-{
-  Windows windows = {INFINITY, -INFINITY, MAX_WINDOWS};
-
-  for (guint32 i = 0; i < cycle->len; i++) {
-    const SkewLink *link = &problem->links.at[cycle->at[i]];
-    windows.n = MIN(windows.n, link->n_tight / problem->parameters->min_link_observations);
-    for (guint32 j = link->first; j < link->end; j++) {
-      windows.start = fmin(windows.start, get_instant(problem, &problem->rows.at[j]));
-      windows.end = fmax(windows.end, get_instant(problem, &problem->rows.at[j]));
-    }
-  }
-  return windows;
-}
-
-/* In each window, by how much the fastest rows exceed what noise explains; NAN if a link has none.
- */
+/* Around a cycle of links the clocks' errors cancel. Where even its fastest rows add up to far more
+ * than its latencies, they lose their weight, so that no curve bends to them. */
 static void
-measure_excesses(const SkewProblem *problem, const SkewIndices *cycle, const Windows *windows,
-                 double *excesses)
+check_cycle(SkewProblem *problem, const guint32 *next, guint32 first)
 {
-  for (guint32 i = 0; i < cycle->len; i++) {
-    const SkewLink *link = &problem->links.at[cycle->at[i]];
-    double fastest[MAX_WINDOWS];
+  const SkewLink *links = problem->links.at;
+  const SkewKnots *knots = &problem->curves->at[links[first].clocks[0]].knots;
+  guint32 n = (guint32)(links[first].n_tight / problem->parameters->min_sample);
+  double length = fmax((double)(skew_vector_last(knots).aligned - knots->at[0].aligned), 1) / n;
+  g_autofree double *excesses = g_new0(double, n + 4), *fastest = g_new0(double, n);
 
-    for (guint32 j = 0; j < MAX_WINDOWS; j++)
-      fastest[j] = NAN;
-    for (const SkewRow *row = &problem->rows.at[link->first]; row < &problem->rows.at[link->end];
-         row++) {
-      double *least = &fastest[find_window(windows, problem, row)];
-      *least = row->weight ? fmin(*least, skew_row_get_residual(row, problem)) : *least;
+  for (guint32 index = first, pass = 0; pass < 2; index = next[index], pass += index == first) {
+    for (guint32 i = 0; i < n; i++)
+      fastest[i] = NAN;
+    SKEW_FOR_EACH (row, &links[index].rows) {
+      gsize window = (gsize)CLAMP((double)(row->sent - knots->at[0].aligned) / length, 0, n - 1);
+      if (!pass && row->weight)
+        fastest[window] = fmin(fastest[window], skew_row_get_residual(row, problem));
+      /* One window may be a chance. A phase starts and ends within those next to it. */
+      for (gsize i = window; pass && i < window + 4; i++)
+        row->weight = excesses[i] > 0 && excesses[i + 1] > 0 ? 0 : row->weight;
     }
-    for (guint32 j = 0; j < windows->n; j++)
-      excesses[j] += fastest[j] - problem->parameters->congestion_scatters * link->scatter;
+    for (guint32 i = 0; i < n && !pass; i++)
+      excesses[i + 2] += fastest[i] - problem->parameters->congestion_spreads * links[index].spread;
   }
 }
 
-static void
-check_cycle(SkewProblem *problem, const SkewIndices *cycle)
-{
-  Windows windows = lay_windows(problem, cycle);
-  double excesses[MAX_WINDOWS] = {0};
-  gboolean is_slow[MAX_WINDOWS + 2] = {0}; /* from the window before the first */
-
-  measure_excesses(problem, cycle, &windows, excesses);
-  /* One window may be a chance. A phase starts and ends within those next to it. */
-  for (guint32 i = 1; i < windows.n; i++)
-    for (guint32 j = i - 1; j <= i + 2 && excesses[i - 1] > 0 && excesses[i] > 0; j++)
-      is_slow[j] = TRUE;
-  for (guint32 i = 0; i < cycle->len; i++) {
-    const SkewLink *link = &problem->links.at[cycle->at[i]];
-    for (SkewRow *row = &problem->rows.at[link->first]; row < &problem->rows.at[link->end]; row++)
-      row->weight = is_slow[find_window(&windows, problem, row) + 1] ? 0 : row->weight;
-  }
-}
-
-static gboolean
-has_phases(const SkewProblem *problem, guint32 link)
-{
-  return link != SKEW_NONE &&
-         problem->links.at[link].n_tight >= 4 * problem->parameters->min_link_observations;
-}
-
-/* From each curve it follows the one-way link with the most tight rows, which finds rings. */
-static void
-check_rings(SkewProblem *problem, const guint32 *next_link, SkewIndices *cycle)
-{
-  g_autofree guint32 *walk_of = g_new0(guint32, problem->n_curves);
-
-  for (guint32 start = 0; start < problem->n_curves; start++) {
-    guint32 at = start;
-    for (; !walk_of[at] && next_link[at] != SKEW_NONE; at = problem->links.at[next_link[at]].to)
-      walk_of[at] = start + 1;
-    for (cycle->len = 0; walk_of[at] == start + 1; at = problem->links.at[next_link[at]].to) {
-      walk_of[at] = SKEW_NONE;
-      skew_vector_push(cycle, next_link[at]);
-    }
-    if (cycle->len)
-      check_cycle(problem, cycle);
-  }
-}
-
+/* A link leads on to its reverse, or else to the busiest one-way link, which finds rings. */
 void
 skew_problem_reject_congestion(SkewProblem *problem)
 {
-  g_autofree guint32 *next_link = g_new(guint32, problem->n_curves);
   const SkewLink *links = problem->links.at;
-  SkewIndices cycle = {0};
+  guint32 n = problem->links.len, least = 4 * (guint32)problem->parameters->min_sample;
+  g_autofree guint32 *busiest = g_new0(guint32, problem->curves->n_clocks),
+                     *next = g_new0(guint32, n), *walk_of = g_new0(guint32, n);
 
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    next_link[i] = SKEW_NONE;
-  for (guint32 i = 0; i < problem->links.len; i++) {
-    if (!has_phases(problem, i))
-      continue;
-    guint32 *next = &next_link[links[i].from], pair[] = {i, links[i].reverse};
-    if (!has_phases(problem, links[i].reverse))
-      *next = *next == SKEW_NONE || links[i].n_tight > links[*next].n_tight ? i : *next;
-    else if (i < links[i].reverse)
-      check_cycle(problem, &(SkewIndices){pair, 2});
+  for (guint32 i = 0; i < n; i++) {
+    guint32 *best = &busiest[links[i].clocks[0]], back = links[i].reverse;
+    next[i] = back != SKEW_NONE && links[back].n_tight >= least ? back : SKEW_NONE;
+    if (next[i] == SKEW_NONE && links[i].n_tight >= (*best ? links[*best - 1].n_tight : least))
+      *best = i + 1;
   }
-  check_rings(problem, next_link, &cycle);
-  g_free(cycle.at);
+  for (guint32 start = 0; start < n; start++) {
+    guint32 at = start;
+    for (; at != SKEW_NONE && !walk_of[at] && links[at].n_tight >= least; at = next[at]) {
+      next[at] = next[at] == SKEW_NONE ? busiest[links[at].clocks[1]] - 1 : next[at];
+      walk_of[at] = start + 1;
+    }
+    if (at != SKEW_NONE && walk_of[at] == start + 1)
+      check_cycle(problem, next, at);
+  }
 }

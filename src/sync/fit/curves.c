@@ -1,149 +1,141 @@
 #include "sync/fit/curves.h"
 
-#include <string.h>
-
-SkewClockCurves *
-skew_clock_curves_new(const SkewTiming *recorded, double tick, const guint32 *clock_of,
-                      guint32 n_clocks)
+SkewCurves *
+skew_curves_new(const SkewTiming *recorded, guint32 *clock_of, guint32 n_clocks)
 {
-  SkewClockCurves *curves = g_new(SkewClockCurves, 1);
-  guint32 n_locations = recorded->n_locations;
+  SkewCurves *curves = g_new(SkewCurves, 1);
 
-  *curves = (SkewClockCurves){tick,
-                              n_clocks,
-                              n_locations,
-                              g_memdup2(clock_of, n_locations * sizeof *clock_of),
-                              g_new(guint32, n_locations),
-                              g_new0(SkewIndices, n_clocks),
-                              g_new0(guint32, n_clocks + 1)};
-  for (guint32 i = 0; i < n_locations; i++) {
-    curves->position_of[i] = curves->locations[clock_of[i]].len;
-    skew_vector_push(&curves->locations[clock_of[i]], i);
+  *curves = (SkewCurves){n_clocks, g_new(SkewCurve, n_clocks), clock_of,
+                         g_new(guint32, recorded->n_locations)};
+  for (guint32 i = 0; i < n_clocks; i++)
+    curves->at[i] = (SkewCurve){.start = recorded->end, .end = recorded->start};
+  for (guint32 i = 0; i < recorded->n_locations; i++) {
+    SkewCurve *curve = &curves->at[clock_of[i]];
+    curves->index_of[i] = curve->locations.len;
+    skew_vector_push(&curve->locations, i);
+    if (recorded->n_events[i]) {
+      curve->start = MIN(curve->start, recorded->times[i][0]);
+      curve->end = MAX(curve->end, recorded->times[i][recorded->n_events[i] - 1]);
+    }
   }
-  for (guint32 clock = 0; clock < n_clocks; clock++) {
-    const SkewIndices *locations = &curves->locations[clock];
-    SkewCurve curve = {clock, recorded->end, .first_events = g_new0(guint32, locations->len + 1)};
-    for (guint32 i = 0; i < locations->len; i++)
-      if (recorded->n_events[locations->at[i]])
-        curve.origin = MIN(curve.origin, recorded->times[locations->at[i]][0]);
-    curve.zero = curve.origin;
-    skew_vector_push(&curve.knots, (SkewKnot){0});
-    skew_vector_push(&curves->curves, curve);
-    curves->first_curve[clock + 1] = clock + 1;
-  }
+  for (SkewCurve *curve = curves->at; curve < curves->at + n_clocks; curve++)
+    skew_vector_push(&curve->knots, (SkewKnot){curve->start, curve->start});
   return curves;
 }
 
-static void
-clear_curve(SkewCurve *curve)
+void
+skew_curve_clear(SkewCurve *curve)
 {
-  g_free(curve->knots.at);
-  g_free(curve->first_events);
+  SKEW_FOR_EACH (step, &curve->steps)
+    g_free(step->first_events);
+  skew_vector_clear(&curve->steps);
+  skew_vector_clear(&curve->knots);
 }
 
 void
-skew_clock_curves_free(SkewClockCurves *curves)
+skew_curves_free(SkewCurves *curves)
 {
-  for (guint32 i = 0; i < curves->curves.len; i++)
-    clear_curve(&curves->curves.at[i]);
-  for (guint32 i = 0; i < curves->n_clocks; i++)
-    g_free(curves->locations[i].at);
-  g_free(curves->curves.at);
-  g_free(curves->first_curve);
-  g_free(curves->locations);
-  g_free(curves->position_of);
+  for (guint32 i = 0; i < curves->n_clocks; i++) {
+    skew_curve_clear(&curves->at[i]);
+    g_free(curves->at[i].locations.at);
+  }
+  g_free(curves->at);
   g_free(curves->clock_of);
+  g_free(curves->index_of);
   g_free(curves);
 }
 
-void
-skew_clock_curves_insert_after(SkewClockCurves *curves, guint32 index, SkewCurve curve)
-{
-  skew_vector_push(&curves->curves, curve);
-  SkewCurve *next = &curves->curves.at[index + 1];
-  memmove(next + 1, next, (curves->curves.len - index - 2) * sizeof *next);
-  *next = curve;
-  for (guint32 clock = curve.clock + 1; clock <= curves->n_clocks; clock++)
-    curves->first_curve[clock]++;
-}
-
-void
-skew_clock_curves_join(SkewClockCurves *curves, guint32 index)
-{
-  SkewCurve *curve = &curves->curves.at[index], *previous = curve - 1;
-  double later = (double)(curve->origin - previous->origin) * curves->tick,
-         moved = (double)(curve->zero - previous->zero) * curves->tick;
-
-  for (guint32 i = 0; i < curve->knots.len; i++) {
-    SkewKnot knot = {curve->knots.at[i].time + later, curve->knots.at[i].error + later - moved};
-    if (knot.time > skew_vector_last(&previous->knots).time + curves->tick)
-      skew_vector_push(&previous->knots, knot);
-  }
-  for (guint32 clock = curve->clock + 1; clock <= curves->n_clocks; clock++)
-    curves->first_curve[clock]--;
-  clear_curve(curve);
-  memmove(curve, curve + 1, (--curves->curves.len - index) * sizeof *curve);
-}
-
-guint32
-skew_clock_curves_find(const SkewClockCurves *curves, SkewEventRef event)
-{
-  guint32 clock = curves->clock_of[event.location], position = curves->position_of[event.location];
-  return SKEW_BISECT(k, curves->first_curve[clock] + 1, curves->first_curve[clock + 1],
-                     curves->curves.at[k].first_events[position] <= event.event) -
-         1;
-}
-
-double
-skew_clock_curves_get_step(const SkewClockCurves *curves, guint32 index)
-{
-  const SkewCurve *after = &curves->curves.at[index], *before = after - 1;
-  SkewKnot first = after->knots.at[0];
-  double aligned = (double)(after->zero - before->zero) * curves->tick + first.time - first.error;
-
-  return (double)(after->origin - before->origin) * curves->tick + first.time -
-         skew_curve_find_time(before, aligned);
-}
-
-guint32
-skew_curve_count_knots(const SkewCurve *curve, double time)
-{
-  return SKEW_BISECT(k, 0, curve->knots.len, curve->knots.at[k].time <= time);
-}
-
 SkewKnot
-skew_curve_get_knot(const SkewCurve *curve, double time)
+skew_knots_invert(const SkewKnots *knots, gint64 aligned)
 {
-  guint32 n = skew_curve_count_knots(curve, time);
-  const SkewKnot *from = &curve->knots.at[n ? n - 1 : 0];
+  guint32 next = SKEW_BISECT(k, 0, knots->len, knots->at[k].aligned < aligned);
+  SkewKnot knot = knots->at[next ? next - 1 : 0];
+  double length = (double)(aligned - knot.aligned);
 
-  if (n == 0 || n == curve->knots.len)
-    return (SkewKnot){
-        time, from->error + (n ? curve->rate_after : curve->rate_before) * (time - from->time),
-        from->deviation};
-  double share = (time - from->time) / (from[1].time - from->time);
-  return (SkewKnot){time, from->error + share * (from[1].error - from->error),
-                    from->deviation + share * (from[1].deviation - from->deviation)};
-}
-
-double
-skew_curve_find_time(const SkewCurve *curve, double aligned)
-{
-  const SkewKnot *knots = curve->knots.at;
-  guint32 low = SKEW_BISECT(k, 1, curve->knots.len, knots[k].time - knots[k].error <= aligned) - 1;
-  double beyond = aligned - (knots[low].time - knots[low].error);
-  double rate = beyond < 0                    ? curve->rate_before
-                : low + 1 == curve->knots.len ? curve->rate_after
-                                              : skew_knots_get_rate(&knots[low], &knots[low + 1]);
-  return knots[low].time + (rate < 1 ? beyond / (1 - rate) : 0);
+  if (next && next < knots->len)
+    length *= (double)(knots->at[next].position - knot.position) /
+              (double)(knots->at[next].aligned - knot.aligned);
+  return (SkewKnot){skew_time_add(knot.position, skew_round(length)), aligned, knot.shift,
+                    knot.deviation};
 }
 
 void
-skew_curve_normalize(SkewCurve *curve, double tick)
+skew_knots_append(SkewKnots *knots, SkewKnot knot)
 {
-  gint64 zero = skew_time_add(curve->zero, -curve->knots.at[0].error, tick);
+  if (!knots->len || knot.position > skew_vector_last(knots).position)
+    skew_vector_push(knots, knot);
+}
 
-  for (guint32 i = 0; i < curve->knots.len; i++)
-    curve->knots.at[i].error += (double)(zero - curve->zero) * tick;
-  curve->zero = zero;
+void
+skew_knots_replace(SkewKnots *knots, SkewKnots others)
+{
+  g_free(knots->at);
+  *knots = others;
+}
+
+void
+skew_curves_make_monotonic(SkewCurves *curves)
+{
+  for (SkewCurve *curve = curves->at; curve < curves->at + curves->n_clocks; curve++) {
+    SkewKnots knots = {0};
+    SKEW_FOR_EACH (knot, &curve->knots) {
+      gint64 top = knots.len ? skew_vector_last(&knots).aligned : G_MININT64;
+      if (knots.len && knot[-1].aligned < top && knot->aligned > top)
+        skew_knots_append(&knots, skew_knots_invert(&(SkewKnots){knot - 1, 2}, top));
+      skew_knots_append(&knots, (SkewKnot){knot->position, MAX(knot->aligned, top), knot->shift});
+    }
+    skew_knots_replace(&curve->knots, knots);
+  }
+}
+
+const SkewStep *
+skew_curve_find_step(const SkewCurve *curve, const SkewKnot *knot)
+{
+  guint32 i = SKEW_BISECT(k, 0, curve->steps.len, curve->steps.at[k].position < knot->position);
+  return i < curve->steps.len && curve->steps.at[i].position == knot->position ? &curve->steps.at[i]
+                                                                               : NULL;
+}
+
+guint32
+skew_curves_count_steps(const SkewCurves *curves, SkewEventRef event)
+{
+  const SkewCurve *curve = &curves->at[curves->clock_of[event.location]];
+  guint32 index = curves->index_of[event.location];
+  return SKEW_BISECT(k, 0, curve->steps.len, curve->steps.at[k].first_events[index] <= event.event);
+}
+
+gint64
+skew_curves_get_position(const SkewCurves *curves, SkewEventRef event, gint64 recorded)
+{
+  const SkewCurve *curve = &curves->at[curves->clock_of[event.location]];
+  guint32 n = skew_curves_count_steps(curves, event);
+  return skew_time_add(recorded, n ? curve->steps.at[n - 1].shift : 0);
+}
+
+/* One segment at a time, as there are far fewer of those than events. */
+void
+skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n, const gint64 *recorded,
+                  gint64 *aligned)
+{
+  const SkewCurve *curve = &curves->at[curves->clock_of[first.location]];
+
+  for (guint32 i = 0; i < n;) {
+    guint32 next = skew_curves_count_steps(curves, (SkewEventRef){first.location, first.event + i}),
+            end = next < curve->steps.len
+                      ? MIN(curve->steps.at[next].first_events[curves->index_of[first.location]] -
+                                first.event,
+                            n)
+                      : n;
+    gint64 shift = next ? curve->steps.at[next - 1].shift : 0,
+           position = skew_time_add(recorded[i], shift);
+    const SkewKnot *from = skew_knots_find(&curve->knots, NULL, position),
+                   *to = from + (position >= from->position), pivot = *from;
+    gint64 earliest = to > from ? from->position : G_MININT64,
+           latest = to <= &skew_vector_last(&curve->knots) ? to->position : G_MAXINT64;
+    double rate = earliest > G_MININT64 && latest < G_MAXINT64 ? skew_knot_get_rate(from, to) : 0;
+    do
+      aligned[i] = skew_knot_extend(pivot, rate, position).aligned;
+    while (++i < end && (position = skew_time_add(recorded[i], shift)) >= earliest &&
+           position < latest);
+  }
 }

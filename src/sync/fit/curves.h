@@ -1,98 +1,109 @@
-/* The model of a trace's clocks. A clock has one curve for each stretch between its steps, and a
- * curve maps the recorded times of that stretch to aligned ones:
- *
- *   own time = recorded - origin,   aligned = zero + own time - error(own time)
- *
- * Own times and errors are doubles in nanoseconds, which the two integers keep small. One thread
- * changes the curves; any number may read them. */
+/* The model of a trace's clocks. A clock's curve maps the *position* of a stamp to its aligned
+ * time, and is linear between its knots. A position is the recorded time plus a shift, which grows
+ * wherever the clock was set back, so that positions rise with the true time. All are ticks. One
+ * thread changes the curves; any number may read them. */
 #pragma once
 
-#include "base/vector.h"
 #include "model/timing.h"
 
 typedef struct {
-  double time, error;
-  double deviation; /* the standard deviation of `error` against the anchor, once it is known */
+  gint64 position, aligned, shift;
+  double deviation; /* the standard deviation of `aligned` against the anchor, once it is known */
 } SkewKnot;
 
 typedef SKEW_VECTOR(SkewKnot) SkewKnots;
 
+/* The segment of a curve between the last stamp before a step and the first after it. */
 typedef struct {
-  guint32 clock;
-  gint64 origin, zero; /* ticks */
-  SkewKnots knots;     /* at least one; the error is linear between them */
-  double rate_before, rate_after;
-  /* [the clock's locations]. After a step back one stamp names two instants, so a stretch starts at
-   * an event rather than a time. NULL until fit/steps.h has placed the step. */
-  guint32 *first_events;
+  gint64 position, shift;  /* of the latter */
+  gint64 earliest, latest; /* the positions of the nearest evidence on either side */
+  gboolean is_shown;       /* by stamps that go back */
+  guint32 *first_events;   /* [the clock's locations], as one stamp may name two instants */
+} SkewStep;
+
+typedef struct {
+  SkewIndices locations;
+  gint64 start, end; /* its first and last stamps */
+  SkewKnots knots;   /* at least one */
+  SKEW_VECTOR(SkewStep) steps;
 } SkewCurve;
 
 typedef struct {
-  double tick; /* in nanoseconds */
-  guint32 n_clocks, n_locations;
-  guint32 *clock_of;             /* [location] */
-  guint32 *position_of;          /* [location], among those of its clock */
-  SkewIndices *locations;        /* [clock] */
-  guint32 *first_curve;          /* [clock], and one more for the end */
-  SKEW_VECTOR(SkewCurve) curves; /* by clock, and then by time */
-} SkewClockCurves;
+  guint32 n_clocks;
+  SkewCurve *at;                /* [clock] */
+  guint32 *clock_of, *index_of; /* [location]; the latter among its clock's */
+} SkewCurves;
 
-/* Every clock starts with one curve that moves nothing. */
-SkewClockCurves *skew_clock_curves_new(const SkewTiming *recorded, double tick,
-                                       const guint32 *clock_of, guint32 n_clocks);
-void skew_clock_curves_free(SkewClockCurves *curves);
+/* They move nothing. It takes `clock_of`. */
+SkewCurves *skew_curves_new(const SkewTiming *recorded, guint32 *clock_of, guint32 n_clocks);
+void skew_curves_free(SkewCurves *curves);
+void skew_curve_clear(SkewCurve *curve);
 
-/* Takes `curve`, which follows the one at `index` on its clock. */
-void skew_clock_curves_insert_after(SkewClockCurves *curves, guint32 index, SkewCurve curve);
-/* The curve before it on its clock takes over its events and its knots. */
-void skew_clock_curves_join(SkewClockCurves *curves, guint32 index);
+/* How many of its clock's steps precede an event, and its position. */
+guint32 skew_curves_count_steps(const SkewCurves *curves, SkewEventRef event);
+gint64 skew_curves_get_position(const SkewCurves *curves, SkewEventRef event, gint64 recorded);
 
-/* The index of the curve that an event lies on. */
-guint32 skew_clock_curves_find(const SkewClockCurves *curves, SkewEventRef event);
-
-/* Whether a step comes before this curve. */
-static inline gboolean
-skew_clock_curves_follows_step(const SkewClockCurves *curves, guint32 index)
+/* By how much more the position grows than the aligned time. */
+static inline double
+skew_knot_get_gain(const SkewKnot *from, const SkewKnot *to)
 {
-  return index < curves->curves.len && index > curves->first_curve[curves->curves.at[index].clock];
+  return (double)(to->position - from->position) - (double)(to->aligned - from->aligned);
 }
-
-/* By how many nanoseconds the clock was set forward before this curve. */
-double skew_clock_curves_get_step(const SkewClockCurves *curves, guint32 index);
-
-/* How many knots lie at `time` or before it. */
-guint32 skew_curve_count_knots(const SkewCurve *curve, double time);
-/* The curve at any own time. Beyond its knots it keeps the deviation of the nearest. */
-SkewKnot skew_curve_get_knot(const SkewCurve *curve, double time);
-/* The own time at which `aligned` nanoseconds have passed since its zero. */
-double skew_curve_find_time(const SkewCurve *curve, double aligned);
-/* Moves whole ticks from the errors into `zero`, so that the first is about 0. */
-void skew_curve_normalize(SkewCurve *curve, double tick);
 
 static inline double
-skew_knots_get_rate(const SkewKnot *from, const SkewKnot *to)
+skew_knot_get_rate(const SkewKnot *from, const SkewKnot *to)
 {
-  return (to->error - from->error) / (to->time - from->time);
+  return skew_knot_get_gain(from, to) / (double)(to->position - from->position);
 }
 
-static inline gint64
-skew_clamp_time(__int128 time)
+/* Where a line through the knot that gains at `rate` is at another position. */
+static inline SkewKnot
+skew_knot_extend(SkewKnot knot, double rate, gint64 position)
 {
-  return (gint64)CLAMP(time, SKEW_TIME_MIN + 1, SKEW_TIME_MAX - 1);
+  gint64 length = position - knot.position;
+  /* Either way the rounding keeps it monotonic. */
+  knot.aligned = skew_time_add(knot.aligned,
+                               rate > 0.5 ? skew_round((1 - rate) * (double)length)
+                                          : (__int128)length - skew_round(rate * (double)length));
+  knot.position = position;
+  return knot;
 }
 
-/* Adds nanoseconds to a time in ticks, and stays within what a timing holds. */
-static inline gint64
-skew_time_add(gint64 time, double ns, double tick)
+/* The last knot at or before a position, or else the first. `hint` is any of them, or NULL. */
+static inline SkewKnot *
+skew_knots_find(const SkewKnots *knots, SkewKnot *hint, gint64 position)
 {
-  double ticks = CLAMP(ns / tick, -(double)SKEW_TIME_MAX, (double)SKEW_TIME_MAX);
-  return skew_clamp_time((__int128)time + (gint64)(ticks + __builtin_copysign(0.5, ticks)));
+  for (int i = 0; i < 2 && hint && hint < &skew_vector_last(knots) && hint->position <= position;
+       i++, hint++)
+    if (position < hint[1].position)
+      return hint;
+  return &knots->at[SKEW_BISECT(k, 1, knots->len, knots->at[k].position <= position) - 1];
 }
 
-static inline gint64
-skew_curve_get_aligned(const SkewCurve *curve, double time, double tick)
+/* A curve at any position. Beyond its knots it gains nothing. */
+static inline SkewKnot
+skew_knots_follow(const SkewKnots *knots, SkewKnot **hint, gint64 position)
 {
-  return skew_time_add(curve->zero, time - skew_curve_get_knot(curve, time).error, tick);
+  const SkewKnot *from = *hint = skew_knots_find(knots, *hint, position);
+  gboolean is_within = position >= from->position && from < &skew_vector_last(knots);
+  return skew_knot_extend(*from, is_within ? skew_knot_get_rate(from, from + 1) : 0, position);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewClockCurves, skew_clock_curves_free)
+#define skew_knots_evaluate(knots, position) skew_knots_follow(knots, &(SkewKnot *){0}, position)
+
+/* The same for an aligned time. */
+SkewKnot skew_knots_invert(const SkewKnots *knots, gint64 aligned);
+/* Unless the last is there or further on. */
+void skew_knots_append(SkewKnots *knots, SkewKnot knot);
+/* It takes the new ones. */
+void skew_knots_replace(SkewKnots *knots, SkewKnots others);
+/* Holds each curve level where it would run backwards, so that it keeps its events in order. */
+void skew_curves_make_monotonic(SkewCurves *curves);
+/* The step that ends at this knot, or NULL. */
+const SkewStep *skew_curve_find_step(const SkewCurve *curve, const SkewKnot *knot);
+
+/* The time map: writes the aligned times of `n` events of a location, from `first` on. */
+void skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n,
+                       const gint64 *recorded, gint64 *aligned);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewCurves, skew_curves_free)

@@ -2,162 +2,128 @@
 
 #include "base/index-map.h"
 #include "base/parallel.h"
-#include "sync/fit/gatherer.h"
 #include "sync/sampling.h"
 
 #include <math.h>
 
-static void
-gather_starts(const SkewGatherer *gatherer, SkewObservations *found)
+SkewObservation
+skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effect)
 {
-  const SkewClockCurves *curves = gatherer->curves;
-  SkewEventRef first = {SKEW_NONE};
+  const SkewTrace *trace = gatherer->trace;
+  gboolean is_local = trace->processes.at[trace->locations.at[cause.location].process].host ==
+                      trace->processes.at[trace->locations.at[effect.location].process].host;
 
-  for (guint32 clock = 0; clock < curves->n_clocks; clock++) {
-    SkewEventRef start = {0, SKEW_NONE};
-    for (guint32 i = 0; i < curves->locations[clock].len && start.event == SKEW_NONE; i++) {
-      start.location = curves->locations[clock].at[i];
-      start.event = skew_trace_find_common_start(gatherer->trace, start.location);
-    }
-    if (start.event != SKEW_NONE && first.location == SKEW_NONE) {
-      first = start;
-    } else if (start.event != SKEW_NONE) {
-      skew_vector_push(found, skew_gatherer_observe(gatherer, first, start, SKEW_CLASS_START));
-      skew_vector_last(found).waited = TRUE;
-    }
-  }
+  return (SkewObservation){
+      {cause, effect},
+      {skew_timing_get(trace->original, cause), skew_timing_get(trace->original, effect)},
+      .call = SKEW_NONE,
+      .latency_class = is_local ? SKEW_CLASS_LOCAL : SKEW_CLASS_REMOTE};
+}
+
+gboolean
+skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event)
+{
+  const SkewCurve *curve = &gatherer->curves->at[gatherer->curves->clock_of[event.location]];
+  if (!curve->steps.len)
+    return FALSE;
+
+  gint64 position = skew_curves_get_position(gatherer->curves, event,
+                                             skew_timing_get(gatherer->trace->original, event));
+  guint32 n = skew_curves_count_steps(gatherer->curves, event);
+  return (n && position <= curve->steps.at[n - 1].latest) ||
+         (n < curve->steps.len && position >= curve->steps.at[n].earliest);
 }
 
 static void
-gather_steps(const SkewGatherer *gatherer, SkewObservations *found)
+gather_starts(const SkewGatherer *gatherer, SkewObservations *all, double *widest)
 {
-  const SkewClockCurves *curves = gatherer->curves;
+  SkewEventRef first = {0, SKEW_NONE};
 
-  for (guint32 i = 0; i < curves->curves.len; i++) {
-    const SkewIndices *locations = &curves->locations[curves->curves.at[i].clock];
-    for (guint32 j = 0; j < locations->len && skew_clock_curves_follows_step(curves, i); j++) {
-      SkewEventRef after = {locations->at[j], curves->curves.at[i].first_events[j]};
-      if (after.event > curves->curves.at[i - 1].first_events[j] &&
-          after.event < gatherer->trace->original->n_events[after.location])
-        skew_vector_push(
-            found, skew_gatherer_observe(gatherer, (SkewEventRef){after.location, after.event - 1},
-                                         after, SKEW_CLASS_STEP));
-    }
+  for (guint32 clock = 0; clock < gatherer->curves->n_clocks; clock++) {
+    const SkewIndices *locations = &gatherer->curves->at[clock].locations;
+    SkewEventRef start = {0, SKEW_NONE};
+    SKEW_FOR_EACH (at, locations)
+      if (start.event == SKEW_NONE)
+        start = (SkewEventRef){*at, skew_trace_find_common_start(gatherer->trace, *at)};
+    first = first.event == SKEW_NONE ? start : first;
+    *widest = start.event == SKEW_NONE ? INFINITY : *widest;
+    if (start.event == SKEW_NONE || start.location == first.location)
+      continue;
+    SkewObservation seen = skew_observe(gatherer, first, start);
+    seen.latency_class = SKEW_CLASS_START;
+    seen.waited = TRUE;
+    skew_vector_push(all, seen);
+    *widest = fmax(*widest, fabs(skew_observation_get_delay(&seen)));
   }
 }
 
 /* Shares the observations that the fit can afford between messages and collectives. Returns the
  * stride of the latter. */
 static guint32
-plan_thinning(SkewGatherer *gatherer, const double *spans)
+plan_thinning(SkewGatherer *gatherer)
 {
-  const SkewTrace *trace = gatherer->trace;
-  const SkewCausality *causality = gatherer->causality;
   const SkewFitParameters *parameters = gatherer->parameters;
-  double wanted = 0;
+  const SkewCurves *curves = gatherer->curves;
+  guint64 n_links = gatherer->causality->n_links, n_members = 0, n_pairs = 1;
+  double least = parameters->clock_observations * curves->n_clocks, wanted = least;
 
-  for (guint32 i = 0; i < gatherer->curves->n_clocks; i++)
-    wanted +=
-        parameters->observations_per_clock + parameters->observations_per_second * spans[i] / 1e9;
-  guint64 budget =
-      (guint64)CLAMP(wanted, parameters->min_observations,
-                     MAX(parameters->max_observations,
-                         parameters->observations_per_clock * gatherer->curves->n_clocks));
-  guint64 n_members = skew_count_collective_observations(gatherer), n_pairs = 1;
+  SKEW_FOR_EACH (collective, &gatherer->causality->collectives) {
+    SkewOperation operation = collective->operation;
+    guint64 n_stars =
+        operation >= SKEW_OPERATION_BROADCAST && operation <= SKEW_OPERATION_REDUCE ? 1 : 2;
+    n_members +=
+        skew_joins_processes(collective) * n_stars * MIN(collective->n_members, curves->n_clocks);
+  }
+  for (const SkewCurve *curve = curves->at; curve < curves->at + curves->n_clocks; curve++)
+    wanted += (double)MAX(curve->end - curve->start, 0) / parameters->observation_period;
+  guint64 budget = (guint64)CLAMP(wanted, parameters->min_observations,
+                                  fmax(parameters->max_observations, least));
   /* Once it has to be thinned, a short run on a few clocks gains nothing from so many. */
-  gatherer->is_thinned = causality->n_links + n_members > budget;
-  if (gatherer->is_thinned)
-    budget = MIN(budget, (guint64)(parameters->max_surplus * wanted));
+  if (n_links + n_members > budget)
+    budget = (guint64)fmin((double)budget, parameters->max_surplus * wanted);
   guint64 for_messages = budget - MIN(n_members, budget / 2),
-          for_members = budget - MIN(causality->n_links, for_messages);
+          for_members = budget - MIN(n_links, for_messages);
 
-  for (guint32 i = 0; causality->n_links > for_messages && i < trace->locations.len; i++) {
+  for (guint32 i = 0; n_links > for_messages && i < gatherer->trace->locations.len; i++) {
+    const SkewLocation *location = &gatherer->trace->locations.at[i];
     g_auto(SkewIndexMap) peers = {0};
-    const SkewLocation *location = &trace->locations.at[i];
-    for (guint32 j = 0; j < location->routes.len; j++)
-      skew_index_map_insert(&peers, location->routes.at[j].peer, 0);
+    SKEW_FOR_EACH (route, &location->routes)
+      skew_index_map_insert(&peers, route->peer, 0);
     n_pairs += MIN(peers.n_used, location->receives.len);
   }
-  gatherer->n_windows = causality->n_links > for_messages ? MAX(for_messages / n_pairs, 2) : 0;
-  gatherer->stride = MAX(MIN(3 * n_pairs, causality->n_links) / for_messages, 1);
+  gatherer->n_windows = n_links > for_messages ? MAX(for_messages / n_pairs, 2) : 0;
+  gatherer->stride = MAX(MIN(3 * n_pairs, n_links) / for_messages, 1);
   return n_members ? (n_members + for_members - 1) / for_members : 1;
 }
 
-static double
-measure_span(const SkewTiming *recorded, const SkewClockCurves *curves, guint32 clock)
+SkewEvidence
+skew_gather(SkewGatherer gatherer)
 {
-  gint64 start = curves->curves.at[curves->first_curve[clock]].origin, end = start;
+  const SkewCausality *causality = gatherer.causality;
+  g_autofree SkewObservations *found = gatherer.found =
+      g_new0(SkewObservations, causality->n_locations);
+  guint32 collective_stride = plan_thinning(&gatherer);
+  SkewEvidence evidence = {.is_thinned = gatherer.n_windows || collective_stride > 1};
+  SkewObservations *all = &evidence.observations;
 
-  for (guint32 i = 0; i < curves->locations[clock].len; i++) {
-    guint32 location = curves->locations[clock].at[i];
-    if (recorded->n_events[location])
-      end = MAX(end, recorded->times[location][recorded->n_events[location] - 1]);
-  }
-  return (double)(end - start) * curves->tick;
-}
-
-SkewEvidence *
-skew_evidence_new(const SkewTrace *trace, const SkewCausality *causality,
-                  const SkewClockCurves *curves, const SkewFitParameters *parameters)
-{
-  g_autofree SkewObservations *found = g_new0(SkewObservations, trace->locations.len);
-  g_autofree gint64 *min_waits = g_new0(gint64, trace->locations.len);
-  SkewGatherer gatherer = {trace,      causality,      curves,
-                           parameters, .found = found, .min_waits = min_waits};
-  SkewEvidence *evidence = g_new0(SkewEvidence, 1);
-  SkewObservations *all = &evidence->observations;
-
-  evidence->spans = g_new(double, curves->n_clocks);
-  for (guint32 i = 0; i < curves->n_clocks; i++)
-    evidence->spans[i] = measure_span(trace->original, curves, i);
-  guint32 collective_stride = plan_thinning(&gatherer, evidence->spans);
-  evidence->is_thinned = gatherer.is_thinned;
-  skew_parallel_for(trace->locations.len, skew_gather_messages, &gatherer, NULL);
-  for (guint32 i = 0; i < trace->locations.len; i++) {
-    for (guint32 j = 0; j < found[i].len; j++) {
-      SkewObservation observation = found[i].at[j];
-      evidence->n_calls += observation.call == j;
-      if (observation.call != SKEW_NONE)
-        observation.call = evidence->n_calls - 1;
-      skew_vector_push(all, observation);
+  skew_parallel_for(causality->n_locations, skew_gather_messages, &gatherer, NULL);
+  for (guint32 i = 0; i < causality->n_locations; i++) {
+    for (guint32 j = 0, first = all->len; j < found[i].len; j++) {
+      found[i].at[j].call += found[i].at[j].call == SKEW_NONE ? 0 : first;
+      skew_vector_push(all, found[i].at[j]);
     }
     g_free(found[i].at);
   }
-
   /* What holds for ambiguous messages under every pairing follows the certain ones. */
-  guint32 n_certain = causality->n_messages - causality->n_ambiguous,
-          stride = (causality->n_links - n_certain) / parameters->min_observations + 1;
-  for (guint32 i = n_certain; i < causality->n_links; i++)
-    if (skew_sampling_takes_link(causality, i, stride))
-      skew_gather_bound(&gatherer, causality->links[i].send, causality->links[i].receive, all);
+  guint32 n_certain = causality->n_messages - causality->n_ambiguous;
+  double surplus = (causality->n_links - n_certain) / gatherer.parameters->min_observations;
+  for (const SkewMessage *link = causality->links + n_certain;
+       link < causality->links + causality->n_links; link++)
+    if (skew_sampling_takes_link(causality, link - causality->links, (guint32)surplus + 1))
+      skew_vector_push(all, skew_observe(&gatherer, link->send, link->receive));
   skew_gather_collectives(&gatherer, collective_stride, all);
-  gather_steps(&gatherer, all);
-  for (guint32 i = 0; i < all->len; i++)
-    evidence->worst_violation =
-        MAX(evidence->worst_violation, -skew_observation_get_recorded_delay(&all->at[i], curves));
-
-  guint32 first_start = all->len;
-  gather_starts(&gatherer, all);
-  evidence->widest_start = all->len - first_start + 1 < curves->n_clocks ? INFINITY : 0;
-  for (guint32 i = first_start; i < all->len; i++)
-    evidence->widest_start = fmax(evidence->widest_start,
-                                  fabs(skew_observation_get_recorded_delay(&all->at[i], curves)));
-
+  SKEW_FOR_EACH (seen, all)
+    evidence.worst_violation = MAX(evidence.worst_violation, -skew_observation_get_delay(seen));
+  gather_starts(&gatherer, all, &evidence.widest_start);
   return evidence;
-}
-
-void
-skew_evidence_add_bound(SkewEvidence *evidence, const SkewTrace *trace,
-                        const SkewClockCurves *curves, SkewEventRef cause, SkewEventRef effect)
-{
-  skew_gather_bound(&(SkewGatherer){trace, .curves = curves}, cause, effect,
-                    &evidence->observations);
-}
-
-void
-skew_evidence_free(SkewEvidence *evidence)
-{
-  g_free(evidence->observations.at);
-  g_free(evidence->spans);
-  g_free(evidence);
 }

@@ -2,13 +2,31 @@
 #pragma once
 
 #include "model/causality/causality.h"
+#include "sync/fit/curves.h"
 #include "sync/fit/evidence.h"
 #include "sync/fit/parameters.h"
 
-/* A large trace is thinned, except around the steps of `curves`. */
-SkewEvidence *skew_evidence_new(const SkewTrace *trace, const SkewCausality *causality,
-                                const SkewClockCurves *curves, const SkewFitParameters *parameters);
-/* For one that was thinned out. */
-void skew_evidence_add_bound(SkewEvidence *evidence, const SkewTrace *trace,
-                             const SkewClockCurves *curves, SkewEventRef cause,
-                             SkewEventRef effect);
+typedef struct {
+  const SkewTrace *trace;
+  const SkewCausality *causality;
+  const SkewCurves *curves;
+  const SkewFitParameters *parameters;
+  guint32 n_windows;       /* of which each gives a message for each pair; 0 keeps all */
+  guint32 stride;          /* one in this many of those windows is kept */
+  SkewObservations *found; /* [location] */
+} SkewGatherer;
+
+/* It needs the first four members. A large trace is thinned, except around the curves' steps. The
+ * caller frees the observations. */
+SkewEvidence skew_gather(SkewGatherer gatherer);
+
+/* Those that a location receives, into `found`. It is a SkewParallelFunc of a SkewGatherer. */
+gboolean skew_gather_messages(guint32 index, gpointer data, GError **error);
+gboolean skew_joins_processes(const SkewCollective *collective);
+/* Each communicator keeps about one in `stride`, its first, and those after a long pause. */
+void skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found);
+
+/* A bound, in the class of a small message. */
+SkewObservation skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effect);
+/* Whether the evidence so far leaves open on which side of a step the event lies. */
+gboolean skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event);

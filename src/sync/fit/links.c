@@ -1,241 +1,190 @@
-#include "sync/fit/links.h"
+#include "sync/fit/problem.h"
 
-#include "sync/fit/congestion.h"
-#include "sync/fit/latencies.h"
-
-#include <math.h>
-
-#define MAX_CLASS_SAMPLE 1024
-/* With this many tight rows for each curve, noise can be told from a misfit. */
-#define MIN_ROWS_FOR_MISFIT 64
-/* Noise only delays, so if this share of the rows is violated, this much of a spread is misfit. */
-#define VIOLATED_SHARE 0.02
-#define MISFIT_SHARE 0.8
-/* So many late rows on a line are no chance. */
-#define STEADY_RUN 6
-/* The fit is rough while the usual spread is more than this many scatters. */
-#define ROUGH_SPREAD 1.7
-
-/* For the links with too few rows. A fit passes through a few rows, however much they scatter. */
-static double
-measure_class_scatter(const SkewProblem *problem, SkewLatencyClass latency_class,
-                      SkewNumbers *numbers)
-{
-  const SkewFitParameters *parameters = problem->parameters;
-  guint32 n_rows = 0, n_seen = 0;
-
-  if (latency_class == SKEW_CLASS_START)
-    return parameters->start_scatter_ns;
-  for (guint32 i = 0; i < problem->links.len; i++)
-    n_rows +=
-        problem->links.at[i].latency_class == latency_class ? problem->links.at[i].n_tight : 0;
-  numbers->len = 0;
-  for (guint32 i = 0, stride = n_rows / (MAX_CLASS_SAMPLE) + 1; n_rows && i < problem->links.len;
-       i++) {
-    const SkewLink *link = &problem->links.at[i];
-    if (link->latency_class != latency_class || link->from == link->to || link->is_doubted)
-      continue;
-    for (guint32 j = link->first; j < link->end; j++)
-      if (problem->rows.at[j].weight && n_seen++ % stride == 0)
-        skew_vector_push(numbers, fabs(skew_row_get_residual(&problem->rows.at[j], problem)));
-  }
-  gboolean are_few = n_seen < problem->n_curves + parameters->min_link_observations;
-  return fmax(2 * skew_numbers_find_quantile(numbers, are_few ? 0.9 : 0.5, 0),
-              are_few || !numbers->len
-                  ? fmax(problem->latencies[latency_class], parameters->default_latency_ns)
-                  : 0);
-}
-
-/* A delay that no other evidence contradicts may be the truth: a slow network, or a receiver that
- * only seemed to wait. */
-static gboolean
-is_credible(const SkewProblem *problem, const SkewLink *link, const SkewLinkSurvey *survey)
-{
-  const SkewFitParameters *parameters = problem->parameters;
-  double excess = link->latency_class == SKEW_CLASS_START ? fabs(survey->recorded_floor)
-                                                          : survey->recorded_floor - link->latency;
-
-  if (link->latency_class == SKEW_CLASS_START && excess < parameters->min_score * link->scatter)
-    return FALSE;
-  if (link->measured || parameters->shape != SKEW_SHAPE_ANY)
-    return TRUE;
-
-  gboolean is_usual =
-      excess <= parameters->credible_violations * problem->evidence->worst_violation;
-  /* Its transfer takes its time, and need not start before the sender waits for it. */
-  if (skew_class_is_large(link->latency_class)) {
-    double transfer = survey->bytes * parameters->slowest_ns_per_byte;
-    return (is_usual && (problem->is_measured[link->latency_class] || fabs(excess) > transfer)) ||
-           excess >
-               parameters->certain_skew_ns + transfer + skew_problem_get_span(problem, link->from);
-  }
-  return is_usual ||
-         (excess > parameters->certain_skew_ns &&
-          problem->evidence->widest_start > parameters->min_score * parameters->start_scatter_ns) ||
-         (survey->spread > 0 && excess > parameters->max_latency_ns &&
-          excess > parameters->sharp_scatters * link->scatter);
-}
-
-/* A row that is far too late has met a sleeping receiver, and loses its weight. But sleep is never
- * as regular as the network, so a run of late rows on a line shows a misfit, and keeps it. */
+/* On a link where no receiver is seen to wait, all rows count as tight if the receiver would start
+ * long after the sender has ended. And where the delays may come down to 0, a receiver polls if
+ * many lie on a line, far more closely than a program's work would put them. Those that are sent at
+ * even intervals show nothing. */
 static void
-reject_outliers(SkewProblem *problem, const SkewLink *link)
+find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastest)
 {
-  double limit = problem->parameters->outlier_scatters * link->scatter;
-  SkewRow *run[STEADY_RUN] = {0};
-  guint32 n_seen = 0, n_steady = 0;
+  const SkewFitParameters *parameters = problem->parameters;
+  const SkewCurve *from = &problem->curves->at[link->clocks[0]],
+                  *to = &problem->curves->at[link->clocks[1]];
+  double span = (double)MAX(from->end - from->start, to->end - to->start), n_prompt = 0;
+  gboolean outlasts_run =
+               problem->stage > SKEW_STAGE_RAW && fastest > parameters->certain_skew + span,
+           may_poll = link->latency_class < SKEW_CLASS_COLLECTIVE &&
+                      fastest < parameters->min_wait + problem->evidence.worst_violation;
 
-  for (SkewRow *row = &problem->rows.at[link->first]; row < &problem->rows.at[link->end]; row++) {
+  for (SkewRow *row = link->rows.at + 1; may_poll && row < &skew_vector_last(&link->rows); row++) {
+    const gint64 *a = row[-1].seen.times, *b = row->seen.times, *c = row[1].seen.times;
+    double length = (double)(c[0] - a[0]), share = (double)(b[0] - a[0]) / length,
+           uneven = fabs(share - 0.5);
+    if (uneven < 0.4 && fabs((double)(b[1] - a[1]) - share * (double)(c[1] - a[1])) <
+                            fmin(parameters->min_work_jitter, uneven / 10) * length)
+      row[-1].weight = row->weight = row[1].weight = 1;
+  }
+  SKEW_FOR_EACH (row, &link->rows)
+    n_prompt += row->weight;
+  gboolean polls = n_prompt >= fmax(link->rows.len / 4.0, parameters->min_sample);
+  SKEW_FOR_EACH (row, &link->rows)
+    row->weight = row->seen.waited = outlasts_run || (polls && row->weight);
+}
+
+/* The mean of the exponential distribution that has these two quantiles as far apart. */
+static double
+measure_spread(const SkewNumbers *sorted, double low, double high)
+{
+  double width =
+      sorted->at[(guint32)(high * sorted->len + 0.5)] - sorted->at[(guint32)(low * sorted->len)];
+  return fmax(width, 1) / log((1 - low) / (1 - high));
+}
+
+/* The spread stays 0 if it has too few tight rows. */
+static gboolean
+measure_link(guint32 index, gpointer data, GError **error)
+{
+  const SkewProblem *problem = data;
+  SkewLink *link = &problem->links.at[index];
+  guint32 side = link->clocks[1] < link->clocks[0], n_waited = 0;
+  const SkewCurve *curve = &problem->curves->at[link->clocks[side]];
+  double quantile = problem->parameters->quantile, few = problem->parameters->min_sample,
+         fastest = INFINITY;
+  SkewNumbers delays = {0}, roughnesses = {0};
+  const SkewRow *a = NULL, *b = NULL;
+
+  link->least_recorded = link->least_lead = link->least_bytes = INFINITY;
+  link->periods = link->n_tight = 0;
+  SKEW_FOR_EACH (row, &link->rows) {
+    n_waited += row->seen.waited;
+    fastest = MIN(fastest, row->delay);
+    link->has_calls |= row->seen.call != SKEW_NONE;
+    link->least_lead = MIN(link->least_lead, row->seen.lead);
+    link->least_bytes = MIN(link->least_bytes, row->seen.bytes);
+  }
+  if (!n_waited)
+    find_prompt_rows(problem, link, fastest);
+  guint32 stride = (guint32)(n_waited / problem->parameters->max_sample) + 1;
+  SKEW_FOR_EACH (row, &link->rows) {
     if (!row->weight)
       continue;
-    double late = 1 + fmax(skew_row_get_residual(row, problem), 0) / limit;
-    const SkewRow *a = run[(n_seen + STEADY_RUN - 2) % STEADY_RUN],
-                  *b = run[(n_seen + STEADY_RUN - 1) % STEADY_RUN];
-    row->weight /= (float)(late * late);
-    n_steady =
-        late > 2 && a && skew_rows_get_roughness(a, b, row, 1) < limit / 2 ? n_steady + 1 : 0;
-    run[n_seen++ % STEADY_RUN] = row;
-    for (int i = 0; i < STEADY_RUN && n_steady >= STEADY_RUN; i++)
-      run[i]->weight = (float)(1 / link->scatter);
-  }
-}
-
-static void
-weigh_rows(SkewProblem *problem, SkewLink *link, gboolean is_credible)
-{
-  link->is_doubted = link->n_tight && !is_credible && link->latency_class != SKEW_CLASS_START;
-  link->n_tight = is_credible && link->from != link->to ? link->n_tight : 0;
-  for (SkewRow *row = &problem->rows.at[link->first]; row < &problem->rows.at[link->end]; row++)
-    row->weight = row->weight && link->n_tight ? (float)(1 / link->scatter) : 0;
-  if (problem->rejects_outliers && link->n_tight)
-    reject_outliers(problem, link);
-}
-
-static void
-summarize_curves(SkewProblem *problem)
-{
-  g_autofree double *sums = g_new0(double, problem->n_curves),
-                    *logs = g_new0(double, problem->n_curves),
-                    *precisions = g_new0(double, problem->n_curves),
-                    *n_links = g_new0(double, problem->n_curves);
-
-  problem->leans_on_priors = FALSE;
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    problem->of_curve[i].n_tight = 0;
-  for (guint32 i = 0; i < problem->links.len; i++) {
-    const SkewLink *link = &problem->links.at[i];
-    const guint32 ends[] = {link->from, link->to};
-    for (int end = 0; end < 2 && link->latency_class != SKEW_CLASS_START; end++) {
-      problem->of_curve[ends[end]].n_tight += link->n_tight;
-      sums[ends[end]] += link->n_tight / link->scatter;
-      precisions[ends[end]] += link->n_tight ? pow(link->bias, -2) : 0;
-      n_links[ends[end]] += link->n_tight > 0;
-      logs[ends[end]] += link->n_tight * log(link->spread / link->scatter);
+    double phase =
+        (double)(row->positions[side] - curve->start) / (double)MAX(curve->end - curve->start, 1);
+    link->periods |= G_GUINT64_CONSTANT(1) << (int)(63 * CLAMP(phase, 0, 1));
+    link->least_recorded =
+        MIN(link->least_recorded, skew_observation_get_delay(&row->seen) - row->seen.lead);
+    if (link->n_tight++ % stride == 0 || delays.len < few) {
+      skew_vector_push(&delays, row->delay - row->seen.lead);
+      if (a && a->sent < b->sent && b->sent < row->sent) {
+        double share = (double)(b->sent - a->sent) / (double)(row->sent - a->sent);
+        skew_vector_push(&roughnesses,
+                         fabs(b->delay - b->seen.lead - (1 - share) * (a->delay - a->seen.lead) -
+                              share * skew_vector_last(&delays)));
+      }
     }
+    a = b;
+    b = row;
   }
-  for (guint32 i = 0; i < problem->n_curves; i++) {
-    SkewCurveRows *rows = &problem->of_curve[i];
-    rows->scatter = rows->n_tight
-                        ? rows->n_tight / sums[i]
-                        : fmax(problem->parameters->default_latency_ns, problem->curves->tick);
-    problem->leans_on_priors |= rows->n_tight < problem->parameters->min_link_observations *
-                                                    problem->curves->curves.at[i].knots.len;
-    rows->bias = rows->n_tight ? sqrt(n_links[i] / precisions[i]) : 0;
-    rows->spread = rows->scatter * exp(logs[i] / MAX(rows->n_tight, 1));
-  }
+  skew_vector_sort(&delays, skew_compare_doubles);
+  link->spread =
+      delays.len && delays.len >= few ? measure_spread(&delays, quantile / 4, quantile * 7 / 4) : 0;
+  /* Where most receivers sleep, only the very fastest show the network. */
+  if (delays.len && delays.len * quantile > few)
+    link->spread = fmin(link->spread, measure_spread(&delays, quantile / 10, quantile));
+  link->jitter = skew_numbers_take_quantile(&roughnesses, 0.5, link->spread);
+  link->floor = skew_numbers_take_quantile(&delays, quantile, 0);
+  return TRUE;
 }
 
-typedef struct {
-  double class_scatters[SKEW_N_CLASSES];
-  gboolean tells_misfit; /* from noise */
-  gboolean has_misfit;
-} Noise;
+static double
+get_half_round_trip(const SkewProblem *problem, const SkewLink *link)
+{
+  return fmax(link->floor + problem->links.at[link->reverse].floor, -link->least_lead) / 2;
+}
 
+/* From the round trips of a class; or else from messages that share a clock, or smaller ones. */
 static void
-choose_scatter(const SkewProblem *problem, SkewLink *link, const SkewLinkSurvey *survey,
-               const Noise *noise)
+expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  double own = survey->spread > 0 ? link->n_tight : 0, n = parameters->min_link_observations;
-  double least = fmax(problem->curves->tick,
-                      parameters->min_scatter * (fabs(link->expected) + survey->lead / 4));
-  double bias = skew_class_is_large(link->latency_class)       ? parameters->transfer_bias
-                : link->latency_class >= SKEW_CLASS_COLLECTIVE ? parameters->collective_bias
-                                                               : parameters->asymmetry;
+  SkewClass *classes = problem->classes, *own = &classes[index];
+  SkewNumbers halves = {0}, inner = {0}, scatters = {0}, jitters = {0};
 
-  /* An estimate from a handful of rows leans on that of the class. */
-  link->spread = fmax(exp((own * log(fmax(survey->spread, 1)) +
-                           n * log(fmax(noise->class_scatters[link->latency_class], 1))) /
-                          (own + n)),
-                      least);
-  link->scatter = own ? problem->parameters->scatter_jitters * survey->jitter : link->spread;
-  if (noise->tells_misfit && link->latency_class != SKEW_CLASS_START) {
-    link->scatter /= own ? 1 : 2;
-    if (link->measured || survey->lead > 0)
-      link->scatter = fmin(link->scatter, fmax(fmax(link->expected, 0) + survey->lead,
-                                               parameters->default_latency_ns));
-    if (noise->has_misfit)
-      link->scatter = fmin(link->scatter, (1 - MISFIT_SHARE) * link->spread);
+  SKEW_FOR_EACH (link, &problem->links) {
+    const SkewLink *back = link->reverse == SKEW_NONE ? link : &problem->links.at[link->reverse];
+    if (link->latency_class != index)
+      continue;
+    /* Only floors from the same times add up to what is free of the clocks. And a link that is far
+     * less regular than others shows the program's work, so its receivers only seemed to wait. */
+    link->has_round_trip =
+        back != link && link->spread && back->spread &&
+        fmax(link->jitter, back->jitter) <
+            parameters->sharp_scatters * fmax(least_jitter, parameters->default_latency) &&
+        2 * __builtin_popcountll(link->periods & back->periods) >
+            __builtin_popcountll(link->periods | back->periods);
+    if (link->jitter && !link->spread && !skew_link_is_inner(link))
+      skew_vector_push(&jitters, link->jitter);
+    if (link->has_round_trip)
+      skew_vector_push(&halves, get_half_round_trip(problem, link));
+    else if (skew_link_is_inner(link) && link->n_tight)
+      skew_vector_push(&inner, fmax(link->floor, 0));
+    else if (link->spread && problem->stage > (link->has_calls ? SKEW_STAGE_ROUGH : SKEW_STAGE_RAW))
+      skew_vector_push(&scatters, fmin(link->spread, parameters->scatter_jitters * link->jitter));
   }
-  link->scatter = CLAMP(link->scatter, least, link->spread);
-  double latency =
-      fmax(link->expected,
-           link->measured ? skew_link_get_half_round_trip(problem, link) : link->expected);
-  link->bias = hypot(bias * (latency + survey->lead), parameters->systematic_share * link->scatter);
-  /* It has no latency of its own to take that up. Among many links it averages out. */
-  if (!own && !skew_problem_is_large(problem)) {
-    link->scatter = fmax(link->scatter, link->bias);
-    link->spread = fmax(link->spread, link->bias);
-  }
+  double guess = index == SKEW_CLASS_LOCAL        ? parameters->default_latency
+                 : index == SKEW_CLASS_REMOTE     ? classes[SKEW_CLASS_LOCAL].expected
+                 : index == SKEW_CLASS_COLLECTIVE ? classes[SKEW_CLASS_REMOTE].latency
+                                                  : classes[index - 1].latency,
+         scatter = skew_numbers_take_quantile(&scatters, parameters->quantile, 0);
+  if (index > SKEW_CLASS_REMOTE && skew_class_is_large(index))
+    guess = fmax(guess, classes[index - SKEW_N_SIZE_CLASSES].expected);
+  guess = fmax(fmax(guess, parameters->min_latency), parameters->min_latency_scatters * scatter);
+  own->jitter = skew_numbers_take_quantile(&jitters, 0.5, 0);
+
+  own->is_measured = halves.len || inner.len || index >= SKEW_CLASS_EXIT;
+  guess = skew_numbers_take_quantile(&inner, 0.5, index < SKEW_CLASS_EXIT ? guess : 0);
+  own->expected = skew_numbers_take_quantile(&halves, 0.5, guess);
+  own->latency = own->is_fitted ? own->latency : own->expected;
 }
 
-static Noise
-measure_noise(const SkewProblem *problem, guint32 n_tight, SkewNumbers *numbers)
+/* What a round trip takes beyond the usual belongs mostly to its more irregular direction. If that
+ * is far more so, its receivers sleep, and hardly any of it is the network's. */
+static double
+share_round_trip(const SkewProblem *problem, const SkewLink *link)
 {
-  gboolean is_thinned = skew_problem_is_large(problem);
-  Noise noise = {.tells_misfit = !problem->rejects_outliers &&
-                                 (is_thinned || n_tight > MIN_ROWS_FOR_MISFIT * problem->n_curves)};
-  guint32 n_violated = 0;
-
-  for (guint32 i = 0; i < problem->rows.len && noise.tells_misfit && is_thinned; i++)
-    n_violated += skew_row_is_violated(&problem->rows.at[i], problem);
-  noise.has_misfit = n_violated > VIOLATED_SHARE * problem->rows.len;
-  for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; i++)
-    noise.class_scatters[i] = measure_class_scatter(problem, i, numbers);
-  return noise;
+  const SkewLink *back = &problem->links.at[link->reverse];
+  double half = get_half_round_trip(problem, link),
+         likeness = (fmin(link->jitter, back->jitter) + 1) / (fmax(link->jitter, back->jitter) + 1),
+         most = fmax(half * likeness * problem->parameters->like_jitters,
+                     problem->parameters->default_latency),
+         excess = fmax(half - fmin(problem->classes[link->latency_class].expected, most), 0);
+  return half + excess * (link->spread - back->spread) / (link->spread + back->spread);
 }
 
 void
-skew_problem_weigh_links(SkewProblem *problem)
+skew_problem_measure_links(SkewProblem *problem)
 {
-  g_autofree SkewLinkSurvey *surveys = skew_problem_survey_links(problem);
-  SkewLink *links = problem->links.at;
-  SkewNumbers numbers = {0};
-  guint32 n_tight = 0;
-  double excess = 0;
+  g_autofree SkewRow **last = g_new0(SkewRow *, problem->rows.len + 1);
+  SkewNumbers jitters[SKEW_N_CLASSES] = {0};
 
-  for (guint32 i = 0; i < problem->links.len; i++)
-    n_tight += links[i].from != links[i].to ? links[i].n_tight : 0;
-  skew_problem_choose_latencies(problem, surveys, n_tight);
-
-  Noise noise = measure_noise(problem, n_tight, &numbers);
-  for (guint32 i = 0; i < problem->links.len; i++) {
-    choose_scatter(problem, &links[i], &surveys[i], &noise);
-    weigh_rows(problem, &links[i],
-               links[i].n_tight && is_credible(problem, &links[i], &surveys[i]));
+  /* A call that completes several messages has waited only for the last to arrive. */
+  SKEW_FOR_EACH (row, &problem->rows)
+    if (row->seen.call != SKEW_NONE &&
+        (!last[row->seen.call] || row->delay < last[row->seen.call]->delay))
+      last[row->seen.call] = row;
+  SKEW_FOR_EACH (row, &problem->rows)
+    row->weight = row->seen.waited && (row->seen.call == SKEW_NONE || last[row->seen.call] == row);
+  skew_problem_for_each(problem, problem->links.len, measure_link);
+  SKEW_FOR_EACH (link, &problem->links)
+    if (link->spread)
+      skew_vector_push(&jitters[link->latency_class], link->jitter);
+  for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; i++)
+    expect_latency(problem, i,
+                   skew_numbers_take_quantile(&jitters[i], problem->parameters->quantile / 2, 0));
+  SKEW_FOR_EACH (link, &problem->links) {
+    double deviation = link->has_own_latency ? link->latency - link->expected : 0;
+    link->expected = link->has_round_trip ? share_round_trip(problem, link)
+                                          : problem->classes[link->latency_class].latency;
+    link->latency = link->expected + deviation;
   }
-  summarize_curves(problem);
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    excess += log(problem->of_curve[i].spread / problem->of_curve[i].scatter) / problem->n_curves;
-  problem->is_rough = noise.tells_misfit && excess > log(ROUGH_SPREAD);
-  /* A latency would only soak up a large misfit. */
-  for (guint32 i = 0; i < problem->links.len && problem->is_rough; i++) {
-    links[i].has_own_latency = FALSE;
-    links[i].latency = links[i].expected;
-  }
-  if (!problem->is_rough && problem->is_solved)
-    skew_problem_reject_congestion(problem);
-  skew_problem_find_groups(problem);
-  problem->is_weighed = TRUE;
-  g_free(numbers.at);
 }

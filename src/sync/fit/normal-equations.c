@@ -8,111 +8,80 @@
 #include <math.h>
 #include <string.h>
 
-/* Only the real half of CXSparse is needed. */
 #define NCOMPLEX
 #include CXSPARSE_HEADER
 
-#define ORDER_AS_IS 0
-#define ORDER_BY_AMD 1
-/* A factorization of fewer operations than this is not worth avoiding. */
-#define CHEAP_WORK 3e6
-/* An iteration takes about as long as this many of its operations, for each entry of the matrix. */
-#define WORK_PER_ENTRY 8
-/* Iterating stops there, and if a factorization costs no more than the second, that takes over. */
-#define MAX_ITERATIONS 40
-#define AFFORDABLE_ITERATIONS 300
-#define TOLERANCE 1e-3
+/* Of conjugate gradients, which is enough for a step of Newton's method. Each takes about eight
+ * operations of a factorization for each entry. */
+#define MAX_ITERATIONS 30
+#define TOLERANCE 0.03
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cs_di, cs_di_spfree)
 
 struct SkewEquations {
-  const SkewTerms *terms;
+  SkewProgram *program;
   int n;
-  const guint32 *block_of;
-  double *work;
-  SkewIndices runs; /* where each run of terms with the same unknowns ends */
-  int *slots;       /* the diagonal's and then each run's entries, as indices into the matrix */
-  cs_di *matrix;    /* its upper triangle */
-  cs_dis *analysis;
+  double *boosts, *scratch; /* the first scales the preconditioner */
+  cs_di *matrix;            /* its upper triangle, with the diagonal first in each column */
+  cs_dis *analysis;         /* of the whole, or if the program iterates, of its diagonal blocks */
   cs_din *factor;
-  /* If there is this, the factor is of the diagonal blocks alone, and the solution is iterated. */
-  cs_dis *block_analysis;
-  gboolean is_slow; /* the last solution took longer than a full factorization would */
-  double *scratch;
 };
 
-static gboolean
-fail(GError **error)
+SkewEquations *
+skew_equations_new(SkewProgram *program)
 {
-  return skew_fail(error, SKEW_ERROR_NO_MEMORY,
-                   _("There is not enough memory to fit the clocks. Aligning by drift (--align "
-                     "drift) needs less."));
+  gsize n = program->block_of.len;
+  return g_memdup2(&(SkewEquations){program, (int)n, g_new(double, n), g_new(double, 4 * n)},
+                   sizeof(SkewEquations));
 }
 
-static void
-find_runs(SkewEquations *equations)
+void
+skew_equations_free(SkewEquations *equations)
 {
-  const SkewTerms *terms = equations->terms;
-
-  for (const SkewTerm *term = terms->at; term < terms->at + terms->len; term++)
-    if (term + 1 == terms->at + terms->len || term->n_factors != term[1].n_factors ||
-        memcmp(term->unknowns, term[1].unknowns, sizeof term->unknowns) != 0)
-      skew_vector_push(&equations->runs, term + 1 - terms->at);
+  cs_di_spfree(equations->matrix);
+  cs_di_sfree(equations->analysis);
+  cs_di_nfree(equations->factor);
+  g_free(equations->boosts);
+  g_free(equations->scratch);
+  g_free(equations);
 }
 
-/* Counts the entries of each column, with repeats, in `next`. With `rows` it also notes them there,
- * and in the slots where that is. */
-static inline void
-visit_entries(const SkewEquations *equations, int *next, int *rows)
+/* Conjugate gradients leave to each block as much of a common change as its preconditioner has
+ * weight. Without a boost, a hub would thus pass half of its own bends on to all others. */
+static cs_di *
+assemble(const SkewEquations *equations)
 {
-  int *slot = equations->slots;
+  const SkewProgram *program = equations->program;
+  const guint32 *block_of = program->block_of.at;
+  g_autoptr(cs_di) list = cs_di_spalloc(0, 0, equations->n + (int)program->terms.len, TRUE, TRUE);
+  g_autofree double *weights = g_new0(double, equations->n + 1);
+  double sums[SKEW_MAX_FACTORS][SKEW_MAX_FACTORS] = {0}, total = 0, n_blocks = 0;
+  gboolean fits = list != NULL;
 
-  for (int i = 0; i < equations->n; next[i++]++)
-    if (rows)
-      rows[ *slot++ = next[i]] = i;
-  for (guint32 run = 0; run < equations->runs.len; run++) {
-    const SkewTerm *term = &equations->terms->at[equations->runs.at[run] - 1];
+  for (int i = 0; i < equations->n && fits; i++)
+    fits = cs_di_entry(list, i, i, DBL_MIN);
+  SKEW_FOR_EACH (term, &program->terms) {
+    for (int a = 0; a < SKEW_MAX_FACTORS; a++)
+      for (int b = 0; b < SKEW_MAX_FACTORS; b++)
+        sums[a][b] += term->stiffness * term->factors[a] * term->factors[b];
+    if (term < &skew_vector_last(&program->terms) &&
+        !memcmp(&term->n_factors, &term[1].n_factors,
+                sizeof term->n_factors + sizeof term->unknowns))
+      continue;
     for (guint32 a = 0; a < term->n_factors; a++) {
-      for (guint32 b = 0; b <= a; b++) {
-        int position = next[MAX(term->unknowns[a], term->unknowns[b])]++;
-        if (rows)
-          rows[ *slot++ = position] = (int)MIN(term->unknowns[a], term->unknowns[b]);
-      }
+      for (guint32 b = 0; b <= a && fits; b++)
+        fits = cs_di_entry(list, (int)MIN(term->unknowns[a], term->unknowns[b]),
+                           (int)MAX(term->unknowns[a], term->unknowns[b]), sums[a][b]);
+      n_blocks += !weights[block_of[term->unknowns[a]]] && sums[a][a];
+      weights[block_of[term->unknowns[a]]] += sums[a][a];
+      total += sums[a][a];
     }
+    memset(sums, 0, sizeof sums);
   }
-}
-
-static gboolean
-lay_out(SkewEquations *equations)
-{
-  int n = equations->n, n_entries = 0;
-  g_autofree int *next = g_new0(int, n + 1), *slot_of_row = g_new(int, n);
-
-  find_runs(equations);
-  visit_entries(equations, next + 1, NULL);
-  for (int i = 0; i < n; i++)
-    next[i + 1] += next[i];
-  int total = next[n];
-  g_autofree int *found = g_try_new0(int, total);
-  cs_di *matrix = equations->matrix = cs_di_spalloc(n, n, total, TRUE, FALSE);
-  equations->slots = g_try_new0(int, total);
-  if (!found || !matrix || !equations->slots)
-    return FALSE;
-
-  /* Each row that is found becomes its index in the matrix. */
-  visit_entries(equations, next, found);
-  memset(slot_of_row, -1, n * sizeof *slot_of_row);
-  for (int column = 0, i = 0; column < n; column++) {
-    for (matrix->p[column] = n_entries; i < next[column]; i++) {
-      if (slot_of_row[found[i]] < matrix->p[column])
-        matrix->i[slot_of_row[found[i]] = n_entries++] = found[i];
-      found[i] = slot_of_row[found[i]];
-    }
-  }
-  matrix->p[n] = n_entries;
-  for (int i = 0; i < total; i++)
-    equations->slots[i] = found[equations->slots[i]];
-  return TRUE;
+  for (int i = 0; i < equations->n; i++)
+    equations->boosts[i] = fmax(weights[block_of[i]] * n_blocks / total / 4, 1);
+  cs_di *matrix = fits ? cs_di_compress(list) : NULL;
+  return cs_di_dupl(matrix) ? matrix : cs_di_spfree(matrix);
 }
 
 static int
@@ -121,209 +90,93 @@ is_in_block(int row, int column, double value, void *block_of)
   return ((const guint32 *)block_of)[row] == ((const guint32 *)block_of)[column];
 }
 
-static cs_di *
-new_blocks(const SkewEquations *equations)
-{
-  cs_di *blocks = cs_di_permute(equations->matrix, NULL, NULL, TRUE);
-  if (blocks)
-    cs_di_fkeep(blocks, is_in_block, (void *)equations->block_of);
-  return blocks;
-}
-
-/* Returns the operations of a full factorization. */
-static double
-analyse_fully(SkewEquations *equations)
-{
-  /* It also fails if the factor would have more entries than an int counts. */
-  equations->analysis = cs_di_schol(ORDER_BY_AMD, equations->matrix);
-  double work = equations->analysis ? 0 : INFINITY;
-  for (int i = 0; equations->analysis && i < equations->n; i++)
-    work += pow(equations->analysis->cp[i + 1] - equations->analysis->cp[i], 2);
-  *equations->work = work / (WORK_PER_ENTRY * (double)equations->matrix->p[equations->n]);
-  return work;
-}
-
-static gboolean
-analyse(SkewEquations *equations)
-{
-  if (*equations->work < MAX_ITERATIONS && analyse_fully(equations) <= CHEAP_WORK)
-    return TRUE;
-
-  /* A curve's knots are in order and its latencies follow, so its block does not fill in. */
-  g_autoptr(cs_di) blocks = new_blocks(equations);
-  equations->block_analysis = blocks ? cs_di_schol(ORDER_AS_IS, blocks) : NULL;
-  return equations->block_analysis != NULL;
-}
-
-SkewEquations *
-skew_equations_new(const SkewTerms *terms, guint32 n_unknowns, const guint32 *block_of,
-                   double *work, GError **error)
-{
-  g_autoptr(SkewEquations) equations = g_new(SkewEquations, 1);
-
-  *equations = (SkewEquations){terms, (int)n_unknowns, block_of, work,
-                               .scratch = g_try_new(double, (gsize)4 * n_unknowns)};
-  if (equations->scratch && lay_out(equations) && analyse(equations))
-    return g_steal_pointer(&equations);
-  fail(error);
-  return NULL;
-}
-
-void
-skew_equations_free(SkewEquations *equations)
-{
-  cs_di_spfree(equations->matrix);
-  cs_di_sfree(equations->analysis);
-  cs_di_sfree(equations->block_analysis);
-  cs_di_nfree(equations->factor);
-  g_free(equations->runs.at);
-  g_free(equations->slots);
-  g_free(equations->scratch);
-  g_free(equations);
-}
-
-static void
-assemble(const SkewEquations *equations, const double *weights)
-{
-  double *entries = equations->matrix->x;
-  const int *slot = equations->slots + equations->n;
-
-  memset(entries, 0, equations->matrix->p[equations->n] * sizeof *entries);
-  for (guint32 run = 0, i = 0; run < equations->runs.len; run++) {
-    guint32 n_factors = equations->terms->at[i].n_factors;
-    double sums[SKEW_MAX_FACTORS * (SKEW_MAX_FACTORS + 1) / 2] = {0};
-
-    for (; i < equations->runs.at[run]; i++) {
-      const double *factors = equations->terms->at[i].factors;
-#pragma GCC unroll 5
-      for (int a = 0; a < SKEW_MAX_FACTORS; a++)
-#pragma GCC unroll 5
-        for (int b = 0; b <= a; b++)
-          sums[a * (a + 1) / 2 + b] += weights[i] * factors[a] * factors[b];
-    }
-    for (guint32 j = 0; j < n_factors * (n_factors + 1) / 2; j++)
-      entries[*slot++] += sums[j];
-  }
-}
-
-static const cs_dis *
-get_analysis(const SkewEquations *equations)
-{
-  return equations->block_analysis ? equations->block_analysis : equations->analysis;
-}
-
-/* Strengthens the diagonal no more than the factorization needs. */
 gboolean
-skew_equations_set_weights(SkewEquations *equations, const double *weights, GError **error)
+skew_equations_factorize(SkewEquations *equations, GError **error)
 {
-  double share = 1e-14;
+  SkewProgram *program = equations->program;
+  double work = 0;
 
-  if (equations->is_slow && !equations->analysis)
-    analyse_fully(equations);
-  if (equations->is_slow && *equations->work < AFFORDABLE_ITERATIONS)
-    equations->block_analysis = cs_di_sfree(equations->block_analysis);
-  assemble(equations, weights);
+  cs_di_spfree(equations->matrix);
   equations->factor = cs_di_nfree(equations->factor);
-  for (int attempt = 0; attempt < 5 && !equations->factor; attempt++, share *= 1000) {
-    for (int i = 0; i < equations->n; i++) {
-      double *entry = &equations->matrix->x[equations->slots[i]];
-      *entry = *entry > 0 ? *entry * (1 + share) : 1;
-    }
-    /* CXSparse gives NULL both for a matrix that is indefinite and for a failed allocation. */
-    errno = 0;
-    g_autoptr(cs_di) blocks = equations->block_analysis ? new_blocks(equations) : NULL;
-    equations->factor =
-        cs_di_chol(equations->block_analysis ? blocks : equations->matrix, get_analysis(equations));
-    if (!equations->factor && errno == ENOMEM)
-      return fail(error);
+  cs_di *matrix = equations->matrix = assemble(equations);
+  if (matrix && !equations->analysis && !program->iterates) {
+    /* It also fails if the factor would have more entries than an int counts. */
+    cs_dis *whole = cs_di_schol(TRUE, matrix);
+    for (int i = 0; whole && i < equations->n; i++)
+      work += pow(whole->cp[i + 1] - whole->cp[i], 2);
+    program->iterates = !whole || work > 8.0 * MAX_ITERATIONS * matrix->p[equations->n];
+    equations->analysis = program->iterates ? cs_di_sfree(whole) : whole;
   }
-  return TRUE;
+  /* A curve's knots are in order and its latencies follow, so its block does not fill in. */
+  g_autoptr(cs_di) part = cs_di_permute(matrix, NULL, NULL, TRUE);
+  cs_di_fkeep(program->iterates ? part : NULL, is_in_block, program->block_of.at);
+  equations->analysis = equations->analysis ? equations->analysis : cs_di_schol(FALSE, part);
+  /* The diagonal is strengthened no more than the factorization needs. CXSparse gives NULL both for
+   * a matrix that is indefinite and for a failed allocation. */
+  errno = part && equations->analysis ? 0 : ENOMEM;
+  for (int digits = 14; digits > 0 && part && !equations->factor && errno != ENOMEM; digits -= 3) {
+    for (int i = 0; i < equations->n; i++)
+      matrix->x[matrix->p[i]] = part->x[part->p[i]] *= 1 + exp10(-digits);
+    equations->factor = cs_di_chol(part, equations->analysis);
+  }
+  return equations->factor || errno != ENOMEM ||
+         skew_fail(error, SKEW_ERROR_NO_MEMORY,
+                   _("There is not enough memory to fit the clocks. Aligning by drift (--align "
+                     "drift) needs less."));
 }
 
-static void
+/* Returns the product of the two. */
+static double
 substitute(const SkewEquations *equations, const double *from, double *to)
 {
-  cs_di_ipvec(get_analysis(equations)->pinv, from, equations->scratch, equations->n);
+  double product = 0;
+
+  cs_di_ipvec(equations->analysis->pinv, from, equations->scratch, equations->n);
   cs_di_lsolve(equations->factor->L, equations->scratch);
   cs_di_ltsolve(equations->factor->L, equations->scratch);
-  cs_di_pvec(get_analysis(equations)->pinv, equations->scratch, to, equations->n);
-}
-
-static void
-multiply(const cs_di *upper, const double *vector, double *product)
-{
-  for (int column = 0; column < upper->n; column++) {
-    /* The diagonal comes first. */
-    double own = vector[column], sum = upper->x[upper->p[column]] * own;
-    for (int i = upper->p[column] + 1; i < upper->p[column + 1]; i++) {
-      sum += upper->x[i] * vector[upper->i[i]];
-      product[upper->i[i]] += upper->x[i] * own;
-    }
-    product[column] = sum;
-  }
-}
-
-static double
-dot(const double *a, const double *b, int n)
-{
-  double sum = 0;
-  for (int i = 0; i < n; i++)
-    sum += a[i] * b[i];
-  return sum;
+  cs_di_pvec(equations->analysis->pinv, equations->scratch, to, equations->n);
+  for (int i = 0; i < equations->n; i++)
+    product += from[i] * (to[i] *= equations->program->iterates ? equations->boosts[i] : 1);
+  return product;
 }
 
 /* Conjugate gradients, with each curve's own block as the preconditioner. That is quick where many
  * clocks are well connected, which is where a factorization is slow. */
-static void
-iterate(SkewEquations *equations, double *vector)
+gboolean
+skew_equations_solve(SkewEquations *equations, double *solution)
 {
+  const cs_di *upper = equations->matrix;
   int n = equations->n;
   double *residual = equations->scratch + n, *direction = residual + n, *image = direction + n;
 
-  memcpy(residual, vector, n * sizeof *vector);
-  memset(vector, 0, n * sizeof *vector);
-  substitute(equations, residual, direction);
-  double size = dot(residual, direction, n), enough = size * TOLERANCE * TOLERANCE;
-
-  for (int round = 0; round < MAX_ITERATIONS && size > enough; round++) {
-    equations->is_slow = round > *equations->work ||
-                         (round + 1 == MAX_ITERATIONS && *equations->work < AFFORDABLE_ITERATIONS);
-    multiply(equations->matrix, direction, image);
-    double curvature = dot(direction, image, n), previous = size;
-    if (!(curvature > 0))
-      return;
-    for (int i = 0; i < n; i++) {
-      vector[i] += size / curvature * direction[i];
+  memset(solution, 0, n * sizeof *solution);
+  memset(residual, 0, n * sizeof *solution);
+  SKEW_FOR_EACH (term, &equations->program->terms)
+    for (guint32 i = 0; i < term->n_factors; i++)
+      residual[term->unknowns[i]] += term->load * term->factors[i];
+  double size = equations->factor ? substitute(equations, residual, direction) : NAN,
+         enough = size * TOLERANCE * TOLERANCE;
+  if (!equations->program->iterates && isfinite(size))
+    memcpy(solution, direction, n * sizeof *solution);
+  for (int round = 0; equations->program->iterates && round < MAX_ITERATIONS && size > enough;
+       round++) {
+    double curvature = 0, previous = size;
+    for (int column = 0; column < n; column++) {
+      double own = direction[column], diagonal = upper->x[upper->p[column]] * own, sum = 0;
+      for (int i = upper->p[column] + 1; i < upper->p[column + 1]; i++) {
+        sum += upper->x[i] * direction[upper->i[i]];
+        image[upper->i[i]] += upper->x[i] * own;
+      }
+      image[column] = diagonal + sum;
+      curvature += own * (diagonal + 2 * sum);
+    }
+    for (int i = 0; i < n && curvature > 0; i++) {
+      solution[i] += size / curvature * direction[i];
       residual[i] -= size / curvature * image[i];
     }
-    substitute(equations, residual, image);
-    size = dot(residual, image, n);
+    size = curvature > 0 ? substitute(equations, residual, image) : 0;
     for (int i = 0; i < n; i++)
       direction[i] = image[i] + size / previous * direction[i];
   }
-}
-
-gboolean
-skew_equations_solve(SkewEquations *equations, const double *loads, double *solution)
-{
-  memset(solution, 0, equations->n * sizeof *solution);
-  if (!equations->factor)
-    return FALSE;
-  for (guint32 run = 0, i = 0; run < equations->runs.len; run++) {
-    const SkewTerm *first = &equations->terms->at[i];
-    double sums[SKEW_MAX_FACTORS] = {0};
-    for (; i < equations->runs.at[run]; i++)
-      for (int a = 0; a < SKEW_MAX_FACTORS; a++)
-        sums[a] += loads[i] * equations->terms->at[i].factors[a];
-    for (guint32 a = 0; a < first->n_factors; a++)
-      solution[first->unknowns[a]] += sums[a];
-  }
-  if (equations->block_analysis)
-    iterate(equations, solution);
-  else
-    substitute(equations, solution, solution);
-  if (isfinite(dot(solution, solution, equations->n)))
-    return TRUE;
-  memset(solution, 0, equations->n * sizeof *solution);
-  return FALSE;
+  return isfinite(enough);
 }

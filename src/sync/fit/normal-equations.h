@@ -1,27 +1,36 @@
-/* Solves the sparse, symmetric and positive definite systems of the clock fit. Each is the sum of
- * weighted outer products of the same terms, with other weights. One thread. */
+/* Solves the sparse, symmetric and positive definite systems of fit/solver.h. Each is the sum of
+ * the outer products of the same terms, times their stiffnesses. One thread. */
 #pragma once
 
 #include "base/vector.h"
 
 #define SKEW_MAX_FACTORS 5
 
-/* A linear function of a few distinct unknowns. */
+/* A linear function of a few unknowns, and its loss. */
 typedef struct {
-  double factors[SKEW_MAX_FACTORS]; /* 0 beyond `n_factors` */
-  guint32 unknowns[SKEW_MAX_FACTORS];
-  guint32 n_factors;
+  double residual; /* where all unknowns are zero */
+  double above, below, rounding;
+  guint32 n_factors, unknowns[SKEW_MAX_FACTORS];
+  double factors[SKEW_MAX_FACTORS];     /* 0 beyond their number */
+  double stiffness, load, change, dual; /* for the solver */
 } SkewTerm;
 
-/* Neighbours with the same unknowns are handled together, which is much faster. */
-typedef SKEW_VECTOR(SkewTerm) SkewTerms;
+typedef struct {
+  SKEW_VECTOR(SkewTerm) terms; /* neighbours with the same unknowns are much faster */
+  SkewIndices block_of;        /* [unknown]; those of one curve form a block */
+  double longest_move;         /* that is to be expected */
+  gboolean iterates; /* set once a factorization is found slower than conjugate gradients */
+  gboolean converged;
+} SkewProgram;
 
-static inline void
-skew_term_add(SkewTerm *term, guint32 unknown, double factor)
-{
-  term->unknowns[term->n_factors] = unknown;
-  term->factors[term->n_factors++] = factor;
-}
+typedef struct SkewEquations SkewEquations;
+
+/* It borrows the program, and sets its terms' changes for their loads. The solution is zeros if
+ * rounding has left the matrix indefinite. Factorizing fails with SKEW_ERROR_NO_MEMORY. */
+SkewEquations *skew_equations_new(SkewProgram *program);
+gboolean skew_equations_factorize(SkewEquations *equations, GError **error);
+gboolean skew_equations_solve(SkewEquations *equations, double *solution);
+void skew_equations_free(SkewEquations *equations);
 
 static inline double
 skew_term_evaluate(const SkewTerm *term, const double *unknowns)
@@ -31,20 +40,5 @@ skew_term_evaluate(const SkewTerm *term, const double *unknowns)
     value += term->factors[i] * unknowns[term->unknowns[i]];
   return value;
 }
-
-typedef struct SkewEquations SkewEquations;
-
-/* Unknowns of one block belong to one curve. `work` holds what a factorization of a system like
- * this has cost, in iterations, or 0; it saves finding that out again. It borrows all three. This
- * function and the next fail with SKEW_ERROR_NO_MEMORY. */
-SkewEquations *skew_equations_new(const SkewTerms *terms, guint32 n_unknowns,
-                                  const guint32 *block_of, double *work, GError **error);
-gboolean skew_equations_set_weights(SkewEquations *equations, const double *weights,
-                                    GError **error);
-void skew_equations_free(SkewEquations *equations);
-
-/* The right-hand side is the sum of each term's factors times its `load`. Returns FALSE, and
- * zeros, if rounding has left the matrix indefinite beyond repair. */
-gboolean skew_equations_solve(SkewEquations *equations, const double *loads, double *solution);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewEquations, skew_equations_free)

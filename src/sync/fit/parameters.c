@@ -1,113 +1,140 @@
 #include "sync/fit/parameters.h"
 
 SkewFitParameters
-skew_fit_parameters_get_default(void)
+skew_fit_parameters_get_default(guint64 ticks_per_second)
 {
+  const double s = (double)ticks_per_second, ms = s / 1e3, us = s / 1e6, ppm = 1e-6;
+
   return (SkewFitParameters){
       .shape = SKEW_SHAPE_ANY,
 
-      /* Quick receives of its location. One whose message is already there returns sooner than
-       * this, with a cold cache too... */
+      /* A receive whose message is already there returns sooner than this many quick ones of its
+         location, or than this time, plus the time to copy its bytes. */
       .min_wait_receives = 15,
-      /* ...or, if hardly any are quick, than this many nanoseconds... */
-      .min_wait_ns = 10000,
-      /* ...plus the time to copy the message, at 2 GB/s. */
-      .copy_ns_per_byte = 0.5,
-      /* What a large message may take where nothing measures it, at 100 MB/s. */
-      .slowest_ns_per_byte = 10,
+      .min_wait = 10 * us,
+      .copy_per_byte = s / 2e9,
+      /* Bytes, beyond which a size shows in the delay, and the factor from one class of sizes to
+         the next. Where nothing measures a transfer, it may take the third. */
+      .small_bytes = 4096,
+      .size_factor = 8,
+      .slowest_per_byte = s / 100e6,
       /* The share by which the time between two messages varies at least, if work fills it. */
       .min_work_jitter = 1e-4,
-      /* Times the median on its communicator. Members need not leave a slower collective together.
-       */
+      /* Times the median on its communicator. Members need not leave a slower one together. */
       .slow_collective = 2,
-      /* Observations that are kept of a large trace, for each clock... */
-      .observations_per_clock = 128,
-      /* ...and for each of its seconds, as a time daemon changes its rate about once a minute... */
-      .observations_per_second = 2,
-      /* ...within what takes a fraction of a second, and what takes some seconds. */
+      /* Observations of each clock, and the time for one more, as a daemon acts once a minute. */
+      .clock_observations = 128,
+      .observation_period = s / 2,
+      /* Observations in all, which take a fraction of a second and some seconds to fit. A sample
+         has no more than the third times what its clocks need. */
       .min_observations = 40000,
       .max_observations = 300000,
-      /* Times. A sample has no more than this over what the first two ask for. */
       .max_surplus = 16,
+      /* Numbers: the fewest that give a quantile, and as many as give it well. */
+      .min_sample = 8,
+      .max_sample = 128,
 
-      /* The share of a link's waited-for messages that are faster than its latency. Noise only
-       * delays, so this is low; any lower, and it takes too many messages to see a bend. */
+      /* The share of a link's tight rows that are faster than its latency. Noise only delays, so
+         this is low; any lower, and it takes too many messages to see a bend. */
       .quantile = 0.2,
-      /* Observations. Fewer give no quantile, and take their class's scatter. */
-      .min_link_observations = 8,
-      /* Jitters, which are the median distance of a delay from the line through its neighbours.
-       * Exponential noise has a mean of 1.6. Neighbouring delays are alike, so this allows more. */
+      /* Jitters. Exponential noise has a mean of 1.6, but neighbouring delays are alike. */
       .scatter_jitters = 2.5,
-      /* Latencies. No link is trusted to be more regular than this. */
+      /* Latencies, and scatters. No link is more regular, nor much faster than it is irregular. */
       .min_scatter = 0.1,
-      /* Scatters. A message that is this late has met a sleeping receiver, and counts half. */
-      .outlier_scatters = 4,
-      /* Scatters. Where even the fastest messages are this late, the network is congested. */
-      .congestion_scatters = 3,
-      /* Scatters. A network is not much faster than it is irregular. */
       .min_latency_scatters = 0.5,
+      /* Spreads. A message that is this late has met a sleeping receiver, unless it lies in a run
+         of late ones whose odds are below e to the minus second. */
+      .outlier_spreads = 4,
+      .run_odds = 9,
+      /* Spreads. The same for an exit from a collective while the curves misfit. All are measured
+         from one member, whose misfit makes them late together. */
+      .rough_spreads = 40,
+
+      /* Spreads. Where even the fastest messages are this late, the network is congested. */
+      .congestion_spreads = 3,
       /* Times. The two directions of a network are about as regular as each other. */
       .like_jitters = 3,
-      /* Latencies. How much two routes usually differ, which no evidence can show... */
-      .asymmetry = 0.12,
-      /* ...how much the hosts' places in a collective's tree do... */
+      /* Latencies, by which routes differ, the hosts' places in a collective's tree, and large
+         messages, which wait for each other. No evidence can show that. */
+      .route_bias = 0.12,
       .collective_bias = 0.2,
-      /* ...and how much large messages do, which wait for their receivers and for each other. */
       .transfer_bias = 0.5,
-      /* Nanoseconds. What a one-way link takes if nothing measures it: a fast interconnect. */
-      .default_latency_ns = 1000,
-      /* Nanoseconds. The user's minimum delay, if that is more. */
-      .min_latency_ns = 0,
-      /* Nanoseconds. A delay up to this may be a cluster's network, however steady it is. */
-      .max_latency_ns = 1e6,
-      /* Nanoseconds. How far apart processes usually leave MPI_Init. */
-      .start_scatter_ns = 30e6,
 
-      /* Worst violations. Clocks of one run are about equally bad, so a delay that is longer than
-       * this is first of all a delay... */
+      /* Scatters. What does not average out, as latencies change with a program's phases. */
+      .systematic_scatters = 0.1,
+      /* Scatters. The same on a one-way link, where such a change looks just like wander. */
+      .one_way_scatters = 0.5,
+      /* Links. Each own latency couples all knots of two curves; more biases average out. */
+      .max_own_latencies = 48,
+      /* What a one-way link takes if nothing measures it: a fast interconnect, or the user's
+         minimum delay. Up to the third, a delay may be a cluster's network. */
+      .default_latency = MAX(us, 1),
+      .min_latency = 0,
+      .max_latency = ms,
+      /* How far apart processes usually leave MPI_Init. */
+      .start_scatter = 30 * ms,
+      /* Worst violations. Clocks of one run are about equally bad, so a longer delay is a delay,
+         unless it is that many scatters long, which no network is, or longer than anyone sleeps. */
       .credible_violations = 10,
-      /* ...unless it is this many scatters long, which no queue and no network is... */
       .sharp_scatters = 100,
-      /* ...or this many nanoseconds, which no waiting receiver sleeps through. */
-      .certain_skew_ns = 10e9,
-      /* Observations. What it counts for that a clock stays as recorded: enough to break ties. */
-      .prior_weight = 0.003,
+      .certain_skew = 10 * s,
 
-      /* Standard deviations. A knot is tried where the residuals ask for it by this much. */
-      .min_score = 4,
-      /* Of a residual's weight, the share that its neighbours have in common and that therefore
-       * does not average out: latencies change with the phases of a program. */
-      .systematic_share = 0.1,
-      /* Scatters. A knot that moves its curve by less is not worth having. */
-      .tolerance_scatters = 0.25,
-      /* Scatters. What a curve that bends is usually off by, as its knots miss the true bends. */
-      .bend_scatters = 0.6,
-      /* Natural logarithms of odds: what a knot has to explain, what a step has to, and what a
-         violation costs. */
+      /* Tight rows. It counts for at least this that a clock stays as recorded, which breaks ties.
+         A change of its error counts the second times as much, and a bend as the third. */
+      .prior_rows = 0.003,
+      .gain_factor = 3,
+      .bend_rows = 0.3,
+      /* Times the weight of an early row. Such a bound holds against all the rows around it. */
+      .hard_factor = 50,
+      /* Spreads. A bound with more slack is left out of a solution. */
+      .bound_reach = 30,
+      /* Scatters. A loss is rounded over this, which averages the rows near its corner. */
+      .rounding = 0.3,
+      /* Tight rows. Knots are tried where a run of rows pulls one way by this times the logarithm
+         of their number, less the second for each. A run gets a knot for each third, and a gross
+         misfit one for each fourth times the root of that number. */
+      .min_pull = 1.1,
+      .pull_slack = 0.25,
+      .part_rows = 24,
+      .division = 0.5,
+      /* Natural logarithms of odds: what a knot must explain, a step, and a violation. */
       .knot_cost = 6,
-      .steep_cost = 24,
+      .step_cost = 24,
       .violation_cost = 40,
-      /* Biases. A clock that gains less over all its evidence is not said to drift. */
-      .min_drift_biases = 4,
-      /* Seconds a second. Crystals are mostly within this of each other... */
-      .usual_drift = 100e-6,
-      /* ...though a wrong calibration can make it this much... */
-      .max_drift = 0.01,
-      /* ...and Linux slews a clock no faster than this... */
-      .max_slew = 500e-6,
-      /* ...so what is steeper than this is a step... */
-      .min_step_rate = 800e-6,
-      /* ...if it is higher than this many scatters, and this many nanoseconds. */
-      .min_step_scatters = 10,
-      .min_step_ns = 20000,
-      /* Of adding knots. Each round can double them, and some more are needed to place them. */
-      .max_rounds = 24,
-      /* Over the trace, each with the steps and violations that the last one found. */
-      .max_passes = 6,
-      /* An exact solution takes ten times as long as an approximate one. Beyond this many rows it
-       * is kept for the end, and for clocks that the priors decide... */
-      .max_exact_search_rows = 20000,
-      /* ...and beyond this many it takes a hundred times as long, and is left out. */
-      .max_exact_rows = 100000,
+      /* Bounds. So many false ones are a slip of the recorder, and no reason to doubt a curve. */
+      .few_contradictions = 3,
+      /* Biases. Within this, a clock is not said to drift, and its fastest rows may centre it. */
+      .credible_biases = 3.5,
+      /* Crystals mostly differ by the first, and a wrong calibration by up to the second. Linux
+         slews a clock by the third at most, so what is steeper than the fourth is a step... */
+      .usual_drift = 100 * ppm,
+      .max_drift = 10000 * ppm,
+      .max_slew = 500 * ppm,
+      .min_step_rate = 800 * ppm,
+      /* ...if it is higher than this time, and no outlier. A violation by less than the second, as
+         a share of a step's size, may be a misfit of the curves next to it. */
+      .min_step = MAX(20 * us, 2),
+      .step_misfit = 0.02,
+      /* A clock whose stamps go back more often jitters, which is for the logical clock to mend. */
+      .max_setbacks = 256,
+
+      /* Natural logarithms of odds for each row. The search ends with a round that gains less. */
+      .min_gain = 0.01,
+      /* Rounds of adding knots, and passes over the trace. Few fits need half as many. */
+      .max_rounds = 30,
+      .max_passes = 8,
+      /* Terms times iterations of a solution, which take a hundredth of a second. Fewer iterations
+         than the second mend no misfit, and more than the third change nothing. */
+      .solution_work = 100000,
+      .min_iterations = 3,
+      .max_iterations = 60,
+      /* Instants at which the intervals are found: enough for a chart, or a table of many clocks.
+       */
+      .max_instants = 512,
+      .min_instants = 32,
+      /* Of the rows. With more that contradict them, the curves are wrong; beyond the second, the
+         processes of a host may have clocks of their own. */
+      .max_misfit = 0.01,
+      .max_host_misfit = 0.05,
   };
 }

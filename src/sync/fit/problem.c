@@ -2,129 +2,114 @@
 
 #include "base/index-map.h"
 
-#define ROWS_PER_THREAD 10000
-
-static guint64
-get_key(guint32 from, guint32 to)
+void
+skew_problem_clear_rows(SkewProblem *problem)
 {
-  return (guint64)from << 32 | to;
+  for (guint32 i = 0; problem->clocks && i < problem->curves->n_clocks; i++) {
+    g_free(problem->clocks[i].ends.at);
+    g_free(problem->clocks[i].inner_ends.at);
+  }
+  g_clear_pointer(&problem->clocks, g_free);
+  skew_vector_clear(&problem->links);
+  skew_vector_clear(&problem->rows);
 }
 
 /* A counting sort, which keeps the rows of a link in the order in which they were found. */
-static void
-add_rows(SkewProblem *problem)
+void
+skew_problem_make_rows(SkewProblem *problem)
 {
-  const SkewObservations *observations = &problem->evidence->observations;
-  g_autofree guint32 *link_of = g_new0(guint32, observations->len);
+  const SkewObservations *all = &problem->evidence.observations;
+  const guint32 *clock_of = problem->curves->clock_of;
+  g_autofree guint32 *link_of = g_new0(guint32, all->len);
   g_auto(SkewIndexMap) indices = {0};
-  guint32 n_rows = 0;
 
-  for (guint32 i = 0; i < observations->len; i++) {
-    const SkewObservation *seen = &observations->at[i];
-    guint32 *index =
-        skew_index_map_insert(&indices, get_key(seen->from, seen->to), seen->latency_class);
-    if (*index >= problem->links.len) {
-      *index = problem->links.len;
-      skew_vector_push(&problem->links,
-                       (SkewLink){seen->from, seen->to, .latency_class = seen->latency_class});
-    }
-    problem->links.at[link_of[i] = *index].end++;
+  skew_problem_clear_rows(problem);
+  problem->clocks = g_new0(SkewClockRows, problem->curves->n_clocks);
+  skew_vector_reserve(&problem->rows, all->len + 1);
+  SKEW_FOR_EACH (seen, all) {
+    guint32 from = clock_of[seen->events[0].location], to = clock_of[seen->events[1].location];
+    guint32 *index = skew_index_map_insert(&indices, (guint64)from << 32 | to, seen->latency_class);
+    if ((*index = MIN(*index, problem->links.len)) == problem->links.len)
+      skew_vector_push(&problem->links, (SkewLink){{from, to}, seen->latency_class});
+    problem->links.at[link_of[seen - all->at] = *index].rows.capacity++;
   }
-  for (guint32 i = 0; i < problem->links.len; i++) {
-    SkewLink *link = &problem->links.at[i];
-    link->reverse =
-        skew_index_map_get(&indices, get_key(link->to, link->from), link->latency_class);
-    link->first = n_rows;
-    n_rows += link->end;
-    link->end = link->first;
+  SKEW_FOR_EACH (link, &problem->links) {
+    link->reverse = skew_index_map_get(&indices, (guint64)link->clocks[1] << 32 | link->clocks[0],
+                                       link->latency_class);
+    link->rows.at = problem->rows.at + problem->rows.len;
+    problem->rows.len += link->rows.capacity;
   }
-  problem->rows.at = g_new(SkewRow, n_rows);
-  problem->rows.len = problem->rows.capacity = n_rows;
-  for (guint32 i = 0; i < n_rows; i++)
-    problem->rows.at[problem->links.at[link_of[i]].end++] =
-        (SkewRow){observations->at[i], .link = link_of[i]};
+  for (guint32 i = 0; i < all->len && problem->links.len; i++)
+    skew_vector_push(&problem->links.at[link_of[i]].rows,
+                     (SkewRow){all->at[i], .link = link_of[i]});
+  skew_problem_locate_rows(problem);
 }
 
-SKEW_DEFINE_ORDER(compare_ends, SkewRowEnd, SKEW_BY(time), SKEW_BY(row))
-
-static gboolean
-prepare_curve(guint32 index, gpointer data, GError **error)
+void
+skew_problem_for_each(SkewProblem *problem, guint32 count, SkewParallelFunc func)
 {
-  SkewProblem *problem = data;
-  SkewCurveRows *rows = &problem->of_curve[index];
-  SkewCurve *curve = &problem->curves->curves.at[index];
-  SkewKnots knots = {0};
+  guint n_threads = 1 + (guint)(4.0 * problem->rows.len / problem->parameters->min_observations);
+  skew_parallel_for_at_most(n_threads, count, func, problem, NULL);
+}
 
-  if (!rows->ends.len)
+SKEW_DEFINE_ORDER(compare_ends, SkewRowEnd, SKEW_BY(position), SKEW_BY(row), SKEW_BY(sign))
+
+/* A curve reaches from its first row to its last, and over its steps. */
+static gboolean
+stretch_curve(guint32 clock, gpointer data, GError **error)
+{
+  const SkewProblem *problem = data;
+  SkewRowEnds *ends = &problem->clocks[clock].ends;
+  SkewKnots *knots = &problem->curves->at[clock].knots, stretched = {0};
+
+  skew_vector_sort(ends, compare_ends);
+  skew_vector_sort(&problem->clocks[clock].inner_ends, compare_ends);
+  for (guint32 i = 0, n = 0; i < ends->len; i++) {
+    n = i && ends->at[i].position == ends->at[i - 1].position ? n + 1 : 1;
+    ends->at[i].share = 1 / sqrt(n);
+  }
+  if (!ends->len)
     return TRUE;
-  skew_vector_sort(&rows->ends, compare_ends);
-  double first = rows->ends.at[0].time, last = skew_vector_last(&rows->ends).time,
-         tick = problem->curves->tick;
-  skew_vector_push(&knots, skew_curve_get_knot(curve, first));
-  for (guint32 i = 1; i + 1 < curve->knots.len; i++)
-    if (curve->knots.at[i].time > first + tick && curve->knots.at[i].time < last - tick)
-      skew_vector_push(&knots, curve->knots.at[i]);
-  if (last > first + tick && problem->parameters->shape != SKEW_SHAPE_OFFSET)
-    skew_vector_push(&knots, skew_curve_get_knot(curve, last));
-  g_free(curve->knots.at);
-  curve->knots = knots;
-  curve->rate_before = curve->rate_after = 0;
+  if (ends->at[0].position < knots->at[0].position || knots->len == 1)
+    skew_knots_append(&stretched, skew_knots_evaluate(knots, ends->at[0].position));
+  for (guint32 i = 0; i < knots->len && knots->len > 1; i++)
+    skew_knots_append(&stretched, knots->at[i]);
+  if (problem->parameters->shape != SKEW_SHAPE_OFFSET)
+    skew_knots_append(&stretched, skew_knots_evaluate(knots, skew_vector_last(ends).position));
+  skew_knots_replace(knots, stretched);
   return TRUE;
 }
 
-SkewProblem *
-skew_problem_new(const SkewEvidence *evidence, const SkewFitParameters *parameters,
-                 SkewClockCurves *curves, SkewProgress *progress)
+void
+skew_problem_locate_rows(SkewProblem *problem)
 {
-  SkewProblem *problem = g_new(SkewProblem, 1);
-
-  *problem = (SkewProblem){parameters, evidence, curves, progress,
-                           .of_curve = g_new0(SkewCurveRows, curves->curves.len)};
-  add_rows(problem);
-  for (guint32 i = 0; i < problem->rows.len; i++) {
-    const SkewObservation *seen = &problem->rows.at[i].seen;
-    if (seen->from == seen->to)
-      continue;
-    skew_vector_push(&problem->of_curve[seen->from].ends, (SkewRowEnd){seen->sent, i, 1});
-    skew_vector_push(&problem->of_curve[seen->to].ends, (SkewRowEnd){seen->received, i, -1});
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++)
+    problem->clocks[i].ends.len = problem->clocks[i].inner_ends.len = 0;
+  for (guint32 i = 0, side = 0; i < problem->rows.len; i += side, side = !side) {
+    SkewRow *row = &problem->rows.at[i];
+    const SkewLink *link = &problem->links.at[row->link];
+    SkewClockRows *clock = &problem->clocks[link->clocks[side]];
+    row->positions[side] =
+        skew_curves_get_position(problem->curves, row->seen.events[side], row->seen.times[side]);
+    skew_vector_push(skew_link_is_inner(link) ? &clock->inner_ends : &clock->ends,
+                     (SkewRowEnd){row->positions[side], i, side ? 1 : -1});
   }
-  skew_problem_for_each(problem, curves->curves.len, prepare_curve, problem);
-  problem->n_curves = curves->curves.len;
+  skew_problem_for_each(problem, problem->curves->n_clocks, stretch_curve);
   skew_problem_update_delays(problem);
-  return problem;
-}
-
-void
-skew_problem_free(SkewProblem *problem)
-{
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    g_free(problem->of_curve[i].ends.at);
-  g_free(problem->of_curve);
-  g_free(problem->links.at);
-  g_free(problem->rows.at);
-  g_free(problem);
-}
-
-void
-skew_problem_for_each(const SkewProblem *problem, guint32 count, SkewParallelFunc func,
-                      gpointer data)
-{
-  skew_parallel_for_at_most(1 + problem->rows.len / ROWS_PER_THREAD, count, func, data, NULL);
 }
 
 static gboolean
-update_delays(guint32 piece, gpointer data, GError **error)
+update_delays(guint32 index, gpointer data, GError **error)
 {
   const SkewProblem *problem = data;
-  const SkewCurve *curves = problem->curves->curves.at;
+  const SkewLink *link = &problem->links.at[index];
+  const SkewKnots *from = &problem->curves->at[link->clocks[0]].knots,
+                  *to = &problem->curves->at[link->clocks[1]].knots;
+  SkewKnot *hints[2] = {0};
 
-  for (guint32 i = piece * ROWS_PER_THREAD;
-       i < MIN((piece + 1) * ROWS_PER_THREAD, problem->rows.len); i++) {
-    const SkewObservation *seen = &problem->rows.at[i].seen;
-    problem->rows.at[i].delay = skew_observation_get_plain_delay(seen, problem->curves);
-    if (seen->from != seen->to)
-      problem->rows.at[i].delay += skew_curve_get_knot(&curves[seen->from], seen->sent).error -
-                                   skew_curve_get_knot(&curves[seen->to], seen->received).error;
+  SKEW_FOR_EACH (row, &link->rows) {
+    row->sent = skew_knots_follow(from, &hints[0], row->positions[0]).aligned;
+    row->delay = (double)(skew_knots_follow(to, &hints[1], row->positions[1]).aligned - row->sent);
   }
   return TRUE;
 }
@@ -132,53 +117,87 @@ update_delays(guint32 piece, gpointer data, GError **error)
 void
 skew_problem_update_delays(SkewProblem *problem)
 {
-  skew_problem_for_each(problem, problem->rows.len / ROWS_PER_THREAD + 1, update_delays, problem);
+  skew_problem_for_each(problem, problem->links.len, update_delays);
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
+    const SkewKnots *knots = &problem->curves->at[i].knots;
+    double n = problem->parameters->min_instants,
+           length = (double)(skew_vector_last(knots).position - knots->at[0].position);
+    SkewNumbers rates = {0};
+    for (int j = 0; j < n && length > 0; j++) {
+      const SkewKnot *from =
+          skew_knots_find(knots, NULL, knots->at[0].position + (gint64)(length * j / n));
+      if (fabs(skew_knot_get_rate(from, from + 1)) < problem->parameters->max_drift)
+        skew_vector_push(&rates, skew_knot_get_rate(from, from + 1));
+    }
+    problem->clocks[i].rate = skew_numbers_take_quantile(&rates, 0.5, 0);
+  }
 }
 
-void
-skew_problem_move_curve(SkewProblem *problem, guint32 index, double move)
+/* A rate that was measured over a short time says little beyond it. */
+static double
+trust_rate(const SkewProblem *problem, guint32 clock, double rate, gint64 length, double otherwise)
 {
-  const SkewKnots *knots = &problem->curves->curves.at[index].knots;
-  const SkewCurveRows *rows = &problem->of_curve[index];
-
-  for (guint32 i = 0; i < knots->len; i++)
-    knots->at[i].error += move;
-  for (const SkewRowEnd *end = rows->ends.at; end < rows->ends.at + rows->ends.len; end++)
-    problem->rows.at[end->row].delay += end->sign * move;
+  double doubt = problem->parameters->outlier_spreads * problem->clocks[clock].scatter /
+                 (problem->parameters->usual_drift * (double)MAX(length, 1));
+  return otherwise + (rate - otherwise) / (1 + doubt * doubt);
 }
 
-guint32
-skew_find_root(guint32 *parents, guint32 index)
+double
+skew_problem_get_outer_rate(const SkewProblem *problem, guint32 clock, guint32 segment)
 {
-  while (parents[index] != index)
-    index = parents[index] = parents[parents[index]];
+  const SkewKnots *knots = &problem->curves->at[clock].knots;
+  const SkewKnot *to = knots->len > 2 && segment < knots->len - 1 ? &knots->at[segment + 1] : NULL;
+  double usual = trust_rate(problem, clock, problem->clocks[clock].rate,
+                            skew_vector_last(knots).position - knots->at[0].position, 0);
+
+  if (!to || skew_clock_may_step(&problem->clocks[clock], problem, to))
+    return usual;
+  return trust_rate(problem, clock, skew_knot_get_rate(to - 1, to), to->position - to[-1].position,
+                    usual);
+}
+
+static guint32
+find_anchor(SkewClockRows *clocks, guint32 index)
+{
+  while (clocks[index].anchor != index)
+    index = clocks[index].anchor = clocks[clocks[index].anchor].anchor;
   return index;
 }
 
+/* The better links join first, and a clock has the support that last changed its anchor. */
 void
 skew_problem_find_groups(SkewProblem *problem)
 {
-  const SkewClockCurves *curves = problem->curves;
-  g_autofree guint32 *parents = g_new0(guint32, curves->n_clocks);
-  guint32 reference = problem->parameters->reference;
+  SkewClockRows *clocks = problem->clocks;
+  guint32 n = problem->curves->n_clocks, reference = problem->parameters->reference;
+  g_autofree guint32 *earlier = g_new0(guint32, n);
 
-  for (guint32 i = 0; i < curves->n_clocks; i++)
-    parents[i] = i;
-  for (guint32 i = 0; i < problem->links.len; i++) {
-    const SkewLink *link = &problem->links.at[i];
-    guint32 a = skew_find_root(parents, curves->curves.at[link->from].clock),
-            b = skew_find_root(parents, curves->curves.at[link->to].clock);
-    gboolean keeps_a = a == reference || (b != reference && a < b);
-    if (link->latency_class != SKEW_CLASS_START || link->n_tight)
-      parents[keeps_a ? b : a] = keeps_a ? a : b;
+  for (guint32 i = 0; i < n; i++)
+    clocks[i].anchor = i;
+  for (int support = SKEW_SUPPORT_MEASURED; support >= SKEW_SUPPORT_BOUNDS; support--) {
+    SKEW_FOR_EACH (link, &problem->links) {
+      guint32 a = find_anchor(clocks, link->clocks[0]), b = find_anchor(clocks, link->clocks[1]);
+      gboolean keeps_a = a == reference || (b != reference && a < b),
+               is_measured =
+                   link->has_round_trip || problem->classes[link->latency_class].is_measured;
+      if (link->n_tight ? is_measured || support < SKEW_SUPPORT_MEASURED
+                        : support == SKEW_SUPPORT_BOUNDS && link->latency_class != SKEW_CLASS_START)
+        clocks[keeps_a ? b : a].anchor = keeps_a ? a : b;
+    }
+    for (guint32 i = 0; i < n; i++) {
+      clocks[i].anchor = find_anchor(clocks, i);
+      clocks[i].support =
+          earlier[i] == clocks[i].anchor + 1 ? clocks[i].support : (SkewSupport)support;
+      earlier[i] = clocks[i].anchor + 1;
+    }
   }
-  for (guint32 i = 0; i < problem->n_curves; i++)
-    problem->of_curve[i].anchor =
-        curves->first_curve[skew_find_root(parents, curves->curves.at[i].clock)];
 }
 
-guint32
-skew_curve_rows_find_after(const SkewCurveRows *rows, double time)
+double
+skew_problem_get_misfit(const SkewProblem *problem)
 {
-  return SKEW_BISECT(k, 0, rows->ends.len, rows->ends.at[k].time <= time);
+  double n = 0;
+  SKEW_FOR_EACH (row, &problem->rows)
+    n += skew_row_contradicts(row, problem);
+  return n > problem->parameters->few_contradictions ? n / problem->rows.len : 0;
 }

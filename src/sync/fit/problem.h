@@ -1,146 +1,183 @@
-/* The state of a clock fit, which its stages share. One thread changes it. Times are doubles in
- * nanoseconds, and weights are natural logarithms of odds for each nanosecond. */
+/* The state of a clock fit, and its parts. One thread changes it. Times are ticks, and weights are
+ * natural logarithms of odds for each tick. */
 #pragma once
 
 #include "base/parallel.h"
 #include "base/progress.h"
+#include "base/quantile.h"
+#include "sync/fit/curves.h"
 #include "sync/fit/evidence.h"
-#include "sync/fit/numbers.h"
 #include "sync/fit/parameters.h"
 
-/* So many false bounds are a slip of the recorder, and no reason to doubt the curves. */
-#define SKEW_FEW_CONTRADICTIONS 3
+#include <math.h>
 
 typedef struct {
   SkewObservation seen;
-  double delay;   /* on the curves as they are */
-  float weight;   /* of taking longer than its lead and latency; 0 if it is only a bound */
-  float gradient; /* of its cost by its delay, in the last solution */
+  gint64 positions[2], sent; /* the last is aligned, on the curves as they are */
+  double delay;              /* likewise */
+  float weight;              /* of taking longer than its lead and latency; 0 for a mere bound */
   guint32 link;
-  gboolean is_hard; /* its bound must hold, whatever the other rows say */
 } SkewRow;
 
-/* The rows of one class from one curve to another. */
+/* The rows of one class from one clock to another. */
 typedef struct {
-  guint32 from, to;
-  guint32 first, end;
-  guint32 reverse; /* a link, or SKEW_NONE */
+  guint32 clocks[2];
   SkewLatencyClass latency_class;
-  guint32 n_tight; /* the rows that have a weight */
-  double floor;    /* the quantile of their delays, less their leads */
-  double spread;   /* of those delays above it */
-  double scatter;  /* the part of that which is noise, rather than a misfit of the curves */
-  double latency;  /* what the floor should be: the sum of the next two */
-  double expected, deviation;
-  double bias;       /* how large that deviation usually is */
-  gboolean measured; /* it expects its own share of a round trip, rather than its class's latency */
-  gboolean has_own_latency; /* it has the rows to tell a deviation from noise */
-  gboolean is_doubted;      /* its floor is too high to be believed, so it has no tight rows */
+  SKEW_VECTOR(SkewRow) rows; /* part of the problem's */
+  guint32 reverse;           /* a link, or SKEW_NONE */
+  guint32 n_tight;           /* the rows that have a weight */
+  double floor, spread;      /* of their delays, less their leads: the quantile, and above it */
+  double jitter;             /* the median distance of one from the line through its neighbours */
+  double scatter, reach;     /* the noise within the spread, and where outliers start */
+  double latency, expected;  /* what the floor should be, and what its round trip or class says */
+  double bias;               /* by how much those two usually differ */
+  double least_recorded, least_lead, least_bytes;
+  guint64 periods; /* a bit for each 64th of the run in which it has tight rows */
+  gboolean has_calls, has_round_trip, has_own_latency, shares_latency;
+  guint32 unknown;     /* of its latency in the regression, or SKEW_NONE */
+  gboolean is_doubted; /* its floor is too high to be believed, so it has no tight rows */
 } SkewLink;
 
-/* A row's end on a curve. */
 typedef struct {
-  double time;
+  gint64 position;
   guint32 row;
-  gint32 sign; /* by how much the row's delay grows with the curve's error */
+  gint32 sign;       /* by how much the row's delay grows with this end's aligned time */
+  double share;      /* the rows of one event share its noise, and so count for less */
+  double move, cost; /* of the row's delay, while its curve is being pruned */
 } SkewRowEnd;
 
-/* What relates a curve to its anchor. */
+typedef SKEW_VECTOR(SkewRowEnd) SkewRowEnds;
+
+/* What relates a clock to its anchor: bounds, or tight rows with such a latency. */
 typedef enum {
   SKEW_SUPPORT_BOUNDS,
-  SKEW_SUPPORT_ASSUMED, /* tight rows, but with a latency that nothing measures */
-  SKEW_SUPPORT_MEASURED,
+  SKEW_SUPPORT_ASSUMED,
+  SKEW_SUPPORT_MEASURED
 } SkewSupport;
 
 typedef struct {
-  SKEW_VECTOR(SkewRowEnd) ends; /* by time */
-  double spread, scatter, bias; /* of its usual row */
-  guint32 n_tight;
+  SkewRowEnds ends, inner_ends; /* by position, of the rows to other clocks and of the rest */
+  double spread, scatter, bias; /* of its usual tight row */
+  double rate;                  /* the median of its curve's */
+  guint32 n_tight, unknown;     /* the latter is its first knot's in the regression */
+  guint32 anchor;               /* the clock that its group is aligned to */
   SkewSupport support;
-  guint32 anchor; /* the first curve of the clock that its group is aligned to */
-} SkewCurveRows;
+  gboolean is_doubted[2]; /* a link from it, and one to it */
+} SkewClockRows;
+
+typedef struct {
+  double latency, expected; /* the latter, where no cycle of links measures it */
+  double jitter; /* the median among its links that have too few rows for a spread, or 0 */
+  gboolean is_measured, is_fitted;
+} SkewClass;
+
+/* The curves are as recorded, contradict many rows, contradict some grossly, or fit. */
+typedef enum {
+  SKEW_STAGE_RAW,
+  SKEW_STAGE_ROUGH,
+  SKEW_STAGE_CLOSE,
+  SKEW_STAGE_FINE
+} SkewStage;
 
 typedef struct {
   const SkewFitParameters *parameters;
-  const SkewEvidence *evidence;
-  SkewClockCurves *curves;
+  SkewCurves *curves;
   SkewProgress *progress;
+  SkewEvidence evidence;     /* it owns the observations */
   SKEW_VECTOR(SkewRow) rows; /* by link */
   SKEW_VECTOR(SkewLink) links;
-  guint32 n_curves;
-  SkewCurveRows *of_curve;
-  double latencies[SKEW_N_CLASSES];
-  double expected_latencies[SKEW_N_CLASSES]; /* where no cycle of links measures them */
-  gboolean is_measured[SKEW_N_CLASSES];      /* that is from its own messages */
-  gboolean is_fitted[SKEW_N_CLASSES];        /* it was an unknown of the last solution */
-  double work;                               /* see skew_equations_new() */
-  gboolean is_weighed, is_solved;
-  gboolean leans_on_priors; /* some curve has few tight rows for its knots */
-  gboolean is_final;        /* the knots are chosen */
-  gboolean is_rough;        /* the misfit is so large that a few steps of least squares do, and the
-                               latencies stay */
-  /* The curves follow the clocks, so what is still far off is an outlier rather than a misfit. */
-  gboolean rejects_outliers;
-  gboolean converged; /* the last solution */
+  SkewClockRows *clocks;
+  SkewClass classes[SKEW_N_CLASSES];
+  SkewStage stage;
+  double clock_error;           /* how wrong the evidence shows the recorded clocks to be */
+  gboolean iterates, converged; /* the last solution; see fit/solver.h */
 } SkewProblem;
 
-/* Borrows its arguments, and stretches each curve's knots over its rows. */
-SkewProblem *skew_problem_new(const SkewEvidence *evidence, const SkewFitParameters *parameters,
-                              SkewClockCurves *curves, SkewProgress *progress);
-void skew_problem_free(SkewProblem *problem);
-
-/* As skew_parallel_for(), but on one thread if the problem is small. */
-void skew_problem_for_each(const SkewProblem *problem, guint32 count, SkewParallelFunc func,
-                           gpointer data);
-
-/* After the curves have changed. */
+/* After a change of the evidence, of the curves' steps, and of their knots. */
+void skew_problem_make_rows(SkewProblem *problem);
+void skew_problem_locate_rows(SkewProblem *problem);
 void skew_problem_update_delays(SkewProblem *problem);
-
-/* Adds to a curve's errors, and keeps the delays up to date. */
-void skew_problem_move_curve(SkewProblem *problem, guint32 index, double move);
-
-/* Sets each curve's anchor. */
+void skew_problem_clear_rows(SkewProblem *problem);
+/* As skew_parallel_for() with the problem as data, but on one thread if it is small. */
+void skew_problem_for_each(SkewProblem *problem, guint32 count, SkewParallelFunc func);
+/* Sets each clock's anchor and support. */
 void skew_problem_find_groups(SkewProblem *problem);
+/* The share of the rows that contradict the curves, or 0 if they are a mere few. */
+double skew_problem_get_misfit(const SkewProblem *problem);
+/* The rate at which a curve goes on beyond one of its segments, which need not exist. */
+double skew_problem_get_outer_rate(const SkewProblem *problem, guint32 clock, guint32 segment);
 
-/* The first of a curve's ends that is later than `time`. */
-guint32 skew_curve_rows_find_after(const SkewCurveRows *rows, double time);
+/* fit.c fits all curves at once, from where they are. Each may bend, the reference's too, so that
+ * it has knots for its own faults only. To finish is to express them in the time of their anchors,
+ * over the whole run. These and the regression fail if they are cancelled or lack memory. */
+gboolean skew_problem_fit(SkewProblem *problem, GError **error);
+gboolean skew_problem_finish(SkewProblem *problem, GError **error);
+/* links.c finds the tight rows and measures their links. weights.c weighs them after that, and
+ * congestion.c takes their weight where the network is slower than usual. */
+void skew_problem_measure_links(SkewProblem *problem);
+void skew_problem_weigh(SkewProblem *problem);
+void skew_problem_reject_congestion(SkewProblem *problem);
+/* regression.c moves the knots and latencies to where the rows and priors cost least. */
+gboolean skew_problem_solve(SkewProblem *problem, GError **error);
+gboolean skew_problem_find_deviations(SkewProblem *problem, GError **error);
+/* knots.c adds knots where the rows misfit. pruning.c removes those that explain too little, and
+ * such rates and offsets. Once that `is_final`, no solution could mend a violation. */
+void skew_problem_add_knots(SkewProblem *problem);
+void skew_problem_remove_knots(SkewProblem *problem);
+void skew_problem_level_curves(SkewProblem *problem, gboolean is_final);
+/* anchoring.c leaves a step that most clocks seem to take to the others instead. */
+void skew_problem_assign_steps(SkewProblem *problem);
+void skew_problem_follow_anchors(SkewProblem *problem);
+/* steps.c alone needs a clock's own recorded times. It splits new curves where those go back, and
+ * turns the steep segments of fitted ones into steps. That returns whether the steps changed. */
+void skew_problem_add_setbacks(SkewProblem *problem, const SkewTiming *recorded);
+gboolean skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded);
 
-/* From the first to the last event of a curve's clock. */
+static inline guint32
+skew_row_ends_find_after(const SkewRowEnds *ends, gint64 position)
+{
+  return SKEW_BISECT(k, 0, ends->len, ends->at[k].position <= position);
+}
+
+static inline gboolean
+skew_link_is_inner(const SkewLink *link)
+{
+  return link->clocks[0] == link->clocks[1];
+}
+
+/* Residuals that spread more than their noise explains are alike, and so prove less. */
 static inline double
-skew_problem_get_span(const SkewProblem *problem, guint32 curve)
+skew_clock_get_knot_cost(const SkewClockRows *clock, const SkewProblem *problem)
 {
-  return problem->evidence->spans[problem->curves->curves.at[curve].clock];
+  double dispersion = problem->stage == SKEW_STAGE_FINE ? clock->spread / clock->scatter : 1;
+  return problem->parameters->knot_cost * MIN(dispersion, 2);
 }
 
+/* Whether the segment that ends at a knot changes faster than a clock is slewed. */
 static inline gboolean
-skew_problem_is_large(const SkewProblem *problem)
+skew_clock_may_step(const SkewClockRows *clock, const SkewProblem *problem, const SkewKnot *to)
 {
-  return problem->evidence->is_thinned ||
-         problem->rows.len > problem->parameters->max_exact_search_rows;
+  const SkewFitParameters *parameters = problem->parameters;
+  double length = (double)(to->aligned - to[-1].aligned),
+         size = fabs(skew_knot_get_gain(to - 1, to) - clock->rate * length);
+  return to->shift != to[-1].shift ||
+         (size > parameters->min_step && size > parameters->min_step_rate * length &&
+          size > parameters->outlier_spreads * clock->scatter);
 }
 
-static inline gboolean
-skew_problem_is_solved_exactly(const SkewProblem *problem)
+/* By how much more than the rounding of stamps explains, if its delay were longer by `change`. */
+static inline double
+skew_row_get_violation(const SkewRow *row, double change)
 {
-  return !problem->is_rough && (!skew_problem_is_large(problem) ||
-                                (problem->is_final && problem->leans_on_priors &&
-                                 problem->rows.len <= problem->parameters->max_exact_rows));
+  return row->seen.latency_class < SKEW_CLASS_START ? -row->delay - change - 1 : -INFINITY;
 }
 
-/* By more than the rounding of stamps explains. */
-static inline gboolean
-skew_row_is_violated(const SkewRow *row, const SkewProblem *problem)
-{
-  return row->delay < -problem->curves->tick && row->seen.latency_class < SKEW_CLASS_START &&
-         row->seen.from != row->seen.to;
-}
-
-/* By more than any latency can make up for. */
+/* It is violated by more than any latency makes up for. */
 static inline gboolean
 skew_row_contradicts(const SkewRow *row, const SkewProblem *problem)
 {
-  return skew_row_is_violated(row, problem) &&
-         row->delay < -problem->parameters->default_latency_ns - problem->curves->tick;
+  return skew_row_get_violation(row, 0) > problem->parameters->default_latency &&
+         !skew_link_is_inner(&problem->links.at[row->link]);
 }
 
 static inline double
@@ -149,38 +186,26 @@ skew_row_get_residual(const SkewRow *row, const SkewProblem *problem)
   return row->delay - row->seen.lead - problem->links.at[row->link].latency;
 }
 
-/* The weight of being faster than the latency, which puts that at the quantile. */
+/* How much more it weighs to be early than late, which puts the latency at the quantile. */
 static inline double
-skew_link_get_early_weight(const SkewLink *link, const SkewProblem *problem)
+skew_row_get_lopsidedness(const SkewRow *row, const SkewProblem *problem)
 {
-  double quantile = link->latency_class == SKEW_CLASS_START ? 0.5 : problem->parameters->quantile;
-  return (1 - quantile) / quantile / link->scatter;
+  return row->seen.latency_class == SKEW_CLASS_START ? 1 : 1 / problem->parameters->quantile - 1;
 }
 
-/* The natural logarithm of the odds against a row's having this delay, on a curve of that scatter.
- */
+/* The natural logarithm of the odds against a row, if its delay were longer by `change`. */
 static inline double
-skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double delay, double scatter)
+skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
 {
-  const SkewFitParameters *parameters = problem->parameters;
   const SkewLink *link = &problem->links.at[row->link];
-  double violation = link->latency_class < SKEW_CLASS_START ? -delay - problem->curves->tick : 0;
-  double residual = delay - row->seen.lead - link->latency, cost = 0;
+  double violation = skew_row_get_violation(row, change),
+         residual = skew_row_get_residual(row, problem) + change, cost = 0;
 
-  if (violation > 0)
-    cost = problem->rejects_outliers
-               ? parameters->violation_cost *
-                     MIN(violation / MIN(scatter, parameters->default_latency_ns), 1)
-               : violation / (parameters->quantile * scatter);
-  if (!row->weight)
-    return cost;
-  residual *= residual > 0 ? 1 / link->scatter : -skew_link_get_early_weight(link, problem);
-  return cost + (problem->rejects_outliers
-                     ? residual / (1 + residual / parameters->outlier_scatters)
-                     : residual);
+  if (violation > 0) {
+    violation /= problem->parameters->default_latency;
+    cost = problem->parameters->violation_cost * MIN(violation, 1) + log1p(violation);
+  }
+  residual *= residual > 0 ? 1 : -skew_row_get_lopsidedness(row, problem);
+  return row->weight ? cost + residual * link->reach / (link->scatter * (link->reach + residual))
+                     : cost;
 }
-
-/* The root of an index in a forest of disjoint sets. */
-guint32 skew_find_root(guint32 *parents, guint32 index);
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewProblem, skew_problem_free)

@@ -1,352 +1,334 @@
-#include "sync/fit/steps.h"
+#include "sync/fit/problem.h"
 
-#include <math.h>
+#include <string.h>
 
-/* A clock that steps back more often than this jitters, which is for the logical clock to mend. */
-#define MAX_VISIBLE_STEPS 256
-/* The likeliest intervals of each location, and instants of the clock, that are compared. */
-#define MAX_CUTS 32
-#define MAX_INSTANTS 256
-/* A violation by less than this share of a step may be a misfit of the curves next to it. */
-#define MISFIT_SHARE 0.02
-
-/* An interval of a location in which the step may lie. */
+/* What it costs for an event to lie before a step rather than after it. */
 typedef struct {
-  guint32 event;           /* the first after it */
-  double earliest, latest; /* the instants that suit it */
-  double cost;
-} Cut;
-
-typedef SKEW_VECTOR(Cut) Cuts;
-
-/* What it costs for an event to lie before the step rather than after it. */
-typedef struct {
-  guint32 event;
+  guint32 location, event;
   double cost;
 } Vote;
 
-typedef SKEW_VECTOR(Vote) Votes;
+SKEW_DEFINE_ORDER(compare_votes, Vote, SKEW_BY(location), SKEW_BY(event), SKEW_BY(cost))
 
+/* Rebuilds a curve from its start, a step at a time. Its own times are recorded ones. */
 typedef struct {
-  const SkewClockCurves *curves;
+  const SkewProblem *problem;
   const SkewTiming *recorded;
-  const SkewFitParameters *parameters;
-  const SkewCurve *before, *after, *next; /* the last is NULL unless it is placed */
-  double size, scale;
-} Step;
+  const SkewClockRows *clock;
+  SkewCurve *old;
+  SkewCurve curve;
+  gint64 shift;
+  /* The step at hand lies between these two lines. */
+  SkewKnot lines[2];
+  double rates[2], size;
+  gint64 range[2];  /* that is searched */
+  gint64 window[2]; /* that the rows leave */
+  SKEW_VECTOR(Vote) votes;
+  double loss; /* if all were after it, rather than on the curve as it is */
+} Placer;
 
-/* In nanoseconds since the zero of the curve before the step. */
-static double
-get_instant(const Step *step, const SkewCurve *curve, double time)
+static SkewKnot
+unshift(SkewKnot knot)
 {
-  return (double)(curve->zero - step->before->zero) * step->curves->tick + time -
-         skew_curve_get_knot(curve, time).error;
+  return (SkewKnot){skew_time_add(knot.position, -knot.shift), knot.aligned};
 }
 
-static double
-get_event_instant(const Step *step, const SkewCurve *curve, SkewEventRef event)
+static SkewKnot
+follow(const Placer *placer, int side, gint64 time)
 {
-  return get_instant(step, curve,
-                     (double)(skew_timing_get(step->recorded, event) - curve->origin) *
-                         step->curves->tick);
-}
-
-static gboolean
-steps_back(const SkewTiming *recorded, double tick, const SkewFitParameters *parameters,
-           SkewEventRef event)
-{
-  const gint64 *times = recorded->times[event.location];
-  return event.event && event.event < recorded->n_events[event.location] &&
-         (double)(times[event.event - 1] - times[event.event]) * tick > parameters->min_step_ns;
-}
-
-SKEW_DEFINE_ORDER(compare_cuts, Cut, SKEW_BY(cost), SKEW_BY(event))
-
-SKEW_DEFINE_ORDER(compare_votes, Vote, SKEW_BY(event), SKEW_BY(cost))
-
-/* An interval that lacks the whole length of the step is as bad as a violation. */
-static double
-get_misfit(const Step *step, double earliest, double latest)
-{
-  return step->parameters->violation_cost * MAX(earliest - latest, 0) / step->scale;
-}
-
-/* The likeliest first. There is always one. */
-static Cuts
-list_cuts(const Step *step, guint32 position, Votes *votes)
-{
-  guint32 location = step->curves->locations[step->before->clock].at[position],
-          n_events = step->recorded->n_events[location], n_voted = 0;
-  double start = get_instant(step, step->before, skew_vector_last(&step->before->knots).time),
-         end = get_instant(step, step->after, step->after->knots.at[0].time),
-         violation = step->parameters->violation_cost, voted = 0, worst = INFINITY;
-  gboolean is_visible = FALSE;
-  Cuts cuts = {0};
-
-  skew_vector_sort(votes, compare_votes);
-  for (guint32 first = step->before->first_events[position], event = first;
-       event <= (step->next ? step->next->first_events[position] : n_events) && !is_visible;
-       event++) {
-    Cut cut = {event,
-               event ? get_event_instant(step, step->before, (SkewEventRef){location, event - 1})
-                     : -INFINITY,
-               event < n_events
-                   ? get_event_instant(step, step->after, (SkewEventRef){location, event})
-                   : INFINITY};
-    for (; n_voted < votes->len && votes->at[n_voted].event < event; n_voted++)
-      voted += votes->at[n_voted].cost;
-    is_visible = event > first && steps_back(step->recorded, step->curves->tick, step->parameters,
-                                             (SkewEventRef){location, event});
-    /* Among equals, a long interval is likelier to be hit, and so is one where the fit put it. */
-    double distance = MAX(MAX(cut.earliest - MAX(start, end), MIN(start, end) - cut.latest), 0),
-           overlap = MIN(cut.latest, MAX(start, end)) - MAX(cut.earliest, MIN(start, end));
-    cut.cost = voted + get_misfit(step, cut.earliest, cut.latest) +
-               violation / 2 * distance / (distance + fabs(end - start) + step->scale) -
-               MAX(overlap, 0) / (fabs(end - start) + 1) -
-               (is_visible && step->size < 0 ? 3 * violation : 0);
-    if (cut.cost < worst)
-      skew_vector_push(&cuts, cut);
-    if (cuts.len == 8 * MAX_CUTS) {
-      skew_vector_sort(&cuts, compare_cuts);
-      worst = cuts.at[cuts.len = MAX_CUTS].cost;
-    }
-  }
-  skew_vector_sort(&cuts, compare_cuts);
-  cuts.len = MIN(cuts.len, MAX_CUTS);
-  return cuts;
-}
-
-static Cut
-choose_cut(const Step *step, const Cuts *cuts, double instant)
-{
-  Cut best = {.cost = INFINITY};
-
-  for (guint32 i = 0; i < cuts->len; i++) {
-    Cut cut = cuts->at[i];
-    cut.cost += get_misfit(step, cut.earliest, instant) +
-                get_misfit(step, instant, MAX(cut.latest, cut.earliest));
-    best = !i || cut.cost < best.cost ? cut : best;
-  }
-  return best;
-}
-
-/* All locations of a clock step at one instant, which starts an interval of one of them. */
-static double
-choose_instant(const Step *step, const Cuts *cuts, guint32 n_locations)
-{
-  double best = get_instant(step, step->after, step->after->knots.at[0].time), least = INFINITY;
-  guint32 n_tried = 0;
-
-  for (guint32 rank = 0; rank < MAX_CUTS; rank++) {
-    for (guint32 i = 0; i < n_locations && n_tried < MAX_INSTANTS; i++) {
-      if (rank >= cuts[i].len)
-        continue;
-      const Cut *cut = &cuts[i].at[rank];
-      double instant = cut->event ? cut->earliest : cut->latest, total = 0;
-      if (isinf(instant))
-        continue;
-      for (guint32 j = 0; j < n_locations; j++)
-        total += choose_cut(step, &cuts[j], instant).cost;
-      n_tried++;
-      best = total < least ? instant : best;
-      least = MIN(least, total);
-    }
-  }
-  return best;
-}
-
-static double
-get_delay_cost(const Step *step, const SkewObservation *seen, double delay)
-{
-  double sure = fmax(step->parameters->min_step_ns, MISFIT_SHARE * step->scale);
-
-  return step->parameters->violation_cost * CLAMP(-delay / sure, 0, 1) +
-         (seen->waited
-              ? step->parameters->outlier_scatters * MIN(fabs(delay - seen->lead) / step->scale, 1)
-              : 0);
-}
-
-/* The observations with an end on each clock. */
-static SkewIndices *
-dup_observations_of_clocks(const SkewClockCurves *curves, const SkewEvidence *evidence)
-{
-  SkewIndices *of_clock = g_new0(SkewIndices, curves->n_clocks);
-
-  for (guint32 i = 0; evidence && i < evidence->observations.len; i++) {
-    const SkewObservation *seen = &evidence->observations.at[i];
-    guint32 from = curves->clock_of[seen->cause.location],
-            to = curves->clock_of[seen->effect.location];
-    if (seen->latency_class < SKEW_CLASS_START && seen->cause.location != seen->effect.location) {
-      skew_vector_push(&of_clock[from], i);
-      if (to != from)
-        skew_vector_push(&of_clock[to], i);
-    }
-  }
-  return of_clock;
+  return skew_knot_extend(placer->lines[side], placer->rates[side], time);
 }
 
 static void
-add_votes(const Step *step, const SkewObservation *seen, Votes *votes)
+keep(Placer *placer, SkewKnot knot)
 {
-  const SkewClockCurves *curves = step->curves;
-  const SkewEventRef events[] = {seen->cause, seen->effect};
+  skew_knots_append(&placer->curve.knots, (SkewKnot){skew_time_add(knot.position, placer->shift),
+                                                     knot.aligned, placer->shift});
+}
 
-  /* After a step forward, a clock's own stamps tell which side of it an event is on. */
-  if (step->size > 0 &&
-      curves->clock_of[seen->cause.location] == curves->clock_of[seen->effect.location])
-    return;
-  for (int end = 0; end < 2; end++) {
-    const SkewCurve *own = &curves->curves.at[end ? seen->to : seen->from],
-                    *other = &curves->curves.at[skew_clock_curves_find(curves, events[!end])];
-    if (own != step->before && own != step->after)
-      continue;
-    double there = get_event_instant(step, other, events[!end]), sign = end ? 1 : -1;
-    double cost =
-        get_delay_cost(step, seen,
-                       sign * (get_event_instant(step, step->before, events[end]) - there)) -
-        get_delay_cost(step, seen,
-                       sign * (get_event_instant(step, step->after, events[end]) - there));
-    skew_vector_push(&votes[curves->position_of[events[end].location]],
-                     (Vote){events[end].event, cost});
-  }
+static guint32
+get_last_cut(const Placer *placer, guint32 index)
+{
+  return placer->curve.steps.len ? skew_vector_last(&placer->curve.steps).first_events[index] : 0;
 }
 
 static gboolean
-place(SkewClockCurves *curves, guint32 index, const SkewTiming *recorded,
-      const SkewEvidence *evidence, const SkewIndices *observations,
-      const SkewFitParameters *parameters)
+goes_back(const Placer *placer, guint32 location, guint32 event)
 {
-  SkewCurve *after = &curves->curves.at[index];
-  guint32 n = curves->locations[after->clock].len, next = index + 1;
-  g_autofree Votes *votes = g_new0(Votes, n + 1);
-  g_autofree Cuts *cuts = g_new0(Cuts, n + 1);
-  double size = skew_clock_curves_get_step(curves, index);
-  gboolean moved = FALSE;
+  const gint64 *times = placer->recorded->times[location];
+  return event && event < placer->recorded->n_events[location] &&
+         (double)(times[event - 1] - times[event]) > placer->problem->parameters->min_step;
+}
 
-  while (skew_clock_curves_follows_step(curves, next) && !curves->curves.at[next].first_events)
-    next++;
-  Step step = {
-      curves,     recorded,
-      parameters, after - 1,
-      after,      skew_clock_curves_follows_step(curves, next) ? &curves->curves.at[next] : NULL,
-      size,       fmax(fabs(size), parameters->min_step_ns)};
-  for (guint32 i = 0; evidence && i < observations->len; i++)
-    add_votes(&step, &evidence->observations.at[observations->at[i]], votes);
-  for (guint32 i = 0; i < n; i++)
-    cuts[i] = list_cuts(&step, i, &votes[i]);
+static double
+add_vote(Placer *placer, const SkewRowEnd *end, double weight)
+{
+  const SkewFitParameters *parameters = placer->problem->parameters;
+  const SkewRow *row = &placer->problem->rows.at[end->row];
+  SkewEventRef event = row->seen.events[end->sign > 0];
+  gint64 now = skew_knots_evaluate(&placer->old->knots, end->position).aligned;
+  double costs[3], sure = fmax(parameters->min_step, parameters->step_misfit * fabs(placer->size));
 
-  double instant = choose_instant(&step, cuts, n);
-  if (!after->first_events)
-    after->first_events = g_new0(guint32, n + 1);
-  for (guint32 i = 0; i < n; i++) {
-    guint32 event = choose_cut(&step, &cuts[i], instant).event;
-    for (const Vote *vote = votes[i].at; vote < votes[i].at + votes[i].len; vote++)
-      moved |= (vote->event < event) != (vote->event < after->first_events[i]);
-    after->first_events[i] = event;
-    g_free(cuts[i].at);
-    g_free(votes[i].at);
+  for (int side = 0; side < 3; side++) {
+    gint64 then = side < 2 ? follow(placer, side, row->seen.times[end->sign > 0]).aligned : now;
+    double change = end->sign * (double)(then - now),
+           violation = skew_row_get_violation(row, change) / sure,
+           misfit = row->weight
+                        ? (skew_row_get_residual(row, placer->problem) + change) / placer->size
+                        : 0;
+    costs[side] = weight * (parameters->violation_cost * CLAMP(violation, 0, 1) +
+                            parameters->outlier_spreads * MIN(fabs(misfit), 1));
   }
-  return moved;
+  skew_vector_push(&placer->votes, (Vote){event.location, event.event, costs[0] - costs[1]});
+  placer->loss += costs[1] - costs[2];
+  return costs[0] - costs[1];
+}
+
+/* The rows between two knots go over from the later line to the earlier, one by one. Returns what
+ * the best cut costs more than the curve does. */
+static double
+find_window(Placer *placer, const SkewKnot *from, const SkewKnot *to)
+{
+  const SkewClockRows *clock = placer->clock;
+  double indifferent = placer->problem->parameters->outlier_spreads / 2;
+  guint32 first = skew_row_ends_find_after(&clock->ends, from->position), best = 0,
+          n = MAX(skew_row_ends_find_after(&clock->ends, to->position - 1), first) - first;
+  g_autofree double *costs = g_new0(double, n + 1);
+
+  placer->loss = placer->votes.len = 0;
+  for (guint32 i = 0; i < n; i++) {
+    costs[i + 1] = costs[i] + add_vote(placer, &clock->ends.at[first + i], 1);
+    best = costs[i + 1] < costs[best] ? i + 1 : best;
+  }
+  for (int side = 0; side < 2; side++) {
+    guint32 cut = best;
+    while (cut != (side ? n : 0) && costs[cut + 2 * side - 1] < costs[best] + indifferent)
+      cut += 2 * side - 1;
+    const SkewRowEnd *end = cut != (side ? n : 0) ? &clock->ends.at[first + cut + side - 1] : NULL;
+    placer->range[side] = unshift(side ? *to : *from).position;
+    placer->window[side] =
+        end ? placer->problem->rows.at[end->row].seen.times[end->sign > 0] : placer->range[side];
+  }
+  double loss = placer->loss + costs[best];
+  /* The clock's own messages only break ties, as both their ends may be on the wrong side. */
+  for (guint32 i = skew_row_ends_find_after(&clock->inner_ends, from->position);
+       i < skew_row_ends_find_after(&clock->inner_ends, to->position); i++)
+    add_vote(placer, &clock->inner_ends.at[i], 1 / placer->problem->parameters->violation_cost);
+  skew_vector_sort(&placer->votes, compare_votes);
+  return loss;
+}
+
+/* A step forward lies in the longest interval without an event on any location. */
+static void
+cut_forward(const Placer *placer, guint32 *cuts)
+{
+  const SkewIndices *locations = &placer->old->locations;
+  SKEW_VECTOR(gint64) stamps = {0};
+  guint32 best = 0;
+
+  skew_vector_push(&stamps, placer->window[0]);
+  skew_vector_push(&stamps, placer->window[1]);
+  for (guint32 i = 0; i < locations->len; i++) {
+    const gint64 *times = placer->recorded->times[locations->at[i]];
+    guint32 n = placer->recorded->n_events[locations->at[i]];
+    for (cuts[i] = get_last_cut(placer, i); cuts[i] < n && times[cuts[i]] <= placer->window[1];
+         cuts[i]++)
+      if (times[cuts[i]] > placer->window[0])
+        skew_vector_push(&stamps, times[cuts[i]]);
+  }
+  skew_vector_sort(&stamps, skew_compare_int64s);
+  for (guint32 i = 1; i + 1 < stamps.len; i++)
+    best = stamps.at[i + 1] - stamps.at[i] > stamps.at[best + 1] - stamps.at[best] ? i : best;
+  for (guint32 i = 0; i < locations->len; i++)
+    while (cuts[i] > get_last_cut(placer, i) &&
+           placer->recorded->times[locations->at[i]][cuts[i] - 1] > stamps.at[best])
+      cuts[i]--;
+  g_free(stamps.at);
+}
+
+/* After a step back the stamps overlap, so each location decides: by its own stamps going back, by
+ * its votes, and by the instant at which the clock was set. Returns whether any shows it. */
+static gboolean
+cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
+{
+  double violation = placer->problem->parameters->violation_cost;
+  gboolean is_shown = FALSE;
+  const Vote *vote = placer->votes.at, *end = vote + placer->votes.len;
+
+  for (guint32 i = 0; i < placer->old->locations.len; i++) {
+    guint32 location = placer->old->locations.at[i], first = get_last_cut(placer, i),
+            n = placer->recorded->n_events[location];
+    const gint64 *times = placer->recorded->times[location];
+    double voted = 0, least = INFINITY;
+    for (guint32 event = cuts[i] = first; event <= n; event++) {
+      gboolean is_visible = event > first && goes_back(placer, location, event);
+      for (; vote < end &&
+             (vote->location < location || (vote->location == location && vote->event < event));
+           vote++)
+        voted += vote->location == location ? vote->cost : 0;
+      if (event < n && (double)(times[event] - placer->range[0]) < 2 * placer->size)
+        continue;
+      gint64 earliest = event ? follow(placer, 0, times[event - 1]).aligned : instant,
+             latest = event < n ? follow(placer, 1, times[event]).aligned : instant;
+      double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0),
+             cost = voted + violation * (misfit / -placer->size - 3 * is_visible);
+      cuts[i] = cost < least ? event : cuts[i];
+      least = MIN(least, cost);
+      if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
+        break;
+    }
+    is_shown |= cuts[i] > first && goes_back(placer, location, cuts[i]);
+  }
+  return is_shown;
+}
+
+/* Adds the step at hand, or a slew if the evidence leaves the time for one. */
+static void
+place(Placer *placer, gint64 instant)
+{
+  const SkewIndices *locations = &placer->old->locations;
+  g_autofree guint32 *cuts = g_new0(guint32, locations->len + 1);
+  gint64 last = G_MININT64, next = G_MAXINT64;
+  SkewKnots *knots = &placer->curve.knots;
+
+  gboolean is_shown = placer->size < 0 && cut_back(placer, instant, cuts);
+  if (placer->size > 0)
+    cut_forward(placer, cuts);
+  for (guint32 i = 0; i < locations->len; i++) {
+    const gint64 *times = placer->recorded->times[locations->at[i]];
+    last = cuts[i] > get_last_cut(placer, i) ? MAX(last, times[cuts[i] - 1]) : last;
+    next =
+        cuts[i] < placer->recorded->n_events[locations->at[i]] ? MIN(next, times[cuts[i]]) : next;
+  }
+  if (last == G_MININT64 || next == G_MAXINT64)
+    return;
+  SkewKnot ramp[] = {follow(placer, 0, placer->window[0]), follow(placer, 1, placer->window[1])},
+           from = ramp[0], to = ramp[1];
+  gboolean is_step = is_shown || ((placer->size < 0 || (double)(next - last) > placer->size / 2) &&
+                                  skew_clock_may_step(placer->clock, placer->problem, ramp + 1));
+  from = is_step ? follow(placer, 0, last) : from;
+  while (knots->len && unshift(skew_vector_last(knots)).position >= from.position &&
+         !skew_curve_find_step(&placer->curve, &skew_vector_last(knots)))
+    knots->len--;
+  keep(placer, from);
+  gint64 earliest = skew_time_add(MIN(placer->window[0], last), placer->shift);
+  /* Even the least shift marks the segment, which then stays as it is. */
+  if (is_step && placer->size < 0)
+    placer->shift = skew_time_add(placer->shift, MAX(last - next, 0) + 1);
+  keep(placer, is_step ? follow(placer, 1, next) : to);
+  if (is_step && !skew_curve_find_step(&placer->curve, &skew_vector_last(knots)))
+    skew_vector_push(&placer->curve.steps,
+                     (SkewStep){skew_vector_last(knots).position, placer->shift, earliest,
+                                skew_time_add(MAX(placer->window[1], next), placer->shift),
+                                is_shown, g_steal_pointer(&cuts)});
+}
+
+static void
+place_segment(Placer *placer, guint32 first)
+{
+  const SkewProblem *problem = placer->problem;
+  const SkewKnots *knots = &placer->old->knots;
+  const SkewKnot *from = &knots->at[first], *to = from + 1;
+
+  for (guint32 side = 0; side < 2; side++) {
+    placer->lines[side] = unshift(from[side]);
+    placer->rates[side] =
+        skew_problem_get_outer_rate(problem, placer->clock - problem->clocks, first + 2 * side - 1);
+  }
+  placer->size = skew_knot_get_gain(placer->lines, placer->lines + 1) -
+                 placer->rates[0] * (double)(to->aligned - from->aligned);
+  if (fabs(placer->size) < problem->parameters->min_step)
+    return;
+  const SkewKnot *start = from - (first && !skew_clock_may_step(placer->clock, problem, from)),
+                 *end = to + (first + 2 < knots->len &&
+                              !skew_clock_may_step(placer->clock, problem, to + 1));
+  if (find_window(placer, start, end) > problem->parameters->step_cost && from->shift == to->shift)
+    return;
+  for (int side = 0; side < 2 && from->shift == to->shift; side++)
+    placer->lines[side] = follow(placer, side, placer->window[side]);
+  place(placer, placer->lines[0].aligned / 2 + placer->lines[1].aligned / 2);
+}
+
+/* Returns whether the steps differ from the old ones. */
+static gboolean
+finish(Placer *placer)
+{
+  SkewCurve *curve = placer->old;
+  gboolean differ = curve->steps.len != placer->curve.steps.len;
+
+  for (guint32 i = 0; i < curve->steps.len && !differ; i++)
+    differ = memcmp(curve->steps.at[i].first_events, placer->curve.steps.at[i].first_events,
+                    curve->locations.len * sizeof(guint32)) != 0;
+  skew_curve_clear(curve);
+  curve->knots = placer->curve.knots;
+  curve->steps = placer->curve.steps;
+  g_free(placer->votes.at);
+  return differ;
 }
 
 gboolean
-skew_steps_place(SkewClockCurves *curves, const SkewTiming *recorded, const SkewEvidence *evidence,
-                 const SkewFitParameters *parameters)
+skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded)
 {
-  if (curves->curves.len == curves->n_clocks)
-    return FALSE;
+  gboolean have_changed = FALSE, has_any = FALSE;
 
-  g_autofree SkewIndices *of_clock = dup_observations_of_clocks(curves, evidence);
-  gboolean moved = FALSE;
-  for (guint32 i = 0; i < curves->curves.len; i++) {
-    const SkewCurve *curve = &curves->curves.at[i];
-    if (skew_clock_curves_follows_step(curves, i) && (evidence || !curve->first_events))
-      moved |= place(curves, i, recorded, evidence, &of_clock[curve->clock], parameters);
+  for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
+    Placer placer = {problem, recorded, &problem->clocks[clock], &problem->curves->at[clock]};
+    SKEW_FOR_EACH (knot, &placer.old->knots) {
+      gboolean steps =
+          knot > placer.old->knots.at && skew_clock_may_step(placer.clock, problem, knot);
+      if (steps)
+        place_segment(&placer, knot - placer.old->knots.at - 1);
+      keep(&placer, unshift(*knot));
+      has_any |= steps;
+    }
+    have_changed |= finish(&placer);
   }
-  for (guint32 i = 0; i < curves->n_clocks; i++)
-    g_free(of_clock[i].at);
-  return moved;
+  if (has_any || have_changed)
+    skew_problem_locate_rows(problem);
+  return have_changed;
 }
 
-/* Of the next backward steps of a clock's locations, the deepest that overlaps the earliest.
- * `cursors` only move on, so that all events are looked at once. */
-static SkewEventRef
-find_visible(const SkewClockCurves *curves, const SkewCurve *curve, const SkewTiming *recorded,
-             const SkewFitParameters *parameters, guint32 *cursors)
+/* Of the next setbacks of a clock's locations, the deepest that overlaps the earliest. `cursors`
+ * only move on, so that all events are looked at once. */
+static const gint64 *
+find_setback(const Placer *placer, guint32 *cursors)
 {
-  const SkewIndices *locations = &curves->locations[curve->clock];
-  SkewEventRef found = {SKEW_NONE};
-  gint64 top = 0, bottom = 0;
+  const gint64 *found = NULL;
 
-  for (guint32 i = 0; i < locations->len; i++) {
-    SkewEventRef event = {locations->at[i], MAX(cursors[i], curve->first_events[i] + 1)};
-    while (event.event < recorded->n_events[event.location] &&
-           !steps_back(recorded, curves->tick, parameters, event))
-      event.event++;
-    if ((cursors[i] = event.event) >= recorded->n_events[event.location])
-      continue;
-    const gint64 *times = &recorded->times[event.location][event.event];
-    if (found.location == SKEW_NONE || times[-1] < bottom ||
-        (times[0] < top && times[-1] - times[0] > top - bottom)) {
-      found = event;
-      top = times[-1];
-      bottom = times[0];
-    }
+  for (guint32 i = 0; i < placer->old->locations.len; i++) {
+    guint32 location = placer->old->locations.at[i], n = placer->recorded->n_events[location];
+    for (cursors[i] = MAX(cursors[i], get_last_cut(placer, i) + 1);
+         cursors[i] < n && !goes_back(placer, location, cursors[i]);)
+      cursors[i]++;
+    const gint64 *times =
+        cursors[i] < n ? &placer->recorded->times[location][cursors[i] - 1] : NULL;
+    if (times && (!found || times[0] < found[1] ||
+                  (times[1] < found[0] && times[0] - times[1] > found[0] - found[1])))
+      found = times;
   }
   return found;
 }
 
 void
-skew_steps_add_visible(SkewClockCurves *curves, const SkewTiming *recorded,
-                       const SkewFitParameters *parameters)
+skew_problem_add_setbacks(SkewProblem *problem, const SkewTiming *recorded)
 {
-  for (guint32 clock = 0; clock < curves->n_clocks; clock++) {
-    g_autofree guint32 *cursors = g_new0(guint32, curves->locations[clock].len + 1);
-    for (guint32 i = curves->first_curve[clock]; i - curves->first_curve[clock] < MAX_VISIBLE_STEPS;
-         i++) {
-      SkewCurve *curve = &curves->curves.at[i];
-      SkewEventRef event = find_visible(curves, curve, recorded, parameters, cursors);
-      if (event.location == SKEW_NONE)
-        break;
+  for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
+    Placer placer = {problem, recorded, &(SkewClockRows){.rate = 0}, &problem->curves->at[clock]};
+    g_autofree guint32 *cursors = g_new0(guint32, placer.old->locations.len + 1);
+    const gint64 *times;
+    for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks &&
+                        (times = find_setback(&placer, cursors));
+         n++) {
       /* Until the fit knows better, the interval that held the step took no time. */
-      const gint64 *times = &recorded->times[event.location][event.event];
-      SkewCurve later = {clock, times[0],
-                         skew_clamp_time((__int128)curve->zero + times[-1] - curve->origin)};
-      curve->knots.at[0].time = (double)(times[-1] - curve->origin) * curves->tick;
-      skew_vector_push(&later.knots, (SkewKnot){0});
-      skew_clock_curves_insert_after(curves, i, later);
-      place(curves, i + 1, recorded, NULL, NULL, parameters);
+      placer.lines[0] =
+          n ? unshift(skew_vector_last(&placer.curve.knots)) : placer.old->knots.at[0];
+      placer.lines[1] = (SkewKnot){times[1], follow(&placer, 0, times[0]).aligned};
+      placer.size = (double)(times[1] - times[0]);
+      memcpy(placer.range, times, sizeof placer.range);
+      memcpy(placer.window, times, sizeof placer.window);
+      place(&placer, placer.lines[1].aligned);
     }
+    if (placer.curve.knots.len)
+      finish(&placer);
   }
-}
-
-static gboolean
-is_step(const SkewClockCurves *curves, guint32 index, const SkewFitParameters *parameters)
-{
-  const SkewCurve *after = &curves->curves.at[index], *before = after - 1;
-  gint64 window =
-      skew_curve_get_aligned(after, after->knots.at[0].time, curves->tick) -
-      skew_curve_get_aligned(before, skew_vector_last(&before->knots).time, curves->tick);
-
-  return fabs(skew_clock_curves_get_step(curves, index)) >=
-         fmax(parameters->min_step_ns, parameters->min_step_rate * (double)window * curves->tick);
-}
-
-gboolean
-skew_steps_remove_small(SkewClockCurves *curves, const SkewTiming *recorded,
-                        const SkewFitParameters *parameters)
-{
-  guint32 n_curves = curves->curves.len;
-
-  for (guint32 i = n_curves; i-- > 0;) {
-    const SkewCurve *curve = &curves->curves.at[i];
-    const SkewIndices *locations = &curves->locations[curve->clock];
-    gboolean stays = !skew_clock_curves_follows_step(curves, i) || is_step(curves, i, parameters);
-    for (guint32 j = 0; j < locations->len && !stays; j++)
-      stays = steps_back(recorded, curves->tick, parameters,
-                         (SkewEventRef){locations->at[j], curve->first_events[j]});
-    if (!stays)
-      skew_clock_curves_join(curves, i);
-  }
-  return curves->curves.len < n_curves;
 }
