@@ -53,14 +53,36 @@ add_to_list(SkewViolation violation, gint64 ticks, gpointer data)
   skew_vector_push((SkewViolations *)data, violation);
 }
 
+typedef struct {
+  const SkewCausality *causality;
+  const SkewTiming *timing;
+  SkewViolations found[2 * N_PIECES]; /* of the links, and then of the collectives */
+} Listing;
+
+static gboolean
+list_piece(guint32 piece, gpointer data, GError **error)
+{
+  Listing *listing = data;
+
+  visit_links(listing->causality, listing->timing, piece, add_to_list, &listing->found[piece]);
+  visit_collectives(listing->causality, listing->timing, piece, add_to_list,
+                    &listing->found[N_PIECES + piece]);
+  return TRUE;
+}
+
 SkewViolations *
 skew_violations_new(const SkewCausality *causality, const SkewTiming *timing)
 {
   SkewViolations *violations = g_new0(SkewViolations, 1);
-  for (guint32 piece = 0; piece < N_PIECES; piece++)
-    visit_links(causality, timing, piece, add_to_list, violations);
-  for (guint32 piece = 0; piece < N_PIECES; piece++)
-    visit_collectives(causality, timing, piece, add_to_list, violations);
+  Listing listing = {causality, timing};
+
+  skew_parallel_for_at_most(1 + (causality->n_links + causality->members.len) / MIN_SHARED_EVENTS,
+                            N_PIECES, list_piece, &listing, NULL);
+  for (guint32 piece = 0; piece < 2 * N_PIECES; piece++) {
+    SKEW_FOR_EACH (violation, &listing.found[piece])
+      skew_vector_push(violations, *violation);
+    g_free(listing.found[piece].at);
+  }
   return violations;
 }
 

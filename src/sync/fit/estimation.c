@@ -2,7 +2,6 @@
 
 #include "model/causality/violations.h"
 #include "sync/sampling.h"
-#include "sync/slack.h"
 
 #include <glib/gi18n.h>
 
@@ -34,20 +33,23 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
   SkewObservations *all = &problem->evidence.observations;
 
   skew_parallel_for(estimator->scratch->n_locations, align_location, estimator, NULL);
-  if (skew_timing_has_slack(estimator->scratch, estimator->gatherer.causality, (SkewMinima){0}))
-    return FALSE;
+
   g_autoptr(SkewViolations) violations =
       skew_violations_new(estimator->gatherer.causality, estimator->scratch);
   guint32 stride = (guint32)(violations->len * parameters->min_sample / (all->len + 1)) + 1;
+  double least = pass > 1 && (double)estimator->gatherer.trace->n_events > parameters->many_events
+                     ? parameters->min_step
+                     : parameters->default_latency;
   SKEW_FOR_EACH (at, violations) {
     SkewObservation seen = skew_observe(&estimator->gatherer, at->cause, at->effect);
+    seen.latency_class = at->collective == SKEW_NONE ? seen.latency_class : SKEW_CLASS_COLLECTIVE;
     guint32 to = clock_of[at->effect.location];
     const SkewRowEnds *ends = &problem->clocks[to].ends;
     gint64 position = skew_curves_get_position(problem->curves, at->effect, seen.times[1]);
     gboolean is_new = skew_sampling_takes(at - violations->at, stride) &&
                       clock_of[at->cause.location] != to &&
                       (double)skew_violation_get_ticks(at, estimator->scratch) >
-                          fmax(2 * pass * problem->clocks[to].scatter, parameters->default_latency);
+                          fmax(2 * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
       is_new = !skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem);

@@ -35,30 +35,44 @@ sum_contradictions(const SkewProblem *problem, SkewStage *stage)
   return sum;
 }
 
-/* Tries more knots, and keeps those that pay. Once the curves fit, a round that costs more than it
- * gains is taken back, unless it mends contradictions. */
+/* Solves, with more knots if it `refines`, of which it keeps those that pay. Once the curves fit,
+ * what costs more than it gains is taken back, unless it mends contradictions. */
 static gboolean
-refine(SkewProblem *problem, double cost, GError **error)
+improve(SkewProblem *problem, gboolean refines, GError **error)
 {
   SkewCurve *curves = problem->curves->at;
   SkewStage stage;
-  double violations = sum_contradictions(problem, &stage);
+  double cost = get_cost(problem), violations = sum_contradictions(problem, &stage);
   g_autofree SkewKnots *old = g_new0(SkewKnots, problem->curves->n_clocks);
   g_autofree SkewClass *old_classes = g_memdup2(problem->classes, sizeof problem->classes);
+  g_autofree SkewLink *old_links =
+      g_memdup2(problem->links.at, problem->links.len * sizeof *old_links);
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++)
     SKEW_FOR_EACH (knot, &curves[i].knots)
       skew_vector_push(&old[i], *knot);
-  skew_problem_add_knots(problem);
-  gboolean is_solved = skew_problem_solve(problem, error);
-  skew_problem_assign_steps(problem);
-  skew_problem_remove_knots(problem);
-  gboolean is_worse = problem->stage == SKEW_STAGE_FINE && get_cost(problem) > cost &&
-                      sum_contradictions(problem, &stage) >= violations * 3 / 4;
+  if (refines)
+    skew_problem_add_knots(problem);
+  gboolean is_solved = skew_problem_solve(problem, !refines, error), is_worse = FALSE;
+  if (refines) {
+    skew_problem_assign_steps(problem);
+    skew_problem_remove_knots(problem);
+  }
+  /* A solution leaves out the slack bounds, so it may take a second one to meet them. */
+  for (int i = 0; i < 2 && is_solved && problem->stage == SKEW_STAGE_FINE; i++) {
+    double left = sum_contradictions(problem, &stage);
+    is_worse =
+        (refines ? left >= violations * 3 / 4 : left > violations) && get_cost(problem) > cost;
+    if (i || !is_worse || left <= violations)
+      break;
+    is_solved = skew_problem_solve(problem, FALSE, error);
+  }
   for (guint32 i = 0; i < problem->curves->n_clocks; i++)
     is_worse ? skew_knots_replace(&curves[i].knots, old[i]) : g_free(old[i].at);
   if (is_worse) {
     memcpy(problem->classes, old_classes, sizeof problem->classes);
+    SKEW_FOR_EACH (link, &problem->links)
+      *link = old_links[link - problem->links.at];
     skew_problem_update_delays(problem);
   }
   return is_solved;
@@ -69,28 +83,28 @@ skew_problem_fit(SkewProblem *problem, GError **error)
 {
   const SkewFitParameters *parameters = problem->parameters;
   gboolean bends = parameters->shape == SKEW_SHAPE_ANY, has_lines = problem->stage > SKEW_STAGE_RAW;
-  /* Where a round takes a second, it has to pay more. */
-  double violations = INFINITY,
-         min_gain = parameters->min_gain * problem->rows.len *
-                    (1 + 2 * problem->rows.len / parameters->min_observations);
+  /* Where a round takes a second, or another pass follows, it has to pay more. */
+  double violations = INFINITY, min_gain = parameters->min_gain * problem->rows.len *
+                                           (1 + 4 * problem->evidence.is_thinned +
+                                            2 * problem->rows.len / parameters->min_observations);
 
   for (guint32 round = 0, n_idle = 0; round < parameters->max_rounds; round++) {
     skew_problem_weigh(problem);
     if (bends && has_lines && !round)
       skew_problem_remove_knots(problem);
     double before = get_cost(problem), earlier = violations;
-    if (!(bends && has_lines ? refine(problem, before, error) : skew_problem_solve(problem, error)))
+    if (!(bends && has_lines ? improve(problem, TRUE, error)
+                             : skew_problem_solve(problem, FALSE, error)))
       return FALSE;
     double gain = before - get_cost(problem);
 
     n_idle += has_lines && gain < min_gain;
     violations = sum_contradictions(problem, &problem->stage);
     /* A single contradiction becomes a false gap, so it is worth more tries than the noise is. */
-    if (n_idle > (bends && violations &&
-                          (problem->stage < SKEW_STAGE_FINE ||
-                           2 * problem->rows.len < parameters->max_observations)
-                      ? 2
-                      : 0))
+    gboolean persists =
+        bends && violations > (problem->evidence.is_thinned ? parameters->min_step : 0) &&
+        (problem->stage < SKEW_STAGE_FINE || 2 * problem->rows.len < parameters->max_observations);
+    if (n_idle > (persists ? 2 : 0))
       break;
     has_lines |= round && gain < before / 2 && violations >= (1 - parameters->quantile) * earlier;
   }
@@ -99,7 +113,8 @@ skew_problem_fit(SkewProblem *problem, GError **error)
   if (bends)
     skew_problem_level_curves(problem, FALSE);
 
-  gboolean is_solved = skew_problem_solve(problem, error);
+  gboolean is_solved =
+      bends ? improve(problem, FALSE, error) : skew_problem_solve(problem, TRUE, error);
   sum_contradictions(problem, &problem->stage);
   return is_solved;
 }

@@ -66,6 +66,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .one_way_scatters = 0.5,
       /* Links. Each own latency couples all knots of two curves; more biases average out. */
       .max_own_latencies = 48,
+      /* Of a link's rows. Its own latency is held by as many, or a few misfits would move a clock.
+       */
+      .latency_hold = 0.1,
       /* What a one-way link takes if nothing measures it: a fast interconnect, or the user's
          minimum delay. Up to the third, a delay may be a cluster's network. */
       .default_latency = MAX(us, 1),
@@ -123,11 +126,16 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* Rounds of adding knots, and passes over the trace. Few fits need half as many. */
       .max_rounds = 30,
       .max_passes = 8,
+      /* Events. With more, only the first pass is spent on violations that are lower than a step.
+       */
+      .many_events = 4e6,
       /* Terms times iterations of a solution, which take a hundredth of a second. Fewer iterations
          than the second mend no misfit, and more than the third change nothing. */
       .solution_work = 100000,
       .min_iterations = 3,
       .max_iterations = 60,
+      /* The same for the last one, in which a clock may have to leave thousands of bounds. */
+      .last_work = 600000,
       /* Instants at which the intervals are found: enough for a chart, or a table of many clocks.
        */
       .max_instants = 512,

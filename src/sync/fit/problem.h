@@ -118,7 +118,7 @@ void skew_problem_measure_links(SkewProblem *problem);
 void skew_problem_weigh(SkewProblem *problem);
 void skew_problem_reject_congestion(SkewProblem *problem);
 /* regression.c moves the knots and latencies to where the rows and priors cost least. */
-gboolean skew_problem_solve(SkewProblem *problem, GError **error);
+gboolean skew_problem_solve(SkewProblem *problem, gboolean is_last, GError **error);
 gboolean skew_problem_find_deviations(SkewProblem *problem, GError **error);
 /* knots.c adds knots where the rows misfit. pruning.c removes those that explain too little, and
  * such rates and offsets. Once that `is_final`, no solution could mend a violation. */

@@ -8,7 +8,7 @@ typedef struct {
   SkewProgram program;
   double *savings; /* [knot], of the rows before it, if time stood still and no message took any */
   double widest;   /* of the clocks' scatters */
-
+  double hold;     /* how many times as much as its bias says an own latency weighs */
 } Regression;
 
 static void
@@ -93,8 +93,9 @@ add_link(Regression *regression, const SkewLink *link)
       skew_vector_push(&regression->program.terms, term);
   }
   if (link->has_own_latency)
-    ADD_TERM(link->latency - link->expected, 1 / link->bias, 1 / link->bias, link->bias, 2,
-             {link->unknown, link->latency_class}, {1, -link->shares_latency});
+    ADD_TERM(link->latency - link->expected, regression->hold / link->bias,
+             regression->hold / link->bias, link->bias, 2, {link->unknown, link->latency_class},
+             {1, -link->shares_latency});
 }
 
 /* A clock stays as recorded, though the further it is off, the less that says. It keeps its rate,
@@ -176,11 +177,7 @@ build(Regression *regression)
   }
   regression->savings = g_new0(double, block_of->len);
   SKEW_FOR_EACH (link, &problem->links) {
-    /* Or else it would soak up a clock's error, and no later solution could take that back. */
-    link->shares_latency = problem->stage == SKEW_STAGE_FINE && link->n_tight &&
-                           !link->has_round_trip && link->latency_class < SKEW_CLASS_EXIT &&
-                           link->floor - link->latency <
-                               parameters->max_latency + parameters->sharp_scatters * link->scatter;
+
     link->unknown = link->has_own_latency  ? block_of->len
                     : link->shares_latency ? link->latency_class
                                            : SKEW_NONE;
@@ -204,13 +201,18 @@ build(Regression *regression)
 }
 
 gboolean
-skew_problem_solve(SkewProblem *problem, GError **error)
+skew_problem_solve(SkewProblem *problem, gboolean is_last, GError **error)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  g_auto(Regression) regression = {problem};
+  g_auto(Regression) regression = {problem, .hold = INFINITY};
 
+  SKEW_FOR_EACH (link, &problem->links)
+    if (link->has_own_latency)
+      regression.hold = fmin(regression.hold, 1 + parameters->latency_hold * link->n_tight *
+                                                      link->bias / link->scatter);
   build(&regression);
-  double n = CLAMP(parameters->solution_work / regression.program.terms.len,
+  double n = CLAMP((is_last ? parameters->last_work : parameters->solution_work) /
+                       regression.program.terms.len,
                    parameters->min_iterations, parameters->max_iterations);
   g_autofree double *changes =
       skew_program_solve(&regression.program, (guint)n, problem->progress, error);
@@ -246,7 +248,7 @@ measure_deviation(const SkewProgram *program, const double *draws, const SkewTer
 gboolean
 skew_problem_find_deviations(SkewProblem *problem, GError **error)
 {
-  g_auto(Regression) regression = {problem};
+  g_auto(Regression) regression = {problem, .hold = 1};
   const SkewCurve *curves = problem->curves->at;
 
   build(&regression);

@@ -266,6 +266,26 @@ finish(Placer *placer)
   return differ;
 }
 
+/* A curve that darts off and back within a few rows has followed another clock's step. Once that is
+ * placed, the dart will be pruned, but no longer if it has become two steps. */
+static gboolean
+darts(const Placer *placer, const SkewKnot *to)
+{
+  const SkewFitParameters *parameters = placer->problem->parameters;
+  const SkewKnots *knots = &placer->old->knots;
+  double gain = skew_knot_get_gain(to - 1, to);
+
+  for (const SkewKnot *from = to - MIN(3, to - knots->at); from < to; from++)
+    for (const SkewKnot *end = to; end <= MIN(from + 3, &skew_vector_last(knots)); end++)
+      if (from->shift == end->shift &&
+          fabs(skew_knot_get_gain(from, end)) < parameters->step_misfit * fabs(gain) &&
+          skew_row_ends_find_after(&placer->clock->ends, end->position) -
+                  skew_row_ends_find_after(&placer->clock->ends, from->position) <
+              parameters->part_rows)
+        return TRUE;
+  return FALSE;
+}
+
 gboolean
 skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded)
 {
@@ -276,7 +296,7 @@ skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded)
     SKEW_FOR_EACH (knot, &placer.old->knots) {
       gboolean steps =
           knot > placer.old->knots.at && skew_clock_may_step(placer.clock, problem, knot);
-      if (steps)
+      if (steps && !darts(&placer, knot))
         place_segment(&placer, knot - placer.old->knots.at - 1);
       keep(&placer, unshift(*knot));
       has_any |= steps;

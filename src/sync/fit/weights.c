@@ -159,6 +159,9 @@ skew_problem_weigh(SkewProblem *problem)
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
     spreads[i] = measure_class_spread(problem, i, n_rows[i]);
   SKEW_FOR_EACH (link, &problem->links) {
+    gboolean fits = link->spread <= parameters->rough_spreads * link->jitter &&
+                    link->floor - link->latency <
+                        parameters->max_latency + parameters->sharp_scatters * link->jitter;
     choose_scatter(problem, link, spreads[link->latency_class], n_rows[link->latency_class],
                    n_tight);
     double excess = link->latency_class == SKEW_CLASS_START ? fabs(link->least_recorded)
@@ -170,6 +173,8 @@ skew_problem_weigh(SkewProblem *problem)
         problem->stage == SKEW_STAGE_FINE &&
         link->n_tight >= fmax(parameters->min_sample, n_tight / parameters->max_own_latencies);
     link->latency = link->has_own_latency ? link->latency : link->expected;
+    link->shares_latency = problem->stage == SKEW_STAGE_FINE && link->n_tight &&
+                           !link->has_round_trip && link->latency_class < SKEW_CLASS_EXIT && fits;
     if (link->n_tight) {
       fastest = fmin(fastest, fmax(link->latency + link->least_lead, link->scatter));
       worst =
