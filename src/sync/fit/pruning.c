@@ -156,13 +156,18 @@ level(const Pruner *pruner, SkewKnot *from, SkewKnot *to)
                          parameters->credible_biases * pruner->clock->bias)
     saving = fmax(saving, pruner->clock->n_tight);
   /* Nothing has ever synchronized clocks that far apart, so nothing speaks for their one rate. */
-  saving =
-      pruner->problem->evidence.worst_violation > parameters->certain_skew ? knot_cost / 3 : saving;
+  saving = pruner->problem->evidence.worst_violation > parameters->certain_skew
+               ? knot_cost / 3 * (pruner->is_final && fabs(rate) < parameters->usual_drift / 10)
+               : saving;
+  saving += knot_cost / 2 * (double)(to - from - 1);
   if (!replace(pruner, from, to, (SkewKnots){shape, n}, saving))
     return to;
   recorded[0].deviation = recorded[1].deviation = middle.deviation;
   if (pruner->is_final && from == pruner->knots->at)
-    replace(pruner, from, from + 1, (SkewKnots){recorded, n}, knot_cost / 2);
+    replace(pruner, from, from + 1, (SkewKnots){recorded, n},
+            fabs((double)(middle.aligned - middle.position)) < pruner->clock->bias
+                ? pruner->clock->n_tight
+                : knot_cost / 2);
   return from + n - 1;
 }
 

@@ -125,10 +125,14 @@ add_curve(Regression *regression, const SkewClockRows *clock, const SkewKnots *k
         is_setback ? level
                    : parameters->gain_factor * (level + (steps ? 1 / (fabs(gain) + rounding) : 0)) +
                          regression->savings[at + 1] / width;
-    /* What is too steep for a slew and too low for a step is no clock's doing. */
+    /* What is too steep for a slew and too low for a step is no clock's doing. At the ends of a
+     * curve, a single late row is enough to bend it. */
+    gboolean is_outer = (to == first + 1) != (to == last);
     if (!steps)
-      weight += drift + (fabs(gain) > parameters->max_drift * width) * parameters->step_cost /
-                            clock->scatter;
+      weight += drift +
+                (is_outer ? fabs(gain - clock->rate * width) > 2 * parameters->min_step_rate * width
+                          : fabs(gain) > parameters->max_drift * width) *
+                    parameters->step_cost / clock->scatter;
     ADD_TERM(-gain, weight, weight, rounding, 2, {at, at + 1}, {-1, 1});
     /* The order of a location's own stamps yields to any other evidence, as one may be wrong. */
     if (is_setback || gain > width / 2)
