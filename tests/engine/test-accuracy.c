@@ -64,7 +64,7 @@ test_steps_among_polling_receivers_stay_with_their_clocks(void)
         try_run(random, (Simulation){PATTERN_RANDOM, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE},
                 FAULT_STEPS, &honesty);
     g_assert_cmpint(outcome.after.gap_ns, <, MS);
-    g_assert_true(i >= 3 || honesty.n_outside == 0);
+    g_assert_cmpuint(honesty.n_outside, ==, 0);
   }
 }
 
@@ -100,6 +100,43 @@ test_long_runs_come_back_within_a_few_latencies(void)
   }
 }
 
+/* In each of these the search has a wrong turn to take. */
+static void
+test_hard_runs_come_back_within_a_latency_or_two(void)
+{
+  const struct {
+    Simulation simulation;
+    Fault fault;
+    guint32 seed;
+    gint64 limit_ns;
+  } cases[] = {
+      /* A handful of receivers that waited measure a latency that nothing else shows. */
+      {{PATTERN_HALO, 8, 2, 1000, 300 * MS, 50000, TRUE}, FAULT_OFFSET, 1000, 25000},
+      /* A knot in the gap that a step leaves may run backwards. To mend that, all clocks stood
+         still. */
+      {{PATTERN_STENCIL, 8, 2, 1000, 300 * MS, 50000, TRUE}, FAULT_STEPS, 5089, 25000},
+      /* A latency of milliseconds would explain a slew just as well. */
+      {{PATTERN_MESH, 8, 2, 1000, 300 * MS, 50000, TRUE}, FAULT_SLEW, 1128, 50000},
+      /* A clock can follow its neighbour's step and come back. */
+      {{PATTERN_MESH, 8, 2, 2000, 700 * MS, 1500, TRUE}, FAULT_STEPS, 4129, 3000},
+      /* Nothing but the prior holds a clock and the latency of its link apart. */
+      {{PATTERN_COLLECTIVES, 8, 2, 2000, 700 * MS, 1500, TRUE}, FAULT_DAEMON, 6067, 2000},
+      /* The straggler's host is slewed, so that all others seem late for a while. */
+      {{PATTERN_COLLECTIVES, 8, 2, 300, 2000 * MS, 1500, TRUE, TRUE}, FAULT_SLEW, 1068, 15000},
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(cases[i].seed);
+    Honesty honesty = {0};
+    Outcome outcome = try_run(random, cases[i].simulation, cases[i].fault, &honesty);
+
+    g_assert_cmpint(outcome.after.error_ns, <, cases[i].limit_ns);
+    g_assert_cmpint(outcome.after.gap_ns, <, cases[i].limit_ns);
+    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
+    g_assert_cmpuint(honesty.n_outside, ==, 0);
+  }
+}
+
 static void
 test_receivers_that_poll_align_their_clocks_too(void)
 {
@@ -114,7 +151,6 @@ test_receivers_that_poll_align_their_clocks_too(void)
   }
 }
 
-/* But for what no evidence can show: that two routes differ. */
 static void
 test_a_correction_never_leaves_a_run_further_from_the_truth(void)
 {
@@ -133,8 +169,7 @@ test_a_correction_never_leaves_a_run_further_from_the_truth(void)
     Outcome outcome = try_run(random, simulation, faults[i % G_N_ELEMENTS(faults)], &(Honesty){0});
 
     n_applied += outcome.applied;
-    g_assert_cmpint(outcome.after.error_ns, <=,
-                    outcome.before.error_ns + simulation.latency_ns / 3);
+    g_assert_cmpint(outcome.after.error_ns, <=, outcome.before.error_ns);
   }
   g_assert_cmpuint(n_applied, >, 10 * N_PATTERNS);
 }
@@ -163,6 +198,7 @@ main(int argc, char **argv)
   ADD_TEST(production_runs_come_back_within_a_few_latencies);
   ADD_TEST(steps_among_polling_receivers_stay_with_their_clocks);
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
+  ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);
   ADD_TEST(the_truth_is_within_the_likely_error_as_often_as_stated);

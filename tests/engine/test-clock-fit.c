@@ -318,6 +318,21 @@ test_skew_beyond_doubt_is_corrected_without_a_violation(void)
 }
 
 static void
+test_no_latency_soaks_up_a_skew_of_days(void)
+{
+  g_autoptr(GString) sends = g_string_new("a/0: 0 event"),
+                     receives = g_string_new("\nb/1: 259200000000000 event");
+
+  for (gint64 time = MS; time < 1000 * MS; time += MS) {
+    g_string_append_printf(sends, ", %" G_GINT64_FORMAT " send 1", time);
+    g_string_append_printf(receives, ", %" G_GINT64_FORMAT " recv 0", time + 3 * DAY + 2000);
+  }
+  g_autoptr(Run) run = run_new_sketch(g_string_append(sends, receives->str)->str);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_assert_cmpint(ABS(correction->timing->times[1][1] - MS - 2000), <, 2000);
+}
+
+static void
 test_a_host_that_nothing_is_known_of_is_not_moved(void)
 {
   g_autoptr(Run) run = run_new_sketch("a/0: 1000 send 1, 3000 recv 1, 90000 event\n"
@@ -545,6 +560,7 @@ main(int argc, char **argv)
   ADD_TEST(a_slow_one_way_link_is_left_and_points_to_drift);
   ADD_TEST(a_slow_network_is_no_skew);
   ADD_TEST(skew_beyond_doubt_is_corrected_without_a_violation);
+  ADD_TEST(no_latency_soaks_up_a_skew_of_days);
   ADD_TEST(a_host_that_nothing_is_known_of_is_not_moved);
   ADD_TEST(loose_bounds_move_a_clock_no_further_than_they_must);
   ADD_TEST(one_barrier_aligns_its_members_however_long_they_wait);

@@ -35,10 +35,31 @@ sum_contradictions(const SkewProblem *problem, SkewStage *stage)
   return sum;
 }
 
-/* Solves, with more knots if it `refines`, of which it keeps those that pay. Once the curves fit,
- * what costs more than it gains is taken back, unless it mends contradictions. */
+/* Tries more knots, and keeps those that pay. Where a run of late rows pulls a curve over its
+ * neighbours, a small problem gets knots there too, as pruning would otherwise undo it all. */
 static gboolean
-improve(SkewProblem *problem, gboolean refines, GError **error)
+refine(SkewProblem *problem, double violations, GError **error)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  SkewStage stage;
+
+  for (int i = 0; i < 2; i++) {
+    skew_problem_add_knots(problem);
+    if (!skew_problem_solve(problem, FALSE, error))
+      return FALSE;
+    if (problem->stage < SKEW_STAGE_FINE || 2 * problem->rows.len > parameters->min_observations ||
+        sum_contradictions(problem, &stage) <= violations + parameters->min_step)
+      break;
+  }
+  skew_problem_assign_steps(problem);
+  skew_problem_remove_knots(problem);
+  return TRUE;
+}
+
+/* Refines the curves, or solves them for the last time. Once they fit, what costs more than it
+ * gains is taken back, unless it mends contradictions. */
+static gboolean
+improve(SkewProblem *problem, gboolean is_last, GError **error)
 {
   SkewCurve *curves = problem->curves->at;
   SkewStage stage;
@@ -51,18 +72,14 @@ improve(SkewProblem *problem, gboolean refines, GError **error)
   for (guint32 i = 0; i < problem->curves->n_clocks; i++)
     SKEW_FOR_EACH (knot, &curves[i].knots)
       skew_vector_push(&old[i], *knot);
-  if (refines)
-    skew_problem_add_knots(problem);
-  gboolean is_solved = skew_problem_solve(problem, !refines, error), is_worse = FALSE;
-  if (refines) {
-    skew_problem_assign_steps(problem);
-    skew_problem_remove_knots(problem);
-  }
+  gboolean is_solved = is_last ? skew_problem_solve(problem, TRUE, error)
+                               : refine(problem, violations, error),
+           is_worse = FALSE;
   /* A solution leaves out the slack bounds, so it may take a second one to meet them. */
   for (int i = 0; i < 2 && is_solved && problem->stage == SKEW_STAGE_FINE; i++) {
     double left = sum_contradictions(problem, &stage);
     is_worse =
-        (refines ? left >= violations * 3 / 4 : left > violations) && get_cost(problem) > cost;
+        (is_last ? left > violations : left >= violations * 3 / 4) && get_cost(problem) > cost;
     if (i || !is_worse || left <= violations)
       break;
     is_solved = skew_problem_solve(problem, FALSE, error);
@@ -93,7 +110,7 @@ skew_problem_fit(SkewProblem *problem, GError **error)
     if (bends && has_lines && !round)
       skew_problem_remove_knots(problem);
     double before = get_cost(problem), earlier = violations;
-    if (!(bends && has_lines ? improve(problem, TRUE, error)
+    if (!(bends && has_lines ? improve(problem, FALSE, error)
                              : skew_problem_solve(problem, FALSE, error)))
       return FALSE;
     double gain = before - get_cost(problem);
@@ -114,7 +131,7 @@ skew_problem_fit(SkewProblem *problem, GError **error)
     skew_problem_level_curves(problem, FALSE);
 
   gboolean is_solved =
-      bends ? improve(problem, FALSE, error) : skew_problem_solve(problem, TRUE, error);
+      bends ? improve(problem, TRUE, error) : skew_problem_solve(problem, TRUE, error);
   sum_contradictions(problem, &problem->stage);
   return is_solved;
 }

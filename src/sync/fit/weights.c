@@ -159,6 +159,7 @@ skew_problem_weigh(SkewProblem *problem)
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
     spreads[i] = measure_class_spread(problem, i, n_rows[i]);
   SKEW_FOR_EACH (link, &problem->links) {
+    /* Or else its latency would soak up a misfit, which no later solution takes back. */
     gboolean fits = link->spread <= parameters->rough_spreads * link->jitter &&
                     link->floor - link->latency <
                         parameters->max_latency + parameters->sharp_scatters * link->jitter;
