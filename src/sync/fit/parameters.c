@@ -100,10 +100,12 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .pull_slack = 0.25,
       .part_rows = 24,
       .division = 0.5,
-      /* Natural logarithms of odds: what a knot must explain, a step, and a violation. */
+      /* Natural logarithms of odds: what a knot must explain, a step, a violation, and two steps
+         that cancel. */
       .knot_cost = 6,
       .step_cost = 24,
       .violation_cost = 40,
+      .dart_cost = 600,
       /* Bounds. So many false ones are a slip of the recorder, and no reason to doubt a curve. */
       .few_contradictions = 3,
       /* Biases. Within this, a clock is not said to drift, and its fastest rows may centre it. */

@@ -84,20 +84,26 @@ get_shape_cost(const Pruner *pruner, const SkewKnot *from, const SkewKnot *last)
     darts[rate > 0] |= fabs(rate) > parameters->max_drift &&
                        skew_clock_may_step(pruner->clock, pruner->problem, from + 1);
   }
-  return cost +
-         (darts[0] && darts[1]) * parameters->few_contradictions * parameters->violation_cost;
+  return cost + (darts[0] && darts[1]) * parameters->dart_cost;
 }
 
-/* Replaces the knots between two others by none, or by the one where the outer segments meet. At
- * the end of a curve, the inner of the two may go on instead. */
+/* Replaces the knots between two others by none, or by the one where the outer segments meet. A
+ * single one moves to where a step becomes a slew. At the end of a curve, the inner of the two may
+ * go on instead. */
 static void
 shorten(const Pruner *pruner, SkewKnot *from, const SkewKnot *to)
 {
   double rate_in = skew_knot_get_rate(from, from + 1), rate_out = skew_knot_get_rate(to - 1, to),
+         most = to > from + 2 ? INFINITY
+                              : (pruner->parameters->max_slew + pruner->parameters->usual_drift),
+         slew_in = pruner->clock->rate + CLAMP(rate_in - pruner->clock->rate, -most, most),
+         slew_out = pruner->clock->rate + CLAMP(rate_out - pruner->clock->rate, -most, most),
          length = (double)(to->position - from->position), cost = get_shape_cost(pruner, from, to),
-         after = (skew_knot_get_gain(from, to) - rate_out * length) / (rate_in - rate_out);
-  gboolean meet = to > from + 2 && after > 1 && after < length - 1;
-  SkewKnot corner = skew_knot_extend(*from, rate_in, from->position + (meet ? (gint64)after : 0));
+         after = (skew_knot_get_gain(from, to) - slew_out * length) / (slew_in - slew_out);
+  gboolean meet = (to > from + 2 || fmax(fabs(rate_in - slew_in), fabs(rate_out - slew_out)) >
+                                        pruner->parameters->min_step_rate - most) &&
+                  after > 1 && after < length - 1;
+  SkewKnot corner = skew_knot_extend(*from, slew_in, from->position + (meet ? (gint64)after : 0));
   SkewKnot shapes[][3] = {{*from, *to},
                           {*from, corner, *to},
                           {skew_knot_extend(*to, rate_out, from->position), *to},
