@@ -21,7 +21,8 @@ is_bound(const SkewProblem *problem, const SkewRow *row)
          !skew_link_is_inner(&problem->links.at[row->link]) && !skew_row_contradicts(row, problem);
 }
 
-/* A step that was found may lie elsewhere, or be none. */
+/* A step that was found may lie elsewhere, or be none. Where bounds alone hold a clock, a step may
+ * fill any interval unseen. */
 static void
 add_sample(Graph *graph, guint32 clock, SkewKnot knot, gboolean follows_step)
 {
@@ -30,7 +31,9 @@ add_sample(Graph *graph, guint32 clock, SkewKnot knot, gboolean follows_step)
 
   if (n > graph->intervals.first_of_clock[clock]) {
     SkewInterval *last = &skew_vector_last(&graph->intervals.samples);
-    double slack = graph->doubts[clock] * fabs((double)(knot.aligned - last->knot.aligned)) +
+    gboolean hides_steps = graph->problem->clocks[clock].support == SKEW_SUPPORT_BOUNDS;
+    double slack = (hides_steps ? 1 : graph->doubts[clock]) *
+                       fabs((double)(knot.aligned - last->knot.aligned)) +
                    follows_step * fabs(skew_knot_get_gain(&last->knot, &knot) -
                                        (double)(knot.shift - last->knot.shift));
     skew_vector_push(&graph->edges, (Edge){{n - 1, n}, slack});
@@ -55,6 +58,7 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
           graph->doubts[clock], fabs(skew_knot_get_rate(to - 1, to) - problem->clocks[clock].rate));
   graph->doubts[clock] +=
       problem->clocks[clock].anchor != clock ? problem->parameters->max_slew : 0;
+
   for (SkewKnot *knot = first; knot <= last; knot++) {
     gboolean steps = knot > first && skew_curve_find_step(curve, knot);
     for (; fastest < end && (!*fastest || (*fastest)->sent < knot->aligned); fastest++)
