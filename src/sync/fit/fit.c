@@ -57,7 +57,8 @@ refine(SkewProblem *problem, double violations, GError **error)
 }
 
 /* Refines the curves, or solves them for the last time. Once they fit, what costs more than it
- * gains is taken back, unless it mends contradictions. */
+ * gains is taken back, unless it mends contradictions. Without any, more knots must pay twice, as
+ * the rows chose them. */
 static gboolean
 improve(SkewProblem *problem, gboolean is_last, GError **error)
 {
@@ -78,8 +79,11 @@ improve(SkewProblem *problem, gboolean is_last, GError **error)
   /* A solution leaves out the slack bounds, so it may take a second one to meet them. */
   for (int i = 0; i < 2 && is_solved && problem->stage == SKEW_STAGE_FINE; i++) {
     double left = sum_contradictions(problem, &stage);
-    is_worse =
-        (is_last ? left > violations : left >= violations * 3 / 4) && get_cost(problem) > cost;
+    double n_more = 0;
+    for (guint32 j = 0; j < problem->curves->n_clocks && !violations; j++)
+      n_more += (double)curves[j].knots.len - old[j].len;
+    is_worse = (is_last ? left > violations : left >= violations * 3 / 4) &&
+               get_cost(problem) + problem->parameters->knot_cost * MAX(n_more, 0) > cost;
     if (i || !is_worse || left <= violations)
       break;
     is_solved = skew_problem_solve(problem, FALSE, error);
@@ -107,8 +111,10 @@ skew_problem_fit(SkewProblem *problem, GError **error)
 
   for (guint32 round = 0, n_idle = 0; round < parameters->max_rounds; round++) {
     skew_problem_weigh(problem);
-    if (bends && has_lines && !round)
+    if (bends && has_lines && !round) {
+      skew_problem_assign_steps(problem);
       skew_problem_remove_knots(problem);
+    }
     double before = get_cost(problem), earlier = violations;
     if (!(bends && has_lines ? improve(problem, FALSE, error)
                              : skew_problem_solve(problem, FALSE, error)))
