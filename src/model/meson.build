@@ -13,6 +13,7 @@ engine_sources += files(
   'causality/collectives.c',
   'causality/coverage.c',
   'causality/cycles.c',
+  'causality/false-violations.c',
   'causality/holes.c',
   'causality/item.c',
   'causality/lengths.c',

@@ -1,4 +1,5 @@
 /* Records that are missing are no clock's fault. */
+#include "model/causality/coverage.h"
 #include "model/causality/cycles.h"
 #include "model/causality/matching.h"
 #include "model/causality/schedule.h"
@@ -177,7 +178,40 @@ test_no_losses_end_in_a_circle(void)
 
   for (guint seed = 0; seed < 600; seed++)
     n_misread += correct_with_any_losses(seed);
-  g_assert_cmpuint(n_misread, <, 45);
+  g_test_message("%u misread", n_misread);
+  g_assert_cmpuint(n_misread, <=, 3);
+}
+
+/* A trace is rightly found consistent if all its violations were lost, or lie where pairs are in
+ * doubt. */
+static void
+test_losses_hide_no_fault_of_the_clocks(void)
+{
+  const Fault faults[] = {FAULT_OFFSET, FAULT_SLIGHT, FAULT_STEP, FAULT_WANDER};
+  guint n_faulty = 0, n_hidden = 0;
+
+  for (guint seed = 0; seed < 600; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){seed % N_PATTERNS, g_rand_int_range(random, 2, 5), 2,
+                                               100, MS << g_rand_int_range(random, 0, 6), 2000,
+                                               g_rand_boolean(random), g_rand_boolean(random)});
+    g_autofree FaultyClock *clocks =
+        dup_faulty_clocks(random, faults[seed / N_PATTERNS % 4], run->trace->hosts.len);
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+
+    for (int n = g_rand_int_range(random, 1, 12); n > 0; n--)
+      drop_any_record(run, random, g_rand_boolean(random));
+    g_autoptr(SkewCausality) whole = pair_again(run);
+    SkewCheck before = skew_check(run->trace, whole, run->trace->original),
+              after = skew_check(run->trace, run->causality, run->trace->original);
+    n_faulty += before.message_violations > 20;
+    n_hidden += before.message_violations > 20 && skew_check_is_consistent(&after) &&
+                skew_causality_get_checked_percent(run->causality, run->trace) >= 90;
+  }
+  g_test_message("%u of %u hidden", n_hidden, n_faulty);
+  g_assert_cmpuint(n_faulty, >, 300);
+  g_assert_cmpuint(n_hidden, <=, 2);
 }
 
 static void
@@ -219,6 +253,30 @@ test_a_circle_shows_losses_that_cancel(void)
   assert_contains(run->causality->notices.example[SKEW_NOTICE_SLIP], "Process 1 (event 41)");
   g_assert_cmpuint(run->causality->n_messages - run->causality->n_ambiguous, ==, 198);
   g_assert_true(timings_match(correction->timing, run->trace->original));
+}
+
+/* Nothing waits for an answer, so there is no circle. A second channel shows that records get lost.
+ */
+static void
+test_violations_that_begin_and_end_show_losses_that_cancel(void)
+{
+  for (int is_behind = 0; is_behind < 2; is_behind++) {
+    g_autoptr(GString) sender = g_string_new("a/0: 0 event,"), receiver = g_string_new("\nb/1:");
+    for (int i = 1; i <= 100; i++) {
+      if (i != 20 || is_behind)
+        g_string_append_printf(sender, " %d send 1,", i * 1000000);
+      if (i != 60 || is_behind)
+        g_string_append_printf(receiver, " %d recv 0,",
+                               i * 1000000 + 2000 - is_behind * (i >= 20) * 500000);
+    }
+    g_string_append(sender, " 200000000 send 2, 201000000 send 2");
+    g_string_append(receiver, "\nc/2: 200002000 recv 0");
+    g_autoptr(Run) run = run_new_sketch(g_string_append(sender, receiver->str)->str);
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_assert_cmpuint(check.message_violations, ==, is_behind ? 81 : 0);
+    g_assert_cmpuint(run->causality->n_messages - run->causality->n_ambiguous, >=, 95);
+  }
 }
 
 static void
@@ -310,8 +368,10 @@ main(int argc, char **argv)
   ADD_TEST(dropped_records_move_no_time);
   ADD_TEST(holes_of_every_kind_move_no_time);
   ADD_TEST(no_losses_end_in_a_circle);
+  ADD_TEST(losses_hide_no_fault_of_the_clocks);
   ADD_TEST(the_quick_search_for_circles_agrees_with_a_schedule);
   ADD_TEST(a_circle_shows_losses_that_cancel);
+  ADD_TEST(violations_that_begin_and_end_show_losses_that_cancel);
   ADD_TEST(a_slip_is_found_and_the_rest_of_its_channel_used);
   ADD_TEST(a_break_in_a_regular_rhythm_shows_the_place);
   ADD_TEST(a_channel_in_doubt_keeps_what_holds_either_way);

@@ -56,6 +56,7 @@ typedef struct {
   SkewPairing *pairing;      /* [location] */
   SkewCandidates candidates; /* see model/causality/candidates.h */
   guint64 n_unmatched_sends, n_unmatched_receives;
+  guint32 n_silent_losses;    /* of those, where no hole explains them */
   guint64 n_pending_receives; /* in place of unmatched ones, while the trace is growing */
 
   /* The constraints, which checking and correcting use. The links are the messages that are

@@ -1,6 +1,7 @@
 #include "model/causality/channel.h"
 
 #include "base/index-map.h"
+#include "model/causality/false-violations.h"
 #include "model/causality/slips.h"
 
 #include <glib/gi18n.h>
@@ -370,11 +371,13 @@ pair_with_losses(SkewPairs *pairs, const SkewChannel *channel, SkewChannelSides 
                              trace->n_events,
                              .is_even = sides.n_sends == sides.n_receives && !channel->suspicion &&
                                         !pairs->loss_rate,
-                             .loss_rate = pairs->loss_rate};
+                             .loss_rate = pairs->loss_rate,
+                             .trusts_clocks = channel->has_false_violations};
 
   if (is_cut_short(trace, channel->sender))
     sends[sides.n_sends].hole = SKEW_HOLE_OPEN;
   weigh_lengths(sides, &sequences);
+  sequences.low -= sequences.trusts_clocks * (SKEW_MAX_FALSE_SHIFT - 1);
   sequences.is_even &= !sequences.low && !sequences.high;
   g_autofree SkewMatch *matches = skew_sequences_match(&sequences);
   for (guint32 first = 0, end = 0; first < sides.n_receives; first = end) {

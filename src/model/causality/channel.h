@@ -13,6 +13,7 @@ typedef struct {
   guint32 tag;
   gboolean doubtful; /* see SkewCut */
   SkewSuspicion suspicion;
+  gboolean has_false_violations;
   SkewChannelEnds sends, receives; /* in any order */
 } SkewChannel;
 

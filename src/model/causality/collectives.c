@@ -349,7 +349,7 @@ drop_suspects(Matcher *matcher)
 {
   SkewCausality *causality = matcher->causality;
 
-  for (guint32 i = 0; i < causality->collectives.len && matcher->suspects->n_used; i++) {
+  for (guint32 i = 0; i < causality->collectives.len && matcher->suspects->levels.n_used; i++) {
     SkewCollective *collective = &causality->collectives.at[i];
     if (collective->n_members < 2 ||
         skew_suspects_get_series(matcher->suspects, collective->communicator,

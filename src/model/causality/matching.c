@@ -1,7 +1,9 @@
 #include "model/causality/matching.h"
 
 #include "model/causality/collectives.h"
+#include "model/causality/false-violations.h"
 #include "model/causality/pairing.h"
+#include "model/causality/violations.h"
 
 #include <glib/gi18n.h>
 
@@ -24,18 +26,34 @@ match(const SkewTrace *trace, const SkewSuspects *suspects, SkewProgress *progre
   return g_steal_pointer(&causality);
 }
 
-SkewCausality *
-skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
+static SkewCausality *
+match_without_cycles(const SkewTrace *trace, SkewSuspects *suspects, SkewProgress *progress,
+                     GError **error)
 {
-  g_auto(SkewIndexMap) suspects = {0};
 
   for (int round = 1;; round++) {
-    g_autoptr(SkewCausality) causality = match(trace, &suspects, progress, error);
+    g_autoptr(SkewCausality) causality = match(trace, suspects, progress, error);
     gboolean has_cycles = FALSE;
     if (!causality ||
-        !skew_suspects_add_cycles(&suspects, trace, causality, &has_cycles, progress, error))
+        !skew_suspects_add_cycles(suspects, trace, causality, &has_cycles, progress, error))
       return NULL;
     if (!has_cycles || round == MAX_ROUNDS)
       return g_steal_pointer(&causality);
   }
+}
+
+/* Losses are blamed for violations only if they can explain them all. */
+SkewCausality *
+skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
+{
+  g_auto(SkewSuspects) suspects = {0};
+  g_autoptr(SkewCausality) first = match_without_cycles(trace, &suspects, progress, error);
+
+  if (!first || !skew_suspect_false_violations(&suspects, trace, first))
+    return g_steal_pointer(&first);
+  g_autoptr(SkewCausality) second = match_without_cycles(trace, &suspects, progress, error);
+  if (!second)
+    return NULL;
+  SkewCheck check = skew_check(trace, second, trace->original);
+  return skew_check_is_consistent(&check) ? g_steal_pointer(&second) : g_steal_pointer(&first);
 }

@@ -205,7 +205,8 @@ pair_plainly(Pairer *pairer, const Strand *a, const Strand *b)
 
 /* It takes a lost send and a lost receive to cancel, so this is the mean of their two rates. */
 static double
-measure_loss_rate(const SkewTrace *trace, const Strand *const *strands, guint32 n)
+measure_loss_rate(const SkewTrace *trace, const Strand *const *strands, guint32 n,
+                  guint32 *n_silent)
 {
   double n_lost[2] = {0}, n_messages = 1;
 
@@ -221,6 +222,7 @@ measure_loss_rate(const SkewTrace *trace, const Strand *const *strands, guint32 
       n_lost[lacks_receives] += fabs(counts[0] - counts[1]);
     n_messages += counts[!lacks_receives];
   }
+  *n_silent = (guint32)(n_lost[0] + n_lost[1]);
   /* One of each tells no rate. */
   return sqrt(fmax(n_lost[0] * n_lost[1] - 1, 0)) / n_messages;
 }
@@ -243,7 +245,8 @@ pair_channels(Pairer *pairer, SkewProgress *progress, GError **error)
   }
   skew_vector_sort(&strands, compare_strands);
   if (pairer->trace->loses_records && skew_part_is_whole(&pairer->trace->part))
-    pairer->pairs.loss_rate = measure_loss_rate(pairer->trace, strands.at, strands.len);
+    pairer->pairs.loss_rate = measure_loss_rate(pairer->trace, strands.at, strands.len,
+                                                &pairer->pairs.causality->n_silent_losses);
   skew_vector_reserve(&pairer->pairs.certain, MIN(n_ends[0], n_ends[1]) + 1);
 
   for (guint32 i = 0, end = 0; running && i < strands.len; i = end) {
@@ -254,7 +257,10 @@ pair_channels(Pairer *pairer, SkewProgress *progress, GError **error)
 
     channel.suspicion = skew_suspects_get_channel(pairer->suspects, first->sender, first->receiver,
                                                   first->communicator, first->tag);
-    if (end != i + 2 || channel.suspicion || !pair_plainly(pairer, first, strands.at[i + 1])) {
+    channel.has_false_violations = skew_suspects_has_false_violation(
+        pairer->suspects, first->sender, first->receiver, first->communicator, first->tag);
+    if (end != i + 2 || channel.suspicion || channel.has_false_violations ||
+        !pair_plainly(pairer, first, strands.at[i + 1])) {
       channel.sender = first->sender;
       channel.receiver = first->receiver;
       channel.tag = first->tag;

@@ -10,7 +10,7 @@
 #define CALL_COST 2
 /* Where nothing was recorded, the recorded order only wins ties. */
 #define OPEN_COST 1e-3
-/* Of two records that differ in their marks, and the most that a break in the rhythm costs. */
+/* Of two records that cannot be partners, and the most that a break in the rhythm costs. */
 #define MISMATCH_COST 40
 #define MAX_JUMP_COST 27
 /* The most that it counts for a pair that keeps an irregular rhythm. */
@@ -46,7 +46,7 @@ typedef struct {
   const SkewSequences *sequences;
   int low, n_shifts;
   double loss_cost;
-  gboolean may_be_open, may_cancel; /* both sides have open holes, or any */
+  gboolean may_be_open, may_cancel; /* both sides have open holes, or may have lost any */
   Rhythm rhythm;
   double noise, reward;
   double *delays;         /* [cell], less that of the first pair */
@@ -171,8 +171,9 @@ get_hole_cost(const SkewRecord *record, double otherwise)
 static double
 get_mark_cost(const SkewSequences *sequences, guint32 effect, int shift)
 {
-  return sequences->trusts_marks &&
-                 sequences->effects[effect].mark != sequences->causes[effect + shift].mark
+  const SkewRecord *now = &sequences->effects[effect], *cause = &sequences->causes[effect + shift];
+  return (sequences->trusts_marks && now->mark != cause->mark) ||
+                 (sequences->trusts_clocks && now->time < cause->entry)
              ? MISMATCH_COST
              : 0;
 }
@@ -201,7 +202,8 @@ get_skip_cost(const Grid *grid, const SkewRecord *effects, guint32 n_effects,
                                                      : 0))
     return INFINITY;
 
-  double otherwise = n_effects && n_causes ? INFINITY : grid->loss_cost;
+  double otherwise =
+      n_effects && n_causes && !grid->sequences->trusts_clocks ? INFINITY : grid->loss_cost;
   return (n_effects ? n_effects * get_hole_cost(find_hole(causes, causes + n_causes), otherwise)
                     : 0) +
          (n_causes ? n_causes * get_hole_cost(find_hole(effects, effects + n_effects), otherwise)
@@ -240,7 +242,10 @@ get_reach(const Grid *grid, guint32 effect)
   if (grid->may_be_open &&
       find_hole(now - MIN(effect, (guint32)grid->n_shifts), now)->hole == SKEW_HOLE_OPEN)
     return grid->n_shifts / 2;
-  return grid->may_cancel && find_hole(now - MIN(effect, CALL_REACH), now)->hole ? CALL_REACH : 0;
+  return grid->sequences->trusts_clocks ||
+                 (grid->may_cancel && find_hole(now - MIN(effect, CALL_REACH), now)->hole)
+             ? CALL_REACH
+             : 0;
 }
 
 /* Of the records before a cell, if it is the first. */
@@ -504,7 +509,7 @@ match(const SkewSequences *sequences)
                high - low + 2 * spare + 1,
                fmin(UNEXPLAINED_COST, fmax(-log(sequences->loss_rate), CALL_COST)),
                is_unbounded,
-               n_cancelling > 0};
+               n_cancelling > 0 || sequences->trusts_clocks};
 
   if (sequences->is_even &&
       search(&(Grid){sequences, -1, 3, grid.loss_cost}, TRUE, is_unbounded, matches))

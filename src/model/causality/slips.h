@@ -1,7 +1,7 @@
 /* Matches two sequences of records in order, of which either may have lost some: a channel's sends
  * and receives, or two members' collective calls. It weighs where the recorder says that it lost
- * records, the records' marks, and their rhythm. Only intervals count, never the difference of the
- * two clocks. Pure; any thread. */
+ * records, the records' marks, and their rhythm. Only intervals count, not the difference of the
+ * two clocks, unless those are trusted. Pure; any thread. */
 #pragma once
 
 #include "model/causality/holes.h"
@@ -25,8 +25,9 @@ typedef struct {
   guint64 n_in_trace; /* its events, which share a budget of work */
   gboolean are_calls; /* so that each may wait for the other */
   gboolean trusts_marks;
-  int low, high;    /* by how much a cause's index is known to exceed its effect's */
-  gboolean is_even; /* nothing but its holes speaks against the recorded order */
+  gboolean trusts_clocks; /* so that no effect precedes its cause */
+  int low, high;          /* by how much a cause's index is known to exceed its effect's */
+  gboolean is_even;       /* nothing but its holes speaks against the recorded order */
   double loss_rate; /* the share of the trace's records that it is known to have lost unnoticed */
 } SkewSequences;
 

@@ -24,7 +24,7 @@ get_series_key(guint32 communicator, SkewOperation operation)
 static SkewSuspicion
 get_suspicion(const SkewSuspects *suspects, Key key)
 {
-  return skew_index_map_get(suspects, key.major, key.minor) + 1;
+  return skew_index_map_get(&suspects->levels, key.major, key.minor) + 1;
 }
 
 SkewSuspicion
@@ -42,6 +42,38 @@ skew_suspects_get_series(const SkewSuspects *suspects, guint32 communicator,
 }
 
 static Key
+get_link_key(const SkewTrace *trace, const SkewMessage *link)
+{
+  SkewEnvelope envelope = skew_message_get_envelope(link, trace);
+  return get_channel_key(trace->locations.at[link->send.location].process,
+                         trace->locations.at[link->receive.location].process, envelope.communicator,
+                         envelope.tag);
+}
+
+void
+skew_suspects_add_false_violation(SkewSuspects *suspects, const SkewTrace *trace,
+                                  const SkewMessage *link)
+{
+  Key key = get_link_key(trace, link);
+  *skew_index_map_insert(&suspects->violated, key.major, key.minor) = TRUE;
+}
+
+gboolean
+skew_suspects_has_false_violation(const SkewSuspects *suspects, guint32 sender, guint32 receiver,
+                                  guint32 communicator, guint32 tag)
+{
+  Key key = get_channel_key(sender, receiver, communicator, tag);
+  return skew_index_map_get(&suspects->violated, key.major, key.minor) != SKEW_NONE;
+}
+
+void
+skew_suspects_clear(SkewSuspects *suspects)
+{
+  skew_index_map_clear(&suspects->levels);
+  skew_index_map_clear(&suspects->violated);
+}
+
+static Key
 get_key(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedule *schedule,
         SkewSchedulePoint point)
 {
@@ -50,12 +82,7 @@ get_key(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedu
         &causality->collectives.at[schedule->collective_of[point.index]];
     return get_series_key(collective->communicator, collective->operation);
   }
-
-  const SkewMessage *link = &causality->links[point.index];
-  SkewEnvelope envelope = skew_message_get_envelope(link, trace);
-  return get_channel_key(trace->locations.at[link->send.location].process,
-                         trace->locations.at[link->receive.location].process, envelope.communicator,
-                         envelope.tag);
+  return get_link_key(trace, &causality->links[point.index]);
 }
 
 static gboolean
@@ -87,7 +114,7 @@ skew_suspects_add_cycles(SkewSuspects *suspects, const SkewTrace *trace,
     Key key = get_key(trace, causality, schedule, deadlocks.at[i].point);
     if (++*skew_index_map_insert(&seen, key.major, key.minor) == 0 &&
         get_suspicion(suspects, key) < SKEW_SUSPICION_ALL) {
-      ++*skew_index_map_insert(suspects, key.major, key.minor);
+      ++*skew_index_map_insert(&suspects->levels, key.major, key.minor);
       *has_grown = TRUE;
     }
   }

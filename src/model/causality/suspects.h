@@ -12,8 +12,17 @@ typedef enum {
   SKEW_SUSPICION_ALL,     /* and neither do the collectives of a communicator */
 } SkewSuspicion;
 
-/* A zeroed one suspects nothing. Clear it as a map. */
-typedef SkewIndexMap SkewSuspects;
+/* A zeroed one suspects nothing. */
+typedef struct {
+  SkewIndexMap levels;
+  SkewIndexMap violated; /* the channels whose violations may be false; see false-violations.h */
+} SkewSuspects;
+
+void skew_suspects_clear(SkewSuspects *suspects);
+void skew_suspects_add_false_violation(SkewSuspects *suspects, const SkewTrace *trace,
+                                       const SkewMessage *link);
+gboolean skew_suspects_has_false_violation(const SkewSuspects *suspects, guint32 sender,
+                                           guint32 receiver, guint32 communicator, guint32 tag);
 
 SkewSuspicion skew_suspects_get_channel(const SkewSuspects *suspects, guint32 sender,
                                         guint32 receiver, guint32 communicator, guint32 tag);
@@ -25,3 +34,5 @@ SkewSuspicion skew_suspects_get_series(const SkewSuspects *suspects, guint32 com
 gboolean skew_suspects_add_cycles(SkewSuspects *suspects, const SkewTrace *trace,
                                   const SkewCausality *causality, gboolean *has_grown,
                                   SkewProgress *progress, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewSuspects, skew_suspects_clear)

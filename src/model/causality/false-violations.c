@@ -1,0 +1,95 @@
+#include "model/causality/false-violations.h"
+
+#include "model/causality/violations.h"
+
+/* With more of them, a fault of the clocks is the simpler explanation. */
+#define MAX_CHANNELS 16
+/* Of the time since the last send that a receive could have matched. Among more than a few false
+ * violations, some are larger. */
+#define MIN_SHARE 0.1
+#define FEW_VIOLATIONS 2
+/* Of the messages. Then the first or the last of a channel may well be among them. */
+#define MANY_LOSSES 0.02
+
+typedef struct {
+  const SkewMessage *link; /* any of them */
+  guint32 route, n_violations;
+  double largest_share;
+} Channel;
+
+/* Returns 0 if it would take too many lost sends. */
+static double
+measure_share(const SkewTrace *trace, const SkewMessage *link)
+{
+  const SkewEndpoints *sends = &trace->locations.at[link->send.location].sends;
+  const SkewEndpoint *send = &sends->at[skew_endpoints_find(sends, link->send.event)];
+  const gint64 *times = trace->original->times[link->send.location];
+  gint64 received = skew_timing_get(trace->original, link->receive), earlier = times[0];
+  guint32 shift = 1;
+
+  for (const SkewEndpoint *at = send; at-- > sends->at && shift <= SKEW_MAX_FALSE_SHIFT;) {
+    if (at->route == send->route && times[at->event] <= received) {
+      earlier = times[at->event];
+      break;
+    }
+    shift += at->route == send->route;
+  }
+  return shift <= SKEW_MAX_FALSE_SHIFT && earlier <= received
+             ? (double)(times[send->event] - received) / (double)(times[send->event] - earlier)
+             : 0;
+}
+
+/* Whether a receive has others of its route before it and after it. */
+static gboolean
+is_inner(const SkewEndpoints *receives, const SkewEndpoint *receive)
+{
+  const SkewEndpoint *before = receive, *after = receive + 1, *end = receives->at + receives->len;
+
+  while (before > receives->at && before[-1].route != receive->route)
+    before--;
+  while (after < end && after->route != receive->route)
+    after++;
+  return before > receives->at && after < end;
+}
+
+gboolean
+skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
+                              const SkewCausality *causality)
+{
+  Channel channels[MAX_CHANNELS];
+  guint32 n = 0, most = MIN(causality->n_silent_losses + 1, MAX_CHANNELS);
+
+  gboolean is_lossy =
+      causality->n_silent_losses > MAX(FEW_VIOLATIONS, MANY_LOSSES * causality->n_messages);
+
+  if (!causality->n_silent_losses)
+    return FALSE;
+  SkewCheck check = skew_check(trace, causality, trace->original);
+  if (check.collective_violations || check.backward_steps)
+    return FALSE;
+  for (const SkewMessage *link = causality->links; link < causality->links + causality->n_links;
+       link++) {
+    if (skew_timing_get(trace->original, link->receive) >=
+        skew_timing_get(trace->original, link->send))
+      continue;
+    const SkewEndpoints *receives = &trace->locations.at[link->receive.location].receives;
+    const SkewEndpoint *receive = &receives->at[skew_endpoints_find(receives, link->receive.event)];
+    double share = measure_share(trace, link);
+    guint32 i = 0;
+    while (i < n && (channels[i].link->receive.location != link->receive.location ||
+                     channels[i].route != receive->route))
+      i++;
+    if (i == most || !share || !(is_lossy || is_inner(receives, receive)))
+      return FALSE;
+    if (i == n)
+      channels[n++] = (Channel){link, receive->route};
+    channels[i].n_violations++;
+    channels[i].largest_share = MAX(channels[i].largest_share, share);
+  }
+  for (guint32 i = 0; i < n; i++)
+    if (channels[i].n_violations > FEW_VIOLATIONS && channels[i].largest_share < MIN_SHARE)
+      return FALSE;
+  for (guint32 i = 0; i < n; i++)
+    skew_suspects_add_false_violation(suspects, trace, channels[i].link);
+  return n > 0;
+}
