@@ -13,6 +13,7 @@ engine_deps = [
   gio_dep, m_dep, otf2_dep, cxsparse_dep, sqlite_dep,
   dependency('zlib'),
   dependency('libarchive', include_type: 'system'),
+  dependency('icu-i18n', include_type: 'system'),
   dependency('yajl', version: '>= 2.0', include_type: 'system'),
   # GLib is built on PCRE2. GRegex allocates for each match, and cannot limit its work.
   dependency('libpcre2-8', include_type: 'system'),

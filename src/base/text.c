@@ -1,5 +1,11 @@
 #include "base/text.h"
 
+#include <unicode/ucsdet.h>
+
+/* The bytes that show a wide encoding, and the confidence that ICU has in one for any bytes. */
+#define HEAD_SIZE 64
+#define MERE_GUESS 25
+
 static gboolean
 reorders_text(gunichar c)
 {
@@ -64,15 +70,25 @@ skew_text_append_json(GString *out, const char *text)
 const char *
 skew_text_detect_wide_encoding(const char *head, gsize length)
 {
-  if (length < 4)
+  /* A crash leaves zeros in a log, which would be valid UTF-32. */
+  if (length < 4 || memcmp(head, "\0\0\0\0", 4) == 0)
     return NULL;
-  if (memcmp(head, "\xff\xfe\0\0", 4) == 0 || memcmp(head, "\0\0\xfe\xff", 4) == 0)
-    return head[0] ? "UTF-32LE" : "UTF-32BE";
-  if (memcmp(head, "\xff\xfe", 2) == 0 || (head[0] && !head[1] && head[2] && !head[3]))
-    return "UTF-16LE";
-  if (memcmp(head, "\xfe\xff", 2) == 0 || (!head[0] && head[1] && !head[2] && head[3]))
-    return "UTF-16BE";
-  return NULL;
+
+  UErrorCode status = U_ZERO_ERROR;
+  UCharsetDetector *detector = ucsdet_open(&status);
+  const char *found = NULL;
+  int32_t n = 0;
+
+  ucsdet_setText(detector, head, (int32_t)MIN(length, HEAD_SIZE), &status);
+  const UCharsetMatch **matches = ucsdet_detectAll(detector, &n, &status);
+  for (int32_t i = 0; i < n && !found && ucsdet_getConfidence(matches[i], &status) > MERE_GUESS;
+       i++) {
+    const char *name = ucsdet_getName(matches[i], &status);
+    if (g_str_has_prefix(name, "UTF-16") || g_str_has_prefix(name, "UTF-32"))
+      found = g_intern_string(name);
+  }
+  ucsdet_close(detector);
+  return found;
 }
 
 char *
@@ -80,7 +96,8 @@ skew_text_dup_decoded(GBytes *bytes, gboolean *assumed)
 {
   gsize length;
   const char *data = g_bytes_get_data(bytes, &length);
-  const char *wide = skew_text_detect_wide_encoding(data, length);
+  const char *wide =
+      g_utf8_validate_len(data, length, NULL) ? NULL : skew_text_detect_wide_encoding(data, length);
   g_autofree char *converted = NULL;
 
   if (assumed)

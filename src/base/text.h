@@ -21,7 +21,7 @@ char *skew_text_dup_rate(double bytes_per_second);
 /* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
 void skew_text_append_json(GString *out, const char *text);
 
-/* iconv's name for a text that starts as UTF-16 does, or with the mark of UTF-32; else NULL. */
+/* iconv's name for a text that starts as UTF-16 or UTF-32 does; else NULL. */
 const char *skew_text_detect_wide_encoding(const char *head, gsize length);
 
 /* A text file as UTF-8: from those or UTF-8 with or without a mark, or else `assumed` to be
