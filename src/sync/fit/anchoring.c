@@ -7,6 +7,7 @@ warp(SkewCurve *curve, const SkewKnots *map)
 {
   SkewKnots knots = {0};
 
+  g_assert(map->at);
   SKEW_FOR_EACH (to, &curve->knots) {
     gboolean bends = to > curve->knots.at && !skew_curve_find_step(curve, to);
     for (const SkewKnot *bend = skew_knots_find(map, NULL, to[-bends].aligned);

@@ -123,7 +123,7 @@ follow_chains(Graph *graph, int side, int backwards)
     if (!visits[i].limit)
       g_tree_insert(queue, &visits[i], NULL);
   }
-  while (g_tree_nnodes(queue)) {
+  while (graph->intervals.samples.at && g_tree_nnodes(queue)) {
     const Visit *visit = g_tree_node_key(g_tree_node_first(queue));
     double *limit = &graph->intervals.samples.at[visit->sample].limits[side];
     g_tree_remove(queue, visit);

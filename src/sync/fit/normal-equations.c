@@ -114,7 +114,8 @@ skew_equations_factorize(SkewEquations *equations, GError **error)
   /* The diagonal is strengthened no more than the factorization needs. CXSparse gives NULL both for
    * a matrix that is indefinite and for a failed allocation. */
   errno = part && equations->analysis ? 0 : ENOMEM;
-  for (int digits = 14; digits > 0 && part && !equations->factor && errno != ENOMEM; digits -= 3) {
+  for (int digits = 14; digits > 0 && matrix && part && !equations->factor && errno != ENOMEM;
+       digits -= 3) {
     for (int i = 0; i < equations->n; i++)
       matrix->x[matrix->p[i]] = part->x[part->p[i]] *= 1 + exp10(-digits);
     equations->factor = cs_di_chol(part, equations->analysis);
@@ -154,8 +155,10 @@ skew_equations_solve(SkewEquations *equations, double *solution)
   SKEW_FOR_EACH (term, &equations->program->terms)
     for (guint32 i = 0; i < term->n_factors; i++)
       residual[term->unknowns[i]] += term->load * term->factors[i];
-  double size = equations->factor ? substitute(equations, residual, direction) : NAN,
-         enough = size * TOLERANCE * TOLERANCE;
+  if (!equations->factor)
+    return FALSE;
+
+  double size = substitute(equations, residual, direction), enough = size * TOLERANCE * TOLERANCE;
   if (!equations->program->iterates && isfinite(size))
     memcpy(solution, direction, n * sizeof *solution);
   for (int round = 0; equations->program->iterates && round < MAX_ITERATIONS && size > enough;
