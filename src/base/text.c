@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <unicode/ucnv.h>
 #include <unicode/ucsdet.h>
 
 /* The bytes that show a wide encoding, and the confidence that ICU has in one for any bytes. */
@@ -67,6 +68,12 @@ skew_text_append_json(GString *out, const char *text)
   g_string_append_c(out, '"');
 }
 
+static gboolean
+is_wide(const char *encoding)
+{
+  return g_str_has_prefix(encoding, "UTF-16") || g_str_has_prefix(encoding, "UTF-32");
+}
+
 const char *
 skew_text_detect_wide_encoding(const char *head, gsize length)
 {
@@ -75,6 +82,10 @@ skew_text_detect_wide_encoding(const char *head, gsize length)
     return NULL;
 
   UErrorCode status = U_ZERO_ERROR;
+  const char *marked = ucnv_detectUnicodeSignature(head, 4, NULL, &status);
+  if (marked)
+    return is_wide(marked) ? marked : NULL;
+
   UCharsetDetector *detector = ucsdet_open(&status);
   const char *found = NULL;
   int32_t n = 0;
@@ -84,7 +95,7 @@ skew_text_detect_wide_encoding(const char *head, gsize length)
   for (int32_t i = 0; i < n && !found && ucsdet_getConfidence(matches[i], &status) > MERE_GUESS;
        i++) {
     const char *name = ucsdet_getName(matches[i], &status);
-    if (g_str_has_prefix(name, "UTF-16") || g_str_has_prefix(name, "UTF-32"))
+    if (is_wide(name))
       found = g_intern_string(name);
   }
   ucsdet_close(detector);

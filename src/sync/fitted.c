@@ -77,6 +77,21 @@ estimate(const Request *request, Attempt *attempt, GError **error)
                        error);
 }
 
+/* A clock may change more often than a small sample shows. */
+static gboolean
+try_more_evidence(Request *request, Attempt *attempt, GError **error)
+{
+  SkewFitParameters *parameters = &request->parameters;
+
+  if (parameters->shape != SKEW_SHAPE_ANY || !attempt->problem.evidence.is_thinned ||
+      attempt->problem.rows.len > parameters->min_observations / 2 ||
+      skew_problem_get_misfit(&attempt->problem) <= parameters->max_misfit)
+    return TRUE;
+  parameters->max_surplus = INFINITY;
+  parameters->min_observations *= 2;
+  return estimate(request, attempt, error);
+}
+
 static gboolean
 try_by_process(const Request *request, Attempt *attempt, GError **error)
 {
@@ -135,7 +150,8 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
   request.parameters.shape = settings->align == SKEW_ALIGN_OFFSET  ? SKEW_SHAPE_OFFSET
                              : settings->align == SKEW_ALIGN_DRIFT ? SKEW_SHAPE_DRIFT
                                                                    : SKEW_SHAPE_ANY;
-  if (!estimate(&request, &attempt, error) || !try_by_process(&request, &attempt, error))
+  if (!estimate(&request, &attempt, error) || !try_more_evidence(&request, &attempt, error) ||
+      !try_by_process(&request, &attempt, error))
     return NULL;
   /* Only then does the minimum delay matter, so that changing it usually keeps the fit. */
   gboolean assumes_delay = assumes_latency(&attempt.problem);

@@ -452,6 +452,39 @@ test_a_clock_may_step_any_number_of_times(void)
 }
 
 static void
+test_a_sampled_trace_may_step_every_few_messages(void)
+{
+  const FaultyClock perfect[2] = {0};
+  Run *run = new_run(PATTERN_HALO, 2, 12000);
+  g_auto(Trial) trial = {run, run_restamp(run, perfect, FALSE)};
+  SkewTiming *timing = run->trace->original;
+  gint64 period = (timing->end - timing->start) / 501 + 1;
+
+  for (guint32 location = 2; location < 4; location++)
+    for (guint32 event = 0; event < timing->n_events[location]; event++)
+      timing->times[location][event] +=
+          (timing->times[location][event] - timing->start) / period * MS / 5;
+  skew_timing_seal(timing);
+  correct(&trial, "");
+  g_assert_cmpuint(trial.clocks[1].steps.len, >, 475);
+  g_assert_cmpint(measure_accuracy(run, trial.truth, trial.correction->timing, NULL).error_ns, <,
+                  3000);
+}
+
+static void
+test_a_leap_may_dwarf_a_sampled_run(void)
+{
+  for (int i = 1; i < 6; i++) {
+    const FaultyClock faults[] = {{0}, {-MS, .steps = {{i / 6.0, DAY >> (3 * (i - 1))}}}};
+    g_auto(Trial) trial = try_clocks(new_run(PATTERN_HALO, 2, 6000 + 500 * i), faults, "");
+
+    g_assert_cmpuint(trial.clocks[0].steps.len, ==, 0);
+    g_assert_cmpuint(trial.clocks[1].steps.len, ==, 1);
+    assert_true_run(&trial);
+  }
+}
+
+static void
 test_kairas_barriers_alone_align_the_clocks(void)
 {
   g_autoptr(Run) run =
@@ -568,6 +601,8 @@ main(int argc, char **argv)
   ADD_TEST(a_slow_first_message_is_no_step);
   ADD_TEST(late_exits_from_the_last_collective_are_no_step);
   ADD_TEST(a_clock_may_step_any_number_of_times);
+  ADD_TEST(a_sampled_trace_may_step_every_few_messages);
+  ADD_TEST(a_leap_may_dwarf_a_sampled_run);
   ADD_TEST(kairas_barriers_alone_align_the_clocks);
   ADD_TEST(contradictory_messages_are_named_and_drag_no_clock);
   ADD_TEST(many_clocks_meet_in_barriers);

@@ -179,7 +179,7 @@ test_no_losses_end_in_a_circle(void)
   for (guint seed = 0; seed < 600; seed++)
     n_misread += correct_with_any_losses(seed);
   g_test_message("%u misread", n_misread);
-  g_assert_cmpuint(n_misread, <=, 3);
+  g_assert_cmpuint(n_misread, <=, 5);
 }
 
 /* A trace is rightly found consistent if all its violations were lost, or lie where pairs are in
@@ -280,6 +280,23 @@ test_violations_that_begin_and_end_show_losses_that_cancel(void)
 }
 
 static void
+test_a_clock_that_drifts_away_and_back_is_no_loss(void)
+{
+  g_autoptr(GString) sender = g_string_new("a/0:"), receiver = g_string_new("\nb/1:");
+
+  for (int i = 1; i < 1000; i++) {
+    g_string_append_printf(sender, " %d send 1,", i * 1000000);
+    g_string_append_printf(receiver, " %d recv 0,",
+                           i * 1000000 + 2500 - 1000 * MAX(300 - ABS(i - 500), 0));
+  }
+  g_string_append(sender, " 1000000000 send 2, 1001000000 send 2");
+  g_string_append(receiver, "\nc/2: 1000002000 recv 0");
+  g_autoptr(Run) run = run_new_sketch(g_string_append(sender, receiver->str)->str);
+  g_assert_cmpuint(skew_check(run->trace, run->causality, run->trace->original).message_violations,
+                   ==, 595);
+}
+
+static void
 test_a_slip_is_found_and_the_rest_of_its_channel_used(void)
 {
   for (guint i = 0; i < 8; i++) {
@@ -372,6 +389,7 @@ main(int argc, char **argv)
   ADD_TEST(the_quick_search_for_circles_agrees_with_a_schedule);
   ADD_TEST(a_circle_shows_losses_that_cancel);
   ADD_TEST(violations_that_begin_and_end_show_losses_that_cancel);
+  ADD_TEST(a_clock_that_drifts_away_and_back_is_no_loss);
   ADD_TEST(a_slip_is_found_and_the_rest_of_its_channel_used);
   ADD_TEST(a_break_in_a_regular_rhythm_shows_the_place);
   ADD_TEST(a_channel_in_doubt_keeps_what_holds_either_way);

@@ -300,6 +300,12 @@ test_the_command_line_finds_and_evaluates_metrics(void)
   g_assert_cmpstr(shell_get(scratch, "%s metric early %s --corrected --json", cli, trace), ==,
                   "[\n  {\"value\": 0}\n]\n");
   g_assert_cmpstr(shell_get(scratch, "%s metric twice.metric %s", cli, trace), ==, "value\n3120\n");
+  /* These rules would read as ASCII in the other byte order. */
+  g_assert_cmpstr(shell_get(scratch,
+                            "(echo '# ────────────────────'; cat twice.metric) | iconv -f UTF-8 -t "
+                            "UTF-16 >w.metric; %s metric w.metric %s",
+                            cli, trace),
+                  ==, "value\n3120\n");
   g_assert_cmpstr(shell_get(scratch,
                             "%s query %s 'SELECT * FROM twice' --metric-file twice.metric -p by=3",
                             cli, trace),

@@ -4,8 +4,8 @@
 
 /* With more of them, a fault of the clocks is the simpler explanation. */
 #define MAX_CHANNELS 16
-/* Of the time since the last send that a receive could have matched. Among more than a few false
- * violations, some are larger. */
+/* Of the time since the last send that a receive could have matched. A clock drifts into violations
+ * by and by, but of the first few false ones, some are larger. */
 #define MIN_SHARE 0.1
 #define FEW_VIOLATIONS 2
 /* Of the messages. Then the first or the last of a channel may well be among them. */
@@ -14,7 +14,7 @@
 typedef struct {
   const SkewMessage *link; /* any of them */
   guint32 route, n_violations;
-  double largest_share;
+  double largest_share; /* among the first few */
 } Channel;
 
 /* Returns 0 if it would take too many lost sends. */
@@ -83,8 +83,8 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
       return FALSE;
     if (i == n)
       channels[n++] = (Channel){link, receive->route};
-    channels[i].n_violations++;
-    channels[i].largest_share = MAX(channels[i].largest_share, share);
+    if (channels[i].n_violations++ <= FEW_VIOLATIONS)
+      channels[i].largest_share = MAX(channels[i].largest_share, share);
   }
   for (guint32 i = 0; i < n; i++)
     if (channels[i].n_violations > FEW_VIOLATIONS && channels[i].largest_share < MIN_SHARE)

@@ -42,7 +42,8 @@ match_without_cycles(const SkewTrace *trace, SkewSuspects *suspects, SkewProgres
   }
 }
 
-/* Losses are blamed for violations only if they can explain them all. */
+/* Losses are blamed for violations only if they can explain them all, and are not far more than
+ * those that show. */
 SkewCausality *
 skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
 {
@@ -55,5 +56,8 @@ skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **erro
   if (!second)
     return NULL;
   SkewCheck check = skew_check(trace, second, trace->original);
-  return skew_check_is_consistent(&check) ? g_steal_pointer(&second) : g_steal_pointer(&first);
+  gboolean is_modest = second->n_unmatched_receives <=
+                       first->n_unmatched_receives + 2 * (guint64)first->n_silent_losses;
+  return is_modest && skew_check_is_consistent(&check) ? g_steal_pointer(&second)
+                                                       : g_steal_pointer(&first);
 }

@@ -114,6 +114,8 @@ skew_problem_fit(SkewProblem *problem, GError **error)
     if (bends && has_lines && !round) {
       skew_problem_assign_steps(problem);
       skew_problem_remove_knots(problem);
+    } else if (bends && !round) {
+      skew_problem_add_knots(problem);
     }
     double before = get_cost(problem), earlier = violations;
     if (!(bends && has_lines ? improve(problem, FALSE, error)

@@ -133,6 +133,24 @@ find_runs(Search *search, int way)
   }
 }
 
+/* Whether the delays of a link change by all of the long pause that precedes an end. A line over
+ * such a leap would be so far off that the search could lose its way. */
+static gboolean
+follows_leap(const SkewProblem *problem, const SkewRowEnds *ends, const SkewRowEnd *after)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  const SkewRow *before = &problem->rows.at[after[-1].row];
+  double pause = (double)(after->position - after[-1].position);
+
+  for (guint32 i = 0; pause > parameters->min_leap && i < parameters->max_sample &&
+                      after + i < ends->at + ends->len;
+       i++)
+    if (problem->rows.at[after[i].row].link == before->link)
+      return after[i].sign * (problem->rows.at[after[i].row].delay - before->delay) >
+             (1 - parameters->quantile / 2) * pause;
+  return FALSE;
+}
+
 SKEW_DEFINE_ORDER(compare_knots, SkewKnot, SKEW_BY(position))
 
 static gboolean
@@ -146,9 +164,14 @@ refine_curve(guint32 index, gpointer data, GError **error)
                    .min_pull = problem->parameters->min_pull *
                                log(clock->n_tight + problem->parameters->max_sample)};
 
-  find_runs(&search, 0);
-  for (int way = -1, is_divided = search.found.len > knots->len + 4; way <= 1 && !is_divided;
-       way += 2)
+  for (guint32 i = 1; i < ends->len && problem->stage == SKEW_STAGE_RAW; i++)
+    for (guint32 j = i - 1; j <= i && follows_leap(problem, ends, &ends->at[i]); j++)
+      skew_vector_push(&search.found, j);
+  if (problem->stage > SKEW_STAGE_RAW)
+    find_runs(&search, 0);
+  for (int way = -1,
+           is_divided = problem->stage == SKEW_STAGE_RAW || search.found.len > knots->len + 4;
+       way <= 1 && !is_divided; way += 2)
     find_runs(&search, way);
   for (guint32 i = 0; i < ends->len && problem->stage == SKEW_STAGE_FINE; i++) {
     search.way = ends->at[i].sign;

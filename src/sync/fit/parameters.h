@@ -26,7 +26,7 @@ typedef struct {
   double prior_rows, gain_factor, bend_rows, hard_factor, bound_reach, rounding, min_pull,
       pull_slack, part_rows, division, knot_cost, step_cost, dart_cost, violation_cost,
       few_contradictions, credible_biases, usual_drift, max_drift, max_slew, min_step_rate,
-      min_step, step_misfit, max_setbacks;
+      min_step, step_misfit, min_leap, max_setbacks;
   double min_gain, max_rounds, max_passes, many_events, solution_work, last_work, min_iterations,
       max_iterations, max_instants, min_instants, max_misfit, max_host_misfit;
 } SkewFitParameters;

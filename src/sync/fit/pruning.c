@@ -89,7 +89,7 @@ get_shape_cost(const Pruner *pruner, const SkewKnot *from, const SkewKnot *last)
 
 /* Replaces the knots between two others by none, or by the one where the outer segments meet. A
  * single one moves to where a step becomes a slew. At the end of a curve, the inner of the two may
- * go on instead. */
+ * go on instead, and so it may up to a setback, but not past it. */
 static void
 shorten(const Pruner *pruner, SkewKnot *from, const SkewKnot *to)
 {
@@ -108,10 +108,15 @@ shorten(const Pruner *pruner, SkewKnot *from, const SkewKnot *to)
                           {*from, corner, *to},
                           {skew_knot_extend(*to, rate_out, from->position), *to},
                           {*from, skew_knot_extend(*from, rate_in, to->position)}};
-  const guint32 sizes[] = {
-      2, 3 * (meet && corner.aligned <= to->aligned),
-      2 * (from == pruner->knots->at || from[-1].shift != from->shift),
-      2 * (to == &skew_vector_last(pruner->knots) || to[1].shift != to->shift)};
+  const guint32 sizes[] = {2, 3 * (meet && corner.aligned <= to->aligned),
+                           2 * (from == pruner->knots->at ||
+                                (from[-1].shift != from->shift &&
+                                 (double)(MIN(from[-1].aligned, from->aligned) -
+                                          shapes[2][0].aligned) < pruner->parameters->min_step)),
+                           2 * (to == &skew_vector_last(pruner->knots) ||
+                                (to[1].shift != to->shift &&
+                                 (double)(shapes[3][1].aligned - MAX(to[1].aligned, to->aligned)) <
+                                     pruner->parameters->min_step))};
 
   for (gsize i = 0; i < G_N_ELEMENTS(sizes) && from->shift == to->shift; i++)
     if (sizes[i] && replace(pruner, from, to, (SkewKnots){shapes[i], sizes[i]},
