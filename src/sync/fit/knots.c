@@ -140,9 +140,11 @@ follows_leap(const SkewProblem *problem, const SkewRowEnds *ends, const SkewRowE
 {
   const SkewFitParameters *parameters = problem->parameters;
   const SkewRow *before = &problem->rows.at[after[-1].row];
-  double pause = (double)(after->position - after[-1].position);
+  double pause = (double)(after->position - after[-1].position),
+         least = parameters->min_leap *
+                 (double)(skew_vector_last(ends).position - ends->at[0].position);
 
-  for (guint32 i = 0; pause > parameters->min_leap && i < parameters->max_sample &&
+  for (guint32 i = 0; pause > fmax(least, parameters->max_latency) && i < parameters->max_sample &&
                       after + i < ends->at + ends->len;
        i++)
     if (problem->rows.at[after[i].row].link == before->link)

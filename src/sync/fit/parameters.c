@@ -120,8 +120,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
          a share of a step's size, may be a misfit of the curves next to it. */
       .min_step = MAX(20 * us, 2),
       .step_misfit = 0.02,
-      /* A pause of a clock that is this long may be a step that dwarfs its run. */
-      .min_leap = s,
+      /* Of a clock's time. A pause that is this long may be a step that rivals the run. */
+      .min_leap = 0.2,
       /* A clock whose stamps go back more often jitters, which is for the logical clock to mend. */
       .max_setbacks = 256,
 
