@@ -126,6 +126,8 @@ test_hard_runs_come_back_within_a_latency_or_two(void)
       {{PATTERN_COLLECTIVES, 8, 2, 2000, 700 * MS, 1500, TRUE}, FAULT_DAEMON, 6067, 2000},
       /* The straggler's host is slewed, so that all others seem late for a while. */
       {{PATTERN_COLLECTIVES, 8, 2, 300, 2000 * MS, 1500, TRUE, TRUE}, FAULT_SLEW, 1068, 15000},
+      /* Nothing in a chain objects to a latency of 100 ms. */
+      {{PATTERN_PIPELINE, 8, 2, 300, 2000 * MS, 1500, TRUE, TRUE}, FAULT_STEPS, 5049, 15000},
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {

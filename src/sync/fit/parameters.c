@@ -69,6 +69,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* Of a link's rows. Its own latency is held by as many, or a few misfits would move a clock.
        */
       .latency_hold = 0.1,
+      /* Times, in one solution. Where nothing measures a latency, it could else drift anywhere. */
+      .latency_growth = 8,
       /* What a one-way link takes if nothing measures it: a fast interconnect, or the user's
          minimum delay. Up to the third, a delay may be a cluster's network. */
       .default_latency = MAX(us, 1),

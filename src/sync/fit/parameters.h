@@ -21,8 +21,9 @@ typedef struct {
   double quantile, scatter_jitters, min_scatter, min_latency_scatters, outlier_spreads, run_odds,
       rough_spreads;
   double congestion_spreads, like_jitters, route_bias, collective_bias, transfer_bias,
-      systematic_scatters, one_way_scatters, max_own_latencies, latency_hold, default_latency,
-      min_latency, max_latency, start_scatter, credible_violations, sharp_scatters, certain_skew;
+      systematic_scatters, one_way_scatters, max_own_latencies, latency_hold, latency_growth,
+      default_latency, min_latency, max_latency, start_scatter, credible_violations, sharp_scatters,
+      certain_skew;
   double prior_rows, gain_factor, bend_rows, hard_factor, bound_reach, rounding, min_pull,
       pull_slack, part_rows, division, knot_cost, step_cost, dart_cost, violation_cost,
       few_contradictions, credible_biases, usual_drift, max_drift, max_slew, min_step_rate,

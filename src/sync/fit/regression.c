@@ -149,7 +149,8 @@ add_curve(Regression *regression, const SkewClockRows *clock, const SkewKnots *k
   }
 }
 
-/* It starts with two terms for each class: its latency is as expected, and not negative. */
+/* It starts with three terms for each class: its latency is as expected, not negative, and not far
+ * longer than it was. */
 static void
 build(Regression *regression)
 {
@@ -171,6 +172,8 @@ build(Regression *regression)
     ADD_TERM(own->latency - own->expected, weight, weight, rounding, 1, {i}, {1});
     ADD_TERM(fmax(own->latency, 0), 0, (own->latency > 0) * problem->rows.len / rounding, rounding,
              1, {i}, {1});
+    ADD_TERM(parameters->latency_growth * chain / weight - own->latency, 0,
+             problem->rows.len * weight, rounding, 1, {i}, {-1});
   }
   for (guint32 i = 0; i < n_clocks; i++) {
     problem->clocks[i].unknown = block_of->len;
@@ -271,7 +274,7 @@ skew_problem_find_deviations(SkewProblem *problem, GError **error)
   }
   /* A cycle of links may measure what no round trip does. */
   for (gsize i = 0; draws && i < SKEW_N_CLASSES; i++) {
-    const SkewTerm *prior = &regression.program.terms.at[2 * i];
+    const SkewTerm *prior = &regression.program.terms.at[3 * i];
     problem->classes[i].is_measured |=
         2 * prior->above * measure_deviation(&regression.program, draws, prior) < 1;
   }
