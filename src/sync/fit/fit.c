@@ -129,7 +129,7 @@ skew_problem_fit(SkewProblem *problem, GError **error)
     gboolean persists =
         bends && violations > (problem->evidence.is_thinned ? parameters->min_step : 0) &&
         (problem->stage < SKEW_STAGE_FINE || 2 * problem->rows.len < parameters->max_observations);
-    if (n_idle > (persists ? 2 : 0))
+    if (n_idle > (!persists ? 0 : problem->stage < SKEW_STAGE_FINE ? 5 : 2))
       break;
     has_lines |= round && gain < before / 2 && violations >= (1 - parameters->quantile) * earlier;
   }
