@@ -192,7 +192,8 @@ place(Placer *placer, gint64 instant)
   SkewKnots *knots = &placer->curve.knots;
 
   gboolean is_shown = placer->size < 0 && cut_back(placer, instant, cuts);
-  if (placer->size > 0)
+  /* A small step back that no stamp shows is too weak a reason to reorder a host's locations. */
+  if (!is_shown && placer->size > -placer->problem->parameters->max_latency)
     cut_forward(placer, cuts);
   for (guint32 i = 0; i < locations->len; i++) {
     const gint64 *times = placer->recorded->times[locations->at[i]];
