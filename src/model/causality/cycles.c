@@ -1,5 +1,7 @@
 #include "model/causality/cycles.h"
 
+#define PREFETCH 8
+
 typedef struct {
   guint32 event, member, collective;
 } Exit;
@@ -66,7 +68,12 @@ advance(const Search *search, guint32 location)
     if (runner->blocker == SKEW_NONE)
       return (SkewEventRef){SKEW_NONE};
     if (!exit || receive == runner->blocker) {
-      guint32 message = causality->pairing[location].of_receive[runner->receive];
+      const guint32 *of_receive = &causality->pairing[location].of_receive[runner->receive];
+      guint32 message = *of_receive;
+      /* It goes from location to location too quickly for the processor to foresee. */
+      __builtin_prefetch(&receives->at[runner->receive] + PREFETCH);
+      __builtin_prefetch(of_receive + 4 * PREFETCH);
+      __builtin_prefetch(causality->messages + (message == SKEW_NONE ? 0 : message + PREFETCH));
       if (message != SKEW_NONE && message >= causality->n_ambiguous &&
           !has_passed(search, causality->messages[message].send))
         return causality->messages[message].send;

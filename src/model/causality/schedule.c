@@ -8,6 +8,7 @@
 
 #define MAX_CYCLE_LINES 16
 #define TURNS_PER_REPORT 4096
+#define PREFETCH 8
 
 typedef struct {
   guint32 next;   /* its next point */
@@ -16,35 +17,41 @@ typedef struct {
   guint32 search; /* the last one for a circle that came by */
 } Runner;
 
+/* The sends or the receives of neighbouring links, which lie on one location. */
+typedef struct {
+  SkewPointKind kind;
+  guint32 first, end;
+} Run;
+
+typedef SKEW_VECTOR(Run) Runs;
+
 typedef struct {
   const guint32 *n_events; /* [location] */
   const SkewCausality *causality;
   const SkewTrace *trace; /* to describe a circle, unless it is lenient */
   SkewDeadlocks *deadlocks;
   SkewSchedule *schedule;
+  Runs *runs;         /* [location] */
   Runner *runners;    /* [location] */
   guint32 *n_entered; /* [collective], its first members that have entered or need not */
   SkewIndices ready;
   guint32 n_searches;
 } Planner;
 
+/* Links lie channel by channel, so there are few runs. Only the members become points yet. */
 static void
-collect_points(SkewSchedule *schedule, const SkewCausality *causality, gboolean with_net)
+collect_points(const Planner *planner, gboolean with_net)
 {
-  for (guint32 i = 0; i < causality->n_links; i++) {
-    schedule->points[causality->links[i].send.location].capacity++;
-    schedule->points[causality->links[i].receive.location].capacity++;
-  }
-  for (guint32 i = 0; i < causality->members.len; i++)
-    schedule->points[causality->members.at[i].location].capacity += 2;
-  for (guint32 i = 0; i < schedule->n_locations; i++)
-    schedule->points[i].at = g_new(SkewSchedulePoint, schedule->points[i].capacity);
-  for (guint32 i = 0; i < causality->n_links; i++) {
-    const SkewMessage *link = &causality->links[i];
-    skew_vector_push(&schedule->points[link->send.location],
-                     (SkewSchedulePoint){link->send.event, SKEW_POINT_SEND, i});
-    skew_vector_push(&schedule->points[link->receive.location],
-                     (SkewSchedulePoint){link->receive.event, SKEW_POINT_RECEIVE, i});
+  const SkewCausality *causality = planner->causality;
+  SkewSchedule *schedule = planner->schedule;
+
+  for (guint32 first = 0, end = 0; first < causality->n_links; first = end) {
+    SkewMessage link = causality->links[first];
+    while (end < causality->n_links && causality->links[end].send.location == link.send.location &&
+           causality->links[end].receive.location == link.receive.location)
+      end++;
+    skew_vector_push(&planner->runs[link.send.location], (Run){SKEW_POINT_SEND, first, end});
+    skew_vector_push(&planner->runs[link.receive.location], (Run){SKEW_POINT_RECEIVE, first, end});
   }
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
@@ -69,24 +76,37 @@ static gboolean
 sort_points(guint32 location, gpointer data, GError **error)
 {
   const Planner *planner = data;
-  SkewSchedulePoints *points = &planner->schedule->points[location];
+  const SkewMessage *links = planner->causality->links;
+  SkewSchedulePoints *points = &planner->schedule->points[location], of_members = *points;
+  Runs *runs = &planner->runs[location];
   guint32 n_events = planner->n_events[location];
-  if (!points->len)
+  if (!points->len && !runs->len)
     return TRUE;
 
   g_autofree guint32 *next = g_new0(guint32, (gsize)n_events + 1);
-  g_autofree SkewSchedulePoint *unsorted = points->at;
-  for (guint32 i = 0; i < points->len; i++)
-    next[unsorted[i].event + 1]++;
+  SKEW_FOR_EACH (run, runs)
+    for (guint32 i = run->first; i < run->end; i++)
+      next[(run->kind == SKEW_POINT_SEND ? links[i].send : links[i].receive).event + 1]++;
+  SKEW_FOR_EACH (point, &of_members)
+    next[point->event + 1]++;
   for (guint32 event = 0; event < n_events; event++)
     next[event + 1] += next[event];
 
-  points->at = g_new(SkewSchedulePoint, points->len);
-  points->capacity = points->len;
-  for (int waits = TRUE; waits >= FALSE; waits--)
-    for (guint32 i = 0; i < points->len; i++)
-      if (skew_point_waits(unsorted[i]) == waits)
-        points->at[next[unsorted[i].event]++] = unsorted[i];
+  *points = (SkewSchedulePoints){g_new(SkewSchedulePoint, next[n_events]), next[n_events],
+                                 next[n_events]};
+  for (int waits = TRUE; waits >= FALSE; waits--) {
+    SKEW_FOR_EACH (run, runs)
+      for (guint32 i = run->first; (run->kind == SKEW_POINT_RECEIVE) == waits && i < run->end;
+           i++) {
+        guint32 event = (waits ? links[i].receive : links[i].send).event;
+        points->at[next[event]++] = (SkewSchedulePoint){event, run->kind, i};
+      }
+    SKEW_FOR_EACH (point, &of_members)
+      if (skew_point_waits(*point) == waits)
+        points->at[next[point->event]++] = *point;
+  }
+  g_free(of_members.at);
+  g_free(runs->at);
   return TRUE;
 }
 
@@ -149,6 +169,9 @@ take_turn(Planner *planner, guint32 location)
 
   for (; runner->next < points->len; runner->next++) {
     SkewSchedulePoint point = points->at[runner->next];
+    /* Turns are too short for the processor to foresee what the next one reads. */
+    __builtin_prefetch(&points->at[runner->next] + 4 * PREFETCH);
+    __builtin_prefetch(links + (point.kind == SKEW_POINT_SEND ? point.index + PREFETCH : 0));
     if (skew_point_waits(point)) {
       if (point.kind == SKEW_POINT_RECEIVE ? has_passed(planner, links[point.index].send)
                                            : may_exit(planner, point.index))
@@ -273,6 +296,7 @@ new_schedule(Planner planner, gboolean with_net, SkewProgress *progress, GError 
 {
   const SkewCausality *causality = planner.causality;
   g_autoptr(SkewSchedule) schedule = planner.schedule = g_atomic_rc_box_new0(SkewSchedule);
+  g_autofree Runs *runs = planner.runs = g_new0(Runs, causality->n_locations);
   g_autofree Runner *runners = planner.runners = g_new0(Runner, causality->n_locations);
   g_autofree guint32 *n_entered = planner.n_entered = g_new0(guint32, causality->collectives.len);
 
@@ -280,7 +304,7 @@ new_schedule(Planner planner, gboolean with_net, SkewProgress *progress, GError 
   schedule->n_locations = causality->n_locations;
   schedule->points = g_new0(SkewSchedulePoints, causality->n_locations);
   schedule->collective_of = g_new(guint32, causality->members.len);
-  collect_points(schedule, causality, with_net);
+  collect_points(&planner, with_net);
   skew_parallel_for(schedule->n_locations, sort_points, &planner, NULL);
 
   gboolean planned = plan(&planner, progress, error);

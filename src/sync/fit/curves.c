@@ -1,5 +1,7 @@
 #include "sync/fit/curves.h"
 
+#include <math.h>
+
 SkewCurves *
 skew_curves_new(const SkewTiming *recorded, guint32 *clock_of, guint32 n_clocks)
 {
@@ -133,9 +135,15 @@ skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n, const
     gint64 earliest = to > from ? from->position : G_MININT64,
            latest = to <= &skew_vector_last(&curve->knots) ? to->position : G_MAXINT64;
     double rate = earliest > G_MININT64 && latest < G_MAXINT64 ? skew_knot_get_rate(from, to) : 0;
-    do
+    guint64 width = rate && fabs(rate) < 0.5 ? latest - earliest : 0, length;
+    aligned[i++] = skew_knot_extend(pivot, rate, position).aligned;
+    /* Between two knots nothing can overflow, which makes the same sum three times as quick. */
+    for (; i < end && (length = (guint64)recorded[i] + shift - earliest) < width; i++)
+      aligned[i] = pivot.aligned + (gint64)length -
+                   (gint64)(rate * (double)(gint64)length + copysign(0.5, rate));
+    for (;
+         i < end && (position = skew_time_add(recorded[i], shift)) >= earliest && position < latest;
+         i++)
       aligned[i] = skew_knot_extend(pivot, rate, position).aligned;
-    while (++i < end && (position = skew_time_add(recorded[i], shift)) >= earliest &&
-           position < latest);
   }
 }

@@ -31,9 +31,7 @@ add_sample(Graph *graph, guint32 clock, SkewKnot knot, gboolean follows_step)
 
   if (n > graph->intervals.first_of_clock[clock]) {
     SkewInterval *last = &skew_vector_last(&graph->intervals.samples);
-    gboolean hides_steps = graph->problem->clocks[clock].support == SKEW_SUPPORT_BOUNDS;
-    double slack = (hides_steps ? 1 : graph->doubts[clock]) *
-                       fabs((double)(knot.aligned - last->knot.aligned)) +
+    double slack = graph->doubts[clock] * fabs((double)(knot.aligned - last->knot.aligned)) +
                    follows_step * fabs(skew_knot_get_gain(&last->knot, &knot) -
                                        (double)(knot.shift - last->knot.shift));
     skew_vector_push(&graph->edges, (Edge){{n - 1, n}, slack});
@@ -56,8 +54,10 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
         (double)(to->position - to[-1].position) > problem->parameters->max_latency)
       graph->doubts[clock] = fmax(
           graph->doubts[clock], fabs(skew_knot_get_rate(to - 1, to) - problem->clocks[clock].rate));
-  graph->doubts[clock] +=
-      problem->clocks[clock].anchor != clock ? problem->parameters->max_slew : 0;
+  graph->doubts[clock] += problem->clocks[clock].anchor == clock ? 0
+                          : problem->clocks[clock].support == SKEW_SUPPORT_BOUNDS
+                              ? 1
+                              : problem->parameters->max_slew;
 
   for (SkewKnot *knot = first; knot <= last; knot++) {
     gboolean steps = knot > first && skew_curve_find_step(curve, knot);

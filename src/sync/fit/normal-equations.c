@@ -23,6 +23,7 @@ struct SkewEquations {
   int n;
   double *boosts, *scratch; /* the first scales the preconditioner */
   cs_di *matrix;            /* its upper triangle, with the diagonal first in each column */
+  int *entries;             /* of the matrix, in the order in which the terms add to them */
   cs_dis *analysis;         /* of the whole, or if the program iterates, of its diagonal blocks */
   cs_din *factor;
 };
@@ -41,37 +42,74 @@ skew_equations_free(SkewEquations *equations)
   cs_di_spfree(equations->matrix);
   cs_di_sfree(equations->analysis);
   cs_di_nfree(equations->factor);
+  g_free(equations->entries);
   g_free(equations->boosts);
   g_free(equations->scratch);
   g_free(equations);
 }
 
+static gboolean
+has_same_unknowns_as_next(const SkewProgram *program, const SkewTerm *term)
+{
+  return term < &skew_vector_last(&program->terms) &&
+         !memcmp(&term->n_factors, &term[1].n_factors,
+                 sizeof term->n_factors + sizeof term->unknowns);
+}
+
+/* The matrix has the same entries in each iteration. Returns NULL if it lacks memory. */
+static cs_di *
+find_entries(SkewEquations *equations)
+{
+  const SkewProgram *program = equations->program;
+  g_autoptr(cs_di) list = cs_di_spalloc(0, 0, 4 * (int)program->terms.len, TRUE, TRUE);
+  gboolean fits = list != NULL;
+
+  for (int i = 0; i < equations->n && fits; i++)
+    fits = cs_di_entry(list, i, i, i);
+  SKEW_FOR_EACH (term, &program->terms)
+    for (guint32 a = has_same_unknowns_as_next(program, term) ? term->n_factors : 0;
+         a < term->n_factors; a++)
+      for (guint32 b = 0; b <= a && fits; b++)
+        fits = cs_di_entry(list, (int)MIN(term->unknowns[a], term->unknowns[b]),
+                           (int)MAX(term->unknowns[a], term->unknowns[b]), list->nz);
+  cs_di *matrix = fits ? cs_di_compress(list) : NULL;
+  g_autofree int *ends = g_new0(int, equations->n); /* [row], after its last entry */
+  equations->entries = g_new(int, matrix ? list->nz : 0);
+  for (int column = 0, from = 0, to = 0; matrix && column < equations->n; column++) {
+    for (matrix->p[column] = to; from < matrix->p[column + 1]; from++) {
+      int row = matrix->i[to] = matrix->i[from];
+      ends[row] = ends[row] > matrix->p[column] ? ends[row] : ++to;
+      equations->entries[(int)matrix->x[from]] = ends[row] - 1;
+    }
+    matrix->p[equations->n] = column + 1 < equations->n ? list->nz : to;
+  }
+  return matrix;
+}
+
 /* Conjugate gradients leave to each block as much of a common change as its preconditioner has
  * weight. Without a boost, a hub would thus pass half of its own bends on to all others. */
-static cs_di *
+static void
 assemble(const SkewEquations *equations)
 {
   const SkewProgram *program = equations->program;
   const guint32 *block_of = program->block_of.at;
-  g_autoptr(cs_di) list = cs_di_spalloc(0, 0, equations->n + (int)program->terms.len, TRUE, TRUE);
+  const int *entry = equations->entries;
   g_autofree double *weights = g_new0(double, equations->n + 1);
-  double sums[SKEW_MAX_FACTORS][SKEW_MAX_FACTORS] = {0}, total = 0, n_blocks = 0;
-  gboolean fits = list != NULL;
+  double sums[SKEW_MAX_FACTORS][SKEW_MAX_FACTORS] = {0}, total = 0, n_blocks = 0,
+         *values =
+             memset(equations->matrix->x, 0, equations->matrix->p[equations->n] * sizeof *values);
 
-  for (int i = 0; i < equations->n && fits; i++)
-    fits = cs_di_entry(list, i, i, DBL_MIN);
+  for (int i = 0; i < equations->n; i++)
+    values[*entry++] = DBL_MIN;
   SKEW_FOR_EACH (term, &program->terms) {
     for (int a = 0; a < SKEW_MAX_FACTORS; a++)
-      for (int b = 0; b < SKEW_MAX_FACTORS; b++)
+      for (int b = 0; b <= a; b++)
         sums[a][b] += term->stiffness * term->factors[a] * term->factors[b];
-    if (term < &skew_vector_last(&program->terms) &&
-        !memcmp(&term->n_factors, &term[1].n_factors,
-                sizeof term->n_factors + sizeof term->unknowns))
+    if (has_same_unknowns_as_next(program, term))
       continue;
     for (guint32 a = 0; a < term->n_factors; a++) {
-      for (guint32 b = 0; b <= a && fits; b++)
-        fits = cs_di_entry(list, (int)MIN(term->unknowns[a], term->unknowns[b]),
-                           (int)MAX(term->unknowns[a], term->unknowns[b]), sums[a][b]);
+      for (guint32 b = 0; b <= a; b++)
+        values[*entry++] += sums[a][b];
       n_blocks += !weights[block_of[term->unknowns[a]]] && sums[a][a];
       weights[block_of[term->unknowns[a]]] += sums[a][a];
       total += sums[a][a];
@@ -80,8 +118,6 @@ assemble(const SkewEquations *equations)
   }
   for (int i = 0; i < equations->n; i++)
     equations->boosts[i] = fmax(weights[block_of[i]] * n_blocks / total / 4, 1);
-  cs_di *matrix = fits ? cs_di_compress(list) : NULL;
-  return cs_di_dupl(matrix) ? matrix : cs_di_spfree(matrix);
 }
 
 static int
@@ -96,9 +132,11 @@ skew_equations_factorize(SkewEquations *equations, GError **error)
   SkewProgram *program = equations->program;
   double work = 0;
 
-  cs_di_spfree(equations->matrix);
   equations->factor = cs_di_nfree(equations->factor);
-  cs_di *matrix = equations->matrix = assemble(equations);
+  cs_di *matrix = equations->matrix =
+      equations->matrix ? equations->matrix : find_entries(equations);
+  if (matrix)
+    assemble(equations);
   if (matrix && !equations->analysis && !program->iterates) {
     /* It also fails if the factor would have more entries than an int counts. */
     cs_dis *whole = cs_di_schol(TRUE, matrix);

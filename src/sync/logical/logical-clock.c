@@ -116,6 +116,23 @@ tick(Clock *clock, Rules *rules)
     skew_vector_push(clock->checkpoints, (Checkpoint){i, time, clock->shift, clock->faded, jump});
 }
 
+/* Up to that event. Most are already where they belong, and are only passed over. */
+G_ALWAYS_INLINE static inline void
+tick_until(Clock *clock, Rules *rules, guint32 end)
+{
+  while (clock->next < end) {
+    guint32 i = clock->next;
+    const gint64 *times = clock->times;
+    if (clock->shift || i % EVENTS_PER_CHECKPOINT == 0 ||
+        times[i] - times[i - 1] < rules->min_spacing || (clock->waits && clock->floor > times[i])) {
+      tick(clock, rules);
+    } else {
+      clock->waits = FALSE;
+      clock->recorded = times[clock->next++];
+    }
+  }
+}
+
 /* Turns are short and lie all over memory, so each would begin by waiting for it. */
 static inline void
 prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
@@ -141,8 +158,7 @@ take_turn(Clock *clock, Rules *rules, const SkewSchedulePoint *points, guint32 n
 {
   for (guint32 i = 0; i < n_points; i++) {
     gboolean waits = skew_point_waits(points[i]);
-    while (clock->next < points[i].event + !waits)
-      tick(clock, rules);
+    tick_until(clock, rules, points[i].event + !waits);
     if (waits) {
       gint64 floor = skew_limits_get_floor(floors, points[i]);
       clock->floor = clock->waits ? MAX(clock->floor, floor) : floor;
@@ -177,8 +193,7 @@ run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jum
       return FALSE;
   }
   for (guint32 i = 0; i < timing->n_locations; i++)
-    while (clocks[i].next < timing->n_events[i])
-      tick(&clocks[i], rules);
+    tick_until(&clocks[i], rules, timing->n_events[i]);
   return TRUE;
 }
 
