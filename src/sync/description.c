@@ -104,6 +104,8 @@ describe_clock(SkewClocks *clocks, guint32 index, const SkewProblem *problem,
     if (clock->samples.len && at->follows_step) {
       SkewClockSample *before = &skew_vector_last(&clock->samples);
       sample.time = before->time += (sample.time - before->time) / 2;
+      sample.low_ns = before->low_ns = MIN(before->low_ns, sample.low_ns);
+      sample.high_ns = before->high_ns = MAX(before->high_ns, sample.high_ns);
       skew_vector_push(&clock->steps,
                        (SkewClockStep){sample.time, sample.error_ns - before->error_ns});
     }

@@ -8,10 +8,16 @@ typedef struct {
 } Edge;
 
 typedef struct {
+  double limit;
+  guint32 sample;
+} Visit;
+
+typedef struct {
   const SkewProblem *problem;
   SkewIntervals intervals;
   SKEW_VECTOR(Edge) edges;
   double *doubts; /* [clock], how fast its curve may part from the truth */
+  Visit *visits;  /* [kind of chain][sample] */
 } Graph;
 
 static gboolean
@@ -21,21 +27,53 @@ is_bound(const SkewProblem *problem, const SkewRow *row)
          !skew_link_is_inner(&problem->links.at[row->link]) && !skew_row_contradicts(row, problem);
 }
 
-/* A step that was found may lie elsewhere, or be none. Where bounds alone hold a clock, a step may
- * fill any interval unseen. */
+/* What its curve has made of a step between the two tight rows next to it, and they have left. */
+static double
+measure_hidden(const SkewProblem *problem, guint32 index, const SkewRowEnds *tight, gint64 position)
+{
+  guint32 next = skew_row_ends_find_after(tight, position);
+  if (problem->clocks[index].anchor == index || !next || next == tight->len)
+    return problem->clocks[index].anchor == index ? 0 : INFINITY;
+
+  SkewKnot ends[2];
+  double hidden = 0;
+  for (int i = 0; i < 2; i++) {
+    ends[i] =
+        skew_knots_evaluate(&problem->curves->at[index].knots, tight->at[next - 1 + i].position);
+    hidden += fabs(skew_row_get_residual(&problem->rows.at[tight->at[next - 1 + i].row], problem));
+  }
+  return hidden + fabs(skew_knot_get_gain(ends, ends + 1) -
+                       problem->clocks[index].rate * (double)(ends[1].aligned - ends[0].aligned));
+}
+
+/* Where no tight rows watch a clock, a step may fill the whole distance. */
+static double
+get_slack(const Graph *graph, guint32 clock, gint64 distance, double hidden)
+{
+  return (graph->doubts[clock] + !isfinite(hidden)) * fabs((double)distance) +
+         (isfinite(hidden) ? hidden : 0);
+}
+
+static double
+get_step_size(const SkewKnot *from, const SkewKnot *to)
+{
+  return fabs(skew_knot_get_gain(from, to) - (double)(to->shift - from->shift));
+}
+
 static void
-add_sample(Graph *graph, guint32 clock, SkewKnot knot, gboolean follows_step)
+add_sample(Graph *graph, guint32 clock, const SkewRowEnds *tight, SkewKnot knot,
+           gboolean follows_step)
 {
   guint32 n = graph->intervals.samples.len;
-  SkewInterval sample = {knot, {-INFINITY, -INFINITY}, follows_step};
+  SkewInterval sample = {knot, .follows_step = follows_step,
+                         .hidden = measure_hidden(graph->problem, clock, tight, knot.position)};
 
   if (n > graph->intervals.first_of_clock[clock]) {
     SkewInterval *last = &skew_vector_last(&graph->intervals.samples);
-    double slack = graph->doubts[clock] * fabs((double)(knot.aligned - last->knot.aligned)) +
-                   follows_step * fabs(skew_knot_get_gain(&last->knot, &knot) -
-                                       (double)(knot.shift - last->knot.shift));
+    double slack = get_slack(graph, clock, knot.aligned - last->knot.aligned,
+                             fmax(last->hidden, sample.hidden)) +
+                   follows_step * get_step_size(&last->knot, &knot);
     skew_vector_push(&graph->edges, (Edge){{n - 1, n}, slack});
-    last->margin += sample.margin = follows_step * slack;
   }
   skew_vector_push(&graph->intervals.samples, sample);
 }
@@ -48,27 +86,30 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
   const SkewProblem *problem = graph->problem;
   const SkewCurve *curve = &problem->curves->at[clock];
   SkewKnot *first = curve->knots.at, *last = &skew_vector_last(&curve->knots);
+  SkewRowEnds tight = {0};
 
+  SKEW_FOR_EACH (at, &problem->clocks[clock].ends)
+    if (problem->rows.at[at->row].weight && problem->clocks[clock].support > SKEW_SUPPORT_BOUNDS)
+      skew_vector_push(&tight, *at);
   for (const SkewKnot *to = first + 1; to <= last && problem->clocks[clock].anchor != clock; to++)
     if (!skew_curve_find_step(curve, to) &&
         (double)(to->position - to[-1].position) > problem->parameters->max_latency)
       graph->doubts[clock] = fmax(
           graph->doubts[clock], fabs(skew_knot_get_rate(to - 1, to) - problem->clocks[clock].rate));
-  graph->doubts[clock] += problem->clocks[clock].anchor == clock ? 0
-                          : problem->clocks[clock].support == SKEW_SUPPORT_BOUNDS
-                              ? 1
-                              : problem->parameters->max_slew;
+  graph->doubts[clock] +=
+      problem->clocks[clock].anchor != clock ? problem->parameters->max_slew : 0;
 
   for (SkewKnot *knot = first; knot <= last; knot++) {
     gboolean steps = knot > first && skew_curve_find_step(curve, knot);
     for (; fastest < end && (!*fastest || (*fastest)->sent < knot->aligned); fastest++)
       if (*fastest && knot > first && !steps &&
           (*fastest)->sent > skew_vector_last(&graph->intervals.samples).knot.aligned)
-        add_sample(graph, clock, skew_knots_invert(&(SkewKnots){knot - 1, 2}, (*fastest)->sent),
-                   FALSE);
+        add_sample(graph, clock, &tight,
+                   skew_knots_invert(&(SkewKnots){knot - 1, 2}, (*fastest)->sent), FALSE);
     if (knot == first || knot == last || steps || skew_curve_find_step(curve, knot + 1))
-      add_sample(graph, clock, *knot, steps);
+      add_sample(graph, clock, &tight, *knot, steps);
   }
+  g_free(tight.at);
   graph->intervals.first_of_clock[clock + 1] = graph->intervals.samples.len;
 }
 
@@ -85,16 +126,11 @@ add_row(Graph *graph, const SkewRow *row)
     edge.ends[side] =
         SKEW_BISECT(k, range[0], range[1] - 1,
                     at - samples[k].knot.position > samples[k + 1].knot.position - at);
-    edge.slack +=
-        graph->doubts[clock] * fabs((double)(at - samples[edge.ends[side]].knot.position));
+    edge.slack += get_slack(graph, clock, at - samples[edge.ends[side]].knot.position,
+                            samples[edge.ends[side]].hidden);
   }
   skew_vector_push(&graph->edges, edge);
 }
-
-typedef struct {
-  double limit;
-  guint32 sample;
-} Visit;
 
 SKEW_DEFINE_ORDER(compare_visits, Visit, SKEW_BY(limit), SKEW_BY(sample))
 
@@ -102,13 +138,14 @@ SKEW_DEFINE_ORDER(compare_visits, Visit, SKEW_BY(limit), SKEW_BY(sample))
  * its anchor, and further behind by no more than that of any chain back: Dijkstra's algorithm. A
  * step that nobody saw breaks the chains from before it or those from after it, but not both. So it
  * follows each kind by itself, and the wider limit counts. */
-static void
-follow_chains(Graph *graph, int side, int backwards)
+static gboolean
+follow_chains(guint32 kind, gpointer data, GError **error)
 {
-  guint32 n = graph->intervals.samples.len;
+  const Graph *graph = data;
+  guint32 n = graph->intervals.samples.len, side = kind % 2, backwards = kind / 2;
   g_autofree guint32 *first_edge = g_new0(guint32, n),
                      *next_edge = g_new0(guint32, graph->edges.len + 1);
-  g_autofree Visit *visits = g_new0(Visit, n);
+  Visit *visits = &graph->visits[(gsize)kind * n];
   g_autoptr(GTree) queue = g_tree_new(compare_visits);
 
   for (guint32 i = 0; i < graph->edges.len; i++) {
@@ -123,11 +160,9 @@ follow_chains(Graph *graph, int side, int backwards)
     if (!visits[i].limit)
       g_tree_insert(queue, &visits[i], NULL);
   }
-  while (graph->intervals.samples.at && g_tree_nnodes(queue)) {
+  while (g_tree_nnodes(queue)) {
     const Visit *visit = g_tree_node_key(g_tree_node_first(queue));
-    double *limit = &graph->intervals.samples.at[visit->sample].limits[side];
     g_tree_remove(queue, visit);
-    *limit = fmax(*limit, visit->limit);
     for (guint32 i = first_edge[visit->sample]; i; i = next_edge[i]) {
       const Edge *edge = &graph->edges.at[i - 1];
       Visit *other = &visits[edge->ends[!(edge->is_row ? side : backwards)]];
@@ -138,6 +173,23 @@ follow_chains(Graph *graph, int side, int backwards)
       }
     }
   }
+  return TRUE;
+}
+
+/* A step that was found may lie anywhere between its rows, or be none. Returns the sizes of those
+ * that may thus lie on the other side of an instant, which is itself that uncertain. */
+static double
+sum_steps_near(const SkewCurve *curve, gint64 instant, double doubt)
+{
+  double sum = 0;
+
+  SKEW_FOR_EACH (step, &curve->steps) {
+    const SkewKnot *to = skew_knots_find(&curve->knots, NULL, step->position);
+    if ((double)(skew_knots_evaluate(&curve->knots, step->earliest).aligned - instant) <= doubt &&
+        (double)(instant - skew_knots_evaluate(&curve->knots, step->latest).aligned) <= doubt)
+      sum += get_step_size(to - (to > curve->knots.at), to);
+  }
+  return sum;
 }
 
 SkewIntervals
@@ -165,11 +217,28 @@ skew_find_intervals(const SkewProblem *problem)
   SKEW_FOR_EACH (row, &problem->rows)
     if (is_bound(problem, row))
       add_row(&graph, row);
-  for (int i = 0; i < 4; i++)
-    follow_chains(&graph, i % 2, i / 2);
-  SKEW_FOR_EACH (sample, &graph.intervals.samples)
+  guint32 n_samples = graph.intervals.samples.len;
+  g_autofree Visit *visits = graph.visits = g_new0(Visit, (gsize)4 * n_samples);
+  skew_parallel_for(4, follow_chains, &graph, NULL);
+  for (guint32 i = 0, clock = 0; i < n_samples;
+       clock += ++i == graph.intervals.first_of_clock[clock + 1]) {
+    SkewInterval *sample = &graph.intervals.samples.at[i];
+    guint32 anchor = problem->clocks[clock].anchor;
+    double doubt = 0;
+    for (guint32 side = 0; side < 2; side++) {
+      sample->limits[side] =
+          fmax(visits[side * n_samples + i].limit, visits[(side + 2) * n_samples + i].limit);
+      doubt += isfinite(sample->limits[side]) ? sample->limits[side] : 0;
+    }
+    /* If the clock is that far off, so is the instant, and the clock may change in between. */
+    double margin = 2 * parameters->max_slew * doubt +
+                    sum_steps_near(&problem->curves->at[clock], sample->knot.aligned, doubt) +
+                    (anchor == clock ? 0
+                                     : sum_steps_near(&problem->curves->at[anchor],
+                                                      sample->knot.aligned, doubt));
     for (int side = 0; side < 2; side++)
-      sample->limits[side] = fabs(sample->limits[side]) + sample->margin;
+      sample->limits[side] += margin;
+  }
   g_free(graph.edges.at);
   return graph.intervals;
 }

@@ -7,7 +7,7 @@ typedef struct {
   SkewKnot knot;
   double limits[2]; /* how much further ahead and behind it may be; infinite if nothing says */
   gboolean follows_step;
-  double margin; /* of those, what is due to a step beside it */
+  double hidden; /* the highest step that the tight rows around it would not have shown */
 } SkewInterval;
 
 typedef struct {
