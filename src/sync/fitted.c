@@ -137,7 +137,9 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
                 const SkewSettings *settings, SkewTiming *scratch, SkewProgress *progress,
                 GError **error)
 {
-  gboolean must_move = settings->align != SKEW_ALIGN_AUTO ||
+  g_autofree char *options = skew_settings_dup_options(settings);
+  gboolean is_repeated = trace->corrected_by && g_str_has_suffix(trace->corrected_by, options);
+  gboolean must_move = (settings->align != SKEW_ALIGN_AUTO && !is_repeated) ||
                        !skew_timing_has_slack(trace->original, causality, (SkewMinima){0});
   Request request = {trace,
                      causality,

@@ -71,6 +71,30 @@ test_steps_among_polling_receivers_stay_with_their_clocks(void)
   g_assert_cmpuint(honesty.n_outside, ==, 0);
 }
 
+/* Steps go unseen at the ends of a run, in pairs that cancel, and where no receiver is seen to
+ * wait. */
+static void
+test_the_truth_is_within_the_bounds_where_steps_go_unseen(void)
+{
+  const struct {
+    Pattern pattern;
+    guint32 seed;
+  } cases[] = {{PATTERN_MESH, 1},      {PATTERN_MESH, 5},        {PATTERN_MESH, 14},
+               {PATTERN_MESH, 19},     {PATTERN_MESH, 36},       {PATTERN_PIPELINE, 5},
+               {PATTERN_PIPELINE, 12}, {PATTERN_PIPELINE, 25},   {PATTERN_PIPELINE, 41},
+               {PATTERN_ROOTED, 7},    {PATTERN_COLLECTIVES, 30}};
+  Honesty honesty = {0};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GRand) random =
+        g_rand_new_with_seed(cases[i].seed * 1000 + cases[i].pattern * 20 + FAULT_STEPS);
+    try_run(random, (Simulation){cases[i].pattern, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE},
+            FAULT_STEPS, &honesty);
+    g_assert_cmpuint(honesty.n_outside, ==, 0);
+  }
+  g_assert_cmpuint(honesty.n_samples, >, 1000);
+}
+
 /* They have too many observations for an exact solution in each round. */
 static void
 test_long_runs_come_back_within_a_few_latencies(void)
@@ -137,11 +161,10 @@ test_hard_runs_come_back_within_a_latency_or_two(void)
 
     g_assert_cmpint(outcome.after.error_ns, <, cases[i].limit_ns);
     g_assert_cmpint(outcome.after.gap_ns, <, cases[i].limit_ns);
-    /* Between rounds of seconds, a small step looks like a slew. */
-    if (cases[i].simulation.polls && cases[i].fault == FAULT_STEPS)
-      continue;
-    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
     g_assert_cmpuint(honesty.n_outside, ==, 0);
+    /* Between rounds of seconds, a small step looks like a slew. */
+    if (!cases[i].simulation.polls || cases[i].fault != FAULT_STEPS)
+      g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
   }
 }
 
@@ -205,6 +228,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(production_runs_come_back_within_a_few_latencies);
   ADD_TEST(steps_among_polling_receivers_stay_with_their_clocks);
+  ADD_TEST(the_truth_is_within_the_bounds_where_steps_go_unseen);
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);

@@ -325,6 +325,13 @@ test_correcting_twice_changes_nothing_more(void)
 
   g_assert_cmpint(sync.status, ==, 0);
   assert_second_sync_changes_nothing(scratch, "out");
+
+  g_auto(Outcome) lines = run(
+      scratch,
+      "for model in offset drift; do \"$CLI\" sync \"$TRACE\" --align $model -o 1$model/t.otf2 && "
+      "\"$CLI\" sync 1$model --align $model -o 2$model/t.otf2 && \"$CLI\" table messages 1$model "
+      ">once && \"$CLI\" table messages 2$model | cmp - once >&2 || exit; done");
+  g_assert_cmpint(lines.status, ==, 0);
 }
 
 static void
@@ -417,7 +424,8 @@ test_a_clock_has_a_likely_error_or_is_undetermined(void)
   g_assert_true(json_object_get_boolean_member(get_object(&json, "fit"), "model_fits"));
   assert_contains(text.out, "Estimate: +5.00 ms ± ");
   assert_contains(text.out, " from the estimate (messages: 4,");
-  assert_contains(text.out, "Estimate: 0 (undetermined). Bounds: −500 ms to 300 ms");
+  /* The messages have 500 and 300 ms of slack, and a step could fill the 100 ms between them. */
+  assert_contains(text.out, "Estimate: 0 (undetermined). Bounds: −501 ms to 401 ms");
   assert_contains(text.out, "The clock of c could not be determined.");
   assert_contains(csv.out, ",likely_error_ns\n");
   g_assert_true(g_str_has_suffix(csv.out, ",\n"));

@@ -1,23 +1,33 @@
 #include "export/otf2/replay.h"
 
+#include "base/input-file.h"
 #include "base/parallel.h"
 
 #include <glib/gi18n.h>
 
 /* Events that shared a timestamp may each get one. */
 #define TIMESTAMP_SIZE 9
+#define BLOCK_SIZE (128 << 10)
 
-gboolean
-skew_otf2_require_unchanged(const char *path, SkewOtf2FileKind kind, guint64 chunk_size,
-                            const SkewOtf2Scan *loaded, GError **error)
+/* The library would trust whatever is there now. */
+static gboolean
+require_unchanged(const char *path, const SkewOtf2Scan *loaded, GError **error)
 {
-  SkewOtf2Scan now;
-
   if (!loaded->n_records)
     return TRUE;
-  if (!skew_otf2_scan_file(path, kind, chunk_size, loaded->length, &now, error))
+  g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
+  if (!file)
     return FALSE;
-  return (now.n_records == loaded->n_records && now.checksum == loaded->checksum) ||
+
+  g_autofree guint8 *block = g_malloc(MIN(loaded->length, BLOCK_SIZE));
+  guint64 checksum = 0;
+  for (guint64 at = 0; at < loaded->length && file->size >= loaded->length; at += BLOCK_SIZE) {
+    gsize n = MIN(loaded->length - at, BLOCK_SIZE);
+    if (!skew_input_file_read(file, at, block, n, error))
+      return FALSE;
+    checksum = skew_checksum(checksum, block, n);
+  }
+  return (file->size >= loaded->length && checksum == loaded->checksum) ||
          skew_fail_source_changed(path, error);
 }
 
@@ -31,10 +41,8 @@ replay_location(guint32 location, gpointer data, GError **error)
   g_autofree char *definitions = skew_otf2_dup_local_path(anchor, part->id, "def");
   g_autofree char *events = skew_otf2_dup_local_path(anchor, part->id, "evt");
 
-  if (!skew_otf2_require_unchanged(definitions, SKEW_OTF2_LOCAL_FILE, source->definition_chunk_size,
-                                   &part->definitions, error) ||
-      !skew_otf2_require_unchanged(events, SKEW_OTF2_EVENT_FILE, source->event_chunk_size,
-                                   &part->events, error))
+  if (!require_unchanged(definitions, &part->definitions, error) ||
+      !require_unchanged(events, &part->events, error))
     return FALSE;
   g_autoptr(OTF2_Reader) reader = skew_otf2_open_reader(anchor, part->id, error);
   if (!reader)
@@ -90,9 +98,7 @@ replay_archive(SkewOtf2Replay *replay, GError **error)
   g_autofree char *definitions = skew_otf2_dup_path(writing->trace->anchor, ".def");
 
   if (!skew_otf2_scan_anchor(writing->trace->anchor, error) ||
-      !skew_otf2_require_unchanged(definitions, SKEW_OTF2_GLOBAL_FILE,
-                                   replay->source->definition_chunk_size,
-                                   &replay->source->definitions, error) ||
+      !require_unchanged(definitions, &replay->source->definitions, error) ||
       !skew_parallel_for(replay->source->n_parts, replay_location, replay, error))
     return FALSE;
 

@@ -14,10 +14,6 @@ typedef struct {
 
 gboolean skew_replay_otf2(const SkewWriting *writing, GError **error);
 
-/* Fails unless the part of a file that was loaded is still the same. */
-gboolean skew_otf2_require_unchanged(const char *path, SkewOtf2FileKind kind, guint64 chunk_size,
-                                     const SkewOtf2Scan *loaded, GError **error);
-
 /* Failures of the library are left for skew_otf2_output_check(). */
 gboolean skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 location,
                                  GError **error);

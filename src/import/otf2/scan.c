@@ -217,10 +217,8 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
   scan->n_records += n_records;
   scan->largest_record = largest;
   add_to_census(survey ? &survey->counts : &scan->counts, of_type);
-  if (at > CHUNK_HEADER_SIZE) {
+  if (at > CHUNK_HEADER_SIZE)
     scan->length = offset + at;
-    scan->checksum = skew_checksum(scan->checksum, bytes->data, at);
-  }
 
   /* The writer may stamp an event and only then find that the chunk is full. */
   if (kind == SKEW_OTF2_EVENT_FILE && at + 9 < bytes->length && bytes->data[at] == TIMESTAMP)
@@ -245,12 +243,16 @@ scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 m
 
   guint64 length = MIN(file->size, max_length);
   g_autofree guint8 *buffer = g_malloc(MIN(length, chunk_size));
-  for (guint64 offset = 0; offset < length; offset += chunk_size) {
+  gboolean goes_on = TRUE;
+  for (guint64 offset = 0, checksum = 0; offset < length && goes_on; offset += chunk_size) {
     Bytes chunk = {buffer, MIN(length - offset, chunk_size)};
     if (!skew_input_file_read(file, offset, buffer, chunk.length, error))
       return FALSE;
-    if (!scan_chunk(&chunk, offset, kind, scan, survey))
-      break;
+    goes_on = scan_chunk(&chunk, offset, kind, scan, survey);
+    gsize used = MAX(scan->length, offset) - offset;
+    checksum = skew_checksum(checksum, buffer, used);
+    scan->checksum = used ? checksum : scan->checksum;
+    checksum = skew_checksum(checksum, buffer + used, goes_on ? chunk.length - used : 0);
   }
   return TRUE;
 }

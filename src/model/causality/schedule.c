@@ -92,7 +92,7 @@ sort_points(guint32 location, gpointer data, GError **error)
   for (guint32 event = 0; event < n_events; event++)
     next[event + 1] += next[event];
 
-  *points = (SkewSchedulePoints){g_new(SkewSchedulePoint, next[n_events]), next[n_events],
+  *points = (SkewSchedulePoints){skew_column_new(SkewSchedulePoint, next[n_events]), next[n_events],
                                  next[n_events]};
   for (int waits = TRUE; waits >= FALSE; waits--) {
     SKEW_FOR_EACH (run, runs)

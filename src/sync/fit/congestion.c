@@ -32,7 +32,7 @@ void
 skew_problem_reject_congestion(SkewProblem *problem)
 {
   const SkewLink *links = problem->links.at;
-  guint32 n = problem->links.len, least = 4 * (guint32)problem->parameters->min_sample;
+  guint32 n = problem->links.len, least = (guint32)problem->parameters->many_tight_rows;
   g_autofree guint32 *busiest = g_new0(guint32, problem->curves->n_clocks),
                      *next = g_new0(guint32, n), *walk_of = g_new0(guint32, n);
 

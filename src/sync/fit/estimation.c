@@ -46,10 +46,10 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
     guint32 to = clock_of[at->effect.location];
     const SkewRowEnds *ends = &problem->clocks[to].ends;
     gint64 position = skew_curves_get_position(problem->curves, at->effect, seen.times[1]);
-    gboolean is_new = skew_sampling_takes(at - violations->at, stride) &&
-                      clock_of[at->cause.location] != to &&
-                      (double)skew_violation_get_ticks(at, estimator->scratch) >
-                          fmax(2 * pass * problem->clocks[to].scatter, least);
+    gboolean is_new =
+        skew_sampling_takes(at - violations->at, stride) && clock_of[at->cause.location] != to &&
+        (double)skew_violation_get_ticks(at, estimator->scratch) >
+            fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
       is_new = !skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem);
@@ -57,7 +57,7 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
       skew_vector_push(all, seen);
   }
   return all->len - problem->rows.len >
-         4 * pass * floor(problem->rows.len / parameters->min_observations / 2);
+         parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
 }
 
 gboolean
@@ -75,15 +75,18 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
   for (guint32 pass = 1; goes_on; pass++) {
     skew_progress_begin(problem->progress, _("Fitting the clocks"),
                         (guint64)parameters->max_rounds / 2);
-    if (!skew_problem_fit(problem, error))
+    gboolean may_draft = pass == 1 && scratch && (double)trace->n_events > parameters->many_events;
+    if (!skew_problem_fit(problem, may_draft, error))
       return FALSE;
     gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace->original);
     /* Where the model does not fit, more bounds would not help. */
     goes_on =
         pass < fmin(parameters->max_passes,
-                    2 + 2 * parameters->min_observations / (problem->rows.len + 1)) &&
-        (has_new_steps || (scratch && skew_problem_get_misfit(problem) < parameters->max_misfit &&
-                           add_violated_bounds(&estimator, problem, pass)));
+                    parameters->min_passes + parameters->pass_rows / (problem->rows.len + 1)) &&
+        (has_new_steps ||
+         (scratch && skew_problem_get_misfit(problem) < parameters->max_misfit &&
+          add_violated_bounds(&estimator, problem, pass)) ||
+         (may_draft && !problem->converged));
     if (goes_on && has_new_steps && problem->evidence.is_thinned) {
       g_free(problem->evidence.observations.at);
       problem->evidence = skew_gather(estimator.gatherer);

@@ -1,38 +1,35 @@
 #include "sync/fit/problem.h"
 
-static double
-get_cost(const SkewProblem *problem)
-{
-  double cost = 0;
+/* How well the curves fit. */
+typedef struct {
+  double cost, violations; /* the latter is the sum of the contradictions */
+  SkewStage stage;
+} Score;
 
-  for (guint32 i = 0; i < problem->curves->n_clocks; i++)
-    cost +=
-        skew_clock_get_knot_cost(&problem->clocks[i], problem) * problem->curves->at[i].knots.len;
-  SKEW_FOR_EACH (row, &problem->rows)
-    cost +=
-        skew_link_is_inner(&problem->links.at[row->link]) ? 0 : skew_row_get_cost(row, problem, 0);
-  return cost;
-}
-
-/* Returns their sum, and the stage that they amount to. */
-static double
-sum_contradictions(const SkewProblem *problem, SkewStage *stage)
+static Score
+score_curves(const SkewProblem *problem)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  double sum = 0, n = 0, n_gross = 0, size = problem->rows.len / parameters->min_observations;
+  double n = 0, n_gross = 0, n_rows = problem->rows.len;
+  Score score = {0};
 
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++)
+    score.cost +=
+        skew_clock_get_knot_cost(&problem->clocks[i], problem) * problem->curves->at[i].knots.len;
   SKEW_FOR_EACH (row, &problem->rows) {
+    const SkewLink *link = &problem->links.at[row->link];
+    score.cost += skew_link_is_inner(link) ? 0 : skew_row_get_cost(row, problem, 0);
     if (!skew_row_contradicts(row, problem))
       continue;
     n++;
-    n_gross += row->delay < -parameters->outlier_spreads *
-                                problem->clocks[problem->links.at[row->link].clocks[1]].scatter;
-    sum -= row->delay;
+    n_gross += row->delay < -parameters->outlier_spreads * problem->clocks[link->clocks[1]].scatter;
+    score.violations -= row->delay;
   }
-  *stage = n_gross <= parameters->few_contradictions * (1 + 4 * size) ? SKEW_STAGE_FINE
-           : 2 * n > parameters->max_misfit * problem->rows.len       ? SKEW_STAGE_ROUGH
-                                                                      : SKEW_STAGE_CLOSE;
-  return sum;
+  score.stage = n_gross <= parameters->few_contradictions + parameters->false_share * n_rows
+                    ? SKEW_STAGE_FINE
+                : n > parameters->rough_misfit * n_rows ? SKEW_STAGE_ROUGH
+                                                        : SKEW_STAGE_CLOSE;
+  return score;
 }
 
 /* Tries more knots, and keeps those that pay. Where a run of late rows pulls a curve over its
@@ -40,15 +37,12 @@ sum_contradictions(const SkewProblem *problem, SkewStage *stage)
 static gboolean
 refine(SkewProblem *problem, double violations, GError **error)
 {
-  const SkewFitParameters *parameters = problem->parameters;
-  SkewStage stage;
-
   for (int i = 0; i < 2; i++) {
     skew_problem_add_knots(problem);
     if (!skew_problem_solve(problem, FALSE, error))
       return FALSE;
-    if (problem->stage < SKEW_STAGE_FINE || 2 * problem->rows.len > parameters->min_observations ||
-        sum_contradictions(problem, &stage) <= violations + parameters->min_step)
+    if (problem->stage < SKEW_STAGE_FINE || problem->rows.len > problem->parameters->few_rows ||
+        score_curves(problem).violations <= violations + problem->parameters->min_step)
       break;
   }
   skew_problem_assign_steps(problem);
@@ -56,17 +50,17 @@ refine(SkewProblem *problem, double violations, GError **error)
   return TRUE;
 }
 
-/* Refines the curves, or solves them for the last time. Once they fit, what costs more than it
- * gains is taken back, unless it mends contradictions. Without any, more knots must pay twice, as
- * the rows chose them. */
+/* Refines the curves, or solves them for the last time, and updates their score. Once they fit,
+ * what costs more than it gains is taken back, unless it mends contradictions. Without any, more
+ * knots must pay twice, as the rows chose them. */
 static gboolean
-improve(SkewProblem *problem, gboolean is_last, GError **error)
+improve(SkewProblem *problem, gboolean is_last, Score *score, GError **error)
 {
+  const SkewFitParameters *parameters = problem->parameters;
   SkewCurve *curves = problem->curves->at;
-  SkewStage stage;
-  double cost = get_cost(problem), violations = sum_contradictions(problem, &stage);
+  SkewProblem was = *problem;
+  Score before = *score;
   g_autofree SkewKnots *old = g_new0(SkewKnots, problem->curves->n_clocks);
-  g_autofree SkewClass *old_classes = g_memdup2(problem->classes, sizeof problem->classes);
   g_autofree SkewLink *old_links =
       g_memdup2(problem->links.at, problem->links.len * sizeof *old_links);
 
@@ -74,73 +68,93 @@ improve(SkewProblem *problem, gboolean is_last, GError **error)
     SKEW_FOR_EACH (knot, &curves[i].knots)
       skew_vector_push(&old[i], *knot);
   gboolean is_solved = is_last ? skew_problem_solve(problem, TRUE, error)
-                               : refine(problem, violations, error),
+                               : refine(problem, before.violations, error),
            is_worse = FALSE;
+  double n_more = 0;
+  for (guint32 i = 0; i < problem->curves->n_clocks && !before.violations; i++)
+    n_more += (double)curves[i].knots.len - old[i].len;
   /* A solution leaves out the slack bounds, so it may take a second one to meet them. */
-  for (int i = 0; i < 2 && is_solved && problem->stage == SKEW_STAGE_FINE; i++) {
-    double left = sum_contradictions(problem, &stage);
-    double n_more = 0;
-    for (guint32 j = 0; j < problem->curves->n_clocks && !violations; j++)
-      n_more += (double)curves[j].knots.len - old[j].len;
-    is_worse = (is_last ? left > violations : left >= violations * 3 / 4) &&
-               get_cost(problem) + problem->parameters->knot_cost * MAX(n_more, 0) > cost;
-    if (i || !is_worse || left <= violations)
+  for (int i = 0; i < 2 && is_solved; i++) {
+    *score = score_curves(problem);
+    is_worse = problem->stage == SKEW_STAGE_FINE &&
+               (is_last ? score->violations > before.violations
+                        : score->violations >= (1 - parameters->min_mending) * before.violations) &&
+               score->cost + parameters->knot_cost * MAX(n_more, 0) > before.cost;
+    if (i || !is_worse || score->violations <= before.violations)
       break;
     is_solved = skew_problem_solve(problem, FALSE, error);
   }
   for (guint32 i = 0; i < problem->curves->n_clocks; i++)
     is_worse ? skew_knots_replace(&curves[i].knots, old[i]) : g_free(old[i].at);
   if (is_worse) {
-    memcpy(problem->classes, old_classes, sizeof problem->classes);
+    memcpy(problem->classes, was.classes, sizeof was.classes);
     SKEW_FOR_EACH (link, &problem->links)
       *link = old_links[link - problem->links.at];
     skew_problem_update_delays(problem);
+    *score = before;
   }
   return is_solved;
 }
 
+/* Lines have nothing to take back. */
+static gboolean
+take_round(SkewProblem *problem, gboolean bends, gboolean is_last, Score *score, GError **error)
+{
+  if (bends)
+    return improve(problem, is_last, score, error);
+  gboolean is_solved = skew_problem_solve(problem, is_last, error);
+  *score = score_curves(problem);
+  return is_solved;
+}
+
 gboolean
-skew_problem_fit(SkewProblem *problem, GError **error)
+skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  gboolean bends = parameters->shape == SKEW_SHAPE_ANY, has_lines = problem->stage > SKEW_STAGE_RAW;
-  /* Where a round takes a second, or another pass follows, it has to pay more. */
-  double violations = INFINITY, min_gain = parameters->min_gain * problem->rows.len *
-                                           (1 + 4 * problem->evidence.is_thinned +
-                                            2 * problem->rows.len / parameters->min_observations);
+  gboolean bends = parameters->shape == SKEW_SHAPE_ANY, has_lines = problem->stage > SKEW_STAGE_RAW,
+           is_thinned = problem->evidence.is_thinned;
+  double n_rows = problem->rows.len,
+         min_gain = n_rows * ((is_thinned ? parameters->min_sampled_gain : parameters->min_gain) +
+                              parameters->min_gain * n_rows / parameters->few_rows);
+  Score score = {.violations = INFINITY};
 
-  for (guint32 round = 0, n_idle = 0; round < parameters->max_rounds; round++) {
+  for (guint32 round = 0, n_idle = 0, n_drafts = SKEW_NONE; round < parameters->max_rounds;
+       round++) {
     skew_problem_weigh(problem);
     if (bends && has_lines && !round) {
       skew_problem_assign_steps(problem);
       skew_problem_remove_knots(problem);
     } else if (bends && !round) {
-      skew_problem_add_knots(problem);
+      skew_problem_break_lines(problem);
     }
-    double before = get_cost(problem), earlier = violations;
-    if (!(bends && has_lines ? improve(problem, FALSE, error)
-                             : skew_problem_solve(problem, FALSE, error)))
+    double earlier = score.violations, before = (score = score_curves(problem)).cost;
+    if (!take_round(problem, bends && has_lines, FALSE, &score, error))
       return FALSE;
-    double gain = before - get_cost(problem);
-
-    n_idle += has_lines && gain < min_gain;
-    violations = sum_contradictions(problem, &problem->stage);
+    if (may_draft && has_lines && problem->stage < SKEW_STAGE_FINE)
+      n_drafts = round + (guint32)parameters->draft_rounds;
+    problem->stage = score.stage;
+    if (round == n_drafts) {
+      problem->converged = FALSE;
+      return TRUE;
+    }
+    n_idle += has_lines && before - score.cost < min_gain;
     /* A single contradiction becomes a false gap, so it is worth more tries than the noise is. */
-    gboolean persists =
-        bends && violations > (problem->evidence.is_thinned ? parameters->min_step : 0) &&
-        (problem->stage < SKEW_STAGE_FINE || 2 * problem->rows.len < parameters->max_observations);
-    if (n_idle > (!persists ? 0 : problem->stage < SKEW_STAGE_FINE ? 5 : 2))
+    gboolean fits = score.stage == SKEW_STAGE_FINE,
+             persists = bends && score.violations > is_thinned * parameters->min_step &&
+                        (!fits || n_rows < parameters->many_rows);
+    if (n_idle > persists * (fits ? parameters->fine_tries : parameters->rough_tries))
       break;
-    has_lines |= round && gain < before / 2 && violations >= (1 - parameters->quantile) * earlier;
+    has_lines |= round && score.cost > before / 2 &&
+                 score.violations >= (1 - parameters->quantile) * earlier;
   }
   problem->stage = SKEW_STAGE_FINE;
   skew_problem_weigh(problem);
   if (bends)
     skew_problem_level_curves(problem, FALSE);
+  score = score_curves(problem);
 
-  gboolean is_solved =
-      bends ? improve(problem, TRUE, error) : skew_problem_solve(problem, TRUE, error);
-  sum_contradictions(problem, &problem->stage);
+  gboolean is_solved = take_round(problem, bends, TRUE, &score, error);
+  problem->stage = score.stage;
   return is_solved;
 }
 
@@ -150,9 +164,10 @@ skew_problem_fit(SkewProblem *problem, GError **error)
 static void
 centre(SkewProblem *problem, guint32 index)
 {
+  const SkewFitParameters *parameters = problem->parameters;
   const SkewClockRows *clock = &problem->clocks[index];
-  double room[2] = {INFINITY, INFINITY}, fastest[2][4];
-  guint32 n[2] = {0};
+  double room[2] = {INFINITY, INFINITY};
+  SkewNumbers delays[2] = {0};
 
   SKEW_FOR_EACH (end, &clock->ends) {
     const SkewRow *row = &problem->rows.at[end->row];
@@ -164,19 +179,19 @@ centre(SkewProblem *problem, guint32 index)
     if (link->latency_class < SKEW_CLASS_COLLECTIVE && link->reverse == SKEW_NONE)
       continue;
     /* The evidence may have shown that one direction is slower. */
-    double delay =
-        row->delay - (link->has_round_trip
-                          ? (link->expected - problem->links.at[link->reverse].expected) / 2
-                          : 0);
-    for (guint32 i = 4, n_kept = n[side]++; i-- > 0;)
-      fastest[side][i] = i > n_kept ? INFINITY
-                                    : MIN(i < n_kept ? fastest[side][i] : INFINITY,
-                                          MAX(delay, i ? fastest[side][i - 1] : delay));
+    double excess =
+        link->has_round_trip ? link->expected - problem->links.at[link->reverse].expected : 0;
+    skew_vector_push(&delays[side], row->delay - excess / 2);
   }
-  /* The very fastest may be a chance, or a misfit. */
-  guint32 rank = MIN(3, MIN(n[0], n[1]) / 20);
-  double move = n[0] && n[1] && clock->bias ? (fastest[0][rank] - fastest[1][rank]) / 2 : 0;
-  move /= move ? 1 + pow(move / (problem->parameters->credible_biases * clock->bias), 4) : 1;
+  guint32 n = MIN(delays[0].len, delays[1].len),
+          rank = (guint32)fmin(parameters->chance_rows, parameters->chance_share * n);
+  double move = n && clock->bias ? (skew_numbers_find_least(&delays[0], rank) -
+                                    skew_numbers_find_least(&delays[1], rank)) /
+                                       2
+                                 : 0;
+  g_free(delays[0].at);
+  g_free(delays[1].at);
+  move /= move ? 1 + pow(move / (parameters->credible_biases * clock->bias), 4) : 1;
   gint64 ticks = skew_round(CLAMP(move, -room[1] / 2, room[0] / 2));
   SKEW_FOR_EACH (knot, &problem->curves->at[index].knots)
     knot->aligned = skew_time_add(knot->aligned, ticks);
@@ -190,7 +205,7 @@ skew_problem_finish(SkewProblem *problem, GError **error)
   problem->stage = SKEW_STAGE_FINE;
   if (!skew_problem_find_deviations(problem, error))
     return FALSE;
-  for (guint32 i = 0; i < 3 * problem->curves->n_clocks; i++)
+  for (guint32 i = 0; i < problem->parameters->centring_rounds * problem->curves->n_clocks; i++)
     centre(problem, i % problem->curves->n_clocks);
   skew_problem_follow_anchors(problem);
   if (problem->parameters->shape == SKEW_SHAPE_ANY)

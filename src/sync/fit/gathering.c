@@ -92,7 +92,8 @@ plan_thinning(SkewGatherer *gatherer)
     n_pairs += MIN(peers.n_used, location->receives.len);
   }
   gatherer->n_windows = n_links > for_messages ? MAX(for_messages / n_pairs, 2) : 0;
-  gatherer->stride = MAX(MIN(3 * n_pairs, n_links) / for_messages, 1);
+  gatherer->stride =
+      MAX(MIN((guint64)parameters->pair_observations * n_pairs, n_links) / for_messages, 1);
   return n_members ? (n_members + for_members - 1) / for_members : 1;
 }
 

@@ -42,9 +42,9 @@ get_pull(const Search *search, const SkewRowEnd *end)
     return row->weight * residual < -parameters->outlier_spreads ||
                    skew_row_contradicts(row, problem)
                ? 1
-               : -parameters->pull_slack / 4 * (row->weight > 0);
+               : -parameters->gross_slack * (row->weight > 0);
   if (skew_row_get_violation(row, 0) > MIN(scatter, parameters->default_latency) ||
-      (row->weight && residual < -2 * link->spread))
+      (row->weight && residual < -parameters->early_spreads * link->spread))
     return search->way * end->sign * (fits ? search->min_pull + 1 : 1);
   if (!row->weight)
     return 0;
@@ -155,33 +155,14 @@ follows_leap(const SkewProblem *problem, const SkewRowEnds *ends, const SkewRowE
 
 SKEW_DEFINE_ORDER(compare_knots, SkewKnot, SKEW_BY(position))
 
-static gboolean
-refine_curve(guint32 index, gpointer data, GError **error)
+/* Gives the curve a knot at each of the ends, which it frees. */
+static void
+add_knots_at(SkewKnots *knots, const SkewRowEnds *ends, SkewIndices *found)
 {
-  const SkewProblem *problem = data;
-  const SkewClockRows *clock = &problem->clocks[index];
-  const SkewRowEnds *ends = &clock->ends;
-  SkewKnots *knots = &problem->curves->at[index].knots, all = {0};
-  Search search = {problem, clock, knots,
-                   .min_pull = problem->parameters->min_pull *
-                               log(clock->n_tight + problem->parameters->max_sample)};
+  SkewKnots all = {0};
 
-  for (guint32 i = 1; i < ends->len && problem->stage == SKEW_STAGE_RAW; i++)
-    for (guint32 j = i - 1; j <= i && follows_leap(problem, ends, &ends->at[i]); j++)
-      skew_vector_push(&search.found, j);
-  if (problem->stage > SKEW_STAGE_RAW)
-    find_runs(&search, 0);
-  for (int way = -1,
-           is_divided = problem->stage == SKEW_STAGE_RAW || search.found.len > knots->len + 4;
-       way <= 1 && !is_divided; way += 2)
-    find_runs(&search, way);
-  for (guint32 i = 0; i < ends->len && problem->stage == SKEW_STAGE_FINE; i++) {
-    search.way = ends->at[i].sign;
-    if (skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem))
-      add_run(&search, i, i, 1);
-  }
-  SKEW_FOR_EACH (found, &search.found)
-    skew_vector_push(&all, skew_knots_evaluate(knots, ends->at[*found].position));
+  SKEW_FOR_EACH (index, found)
+    skew_vector_push(&all, skew_knots_evaluate(knots, ends->at[*index].position));
   SKEW_FOR_EACH (knot, knots)
     skew_vector_push(&all, *knot);
   skew_vector_sort(&all, compare_knots);
@@ -189,7 +170,45 @@ refine_curve(guint32 index, gpointer data, GError **error)
   SKEW_FOR_EACH (knot, &all)
     skew_knots_append(knots, *knot);
   g_free(all.at);
-  g_free(search.found.at);
+  skew_vector_clear(found);
+}
+
+void
+skew_problem_break_lines(SkewProblem *problem)
+{
+  for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
+    const SkewRowEnds *ends = &problem->clocks[clock].ends;
+    SkewIndices found = {0};
+    for (guint32 i = 1; i < ends->len; i++)
+      if (follows_leap(problem, ends, &ends->at[i])) {
+        skew_vector_push(&found, i - 1);
+        skew_vector_push(&found, i);
+      }
+    add_knots_at(&problem->curves->at[clock].knots, ends, &found);
+  }
+}
+
+static gboolean
+refine_curve(guint32 index, gpointer data, GError **error)
+{
+  const SkewProblem *problem = data;
+  const SkewFitParameters *parameters = problem->parameters;
+  const SkewClockRows *clock = &problem->clocks[index];
+  const SkewRowEnds *ends = &clock->ends;
+  Search search = {problem, clock, &problem->curves->at[index].knots,
+                   .min_pull = parameters->min_pull * log(clock->n_tight + parameters->max_sample)};
+
+  find_runs(&search, 0);
+  if (search.found.len <= search.knots->len + parameters->spike_knots) {
+    find_runs(&search, -1);
+    find_runs(&search, 1);
+  }
+  for (guint32 i = 0; i < ends->len && problem->stage == SKEW_STAGE_FINE; i++) {
+    search.way = ends->at[i].sign;
+    if (skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem))
+      add_run(&search, i, i, 1);
+  }
+  add_knots_at(search.knots, ends, &search.found);
   return TRUE;
 }
 

@@ -20,13 +20,15 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
     const gint64 *a = row[-1].seen.times, *b = row->seen.times, *c = row[1].seen.times;
     double length = (double)(c[0] - a[0]), share = (double)(b[0] - a[0]) / length,
            uneven = fabs(share - 0.5);
-    if (uneven < 0.4 && fabs((double)(b[1] - a[1]) - share * (double)(c[1] - a[1])) <
-                            fmin(parameters->min_work_jitter, uneven / 10) * length)
+    if (uneven < parameters->max_uneven &&
+        fabs((double)(b[1] - a[1]) - share * (double)(c[1] - a[1])) <
+            fmin(parameters->min_work_jitter, uneven * parameters->uneven_jitter) * length)
       row[-1].weight = row->weight = row[1].weight = 1;
   }
   SKEW_FOR_EACH (row, &link->rows)
     n_prompt += row->weight;
-  gboolean polls = n_prompt >= fmax(link->rows.len / 4.0, parameters->min_sample);
+  gboolean polls =
+      n_prompt >= fmax(link->rows.len * parameters->polling_share, parameters->min_sample);
   SKEW_FOR_EACH (row, &link->rows)
     row->weight = row->seen.waited = outlasts_run || (polls && row->weight);
 }
@@ -48,8 +50,8 @@ measure_link(guint32 index, gpointer data, GError **error)
   SkewLink *link = &problem->links.at[index];
   guint32 side = link->clocks[1] < link->clocks[0], n_waited = 0;
   const SkewCurve *curve = &problem->curves->at[link->clocks[side]];
-  double quantile = problem->parameters->quantile, few = problem->parameters->min_sample,
-         fastest = INFINITY;
+  const SkewFitParameters *parameters = problem->parameters;
+  double quantile = parameters->quantile, few = parameters->min_sample, fastest = INFINITY;
   SkewNumbers delays = {0}, roughnesses = {0};
   const SkewRow *a = NULL, *b = NULL;
 
@@ -64,7 +66,7 @@ measure_link(guint32 index, gpointer data, GError **error)
   }
   if (!n_waited)
     find_prompt_rows(problem, link, fastest);
-  guint32 stride = (guint32)(n_waited / problem->parameters->max_sample) + 1;
+  guint32 stride = (guint32)(n_waited / parameters->max_sample) + 1;
   SKEW_FOR_EACH (row, &link->rows) {
     if (!row->weight)
       continue;
@@ -86,11 +88,12 @@ measure_link(guint32 index, gpointer data, GError **error)
     b = row;
   }
   skew_vector_sort(&delays, skew_compare_doubles);
-  link->spread =
-      delays.len && delays.len >= few ? measure_spread(&delays, quantile / 4, quantile * 7 / 4) : 0;
+  link->spread = delays.len && delays.len >= few
+                     ? measure_spread(&delays, parameters->spread_low, parameters->spread_high)
+                     : 0;
   /* Where most receivers sleep, only the very fastest show the network. */
   if (delays.len && delays.len * quantile > few)
-    link->spread = fmin(link->spread, measure_spread(&delays, quantile / 10, quantile));
+    link->spread = fmin(link->spread, measure_spread(&delays, parameters->awake_share, quantile));
   link->jitter = skew_numbers_take_quantile(&roughnesses, 0.5, link->spread);
   link->floor = skew_numbers_take_quantile(&delays, quantile, 0);
   return TRUE;

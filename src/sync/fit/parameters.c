@@ -20,6 +20,11 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .slowest_per_byte = s / 100e6,
       /* The share by which the time between two messages varies at least, if work fills it. */
       .min_work_jitter = 1e-4,
+      /* Shares. A message that shows polling lies no further than the first from the middle between
+         its neighbours, and on their line within the second times that. The third of them must. */
+      .max_uneven = 0.4,
+      .uneven_jitter = 0.1,
+      .polling_share = 0.25,
       /* Times the median on its communicator. Members need not leave a slower one together. */
       .slow_collective = 2,
       /* Observations of each clock, and the time for one more, as a daemon acts once a minute. */
@@ -30,18 +35,31 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .min_observations = 40000,
       .max_observations = 300000,
       .max_surplus = 16,
+      /* Observations of a pair that is sampled at all: its start, its middle and its end. */
+      .pair_observations = 3,
       /* Numbers: the fewest that give a quantile, and as many as give it well. */
       .min_sample = 8,
       .max_sample = 128,
+      /* Tight rows of a clock or a link. No curve passes through so many by chance. */
+      .many_tight_rows = 32,
 
       /* The share of a link's tight rows that are faster than its latency. Noise only delays, so
          this is low; any lower, and it takes too many messages to see a bend. */
       .quantile = 0.2,
+      /* Shares of a link's tight rows. Its spread is measured between the first two, which lie
+         around the quantile, or from the third up to that, where most receivers sleep. */
+      .spread_low = 0.05,
+      .spread_high = 0.35,
+      .awake_share = 0.02,
       /* Jitters. Exponential noise has a mean of 1.6, but neighbouring delays are alike. */
       .scatter_jitters = 2.5,
       /* Latencies, and scatters. No link is more regular, nor much faster than it is irregular. */
       .min_scatter = 0.1,
       .min_latency_scatters = 0.5,
+      /* Of a collective's lead, what counts as latency for that. All members share the rest. */
+      .lead_share = 0.25,
+      /* Spreads. Noise only delays, so a row that is this early shows a misfit. */
+      .early_spreads = 2,
       /* Spreads. A message that is this late has met a sleeping receiver, unless it lies in a run
          of late ones whose odds are below e to the minus second. */
       .outlier_spreads = 4,
@@ -91,6 +109,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .bend_rows = 0.3,
       /* Times the weight of an early row. Such a bound holds against all the rows around it. */
       .hard_factor = 50,
+      /* Of a clock's tight rows. That its curve does not run backwards counts as much again. */
+      .order_share = 0.25,
       /* Spreads. A bound with more slack is left out of a solution. */
       .bound_reach = 30,
       /* Scatters. A loss is rounded over this, which averages the rows near its corner. */
@@ -102,16 +122,36 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .pull_slack = 0.25,
       .part_rows = 24,
       .division = 0.5,
+      /* Contradictions. A gross misfit ends where the rows that fit outnumber them by one in this.
+       */
+      .gross_slack = 1.0 / 16,
+      /* Knots of a spike around a false bound, which can only go together. Longer runs are tried
+         once a sweep removes less than the second share. */
+      .spike_knots = 4,
+      .min_sweep = 0.125,
+      /* Times. Residuals that are alike prove less, but a knot gets no dearer than this. */
+      .max_dispersion = 2,
       /* Natural logarithms of odds: what a knot must explain, a step, a violation, and two steps
          that cancel. */
       .knot_cost = 6,
       .step_cost = 24,
       .violation_cost = 40,
       .dart_cost = 600,
-      /* Bounds. So many false ones are a slip of the recorder, and no reason to doubt a curve. */
+      /* Violations, which a step back that shows in a location's own stamps outweighs. */
+      .setback_violations = 3,
+      /* Bounds, and a share of them. So many false ones are a slip of the recorder, and no reason
+         to doubt a curve. */
       .few_contradictions = 3,
+      .false_share = 3e-4,
       /* Biases. Within this, a clock is not said to drift, and its fastest rows may centre it. */
       .credible_biases = 3.5,
+      /* Rows, or a share of them if that is less. The very fastest may be a chance, or a misfit. */
+      .chance_rows = 3,
+      .chance_share = 0.05,
+      /* Rounds of centring the clocks, each of which moves its neighbours' middle. */
+      .centring_rounds = 3,
+      /* Crystals that nothing has synchronized are hardly ever closer than this. */
+      .least_drift = 10 * ppm,
       /* Crystals mostly differ by the first, and a wrong calibration by up to the second. Linux
          slews a clock by the third at most, so what is steeper than the fourth is a step... */
       .usual_drift = 100 * ppm,
@@ -127,14 +167,33 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* A clock whose stamps go back more often jitters, which is for the logical clock to mend. */
       .max_setbacks = 256,
 
-      /* Natural logarithms of odds for each row. The search ends with a round that gains less. */
+      /* Rows, on which a round takes a hundredth of a second, and nearly a second. */
+      .few_rows = 20000,
+      .many_rows = 150000,
+      /* Natural logarithms of odds for each row. The search ends with a round that gains less, or
+         less than the second if another pass follows. The first is added for each `few_rows`. */
       .min_gain = 0.01,
-      /* Rounds of adding knots, and passes over the trace. Few fits need half as many. */
+      .min_sampled_gain = 0.05,
+      /* Such rounds that it takes all the same while bounds are violated: once the curves fit,
+         and before. One that mends the third share of the violations is kept at any cost. */
+      .fine_tries = 2,
+      .rough_tries = 5,
+      .min_mending = 0.25,
+      /* Rounds of adding knots, and passes over the trace. Few fits need half as many. A sample of
+         `pass_rows` has the time for one pass more than the fewest. */
       .max_rounds = 30,
       .max_passes = 8,
-      /* Events. With more, only the first pass is spent on violations that are lower than a step.
+      .min_passes = 2,
+      .pass_rows = 80000,
+      /* Scatters, and violations for each `pass_rows`, both times the passes so far. Lower or fewer
+         ones are left to the logical clock. */
+      .pass_scatters = 2,
+      .pass_violations = 4,
+      /* Events. With more, only the first pass is spent on violations that are lower than a step,
+         and it ends that many rounds after its curves fit, as the second one refines them anyway.
        */
       .many_events = 4e6,
+      .draft_rounds = 1,
       /* Terms times iterations of a solution, which take a hundredth of a second. Fewer iterations
          than the second mend no misfit, and more than the third change nothing. */
       .solution_work = 100000,
@@ -146,8 +205,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
        */
       .max_instants = 512,
       .min_instants = 32,
-      /* Of the rows. With more that contradict them, the curves are wrong; beyond the second, the
-         processes of a host may have clocks of their own. */
+      /* Of the rows. With more that contradict them, the curves are still rough, or in the end
+         wrong; beyond the third, the processes of a host may have clocks of their own. */
+      .rough_misfit = 0.005,
       .max_misfit = 0.01,
       .max_host_misfit = 0.05,
   };

@@ -16,20 +16,25 @@ typedef struct {
   SkewShape shape;
   guint32 reference; /* a clock */
   double min_wait_receives, min_wait, copy_per_byte, small_bytes, size_factor, slowest_per_byte,
-      min_work_jitter, slow_collective, clock_observations, observation_period, min_observations,
-      max_observations, max_surplus, min_sample, max_sample;
-  double quantile, scatter_jitters, min_scatter, min_latency_scatters, outlier_spreads, run_odds,
-      rough_spreads;
+      min_work_jitter, max_uneven, uneven_jitter, polling_share, slow_collective,
+      clock_observations, observation_period, min_observations, max_observations, max_surplus,
+      pair_observations, min_sample, max_sample, many_tight_rows;
+  double quantile, spread_low, spread_high, awake_share, scatter_jitters, min_scatter,
+      min_latency_scatters, lead_share, early_spreads, outlier_spreads, run_odds, rough_spreads;
   double congestion_spreads, like_jitters, route_bias, collective_bias, transfer_bias,
       systematic_scatters, one_way_scatters, max_own_latencies, latency_hold, latency_growth,
       default_latency, min_latency, max_latency, start_scatter, credible_violations, sharp_scatters,
       certain_skew;
-  double prior_rows, gain_factor, bend_rows, hard_factor, bound_reach, rounding, min_pull,
-      pull_slack, part_rows, division, knot_cost, step_cost, dart_cost, violation_cost,
-      few_contradictions, credible_biases, usual_drift, max_drift, max_slew, min_step_rate,
-      min_step, step_misfit, min_leap, max_setbacks;
-  double min_gain, max_rounds, max_passes, many_events, solution_work, last_work, min_iterations,
-      max_iterations, max_instants, min_instants, max_misfit, max_host_misfit;
+  double prior_rows, gain_factor, bend_rows, hard_factor, order_share, bound_reach, rounding,
+      min_pull, pull_slack, part_rows, division, gross_slack, spike_knots, min_sweep,
+      max_dispersion, knot_cost, step_cost, violation_cost, dart_cost, setback_violations,
+      few_contradictions, false_share, credible_biases, chance_rows, chance_share, centring_rounds,
+      least_drift, usual_drift, max_drift, max_slew, min_step_rate, min_step, step_misfit, min_leap,
+      max_setbacks;
+  double few_rows, many_rows, min_gain, min_sampled_gain, fine_tries, rough_tries, min_mending,
+      max_rounds, max_passes, min_passes, pass_rows, pass_scatters, pass_violations, many_events,
+      draft_rounds, solution_work, min_iterations, max_iterations, last_work, max_instants,
+      min_instants, rough_misfit, max_misfit, max_host_misfit;
 } SkewFitParameters;
 
 SkewFitParameters skew_fit_parameters_get_default(guint64 ticks_per_second);

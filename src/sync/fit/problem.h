@@ -109,8 +109,9 @@ double skew_problem_get_outer_rate(const SkewProblem *problem, guint32 clock, gu
 
 /* fit.c fits all curves at once, from where they are. Each may bend, the reference's too, so that
  * it has knots for its own faults only. To finish is to express them in the time of their anchors,
- * over the whole run. These and the regression fail if they are cancelled or lack memory. */
-gboolean skew_problem_fit(SkewProblem *problem, GError **error);
+ * over the whole run. A draft of curves that bend is not solved to the end, and so has not
+ * converged. These and the regression fail if they are cancelled or lack memory. */
+gboolean skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error);
 gboolean skew_problem_finish(SkewProblem *problem, GError **error);
 /* links.c finds the tight rows and measures their links. weights.c weighs them after that, and
  * congestion.c takes their weight where the network is slower than usual. */
@@ -124,6 +125,7 @@ gboolean skew_problem_find_deviations(SkewProblem *problem, GError **error);
  * those that explain too little, and such rates and offsets. Once that `is_final`, no solution
  * could mend a violation. */
 void skew_problem_add_knots(SkewProblem *problem);
+void skew_problem_break_lines(SkewProblem *problem);
 void skew_problem_remove_knots(SkewProblem *problem);
 void skew_problem_level_curves(SkewProblem *problem, gboolean is_final);
 /* anchoring.c leaves a step that most clocks seem to take to the others instead. */
@@ -151,7 +153,7 @@ static inline double
 skew_clock_get_knot_cost(const SkewClockRows *clock, const SkewProblem *problem)
 {
   double dispersion = problem->stage == SKEW_STAGE_FINE ? clock->spread / clock->scatter : 1;
-  return problem->parameters->knot_cost * MIN(dispersion, 2);
+  return problem->parameters->knot_cost * MIN(dispersion, problem->parameters->max_dispersion);
 }
 
 /* Whether the segment that ends at a knot changes faster than a clock is slewed. */

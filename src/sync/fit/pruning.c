@@ -124,7 +124,7 @@ shorten(const Pruner *pruner, SkewKnot *from, const SkewKnot *to)
       return;
 }
 
-/* A spike around a false bound has three or four knots. Each sweep at most halves the knots, which
+/* Each sweep at most halves the knots, which
  * keeps it from going over the same rows again and again. */
 static gboolean
 remove_knots(guint32 clock, gpointer data, GError **error)
@@ -132,7 +132,8 @@ remove_knots(guint32 clock, gpointer data, GError **error)
   Pruner pruner = start_pruning(data, clock, FALSE);
   const SkewKnots *knots = pruner.knots;
 
-  for (guint32 run = 1, n = knots->len; run <= 4; run += 8 * (n - knots->len) < n, n = knots->len)
+  for (guint32 run = 1, n = knots->len; run <= pruner.parameters->spike_knots;
+       run += n - knots->len < pruner.parameters->min_sweep * n, n = knots->len)
     for (SkewKnot *from = knots->at; from + run < &skew_vector_last(knots); from++)
       shorten(&pruner, from, from + run + 1);
   return TRUE;
@@ -168,7 +169,7 @@ level(const Pruner *pruner, SkewKnot *from, SkewKnot *to)
     saving = fmax(saving, pruner->clock->n_tight);
   /* Nothing has ever synchronized clocks that far apart, so nothing speaks for their one rate. */
   saving = pruner->problem->evidence.worst_violation > parameters->certain_skew
-               ? knot_cost / 3 * (pruner->is_final && fabs(rate) < parameters->usual_drift / 10)
+               ? knot_cost / 3 * (pruner->is_final && fabs(rate) < parameters->least_drift)
                : saving;
   saving += knot_cost / 2 * (double)(to - from - 1);
   if (!replace(pruner, from, to, (SkewKnots){shape, n}, saving))

@@ -137,7 +137,7 @@ add_curve(Regression *regression, const SkewClockRows *clock, const SkewKnots *k
     /* The order of a location's own stamps yields to any other evidence, as one may be wrong. */
     if (is_setback || gain > width / 2)
       ADD_TERM(width - gain, 0,
-               (parameters->hard_factor + clock->n_tight / 4.0) /
+               (parameters->hard_factor + parameters->order_share * clock->n_tight) /
                    ((is_setback ? 1 / level : rounding) + fmax(gain - width, 0)),
                rounding, 2, {at, at + 1}, {-1, 1});
     if (to == last || steps || skew_clock_may_step(clock, problem, to + 1))

@@ -8,16 +8,24 @@
  * falls by less than this, too. */
 #define TOLERANCE 0.05
 
-/* The sum of the losses after that share of a step. */
+/* By an index, as a branch would be mispredicted for half of the terms. */
+static inline double
+get_weight(const SkewTerm *term, double residual)
+{
+  return (const double[]){term->below, term->above}[residual > 0];
+}
+
+/* The sum of the losses after that share of a step. A whole one also sets the terms' changes. */
 static double
-sum_losses(const SkewProgram *program, double share, double least_rounding)
+sum_losses(const SkewProgram *program, const double *step, double share, double least_rounding)
 {
   double sum = 0;
   SKEW_FOR_EACH (term, &program->terms) {
+    term->change = share < 1 ? term->change : skew_term_evaluate(term, step);
     double residual = term->residual + share * term->change,
            rounding = MAX(term->rounding, least_rounding);
-    sum += (residual > 0 ? term->above : term->below) *
-           (sqrt(residual * residual + rounding * rounding) - rounding);
+    sum +=
+        get_weight(term, residual) * (sqrt(residual * residual + rounding * rounding) - rounding);
   }
   return sum;
 }
@@ -38,24 +46,23 @@ skew_program_solve(SkewProgram *program, guint n_iterations, SkewProgress *progr
     double least_rounding = program->longest_move * pow(0.01, iteration + 2), before = 0, share = 1;
     SKEW_FOR_EACH (term, &program->terms) {
       double rounding = MAX(term->rounding, least_rounding),
-             weight = term->residual > 0 ? term->above : term->below,
+             weight = get_weight(term, term->residual),
              size = sqrt(term->residual * term->residual + rounding * rounding),
              slope = term->residual / size;
       term->dual = iteration || term->above ? term->dual : -term->below * pow(1 - TO_BOUNDARY, 2);
       term->load = -weight * slope;
-      term->stiffness =
-          (weight + (term->dual * slope < 0 ? fabs(term->dual) : -term->dual * slope)) / size;
+      term->stiffness = (weight + (const double[]){-term->dual * slope,
+                                                   fabs(term->dual)}[term->dual * slope < 0]) /
+                        size;
       before += weight * (size - rounding);
     }
     if (!skew_progress_advance(progress, 0, error) || !skew_equations_factorize(equations, error))
       return NULL;
     gboolean is_solved = skew_equations_solve(equations, direction);
-    SKEW_FOR_EACH (term, &program->terms)
-      term->change = skew_term_evaluate(term, direction);
-    double gain = before - sum_losses(program, share, least_rounding);
+    double gain = before - sum_losses(program, direction, share, least_rounding);
     while (!(gain >= 0) && share > 0)
       gain = (share = share > 1e-3 ? share / 2 : 0)
-                 ? before - sum_losses(program, share, least_rounding)
+                 ? before - sum_losses(program, direction, share, least_rounding)
                  : 0;
     moves = FALSE;
     SKEW_FOR_EACH (term, &program->terms) {

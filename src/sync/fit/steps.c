@@ -171,7 +171,9 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
       gint64 earliest = event ? follow(placer, 0, times[event - 1]).aligned : instant,
              latest = event < n ? follow(placer, 1, times[event]).aligned : instant;
       double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0),
-             cost = voted + violation * (misfit / -placer->size - 3 * is_visible);
+             cost =
+                 voted + violation * (misfit / -placer->size -
+                                      placer->problem->parameters->setback_violations * is_visible);
       cuts[i] = cost < least ? event : cuts[i];
       least = MIN(least, cost);
       if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
@@ -275,9 +277,10 @@ darts(const Placer *placer, const SkewKnot *to)
   const SkewFitParameters *parameters = placer->problem->parameters;
   const SkewKnots *knots = &placer->old->knots;
   double gain = skew_knot_get_gain(to - 1, to);
+  int most = (int)parameters->spike_knots - 1;
 
-  for (const SkewKnot *from = to - MIN(3, to - knots->at); from < to; from++)
-    for (const SkewKnot *end = to; end <= MIN(from + 3, &skew_vector_last(knots)); end++)
+  for (const SkewKnot *from = to - MIN(most, to - knots->at); from < to; from++)
+    for (const SkewKnot *end = to; end <= MIN(from + most, &skew_vector_last(knots)); end++)
       if (from->shift == end->shift &&
           fabs(skew_knot_get_gain(from, end)) < parameters->step_misfit * fabs(gain) &&
           skew_row_ends_find_after(&placer->clock->ends, end->position) -

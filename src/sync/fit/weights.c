@@ -30,7 +30,7 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
   gboolean is_large = skew_class_is_large(link->latency_class),
            is_start = link->latency_class == SKEW_CLASS_START;
   double n = link->spread ? link->n_tight : 0, few = parameters->min_sample,
-         many = parameters->clock_observations / 4 * problem->curves->n_clocks;
+         many = parameters->many_tight_rows * problem->curves->n_clocks;
   /* A latency that is merely fitted must not weaken the very rows that would correct it. */
   double latency = fmin(fabs(link->expected), n && !link->has_round_trip
                                                   ? link->spread / parameters->min_scatter / 2
@@ -39,8 +39,9 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
          bias = is_large                                       ? parameters->transfer_bias
                 : link->latency_class >= SKEW_CLASS_COLLECTIVE ? parameters->collective_bias
                                                                : parameters->route_bias,
-         least = fmax(
-             (is_large ? bias / 2 : parameters->min_scatter) * (latency + link->least_lead / 4), 1);
+         least = fmax((is_large ? bias / 2 : parameters->min_scatter) *
+                          (latency + parameters->lead_share * link->least_lead),
+                      1);
 
   /* An estimate from a handful of rows leans on that of the class. */
   link->spread = fmax(pow(link->spread, n / (n + few)) * pow(class_spread, few / (n + few)), least);

@@ -12,10 +12,16 @@ typedef struct {
 
 typedef SKEW_VECTOR(Corner) Corners;
 
+/* The moves of a location's events, which are few where its jumps are low. */
+typedef struct {
+  SKEW_VECTOR(gint64) ticks; /* ramp by ramp from the last, each from its foot to its jump */
+  SkewIndices feet;          /* the first event of each, likewise */
+} Moves;
+
 /* Works through one location from its end. */
 typedef struct {
   const gint64 *times;
-  gint64 *moves; /* [event] */
+  Moves *moves;
   const SkewSchedulePoints *points;
   guint32 n_points_left;
   SkewLimits *ceilings;
@@ -78,11 +84,12 @@ add_corner(Corners *corners, Corner corner)
   skew_vector_push(corners, corner);
 }
 
-/* Sets the moves of the events from `first` up to the jump. */
-static void
-build_ramp(Ramp *ramp, guint32 first, SkewJump jump)
+/* Adds the moves of the events from `first` up to the jump, which the next ramp has moved by
+ * `lift`. Returns that of the first. */
+static gint64
+build_ramp(Ramp *ramp, guint32 first, SkewJump jump, gint64 lift)
 {
-  Corner top = {ramp->times[jump.event] - jump.size, ramp->moves[jump.event] + jump.size};
+  Corner top = {ramp->times[jump.event] - jump.size, lift + jump.size};
   guint32 event = jump.event;
 
   ramp->corners.len = 0;
@@ -95,20 +102,24 @@ build_ramp(Ramp *ramp, guint32 first, SkewJump jump)
     add_corner(&ramp->corners, corner);
   }
 
+  guint32 foot = event, start = ramp->moves->ticks.len;
+  skew_vector_push(&ramp->moves->feet, foot);
   for (guint32 i = ramp->corners.len - 1; event < jump.event; event++) {
     const Corner *corners = ramp->corners.at;
     while (i > 0 && corners[i - 1].time <= ramp->times[event])
       i--;
-    ramp->moves[event] =
-        i ? interpolate(corners[i], corners[i - 1], ramp->times[event]) : corners[0].move;
+    skew_vector_push(&ramp->moves->ticks,
+                     i ? interpolate(corners[i], corners[i - 1], ramp->times[event])
+                       : corners[0].move);
   }
+  return foot == first && foot < jump.event ? ramp->moves->ticks.at[start] : 0;
 }
 
 typedef struct {
   SkewTiming *timing;
   const SkewJumps *jumps;
   SkewLimits *ceilings;
-  gint64 **moves; /* [location][event] */
+  Moves *moves; /* [location] */
 } Amortization;
 
 static gboolean
@@ -118,13 +129,12 @@ find_moves(guint32 location, gpointer data, GError **error)
   const SkewJumps *own = &all->jumps[location];
   const SkewSchedulePoints *points = &all->ceilings->schedule->points[location];
 
-  if (!own->len)
-    return TRUE;
-  all->moves[location] = g_new0(gint64, (gsize)skew_vector_last(own).event + 1);
-  Ramp ramp = {all->timing->times[location], all->moves[location], points, points->len,
+  Ramp ramp = {all->timing->times[location], &all->moves[location], points, points->len,
                all->ceilings};
+  gint64 lift = 0;
+
   for (guint32 i = own->len; i-- > 0;)
-    build_ramp(&ramp, i ? own->at[i - 1].event : 0, own->at[i]);
+    lift = build_ramp(&ramp, i ? own->at[i - 1].event : 0, own->at[i], lift);
   g_free(ramp.corners.at);
   return TRUE;
 }
@@ -133,12 +143,15 @@ static gboolean
 apply_moves(guint32 location, gpointer data, GError **error)
 {
   const Amortization *all = data;
-  g_autofree gint64 *moves = all->moves[location];
+  const Moves *moves = &all->moves[location];
+  const SkewJumps *own = &all->jumps[location];
   gint64 *times = all->timing->times[location];
 
-  for (guint32 event = 0, n = moves ? skew_vector_last(&all->jumps[location]).event : 0; event < n;
-       event++)
-    times[event] += moves[event];
+  for (guint32 i = 0, next = 0; i < moves->feet.len; i++)
+    for (guint32 event = moves->feet.at[i]; event < own->at[own->len - 1 - i].event; event++)
+      times[event] += moves->ticks.at[next++];
+  g_free(moves->feet.at);
+  g_free(moves->ticks.at);
   return TRUE;
 }
 
@@ -146,7 +159,7 @@ apply_moves(guint32 location, gpointer data, GError **error)
 void
 skew_amortize_by_ramps(SkewTiming *timing, const SkewJumps *jumps, SkewLimits *ceilings)
 {
-  g_autofree gint64 **moves = g_new0(gint64 *, timing->n_locations);
+  g_autofree Moves *moves = g_new0(Moves, timing->n_locations);
   Amortization all = {timing, jumps, ceilings, moves};
 
   skew_limits_fix_ceilings(ceilings);
