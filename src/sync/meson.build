@@ -15,6 +15,7 @@ engine_sources += files(
   'fit/fit.c',
   'fit/gathering.c',
   'fit/intervals.c',
+  'fit/jumps.c',
   'fit/knots.c',
   'fit/links.c',
   'fit/message-evidence.c',

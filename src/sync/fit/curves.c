@@ -75,6 +75,20 @@ skew_knots_replace(SkewKnots *knots, SkewKnots others)
   *knots = others;
 }
 
+SKEW_DEFINE_ORDER(compare_knots, SkewKnot, SKEW_BY(position))
+
+void
+skew_knots_merge(SkewKnots *knots, SkewKnots others)
+{
+  SKEW_FOR_EACH (knot, knots)
+    skew_vector_push(&others, *knot);
+  skew_vector_sort(&others, compare_knots);
+  knots->len = 0;
+  SKEW_FOR_EACH (knot, &others)
+    skew_knots_append(knots, *knot);
+  g_free(others.at);
+}
+
 void
 skew_curves_make_monotonic(SkewCurves *curves)
 {

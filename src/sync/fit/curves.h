@@ -95,8 +95,9 @@ skew_knots_follow(const SkewKnots *knots, SkewKnot **hint, gint64 position)
 SkewKnot skew_knots_invert(const SkewKnots *knots, gint64 aligned);
 /* Unless the last is there or further on. */
 void skew_knots_append(SkewKnots *knots, SkewKnot knot);
-/* It takes the new ones. */
+/* They take the others, which for merging may be in any order. */
 void skew_knots_replace(SkewKnots *knots, SkewKnots others);
+void skew_knots_merge(SkewKnots *knots, SkewKnots others);
 /* Holds each curve level where it would run backwards, so that it keeps its events in order. */
 void skew_curves_make_monotonic(SkewCurves *curves);
 /* The step that ends at this knot, or NULL. */

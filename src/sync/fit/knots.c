@@ -133,61 +133,6 @@ find_runs(Search *search, int way)
   }
 }
 
-/* Whether the delays of a link change by all of the long pause that precedes an end. A line over
- * such a leap would be so far off that the search could lose its way. */
-static gboolean
-follows_leap(const SkewProblem *problem, const SkewRowEnds *ends, const SkewRowEnd *after)
-{
-  const SkewFitParameters *parameters = problem->parameters;
-  const SkewRow *before = &problem->rows.at[after[-1].row];
-  double pause = (double)(after->position - after[-1].position),
-         least = parameters->min_leap *
-                 (double)(skew_vector_last(ends).position - ends->at[0].position);
-
-  for (guint32 i = 0; pause > fmax(least, parameters->max_latency) && i < parameters->max_sample &&
-                      after + i < ends->at + ends->len;
-       i++)
-    if (problem->rows.at[after[i].row].link == before->link)
-      return after[i].sign * (problem->rows.at[after[i].row].delay - before->delay) >
-             (1 - parameters->quantile / 2) * pause;
-  return FALSE;
-}
-
-SKEW_DEFINE_ORDER(compare_knots, SkewKnot, SKEW_BY(position))
-
-/* Gives the curve a knot at each of the ends, which it frees. */
-static void
-add_knots_at(SkewKnots *knots, const SkewRowEnds *ends, SkewIndices *found)
-{
-  SkewKnots all = {0};
-
-  SKEW_FOR_EACH (index, found)
-    skew_vector_push(&all, skew_knots_evaluate(knots, ends->at[*index].position));
-  SKEW_FOR_EACH (knot, knots)
-    skew_vector_push(&all, *knot);
-  skew_vector_sort(&all, compare_knots);
-  knots->len = 0;
-  SKEW_FOR_EACH (knot, &all)
-    skew_knots_append(knots, *knot);
-  g_free(all.at);
-  skew_vector_clear(found);
-}
-
-void
-skew_problem_break_lines(SkewProblem *problem)
-{
-  for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
-    const SkewRowEnds *ends = &problem->clocks[clock].ends;
-    SkewIndices found = {0};
-    for (guint32 i = 1; i < ends->len; i++)
-      if (follows_leap(problem, ends, &ends->at[i])) {
-        skew_vector_push(&found, i - 1);
-        skew_vector_push(&found, i);
-      }
-    add_knots_at(&problem->curves->at[clock].knots, ends, &found);
-  }
-}
-
 static gboolean
 refine_curve(guint32 index, gpointer data, GError **error)
 {
@@ -208,7 +153,11 @@ refine_curve(guint32 index, gpointer data, GError **error)
     if (skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem))
       add_run(&search, i, i, 1);
   }
-  add_knots_at(search.knots, ends, &search.found);
+  SkewKnots more = {0};
+  SKEW_FOR_EACH (found, &search.found)
+    skew_vector_push(&more, skew_knots_evaluate(search.knots, ends->at[*found].position));
+  skew_knots_merge(search.knots, more);
+  g_free(search.found.at);
   return TRUE;
 }
 

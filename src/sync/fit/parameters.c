@@ -162,8 +162,10 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
          a share of a step's size, may be a misfit of the curves next to it. */
       .min_step = MAX(20 * us, 2),
       .step_misfit = 0.02,
-      /* Of a clock's time. A pause that is this long may be a step that rivals the run. */
-      .min_leap = 0.2,
+      /* Tight rows on either side that show a jump to last, and the share of its size within which
+         they, and other links, agree with it. */
+      .lasting_rows = 4,
+      .like_jumps = 0.25,
       /* A clock whose stamps go back more often jitters, which is for the logical clock to mend. */
       .max_setbacks = 256,
 

@@ -121,9 +121,9 @@ void skew_problem_reject_congestion(SkewProblem *problem);
 /* regression.c moves the knots and latencies to where the rows and priors cost least. */
 gboolean skew_problem_solve(SkewProblem *problem, gboolean is_last, GError **error);
 gboolean skew_problem_find_deviations(SkewProblem *problem, GError **error);
-/* knots.c adds knots where the rows misfit, or at first where a clock leaps. pruning.c removes
- * those that explain too little, and such rates and offsets. Once that `is_final`, no solution
- * could mend a violation. */
+/* jumps.c breaks the first lines where delays jump. knots.c adds knots where the rows misfit.
+ * pruning.c removes those that explain too little, and such rates and offsets. Once that
+ * `is_final`, no solution could mend a violation. */
 void skew_problem_add_knots(SkewProblem *problem);
 void skew_problem_break_lines(SkewProblem *problem);
 void skew_problem_remove_knots(SkewProblem *problem);
