@@ -127,6 +127,33 @@ test_long_runs_come_back_within_a_few_latencies(void)
   }
 }
 
+/* What one clock does there seems to happen to all behind it, and the equations are
+ * ill-conditioned. */
+static void
+test_long_chains_of_clocks_keep_their_steps_apart(void)
+{
+  const struct {
+    Pattern pattern;
+    guint n_hosts;
+    guint32 seed;
+  } cases[] = {{PATTERN_HALO, 32, 1009}, {PATTERN_PIPELINE, 64, 1049}};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(cases[i].seed);
+    Honesty honesty = {0};
+    Outcome outcome = try_run(
+        random, (Simulation){cases[i].pattern, cases[i].n_hosts, 2, 500, 700 * MS, 1500, TRUE},
+        FAULT_STEPS, &honesty);
+
+    g_assert_cmpint(outcome.after.error_ns, <, 6000);
+    g_assert_cmpint(outcome.after.gap_ns, <, 6000);
+    g_assert_cmpuint(honesty.n_outside, ==, 0);
+    /* Some may lie before the first message reaches the end of a pipeline. */
+    g_assert_cmpuint(honesty.n_steps, >, 20);
+    g_assert_cmpuint(honesty.n_steps, <=, honesty.n_true_steps);
+  }
+}
+
 /* In each of these the search has a wrong turn to take. */
 static void
 test_hard_runs_come_back_within_a_latency_or_two(void)
@@ -230,6 +257,7 @@ main(int argc, char **argv)
   ADD_TEST(steps_among_polling_receivers_stay_with_their_clocks);
   ADD_TEST(the_truth_is_within_the_bounds_where_steps_go_unseen);
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
+  ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);

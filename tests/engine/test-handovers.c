@@ -232,6 +232,21 @@ test_threads_whose_order_cannot_be_true_part(void)
   assert_times(correction->timing, 2, "60");
 }
 
+/* The clock is set back by 100 at 200. The third thread is idle then, and does not show it. */
+static void
+test_threads_stay_in_order_across_a_step_back(void)
+{
+  g_autoptr(Run) run = run_new_sketch("a/0: 1000 send 1\n"
+                                      "b/1: 50 recv 0, 190 event, 110 event, 400 event\n"
+                                      "b/1: 60 event, 195 event, 120 event, 410 event\n"
+                                      "b/1: 70 event, 420 event");
+  g_autoptr(SkewCorrection) correction = run_correct(run, "--align none --gamma 1 --no-backward");
+
+  assert_times(correction->timing, 1, "1000 1140 1145 1435");
+  assert_times(correction->timing, 2, "1010 1145 1155 1445");
+  assert_times(correction->timing, 3, "1020 1455");
+}
+
 #define N_PROCESSES 3
 #define N_THREADS 3
 
@@ -324,6 +339,7 @@ main(int argc, char **argv)
   ADD_TEST(a_barrier_of_shmem_is_a_barrier);
   ADD_TEST(the_threads_of_a_process_move_together);
   ADD_TEST(threads_whose_order_cannot_be_true_part);
+  ADD_TEST(threads_stay_in_order_across_a_step_back);
   ADD_TEST(no_correction_reorders_a_process);
   return g_test_run();
 }

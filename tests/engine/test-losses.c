@@ -179,7 +179,7 @@ test_no_losses_end_in_a_circle(void)
   for (guint seed = 0; seed < 600; seed++)
     n_misread += correct_with_any_losses(seed);
   g_test_message("%u misread", n_misread);
-  g_assert_cmpuint(n_misread, <=, 5);
+  g_assert_cmpuint(n_misread, <=, 2);
 }
 
 /* A trace is rightly found consistent if all its violations were lost, or lie where pairs are in

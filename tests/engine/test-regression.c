@@ -145,7 +145,7 @@ test_equations_of_any_size_are_solved(void)
     g_autoptr(SkewEquations) equations = skew_equations_new(&program);
     g_assert_true(skew_equations_factorize(equations, NULL));
     g_assert_true(skew_equations_solve(equations, solution));
-    g_assert_cmpint(program.iterates, ==, n > 20);
+    g_assert_cmpint(program.effort.factorizing > 30, ==, n > 20);
     for (guint32 i = 0; i < n; i++)
       g_assert_cmpfloat_with_epsilon(solution[i], truth[i], n == 20 ? 1e-6 : 0.05);
   }

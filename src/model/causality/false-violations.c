@@ -1,19 +1,21 @@
 #include "model/causality/false-violations.h"
 
-#include "model/causality/violations.h"
-
 /* With more of them, a fault of the clocks is the simpler explanation. */
 #define MAX_CHANNELS 16
 /* Of the time since the last send that a receive could have matched. A clock drifts into violations
  * by and by, but of the first few false ones, some are larger. */
 #define MIN_SHARE 0.1
 #define FEW_VIOLATIONS 2
+/* A receive that is early by all of that time has waited for the earlier send. No clock is likely
+ * to be off by just as much, so that counts even at a channel's ends. */
+#define WHOLE_SHARE 0.95
 /* Of the messages. Then the first or the last of a channel may well be among them. */
 #define MANY_LOSSES 0.02
 
 typedef struct {
   const SkewMessage *link; /* any of them */
-  guint32 route, n_violations;
+  guint32 route, n_violations, n_whole;
+  gboolean reaches_end; /* its first or its last message is violated */
   double largest_share; /* among the first few */
 } Channel;
 
@@ -52,21 +54,17 @@ is_inner(const SkewEndpoints *receives, const SkewEndpoint *receive)
   return before > receives->at && after < end;
 }
 
-gboolean
+SkewSuspectedLosses
 skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
                               const SkewCausality *causality)
 {
   Channel channels[MAX_CHANNELS];
   guint32 n = 0, most = MIN(causality->n_silent_losses + 1, MAX_CHANNELS);
-
   gboolean is_lossy =
       causality->n_silent_losses > MAX(FEW_VIOLATIONS, MANY_LOSSES * causality->n_messages);
 
   if (!causality->n_silent_losses)
-    return FALSE;
-  SkewCheck check = skew_check(trace, causality, trace->original);
-  if (check.collective_violations || check.backward_steps)
-    return FALSE;
+    return SKEW_LOSSES_UNLIKELY;
   for (const SkewMessage *link = causality->links; link < causality->links + causality->n_links;
        link++) {
     if (skew_timing_get(trace->original, link->receive) >=
@@ -79,17 +77,25 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
     while (i < n && (channels[i].link->receive.location != link->receive.location ||
                      channels[i].route != receive->route))
       i++;
-    if (i == most || !share || !(is_lossy || is_inner(receives, receive)))
-      return FALSE;
+
+    if (i == most || !share)
+      return SKEW_LOSSES_UNLIKELY;
     if (i == n)
       channels[n++] = (Channel){link, receive->route};
+    channels[i].n_whole += share > WHOLE_SHARE;
+    channels[i].reaches_end |= !is_inner(receives, receive);
     if (channels[i].n_violations++ <= FEW_VIOLATIONS)
       channels[i].largest_share = MAX(channels[i].largest_share, share);
   }
-  for (guint32 i = 0; i < n; i++)
-    if (channels[i].n_violations > FEW_VIOLATIONS && channels[i].largest_share < MIN_SHARE)
-      return FALSE;
+  SkewSuspectedLosses losses = n ? SKEW_LOSSES_LIKELY : SKEW_LOSSES_UNLIKELY;
+  for (const Channel *channel = channels; channel < channels + n; channel++) {
+    gboolean is_whole = 2 * channel->n_whole > channel->n_violations;
+    if ((channel->n_violations > FEW_VIOLATIONS && channel->largest_share < MIN_SHARE) ||
+        (channel->reaches_end && !is_lossy && !is_whole))
+      return SKEW_LOSSES_UNLIKELY;
+    losses = is_whole && channel->n_violations > FEW_VIOLATIONS ? losses : SKEW_LOSSES_POSSIBLE;
+  }
   for (guint32 i = 0; i < n; i++)
     skew_suspects_add_false_violation(suspects, trace, channels[i].link);
-  return n > 0;
+  return losses;
 }

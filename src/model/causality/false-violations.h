@@ -1,7 +1,7 @@
 /* A lost send pairs the later receives of its channel with sends that follow them, until a lost
- * receive cancels it. That looks like a fault of the clocks, but unlike one it begins and ends
- * within the channel, is about as large as the time between two messages, and shows nowhere else.
- * Any thread. */
+ * receive cancels it. That looks like a fault of the clocks, but unlike one it shows nowhere else,
+ * and either begins and ends within the channel or is just as large as the time between two
+ * messages. Any thread. */
 #pragma once
 
 #include "model/causality/suspects.h"
@@ -9,7 +9,12 @@
 /* The most sends by which a receive may have slipped. */
 #define SKEW_MAX_FALSE_SHIFT 3
 
-/* If the trace has lost records without a sign, and all its violations look like that, it suspects
- * their channels of it and returns TRUE. */
-gboolean skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
-                                       const SkewCausality *causality);
+typedef enum {
+  SKEW_LOSSES_UNLIKELY,
+  SKEW_LOSSES_POSSIBLE,
+  SKEW_LOSSES_LIKELY, /* the violations are as high as the time between two messages */
+} SkewSuspectedLosses;
+
+/* Unless losses are unlikely to explain all violated messages, it adds their channels. */
+SkewSuspectedLosses skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
+                                                  const SkewCausality *causality);

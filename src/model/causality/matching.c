@@ -9,6 +9,7 @@
 
 /* Each round deals with the circles that the last one left. */
 #define MAX_ROUNDS 16
+#define MAX_REMATCHES 2
 
 static SkewCausality *
 match(const SkewTrace *trace, const SkewSuspects *suspects, SkewProgress *progress, GError **error)
@@ -30,7 +31,6 @@ static SkewCausality *
 match_without_cycles(const SkewTrace *trace, SkewSuspects *suspects, SkewProgress *progress,
                      GError **error)
 {
-
   for (int round = 1;; round++) {
     g_autoptr(SkewCausality) causality = match(trace, suspects, progress, error);
     gboolean has_cycles = FALSE;
@@ -42,22 +42,29 @@ match_without_cycles(const SkewTrace *trace, SkewSuspects *suspects, SkewProgres
   }
 }
 
-/* Losses are blamed for violations only if they can explain them all, and are not far more than
- * those that show. */
+/* Losses are blamed for violations only if they can explain them all, and either are likely or not
+ * far more than those that show. Mending one channel may uncover the next. */
 SkewCausality *
 skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
 {
   g_auto(SkewSuspects) suspects = {0};
-  g_autoptr(SkewCausality) first = match_without_cycles(trace, &suspects, progress, error);
+  g_autoptr(SkewCausality) first = match_without_cycles(trace, &suspects, progress, error),
+                           last = skew_causality_ref(first);
+  SkewSuspectedLosses losses = SKEW_LOSSES_LIKELY;
 
-  if (!first || !skew_suspect_false_violations(&suspects, trace, first))
-    return g_steal_pointer(&first);
-  g_autoptr(SkewCausality) second = match_without_cycles(trace, &suspects, progress, error);
-  if (!second)
-    return NULL;
-  SkewCheck check = skew_check(trace, second, trace->original);
-  gboolean is_modest = second->n_unmatched_receives <=
-                       first->n_unmatched_receives + 2 * (guint64)first->n_silent_losses;
-  return is_modest && skew_check_is_consistent(&check) ? g_steal_pointer(&second)
-                                                       : g_steal_pointer(&first);
+  for (int round = 0; last && round < MAX_REMATCHES; round++) {
+    SkewSuspectedLosses more = skew_suspect_false_violations(&suspects, trace, last);
+    if ((losses = MIN(losses, more)) == SKEW_LOSSES_UNLIKELY)
+      break;
+    skew_causality_unref(last);
+    if (!(last = match_without_cycles(trace, &suspects, progress, error)))
+      return NULL;
+    SkewCheck check = skew_check(trace, last, trace->original);
+    if (skew_check_is_consistent(&check) &&
+        (losses == SKEW_LOSSES_LIKELY ||
+         last->n_unmatched_receives <=
+             first->n_unmatched_receives + 2 * (guint64)first->n_silent_losses))
+      return g_steal_pointer(&last);
+  }
+  return g_steal_pointer(&first);
 }

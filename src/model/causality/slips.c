@@ -1,5 +1,7 @@
 #include "model/causality/slips.h"
 
+#include "base/quantile.h"
+
 #include <math.h>
 
 /* Costs are natural logarithms of odds. A matching within this of the best is plausible. */
@@ -120,13 +122,6 @@ remove_peaks(Grid *grid)
 }
 
 static double
-find_median(double *numbers, guint32 n)
-{
-  qsort(numbers, n, sizeof *numbers, skew_compare_doubles);
-  return numbers[n / 2];
-}
-
-static double
 get_jump_cost(double jump, double noise)
 {
   return jump > noise ? fmin(6 * log(jump / noise), MAX_JUMP_COST) : 0;
@@ -140,20 +135,22 @@ find_rhythm(Grid *grid)
   if (MIN(n, grid->sequences->n_causes) < MIN_RHYTHM)
     return;
 
-  g_autofree double *least = g_new(double, n), *most = g_new0(double, n);
+  SkewNumbers least = {0}, most = {0};
   for (guint32 i = 0; i < n; i++) {
-    least[i] = INFINITY;
+    skew_vector_push(&least, INFINITY);
+    skew_vector_push(&most, 0);
     n_waited += grid->sequences->effects[i].waited;
     for (gsize cell = get_cell(grid, i, grid->low); cell < get_cell(grid, i + 1, grid->low);
          cell++) {
       double change = fabs(grid->delays[cell + grid->n_shifts] - grid->delays[cell]);
-      least[i] = fmin(least[i], change);
-      most[i] = fmax(most[i], change);
+      least.at[i] = fmin(least.at[i], change);
+      most.at[i] = fmax(most.at[i], change);
     }
   }
-  grid->noise = fmax(NOISE_FACTOR * grid->n_shifts * find_median(least, n),
+  grid->noise = fmax(NOISE_FACTOR * grid->n_shifts * skew_numbers_take_quantile(&least, 0.5, 0),
                      MIN_NOISE_NS + 2 * grid->sequences->tick_ns);
-  grid->reward = fmin(get_jump_cost(find_median(most, n), grid->noise) / 2, MAX_REWARD);
+  grid->reward =
+      fmin(get_jump_cost(skew_numbers_take_quantile(&most, 0.5, 0), grid->noise) / 2, MAX_REWARD);
   /* An effect that has not waited may set the pace of the next cause, and seem to follow that. */
   grid->rhythm = !grid->reward ? RHYTHM_REGULAR : n_waited > n / 4 ? RHYTHM_FOLLOWED : RHYTHM_NONE;
   if (grid->rhythm == RHYTHM_REGULAR)

@@ -11,20 +11,25 @@
 #define NCOMPLEX
 #include CXSPARSE_HEADER
 
-/* Of conjugate gradients, which is enough for a step of Newton's method. Each takes about eight
- * operations of a factorization for each entry. */
-#define MAX_ITERATIONS 30
+/* Conjugate gradients reach a tolerance that is enough for a step of Newton's method in the usual
+ * number of iterations, except along a chain of clocks. Each takes about eight operations of a
+ * factorization for each entry. */
 #define TOLERANCE 0.03
+#define USUAL_ITERATIONS 30
+#define MAX_ITERATIONS 60
+/* Once they have stalled, a factorization is worth as many. */
+#define STALLED_ITERATIONS 2000
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(cs_di, cs_di_spfree)
 
 struct SkewEquations {
   SkewProgram *program;
   int n;
+  gboolean iterates;
   double *boosts, *scratch; /* the first scales the preconditioner */
   cs_di *matrix;            /* its upper triangle, with the diagonal first in each column */
   int *entries;             /* of the matrix, in the order in which the terms add to them */
-  cs_dis *analysis;         /* of the whole, or if the program iterates, of its diagonal blocks */
+  cs_dis *analysis;         /* of the whole, or if it iterates, of its diagonal blocks */
   cs_din *factor;
 };
 
@@ -32,7 +37,7 @@ SkewEquations *
 skew_equations_new(SkewProgram *program)
 {
   gsize n = program->block_of.len;
-  return g_memdup2(&(SkewEquations){program, (int)n, g_new(double, n), g_new(double, 4 * n)},
+  return g_memdup2(&(SkewEquations){program, (int)n, FALSE, g_new(double, n), g_new(double, 4 * n)},
                    sizeof(SkewEquations));
 }
 
@@ -137,17 +142,19 @@ skew_equations_factorize(SkewEquations *equations, GError **error)
       equations->matrix ? equations->matrix : find_entries(equations);
   if (matrix)
     assemble(equations);
-  if (matrix && !equations->analysis && !program->iterates) {
+  double affordable = program->effort.has_stalled ? STALLED_ITERATIONS : USUAL_ITERATIONS;
+  if (matrix && !equations->analysis && program->effort.factorizing <= affordable) {
     /* It also fails if the factor would have more entries than an int counts. */
     cs_dis *whole = cs_di_schol(TRUE, matrix);
     for (int i = 0; whole && i < equations->n; i++)
       work += pow(whole->cp[i + 1] - whole->cp[i], 2);
-    program->iterates = !whole || work > 8.0 * MAX_ITERATIONS * matrix->p[equations->n];
-    equations->analysis = program->iterates ? cs_di_sfree(whole) : whole;
+    program->effort.factorizing = whole ? work / 8 / matrix->p[equations->n] : INFINITY;
+    equations->analysis = program->effort.factorizing > affordable ? cs_di_sfree(whole) : whole;
   }
+  equations->iterates |= !equations->analysis;
   /* A curve's knots are in order and its latencies follow, so its block does not fill in. */
   g_autoptr(cs_di) part = cs_di_permute(matrix, NULL, NULL, TRUE);
-  cs_di_fkeep(program->iterates ? part : NULL, is_in_block, program->block_of.at);
+  cs_di_fkeep(equations->iterates ? part : NULL, is_in_block, program->block_of.at);
   equations->analysis = equations->analysis ? equations->analysis : cs_di_schol(FALSE, part);
   /* The diagonal is strengthened no more than the factorization needs. CXSparse gives NULL both for
    * a matrix that is indefinite and for a failed allocation. */
@@ -175,7 +182,7 @@ substitute(const SkewEquations *equations, const double *from, double *to)
   cs_di_ltsolve(equations->factor->L, equations->scratch);
   cs_di_pvec(equations->analysis->pinv, equations->scratch, to, equations->n);
   for (int i = 0; i < equations->n; i++)
-    product += from[i] * (to[i] *= equations->program->iterates ? equations->boosts[i] : 1);
+    product += from[i] * (to[i] *= equations->iterates ? equations->boosts[i] : 1);
   return product;
 }
 
@@ -197,10 +204,10 @@ skew_equations_solve(SkewEquations *equations, double *solution)
     return FALSE;
 
   double size = substitute(equations, residual, direction), enough = size * TOLERANCE * TOLERANCE;
-  if (!equations->program->iterates && isfinite(size))
+  if (!equations->iterates && isfinite(size))
     memcpy(solution, direction, n * sizeof *solution);
-  for (int round = 0; equations->program->iterates && round < MAX_ITERATIONS && size > enough;
-       round++) {
+  for (int round = 1; equations->iterates && round <= MAX_ITERATIONS && size > enough; round++) {
+    equations->program->effort.has_stalled |= round == MAX_ITERATIONS;
     double curvature = 0, previous = size;
     for (int column = 0; column < n; column++) {
       double own = direction[column], diagonal = upper->x[upper->p[column]] * own, sum = 0;

@@ -15,11 +15,17 @@ typedef struct {
   double stiffness, load, change, dual; /* for the solver */
 } SkewTerm;
 
+/* What is known of the two ways of solving, which holds for similar programs too. */
+typedef struct {
+  double factorizing;   /* in iterations of conjugate gradients */
+  gboolean has_stalled; /* those did not reach the solution */
+} SkewEffort;
+
 typedef struct {
   SKEW_VECTOR(SkewTerm) terms; /* neighbours with the same unknowns are much faster */
   SkewIndices block_of;        /* [unknown]; those of one curve form a block */
   double longest_move;         /* that is to be expected */
-  gboolean iterates; /* set once a factorization is found slower than conjugate gradients */
+  SkewEffort effort;
   gboolean converged;
 } SkewProgram;
 

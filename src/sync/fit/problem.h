@@ -7,6 +7,7 @@
 #include "base/quantile.h"
 #include "sync/fit/curves.h"
 #include "sync/fit/evidence.h"
+#include "sync/fit/normal-equations.h"
 #include "sync/fit/parameters.h"
 
 #include <math.h>
@@ -89,8 +90,9 @@ typedef struct {
   SkewClockRows *clocks;
   SkewClass classes[SKEW_N_CLASSES];
   SkewStage stage;
-  double clock_error;           /* how wrong the evidence shows the recorded clocks to be */
-  gboolean iterates, converged; /* the last solution; see fit/solver.h */
+  double clock_error; /* how wrong the evidence shows the recorded clocks to be */
+  SkewEffort effort;
+  gboolean converged; /* the last solution; see fit/solver.h */
 } SkewProblem;
 
 /* After a change of the evidence, of the curves' steps, and of their knots. */

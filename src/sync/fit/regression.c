@@ -14,7 +14,8 @@ typedef struct {
 static void
 clear_regression(Regression *regression)
 {
-  regression->problem->iterates = regression->program.iterates;
+
+  regression->problem->effort = regression->program.effort;
   g_free(regression->program.terms.at);
   g_free(regression->program.block_of.at);
   g_free(regression->savings);
@@ -161,7 +162,7 @@ build(Regression *regression)
   /* In a chain, one latency moves all clocks down the line, and must outweigh their priors. */
   double chain = 1 + n_clocks / (2 * parameters->min_sample);
 
-  regression->program.iterates = problem->iterates;
+  regression->program.effort = problem->effort;
   regression->program.longest_move = problem->stage == SKEW_STAGE_RAW ? problem->clock_error : 0;
   skew_vector_reserve(&regression->program.terms, problem->rows.len);
   for (guint32 i = 0; i < SKEW_N_CLASSES; i++) {

@@ -61,6 +61,42 @@ sift_down(Cursor *heap, guint32 n, guint32 at)
   heap[at] = cursor;
 }
 
+/* Merges the locations of a process by their stamps. */
+typedef struct {
+  SKEW_VECTOR(Cursor) heap, parked;
+  gint64 deadline; /* of the parked ones */
+} Merger;
+
+/* A clock that is set back shows on each location in turn. The first waits for the others, for as
+ * long as the step is high, so that the line steps back only once. */
+static void
+advance(Merger *merger, const Weaver *weaver)
+{
+  Cursor *top = merger->heap.at;
+  gint64 last = top->time;
+  gboolean has_more = ++top->event.event < weaver->timing->n_events[top->event.location];
+
+  if (has_more)
+    load_cursor(weaver, top);
+  if (top->time < last) {
+    gint64 deadline = skew_time_add(last, (__int128)last - top->time);
+    merger->deadline = merger->parked.len ? MIN(merger->deadline, deadline) : deadline;
+    skew_vector_push(&merger->parked, *top);
+  }
+  if (!has_more || top->time < last)
+    *top = merger->heap.at[--merger->heap.len];
+  sift_down(top, merger->heap.len, 0);
+  if (merger->heap.len && top->time <= merger->deadline)
+    return;
+  for (; merger->parked.len; merger->parked.len--) {
+    guint32 at = merger->heap.len++;
+    for (; at && precedes(&skew_vector_last(&merger->parked), &top[(at - 1) / 2]);
+         at = (at - 1) / 2)
+      top[at] = top[(at - 1) / 2];
+    top[at] = skew_vector_last(&merger->parked);
+  }
+}
+
 static gboolean
 merge_process(guint32 index, gpointer data, GError **error)
 {
@@ -92,16 +128,14 @@ merge_process(guint32 index, gpointer data, GError **error)
   merged->n_events[line] = n_events;
   merged->times[line] = g_new(gint64, n_events);
   interleaving->events[line] = g_new(SkewEventRef, n_events);
-  for (guint32 position = 0; n > 0; position++) {
+  Merger merger = {{heap, n, n}};
+  for (guint32 position = 0; position < n_events; position++) {
     SkewEventRef event = interleaving->events[line][position] = heap->event;
     merged->times[line][position] = heap->time;
     interleaving->positions[event.location][event.event] = position;
-    if (++heap->event.event < weaver->timing->n_events[event.location])
-      load_cursor(weaver, heap);
-    else
-      *heap = heap[--n];
-    sift_down(heap, n, 0);
+    advance(&merger, weaver);
   }
+  g_free(merger.parked.at);
   return TRUE;
 }
 
@@ -189,9 +223,6 @@ find_strays(const Weaver *weaver, const SkewCausality *causality)
           MIN(cause, effect) != trace->processes.at[process].first_location;
     }
   }
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    for (guint32 event = 1; event < weaver->timing->n_events[i]; event++)
-      weaver->is_alone[i] |= weaver->timing->times[i][event] < weaver->timing->times[i][event - 1];
 }
 
 SkewLines *

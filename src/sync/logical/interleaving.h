@@ -1,7 +1,7 @@
 /* The locations of a process read one clock, so their order in time is true, whether or not the
  * trace says why. To keep it, the logical clock takes all their events as one line, which goes by
- * the index of its first location. A location whose stamps contradict that order is a line of its
- * own. */
+ * the index of its first location. A location whose messages contradict that order is a line of
+ * its own. */
 #pragma once
 
 #include "model/causality/schedule.h"
