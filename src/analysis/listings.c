@@ -12,6 +12,15 @@ skew_listing_get(guint index)
 }
 
 const SkewListing *
+skew_listing_get_of_page(gboolean is_of_io, guint index)
+{
+  for (guint i = 0; i < G_N_ELEMENTS(listings); i++)
+    if (listings[i]->is_of_io == is_of_io && index-- == 0)
+      return listings[i];
+  return NULL;
+}
+
+const SkewListing *
 skew_listing_find(const char *name)
 {
   for (guint i = 0; i < G_N_ELEMENTS(listings); i++)

@@ -22,7 +22,7 @@ typedef struct {
   SkewTableMaker *make;
   gboolean compares; /* it has both sides; otherwise it shows the leading one */
   SkewChartKind chart;
-  gboolean is_of_io; /* the window has it on the I/O page; these come last */
+  gboolean is_of_io; /* the window has it on the I/O page */
   gboolean needs_clocks;
   gboolean is_of_waits;  /* which take more memory */
   SkewScopeLimits obeys; /* its rows are the same whatever the scope's other limits */
@@ -30,5 +30,7 @@ typedef struct {
 
 /* NULL after the last. */
 const SkewListing *skew_listing_get(guint index);
+/* The same among those of the I/O page, or among the others. */
+const SkewListing *skew_listing_get_of_page(gboolean is_of_io, guint index);
 /* NULL if there is none of that name. */
 const SkewListing *skew_listing_find(const char *name);

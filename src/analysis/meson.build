@@ -47,8 +47,7 @@ text = import('fs').read(meson.project_source_root() / 'data' / 'rules' / 'linux
 text = text.replace('\\', '\\\\').replace('"', '\\"').replace('\n', '\\n')
 configure_file(output: 'default-rules.h', configuration: {'DEFAULT_RULES': '"' + text + '"'})
 
-# The list of tables, in the order of menus, but for those of io/, which have their own page and come last.
-# Each file defines the SkewListing skew_NAME_listing.
+# The list of tables, in the order of menus. Each file defines the SkewListing skew_NAME_listing.
 tables = {
   'violations': 'faults/fault-tables.c',
   'gaps': 'faults/fault-tables.c',
@@ -79,16 +78,10 @@ tables = {
   'io': 'io/tables.c',
 }
 records = []
-io_records = []
 foreach name, file : tables
   engine_sources += files(file)
-  if file.startswith('io/')
-    io_records += f'skew_@name@_listing'
-  else
-    records += f'skew_@name@_listing'
-  endif
+  records += f'skew_@name@_listing'
 endforeach
-records += io_records
 configure_file(output: 'table-list.h', configuration: {
   'TABLE_RECORDS': ', '.join(records),
   'TABLE_POINTERS': '&' + ', &'.join(records),

@@ -15,5 +15,6 @@ engine_sources += files(
   'suffix.c',
   'temporary-folder.c',
   'text.c',
+  'unpacked-stream.c',
   'vector.c',
 )

@@ -107,28 +107,21 @@ skew_text_dup_decoded(GBytes *bytes, gboolean *assumed)
 {
   gsize length;
   const char *data = g_bytes_get_data(bytes, &length);
-  const char *wide =
-      g_utf8_validate_len(data, length, NULL) ? NULL : skew_text_detect_wide_encoding(data, length);
-  g_autofree char *converted = NULL;
+  const char *encoding = g_utf8_validate_len(data, length, NULL)
+                             ? "UTF-8"
+                             : skew_text_detect_wide_encoding(data, length);
+  char *text = g_convert(length ? data : "", (gssize)length, "UTF-8",
+                         encoding ? encoding : "WINDOWS-1252", NULL, &length, NULL);
 
   if (assumed)
-    *assumed = FALSE;
-  if (wide &&
-      !(data = converted = g_convert(data, (gssize)length, "UTF-8", wide, NULL, &length, NULL)))
+    *assumed = !encoding;
+  if (!text || strlen(text) < length) {
+    g_free(text);
     return NULL;
-  if (length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) {
-    data += 3;
-    length -= 3;
   }
   /* Old Windows tools end a text with Ctrl+Z. */
-  length -= length && data[length - 1] == '\x1a';
-  if (!length || g_utf8_validate_len(data, length, NULL))
-    return g_strndup(length ? data : "", length);
-  if (assumed)
-    *assumed = !wide;
-  return memchr(data, 0, length)
-             ? NULL
-             : g_convert(data, (gssize)length, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+  text[length - (length && text[length - 1] == '\x1a')] = '\0';
+  return g_str_has_prefix(text, "\xef\xbb\xbf") ? memmove(text, text + 3, length - 2) : text;
 }
 
 static char *

@@ -3,11 +3,13 @@
 #include "base/error.h"
 #include "base/temporary-folder.h"
 #include "base/text.h"
+#include "base/unpacked-stream.h"
 #include "import/format.h"
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,16 +37,8 @@ const char *const skew_packed_suffixes[] = {"tar", "gz", "tgz", "bz2", "xz", "zs
 static gboolean
 open_archive(SkewInputFile *file, const char *options, Archive **archive)
 {
-  static int (*const filters[])(Archive *) = {
-      archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
-      archive_read_support_filter_xz, archive_read_support_filter_zstd};
-  g_autoptr(Archive) trial = archive_read_new();
-
   *archive = archive_read_new();
-  /* For a filter that it was built without, the library warns and would start a program. */
-  for (guint i = 0; i < G_N_ELEMENTS(filters); i++)
-    if (filters[i](trial) == ARCHIVE_OK)
-      filters[i](*archive);
+  skew_archive_support_filters(*archive);
   archive_read_support_format_tar(*archive);
   archive_read_support_format_zip(*archive);
   archive_read_support_format_raw(*archive);
@@ -190,27 +184,20 @@ unpack_entries(Unpacking *unpacking, GError **error)
 
 /* libarchive skips gzip's checksum, and one wrong bit would pass for a wrong time. */
 static gboolean
-verify_gzip(const Unpacking *unpacking, guint64 size, GError **error)
+verify_gzip(const Unpacking *unpacking, const SkewInputFile *file, GError **error)
 {
   g_autoptr(GError) cause = NULL;
-  /* The default file system of GIO might start its daemon. */
-  g_autoptr(GFile) file = g_vfs_get_file_for_path(g_vfs_get_local(), unpacking->path);
-  g_autoptr(GFileInputStream) packed = g_file_read(file, NULL, &cause);
-  if (!packed)
-    return fail_damaged(unpacking->path, cause->message, error);
-  g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-  g_autoptr(GInputStream) plain =
-      g_converter_input_stream_new(G_INPUT_STREAM(packed), G_CONVERTER(gzip));
 
-  skew_progress_begin(unpacking->progress, _("Verifying the checksum"), size);
-  for (goffset at = 0;
-       g_input_stream_read(plain, unpacking->block, BLOCK_SIZE, NULL, &cause) > 0;) {
-    goffset before = at;
-    at = g_seekable_tell(G_SEEKABLE(packed));
-    if (!skew_progress_advance(unpacking->progress, at - before, error))
-      return FALSE;
-  }
-  return !cause || fail_damaged(unpacking->path, cause->message, error);
+  skew_progress_begin(unpacking->progress, _("Verifying the checksum"), file->size);
+  lseek(file->fd, 0, SEEK_SET);
+  g_autoptr(SkewUnpackedStream) plain =
+      skew_unpacked_stream_new(fcntl(file->fd, F_DUPFD_CLOEXEC, 0), unpacking->progress);
+  while (!cause && skew_unpacked_stream_next(plain, &cause))
+    while (g_input_stream_read(G_INPUT_STREAM(plain), unpacking->block, BLOCK_SIZE, NULL, &cause) >
+           0)
+      continue;
+  return skew_progress_advance(unpacking->progress, 0, error) &&
+         (!cause || fail_damaged(unpacking->path, cause->message, error));
 }
 
 char *
@@ -231,7 +218,7 @@ skew_unpack(SkewInputFile *file, SkewProgress *progress, GError **error)
   skew_progress_begin(progress, _("Unpacking"), file->size);
   if (!(opened ? unpack_entries(&unpacking, error) : fail_to_read(&unpacking, error)) ||
       (archive_filter_code(archive, 0) == ARCHIVE_FILTER_GZIP &&
-       !verify_gzip(&unpacking, file->size, error)))
+       !verify_gzip(&unpacking, file, error)))
     g_clear_pointer(&folder, skew_temporary_folder_free);
   return folder;
 }

@@ -347,7 +347,7 @@ write_zip(Scratch *scratch, const char *const *names)
 static void
 test_each_member_of_a_zip_file_is_read_as_a_file(void)
 {
-  static const char *const refused[] = {"xz", "zstd", "bzip2", "lz4", "zip"};
+  static const char *const compressions[] = {"xz", "zstd", "bzip2", "lz4"};
   g_autoptr(Scratch) scratch = scratch_new();
   GString *lines = g_string_new(NULL);
   char *line;
@@ -360,12 +360,10 @@ test_each_member_of_a_zip_file_is_read_as_a_file(void)
     g_string_append_printf(lines, "%u%s ", (guint)skew_line_stream_get_number(stream), line);
   assert_text(g_string_free(lines, FALSE), "1a 2b 3c 4d 5a 6b ");
 
-  for (guint i = 0; i < G_N_ELEMENTS(refused); i++) {
-    g_autoptr(GError) error = NULL;
-    write_packed(scratch_path(scratch, "packed"), refused[i], FLAP);
+  for (guint i = 0; i < G_N_ELEMENTS(compressions); i++) {
+    write_packed(scratch_path(scratch, "packed"), compressions[i], FLAP);
     write_zip(scratch, (const char *[]){"packed", NULL});
-    g_assert_null(skew_line_stream_open(scratch_path(scratch, "x"), NULL, &error));
-    assert_contains(error->message, "holds “packed”, which is compressed");
+    assert_contains(shell_get(scratch, "'%s' recovery --episodes x", CLI_PATH), ",succeeded,");
   }
 }
 
@@ -378,6 +376,7 @@ test_what_is_no_log_is_refused_with_the_remedy(void)
       {"gzip <flap | head -c 12 >x", "“x” is cut off before"},
       {"printf '\\xfd7zXZ\\0\\0' >x", "“x” is cut off before"},
       {"(gzip <flap | head -c -8; printf 12345678) >x", "Cannot read “x”"},
+      {"ln -s /dev/zero x", "“x” has a line of over 64 MiB"},
       {"mkdir x", "Cannot read “x”"},
       {"true", "Cannot read “x”"},
   };

@@ -267,8 +267,8 @@ static void
 visit_tables(const Driver *driver)
 {
   g_object_set(driver->state, "page", "tables", NULL);
-  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++) {
-    const SkewListing *listing = skew_listing_get(i);
+  for (guint i = 0; skew_listing_get_of_page(FALSE, i); i++) {
+    const SkewListing *listing = skew_listing_get_of_page(FALSE, i);
     driver_pick(driver, "tables", listing->title);
     settle(driver);
     report_block(listing->name);

@@ -167,19 +167,10 @@ show(gpointer owner, const GError *error)
   g_signal_emit_by_name(self, "changed");
 }
 
-static guint
-find_first_listing(void)
-{
-  guint index = 0;
-  while (!skew_listing_get(index)->is_of_io)
-    index++;
-  return index;
-}
-
 static const SkewListing *
 get_listing(SkewIoPage *self)
 {
-  return skew_listing_get(find_first_listing() + gtk_drop_down_get_selected(self->chooser));
+  return skew_listing_get_of_page(TRUE, gtk_drop_down_get_selected(self->chooser));
 }
 
 /* A row that is followed narrows the range, which does not count. */
@@ -407,6 +398,6 @@ skew_io_page_init(SkewIoPage *self)
   gtk_widget_init_template(GTK_WIDGET(self));
   self->file_chooser = skew_name_chooser_new(_("Plot Offsets Of"), 28);
   gtk_box_append(self->file_box, GTK_WIDGET(self->file_chooser));
-  for (guint i = find_first_listing(); skew_listing_get(i); i++)
-    gtk_string_list_append(self->titles, _(skew_listing_get(i)->title));
+  for (guint i = 0; skew_listing_get_of_page(TRUE, i); i++)
+    gtk_string_list_append(self->titles, _(skew_listing_get_of_page(TRUE, i)->title));
 }

@@ -171,7 +171,7 @@ show_table(gpointer self, const GError *error)
 static const SkewListing *
 get_listing(SkewTablesPage *self)
 {
-  return skew_listing_get(gtk_drop_down_get_selected(self->chooser));
+  return skew_listing_get_of_page(FALSE, gtk_drop_down_get_selected(self->chooser));
 }
 
 /* A table outlasts a visit to another page, so that the user finds the list where it was. A row
@@ -237,7 +237,7 @@ save(SkewPage *page, GKeyFile *keys)
 {
   const SkewListing *listing = get_listing(SKEW_TABLES_PAGE(page));
 
-  if (listing != skew_listing_get(0))
+  if (listing != skew_listing_get_of_page(FALSE, 0))
     g_key_file_set_string(keys, "tables", "Table", listing->name);
 }
 
@@ -247,8 +247,8 @@ restore(SkewPage *page, GKeyFile *keys)
   g_autofree char *name = g_key_file_get_string(keys, "tables", "Table", NULL);
   guint chosen = 0;
 
-  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++)
-    if (g_strcmp0(skew_listing_get(i)->name, name) == 0)
+  for (guint i = 0; skew_listing_get_of_page(FALSE, i); i++)
+    if (g_strcmp0(skew_listing_get_of_page(FALSE, i)->name, name) == 0)
       chosen = i;
   gtk_drop_down_set_selected(SKEW_TABLES_PAGE(page)->chooser, chosen);
 }
@@ -354,6 +354,6 @@ skew_tables_page_init(SkewTablesPage *self)
 {
   gtk_widget_init_template(GTK_WIDGET(self));
   gtk_widget_action_set_enabled(GTK_WIDGET(self), "tables.reveal", FALSE);
-  for (guint i = 0; !skew_listing_get(i)->is_of_io; i++)
-    gtk_string_list_append(self->titles, _(skew_listing_get(i)->title));
+  for (guint i = 0; skew_listing_get_of_page(FALSE, i); i++)
+    gtk_string_list_append(self->titles, _(skew_listing_get_of_page(FALSE, i)->title));
 }
