@@ -107,6 +107,11 @@ skew_text_dup_decoded(GBytes *bytes, gboolean *assumed)
 {
   gsize length;
   const char *data = g_bytes_get_data(bytes, &length);
+  /* The mark of UTF-8 may stand before a text that some other tool has added to. */
+  if (length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) {
+    data += 3;
+    length -= 3;
+  }
   const char *encoding = g_utf8_validate_len(data, length, NULL)
                              ? "UTF-8"
                              : skew_text_detect_wide_encoding(data, length);

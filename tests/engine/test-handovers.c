@@ -247,6 +247,35 @@ test_threads_stay_in_order_across_a_step_back(void)
   assert_times(correction->timing, 3, "1020 1455");
 }
 
+/* The second host's clock is set back at 15 ms. One of its threads is idle from just before. */
+static void
+test_a_step_back_lies_in_the_pause_of_an_idle_thread(void)
+{
+  for (gint64 size = 30000; size <= 3000000; size *= 100) {
+    g_autoptr(GString) asker = g_string_new("a/0:"), answerer = g_string_new("\nb/1:"),
+                       busy = g_string_new("\nb/1:"), idle = g_string_new("\nb/1:");
+    for (gint64 i = 0, t = 0; i < 300; i++, t += 100000 + i % 7 * 1000) {
+      g_string_append_printf(asker, " %" G_GINT64_FORMAT " send 1, %" G_GINT64_FORMAT " recv 1,", t,
+                             t + 5000);
+      g_string_append_printf(answerer, " %" G_GINT64_FORMAT " recv 0, %" G_GINT64_FORMAT " send 0,",
+                             t + 2000 - (t > 15000000) * size, t + 3000 - (t > 15000000) * size);
+    }
+    for (gint64 t = 0; t < 30000000; t += 15000) {
+      g_string_append_printf(busy, " %" G_GINT64_FORMAT " event,", t - (t > 15000000) * size);
+      if (t < 14500000 || t > 20000000)
+        g_string_append_printf(idle, " %" G_GINT64_FORMAT " event,", t - (t > 15000000) * size);
+    }
+    g_autofree char *sketch = g_strconcat(asker->str, answerer->str, busy->str, idle->str, NULL);
+    g_autoptr(Run) run = run_new_sketch(sketch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    const gint64 *times = correction->timing->times[3];
+
+    g_assert_cmpuint(correction->clocks->clocks.at[0].steps.len, ==, 0);
+    g_assert_cmpuint(correction->clocks->clocks.at[1].steps.len, ==, 1);
+    g_assert_cmpint(ABS(times[966] - times[0] - 14490000), <, 5000);
+  }
+}
+
 #define N_PROCESSES 3
 #define N_THREADS 3
 
@@ -340,6 +369,7 @@ main(int argc, char **argv)
   ADD_TEST(the_threads_of_a_process_move_together);
   ADD_TEST(threads_whose_order_cannot_be_true_part);
   ADD_TEST(threads_stay_in_order_across_a_step_back);
+  ADD_TEST(a_step_back_lies_in_the_pause_of_an_idle_thread);
   ADD_TEST(no_correction_reorders_a_process);
   return g_test_run();
 }

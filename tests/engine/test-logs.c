@@ -228,6 +228,7 @@ test_any_encoding_ending_and_packing_reads_the_same(void)
       "r <(gzip <flap)",
       "cp flap x.gz; r x.gz",
       "(head -1 flap | gzip; gzip </dev/null; tail -1 flap | gzip; head -c 999 /dev/zero) >x; r x",
+      "(head -1 flap | gzip; head -c 512 /dev/zero; tail -1 flap | gzip) | r -",
       "(head -c 99999 /dev/zero; cat flap) >x; r x",
       "sed 's/kernel/k\\xe9\\xff/' flap >x; r x",
       "mkfifo x; (sleep 0.3; cat flap >x) & r x",
@@ -257,6 +258,12 @@ test_rules_may_be_in_any_unicode_encoding(void)
     g_auto(ShellOutcome) outcome = run_on(commands);
     assert_contains(outcome.out, "\nr,n1,č,");
   }
+  g_auto(ShellOutcome) mixed =
+      run_on("printf '\\xef\\xbb\\xbf[Rules]\\nVersion=1\\n[Line "
+             "a]\\nMatch=Down\\nEvent=a\\nComponent=\\xe9\\n"
+             "[Line b]\\nMatch=Up\\nEvent=b\\nComponent=\\xe9\\n[Recovery "
+             "r]\\nTrigger=a\\nSuccess=b\\nWindow=1min\\n' >x; r flap --rules x");
+  assert_contains(mixed.out, "\nr,n1,é,");
 }
 
 static void
@@ -360,6 +367,14 @@ test_each_member_of_a_zip_file_is_read_as_a_file(void)
     g_string_append_printf(lines, "%u%s ", (guint)skew_line_stream_get_number(stream), line);
   assert_text(g_string_free(lines, FALSE), "1a 2b 3c 4d 5a 6b ");
 
+  file_write(scratch_path(scratch, "flap"), FLAP, -1);
+  shell_get(scratch,
+            "gzip <flap | head -c 20 >cut; (head -1 flap | iconv -t UTF-16; printf x) >odd");
+  write_zip(scratch, (const char *[]){"cut", "odd", "flap", NULL});
+  const char *said = shell_get(scratch, "'%s' recovery --episodes x 2>&1", CLI_PATH);
+  assert_contains(said, ",succeeded,");
+  assert_contains(said, "“x” is cut off");
+
   for (guint i = 0; i < G_N_ELEMENTS(compressions); i++) {
     write_packed(scratch_path(scratch, "packed"), compressions[i], FLAP);
     write_zip(scratch, (const char *[]){"packed", NULL});
@@ -377,6 +392,7 @@ test_what_is_no_log_is_refused_with_the_remedy(void)
       {"printf '\\xfd7zXZ\\0\\0' >x", "“x” is cut off before"},
       {"(gzip <flap | head -c -8; printf 12345678) >x", "Cannot read “x”"},
       {"ln -s /dev/zero x", "“x” has a line of over 64 MiB"},
+      {"(gzip <flap; cat flap) >x", "Cannot read “x”"},
       {"mkdir x", "Cannot read “x”"},
       {"true", "Cannot read “x”"},
   };

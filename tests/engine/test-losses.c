@@ -279,6 +279,23 @@ test_violations_that_begin_and_end_show_losses_that_cancel(void)
   }
 }
 
+/* The receives then lie just after the earlier sends, as they would after a loss. */
+static void
+test_a_step_of_one_even_interval_is_no_loss(void)
+{
+  g_autoptr(GString) sender = g_string_new("a/0:"), receiver = g_string_new("\nb/1:");
+
+  for (int i = 1; i <= 300; i++) {
+    g_string_append_printf(sender, " %d send 1,", i * 100000);
+    g_string_append_printf(receiver, " %d recv 0,", i * 100000 + 2000 - (i > 200) * 99000);
+  }
+  g_string_append(sender, " 100000000 send 2, 100100000 send 2");
+  g_string_append(receiver, "\nc/2: 100002000 recv 0");
+  g_autoptr(Run) run = run_new_sketch(g_string_append(sender, receiver->str)->str);
+  g_assert_cmpuint(skew_check(run->trace, run->causality, run->trace->original).message_violations,
+                   ==, 100);
+}
+
 static void
 test_a_clock_that_drifts_away_and_back_is_no_loss(void)
 {
@@ -389,6 +406,7 @@ main(int argc, char **argv)
   ADD_TEST(the_quick_search_for_circles_agrees_with_a_schedule);
   ADD_TEST(a_circle_shows_losses_that_cancel);
   ADD_TEST(violations_that_begin_and_end_show_losses_that_cancel);
+  ADD_TEST(a_step_of_one_even_interval_is_no_loss);
   ADD_TEST(a_clock_that_drifts_away_and_back_is_no_loss);
   ADD_TEST(a_slip_is_found_and_the_rest_of_its_channel_used);
   ADD_TEST(a_break_in_a_regular_rhythm_shows_the_place);

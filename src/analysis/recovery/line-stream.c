@@ -116,19 +116,23 @@ take_line(SkewLineStream *stream, GError **error)
   g_autoptr(GError) cause = NULL;
 
   g_clear_pointer(&stream->line, g_free);
-  while (!stream->line && !cause &&
-         (stream->lines || skew_unpacked_stream_next(stream->bytes, &cause))) {
-    if (!stream->lines && !begin_file(stream, error))
+  for (gboolean has_more = TRUE; !stream->line && !cause && has_more;) {
+    has_more = stream->lines || skew_unpacked_stream_next(stream->bytes, &cause);
+    if (has_more && !stream->lines && !begin_file(stream, error))
       return FALSE;
-    if (!(stream->line = g_data_input_stream_read_line(stream->lines, &stream->length,
-                                                       stream->overflow, &cause)))
+    if (has_more && !(stream->line = g_data_input_stream_read_line(stream->lines, &stream->length,
+                                                                   stream->overflow, &cause)))
       g_clear_object(&stream->lines);
+    /* A zip goes on after a member that is cut off. */
+    if (g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
+      stream->is_cut_off = has_more = TRUE;
+      g_clear_error(&cause);
+    }
   }
   stream->next = 0;
   stream->number += stream->line != NULL;
-  if ((stream->is_cut_off = g_error_matches(cause, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)))
-    return stream->number ||
-           skew_fail(error, SKEW_ERROR_DAMAGED,
+  if (stream->is_cut_off && !stream->number && !cause)
+    return skew_fail(error, SKEW_ERROR_DAMAGED,
                      _("“%s” is cut off before a line of it could be unpacked."), stream->path);
   if (g_cancellable_is_cancelled(stream->overflow))
     return skew_fail(error, SKEW_ERROR_TOO_LARGE,

@@ -88,8 +88,8 @@ SkewConfidence
 skew_blame_get_confidence(const SkewBlame *blame, gboolean has_bounds)
 {
   return skew_confidence(has_bounds,
-                         (SkewEvidence){blame->direct + blame->indirect, blame->certain,
-                                        blame->supported, blame->ambiguous, blame->incomplete});
+                         (SkewWaitShares){blame->direct + blame->indirect, blame->certain,
+                                          blame->supported, blame->ambiguous, blame->incomplete});
 }
 
 /* Event 0 also stands for the start, where no wait need have joined the two. */

@@ -236,22 +236,22 @@ skew_wait_sums_group(const SkewWaitSums *sums, SkewWaitGrouping grouping)
 }
 
 SkewConfidence
-skew_confidence(gboolean has_bounds, SkewEvidence evidence)
+skew_confidence(gboolean has_bounds, SkewWaitShares shares)
 {
-  double length = evidence.length;
+  double length = shares.length;
 
   if (!(length > 0))
     return SKEW_CONFIDENCE_UNKNOWN;
-  if (2 * evidence.ambiguous > length)
+  if (2 * shares.ambiguous > length)
     return SKEW_CONFIDENCE_AMBIGUOUS;
-  if (2 * evidence.incomplete > length)
+  if (2 * shares.incomplete > length)
     return SKEW_CONFIDENCE_INCOMPLETE;
   if (!has_bounds)
     return SKEW_CONFIDENCE_UNKNOWN;
-  if (2 * evidence.supported <= length)
-    return 2 * evidence.incomplete > length - evidence.supported ? SKEW_CONFIDENCE_INCOMPLETE
-                                                                 : SKEW_CONFIDENCE_DOUBTFUL;
-  return 2 * evidence.certain <= length || evidence.incomplete > MAX_INCOMPLETE_SHARE * length
+  if (2 * shares.supported <= length)
+    return 2 * shares.incomplete > length - shares.supported ? SKEW_CONFIDENCE_INCOMPLETE
+                                                             : SKEW_CONFIDENCE_DOUBTFUL;
+  return 2 * shares.certain <= length || shares.incomplete > MAX_INCOMPLETE_SHARE * length
              ? SKEW_CONFIDENCE_LIKELY
              : SKEW_CONFIDENCE_CERTAIN;
 }

@@ -76,9 +76,9 @@ SkewWaitSumList skew_wait_sums_group(const SkewWaitSums *sums, SkewWaitGrouping 
 /* A length, and the parts of it of which each holds. */
 typedef struct {
   double length, certain, supported, ambiguous, incomplete;
-} SkewEvidence;
+} SkewWaitShares;
 
-SkewConfidence skew_confidence(gboolean has_bounds, SkewEvidence evidence);
+SkewConfidence skew_confidence(gboolean has_bounds, SkewWaitShares shares);
 /* A term, or empty if it is unknown. */
 SkewCell skew_confidence_get_cell(SkewConfidence confidence);
 

@@ -107,8 +107,8 @@ get_cell(const SkewTable *table, const SkewWaitSums *sums, const SkewWaitSum *su
   case CONFIDENCE:
     return skew_confidence_get_cell(skew_confidence(
         sums->has_bounds,
-        (SkewEvidence){(double)sum->lengths[sums->leading], (double)sum->low,
-                       (double)sum->supported, (double)sum->ambiguous, (double)sum->incomplete}));
+        (SkewWaitShares){(double)sum->lengths[sums->leading], (double)sum->low,
+                         (double)sum->supported, (double)sum->ambiguous, (double)sum->incomplete}));
   default:
     return field == COUNT_BEFORE || table->after
                ? SKEW_INTEGER_CELL(sum->counts[field == COUNT_AFTER])

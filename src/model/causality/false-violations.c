@@ -1,27 +1,31 @@
 #include "model/causality/false-violations.h"
 
+#include <math.h>
+
 /* With more of them, a fault of the clocks is the simpler explanation. */
 #define MAX_CHANNELS 16
 /* Of the time since the last send that a receive could have matched. A clock drifts into violations
  * by and by, but of the first few false ones, some are larger. */
 #define MIN_SHARE 0.1
 #define FEW_VIOLATIONS 2
-/* A receive that is early by all of that time has waited for the earlier send. No clock is likely
- * to be off by just as much, so that counts even at a channel's ends. */
-#define WHOLE_SHARE 0.95
+/* Of a change of that time. Receives that follow the earlier sends this closely have waited for
+ * them. No clock's fault keeps such a rhythm, so that counts even at a channel's ends. */
+#define STEADY_SHARE 0.25
 /* Of the messages. Then the first or the last of a channel may well be among them. */
 #define MANY_LOSSES 0.02
 
 typedef struct {
   const SkewMessage *link; /* any of them */
-  guint32 route, n_violations, n_whole;
-  gboolean reaches_end; /* its first or its last message is violated */
-  double largest_share; /* among the first few */
+  guint32 route, n_violations, n_steady;
+  gboolean reaches_end;   /* its first or its last message is violated */
+  double largest_share;   /* among the first few */
+  double delay, interval; /* of the last, if it matched the earlier send */
 } Channel;
 
-/* Returns 0 if it would take too many lost sends. */
+/* Returns 0 if it would take too many lost sends. Sets the time since the one that it could match.
+ */
 static double
-measure_share(const SkewTrace *trace, const SkewMessage *link)
+measure_share(const SkewTrace *trace, const SkewMessage *link, double *interval)
 {
   const SkewEndpoints *sends = &trace->locations.at[link->send.location].sends;
   const SkewEndpoint *send = &sends->at[skew_endpoints_find(sends, link->send.event)];
@@ -36,8 +40,9 @@ measure_share(const SkewTrace *trace, const SkewMessage *link)
     }
     shift += at->route == send->route;
   }
+  *interval = (double)(times[send->event] - earlier);
   return shift <= SKEW_MAX_FALSE_SHIFT && earlier <= received
-             ? (double)(times[send->event] - received) / (double)(times[send->event] - earlier)
+             ? (double)(times[send->event] - received) / *interval
              : 0;
 }
 
@@ -72,7 +77,7 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
       continue;
     const SkewEndpoints *receives = &trace->locations.at[link->receive.location].receives;
     const SkewEndpoint *receive = &receives->at[skew_endpoints_find(receives, link->receive.event)];
-    double share = measure_share(trace, link);
+    double interval, share = measure_share(trace, link, &interval), delay = (1 - share) * interval;
     guint32 i = 0;
     while (i < n && (channels[i].link->receive.location != link->receive.location ||
                      channels[i].route != receive->route))
@@ -82,18 +87,22 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
       return SKEW_LOSSES_UNLIKELY;
     if (i == n)
       channels[n++] = (Channel){link, receive->route};
-    channels[i].n_whole += share > WHOLE_SHARE;
+    channels[i].n_steady +=
+        channels[i].n_violations &&
+        fabs(delay - channels[i].delay) < STEADY_SHARE * fabs(interval - channels[i].interval);
+    channels[i].delay = delay;
+    channels[i].interval = interval;
     channels[i].reaches_end |= !is_inner(receives, receive);
     if (channels[i].n_violations++ <= FEW_VIOLATIONS)
       channels[i].largest_share = MAX(channels[i].largest_share, share);
   }
   SkewSuspectedLosses losses = n ? SKEW_LOSSES_LIKELY : SKEW_LOSSES_UNLIKELY;
   for (const Channel *channel = channels; channel < channels + n; channel++) {
-    gboolean is_whole = 2 * channel->n_whole > channel->n_violations;
+    gboolean is_steady = 2 * channel->n_steady > channel->n_violations;
     if ((channel->n_violations > FEW_VIOLATIONS && channel->largest_share < MIN_SHARE) ||
-        (channel->reaches_end && !is_lossy && !is_whole))
+        (channel->reaches_end && !is_lossy && !is_steady))
       return SKEW_LOSSES_UNLIKELY;
-    losses = is_whole && channel->n_violations > FEW_VIOLATIONS ? losses : SKEW_LOSSES_POSSIBLE;
+    losses = is_steady && channel->n_violations > FEW_VIOLATIONS ? losses : SKEW_LOSSES_POSSIBLE;
   }
   for (guint32 i = 0; i < n; i++)
     skew_suspects_add_false_violation(suspects, trace, channels[i].link);

@@ -57,7 +57,7 @@ goes_back(const Placer *placer, guint32 location, guint32 event)
 {
   const gint64 *times = placer->recorded->times[location];
   return event && event < placer->recorded->n_events[location] &&
-         (double)(times[event - 1] - times[event]) > placer->problem->parameters->min_step;
+         (double)(times[event - 1] - times[event]) > placer->problem->parameters->default_latency;
 }
 
 static double
@@ -174,6 +174,9 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
              cost =
                  voted + violation * (misfit / -placer->size -
                                       placer->problem->parameters->setback_violations * is_visible);
+      /* The cut lengthens an interval, and a pause is likelier to be long than work is. */
+      if (event && event < n)
+        cost += log1p(-placer->size / fmax((double)(times[event] - times[event - 1]), 1));
       cuts[i] = cost < least ? event : cuts[i];
       least = MIN(least, cost);
       if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
