@@ -63,6 +63,8 @@ pangocairo_dep = dependency('pangocairo',
 )
 config.set10('HAVE_PICTURES', pangocairo_dep.found())
 
+mpi_dep = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+
 # A cluster's module often puts only otf2-config on the PATH.
 otf2_dep = dependency('otf2', version: '>= 3.0', required: false, include_type: 'system')
 if not otf2_dep.found()

@@ -18,6 +18,11 @@ engine_deps = [
   # GLib is built on PCRE2. GRegex allocates for each match, and cannot limit its work.
   dependency('libpcre2-8', include_type: 'system'),
 ]
+# See base/spill.h.
+spill_args = []
+foreach name : ['malloc', 'malloc0', 'realloc', 'malloc_n', 'malloc0_n', 'realloc_n', 'memdup2', 'free']
+  spill_args += ['-Wl,--wrap=g_' + name, '-Wl,--undefined=__wrap_g_' + name]
+endforeach
 engine_dep = declare_dependency(
   link_with: static_library('engine', engine_sources,
     c_pch: 'base/pch/engine-pch.h',
@@ -26,12 +31,16 @@ engine_dep = declare_dependency(
   ),
   include_directories: includes,
   dependencies: engine_deps,
+  link_args: spill_args,
 )
 
 if pangocairo_dep.found()
   subdir('render')
 endif
 subdir('cli')
+if mpi_dep.found()
+  subdir('mpi')
+endif
 if get_option('gui')
   subdir('ui')
 endif

@@ -93,7 +93,8 @@ skew_input_file_read_bytes(SkewInputFile *file, guint64 offset, guint64 length, 
   }
   if (!skew_input_file_read(file, offset, data, length, error))
     return NULL;
-  return g_bytes_new_take(g_steal_pointer(&data), length);
+  gpointer bytes = g_steal_pointer(&data);
+  return g_bytes_new_with_free_func(bytes, length, g_free, bytes);
 }
 
 GBytes *

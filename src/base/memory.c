@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/spill.h"
+
 #include <malloc.h>
 #include <sys/mman.h>
 
@@ -25,7 +27,7 @@ skew_memory_resize_column(gpointer column, gsize n, gsize element_size)
 #ifdef MADV_HUGEPAGE
   /* The allocator writes just behind a column, so the next page is asked for ahead of time. This is
    * only advice, which is harmless where the range is not ours or not mapped. */
-  if (n * element_size >= MIN_ADVISED) {
+  if (n * element_size >= MIN_ADVISED && !skew_spill_get_threshold()) {
     gsize before = (guintptr)column % HUGE_PAGE;
     madvise((char *)column - before, ((before + n * element_size) / HUGE_PAGE + 3) * HUGE_PAGE,
             MADV_HUGEPAGE);

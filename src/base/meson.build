@@ -1,6 +1,7 @@
 engine_sources += files(
   'duration.c',
   'error.c',
+  'exchange.c',
   'headroom.c',
   'held-files.c',
   'index-map.c',
@@ -12,6 +13,7 @@ engine_sources += files(
   'plain-locale.c',
   'progress.c',
   'radix-sort.c',
+  'spill.c',
   'suffix.c',
   'temporary-folder.c',
   'text.c',

@@ -1,5 +1,7 @@
 #include "base/parallel.h"
 
+#include "base/spill.h"
+
 /* Each worker holds files open, and login nodes allow few. */
 #define MAX_THREADS 32
 
@@ -10,6 +12,7 @@ typedef struct {
   guint32 next, count;
   guint32 failed_index; /* `count` while all is well */
   GError *error;
+  gsize spill_threshold;
 } Work;
 
 guint
@@ -26,6 +29,8 @@ static gpointer
 run_pieces(gpointer data)
 {
   Work *work = data;
+
+  skew_spill_set_threshold(work->spill_threshold);
 
   g_mutex_lock(&work->lock);
   while (work->next < work->failed_index) {
@@ -54,7 +59,11 @@ gboolean
 skew_parallel_for_at_most(guint max_threads, guint32 count, SkewParallelFunc func, gpointer data,
                           GError **error)
 {
-  Work work = {.func = func, .data = data, .count = count, .failed_index = count};
+  Work work = {.func = func,
+               .data = data,
+               .count = count,
+               .failed_index = count,
+               .spill_threshold = skew_spill_get_threshold()};
   GThread *threads[MAX_THREADS];
   guint wanted = MIN(skew_parallel_count_threads(), MIN(max_threads, count)), started = 0;
 

@@ -1,6 +1,7 @@
 #include "base/progress.h"
 
 #include "base/references.h"
+#include "base/spill.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -51,6 +52,8 @@ skew_progress_begin(SkewProgress *progress, const char *stage, guint64 total)
 gboolean
 skew_progress_advance(SkewProgress *progress, guint64 units, GError **error)
 {
+  if (!skew_spill_check(error))
+    return FALSE;
   if (!progress)
     return TRUE;
   g_mutex_lock(&progress->lock);

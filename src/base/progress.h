@@ -14,7 +14,8 @@ void skew_progress_unref(SkewProgress *self);
 /* Starts a stage of `total` units. `stage` is a translated string that is never freed. */
 void skew_progress_begin(SkewProgress *progress, const char *stage, guint64 total);
 
-/* Adds finished units. Returns FALSE, with G_IO_ERROR_CANCELLED, once the work should stop. */
+/* Adds finished units. Returns FALSE once the work should stop: with G_IO_ERROR_CANCELLED, or
+ * because it spills to a disk that is full. */
 gboolean skew_progress_advance(SkewProgress *progress, guint64 units, GError **error);
 
 /* The current stage, with the time that it still needs once that can be told; NULL before the

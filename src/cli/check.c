@@ -83,8 +83,9 @@ print_report(const SkewTrace *trace, const SkewCausality *causality, gboolean js
   skew_report_add_number(report, "events", _("Events"), (gint64)trace->n_events);
   skew_report_add_number(report, "run_time_ns", _("Run time"),
                          skew_trace_to_ns(trace, trace->original->end - trace->original->start));
-  skew_report_add_number(report, "messages", _("Messages"), causality->n_messages);
-  skew_report_add_number(report, "ambiguous_messages", _("  ambiguous"), causality->n_ambiguous);
+  skew_report_add_number(report, "messages", _("Messages"), causality->totals.messages);
+  skew_report_add_number(report, "ambiguous_messages", _("  ambiguous"),
+                         causality->totals.ambiguous);
   skew_report_add_number(report, "unmatched_sends", _("Unmatched sends"),
                          (gint64)causality->n_unmatched_sends);
   skew_report_add_number(report, "unmatched_receives", _("Unmatched receives"),
@@ -95,9 +96,9 @@ print_report(const SkewTrace *trace, const SkewCausality *causality, gboolean js
     skew_report_keep_to_one_line(report);
   }
   skew_report_add_number(report, "collectives", _("Collectives"),
-                         skew_causality_count_collectives(causality));
-  skew_report_add_number(report, "handovers", causality->n_handovers ? _("Hand-overs") : NULL,
-                         causality->n_handovers);
+                         (gint64)skew_causality_count_collectives(causality));
+  skew_report_add_number(report, "handovers", causality->totals.handovers ? _("Hand-overs") : NULL,
+                         causality->totals.handovers);
   /* xgettext:no-c-format */
   skew_report_add_number(report, "checked_percent", _("Checked (%)"), checked_percent);
   skew_report_add_check(report, &check);
@@ -163,7 +164,7 @@ follow(const char *path, const SkewPartOptions *part, gboolean json, GError **er
               _("--follow reads the whole trace, and cannot go with --processes, --from or --to."));
     return SKEW_EXIT_FAILED;
   }
-  if (!watch(follower, &snapshot, json, error))
+  if (!skew_program_work_alone(error) || !watch(follower, &snapshot, json, error))
     return SKEW_EXIT_FAILED;
   skew_terminal_print_notices(&snapshot.causality->notices);
   return print_report(snapshot.trace, snapshot.causality, json, TRUE, error);
@@ -185,7 +186,7 @@ skew_command_check(GStrv *arguments, GError **error)
          "collectives that end too early, and time that steps back."),
       N_("The exit status is 0 if the trace is consistent, 1 if it is not, and 2 on an error."),
       entries);
-  g_auto(SkewInput) input = {SKEW_USE_CHECK};
+  g_auto(SkewInput) input = {SKEW_USE_CHECK, .may_spill = TRUE, .may_spread = TRUE};
 
   skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_ALL);
   if (!skew_command_parse(context, arguments, 1, 1, error))

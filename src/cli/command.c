@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "cli/terminal.h"
 #include "export/export.h"
+#include "import/import.h"
 
 #include <glib/gi18n.h>
 
@@ -54,7 +55,7 @@ static gboolean
 advance(SkewInput *input, SkewSession *session, GError *cause, const char *path,
         const SkewImportOptions *options, GError **error)
 {
-  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY))
+  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) && !options->exchange)
     skew_offer_parts(cause, path, options);
   if (cause)
     g_propagate_error(error, cause);
@@ -74,11 +75,17 @@ skew_input_require_whole(const SkewInput *input, GError **error)
 gboolean
 skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings, GError **error)
 {
-  SkewImportOptions options = {
-      settings && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .use = input->use};
+  SkewImportOptions options = {settings &&
+                                   settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
+                               .use = input->use, .may_spill = input->may_spill};
   GError *cause = NULL;
 
   if (!skew_part_options_parse(&input->part, &options.part, error))
+    return FALSE;
+  if (skew_program_get_exchange() && input->may_spread && skew_part_is_whole(&options.part) &&
+      skew_import_is_scalable(path))
+    options.exchange = skew_program_get_exchange();
+  else if (!skew_program_work_alone(error))
     return FALSE;
   SkewSession *session = skew_session_open(path, &options, skew_terminal_get_progress(), &cause);
   if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) &&

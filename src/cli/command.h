@@ -2,17 +2,8 @@
 #pragma once
 
 #include "cli/part-options.h"
+#include "cli/program.h"
 #include "session/session.h"
-
-typedef enum {
-  SKEW_EXIT_DONE,
-  SKEW_EXIT_INCONSISTENT,
-  SKEW_EXIT_FAILED,
-} SkewExit;
-
-/* `arguments` starts with the command's name, and is the command's to change. It sets `error`
- * exactly when it fails. */
-typedef SkewExit SkewCommand(GStrv *arguments, GError **error);
 
 SkewCommand skew_command_check, skew_command_sync, skew_command_analyze, skew_command_compare,
     skew_command_table, skew_command_render, skew_command_convert, skew_command_query,
@@ -29,6 +20,7 @@ gboolean skew_command_parse(GOptionContext *context, GStrv *arguments, guint min
 typedef struct {
   /* What to read. */
   SkewUse use;
+  gboolean may_spill, may_spread; /* to disk, and over the program's ranks */
   SkewPartOptions part;
   SkewPart fallback; /* its range of time is read if the trace does not fit otherwise */
 

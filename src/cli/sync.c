@@ -1,3 +1,4 @@
+#include "base/suffix.h"
 #include "cli/clock-report.h"
 #include "cli/command.h"
 #include "cli/correction-options.h"
@@ -20,15 +21,18 @@ skew_command_sync(GStrv *arguments, GError **error)
   g_autoptr(SkewSettings) settings = skew_settings_new();
   SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
   g_auto(SkewOutput) output = {0};
-  g_auto(SkewInput) input = {SKEW_USE_CORRECT};
+  g_auto(SkewInput) input = {SKEW_USE_CORRECT, .may_spill = TRUE};
   g_auto(SkewNotices) notices = {0};
 
   skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_HIDDEN);
   skew_output_add_options(&output, context);
   skew_add_correction_options(context, settings);
   skew_add_gap_options(context, &rule);
-  if (!skew_command_parse(context, arguments, 1, 1, error) ||
-      !skew_output_require(&output, error) || !skew_input_require_whole(&input, error) ||
+  if (!skew_command_parse(context, arguments, 1, 1, error) || !skew_output_require(&output, error))
+    return SKEW_EXIT_FAILED;
+
+  input.may_spread = skew_path_has_suffix(output.path, ".otf2");
+  if (!skew_input_require_whole(&input, error) ||
       !skew_input_load(&input, (*arguments)[1], settings, error) ||
       !skew_output_check(&output, input.session->trace, error) ||
       !skew_input_correct(&input, settings, rule, error) ||

@@ -120,9 +120,9 @@ skew_terminal_print_notices(const SkewNotices *notices)
 }
 
 void
-skew_terminal_print_error(const char *message)
+skew_terminal_print_error(const char *program, const char *message)
 {
   g_autofree char *printable = skew_text_dup_printable_lines(message);
   skew_terminal_clear();
-  fprintf(stderr, "skewscope-cli: %s\n", printable);
+  fprintf(stderr, "%s: %s\n", program, printable);
 }

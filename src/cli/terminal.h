@@ -14,4 +14,4 @@ SkewProgress *skew_terminal_get_progress(void);
 void skew_terminal_clear(void);
 
 void skew_terminal_print_notices(const SkewNotices *notices);
-void skew_terminal_print_error(const char *message);
+void skew_terminal_print_error(const char *program, const char *message);

@@ -66,6 +66,8 @@ find_format(const SkewTrace *trace, const char *path, GError **error)
 gboolean
 skew_export_check_target(const SkewTrace *trace, const char *path, gboolean force, GError **error)
 {
+  if (!skew_exchange_is_first(skew_trace_get_exchange(trace)))
+    return TRUE;
   g_autoptr(GPtrArray) replaced =
       skew_part_require_whole(&trace->part, error) && find_format(trace, path, error)
           ? skew_target_list_replaced(trace, path, force, error)
@@ -98,25 +100,32 @@ announce_dropped_offsets(const SkewTrace *trace, SkewNotices *notices)
 gboolean
 skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progress, GError **error)
 {
-  if (!skew_export_check_target(request->trace, request->path, request->force, error))
-    return FALSE;
-  g_autoptr(SkewStaging) staging = skew_staging_new(request->path, error);
-  if (!staging)
+  SkewExchange *exchange = skew_trace_get_exchange(request->trace);
+  gboolean is_first = skew_exchange_is_first(exchange);
+  g_autoptr(SkewStaging) staging =
+      is_first && skew_export_check_target(request->trace, request->path, request->force, error)
+          ? skew_staging_new(request->path, error)
+          : NULL;
+  if (!skew_exchange_agree(exchange, staging || !is_first, error))
     return FALSE;
 
+  g_autofree char *anchor =
+      skew_exchange_take_first(exchange, staging ? g_strdup(staging->anchor) : NULL);
   g_autofree char *corrections = dup_corrections(request);
   g_autofree char *damage = skew_damage_mark_dup(request->trace);
-  SkewWriting writing = {request->trace,  request->causality, request->timing, corrections, damage,
-                         staging->anchor, request->path,      notices,         progress};
+  SkewWriting writing = {request->trace, request->causality, request->timing, corrections, damage,
+                         anchor,         request->path,      notices,         progress};
   skew_progress_begin(progress, _("Writing the trace"), request->trace->n_events);
   gboolean written = find_format(request->trace, request->path, NULL)->write(&writing, error);
   skew_name_packed_file(request->trace->path, request->trace->unpacked, notices, error);
-  if (!written || !skew_progress_advance(progress, 0, error))
+  if (!skew_exchange_agree(exchange, written && skew_progress_advance(progress, 0, error), error))
     return FALSE;
 
   skew_damage_mark_announce(request->trace, notices);
   announce_dropped_offsets(request->trace, notices);
 
+  if (!staging)
+    return TRUE;
   /* Something may have appeared under the name meanwhile. */
   g_autoptr(GPtrArray) replaced =
       skew_target_list_replaced(request->trace, request->path, request->force, error);

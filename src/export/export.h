@@ -1,5 +1,6 @@
 /* Writes a trace with a timing. The target appears whole or not at all. Blocks, so the window calls
- * it from a worker. */
+ * it from a worker. The ranks that a trace is spread over write it together, in its own format, and
+ * the first looks after the target. */
 #pragma once
 
 #include "export/writers.h"

@@ -15,6 +15,13 @@ typedef struct {
   /* In place of `part`, the very events that this trace of the same run has. */
   const SkewTrace *same_part_as;
   SkewUse use; /* a trace without room for it gives SKEW_ERROR_NO_MEMORY */
+  /* Unless this is set, and all of a trace is read whose format `is_scalable`. The calling thread
+   * then spills to disk, until it calls skew_spill_end(). */
+  gboolean may_spill;
+  /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
+   * trace that skew_import_is_scalable(). */
+  SkewExchange *exchange;
+
   /* For import/follower.h. */
   SkewHeldFiles *held; /* read in place of the disk; may be NULL */
   gboolean is_growing; /* files that are missing, empty or cut off are then no fault */
@@ -26,6 +33,7 @@ typedef struct {
   /* With an `outline` it fills that, and the trace has no events. `options` is never NULL. */
   SkewTrace *(*read)(const char *anchor, const SkewImportOptions *options, SkewOutline *outline,
                      SkewProgress *progress, GError **error);
+  gboolean is_scalable;    /* it is read and written a location at a time, in little memory */
   gboolean grows;          /* it can be read while it is written */
   const char *follow_note; /* why it cannot, to be translated with _(); may be NULL */
 

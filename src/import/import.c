@@ -188,3 +188,12 @@ skew_import_outline(const char *path, SkewUse use, SkewOutline *outline, SkewPro
       read_trace(path, &(SkewImportOptions){.use = use}, outline, progress, error);
   return empty != NULL;
 }
+
+gboolean
+skew_import_is_scalable(const char *path)
+{
+  g_auto(GStrv) anchors = skew_import_find_anchors(path, NULL);
+  const SkewFormat *format = anchors && !anchors[1] ? skew_format_find(anchors[0]) : NULL;
+  g_autoptr(SkewInputFile) file = format ? skew_input_file_open(anchors[0], NULL) : NULL;
+  return file && format->is_scalable && !skew_is_packed(file);
+}

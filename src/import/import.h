@@ -8,6 +8,9 @@
 SkewTrace *skew_import(const char *path, const SkewImportOptions *options, SkewProgress *progress,
                        GError **error);
 
+/* Whether `path` is one trace of a format that `is_scalable`, and is not packed. */
+gboolean skew_import_is_scalable(const char *path);
+
 /* Reads only the definitions and samples of the events. */
 gboolean skew_import_outline(const char *path, SkewUse use, SkewOutline *outline,
                              SkewProgress *progress, GError **error);

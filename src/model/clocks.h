@@ -53,7 +53,8 @@ typedef struct {
 
 typedef struct {
   SkewEventRef cause, effect;
-  gint64 early_ns; /* by how much it is violated on the aligned clocks */
+  gint64 early_ns;                /* by how much it is violated on the aligned clocks */
+  guint8 cause_kind, effect_kind; /* SkewEventKind */
 } SkewContradiction;
 
 typedef struct {

@@ -174,6 +174,17 @@ skew_notices_merge(SkewNotices *notices, const SkewNotices *more)
       skew_notices_add(notices, kind, more->count[kind], "%s", more->example[kind]);
 }
 
+void
+skew_notices_pool(SkewNotices *notices, SkewNotices *own, SkewExchange *exchange)
+{
+  skew_exchange_reduce(exchange, (gint64 *)own->count, SKEW_N_NOTICE_KINDS, SKEW_REDUCE_SUM);
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (own->count[kind])
+      own->example[kind] = skew_exchange_take_first(exchange, own->example[kind]);
+  skew_notices_merge(notices, own);
+  skew_notices_clear(own);
+}
+
 gboolean
 skew_notices_have(const SkewNotices *notices, gboolean only_warnings)
 {

@@ -2,7 +2,7 @@
  * explanation. A set is filled by one thread and only read after that. */
 #pragma once
 
-#include <glib.h>
+#include "base/exchange.h"
 
 typedef enum {
   SKEW_NOTICE_PART,
@@ -59,6 +59,8 @@ typedef struct {
 void skew_notices_add(SkewNotices *notices, SkewNoticeKind kind, guint64 count, const char *format,
                       ...) G_GNUC_PRINTF(4, 5);
 void skew_notices_merge(SkewNotices *notices, const SkewNotices *more);
+/* Merges those of all ranks in their order, and empties `own`. Collective. */
+void skew_notices_pool(SkewNotices *notices, SkewNotices *own, SkewExchange *exchange);
 gboolean skew_notices_have(const SkewNotices *notices, gboolean only_warnings);
 void skew_notices_clear(SkewNotices *notices);
 

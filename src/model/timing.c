@@ -3,10 +3,6 @@
 #include "base/parallel.h"
 #include "base/references.h"
 
-#include <sys/mman.h>
-
-#define HUGE_PAGE_SIZE ((gsize)2 << 20)
-
 SkewTiming *
 skew_timing_new(guint32 n_locations)
 {
@@ -25,13 +21,7 @@ skew_timing_new_blank(const SkewTiming *like)
 
   for (guint32 location = 0; location < like->n_locations; location++)
     n_events += like->n_events[location];
-  /* Touching small pages for the first time costs more than computing the times on them. */
-  gsize size = (n_events + 1) * sizeof(gint64);
-  timing->block = g_aligned_alloc(1, size, size < HUGE_PAGE_SIZE ? sizeof(gint64) : HUGE_PAGE_SIZE);
-#ifdef MADV_HUGEPAGE
-  if (size >= HUGE_PAGE_SIZE)
-    madvise(timing->block, size - size % HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-#endif
+  timing->block = skew_column_new(gint64, n_events + 1);
   gint64 *next = timing->block;
   for (guint32 location = 0; location < like->n_locations; location++) {
     timing->n_events[location] = like->n_events[location];
@@ -66,12 +56,19 @@ measure_column(guint32 location, gpointer data, GError **error)
 void
 skew_timing_seal(SkewTiming *timing)
 {
+  skew_timing_seal_together(timing, NULL);
+}
+
+void
+skew_timing_seal_together(SkewTiming *timing, SkewExchange *exchange)
+{
   g_autofree Extent *extents = g_new0(Extent, timing->n_locations);
   Extent all = {G_MAXINT64, G_MININT64};
 
   skew_parallel_for(timing->n_locations, measure_column, &(Sealing){timing, extents}, NULL);
   for (guint32 i = 0; i < timing->n_locations; i++)
     all = (Extent){MIN(all.start, extents[i].start), MAX(all.end, extents[i].end)};
+  all = (Extent){~skew_exchange_max(exchange, ~all.start), skew_exchange_max(exchange, all.end)};
   timing->start = all.start <= all.end ? all.start : 0;
   timing->end = all.start <= all.end ? all.end : 0;
 }
@@ -82,7 +79,7 @@ clear_timing(gpointer data)
   SkewTiming *timing = data;
   for (guint32 location = 0; !timing->block && location < timing->n_locations; location++)
     g_free(timing->times[location]);
-  g_aligned_free(timing->block);
+  g_free(timing->block);
   g_free(timing->times);
   g_free(timing->n_events);
 }

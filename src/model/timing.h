@@ -2,7 +2,7 @@
  * it, then sealed; after that it is immutable and threads share it freely. */
 #pragma once
 
-#include "base/vector.h"
+#include "base/exchange.h"
 
 /* Every time lies within these, so that no difference of two overflows. */
 #define SKEW_TIME_MIN (-(G_GINT64_CONSTANT(1) << 61))
@@ -47,6 +47,8 @@ SkewTiming *skew_timing_new(guint32 n_locations);
 /* One for the same events, whose times are yet to be written. */
 SkewTiming *skew_timing_new_blank(const SkewTiming *like);
 void skew_timing_seal(SkewTiming *timing);
+/* For a timing of which each rank has a part. Collective. */
+void skew_timing_seal_together(SkewTiming *timing, SkewExchange *exchange);
 SkewTiming *skew_timing_ref(const SkewTiming *self);
 void skew_timing_unref(SkewTiming *self);
 

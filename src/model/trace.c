@@ -8,12 +8,12 @@
 #include <glib/gi18n.h>
 #include <string.h>
 
-static void
-clear_location(SkewLocation *location)
+void
+skew_location_clear_events(SkewLocation *location)
 {
   for (guint32 depth = 0; depth < location->levels.len; depth++)
     g_free(location->levels.at[depth].at);
-  g_free(location->name);
+
   g_free(location->kinds.at);
   g_free(location->levels.at);
   g_free(location->routes.at);
@@ -35,6 +35,7 @@ clear_location(SkewLocation *location)
     g_free(location->cut->doubtful);
     g_free(location->cut);
   }
+  *location = (SkewLocation){location->name, location->process, location->kind};
 }
 
 static void
@@ -50,8 +51,11 @@ clear_trace(gpointer data)
 {
   SkewTrace *trace = data;
 
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    clear_location(&trace->locations.at[i]);
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    skew_location_clear_events(&trace->locations.at[i]);
+    g_free(trace->locations.at[i].name);
+  }
+  g_clear_pointer(&trace->subdomain, skew_subdomain_free);
   for (guint32 i = 0; i < trace->processes.len; i++)
     g_free(trace->processes.at[i].name);
   for (guint32 i = 0; i < trace->regions.len; i++)
@@ -98,8 +102,27 @@ skew_trace_to_ns(const SkewTrace *trace, gint64 ticks)
   return skew_ticks_to_ns(ticks, trace->ticks_per_second);
 }
 
+gboolean
+skew_location_is_silent(const SkewTrace *trace, guint32 index)
+{
+  const SkewLocation *location = &trace->locations.at[index];
+  if (!skew_subdomain_owns(trace->subdomain, index))
+    return trace->subdomain->mirrors.at[index].is_silent;
+  SKEW_FOR_EACH (call, &location->calls)
+    if (!skew_operation_is_of_threads(call->operation))
+      return FALSE;
+  return !location->sends.len && !location->receives.len;
+}
+
 char *
 skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref)
+{
+  return skew_trace_dup_original_text(trace, skew_subdomain_find_original(trace->subdomain, ref),
+                                      trace->locations.at[ref.location].kinds.at[ref.event]);
+}
+
+char *
+skew_trace_dup_original_text(const SkewTrace *trace, SkewEventRef ref, SkewEventKind kind)
 {
   static const char *const titles[] = {
       [SKEW_EVENT_OTHER] = N_("record"),
@@ -119,8 +142,7 @@ skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref)
   g_autofree char *number = skew_text_dup_count((guint64)ref.event + 1);
 
   /* Translators: a kind of event, the name of a thread or process, and a number. */
-  return g_strdup_printf(_("%s on %s (event %s)"), _(titles[location->kinds.at[ref.event]]),
-                         location->name, number);
+  return g_strdup_printf(_("%s on %s (event %s)"), _(titles[kind]), location->name, number);
 }
 
 const SkewSlice *
@@ -143,6 +165,8 @@ skew_trace_find_common_start(const SkewTrace *trace, guint32 location)
   const SkewLocation *starter = &trace->locations.at[location];
   guint32 end = starter->kinds.len;
 
+  if (!skew_subdomain_owns(trace->subdomain, location))
+    return trace->subdomain->mirrors.at[location].common_start;
   if (starter->cut || !end)
     return SKEW_NONE;
   if (trace->starts_together)

@@ -8,6 +8,7 @@
 #include "model/io.h"
 #include "model/notices.h"
 #include "model/part.h"
+#include "model/subdomain.h"
 #include "model/timing.h"
 
 typedef enum {
@@ -120,6 +121,8 @@ typedef enum {
   SKEW_OPERATION_LAUNCH,
   SKEW_OPERATION_DEVICE_SYNC,
 } SkewOperation;
+
+#define SKEW_N_OPERATIONS (SKEW_OPERATION_DEVICE_SYNC + 1)
 
 typedef enum {
   SKEW_ROLE_GIVES = 1 << 0,       /* others wait for this entry */
@@ -269,6 +272,7 @@ typedef struct {
   gboolean is_growing;           /* its run may still be writing it; see model/growth.h */
   SkewPart part;                 /* what was read of it */
   guint32 n_whole_processes;     /* those of the whole, if that was only a part */
+  SkewSubdomain *subdomain;      /* NULL unless it is spread over several ranks */
   guint64 ticks_per_second;
   gint64 date, date_ticks; /* the Unix time in nanoseconds at that recorded time; 0 if unknown */
   guint64 n_events;
@@ -291,6 +295,23 @@ typedef struct {
 SkewTrace *skew_trace_ref(const SkewTrace *self);
 void skew_trace_unref(SkewTrace *self);
 
+static inline SkewExchange *
+skew_trace_get_exchange(const SkewTrace *trace)
+{
+  return skew_subdomain_get_exchange(trace->subdomain);
+}
+
+static inline gboolean
+skew_trace_owns_process(const SkewTrace *trace, guint32 process)
+{
+  return skew_subdomain_owns(trace->subdomain, trace->processes.at[process].first_location);
+}
+
+/* Frees its events, and keeps what defines it. */
+void skew_location_clear_events(SkewLocation *location);
+/* Whether it communicates with no other process. */
+gboolean skew_location_is_silent(const SkewTrace *trace, guint32 location);
+
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
 
@@ -300,6 +321,9 @@ gboolean skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, g
 
 /* "receive on Process 3 (event 1,204)", translated. */
 char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
+/* The same for an event that this rank may lack, by its number in the whole trace. */
+char *skew_trace_dup_original_text(const SkewTrace *trace, SkewEventRef original,
+                                   SkewEventKind kind);
 
 /* The slice that holds the interval after `event`, or NULL. */
 const SkewSlice *skew_level_find(const SkewLevel *level, guint32 event);

@@ -34,7 +34,10 @@ skew_session_open(const char *path, const SkewImportOptions *options, SkewProgre
                   GError **error)
 {
   g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
-  g_autoptr(SkewCausality) causality = trace ? skew_causality_new(trace, progress, error) : NULL;
+  g_autoptr(SkewCausality) causality = !trace ? NULL
+                                       : trace->subdomain
+                                           ? skew_causality_new_with_ghosts(trace, progress, error)
+                                           : skew_causality_new(trace, progress, error);
   SkewSession *session = causality ? skew_session_new(trace, causality) : NULL;
 
   if (session && options) {

@@ -50,6 +50,7 @@ shift_by_hand(const SkewTrace *trace, const SkewSettings *settings, SkewAlignedT
 }
 
 typedef struct {
+  const SkewSubdomain *subdomain;
   const SkewTiming *recorded;
   SkewAlignedTimes *aligned;
   SkewTiming *timing;
@@ -62,14 +63,34 @@ move_location(guint32 location, gpointer data, GError **error)
 {
   const Moving *moving = data;
 
+  if (!skew_subdomain_owns(moving->subdomain, location))
+    return TRUE;
   if (!moving->only_by_hand || moving->aligned->locations[location].by_hand)
     skew_aligned_times_fill(moving->aligned, moving->recorded, location,
                             moving->timing->times[location]);
   return skew_progress_advance(moving->progress, moving->recorded->n_events[location], error);
 }
 
+static gboolean
+move_all(Moving *moving, GError **error)
+{
+  if (!skew_parallel_for(moving->recorded->n_locations, move_location, moving, error))
+    return FALSE;
+  skew_subdomain_update_ghosts(moving->subdomain, moving->timing);
+  return TRUE;
+}
+
 SKEW_DEFINE_ORDER(compare_contradictions, SkewContradiction, SKEW_BY_FALLING(early_ns),
-                  SKEW_BY(effect.location), SKEW_BY(effect.event))
+                  SKEW_BY(effect.location), SKEW_BY(effect.event), SKEW_BY(cause.location),
+                  SKEW_BY(cause.event))
+
+static void
+keep_worst(SkewClocks *clocks)
+{
+  skew_vector_sort(&clocks->contradictions, compare_contradictions);
+  clocks->contradictions.len = MIN(clocks->contradictions.len, MAX_NAMED_CONTRADICTIONS);
+  skew_vector_trim(&clocks->contradictions);
+}
 
 static void
 name_contradictions(const SkewTrace *trace, const SkewCausality *causality,
@@ -84,12 +105,18 @@ name_contradictions(const SkewTrace *trace, const SkewCausality *causality,
     if ((double)early > resolution)
       skew_vector_push(
           &clocks->contradictions,
-          (SkewContradiction){violation->cause, violation->effect, skew_trace_to_ns(trace, early)});
+          (SkewContradiction){
+              skew_subdomain_find_original(trace->subdomain, violation->cause),
+              skew_subdomain_find_original(trace->subdomain, violation->effect),
+              skew_trace_to_ns(trace, early),
+              trace->locations.at[violation->cause.location].kinds.at[violation->cause.event],
+              trace->locations.at[violation->effect.location].kinds.at[violation->effect.event]});
   }
-  clocks->n_contradictions = clocks->contradictions.len;
-  skew_vector_sort(&clocks->contradictions, compare_contradictions);
-  clocks->contradictions.len = MIN(clocks->contradictions.len, MAX_NAMED_CONTRADICTIONS);
-  skew_vector_trim(&clocks->contradictions);
+  clocks->n_contradictions =
+      skew_exchange_sum(skew_trace_get_exchange(trace), clocks->contradictions.len);
+  keep_worst(clocks);
+  skew_exchange_gather(skew_trace_get_exchange(trace), &clocks->contradictions);
+  keep_worst(clocks);
 }
 
 static gboolean
@@ -118,7 +145,7 @@ skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSet
     return NULL;
 
   const SkewFitted *fitted = aligned->fitted;
-  Moving moving = {trace->original, aligned, timing, progress};
+  Moving moving = {trace->subdomain, trace->original, aligned, timing, progress};
   if (fitted)
     *clocks = skew_fitted_dup_clocks(fitted, trace, settings);
   for (guint32 i = 0; fitted && i < aligned->n_locations; i++)
@@ -129,13 +156,13 @@ skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSet
 
   /* What contradicts the fit shows before any shift by hand. */
   if (fitted && fitted->clocks->applied && fitted->has_contradictions) {
-    if (!skew_parallel_for(trace->locations.len, move_location, &moving, error))
+    if (!move_all(&moving, error))
       return NULL;
     name_contradictions(trace, causality, timing, *clocks);
     moving.only_by_hand = TRUE;
   }
   shift_by_hand(trace, settings, aligned);
-  if (!skew_parallel_for(trace->locations.len, move_location, &moving, error))
+  if (!move_all(&moving, error))
     return NULL;
   return g_steal_pointer(&timing);
 }

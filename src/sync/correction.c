@@ -34,7 +34,7 @@ skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
     if (!correction->checkpoints)
       return NULL;
   }
-  skew_timing_seal(correction->timing);
+  skew_timing_seal_together(correction->timing, skew_trace_get_exchange(trace));
   return g_steal_pointer(&correction);
 }
 

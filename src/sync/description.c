@@ -155,6 +155,7 @@ count_evidence(const SkewCurves *curves, const SkewCausality *causality, SkewClo
 {
   g_autofree guint32 *counted = g_new0(guint32, curves->n_clocks);
 
+  g_autofree gint64(*counts)[2] = g_malloc0_n(curves->n_clocks + 1, sizeof *counts);
   g_assert(clocks);
   for (guint32 i = 0; i < causality->n_links; i++) {
     guint32 from = curves->clock_of[causality->links[i].send.location],
@@ -173,6 +174,16 @@ count_evidence(const SkewCurves *curves, const SkewCausality *causality, SkewClo
       clocks[clock].n_collectives += counted[clock] != i + 1;
       counted[clock] = i + 1;
     }
+  }
+  for (guint32 i = 0; i < curves->n_clocks; i++) {
+    counts[i][0] = (gint64)clocks[i].n_messages;
+    counts[i][1] = (gint64)clocks[i].n_collectives;
+  }
+  skew_exchange_reduce(skew_subdomain_get_exchange(causality->subdomain), *counts,
+                       2 * curves->n_clocks, SKEW_REDUCE_SUM);
+  for (guint32 i = 0; i < curves->n_clocks; i++) {
+    clocks[i].n_messages = counts[i][0];
+    clocks[i].n_collectives = counts[i][1];
   }
 }
 

@@ -10,8 +10,8 @@
 #define EXCUSED_SHARE 0.1
 
 typedef struct {
-  guint64 n_tests, n_failed; /* of the order between two of its processes */
-  gboolean steps_back;
+  guint32 n_tests, n_failed; /* of the order between two of its processes */
+  guint32 steps_back;
   guint32 collective; /* the one that the latest entry is of */
   SkewEventRef latest_entry;
   guint32 shared_clock;
@@ -81,6 +81,19 @@ is_divided(const Host *host)
   return (double)host->n_failed > (host->steps_back ? EXCUSED_SHARE * (double)host->n_tests : 0);
 }
 
+/* Adds up the field at that offset over all ranks. */
+static void
+pool(const Survey *survey, gsize field)
+{
+  guint32 n = survey->trace->hosts.len;
+  g_autofree guint32 *values = g_new0(guint32, n + 1);
+  for (guint32 i = 0; i < n; i++)
+    values[i] = G_STRUCT_MEMBER(guint32, &survey->hosts[i], field);
+  skew_exchange_reduce_indices(skew_trace_get_exchange(survey->trace), values, n, SKEW_REDUCE_SUM);
+  for (guint32 i = 0; i < n; i++)
+    G_STRUCT_MEMBER(guint32, &survey->hosts[i], field) = values[i];
+}
+
 /* Returns whether most hosts are divided. That is a habit of the recorder then, and holds for the
  * rest. */
 static gboolean
@@ -93,13 +106,19 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
     if (skew_sampling_takes_link(causality, i, stride))
       test_order(survey, causality->links[i].send, causality->links[i].receive);
   for (guint32 i = 0; i < causality->collectives.len; i++)
-    if (skew_sampling_takes(i, stride))
+    if (skew_sampling_takes_collective(&causality->collectives.at[i], stride))
       test_collective(survey, causality, i);
+  pool(survey, G_STRUCT_OFFSET(Host, n_tests));
+  pool(survey, G_STRUCT_OFFSET(Host, n_failed));
   for (guint32 location = 0; location < timing->n_locations; location++) {
     Host *host = get_host(survey, location);
-    for (guint32 event = 1; host->n_failed && event < timing->n_events[location]; event++)
+    guint32 n = host->n_failed && skew_subdomain_owns(causality->subdomain, location)
+                    ? timing->n_events[location]
+                    : 0;
+    for (guint32 event = 1; event < n; event++)
       host->steps_back |= timing->times[location][event] < timing->times[location][event - 1];
   }
+  pool(survey, G_STRUCT_OFFSET(Host, steps_back));
   for (guint32 i = 0; i < survey->trace->hosts.len; i++) {
     n_tested += survey->hosts[i].n_tests > 0;
     n_divided += is_divided(&survey->hosts[i]);
@@ -110,15 +129,9 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
 gboolean
 skew_process_is_silent(const SkewTrace *trace, const SkewProcess *process)
 {
-  for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
-       i++) {
-    const SkewLocation *location = &trace->locations.at[i];
-    if (location->sends.len || location->receives.len)
+  for (guint32 i = process->first_location; i < process->first_location + process->n_locations; i++)
+    if (!skew_location_is_silent(trace, i))
       return FALSE;
-    for (guint32 j = 0; j < location->calls.len; j++)
-      if (!skew_operation_is_of_threads(location->calls.at[j].operation))
-        return FALSE;
-  }
   return TRUE;
 }
 

@@ -56,7 +56,8 @@ inspect_piece(guint32 piece, gpointer data, GError **error)
     if (!collective_has_slack(inspection, i))
       return FALSE;
   for (guint64 i = first * timing->n_locations / n; i < end * timing->n_locations / n; i++)
-    if (!is_spaced(timing->times[i], timing->n_events[i], inspection->minima.spacing))
+    if (skew_subdomain_owns(causality->subdomain, i) &&
+        !is_spaced(timing->times[i], timing->n_events[i], inspection->minima.spacing))
       return FALSE;
   return TRUE;
 }
@@ -67,5 +68,7 @@ skew_timing_has_slack(const SkewTiming *timing, const SkewCausality *causality, 
   Inspection inspection = {
       timing, causality, minima,
       causality->n_links + causality->members.len < MANY_CONSTRAINTS ? 1 : N_PIECES};
-  return skew_parallel_for(inspection.n_pieces, inspect_piece, &inspection, NULL);
+  return !skew_exchange_any(
+      skew_subdomain_get_exchange(causality->subdomain),
+      !skew_parallel_for(inspection.n_pieces, inspect_piece, &inspection, NULL));
 }

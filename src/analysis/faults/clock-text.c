@@ -368,8 +368,10 @@ dup_contradictions(const SkewClocks *clocks, const SkewTrace *trace)
       count);
   for (guint32 i = 0; i < MIN(clocks->contradictions.len, MAX_NAMED); i++) {
     const SkewContradiction *contradiction = &clocks->contradictions.at[i];
-    g_autofree char *effect = skew_trace_dup_event_text(trace, contradiction->effect);
-    g_autofree char *cause = skew_trace_dup_event_text(trace, contradiction->cause);
+    g_autofree char *effect =
+        skew_trace_dup_original_text(trace, contradiction->effect, contradiction->effect_kind);
+    g_autofree char *cause =
+        skew_trace_dup_original_text(trace, contradiction->cause, contradiction->cause_kind);
     g_autofree char *early = dup_length(contradiction->early_ns);
     g_string_append(text, "\n• ");
     /* Translators: an event, a duration and an event, such as “send on Process 3 (event 12)”. */

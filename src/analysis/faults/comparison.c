@@ -28,15 +28,36 @@ typedef struct {
   Sum sum;
 } Summing;
 
+static Sum
+add(Sum a, Sum b)
+{
+  return (Sum){a.total + b.total, MAX(a.largest, b.largest), a.count + b.count};
+}
+
+static Sum
+add_ranks(const SkewTrace *trace, Sum own)
+{
+  SKEW_VECTOR(Sum) sums = {0};
+  Sum all = {0};
+
+  skew_vector_push(&sums, own);
+  skew_exchange_gather(skew_trace_get_exchange(trace), &sums);
+  SKEW_FOR_EACH (sum, &sums)
+    all = add(all, *sum);
+  g_free(sums.at);
+  return all;
+}
+
 static gboolean
 add_location(guint32 location, gpointer data, GError **error)
 {
   Summing *summing = data;
+  if (!skew_subdomain_owns(summing->trace->subdomain, location))
+    return TRUE;
   Sum own = summing->func(&summing->trace->locations.at[location], summing->before->times[location],
                           summing->after->times[location]);
   g_mutex_lock(&summing->lock);
-  summing->sum = (Sum){summing->sum.total + own.total, MAX(summing->sum.largest, own.largest),
-                       summing->sum.count + own.count};
+  summing->sum = add(summing->sum, own);
   g_mutex_unlock(&summing->lock);
   return TRUE;
 }
@@ -49,7 +70,7 @@ sum_locations(SumFunc *func, const SkewTrace *trace, const SkewTiming *before,
   g_mutex_init(&summing.lock);
   skew_parallel_for(trace->locations.len, add_location, &summing, NULL);
   g_mutex_clear(&summing.lock);
-  return summing.sum;
+  return add_ranks(trace, summing.sum);
 }
 
 static Sum
@@ -102,15 +123,13 @@ SkewChanges
 skew_changes(const SkewTrace *trace, const SkewTiming *before, const SkewTiming *after,
              const SkewGaps *gaps)
 {
-  SkewChanges changes = {.gaps = gaps->len};
-  __int128 total = 0, largest = 0;
-
-  for (guint32 i = 0; i < gaps->len; i++) {
-    total += gaps->at[i].added;
-    largest = MAX(largest, gaps->at[i].added);
-  }
-  changes.max_gap_ns = share_to_ns(trace, largest, 1);
-  changes.total_gap_ns = share_to_ns(trace, total, 1);
+  Sum added = {0};
+  SKEW_FOR_EACH (gap, gaps)
+    added = add(added, (Sum){gap->added, gap->added, 1});
+  added = add_ranks(trace, added);
+  SkewChanges changes = {.gaps = added.count,
+                         .max_gap_ns = share_to_ns(trace, added.largest, 1),
+                         .total_gap_ns = share_to_ns(trace, added.total, 1)};
 
   Sum breakpoints = sum_locations(sum_breakpoints, trace, before, after);
   changes.breakpoints = breakpoints.count;

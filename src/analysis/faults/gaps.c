@@ -28,6 +28,7 @@ typedef struct {
   gint64 min_ticks;
   double min_percent;
   SkewGaps *of_location;
+  const SkewSubdomain *subdomain;
 } Search;
 
 static gboolean
@@ -36,6 +37,9 @@ search_location(guint32 location, gpointer data, GError **error)
   const Search search = *(const Search *)data;
   const gint64 *old = search.before->times[location], *new = search.after->times[location];
   SkewGaps gaps = {0};
+
+  if (!skew_subdomain_owns(search.subdomain, location))
+    return TRUE;
   for (guint32 event = 1, n = search.before->n_events[location]; event < n; event++) {
     /* A step back was no interval of negative length, and mending it adds no time. */
     gint64 length = MAX(old[event] - old[event - 1], 0),
@@ -52,8 +56,9 @@ skew_gaps_new(const SkewTrace *trace, const SkewTiming *before, const SkewTiming
               SkewGapRule rule)
 {
   g_autofree SkewGaps *of_location = g_new0(SkewGaps, before->n_locations);
-  Search search = {before, after, skew_ns_to_ticks(rule.min_ns, trace->ticks_per_second),
-                   rule.min_percent, of_location};
+  Search search = {
+      before,           after,       skew_ns_to_ticks(rule.min_ns, trace->ticks_per_second),
+      rule.min_percent, of_location, trace->subdomain};
   skew_parallel_for(before->n_locations, search_location, &search, NULL);
 
   SkewGaps *gaps = g_atomic_rc_box_new0(SkewGaps);

@@ -30,13 +30,29 @@ always_flush(void *data, OTF2_FileType type, OTF2_LocationRef location, void *ca
   return OTF2_FLUSH;
 }
 
+/* A writer gets one chunk at a time. The library would let each gather 128 MB before it writes. */
+static void *
+allocate_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **chunk,
+               uint64_t size)
+{
+  return *chunk ? NULL : (*chunk = malloc(size));
+}
+
+static void
+free_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **chunk, bool final)
+{
+  free(g_steal_pointer(chunk));
+}
+
 static gboolean
 require_forward_times(const SkewWriting *writing, GError **error)
 {
   const SkewTiming *timing = writing->timing;
 
   for (guint32 location = 0; location < timing->n_locations; location++) {
-    for (guint32 event = 1; event < timing->n_events[location]; event++) {
+    guint32 n =
+        skew_subdomain_owns(writing->trace->subdomain, location) ? timing->n_events[location] : 0;
+    for (guint32 event = 1; event < n; event++) {
       if (timing->times[location][event] >= timing->times[location][event - 1])
         continue;
       g_autofree char *where =
@@ -56,10 +72,13 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
 {
   /* Without a callback after flushing, the library adds no BufferFlush events of its own. */
   static const OTF2_FlushCallbacks flushing = {.otf2_pre_flush = always_flush};
+  static const OTF2_MemoryCallbacks chunks = {allocate_chunk, free_chunk};
   g_autofree char *folder = g_path_get_dirname(writing->path),
                   *name = g_path_get_basename(writing->path);
 
-  if (!require_forward_times(writing, error))
+  SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
+
+  if (!skew_exchange_agree(exchange, require_forward_times(writing, error), error))
     return FALSE;
   *strrchr(name, '.') = '\0';
   skew_otf2_watch_failures();
@@ -71,15 +90,19 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
                         OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE),
       skew_writing_move_times(writing, MAX(-writing->timing->start, 0)),
   };
-  if (output->archive) {
+  if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error)) {
     OTF2_Archive_SetFlushCallbacks(output->archive, &flushing, NULL);
-    OTF2_Archive_SetSerialCollectiveCallbacks(output->archive);
+    OTF2_Archive_SetMemoryCallbacks(output->archive, &chunks, NULL);
+    if (exchange)
+      exchange->join_archive(exchange, output->archive);
+    else
+      OTF2_Archive_SetSerialCollectiveCallbacks(output->archive);
     OTF2_Pthread_Archive_SetLockingCallbacks(output->archive, NULL);
     OTF2_Archive_OpenEvtFiles(output->archive);
     OTF2_Archive_OpenDefFiles(output->archive);
+    if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error))
+      return TRUE;
   }
-  if (skew_otf2_output_check(output, error))
-    return TRUE;
   OTF2_Archive_Close(output->archive);
   return FALSE;
 }
@@ -94,6 +117,7 @@ skew_otf2_output_check(const SkewOtf2Output *output, GError **error)
 gboolean
 skew_otf2_output_close(SkewOtf2Output *output, gboolean written, GError **error)
 {
+  written = skew_exchange_agree(skew_trace_get_exchange(output->writing->trace), written, error);
   if (output->writing->correction)
     OTF2_Archive_SetProperty(output->archive, SKEW_OTF2_CORRECTION_PROPERTY,
                              output->writing->correction, true);
@@ -106,6 +130,8 @@ skew_otf2_output_close(SkewOtf2Output *output, gboolean written, GError **error)
   if (!written || !skew_otf2_output_check(output, error))
     return FALSE;
 
+  if (!skew_exchange_is_first(skew_trace_get_exchange(output->writing->trace)))
+    return TRUE;
   /* The library spells the suffix in small letters. */
   g_autofree char *anchor = skew_otf2_dup_path(output->writing->path, ".otf2");
   return g_rename(anchor, output->writing->path) == 0 ||

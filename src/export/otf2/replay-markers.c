@@ -18,7 +18,9 @@ typedef struct {
 typedef struct {
   const SkewOtf2Replay *replay;
   OTF2_MarkerWriter *writer;
-  Clock *clocks; /* [location]; NULL unless the trace was read without its offsets */
+  Clock *clocks;             /* [location]; NULL unless the trace was read without its offsets */
+  SKEW_VECTOR(gint64) times; /* each marker's new start and end; G_MININT64 if another rank knows */
+  guint32 n_written;
 } Copying;
 
 static OTF2_CallbackCode
@@ -140,11 +142,52 @@ move_marker(void *data, OTF2_TimeStamp time, OTF2_TimeStamp duration, OTF2_Marke
 {
   Copying *copying = data;
   guint32 location = choose_location(copying->replay, scope, scope_id);
-  OTF2_TimeStamp start = move_time(copying, location, time),
-                 end = move_time(copying, location, time + duration);
+  gboolean is_known =
+      location == SKEW_NONE ||
+      skew_subdomain_owns(copying->replay->output.writing->trace->subdomain, location);
 
+  skew_vector_push(&copying->times,
+                   is_known ? (gint64)move_time(copying, location, time) : G_MININT64);
+  skew_vector_push(&copying->times,
+                   is_known ? (gint64)move_time(copying, location, time + duration) : G_MININT64);
+  return OTF2_CALLBACK_SUCCESS;
+}
+
+static OTF2_CallbackCode
+copy_marker(void *data, OTF2_TimeStamp time, OTF2_TimeStamp duration, OTF2_MarkerRef id,
+            OTF2_MarkerScope scope, uint64_t scope_id, const char *text)
+{
+  Copying *copying = data;
+  if (copying->n_written == copying->times.len)
+    return OTF2_CALLBACK_INTERRUPT;
+  OTF2_TimeStamp start = copying->times.at[copying->n_written++],
+                 end = copying->times.at[copying->n_written++];
   return skew_otf2_go_on_after(OTF2_MarkerWriter_WriteMarker(
       copying->writer, start, MAX(end, start) - start, id, scope, scope_id, text));
+}
+
+/* Moves them, or copies them once there is a writer. Returns how many records are damaged. */
+static guint64
+read_markers(Copying *copying, OTF2_Reader *reader, guint64 n_records)
+{
+  OTF2_MarkerReader *markers = OTF2_Reader_GetMarkerReader(reader);
+  uint64_t n_read = 0;
+
+  if (!markers)
+    return 0;
+  OTF2_MarkerReaderCallbacks *callbacks = OTF2_MarkerReaderCallbacks_New();
+  if (copying->writer)
+    OTF2_MarkerReaderCallbacks_SetDefMarkerCallback(callbacks, copy_definition);
+  OTF2_MarkerReaderCallbacks_SetMarkerCallback(callbacks,
+                                               copying->writer ? copy_marker : move_marker);
+  OTF2_Reader_RegisterMarkerCallbacks(reader, markers, callbacks, copying);
+  OTF2_MarkerReaderCallbacks_Delete(callbacks);
+  gboolean is_damaged =
+      OTF2_Reader_ReadMarkers(reader, markers, n_records, &n_read) == OTF2_ERROR_INVALID_DATA;
+  OTF2_Reader_CloseMarkerReader(reader, markers);
+  if (is_damaged)
+    skew_otf2_watch_failures();
+  return is_damaged ? n_records - n_read : 0;
 }
 
 void
@@ -152,34 +195,27 @@ skew_otf2_replay_markers(const SkewOtf2Replay *replay, OTF2_Reader *reader)
 {
   const SkewWriting *writing = replay->output.writing;
   g_autofree char *path = skew_otf2_dup_path(writing->trace->anchor, ".marker");
+  SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
+  Copying copying = {replay};
   SkewOtf2Scan scan;
-
-  if (!skew_otf2_scan_file(path, SKEW_OTF2_MARKER_FILE, replay->source->definition_chunk_size,
-                           G_MAXUINT64, &scan, NULL) ||
-      !scan.n_records)
-    return;
-  Copying copying = {replay, OTF2_Archive_GetMarkerWriter(replay->output.archive)};
-  OTF2_MarkerReader *markers = OTF2_Reader_GetMarkerReader(reader);
-  if (!copying.writer || !markers)
-    return;
 
   if (writing->trace->notices.count[SKEW_NOTICE_OFFSETS_IGNORED])
     copying.clocks = g_new0(Clock, replay->source->n_parts);
-
-  OTF2_MarkerReaderCallbacks *callbacks = OTF2_MarkerReaderCallbacks_New();
-  OTF2_MarkerReaderCallbacks_SetDefMarkerCallback(callbacks, copy_definition);
-  OTF2_MarkerReaderCallbacks_SetMarkerCallback(callbacks, move_marker);
-  OTF2_Reader_RegisterMarkerCallbacks(reader, markers, callbacks, &copying);
-  OTF2_MarkerReaderCallbacks_Delete(callbacks);
-
-  uint64_t n_read = 0;
-  if (OTF2_Reader_ReadMarkers(reader, markers, scan.n_records, &n_read) ==
-      OTF2_ERROR_INVALID_DATA) {
-    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, scan.n_records - n_read,
-                     _("damaged markers"));
-    skew_otf2_watch_failures();
+  gboolean has_any =
+      skew_otf2_scan_file(path, SKEW_OTF2_MARKER_FILE, replay->source->definition_chunk_size,
+                          G_MAXUINT64, &scan, NULL) &&
+      scan.n_records;
+  if (has_any)
+    read_markers(&copying, reader, scan.n_records);
+  copying.times.len = -skew_exchange_max(exchange, -(gint64)copying.times.len);
+  skew_exchange_reduce(exchange, copying.times.at, copying.times.len, SKEW_REDUCE_MAX);
+  if (has_any && skew_exchange_is_first(exchange) &&
+      (copying.writer = OTF2_Archive_GetMarkerWriter(replay->output.archive))) {
+    skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN,
+                     read_markers(&copying, reader, scan.n_records), _("damaged markers"));
+    OTF2_Archive_CloseMarkerWriter(replay->output.archive, copying.writer);
   }
-  OTF2_Archive_CloseMarkerWriter(replay->output.archive, copying.writer);
+  g_free(copying.times.at);
   for (guint32 i = 0; copying.clocks && i < replay->source->n_parts; i++)
     g_free(copying.clocks[i].offsets.at);
   g_free(copying.clocks);

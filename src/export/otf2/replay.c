@@ -41,6 +41,8 @@ replay_location(guint32 location, gpointer data, GError **error)
   g_autofree char *definitions = skew_otf2_dup_local_path(anchor, part->id, "def");
   g_autofree char *events = skew_otf2_dup_local_path(anchor, part->id, "evt");
 
+  if (!skew_subdomain_owns(replay->output.writing->trace->subdomain, location))
+    return TRUE;
   if (!require_unchanged(definitions, &part->definitions, error) ||
       !require_unchanged(events, &part->events, error))
     return FALSE;
@@ -97,17 +99,22 @@ replay_archive(SkewOtf2Replay *replay, GError **error)
   const SkewWriting *writing = replay->output.writing;
   g_autofree char *definitions = skew_otf2_dup_path(writing->trace->anchor, ".def");
 
-  if (!skew_otf2_scan_anchor(writing->trace->anchor, error) ||
-      !require_unchanged(definitions, &replay->source->definitions, error) ||
-      !skew_parallel_for(replay->source->n_parts, replay_location, replay, error))
-    return FALSE;
-
+  SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
+  gboolean is_replayed = skew_otf2_scan_anchor(writing->trace->anchor, error) &&
+                         require_unchanged(definitions, &replay->source->definitions, error) &&
+                         skew_parallel_for(replay->source->n_parts, replay_location, replay, error);
   g_autoptr(OTF2_Reader) reader =
-      skew_otf2_open_reader(writing->trace->anchor, OTF2_UNDEFINED_LOCATION, error);
-  if (!reader)
+      is_replayed ? skew_otf2_open_reader(writing->trace->anchor, OTF2_UNDEFINED_LOCATION, error)
+                  : NULL;
+
+  if (!skew_exchange_agree(exchange, reader != NULL, error))
     return FALSE;
+  skew_exchange_reduce(exchange, (gint64 *)replay->n_written, replay->source->n_parts,
+                       SKEW_REDUCE_SUM);
   /* Markers come first, as a damaged one is survived by forgetting the library's failures. */
   skew_otf2_replay_markers(replay, reader);
+  if (!skew_exchange_is_first(exchange))
+    return TRUE;
   skew_otf2_replay_global_definitions(replay, reader);
   replay_anchor(replay, reader);
   skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN,
@@ -139,6 +146,8 @@ skew_replay_otf2(const SkewWriting *writing, GError **error)
     sizes.definition_file = MAX(sizes.definition_file, 2 * part->definitions.length);
     sizes.definition = MAX(sizes.definition, part->definitions.largest_record);
   }
+  skew_exchange_reduce(skew_trace_get_exchange(writing->trace), (gint64 *)&sizes,
+                       sizeof sizes / sizeof(gint64), SKEW_REDUCE_MAX);
   return skew_otf2_output_open(&replay.output, writing, sizes, error) &&
          skew_otf2_output_close(&replay.output, replay_archive(&replay, error), error);
 }

@@ -25,23 +25,31 @@ is_in_range(gint64 time)
   return time > SKEW_TIME_MIN && time < SKEW_TIME_MAX;
 }
 
+typedef struct {
+  SkewTrace *trace;
+  SkewNotices notices;
+  gint64 (*ends)[2]; /* [location], its first and last time; G_MININT64 if it has none */
+} Repair;
+
 static void
-replace(SkewTrace *trace, guint32 location, guint32 first, guint32 end, gint64 time)
+replace(Repair *repair, guint32 location, guint32 first, guint32 end, gint64 time)
 {
+  const SkewTrace *trace = repair->trace;
   gint64 *times = trace->original->times[location];
   g_autofree char *event = skew_trace_dup_event_text(trace, (SkewEventRef){location, first});
   g_autofree char *stamp = g_strdup_printf("%" G_GUINT64_FORMAT, (guint64)times[first]);
 
   /* Translators: an event, as in “send on Process 3 (event 12)”, and a number. */
-  skew_notices_add(&trace->notices, SKEW_NOTICE_ABSURD_TIME, end - first, _("%s, stamped %s"),
+  skew_notices_add(&repair->notices, SKEW_NOTICE_ABSURD_TIME, end - first, _("%s, stamped %s"),
                    event, stamp);
   for (guint32 i = first; i < end; i++)
     times[i] = time;
 }
 
 static gboolean
-repair_range(SkewTrace *trace, guint32 location, GError **error)
+repair_range(Repair *repair, guint32 location, GError **error)
 {
+  const SkewTrace *trace = repair->trace;
   const gint64 *times = trace->original->times[location];
   guint32 n = trace->original->n_events[location], first_good = 0;
 
@@ -52,10 +60,10 @@ repair_range(SkewTrace *trace, guint32 location, GError **error)
                      _("The timestamps of %s in “%s” exceed 2⁶² ticks, which is the limit."),
                      trace->locations.at[location].name, trace->path);
   if (first_good)
-    replace(trace, location, 0, first_good, times[first_good]);
+    replace(repair, location, 0, first_good, times[first_good]);
   for (guint32 i = first_good + 1; i < n; i++)
     if (G_UNLIKELY(!is_in_range(times[i])))
-      replace(trace, location, i, i + 1, times[i - 1]);
+      replace(repair, location, i, i + 1, times[i - 1]);
   return TRUE;
 }
 
@@ -108,8 +116,9 @@ threshold(const SkewTrace *trace, gint64 run, gint64 runs, gint64 least_ns)
 }
 
 static void
-repair_spikes(SkewTrace *trace, guint32 location, gint64 far)
+repair_spikes(Repair *repair, guint32 location, gint64 far)
 {
+  const SkewTrace *trace = repair->trace;
   const gint64 *times = trace->original->times[location];
   guint32 n = trace->original->n_events[location];
 
@@ -118,19 +127,18 @@ repair_spikes(SkewTrace *trace, guint32 location, gint64 far)
       continue;
     guint32 end = skip_equal(times, n, i);
     if (end < n && ABS(times[i] - times[end]) > far && ABS(times[end] - times[i - 1]) <= far)
-      replace(trace, location, i, end, times[i - 1]);
+      replace(repair, location, i, end, times[i - 1]);
   }
 }
 
 /* Whether another location starts or ends near `time`, which makes it believable. */
 static gboolean
-is_corroborated(const SkewTiming *timing, guint32 location, gint64 time, gint64 far)
+is_corroborated(const Repair *repair, guint32 location, gint64 time, gint64 far)
 {
-  for (guint32 other = 0; other < timing->n_locations; other++) {
-    guint32 n = timing->n_events[other];
-    if (other != location && n &&
-        (ABS(timing->times[other][0] - time) <= far ||
-         ABS(timing->times[other][n - 1] - time) <= far))
+  for (guint32 other = 0; other < repair->trace->locations.len; other++) {
+    const gint64 *ends = repair->ends[other];
+    if (other != location && ends[0] != G_MININT64 &&
+        (ABS(ends[0] - time) <= far || ABS(ends[1] - time) <= far))
       return TRUE;
   }
   return FALSE;
@@ -145,15 +153,16 @@ skew_edge_step_is_absurd(gint64 step, guint64 ticks_per_second)
 
 /* `step` lies between `time` and its only neighbour. */
 static gboolean
-is_absurd_edge(const SkewTrace *trace, guint32 location, gint64 time, gint64 step, gint64 far)
+is_absurd_edge(const Repair *repair, guint32 location, gint64 time, gint64 step, gint64 far)
 {
-  return ABS(step) > far && skew_edge_step_is_absurd(step, trace->ticks_per_second) &&
-         !is_corroborated(trace->original, location, time, far);
+  return ABS(step) > far && skew_edge_step_is_absurd(step, repair->trace->ticks_per_second) &&
+         !is_corroborated(repair, location, time, far);
 }
 
 static void
-repair_edges(SkewTrace *trace, guint32 location, gint64 far)
+repair_edges(Repair *repair, guint32 location, gint64 far)
 {
+  const SkewTrace *trace = repair->trace;
   const gint64 *times = trace->original->times[location];
   guint32 n = trace->original->n_events[location];
   if (n < 3)
@@ -167,11 +176,12 @@ repair_edges(SkewTrace *trace, guint32 location, gint64 far)
   const SkewCut *cut = trace->locations.at[location].cut;
   gboolean starts_with_mark = cut && cut->n_marks,
            ends_with_mark = cut && n > cut->n_marks + cut->end - cut->first;
-  if (!starts_with_mark && is_absurd_edge(trace, location, times[0], times[second] - times[0], far))
-    replace(trace, location, 0, second, times[second]);
+  if (!starts_with_mark &&
+      is_absurd_edge(repair, location, times[0], times[second] - times[0], far))
+    replace(repair, location, 0, second, times[second]);
   if (!ends_with_mark &&
-      is_absurd_edge(trace, location, times[last], times[last] - times[last - 1], far))
-    replace(trace, location, last, n, times[last - 1]);
+      is_absurd_edge(repair, location, times[last], times[last] - times[last - 1], far))
+    replace(repair, location, last, n, times[last - 1]);
 }
 
 typedef struct {
@@ -203,6 +213,9 @@ gboolean
 skew_repair_absurd_times(SkewTrace *trace, GError **error)
 {
   g_autofree Extent *extents = g_new0(Extent, trace->locations.len);
+  g_autofree gint64(*ends)[2] = g_malloc0_n(trace->locations.len + 1, sizeof *ends);
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  Repair repair = {trace, .ends = ends};
   Survey survey = {trace->original, extents};
 
   /* A location's extent nearly always shows that there is nothing to look for. */
@@ -210,16 +223,28 @@ skew_repair_absurd_times(SkewTrace *trace, GError **error)
   for (guint32 location = 0; location < trace->locations.len; location++) {
     if (is_in_range(extents[location].earliest) && is_in_range(extents[location].latest))
       continue;
-    if (!repair_range(trace, location, error))
+    if (!repair_range(&repair, location, error)) {
+      skew_notices_clear(&repair.notices);
       return FALSE;
+    }
     measure_extent(location, &survey, NULL);
   }
 
-  gint64 run = measure_run(trace->original), far = threshold(trace, run, SPIKE_RUNS, SPIKE_NS);
+  skew_notices_pool(&trace->notices, &repair.notices, exchange);
+  for (guint32 location = 0; location < trace->locations.len; location++) {
+    guint32 n = trace->original->n_events[location];
+    ends[location][0] = n ? trace->original->times[location][0] : G_MININT64;
+    ends[location][1] = n ? trace->original->times[location][n - 1] : G_MININT64;
+  }
+  skew_exchange_reduce(exchange, *ends, 2 * trace->locations.len, SKEW_REDUCE_MAX);
+
+  gint64 run = skew_exchange_max(exchange, measure_run(trace->original)),
+         far = threshold(trace, run, SPIKE_RUNS, SPIKE_NS);
   for (guint32 location = 0; location < trace->locations.len; location++) {
     if (extents[location].latest - extents[location].earliest > far)
-      repair_spikes(trace, location, far);
-    repair_edges(trace, location, threshold(trace, run, EDGE_RUNS, EDGE_SETBACK_NS));
+      repair_spikes(&repair, location, far);
+    repair_edges(&repair, location, threshold(trace, run, EDGE_RUNS, EDGE_SETBACK_NS));
   }
+  skew_notices_pool(&trace->notices, &repair.notices, exchange);
   return TRUE;
 }

@@ -222,6 +222,8 @@ SkewTrace *
 skew_builder_finish(SkewBuilder *builder, GError **error)
 {
   SkewTrace *trace = builder->trace;
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  SkewNotices own = {0};
   guint64 sends = 0, receives = 0, calls = 0;
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
@@ -230,9 +232,11 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
     sends += location->sends.len;
     receives += location->receives.len;
     calls += location->calls.len;
-    skew_notices_merge(&trace->notices, &builder->notices[i]);
+    skew_notices_merge(&own, &builder->notices[i]);
     skew_notices_clear(&builder->notices[i]);
   }
+  skew_notices_pool(&trace->notices, &own, exchange);
+  trace->n_events = skew_exchange_sum(exchange, (gint64)trace->n_events);
   if (MAX(MAX(sends, receives), calls) >= SKEW_MAX_EVENTS) {
     skew_fail(error, SKEW_ERROR_TOO_LARGE,
               _("“%s” has more than %u messages or collective calls, which is the limit."),
@@ -245,7 +249,7 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
   if (!skew_repair_absurd_times(trace, error))
     return NULL;
 
-  skew_timing_seal(trace->original);
+  skew_timing_seal_together(trace->original, exchange);
   if (!trace->creator)
     trace->creator = g_strdup("");
   return g_steal_pointer(&builder->trace);

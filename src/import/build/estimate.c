@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/headroom.h"
+#include "base/spill.h"
 
 #include <glib/gi18n.h>
 
@@ -16,6 +17,10 @@
 #define MAX_TIMED_LENGTH (256 << 20)
 /* Cutting a process takes this much more than checking it. */
 #define CUTTING_FACTOR 1.5
+/* A rank whose communication is all with others holds this much more than its own events. */
+#define GHOST_FACTOR 2
+/* The arrays that grow with a location's events, from reading to writing. */
+#define COLUMNS_PER_LOCATION 16
 
 typedef struct {
   const SkewLoading *loading;
@@ -50,7 +55,9 @@ measure_files(Estimate *estimate)
     const SkewProcess *process = &trace->processes.at[i];
     guint64 size = 0;
     for (guint32 thread = 0;
-         thread < process->n_locations && skew_part_has_process(&trace->part, i); thread++) {
+         thread < process->n_locations && skew_part_has_process(&trace->part, i) &&
+         skew_trace_owns_process(trace, i);
+         thread++) {
       guint32 location = process->first_location + thread;
       size += estimate->loading->sizes[location];
       if (estimate->loading->sizes[location])
@@ -125,16 +132,27 @@ get_cutting_bytes(const Estimate *estimate, Need whole)
          (1 + CUTTING_FACTOR * whole.read / (double)MAX(estimate->size, 1));
 }
 
+/* Spills if it may, and refuses otherwise. */
 static gboolean
-refuse(const SkewTrace *trace, double needed, guint64 available, GError **error)
+make_room(const SkewLoading *loading, double needed, guint64 available, GError **error)
 {
+  const SkewTrace *trace = loading->builder->trace;
   g_autofree char *need = g_format_size((guint64)needed), *room = g_format_size(available);
+  g_autoptr(GError) obstacle = NULL;
 
-  return skew_fail(error, SKEW_ERROR_NO_MEMORY,
-                   skew_part_is_whole(&trace->part)
-                       ? _("“%s” needs about %s of memory, and only %s is available.")
-                       : _("This part of “%s” needs about %s of memory, and only %s is available."),
-                   trace->path, need, room);
+  if (loading->options->may_spill && skew_part_is_whole(&trace->part) &&
+      skew_format_find(trace->anchor)->is_scalable &&
+      skew_spill_begin(
+          (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION},
+          &obstacle))
+    return TRUE;
+  g_autofree char *message = g_strdup_printf(
+      skew_part_is_whole(&trace->part)
+          ? _("“%s” needs about %s of memory, and only %s is available.")
+          : _("This part of “%s” needs about %s of memory, and only %s is available."),
+      trace->path, need, room);
+  return skew_fail(error, SKEW_ERROR_NO_MEMORY, "%s%s%s", message, obstacle ? " " : "",
+                   obstacle ? obstacle->message : "");
 }
 
 gboolean
@@ -152,7 +170,7 @@ skew_estimate_require_room(const SkewLoading *loading, const SkewTimeRange *rang
   if (estimate.size <= available / WORST_EXPANSION)
     return TRUE;
 
-  double room = (double)available;
+  double growth = loading->options->exchange ? GHOST_FACTOR : 1, room = (double)available / growth;
   if (!survey_files(&estimate, NULL, &need, error))
     return FALSE;
   /* Samples without a sound record say nothing about the rest. */
@@ -165,7 +183,7 @@ skew_estimate_require_room(const SkewLoading *loading, const SkewTimeRange *rang
     return FALSE;
   double needed = MAX(need.in_use, need.read + cutting);
   if (needed > room)
-    return refuse(loading->builder->trace, needed, available, error);
+    return make_room(loading, needed * growth, available, error);
   if (cutting > 0)
     *max_threads = (guint)CLAMP((room - need.read) / cutting, 1, G_MAXINT);
   return TRUE;

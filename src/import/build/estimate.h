@@ -4,8 +4,8 @@
 
 #include "import/build/time-range.h"
 
-/* Fails with SKEW_ERROR_NO_MEMORY unless the trace's part fits. Where times are cut each thread
- * holds a whole process, and `max_threads` have room for that. */
+/* Fails with SKEW_ERROR_NO_MEMORY unless the trace's part fits, or can spill to disk. Where times
+ * are cut each thread holds a whole process, and `max_threads` have room for that. */
 gboolean skew_estimate_require_room(const SkewLoading *loading, const SkewTimeRange *range,
                                     guint *max_threads, GError **error);
 

@@ -43,7 +43,7 @@ read_part(const SkewLoading *loading, const SkewTimeRange *range, guint max_thre
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
     guint32 process = trace->locations.at[i].process;
-    if (!skew_part_has_process(&trace->part, process))
+    if (!skew_part_has_process(&trace->part, process) || !skew_trace_owns_process(trace, process))
       continue;
     total += loading->sizes[i];
     if (!range->windows || i == trace->processes.at[process].first_location)
@@ -75,6 +75,29 @@ choose_part(SkewTrace *trace, const SkewImportOptions *options, GError **error)
   return TRUE;
 }
 
+/* Each rank gets consecutive processes, with about as many bytes as the others. */
+static SkewSubdomain *
+new_subdomain(const SkewLoading *loading)
+{
+  const SkewTrace *trace = loading->builder->trace;
+  SkewExchange *exchange = loading->options->exchange;
+  guint32 *rank_of = g_new0(guint32, trace->locations.len + 1);
+  double total = 0, before = 0;
+
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    total += (double)loading->sizes[i] + 1;
+  SKEW_FOR_EACH (process, &trace->processes) {
+    double size = 0;
+    for (guint32 i = 0; i < process->n_locations; i++)
+      size += (double)loading->sizes[process->first_location + i] + 1;
+    for (guint32 i = 0; i < process->n_locations; i++)
+      rank_of[process->first_location + i] =
+          (guint32)((before + size / 2) / total * exchange->n_ranks);
+    before += size;
+  }
+  return skew_subdomain_new(exchange, rank_of, trace->locations.len);
+}
+
 static gboolean
 require_events(const SkewTrace *trace, GError **error)
 {
@@ -94,6 +117,8 @@ skew_loading_run(const SkewLoading *loading, SkewOutline *outline, GError **erro
 
   if (outline)
     return skew_estimate_outline(loading, outline, error);
+  if (loading->options->exchange)
+    trace->subdomain = new_subdomain(loading);
   return choose_part(trace, loading->options, error) &&
          (!skew_part_cuts_time(&trace->part) || skew_time_range_init(&range, loading, error)) &&
          skew_estimate_require_room(loading, &range, &max_threads, error) &&

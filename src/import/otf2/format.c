@@ -107,6 +107,7 @@ const SkewFormat skew_otf2_format = {
     "OTF2",
     skew_read_otf2,
     .follow_note = N_("An OTF2 trace cannot be read before its run has closed it."),
+    .is_scalable = TRUE,
     .other_suffixes = other_suffixes,
     .dup_anchor = dup_anchor,
     .list_others = list_others,

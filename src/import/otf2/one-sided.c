@@ -167,3 +167,57 @@ skew_one_sided_logs_apply(SkewTrace *trace, guint32 process, SkewOneSidedLog *lo
   skew_index_map_clear(&linker.totals);
   g_free(all.at);
 }
+
+/* All that a number stands for. */
+typedef struct {
+  guint64 series, epoch;
+  guint32 target, number;
+} Meaning;
+
+/* Sends each to a rank that it alone decides. */
+static void
+post_meanings(const SkewIndexMap *numbers, const SkewExchange *exchange, SkewParcel *parcels)
+{
+  g_autofree guint64 *series = g_new0(guint64, numbers->n_used + 1);
+
+  for (gsize i = 0; i < numbers->size; i++)
+    if (numbers->slots[i].used && numbers->slots[i].major == G_MAXUINT64)
+      series[numbers->slots[i].index] = numbers->slots[i].minor;
+  for (gsize i = 0; i < numbers->size; i++) {
+    const SkewIndexSlot *slot = &numbers->slots[i];
+    if (!slot->used || slot->major == G_MAXUINT64)
+      continue;
+    Meaning meaning = {series[slot->major >> 32], slot->minor, (guint32)slot->major, slot->index};
+    skew_parcel_add(&parcels[meaning.target % exchange->n_ranks], &meaning, sizeof meaning);
+  }
+}
+
+void
+skew_one_sided_numbers_pool(const SkewOneSidedNumbers *numbers, SkewTrace *trace)
+{
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  SkewParcel *parcels = skew_parcels_new(exchange);
+  g_autofree guint32 *renumbered = g_new0(guint32, numbers->numbers.n_used + 1);
+  g_auto(SkewIndexMap) agreed = {0};
+
+  post_meanings(&numbers->numbers, exchange, parcels);
+  skew_exchange_swap(exchange, parcels);
+  /* The answer takes the place of the target. */
+  for (guint32 rank = 0; rank < exchange->n_ranks; rank++) {
+    SKEW_FOR_EACH_IN_PARCEL (Meaning, meaning, &parcels[rank]) {
+      guint64 series = find_number(&agreed, G_MAXUINT64, meaning->series);
+      meaning->target =
+          find_number(&agreed, series << 32 | meaning->target, meaning->epoch) * exchange->n_ranks +
+          exchange->rank;
+    }
+  }
+  skew_exchange_swap(exchange, parcels);
+  for (guint32 rank = 0; rank < exchange->n_ranks; rank++)
+    SKEW_FOR_EACH_IN_PARCEL (Meaning, meaning, &parcels[rank])
+      renumbered[meaning->number] = meaning->target;
+  skew_parcels_free(exchange, parcels);
+  SKEW_FOR_EACH (location, &trace->locations)
+    SKEW_FOR_EACH (call, &location->calls)
+      if (call->operation == SKEW_OPERATION_ONE_SIDED)
+        call->rank = renumbered[call->rank];
+}

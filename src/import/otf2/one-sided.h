@@ -37,3 +37,6 @@ typedef struct {
  * the end, in no order. */
 void skew_one_sided_logs_apply(SkewTrace *trace, guint32 process, SkewOneSidedLog *logs,
                                SkewOneSidedNumbers *numbers);
+
+/* Each rank has numbered its own calls. This gives them numbers that all agree on. Collective. */
+void skew_one_sided_numbers_pool(const SkewOneSidedNumbers *numbers, SkewTrace *trace);

@@ -244,14 +244,16 @@ static void
 report_missing_definitions(const Reader *reader)
 {
   SkewTrace *trace = reader->builder->trace;
+  SkewNotices own = {0};
   for (guint32 i = 0; reader->maps_ids && i < trace->locations.len; i++) {
     const SkewOtf2Part *part = &reader->source->parts[i];
     if (part->definitions.complete || !part->events.n_records)
       continue;
     g_autofree char *path = skew_otf2_dup_local_path(trace->path, part->id, "def");
     if (g_access(path, R_OK) != 0)
-      skew_notices_add(&trace->notices, SKEW_NOTICE_DAMAGED_DEFINITIONS, 1, "%s", path);
+      skew_notices_add(&own, SKEW_NOTICE_DAMAGED_DEFINITIONS, 1, "%s", path);
   }
+  skew_notices_pool(&trace->notices, &own, reader->options->exchange);
 }
 
 static void
@@ -286,14 +288,35 @@ read_first_times(guint32 location, gpointer data, gint64 *times)
   return skew_otf2_read_times(events, MIN(survey.counts.events, SKEW_N_FIRST_TIMES), times);
 }
 
+static void
+pool_findings(Reader *reader)
+{
+  SkewTrace *trace = reader->builder->trace;
+  SkewExchange *exchange = reader->options->exchange;
+  g_autofree guint32 *is_recorded = g_new0(guint32, trace->regions.len + 1);
+
+  reader->maps_ids = skew_exchange_any(exchange, reader->maps_ids);
+  reader->has_offsets = skew_exchange_any(exchange, reader->has_offsets);
+  reader->max_offset = skew_exchange_max(exchange, (gint64)MIN(reader->max_offset, SKEW_TIME_MAX));
+  skew_exchange_reduce(exchange, (gint64 *)reader->not_shown, SKEW_OTF2_N_EVENTS, SKEW_REDUCE_SUM);
+  for (guint32 i = 0; i < trace->regions.len; i++)
+    is_recorded[i] = trace->regions.at[i].is_recorded;
+  skew_exchange_reduce_indices(exchange, is_recorded, trace->regions.len, SKEW_REDUCE_MAX);
+  for (guint32 i = 0; i < trace->regions.len; i++)
+    trace->regions.at[i].is_recorded = is_recorded[i] != 0;
+  skew_one_sided_numbers_pool(&reader->one_sided_numbers, trace);
+}
+
 static gboolean
 read_locations(Reader *reader, SkewOutline *outline, GError **error)
 {
   SkewTrace *trace = reader->builder->trace;
   g_autofree guint64 *sizes = g_new0(guint64, trace->locations.len);
+  SkewExchange *exchange = reader->options->exchange;
   gboolean any_file = FALSE;
 
-  for (guint32 i = 0; i < trace->locations.len; i++) {
+  for (guint32 i = exchange ? exchange->rank : 0; i < trace->locations.len;
+       i += exchange ? exchange->n_ranks : 1) {
     g_autofree char *path =
         skew_otf2_dup_local_path(trace->path, reader->source->parts[i].id, "evt");
     GStatBuf status;
@@ -302,7 +325,8 @@ read_locations(Reader *reader, SkewOutline *outline, GError **error)
       any_file = TRUE;
     }
   }
-  if (!any_file) {
+  skew_exchange_reduce(exchange, (gint64 *)sizes, trace->locations.len, SKEW_REDUCE_SUM);
+  if (!skew_exchange_any(exchange, any_file)) {
     g_autofree char *folder = skew_otf2_dup_path(trace->path, "");
     return skew_fail(error, SKEW_ERROR_UNREADABLE,
                      _("The events of “%s” are missing. Copy the folder “%s” along with it."),
@@ -320,6 +344,8 @@ read_locations(Reader *reader, SkewOutline *outline, GError **error)
   reader->n_read = g_new0(int, trace->processes.len);
   g_mutex_init(&reader->lock);
   gboolean read = skew_loading_run(&loading, outline, error);
+  if (read && exchange)
+    pool_findings(reader);
 
   g_mutex_clear(&reader->lock);
   for (guint32 i = 0; i < trace->locations.len; i++) {

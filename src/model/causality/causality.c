@@ -7,6 +7,7 @@ skew_causality_new_empty(const SkewTrace *trace)
 {
   SkewCausality *causality = g_atomic_rc_box_new0(SkewCausality);
   causality->n_locations = trace->locations.len;
+  causality->subdomain = trace->subdomain;
   causality->pairing = g_new0(SkewPairing, trace->locations.len);
   skew_notices_merge(&causality->notices, &trace->notices);
   return causality;

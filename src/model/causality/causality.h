@@ -22,6 +22,7 @@ typedef struct {
   guint32 first_member, n_members;
   guint32 communicator;
   SkewOperation operation;
+  guint32 number; /* among those on its communicator, of which one-sided ones count apart */
 } SkewCollective;
 
 /* For each of a location's sends and receives, its index in `messages`, or SKEW_NONE. */
@@ -68,6 +69,13 @@ typedef struct {
   guint32 n_handovers;       /* among the collectives */
   guint64 n_unmatched_calls; /* that lost records keep from joining a collective */
 
+  /* Where a trace is spread over ranks, each holds the constraints that model/causality/ghosts.h
+   * gives it. What is unmatched, the notices and these totals are those of all. */
+  const SkewSubdomain *subdomain;
+  struct {
+    gint64 messages, ambiguous, links, collectives, handovers, members;
+  } totals;
+
   SkewNotices notices; /* the trace's, and those of pairing */
 } SkewCausality;
 
@@ -77,10 +85,10 @@ SkewCausality *skew_causality_ref(const SkewCausality *self);
 void skew_causality_unref(SkewCausality *self);
 
 /* Those that users know as such. */
-static inline guint32
+static inline guint64
 skew_causality_count_collectives(const SkewCausality *causality)
 {
-  return causality->collectives.len - causality->n_handovers;
+  return causality->totals.collectives - causality->totals.handovers;
 }
 
 typedef struct {

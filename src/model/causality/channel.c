@@ -124,6 +124,38 @@ merge_threads(SkewPairs *pairs, SkewChannelEnds *ends, gboolean *cuts)
   g_free(known.at);
 }
 
+static gboolean *
+new_cuts(guint32 n)
+{
+  gboolean *cuts = g_new(gboolean, n + 1);
+  for (guint32 i = 0; i <= n; i++)
+    cuts[i] = TRUE;
+  return cuts;
+}
+
+void
+skew_channel_add_send_order(SkewChannel *channel, SkewPairs *pairs, SkewParcel *parcel)
+{
+  if (!sort_by_thread(&channel->sends))
+    return;
+  g_autofree gboolean *cuts = new_cuts(channel->sends.len);
+  merge_threads(pairs, &channel->sends, cuts);
+  for (guint32 i = 0; i < channel->sends.len; i++)
+    skew_parcel_add(parcel, &(SkewSendOrder){channel->sends.at[i].event, 2 * i + cuts[i]},
+                    sizeof(SkewSendOrder));
+}
+
+static void
+merge_ghosts(const SkewPairs *pairs, SkewChannelEnds *sends, gboolean *cuts)
+{
+  SKEW_FOR_EACH (send, sends) {
+    SkewEventRef original = skew_subdomain_find_original(pairs->trace->subdomain, send->event);
+    send->time = skew_index_map_get(&pairs->foreign_order, original.location, original.event);
+    cuts[send->time / 2] &= send->time % 2 != 0;
+  }
+  skew_vector_sort(sends, compare_times);
+}
+
 static void
 add_certain(SkewPairs *pairs, const SkewChannelEnd *send, const SkewChannelEnd *receive)
 {
@@ -174,7 +206,7 @@ add_ambiguous(SkewPairs *pairs, const SkewChannel *channel, SkewChannelSides sid
   }
 
   const SkewProcess *processes = pairs->trace->processes.at;
-  skew_notices_add(&pairs->causality->notices,
+  skew_notices_add(&pairs->notices,
                    channel->doubtful ? SKEW_NOTICE_CUT_CHANNEL
                    : lossy           ? SKEW_NOTICE_LOST_RECORDS
                                      : SKEW_NOTICE_CONCURRENT_MESSAGES,
@@ -322,7 +354,7 @@ report_slip(SkewPairs *pairs, const SkewChannel *channel, SkewEventRef receive)
 {
   g_autofree char *event = skew_trace_dup_event_text(pairs->trace, receive);
 
-  skew_notices_add(&pairs->causality->notices, SKEW_NOTICE_SLIP, 1,
+  skew_notices_add(&pairs->notices, SKEW_NOTICE_SLIP, 1,
                    /* Translators: the name of a process, a number, and an event, as in “receive on
                     * Process 3 (event 12)”. */
                    _("messages from %s with tag %u, at %s"),
@@ -408,11 +440,11 @@ skew_channel_pair(SkewChannel *channel, SkewPairs *pairs)
 
   if (several_send || several_receive) {
     guint32 n = MAX(sides.n_sends, sides.n_receives);
-    g_autofree gboolean *cuts = g_new(gboolean, n + 1);
-    for (guint32 i = 0; i <= n; i++)
-      cuts[i] = TRUE;
-    if (several_send)
+    g_autofree gboolean *cuts = new_cuts(n);
+    if (several_send && skew_trace_owns_process(pairs->trace, channel->sender))
       merge_threads(pairs, &channel->sends, cuts);
+    else if (several_send)
+      merge_ghosts(pairs, &channel->sends, cuts);
     if (several_receive)
       merge_threads(pairs, &channel->receives, cuts);
     for (guint32 i = 1; i < n && !is_open; i++) {

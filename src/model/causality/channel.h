@@ -26,9 +26,20 @@ typedef struct {
   SKEW_VECTOR(SkewMessage) bounds; /* what holds for the ambiguous ones under every pairing */
   gboolean *lost_sends;            /* [process] */
   double loss_rate;                /* see SkewSequences */
+  SkewNotices notices;
+  SkewIndexMap foreign_order; /* by original event, its SkewSendOrder.position */
 } SkewPairs;
 
 /* Set in `*message` where the index is one into `ambiguous`, and not into `certain`. */
 #define SKEW_AMBIGUOUS_BIT (1U << 31)
 
 void skew_channel_pair(SkewChannel *channel, SkewPairs *pairs);
+
+/* Only the owner of a process can tell the order of its threads' sends. */
+typedef struct {
+  SkewEventRef send;
+  guint32 position; /* twice that in its channel, plus 1 if all before it precede all the rest */
+} SkewSendOrder;
+
+/* For a channel whose receiver another rank owns: adds those to its parcel, if it needs them. */
+void skew_channel_add_send_order(SkewChannel *channel, SkewPairs *pairs, SkewParcel *parcel);

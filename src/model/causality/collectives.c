@@ -20,6 +20,9 @@ typedef struct {
   gboolean is_uneven;
   guint32 n_holed; /* the participants that show holes */
   guint32 n_calls; /* see SkewCallPosition */
+  guint32 n_one_sided;
+  guint32 poster;   /* the location whose calls are being put in order, */
+  gint64 latest[2]; /* and its latest entry; that to a one-sided one apart */
   SKEW_VECTOR(SkewCallPosition)
   positions; /* of the instances in a range of time, which are in any order */
 } Series;
@@ -28,7 +31,9 @@ typedef struct {
   const SkewTrace *trace;
   SkewCausality *causality;
   const SkewSuspects *suspects;
-  Series *series;     /* [communicator], those of processes and then those of thread teams */
+  SKEW_VECTOR(Series) series; /* [communicator], and then the teams of threads */
+  SkewIndexMap teams;         /* by process and communicator */
+  SkewNotices notices;
   gboolean has_holes; /* the process that is being counted */
   SkewIndexMap numbered;
   SkewIndexMap placed;  /* by series and number, the index into the series */
@@ -37,12 +42,34 @@ typedef struct {
 } Matcher;
 
 static guint32
-add_instance(Matcher *matcher, const SkewCall *call)
+add_instance(Matcher *matcher, const SkewCall *call, guint32 number)
+{
+  skew_vector_push(&matcher->causality->collectives,
+                   (SkewCollective){.communicator = call->communicator,
+                                    .operation = call->operation,
+                                    .number = number});
+  return matcher->causality->collectives.len - 1;
+}
+
+static void
+add_series(Matcher *matcher)
 {
   skew_vector_push(
-      &matcher->causality->collectives,
-      (SkewCollective){.communicator = call->communicator, .operation = call->operation});
-  return matcher->causality->collectives.len - 1;
+      &matcher->series,
+      (Series){.participant = SKEW_NONE, .first_mismatch = SKEW_NONE, .poster = SKEW_NONE});
+}
+
+static Series *
+find_series(Matcher *matcher, guint32 process, const SkewCall *call)
+{
+  if (!skew_operation_is_of_threads(call->operation))
+    return &matcher->series.at[call->communicator];
+  guint32 *team = skew_index_map_insert(&matcher->teams, process, call->communicator);
+  if (*team == SKEW_NONE) {
+    *team = matcher->series.len;
+    add_series(matcher);
+  }
+  return &matcher->series.at[*team];
 }
 
 static guint32
@@ -53,8 +80,12 @@ find_next_instance(Matcher *matcher, Series *series, guint32 participant, const 
     series->n = 0;
     series->n_holed += matcher->has_holes;
   }
+  const SkewSubdomain *subdomain = matcher->trace->subdomain;
   if (series->n == series->instances.len)
-    skew_vector_push(&series->instances, add_instance(matcher, call));
+    skew_vector_push(
+        &series->instances,
+        add_instance(matcher, call,
+                     series->n + (subdomain ? subdomain->first_number[call->communicator] : 0)));
 
   guint32 instance = series->instances.at[series->n];
   if (matcher->causality->collectives.at[instance].operation != call->operation)
@@ -65,17 +96,14 @@ find_next_instance(Matcher *matcher, Series *series, guint32 participant, const 
 
 /* In a range of time members start at different calls, so each call brings its position along. */
 static guint32
-find_instance_at(Matcher *matcher, const SkewCall *call, SkewCallPosition position)
+find_instance_at(Matcher *matcher, Series *series, const SkewCall *call, SkewCallPosition position)
 {
-  guint32 index =
-      call->communicator +
-      (skew_operation_is_of_threads(call->operation) ? matcher->trace->communicators.len : 0);
-  Series *series = &matcher->series[index];
-  guint32 *n = skew_index_map_insert(&matcher->placed, index, position.number);
+  guint32 *n =
+      skew_index_map_insert(&matcher->placed, series - matcher->series.at, position.number);
 
   if (*n == SKEW_NONE) {
     *n = series->instances.len;
-    skew_vector_push(&series->instances, add_instance(matcher, call));
+    skew_vector_push(&series->instances, add_instance(matcher, call, *n));
     skew_vector_push(&series->positions, position);
   }
   if (series->positions.at[*n].history != position.history)
@@ -99,21 +127,44 @@ assign(Matcher *matcher, guint32 location, guint32 index)
     guint32 *known = skew_index_map_insert(&matcher->numbered, scope << 32 | call->communicator,
                                            (guint64)call->operation << 32 | call->rank);
     if (*known == SKEW_NONE)
-      *known = add_instance(matcher, call);
+      *known = add_instance(
+          matcher, call, scope == process ? 0 : find_series(matcher, process, call)->n_one_sided++);
     instance = *known;
   } else if (cut) {
-    instance = find_instance_at(matcher, call, cut->call_positions[index]);
-  } else if (skew_operation_is_of_threads(call->operation)) {
-    Series *series = &matcher->series[matcher->trace->communicators.len + call->communicator];
-    instance = find_next_instance(matcher, series, location, call);
+    instance = find_instance_at(matcher, find_series(matcher, process, call), call,
+                                cut->call_positions[index]);
   } else {
-    instance = find_next_instance(matcher, &matcher->series[call->communicator], process, call);
+    instance = find_next_instance(
+        matcher, find_series(matcher, process, call),
+        skew_operation_is_of_threads(call->operation) ? location : process, call);
   }
   matcher->instance_of[matcher->first_call[location] + index] = instance;
   matcher->causality->collectives.at[instance].n_members++;
 }
 
 SKEW_DEFINE_ORDER(compare_postings, Posting, SKEW_BY(time), SKEW_BY(location), SKEW_BY(call))
+
+static gboolean
+is_held(const SkewSubdomain *subdomain, guint32 location, guint32 call)
+{
+  return !subdomain || !skew_subdomain_owns(subdomain, location) ||
+         subdomain->holds_call[location - subdomain->first][call];
+}
+
+/* A clock that steps back must not turn a thread's own order round. */
+static Posting
+get_posting(Matcher *matcher, guint32 location, guint32 index)
+{
+  const SkewCall *call = &matcher->trace->locations.at[location].calls.at[index];
+  Series *series = &matcher->series.at[call->communicator];
+  gint64 *latest = &series->latest[call->operation == SKEW_OPERATION_ONE_SIDED];
+
+  if (series->poster != location)
+    series->latest[0] = series->latest[1] = G_MININT64;
+  series->poster = location;
+  *latest = MAX(*latest, matcher->trace->original->times[location][call->entry]);
+  return (Posting){*latest, location, index};
+}
 
 /* Any thread may call a collective for its process. Threads share a clock, which gives the order.
  */
@@ -127,16 +178,15 @@ assign_process(Matcher *matcher, const SkewProcess *process)
   for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
        i++) {
     const SkewLocation *location = &matcher->trace->locations.at[i];
-    gint64 time = G_MININT64;
     n_calls += location->calls.len;
     for (guint32 call = 0; call < location->calls.len; call++) {
-      if (process->n_locations == 1 ||
-          skew_operation_is_of_threads(location->calls.at[call].operation)) {
+      if (!is_held(matcher->trace->subdomain, i, call))
+        matcher->instance_of[matcher->first_call[i] + call] = SKEW_NONE;
+      else if (process->n_locations == 1 ||
+               skew_operation_is_of_threads(location->calls.at[call].operation))
         assign(matcher, i, call);
-      } else {
-        time = MAX(time, matcher->trace->original->times[i][location->calls.at[call].entry]);
-        skew_vector_push(&postings, (Posting){time, i, call});
-      }
+      else
+        skew_vector_push(&postings, get_posting(matcher, i, call));
     }
   }
   skew_vector_sort(&postings, compare_postings);
@@ -170,7 +220,7 @@ is_uneven(const Matcher *matcher, const Series *series)
 static gboolean
 may_have_slipped(const Matcher *matcher, guint32 communicator)
 {
-  const Series *series = &matcher->series[communicator];
+  const Series *series = &matcher->series.at[communicator];
 
   return is_uneven(matcher, series) || series->n_holed > 1 ||
          (series->instances.len && !series->positions.len &&
@@ -188,7 +238,8 @@ list_turns(const Matcher *matcher)
   for (guint32 i = 0; i < matcher->trace->locations.len && has_any_slipped; i++) {
     const SkewLocation *location = &matcher->trace->locations.at[i];
     for (guint32 j = 0; j < location->calls.len; j++)
-      if (!skew_operation_is_of_threads(location->calls.at[j].operation) &&
+      if (is_held(matcher->trace->subdomain, i, j) &&
+          !skew_operation_is_of_threads(location->calls.at[j].operation) &&
           !skew_operation_is_numbered(location->calls.at[j].operation) &&
           may_have_slipped(matcher, location->calls.at[j].communicator))
         skew_vector_push(&turns, (Turn){location->calls.at[j].communicator, location->process,
@@ -242,7 +293,7 @@ dup_records(const Matcher *matcher, const Turn *turns, guint32 n)
 static void
 reassign(Matcher *matcher, const Turn *turns, SkewSequences sequences)
 {
-  const Series *series = &matcher->series[turns->communicator];
+  const Series *series = &matcher->series.at[turns->communicator];
   SkewCollective *collectives = matcher->causality->collectives.at;
   g_autofree SkewRecord *records = dup_records(matcher, turns, sequences.n_effects);
 
@@ -269,7 +320,7 @@ reassign(Matcher *matcher, const Turn *turns, SkewSequences sequences)
     return;
   g_autofree char *event = skew_trace_dup_event_text(
       matcher->trace, (SkewEventRef){turns[slip].location, get_call(matcher, &turns[slip])->entry});
-  skew_notices_add(&matcher->causality->notices, SKEW_NOTICE_SLIP, 1,
+  skew_notices_add(&matcher->notices, SKEW_NOTICE_SLIP, 1,
                    /* Translators: the name of a communicator, and an event, as in “entry to a
                     * collective on Process 3 (event 12)”. */
                    _("collectives on “%s”, at %s"),
@@ -281,7 +332,7 @@ reassign(Matcher *matcher, const Turn *turns, SkewSequences sequences)
 static const Turn *
 mend_series(Matcher *matcher, const Turn *first, const Turn *end)
 {
-  Series *series = &matcher->series[first->communicator];
+  Series *series = &matcher->series.at[first->communicator];
   const Turn *model = first, *turn = first;
 
   while (count_own_turns(model, end) < series->instances.len)
@@ -334,7 +385,7 @@ judge_series(Matcher *matcher, const Series *series)
     if (!mismatched && (series->positions.len || collective->n_members == expected))
       continue;
     skew_notices_add(
-        &causality->notices,
+        &matcher->notices,
         mismatched ? SKEW_NOTICE_MISMATCHED_COLLECTIVE : SKEW_NOTICE_INCOMPLETE_COLLECTIVE, 1,
         /* Translators: a number, and the name of a communicator. */
         _("collective %u on “%s”"), number + 1,
@@ -348,6 +399,7 @@ static void
 drop_suspects(Matcher *matcher)
 {
   SkewCausality *causality = matcher->causality;
+  gint64 counts[SKEW_N_OPERATIONS] = {0};
 
   for (guint32 i = 0; i < causality->collectives.len && matcher->suspects->levels.n_used; i++) {
     SkewCollective *collective = &causality->collectives.at[i];
@@ -355,10 +407,14 @@ drop_suspects(Matcher *matcher)
         skew_suspects_get_series(matcher->suspects, collective->communicator,
                                  collective->operation) < SKEW_SUSPICION_ALL)
       continue;
-    skew_notices_add(&causality->notices, SKEW_NOTICE_CIRCULAR, 1, "%s",
-                     skew_operation_get_title(collective->operation));
+    counts[collective->operation]++;
     drop_collective(causality, collective);
   }
+  skew_exchange_reduce(skew_trace_get_exchange(matcher->trace), counts, SKEW_N_OPERATIONS,
+                       SKEW_REDUCE_SUM);
+  for (SkewOperation operation = 0; operation < SKEW_N_OPERATIONS; operation++)
+    skew_notices_add(&causality->notices, SKEW_NOTICE_CIRCULAR, counts[operation], "%s",
+                     skew_operation_get_title(operation));
 }
 
 static void
@@ -475,12 +531,12 @@ gboolean
 skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
                        const SkewSuspects *suspects, SkewProgress *progress, GError **error)
 {
-  guint32 n_series = 2 * trace->communicators.len;
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
   Matcher matcher = {
       .trace = trace,
       .causality = causality,
       .suspects = suspects,
-      .series = g_new(Series, n_series),
+
       .first_call = g_new0(guint32, trace->locations.len + 1),
   };
   gboolean running = TRUE;
@@ -489,8 +545,8 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
     matcher.first_call[i + 1] = matcher.first_call[i] + trace->locations.at[i].calls.len;
   matcher.instance_of = skew_column_new(guint32, matcher.first_call[trace->locations.len]);
 
-  for (guint32 i = 0; i < n_series; i++)
-    matcher.series[i] = (Series){.participant = SKEW_NONE, .first_mismatch = SKEW_NONE};
+  for (guint32 i = 0; i < trace->communicators.len; i++)
+    add_series(&matcher);
   for (guint32 i = 0; running && i < trace->processes.len; i++)
     running =
         skew_progress_advance(progress, assign_process(&matcher, &trace->processes.at[i]), error);
@@ -498,24 +554,31 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
   if (running) {
     if (trace->loses_records)
       mend_slips(&matcher);
-    for (guint32 i = 0; i < n_series; i++) {
-      matcher.series[i].is_uneven = is_uneven(&matcher, &matcher.series[i]);
-      judge_series(&matcher, &matcher.series[i]);
+    for (guint32 i = 0; i < trace->communicators.len; i++)
+      judge_series(&matcher, &matcher.series.at[i]);
+    skew_notices_pool(&causality->notices, &matcher.notices, exchange);
+    for (guint32 i = trace->communicators.len; i < matcher.series.len; i++) {
+      matcher.series.at[i].is_uneven = is_uneven(&matcher, &matcher.series.at[i]);
+      judge_series(&matcher, &matcher.series.at[i]);
     }
+    skew_notices_pool(&causality->notices, &matcher.notices, exchange);
     drop_suspects(&matcher);
+    causality->n_unmatched_calls =
+        skew_exchange_sum(exchange, (gint64)causality->n_unmatched_calls);
     gather_members(&matcher);
-    for (guint32 i = trace->communicators.len; i < n_series; i++)
-      if (matcher.series[i].is_uneven)
-        end_at_slip(&matcher, &matcher.series[i]);
+    for (guint32 i = trace->communicators.len; i < matcher.series.len; i++)
+      if (matcher.series.at[i].is_uneven)
+        end_at_slip(&matcher, &matcher.series.at[i]);
     finish_collectives(&matcher);
   }
 
-  for (guint32 i = 0; i < n_series; i++) {
-    g_free(matcher.series[i].instances.at);
-    g_free(matcher.series[i].positions.at);
+  for (guint32 i = 0; i < matcher.series.len; i++) {
+    g_free(matcher.series.at[i].instances.at);
+    g_free(matcher.series.at[i].positions.at);
   }
   g_free(matcher.first_call);
-  g_free(matcher.series);
+  g_free(matcher.series.at);
+  skew_index_map_clear(&matcher.teams);
   g_free(matcher.instance_of);
   skew_index_map_clear(&matcher.numbered);
   skew_index_map_clear(&matcher.placed);

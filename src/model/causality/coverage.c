@@ -24,7 +24,8 @@ count_lost_receives(const SkewTrace *trace, guint32 index)
 guint
 skew_causality_get_checked_percent(const SkewCausality *causality, const SkewTrace *trace)
 {
-  guint64 n_calls = 0, n_lost_calls = causality->n_unmatched_calls, n_lost_receives = 0;
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  gint64 n_calls = 0, n_lost_calls = 0, n_lost_receives = 0;
 
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
@@ -33,12 +34,18 @@ skew_causality_get_checked_percent(const SkewCausality *causality, const SkewTra
       n_calls += collective->n_members;
   }
   for (guint32 i = 0; i < trace->locations.len; i++) {
+    if (!skew_subdomain_owns(trace->subdomain, i))
+      continue;
     n_lost_calls += trace->locations.at[i].losses[SKEW_LOSS_COLLECTIVE].len;
     n_lost_receives += count_lost_receives(trace, i);
   }
-  guint64 total = n_calls + n_lost_calls + causality->n_messages + causality->n_unmatched_receives +
-                  MAX(causality->n_unmatched_sends, n_lost_receives) +
+  n_calls = skew_exchange_sum(exchange, n_calls);
+  n_lost_calls = skew_exchange_sum(exchange, n_lost_calls);
+  n_lost_receives = skew_exchange_sum(exchange, n_lost_receives);
+  guint64 total = n_calls + n_lost_calls + causality->n_unmatched_calls +
+                  causality->totals.messages + causality->n_unmatched_receives +
+                  MAX(causality->n_unmatched_sends, (guint64)n_lost_receives) +
                   (trace->notices.count[SKEW_NOTICE_UNKNOWN_PEER] + 1) / 2;
-  return total ? MIN(100 * (n_calls + causality->n_links) / total, 100)
+  return total ? MIN(100 * (n_calls + causality->totals.links) / total, 100)
                : 100 * (trace->processes.len <= 1);
 }

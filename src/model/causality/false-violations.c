@@ -59,17 +59,12 @@ is_inner(const SkewEndpoints *receives, const SkewEndpoint *receive)
   return before > receives->at && after < end;
 }
 
-SkewSuspectedLosses
-skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
-                              const SkewCausality *causality)
+/* Returns how many have violations; more than `most` if losses cannot explain them. */
+static guint32
+find_channels(const SkewTrace *trace, const SkewCausality *causality, Channel *channels,
+              guint32 most)
 {
-  Channel channels[MAX_CHANNELS];
-  guint32 n = 0, most = MIN(causality->n_silent_losses + 1, MAX_CHANNELS);
-  gboolean is_lossy =
-      causality->n_silent_losses > MAX(FEW_VIOLATIONS, MANY_LOSSES * causality->n_messages);
-
-  if (!causality->n_silent_losses)
-    return SKEW_LOSSES_UNLIKELY;
+  guint32 n = 0;
   for (const SkewMessage *link = causality->links; link < causality->links + causality->n_links;
        link++) {
     if (skew_timing_get(trace->original, link->receive) >=
@@ -84,7 +79,7 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
       i++;
 
     if (i == most || !share)
-      return SKEW_LOSSES_UNLIKELY;
+      return most + 1;
     if (i == n)
       channels[n++] = (Channel){link, receive->route};
     channels[i].n_steady +=
@@ -96,15 +91,38 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
     if (channels[i].n_violations++ <= FEW_VIOLATIONS)
       channels[i].largest_share = MAX(channels[i].largest_share, share);
   }
-  SkewSuspectedLosses losses = n ? SKEW_LOSSES_LIKELY : SKEW_LOSSES_UNLIKELY;
+  return n;
+}
+
+SkewSuspectedLosses
+skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
+                              const SkewCausality *causality)
+{
+  if (!causality->n_silent_losses)
+    return SKEW_LOSSES_UNLIKELY;
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  Channel channels[MAX_CHANNELS];
+  const SkewMessage *links[MAX_CHANNELS];
+  guint32 most = MIN(causality->n_silent_losses + 1, MAX_CHANNELS),
+          n = find_channels(trace, causality, channels, most);
+  gint64 n_in_all = skew_exchange_sum(exchange, n);
+  gboolean is_lossy = causality->n_silent_losses >
+                      MAX(FEW_VIOLATIONS, MANY_LOSSES * (double)causality->totals.messages);
+  SkewSuspectedLosses losses = SKEW_LOSSES_LIKELY;
+
+  if (!n_in_all || n_in_all > most)
+    return SKEW_LOSSES_UNLIKELY;
   for (const Channel *channel = channels; channel < channels + n; channel++) {
     gboolean is_steady = 2 * channel->n_steady > channel->n_violations;
+    links[channel - channels] = channel->link;
     if ((channel->n_violations > FEW_VIOLATIONS && channel->largest_share < MIN_SHARE) ||
         (channel->reaches_end && !is_lossy && !is_steady))
-      return SKEW_LOSSES_UNLIKELY;
-    losses = is_steady && channel->n_violations > FEW_VIOLATIONS ? losses : SKEW_LOSSES_POSSIBLE;
+      losses = SKEW_LOSSES_UNLIKELY;
+    else if (!is_steady || channel->n_violations <= FEW_VIOLATIONS)
+      losses = MIN(losses, SKEW_LOSSES_POSSIBLE);
   }
-  for (guint32 i = 0; i < n; i++)
-    skew_suspects_add_false_violation(suspects, trace, channels[i].link);
+  losses = -skew_exchange_max(exchange, -(gint64)losses);
+  if (losses != SKEW_LOSSES_UNLIKELY)
+    skew_suspects_add_false_violations(suspects, trace, links, n);
   return losses;
 }

@@ -2,6 +2,7 @@
 
 #include "model/causality/collectives.h"
 #include "model/causality/false-violations.h"
+#include "model/causality/ghosts.h"
 #include "model/causality/pairing.h"
 #include "model/causality/violations.h"
 
@@ -24,6 +25,11 @@ match(const SkewTrace *trace, const SkewSuspects *suspects, SkewProgress *progre
   if (!skew_match_collectives(causality, trace, suspects, progress, error) ||
       !skew_pair_messages(causality, trace, suspects, progress, error))
     return NULL;
+  causality->totals = (__typeof__(causality->totals)){
+      causality->n_messages,      causality->n_ambiguous, causality->n_links,
+      causality->collectives.len, causality->n_handovers, causality->members.len};
+  skew_exchange_reduce(skew_trace_get_exchange(trace), (gint64 *)&causality->totals,
+                       sizeof causality->totals / sizeof(gint64), SKEW_REDUCE_SUM);
   return g_steal_pointer(&causality);
 }
 
@@ -44,20 +50,20 @@ match_without_cycles(const SkewTrace *trace, SkewSuspects *suspects, SkewProgres
 
 /* Losses are blamed for violations only if they can explain them all, and either are likely or not
  * far more than those that show. Mending one channel may uncover the next. */
-SkewCausality *
-skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
+static SkewCausality *
+match_with_doubts(const SkewTrace *trace, SkewSuspects *suspects, SkewProgress *progress,
+                  GError **error)
 {
-  g_auto(SkewSuspects) suspects = {0};
-  g_autoptr(SkewCausality) first = match_without_cycles(trace, &suspects, progress, error),
+  g_autoptr(SkewCausality) first = match_without_cycles(trace, suspects, progress, error),
                            last = skew_causality_ref(first);
   SkewSuspectedLosses losses = SKEW_LOSSES_LIKELY;
 
   for (int round = 0; last && round < MAX_REMATCHES; round++) {
-    SkewSuspectedLosses more = skew_suspect_false_violations(&suspects, trace, last);
+    SkewSuspectedLosses more = skew_suspect_false_violations(suspects, trace, last);
     if ((losses = MIN(losses, more)) == SKEW_LOSSES_UNLIKELY)
       break;
     skew_causality_unref(last);
-    if (!(last = match_without_cycles(trace, &suspects, progress, error)))
+    if (!(last = match_without_cycles(trace, suspects, progress, error)))
       return NULL;
     SkewCheck check = skew_check(trace, last, trace->original);
     if (skew_check_is_consistent(&check) &&
@@ -67,4 +73,34 @@ skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **erro
       return g_steal_pointer(&last);
   }
   return g_steal_pointer(&first);
+}
+
+SkewCausality *
+skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error)
+{
+  g_auto(SkewSuspects) suspects = {0};
+  return match_with_doubts(trace, &suspects, progress, error);
+}
+
+/* A communicator that falls under suspicion may have been split, and then all begins again. */
+SkewCausality *
+skew_causality_new_with_ghosts(SkewTrace *trace, SkewProgress *progress, GError **error)
+{
+  g_autofree gboolean *must_be_whole = g_new0(gboolean, trace->communicators.len + 1);
+
+  for (;;) {
+    g_auto(SkewSuspects) suspects = {0};
+    g_autoptr(SkewCausality) causality = skew_ghosts_fill(trace, must_be_whole, progress, error)
+                                             ? match_with_doubts(trace, &suspects, progress, error)
+                                             : NULL;
+    gboolean is_final = TRUE;
+    for (guint32 i = 0; causality && i < trace->communicators.len; i++) {
+      if (!must_be_whole[i] && skew_suspects_get_series(&suspects, i, SKEW_OPERATION_BARRIER)) {
+        must_be_whole[i] = TRUE;
+        is_final = FALSE;
+      }
+    }
+    if (is_final)
+      return g_steal_pointer(&causality);
+  }
 }

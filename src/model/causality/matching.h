@@ -5,3 +5,6 @@
 
 /* NULL if it is cancelled. */
 SkewCausality *skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error);
+/* For a trace with a subdomain, whose ghosts it fills. Collective. */
+SkewCausality *skew_causality_new_with_ghosts(SkewTrace *trace, SkewProgress *progress,
+                                              GError **error);

@@ -208,10 +208,10 @@ static double
 measure_loss_rate(const SkewTrace *trace, const Strand *const *strands, guint32 n,
                   guint32 *n_silent)
 {
-  double n_lost[2] = {0}, n_messages = 1;
+  gint64 sums[3] = {0}, *n_lost = sums, *n_messages = &sums[2];
 
   for (guint32 i = 0, end = 0; i < n; i = end) {
-    double counts[2] = {0};
+    gint64 counts[2] = {0};
     for (; end < n && compare_channels(strands[i], strands[end]) == 0; end++)
       counts[strands[end]->receives] += strands[end]->count;
     gboolean lacks_receives = counts[1] < counts[0];
@@ -219,12 +219,46 @@ measure_loss_rate(const SkewTrace *trace, const Strand *const *strands, guint32 
         !skew_process_has_holes(
             trace, &trace->processes.at[lacks_receives ? strands[i]->receiver : strands[i]->sender],
             lacks_receives ? SKEW_LOSS_RECEIVE : SKEW_LOSS_SEND))
-      n_lost[lacks_receives] += fabs(counts[0] - counts[1]);
-    n_messages += counts[!lacks_receives];
+      n_lost[lacks_receives] += ABS(counts[0] - counts[1]);
+    *n_messages += counts[!lacks_receives];
   }
+  skew_exchange_reduce(skew_trace_get_exchange(trace), sums, G_N_ELEMENTS(sums), SKEW_REDUCE_SUM);
   *n_silent = (guint32)(n_lost[0] + n_lost[1]);
   /* One of each tells no rate. */
-  return sqrt(fmax(n_lost[0] * n_lost[1] - 1, 0)) / n_messages;
+  return sqrt(fmax((double)n_lost[0] * (double)n_lost[1] - 1, 0)) / (double)(*n_messages + 1);
+}
+
+/* Leaves the channels with foreign receivers to their owners. Returns how many strands remain. */
+static guint32
+hand_over_channels(Pairer *pairer, const Strand **strands, guint32 n)
+{
+  const SkewTrace *trace = pairer->trace;
+  SkewExchange *exchange = trace->subdomain->exchange;
+  SkewParcel *parcels = skew_parcels_new(exchange);
+  SkewChannel channel = {0};
+  guint32 n_kept = 0;
+
+  for (guint32 i = 0, end = 0; i < n; i = end) {
+    const Strand *first = strands[i];
+    guint32 rank = trace->subdomain->rank_of[trace->processes.at[first->receiver].first_location];
+    for (channel.sends.len = 0; end < n && compare_channels(first, strands[end]) == 0; end++) {
+      if (rank == exchange->rank)
+        strands[n_kept++] = strands[end];
+      else if (end > i || first->shuffled ||
+               (end + 1 < n && compare_channels(first, strands[end + 1]) == 0))
+        add_strand(pairer, &channel, strands[end]);
+    }
+    if (channel.sends.len)
+      skew_channel_add_send_order(&channel, &pairer->pairs, &parcels[rank]);
+  }
+  skew_exchange_swap(exchange, parcels);
+  for (guint32 rank = 0; rank < exchange->n_ranks; rank++)
+    SKEW_FOR_EACH_IN_PARCEL (SkewSendOrder, order, &parcels[rank])
+      *skew_index_map_insert(&pairer->pairs.foreign_order, order->send.location,
+                             order->send.event) = order->position;
+  skew_parcels_free(exchange, parcels);
+  g_free(channel.sends.at);
+  return n_kept;
 }
 
 static gboolean
@@ -244,6 +278,8 @@ pair_channels(Pairer *pairer, SkewProgress *progress, GError **error)
     }
   }
   skew_vector_sort(&strands, compare_strands);
+  if (pairer->trace->subdomain)
+    strands.len = hand_over_channels(pairer, strands.at, strands.len);
   if (pairer->trace->loses_records && skew_part_is_whole(&pairer->trace->part))
     pairer->pairs.loss_rate = measure_loss_rate(pairer->trace, strands.at, strands.len,
                                                 &pairer->pairs.causality->n_silent_losses);
@@ -288,6 +324,8 @@ join_messages(Pairer *pairer)
   guint32 n_ambiguous = pairs->ambiguous.len, n_certain = pairs->certain.len;
 
   /* A process that lost sends on one channel may have lost them where it does not show. */
+  skew_exchange_reduce_indices(skew_trace_get_exchange(pairer->trace), (guint32 *)pairs->lost_sends,
+                               pairer->trace->processes.len, SKEW_REDUCE_MAX);
   for (guint32 i = 0; i < pairs->bounds.len; i++)
     if (!pairs->lost_sends[pairer->trace->locations.at[pairs->bounds.at[i].send.location].process])
       skew_vector_push(&pairs->certain, pairs->bounds.at[i]);
@@ -326,7 +364,11 @@ finish_side(Pairer *pairer, guint32 location, gboolean receives)
                                                    : indices[i] + n_ambiguous;
     } else {
       indices[i] = SKEW_NONE;
-      if (!side->n_unmatched++)
+      if ((receives ||
+           skew_trace_owns_process(
+               pairer->trace,
+               pairer->trace->locations.at[location].routes.at[endpoints->at[i].route].peer)) &&
+          !side->n_unmatched++)
         side->first_unmatched = endpoints->at[i].event;
     }
   }
@@ -346,16 +388,22 @@ report_unmatched(Pairer *pairer, gboolean receives)
   SkewNoticeKind kind = !receives                   ? SKEW_NOTICE_UNMATCHED_SEND
                         : pairer->trace->is_growing ? SKEW_NOTICE_PENDING_RECEIVE
                                                     : SKEW_NOTICE_UNMATCHED_RECEIVE;
-  g_autofree char *example = NULL;
+  SkewExchange *exchange = skew_trace_get_exchange(pairer->trace);
+  SkewEventRef first = {SKEW_NONE};
   guint64 unmatched = 0;
 
-  for (guint32 location = 0; location < pairer->trace->locations.len; location++) {
+  for (guint32 location = pairer->trace->locations.len; location-- > 0;) {
     const Side *side = &pairer->sides[location][receives];
     unmatched += side->n_unmatched;
-    if (side->n_unmatched && !example)
-      example =
-          skew_trace_dup_event_text(pairer->trace, (SkewEventRef){location, side->first_unmatched});
+    first = side->n_unmatched ? (SkewEventRef){location, side->first_unmatched} : first;
   }
+  gint64 order = unmatched ? (gint64)first.location << 32 |
+                                 skew_subdomain_find_original(pairer->trace->subdomain, first).event
+                           : G_MAXINT64;
+  gboolean has_first = -skew_exchange_max(exchange, -order) == order && unmatched;
+  g_autofree char *example = skew_exchange_take_first(
+      exchange, has_first ? skew_trace_dup_event_text(pairer->trace, first) : NULL);
+  unmatched = skew_exchange_sum(exchange, (gint64)unmatched);
   if (example)
     skew_notices_add(&pairer->causality->notices, kind, unmatched, "%s", example);
   return unmatched;
@@ -378,6 +426,7 @@ skew_pair_messages(SkewCausality *causality, const SkewTrace *trace, const SkewS
   skew_parallel_for(trace->locations.len, survey_location, &pairer, NULL);
   gboolean paired = pair_channels(&pairer, progress, error);
   if (paired) {
+    skew_notices_pool(&causality->notices, &pairer.pairs.notices, skew_trace_get_exchange(trace));
     join_messages(&pairer);
     skew_parallel_for(trace->locations.len, finish_location, &pairer, NULL);
     causality->n_unmatched_sends = report_unmatched(&pairer, FALSE);
@@ -398,5 +447,7 @@ skew_pair_messages(SkewCausality *causality, const SkewTrace *trace, const SkewS
   g_free(pairer.pairs.ambiguous.at);
   g_free(pairer.pairs.bounds.at);
   g_free(pairer.pairs.lost_sends);
+  skew_notices_clear(&pairer.pairs.notices);
+  skew_index_map_clear(&pairer.pairs.foreign_order);
   return paired;
 }

@@ -26,7 +26,7 @@ typedef struct {
 typedef SKEW_VECTOR(Run) Runs;
 
 typedef struct {
-  const guint32 *n_events; /* [location] */
+  SkewLineMap lines;
   const SkewCausality *causality;
   const SkewTrace *trace; /* to describe a circle, unless it is lenient */
   SkewDeadlocks *deadlocks;
@@ -36,7 +36,42 @@ typedef struct {
   guint32 *n_entered; /* [collective], its first members that have entered or need not */
   SkewIndices ready;
   guint32 n_searches;
+
+  SkewMail mail;
+  guint8 *has_arrived; /* [port] */
+  /* While all ranks are stuck: [line], the one that it waits for, and the runner that does so for
+   * it here. */
+  guint32 *awaited, *stand_ins;
 } Planner;
+
+static SkewEventRef
+find_position(const Planner *planner, SkewEventRef event)
+{
+  const guint32 *positions =
+      planner->lines.positions ? planner->lines.positions[event.location] : NULL;
+  return positions ? (SkewEventRef){planner->lines.line_of[event.location], positions[event.event]}
+                   : event;
+}
+
+static void
+collect_ports(const Planner *planner)
+{
+  const SkewSubdomain *subdomain = planner->causality->subdomain;
+
+  SKEW_FOR_EACH (mirror, &subdomain->mirrors) {
+    gboolean is_own = skew_subdomain_owns(subdomain, mirror->location);
+    for (guint32 i = 0; i < mirror->keys.len; i++) {
+      guint32 key = mirror->keys.at[i];
+      SkewEventRef at =
+          find_position(planner, (SkewEventRef){mirror->location, is_own ? key / 2 : i});
+      skew_vector_push(
+          &planner->schedule->points[at.location],
+          (SkewSchedulePoint){at.event,
+                              is_own == (key % 2 == 1) ? SKEW_POINT_SEND : SKEW_POINT_RECEIVE,
+                              planner->causality->n_links + mirror->first_port + i});
+    }
+  }
+}
 
 /* Links lie channel by channel, so there are few runs. Only the members become points yet. */
 static void
@@ -79,7 +114,7 @@ sort_points(guint32 location, gpointer data, GError **error)
   const SkewMessage *links = planner->causality->links;
   SkewSchedulePoints *points = &planner->schedule->points[location], of_members = *points;
   Runs *runs = &planner->runs[location];
-  guint32 n_events = planner->n_events[location];
+  guint32 n_events = planner->lines.n_events[location];
   if (!points->len && !runs->len)
     return TRUE;
 
@@ -172,15 +207,19 @@ take_turn(Planner *planner, guint32 location)
     /* Turns are too short for the processor to foresee what the next one reads. */
     __builtin_prefetch(&points->at[runner->next] + 4 * PREFETCH);
     __builtin_prefetch(links + (point.kind == SKEW_POINT_SEND ? point.index + PREFETCH : 0));
+    guint32 port = skew_point_get_port(point, planner->causality);
     if (skew_point_waits(point)) {
-      if (point.kind == SKEW_POINT_RECEIVE ? has_passed(planner, links[point.index].send)
-                                           : may_exit(planner, point.index))
+      if (port != SKEW_NONE                  ? planner->has_arrived[port]
+          : point.kind == SKEW_POINT_RECEIVE ? has_passed(planner, links[point.index].send)
+                                             : may_exit(planner, point.index))
         continue;
       runner->blocked = TRUE;
       break;
     }
     runner->passed = point.event + 1;
-    if (point.kind == SKEW_POINT_SEND)
+    if (port != SKEW_NONE)
+      skew_mail_post(&planner->mail, port, 0);
+    else if (point.kind == SKEW_POINT_SEND)
       wake_if_waiting(planner, links[point.index].receive.location,
                       links[point.index].receive.event);
     else
@@ -208,32 +247,104 @@ find_obstacle(const Planner *planner, guint32 location)
   return (SkewMessage){{late->location, late->entry}, {location, point.event}};
 }
 
-/* Whoever is blocked waits for another who is. Returns a location on the circle that this ends in.
- */
+/* Ends a round, and returns whether any rank may go on. */
+static gboolean
+deliver(Planner *planner)
+{
+  if (!skew_mail_deliver(&planner->mail))
+    return FALSE;
+  skew_vector_push(&planner->schedule->turns, (SkewTurn){0});
+  SKEW_FOR_EACH (arrival, &planner->mail.arrivals) {
+    SkewEventRef at = find_position(planner, arrival->event);
+    planner->has_arrived[arrival->port] = TRUE;
+    wake_if_waiting(planner, at.location, at.event);
+  }
+  return TRUE;
+}
+
+/* A line that is stuck at a port waits for whatever its ghost on that rank waits for. */
+static void
+pool_obstacles(Planner *planner)
+{
+  const SkewSubdomain *subdomain = planner->causality->subdomain;
+  guint32 n = subdomain->n_locations;
+  g_autofree guint32 *line_of = g_new0(guint32, n);
+
+  for (guint32 i = 0; i < n; i++) {
+    const Runner *runner = &planner->runners[i];
+    line_of[i] = planner->lines.line_of ? planner->lines.line_of[i] : i;
+    planner->awaited[i] = planner->stand_ins[i] = SKEW_NONE;
+    if (!runner->blocked || !skew_subdomain_owns(subdomain, i))
+      continue;
+    guint32 port =
+        skew_point_get_port(planner->schedule->points[i].at[runner->next], planner->causality);
+    if (port == SKEW_NONE)
+      planner->stand_ins[i] = i;
+    else
+      skew_mail_post(&planner->mail, port, 0);
+  }
+  skew_exchange_reduce_indices(subdomain->exchange, line_of, n, SKEW_REDUCE_MIN);
+  skew_mail_deliver(&planner->mail);
+  SKEW_FOR_EACH (arrival, &planner->mail.arrivals)
+    planner->stand_ins[line_of[arrival->event.location]] = arrival->event.location;
+  for (guint32 i = 0; i < n; i++)
+    if (planner->stand_ins[i] != SKEW_NONE)
+      planner->awaited[i] = line_of[find_obstacle(planner, planner->stand_ins[i]).send.location];
+  skew_exchange_reduce_indices(subdomain->exchange, planner->awaited, n, SKEW_REDUCE_MIN);
+}
+
+/* SKEW_NONE unless it is blocked. */
 static guint32
-find_cycle(Planner *planner, guint32 location)
+get_awaited(const Planner *planner, guint32 line)
+{
+  if (planner->awaited)
+    return planner->awaited[line];
+  return planner->runners[line].blocked ? find_obstacle(planner, line).send.location : SKEW_NONE;
+}
+
+/* SKEW_NONE if another rank holds what it waits for. */
+static guint32
+get_stand_in(const Planner *planner, guint32 line)
+{
+  return planner->stand_ins ? planner->stand_ins[line] : line;
+}
+
+/* Whoever is blocked waits for another who is. Returns a line on the circle that this ends in. */
+static guint32
+find_cycle(Planner *planner, guint32 line)
 {
   planner->n_searches++;
-  for (; planner->runners[location].search != planner->n_searches;
-       location = find_obstacle(planner, location).send.location)
-    planner->runners[location].search = planner->n_searches;
-  return location;
+  for (; planner->runners[line].search != planner->n_searches; line = get_awaited(planner, line))
+    planner->runners[line].search = planner->n_searches;
+  return line;
 }
 
 static void
-pass_over_cycle(Planner *planner, guint32 location)
+pass_over_cycle(Planner *planner, guint32 start)
 {
-  while (planner->runners[location].blocked) {
-    Runner *runner = &planner->runners[location];
-    guint32 awaited = find_obstacle(planner, location).send.location;
-    skew_vector_push(
-        planner->deadlocks,
-        (SkewDeadlock){location, planner->schedule->points[location].at[runner->next]});
+  guint32 line = start;
+  do {
+    guint32 own = get_stand_in(planner, line);
+    line = get_awaited(planner, line);
+    if (own == SKEW_NONE)
+      continue;
+    Runner *runner = &planner->runners[own];
+    skew_vector_push(planner->deadlocks,
+                     (SkewDeadlock){own, planner->schedule->points[own].at[runner->next]});
     runner->next++;
     runner->blocked = FALSE;
-    skew_vector_push(&planner->ready, location);
-    location = awaited;
-  }
+    skew_vector_push(&planner->ready, own);
+  } while (line != start);
+}
+
+static char *
+dup_obstacle_text(const Planner *planner, guint32 location)
+{
+  SkewMessage obstacle = find_obstacle(planner, location);
+  g_autofree char *effect = skew_trace_dup_event_text(planner->trace, obstacle.receive);
+  g_autofree char *cause = skew_trace_dup_event_text(planner->trace, obstacle.send);
+  /* Translators: two events, such as “send on Process 3 (event 12)”. */
+  return g_strdup_printf(_("%s waits for %s"), effect, cause);
 }
 
 static gboolean
@@ -243,21 +354,19 @@ fail_with_cycle(const Planner *planner, guint32 location, GError **error)
   guint32 start = location, n_lines = 0;
 
   do {
-    SkewMessage obstacle = find_obstacle(planner, location);
-    g_autofree char *effect = skew_trace_dup_event_text(planner->trace, obstacle.receive);
-    g_autofree char *cause = skew_trace_dup_event_text(planner->trace, obstacle.send);
-    g_string_append(lines, "\n  ");
-    /* Translators: two events, such as “send on Process 3 (event 12)”. */
-    g_string_append_printf(lines, _("%s waits for %s"), effect, cause);
-    location = obstacle.send.location;
+    guint32 own = get_stand_in(planner, location);
+    g_autofree char *text =
+        skew_exchange_take_first(skew_trace_get_exchange(planner->trace),
+                                 own == SKEW_NONE ? NULL : dup_obstacle_text(planner, own));
+    g_string_append_printf(lines, "\n  %s", text);
+    location = get_awaited(planner, location);
   } while (location != start && ++n_lines < MAX_CYCLE_LINES);
   if (location != start)
     g_string_append(lines, "\n  …");
-
   return skew_fail(error, SKEW_ERROR_CYCLE,
                    _("“%s” has a circular dependency, which no times can satisfy. Records were "
-                     "probably lost. Each "
-                     "event that is waited for comes after the one that waits on the next line:%s"),
+                     "probably lost. Each event that is waited for comes after the one that waits "
+                     "on the next line:%s"),
                    planner->trace->path, lines->str);
 }
 
@@ -273,22 +382,26 @@ plan(Planner *planner, SkewProgress *progress, GError **error)
   }
   skew_progress_begin(progress, _("Ordering events"), n_points);
 
-  for (guint32 blocked = 0; planner->ready.len;) {
+  for (guint32 blocked = 0;;) {
     guint64 taken = 0;
     for (int i = 0; i < TURNS_PER_REPORT && planner->ready.len; i++)
       taken += take_turn(planner, planner->ready.at[--planner->ready.len]);
     if (!skew_progress_advance(progress, taken, error))
       return FALSE;
-    /* With none ready, a location is either blocked or done. */
-    while (!planner->ready.len && blocked < n_locations && !planner->runners[blocked].blocked)
-      blocked++;
-    if (planner->ready.len || blocked == n_locations)
+    if (planner->ready.len || deliver(planner))
       continue;
+
+    /* With none ready, a location is either blocked or done. */
+    if (planner->awaited)
+      pool_obstacles(planner);
+    while (blocked < n_locations && get_awaited(planner, blocked) == SKEW_NONE)
+      blocked++;
+    if (blocked == n_locations)
+      return TRUE;
     if (!planner->deadlocks)
       return fail_with_cycle(planner, find_cycle(planner, blocked), error);
     pass_over_cycle(planner, find_cycle(planner, blocked));
   }
-  return TRUE;
 }
 
 static SkewSchedule *
@@ -305,10 +418,21 @@ new_schedule(Planner planner, gboolean with_net, SkewProgress *progress, GError 
   schedule->points = g_new0(SkewSchedulePoints, causality->n_locations);
   schedule->collective_of = g_new(guint32, causality->members.len);
   collect_points(&planner, with_net);
+  if (causality->subdomain) {
+    collect_ports(&planner);
+    planner.mail.subdomain = causality->subdomain;
+    planner.has_arrived = g_new0(guint8, causality->subdomain->n_ports);
+    planner.awaited = g_new0(guint32, causality->n_locations);
+    planner.stand_ins = g_new0(guint32, causality->n_locations);
+  }
   skew_parallel_for(schedule->n_locations, sort_points, &planner, NULL);
 
   gboolean planned = plan(&planner, progress, error);
   g_free(planner.ready.at);
+  skew_mail_clear(&planner.mail);
+  g_free(planner.has_arrived);
+  g_free(planner.awaited);
+  g_free(planner.stand_ins);
   skew_vector_trim(&schedule->turns);
   return planned ? g_steal_pointer(&schedule) : NULL;
 }
@@ -317,16 +441,15 @@ SkewSchedule *
 skew_schedule_new(const SkewTrace *trace, const SkewCausality *causality, gboolean with_net,
                   SkewProgress *progress, GError **error)
 {
-  return new_schedule((Planner){trace->original->n_events, causality, trace}, with_net, progress,
+  return new_schedule((Planner){{trace->original->n_events}, causality, trace}, with_net, progress,
                       error);
 }
 
 SkewSchedule *
-skew_schedule_new_lenient(const guint32 *n_events, const SkewCausality *causality,
-                          gboolean with_net, SkewDeadlocks *deadlocks, SkewProgress *progress,
-                          GError **error)
+skew_schedule_new_lenient(SkewLineMap lines, const SkewCausality *causality, gboolean with_net,
+                          SkewDeadlocks *deadlocks, SkewProgress *progress, GError **error)
 {
-  return new_schedule((Planner){n_events, causality, .deadlocks = deadlocks}, with_net, progress,
+  return new_schedule((Planner){lines, causality, .deadlocks = deadlocks}, with_net, progress,
                       error);
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
   guint64 major, minor;
 } Key;
+typedef SKEW_VECTOR(Key) Keys;
 
 static Key
 get_channel_key(guint32 sender, guint32 receiver, guint32 communicator, guint32 tag)
@@ -51,11 +52,16 @@ get_link_key(const SkewTrace *trace, const SkewMessage *link)
 }
 
 void
-skew_suspects_add_false_violation(SkewSuspects *suspects, const SkewTrace *trace,
-                                  const SkewMessage *link)
+skew_suspects_add_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
+                                   const SkewMessage *const *links, guint32 n)
 {
-  Key key = get_link_key(trace, link);
-  *skew_index_map_insert(&suspects->violated, key.major, key.minor) = TRUE;
+  Keys keys = {0};
+  for (guint32 i = 0; i < n; i++)
+    skew_vector_push(&keys, get_link_key(trace, links[i]));
+  skew_exchange_gather(skew_trace_get_exchange(trace), &keys);
+  SKEW_FOR_EACH (key, &keys)
+    *skew_index_map_insert(&suspects->violated, key->major, key->minor) = TRUE;
+  g_free(keys.at);
 }
 
 gboolean
@@ -90,8 +96,8 @@ may_have_cycles(const SkewTrace *trace, const SkewCausality *causality)
 {
   if (!trace->loses_records)
     return FALSE;
-  if (causality->n_links == causality->n_messages - causality->n_ambiguous)
-    return skew_causality_has_cycle(causality, trace);
+  if (causality->totals.links == causality->totals.messages - causality->totals.ambiguous)
+    return trace->subdomain || skew_causality_has_cycle(causality, trace);
 
   SkewCheck check = skew_check(trace, causality, trace->original);
   return !skew_check_is_consistent(&check);
@@ -108,10 +114,15 @@ skew_suspects_add_cycles(SkewSuspects *suspects, const SkewTrace *trace,
 
   SkewDeadlocks deadlocks = {0};
   g_auto(SkewIndexMap) seen = {0};
-  g_autoptr(SkewSchedule) schedule = skew_schedule_new_lenient(trace->original->n_events, causality,
-                                                               TRUE, &deadlocks, progress, error);
-  for (guint32 i = 0; schedule && i < deadlocks.len; i++) {
-    Key key = get_key(trace, causality, schedule, deadlocks.at[i].point);
+  g_autoptr(SkewSchedule) schedule = skew_schedule_new_lenient(
+      (SkewLineMap){trace->original->n_events}, causality, TRUE, &deadlocks, progress, error);
+  Keys keys = {0};
+  for (guint32 i = 0; schedule && i < deadlocks.len; i++)
+    skew_vector_push(&keys, get_key(trace, causality, schedule, deadlocks.at[i].point));
+  if (schedule)
+    skew_exchange_gather(skew_trace_get_exchange(trace), &keys);
+  for (guint32 i = 0; i < keys.len; i++) {
+    Key key = keys.at[i];
     if (++*skew_index_map_insert(&seen, key.major, key.minor) == 0 &&
         get_suspicion(suspects, key) < SKEW_SUSPICION_ALL) {
       ++*skew_index_map_insert(&suspects->levels, key.major, key.minor);
@@ -119,5 +130,6 @@ skew_suspects_add_cycles(SkewSuspects *suspects, const SkewTrace *trace,
     }
   }
   g_free(deadlocks.at);
+  g_free(keys.at);
   return schedule != NULL;
 }

@@ -19,8 +19,9 @@ typedef struct {
 } SkewSuspects;
 
 void skew_suspects_clear(SkewSuspects *suspects);
-void skew_suspects_add_false_violation(SkewSuspects *suspects, const SkewTrace *trace,
-                                       const SkewMessage *link);
+/* Collective, like skew_suspects_add_cycles(). */
+void skew_suspects_add_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
+                                        const SkewMessage *const *links, guint32 n);
 gboolean skew_suspects_has_false_violation(const SkewSuspects *suspects, guint32 sender,
                                            guint32 receiver, guint32 communicator, guint32 tag);
 

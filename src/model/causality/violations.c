@@ -126,10 +126,14 @@ add_to_tally(SkewViolation violation, gint64 ticks, gpointer data)
 }
 
 typedef struct {
+  Tally tallies[2]; /* of links, and of collectives */
+  guint64 backward_steps;
+} Findings;
+
+typedef struct {
   const SkewCausality *causality;
   const SkewTiming *timing;
-  Tally tallies[N_PIECES][2]; /* of links, and of collectives */
-  guint64 backward_steps[N_PIECES];
+  SKEW_VECTOR(Findings) of_piece;
 } Checking;
 
 static gboolean
@@ -145,12 +149,13 @@ check_piece(guint32 piece, gpointer data, GError **error)
   for (guint32 location = get_piece_start(timing->n_locations, piece);
        location < get_piece_start(timing->n_locations, piece + 1); location++) {
     const gint64 *times = timing->times[location];
-    for (guint32 event = 1, n = timing->n_events[location]; event < n; event++)
+    guint32 n = skew_subdomain_owns(checking->causality->subdomain, location)
+                    ? timing->n_events[location]
+                    : 0;
+    for (guint32 event = 1; event < n; event++)
       steps += times[event] < times[event - 1];
   }
-  checking->tallies[piece][0] = links;
-  checking->tallies[piece][1] = collectives;
-  checking->backward_steps[piece] = steps;
+  checking->of_piece.at[piece] = (Findings){{links, collectives}, steps};
   return TRUE;
 }
 
@@ -158,21 +163,23 @@ SkewCheck
 skew_check(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
   Tally tallies[2] = {0};
-  Checking checking = {causality, timing};
+  Checking checking = {causality, timing, {g_new0(Findings, N_PIECES), N_PIECES}};
   guint64 backward_steps = 0;
 
   skew_parallel_for_at_most(trace->n_events < MIN_SHARED_EVENTS ? 1 : N_PIECES, N_PIECES,
                             check_piece, &checking, NULL);
-  for (guint32 piece = 0; piece < N_PIECES; piece++) {
-    backward_steps += checking.backward_steps[piece];
+  skew_exchange_gather(skew_trace_get_exchange(trace), &checking.of_piece);
+  SKEW_FOR_EACH (findings, &checking.of_piece) {
+    backward_steps += findings->backward_steps;
     for (int kind = 0; kind < 2; kind++) {
-      const Tally *more = &checking.tallies[piece][kind];
+      const Tally *more = &findings->tallies[kind];
       tallies[kind].count += more->count;
       tallies[kind].largest = MAX(tallies[kind].largest, more->largest);
       tallies[kind].total += more->total;
     }
   }
 
+  g_free(checking.of_piece.at);
   return (SkewCheck){
       .message_violations = tallies[0].count,
       .max_violation_ns = skew_trace_to_ns(trace, tallies[0].largest),

@@ -39,7 +39,7 @@ SkewViolationKind skew_violation_get_kind(const SkewViolation *violation,
 /* As tables spell it. It has a translation. */
 const char *skew_violation_kind_get_name(SkewViolationKind kind);
 
-/* The same in figures, without the list. */
+/* The same in figures, without the list. Those of all ranks, for which it is collective. */
 typedef struct {
   guint64 message_violations;
   gint64 max_violation_ns, mean_violation_ns; /* over those messages */

@@ -1,5 +1,6 @@
 #include "sync/fit/gathering.h"
 
+#include "base/order.h"
 #include "base/quantile.h"
 #include "sync/sampling.h"
 
@@ -60,7 +61,7 @@ add_fastest(const Collector *collector, guint32 first, const SkewMember *ends[2]
 }
 
 /* Two stars around the last to enter stand for all pairs of members. Returns the lead of its exits
- * if all leave together, whose `call` is then their communicator. */
+ * if all leave together. */
 static double
 add_collective(const Collector *collector, const SkewCollective *collective)
 {
@@ -72,14 +73,21 @@ add_collective(const Collector *collector, const SkewCollective *collective)
   gboolean is_scan = collective->operation == SKEW_OPERATION_SCAN, together = !is_scan,
            spreads = collective->operation == SKEW_OPERATION_BROADCAST ||
                      collective->operation == SKEW_OPERATION_SCATTER;
+  const SkewSubdomain *subdomain = gatherer->trace->subdomain;
   guint32 first = collector->found->len;
   double lead = INFINITY;
 
   for (const SkewMember *member = members + is_scan; member < end && giver; member++) {
     const SkewMember *cause = is_scan ? member - 1 : giver;
     /* A non-blocking one has other events in between, and ends whenever the program asks. */
-    gboolean blocks = member->exit == member->entry + 1 ||
-                      skew_operation_is_of_net(collective->operation),
+    gboolean blocks =
+                 skew_subdomain_find_original(subdomain,
+                                              (SkewEventRef){member->location, member->exit})
+                         .event == skew_subdomain_find_original(
+                                       subdomain, (SkewEventRef){member->location, member->entry})
+                                           .event +
+                                       1 ||
+                 skew_operation_is_of_net(collective->operation),
              waited = spreads && blocks &&
                       get_duration(gatherer, member) >
                           2 * get_duration(gatherer, giver) + gatherer->parameters->min_wait;
@@ -91,7 +99,7 @@ add_collective(const Collector *collector, const SkewCollective *collective)
   for (; together && first < collector->found->len; first++) {
     SkewObservation *seen = &collector->found->at[first];
     seen->latency_class = SKEW_CLASS_EXIT;
-    seen->call = collective->communicator;
+
     seen->lead = (float)lead;
   }
   first = collector->found->len;
@@ -108,46 +116,131 @@ skew_joins_processes(const SkewCollective *collective)
          collective->operation != SKEW_OPERATION_OTHER;
 }
 
-void
-skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
+/* A communicator's one-sided synchronizations count apart. */
+static guint32
+get_series(const SkewCollective *collective)
+{
+  return 2 * collective->communicator + (collective->operation == SKEW_OPERATION_ONE_SIDED);
+}
+
+static guint32
+get_window(const SkewGatherer *gatherer, const SkewCollective *collective, guint32 stride)
+{
+  const SkewMember *first = &gatherer->causality->members.at[collective->first_member];
+  const gint64 *times = gatherer->trace->original->times[first->location];
+  double share =
+      (double)(times[first->exit] - times[0]) /
+      (double)MAX(times[gatherer->trace->original->n_events[first->location] - 1] - times[0], 1);
+  return 1 + (guint32)(CLAMP(share, 0, 1) * (double)gatherer->causality->totals.collectives /
+                       stride / 2);
+}
+
+/* [series], the window of the last collective that an earlier rank holds, or 0. */
+static guint32 *
+new_windows(const SkewGatherer *gatherer, guint32 stride)
+{
+  typedef struct {
+    guint32 rank, series, window;
+  } Last;
+  SkewExchange *exchange = skew_trace_get_exchange(gatherer->trace);
+  guint32 *windows = g_new0(guint32, (gsize)2 * gatherer->trace->communicators.len + 1);
+  SKEW_VECTOR(Last) lasts = {0};
+
+  for (guint32 i = exchange ? gatherer->causality->collectives.len : 0; i-- > 0;) {
+    const SkewCollective *collective = &gatherer->causality->collectives.at[i];
+    if (skew_joins_processes(collective) && !windows[get_series(collective)]++)
+      skew_vector_push(&lasts, (Last){exchange->rank, get_series(collective),
+                                      get_window(gatherer, collective, stride)});
+  }
+  skew_exchange_gather(exchange, &lasts);
+  SKEW_FOR_EACH (last, &lasts)
+    windows[last->series] = 0;
+  for (guint32 i = 0; exchange && i < lasts.len && lasts.at[i].rank < exchange->rank; i++)
+    windows[lasts.at[i].series] = lasts.at[i].window;
+  g_free(lasts.at);
+  return windows;
+}
+
+/* A collective that is kept, whose observations are `n` of those that were found. */
+typedef struct {
+  SkewEventRef entry;           /* of its first member */
+  guint32 series, number, part; /* the latter tells the two sides of an inter-communicator apart */
+  guint32 first, n;
+  double lead;
+} Kept;
+
+typedef SKEW_VECTOR(Kept) KeptList;
+
+SKEW_DEFINE_ORDER(compare_kept, Kept, SKEW_BY(entry.location), SKEW_BY(entry.event),
+                  SKEW_BY(series), SKEW_BY(number), SKEW_BY(part))
+
+static KeptList
+sample(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
 {
   const SkewCausality *causality = gatherer->causality;
-  const SkewTiming *recorded = gatherer->trace->original;
-  guint32 n_communicators = gatherer->trace->communicators.len, n_steps = 0;
   g_autofree guint32 *index_of_clock = g_new0(guint32, gatherer->curves->n_clocks),
-                     *windows = g_new0(guint32, n_communicators);
-  g_autofree SkewNumbers *leads = g_new0(SkewNumbers, n_communicators);
-  g_autofree double *usual_leads = g_new0(double, n_communicators);
+                     *windows = new_windows(gatherer, stride);
   Collector collector = {gatherer, found, index_of_clock};
+  KeptList list = {0};
+  guint32 n_steps = 0;
 
   for (guint32 i = 0; i < gatherer->curves->n_clocks; i++)
     n_steps += gatherer->curves->at[i].steps.len;
-  for (guint32 i = 0; i < causality->collectives.len; i++) {
-    const SkewCollective *collective = &causality->collectives.at[i];
+  SKEW_FOR_EACH (collective, &causality->collectives) {
     const SkewMember *members = &causality->members.at[collective->first_member];
-    const gint64 *times = recorded->times[members->location];
     if (!skew_joins_processes(collective))
       continue;
-    double share = (double)(times[members->exit] - times[0]) /
-                   (double)MAX(times[recorded->n_events[members->location] - 1] - times[0], 1);
-    guint32 window = 1 + (guint32)(CLAMP(share, 0, 1) * causality->collectives.len / stride / 2);
-    gboolean is_kept = window != windows[collective->communicator] || stride == 1 ||
-                       skew_sampling_takes(i, 2 * stride);
+    guint32 window = get_window(gatherer, collective, stride), first = found->len;
+    gboolean is_kept = window != windows[get_series(collective)] || stride == 1 ||
+                       skew_sampling_takes_collective(collective, 2 * stride);
     for (guint32 j = 0; j < collective->n_members && n_steps && !is_kept; j++)
       is_kept = skew_is_near_step(gatherer, (SkewEventRef){members[j].location, members[j].exit});
-    double lead = is_kept ? add_collective(&collector, collective) : INFINITY;
-    if (isfinite(lead))
-      skew_vector_push(&leads[collective->communicator], lead);
-    windows[collective->communicator] = window;
+    windows[get_series(collective)] = window;
+    if (!is_kept)
+      continue;
+    double lead = add_collective(&collector, collective);
+    skew_vector_push(
+        &list, (Kept){skew_subdomain_find_original(
+                          causality->subdomain, (SkewEventRef){members->location, members->entry}),
+                      get_series(collective), collective->number, list.len, first,
+                      found->len - first, lead});
   }
+  return list;
+}
+
+void
+skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObservations *all)
+{
+  guint32 n_communicators = gatherer->trace->communicators.len, first = 0;
+  g_autofree SkewNumbers *leads = g_new0(SkewNumbers, n_communicators + 1);
+  g_autofree double *usual_leads = g_new0(double, n_communicators + 1);
+  SkewObservations found = {0};
+  KeptList list = sample(gatherer, stride, &found);
+
+  skew_exchange_gather(skew_trace_get_exchange(gatherer->trace), &list);
+  skew_exchange_gather(skew_trace_get_exchange(gatherer->trace), &found);
+  SKEW_FOR_EACH (kept, &list) {
+    kept->first = first;
+    first += kept->n;
+    if (isfinite(kept->lead))
+      skew_vector_push(&leads[kept->series / 2], kept->lead);
+  }
+  skew_vector_sort(&list, compare_kept);
+
   /* A slow one may have held up the last to enter alone, so that all others seem to leave early. */
   for (guint32 i = 0; i < n_communicators; i++)
     usual_leads[i] = skew_numbers_take_quantile(&leads[i], 0.5, 0);
-  SKEW_FOR_EACH (seen, found) {
-    if (seen->latency_class != SKEW_CLASS_EXIT)
-      continue;
-    seen->waited = seen->lead <= gatherer->parameters->slow_collective * usual_leads[seen->call];
-    seen->lead = (float)fmin(seen->lead, usual_leads[seen->call]);
-    seen->call = SKEW_NONE;
+  SKEW_FOR_EACH (kept, &list) {
+    for (guint32 i = 0; i < kept->n; i++) {
+      SkewObservation seen = found.at[kept->first + i];
+      if (seen.latency_class == SKEW_CLASS_EXIT) {
+        seen.waited =
+            seen.lead <= gatherer->parameters->slow_collective * usual_leads[kept->series / 2];
+        seen.lead = (float)fmin(seen.lead, usual_leads[kept->series / 2]);
+      }
+      skew_vector_push(all, seen);
+    }
   }
+  g_free(list.at);
+  g_free(found.at);
 }

@@ -1,5 +1,6 @@
 #include "sync/fit/estimation.h"
 
+#include "base/order.h"
 #include "model/causality/violations.h"
 #include "sync/sampling.h"
 
@@ -16,11 +17,16 @@ align_location(guint32 location, gpointer data, GError **error)
   const Estimator *estimator = data;
   const SkewTiming *recorded = estimator->gatherer.trace->original;
 
-  skew_curves_align(estimator->gatherer.curves, (SkewEventRef){location},
-                    recorded->n_events[location], recorded->times[location],
-                    estimator->scratch->times[location]);
+  if (skew_subdomain_owns(estimator->gatherer.trace->subdomain, location))
+    skew_curves_align(estimator->gatherer.curves, (SkewEventRef){location},
+                      recorded->n_events[location], recorded->times[location],
+                      estimator->scratch->times[location]);
   return TRUE;
 }
+
+SKEW_DEFINE_ORDER(compare_observations, SkewObservation, SKEW_BY(events[1].location),
+                  SKEW_BY(events[1].event), SKEW_BY(events[0].location), SKEW_BY(events[0].event),
+                  SKEW_BY(latency_class))
 
 /* Adds the bounds that the whole trace violates and the fit has not seen, and returns whether they
  * are worth a pass. What lies within the noise is left to the logical clock, and where a pass takes
@@ -30,13 +36,18 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
 {
   const SkewFitParameters *parameters = problem->parameters;
   const guint32 *clock_of = problem->curves->clock_of;
-  SkewObservations *all = &problem->evidence.observations;
+  const SkewSubdomain *subdomain = estimator->gatherer.trace->subdomain;
+  SkewObservations *all = &problem->evidence.observations, found = {0};
 
   skew_parallel_for(estimator->scratch->n_locations, align_location, estimator, NULL);
+  skew_subdomain_update_ghosts(subdomain, estimator->scratch);
 
   g_autoptr(SkewViolations) violations =
       skew_violations_new(estimator->gatherer.causality, estimator->scratch);
-  guint32 stride = (guint32)(violations->len * parameters->min_sample / (all->len + 1)) + 1;
+  guint32 stride =
+      (guint32)((double)skew_exchange_sum(skew_subdomain_get_exchange(subdomain), violations->len) *
+                parameters->min_sample / (all->len + 1)) +
+      1;
   double least = pass > 1 && (double)estimator->gatherer.trace->n_events > parameters->many_events
                      ? parameters->min_step
                      : parameters->default_latency;
@@ -45,17 +56,22 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
     seen.latency_class = at->collective == SKEW_NONE ? seen.latency_class : SKEW_CLASS_COLLECTIVE;
     guint32 to = clock_of[at->effect.location];
     const SkewRowEnds *ends = &problem->clocks[to].ends;
-    gint64 position = skew_curves_get_position(problem->curves, at->effect, seen.times[1]);
+    gint64 position = skew_curves_get_position(problem->curves, seen.events[1], seen.times[1]);
     gboolean is_new =
-        skew_sampling_takes(at - violations->at, stride) && clock_of[at->cause.location] != to &&
+        skew_sampling_takes_effect(seen.events[1], stride) && clock_of[at->cause.location] != to &&
         (double)skew_violation_get_ticks(at, estimator->scratch) >
             fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
       is_new = !skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem);
     if (is_new)
-      skew_vector_push(all, seen);
+      skew_vector_push(&found, seen);
   }
+  skew_exchange_gather(skew_subdomain_get_exchange(subdomain), &found);
+  skew_vector_sort(&found, compare_observations);
+  SKEW_FOR_EACH (seen, &found)
+    skew_vector_push(all, *seen);
+  g_free(found.at);
   return all->len - problem->rows.len >
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
 }
@@ -69,7 +85,7 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
   gboolean bends = parameters->shape == SKEW_SHAPE_ANY, goes_on = TRUE;
 
   if (bends)
-    skew_problem_add_setbacks(problem, trace->original);
+    skew_problem_add_setbacks(problem, trace);
   problem->evidence = skew_gather(estimator.gatherer);
   skew_problem_make_rows(problem);
   for (guint32 pass = 1; goes_on; pass++) {
@@ -78,7 +94,7 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
     gboolean may_draft = pass == 1 && scratch && (double)trace->n_events > parameters->many_events;
     if (!skew_problem_fit(problem, may_draft, error))
       return FALSE;
-    gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace->original);
+    gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace);
     /* Where the model does not fit, more bounds would not help. */
     goes_on =
         pass < fmin(parameters->max_passes,
@@ -92,7 +108,7 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
       problem->evidence = skew_gather(estimator.gatherer);
       skew_problem_make_rows(problem);
       skew_problem_weigh(problem);
-      skew_problem_place_steps(problem, trace->original);
+      skew_problem_place_steps(problem, trace);
     } else if (goes_on && !has_new_steps) {
       skew_problem_make_rows(problem);
     }

@@ -14,7 +14,8 @@ skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effe
                       trace->processes.at[trace->locations.at[effect.location].process].host;
 
   return (SkewObservation){
-      {cause, effect},
+      {skew_subdomain_find_original(trace->subdomain, cause),
+       skew_subdomain_find_original(trace->subdomain, effect)},
       {skew_timing_get(trace->original, cause), skew_timing_get(trace->original, effect)},
       .call = SKEW_NONE,
       .latency_class = is_local ? SKEW_CLASS_LOCAL : SKEW_CLASS_REMOTE};
@@ -27,9 +28,10 @@ skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event)
   if (!curve->steps.len)
     return FALSE;
 
-  gint64 position = skew_curves_get_position(gatherer->curves, event,
+  SkewEventRef original = skew_subdomain_find_original(gatherer->trace->subdomain, event);
+  gint64 position = skew_curves_get_position(gatherer->curves, original,
                                              skew_timing_get(gatherer->trace->original, event));
-  guint32 n = skew_curves_count_steps(gatherer->curves, event);
+  guint32 n = skew_curves_count_steps(gatherer->curves, original);
   return (n && position <= curve->steps.at[n - 1].latest) ||
          (n < curve->steps.len && position >= curve->steps.at[n].earliest);
 }
@@ -64,7 +66,8 @@ plan_thinning(SkewGatherer *gatherer)
 {
   const SkewFitParameters *parameters = gatherer->parameters;
   const SkewCurves *curves = gatherer->curves;
-  guint64 n_links = gatherer->causality->n_links, n_members = 0, n_pairs = 1;
+  SkewExchange *exchange = skew_trace_get_exchange(gatherer->trace);
+  guint64 n_links = gatherer->causality->totals.links, n_members = 0, n_pairs = 0;
   double least = parameters->clock_observations * curves->n_clocks, wanted = least;
 
   SKEW_FOR_EACH (collective, &gatherer->causality->collectives) {
@@ -74,6 +77,7 @@ plan_thinning(SkewGatherer *gatherer)
     n_members +=
         skew_joins_processes(collective) * n_stars * MIN(collective->n_members, curves->n_clocks);
   }
+  n_members = skew_exchange_sum(exchange, (gint64)n_members);
   for (const SkewCurve *curve = curves->at; curve < curves->at + curves->n_clocks; curve++)
     wanted += (double)MAX(curve->end - curve->start, 0) / parameters->observation_period;
   guint64 budget = (guint64)CLAMP(wanted, parameters->min_observations,
@@ -91,6 +95,7 @@ plan_thinning(SkewGatherer *gatherer)
       skew_index_map_insert(&peers, route->peer, 0);
     n_pairs += MIN(peers.n_used, location->receives.len);
   }
+  n_pairs = skew_exchange_sum(exchange, (gint64)n_pairs) + 1;
   gatherer->n_windows = n_links > for_messages ? MAX(for_messages / n_pairs, 2) : 0;
   gatherer->stride =
       MAX(MIN((guint64)parameters->pair_observations * n_pairs, n_links) / for_messages, 1);
@@ -101,6 +106,7 @@ SkewEvidence
 skew_gather(SkewGatherer gatherer)
 {
   const SkewCausality *causality = gatherer.causality;
+  SkewExchange *exchange = skew_trace_get_exchange(gatherer.trace);
   g_autofree SkewObservations *found = gatherer.found =
       g_new0(SkewObservations, causality->n_locations);
   guint32 collective_stride = plan_thinning(&gatherer);
@@ -109,19 +115,31 @@ skew_gather(SkewGatherer gatherer)
 
   skew_parallel_for(causality->n_locations, skew_gather_messages, &gatherer, NULL);
   for (guint32 i = 0; i < causality->n_locations; i++) {
-    for (guint32 j = 0, first = all->len; j < found[i].len; j++) {
-      found[i].at[j].call += found[i].at[j].call == SKEW_NONE ? 0 : first;
+    for (guint32 j = 0; j < found[i].len; j++) {
+      if (found[i].at[j].call != SKEW_NONE)
+        found[i].at[j].call = j - found[i].at[j].call;
       skew_vector_push(all, found[i].at[j]);
     }
     g_free(found[i].at);
   }
+  /* Meanwhile a call counts back from each of its messages. */
+  skew_exchange_gather(exchange, all);
+  for (guint32 i = 0; i < all->len; i++)
+    all->at[i].call = all->at[i].call == SKEW_NONE ? SKEW_NONE : i - all->at[i].call;
+
   /* What holds for ambiguous messages under every pairing follows the certain ones. */
-  guint32 n_certain = causality->n_messages - causality->n_ambiguous;
-  double surplus = (causality->n_links - n_certain) / gatherer.parameters->min_observations;
-  for (const SkewMessage *link = causality->links + n_certain;
-       link < causality->links + causality->n_links; link++)
-    if (skew_sampling_takes_link(causality, link - causality->links, (guint32)surplus + 1))
-      skew_vector_push(all, skew_observe(&gatherer, link->send, link->receive));
+  double surplus =
+      (double)(causality->totals.links - causality->totals.messages + causality->totals.ambiguous) /
+      gatherer.parameters->min_observations;
+  SkewObservations bounds = {0};
+  for (guint32 i = causality->n_messages - causality->n_ambiguous; i < causality->n_links; i++)
+    if (skew_sampling_takes_link(causality, i, (guint32)surplus + 1))
+      skew_vector_push(
+          &bounds, skew_observe(&gatherer, causality->links[i].send, causality->links[i].receive));
+  skew_exchange_gather(exchange, &bounds);
+  SKEW_FOR_EACH (seen, &bounds)
+    skew_vector_push(all, *seen);
+  g_free(bounds.at);
   skew_gather_collectives(&gatherer, collective_stride, all);
   SKEW_FOR_EACH (seen, all)
     evidence.worst_violation = MAX(evidence.worst_violation, -skew_observation_get_delay(seen));

@@ -1,4 +1,5 @@
-/* Gathers the evidence from each location of a trace, and merges it. It uses every core. */
+/* Gathers the evidence from each location of a trace, and merges it. It uses every core. Where the
+ * trace is spread over ranks, all get the same evidence as one would. */
 #pragma once
 
 #include "model/causality/causality.h"

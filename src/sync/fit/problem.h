@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/progress.h"
 #include "base/quantile.h"
+#include "model/trace.h"
 #include "sync/fit/curves.h"
 #include "sync/fit/evidence.h"
 #include "sync/fit/normal-equations.h"
@@ -135,8 +136,8 @@ void skew_problem_assign_steps(SkewProblem *problem);
 void skew_problem_follow_anchors(SkewProblem *problem);
 /* steps.c alone needs a clock's own recorded times. It splits new curves where those go back, and
  * turns the steep segments of fitted ones into steps. That returns whether the steps changed. */
-void skew_problem_add_setbacks(SkewProblem *problem, const SkewTiming *recorded);
-gboolean skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded);
+void skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace);
+gboolean skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace);
 
 static inline guint32
 skew_row_ends_find_after(const SkewRowEnds *ends, gint64 position)

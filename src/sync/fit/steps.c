@@ -14,6 +14,7 @@ SKEW_DEFINE_ORDER(compare_votes, Vote, SKEW_BY(location), SKEW_BY(event), SKEW_B
 typedef struct {
   const SkewProblem *problem;
   const SkewTiming *recorded;
+  const SkewSubdomain *subdomain; /* each rank looks at its own locations, and all pool that */
   const SkewClockRows *clock;
   SkewCurve *old;
   SkewCurve curve;
@@ -52,11 +53,18 @@ get_last_cut(const Placer *placer, guint32 index)
   return placer->curve.steps.len ? skew_vector_last(&placer->curve.steps).first_events[index] : 0;
 }
 
+static guint32
+count_events(const Placer *placer, guint32 location)
+{
+  return skew_subdomain_owns(placer->subdomain, location) ? placer->recorded->n_events[location]
+                                                          : 0;
+}
+
 static gboolean
 goes_back(const Placer *placer, guint32 location, guint32 event)
 {
   const gint64 *times = placer->recorded->times[location];
-  return event && event < placer->recorded->n_events[location] &&
+  return event && event < count_events(placer, location) &&
          (double)(times[event - 1] - times[event]) > placer->problem->parameters->default_latency;
 }
 
@@ -126,16 +134,17 @@ cut_forward(const Placer *placer, guint32 *cuts)
   SKEW_VECTOR(gint64) stamps = {0};
   guint32 best = 0;
 
-  skew_vector_push(&stamps, placer->window[0]);
-  skew_vector_push(&stamps, placer->window[1]);
   for (guint32 i = 0; i < locations->len; i++) {
     const gint64 *times = placer->recorded->times[locations->at[i]];
-    guint32 n = placer->recorded->n_events[locations->at[i]];
+    guint32 n = count_events(placer, locations->at[i]);
     for (cuts[i] = get_last_cut(placer, i); cuts[i] < n && times[cuts[i]] <= placer->window[1];
          cuts[i]++)
       if (times[cuts[i]] > placer->window[0])
         skew_vector_push(&stamps, times[cuts[i]]);
   }
+  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &stamps);
+  skew_vector_push(&stamps, placer->window[0]);
+  skew_vector_push(&stamps, placer->window[1]);
   skew_vector_sort(&stamps, skew_compare_int64s);
   for (guint32 i = 1; i + 1 < stamps.len; i++)
     best = stamps.at[i + 1] - stamps.at[i] > stamps.at[best + 1] - stamps.at[best] ? i : best;
@@ -157,10 +166,10 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
 
   for (guint32 i = 0; i < placer->old->locations.len; i++) {
     guint32 location = placer->old->locations.at[i], first = get_last_cut(placer, i),
-            n = placer->recorded->n_events[location];
+            n = count_events(placer, location);
     const gint64 *times = placer->recorded->times[location];
     double voted = 0, least = INFINITY;
-    for (guint32 event = cuts[i] = first; event <= n; event++) {
+    for (guint32 event = cuts[i] = first; n && event <= n; event++) {
       gboolean is_visible = event > first && goes_back(placer, location, event);
       for (; vote < end &&
              (vote->location < location || (vote->location == location && vote->event < event));
@@ -184,7 +193,7 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
     }
     is_shown |= cuts[i] > first && goes_back(placer, location, cuts[i]);
   }
-  return is_shown;
+  return skew_exchange_any(skew_subdomain_get_exchange(placer->subdomain), is_shown);
 }
 
 /* Adds the step at hand, or a slew if the evidence leaves the time for one. */
@@ -203,9 +212,12 @@ place(Placer *placer, gint64 instant)
   for (guint32 i = 0; i < locations->len; i++) {
     const gint64 *times = placer->recorded->times[locations->at[i]];
     last = cuts[i] > get_last_cut(placer, i) ? MAX(last, times[cuts[i] - 1]) : last;
-    next =
-        cuts[i] < placer->recorded->n_events[locations->at[i]] ? MIN(next, times[cuts[i]]) : next;
+    next = cuts[i] < count_events(placer, locations->at[i]) ? MIN(next, times[cuts[i]]) : next;
   }
+  SkewExchange *exchange = skew_subdomain_get_exchange(placer->subdomain);
+  skew_exchange_reduce_indices(exchange, cuts, locations->len, SKEW_REDUCE_MAX);
+  last = skew_exchange_max(exchange, last);
+  next = -skew_exchange_max(exchange, -next);
   if (last == G_MININT64 || next == G_MAXINT64)
     return;
   SkewKnot ramp[] = {follow(placer, 0, placer->window[0]), follow(placer, 1, placer->window[1])},
@@ -294,12 +306,13 @@ darts(const Placer *placer, const SkewKnot *to)
 }
 
 gboolean
-skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded)
+skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace)
 {
   gboolean have_changed = FALSE, has_any = FALSE;
 
   for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
-    Placer placer = {problem, recorded, &problem->clocks[clock], &problem->curves->at[clock]};
+    Placer placer = {problem, trace->original, trace->subdomain, &problem->clocks[clock],
+                     &problem->curves->at[clock]};
     SKEW_FOR_EACH (knot, &placer.old->knots) {
       gboolean steps =
           knot > placer.old->knots.at && skew_clock_may_step(placer.clock, problem, knot);
@@ -317,34 +330,44 @@ skew_problem_place_steps(SkewProblem *problem, const SkewTiming *recorded)
 
 /* Of the next setbacks of a clock's locations, the deepest that overlaps the earliest. `cursors`
  * only move on, so that all events are looked at once. */
-static const gint64 *
-find_setback(const Placer *placer, guint32 *cursors)
+static gboolean
+find_setback(const Placer *placer, guint32 *cursors, gint64 found[2])
 {
-  const gint64 *found = NULL;
+  typedef struct {
+    gint64 times[2];
+  } Setback;
+  SKEW_VECTOR(Setback) next = {0};
 
   for (guint32 i = 0; i < placer->old->locations.len; i++) {
-    guint32 location = placer->old->locations.at[i], n = placer->recorded->n_events[location];
+    guint32 location = placer->old->locations.at[i], n = count_events(placer, location);
+    const gint64 *times = placer->recorded->times[location];
     for (cursors[i] = MAX(cursors[i], get_last_cut(placer, i) + 1);
          cursors[i] < n && !goes_back(placer, location, cursors[i]);)
       cursors[i]++;
-    const gint64 *times =
-        cursors[i] < n ? &placer->recorded->times[location][cursors[i] - 1] : NULL;
-    if (times && (!found || times[0] < found[1] ||
-                  (times[1] < found[0] && times[0] - times[1] > found[0] - found[1])))
-      found = times;
+    if (cursors[i] < n)
+      skew_vector_push(&next, (Setback){{times[cursors[i] - 1], times[cursors[i]]}});
   }
-  return found;
+  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &next);
+  SKEW_FOR_EACH (setback, &next) {
+    const gint64 *times = setback->times;
+    if (setback == next.at || times[0] < found[1] ||
+        (times[1] < found[0] && times[0] - times[1] > found[0] - found[1]))
+      memcpy(found, times, sizeof *setback);
+  }
+  g_free(next.at);
+  return next.len > 0;
 }
 
 void
-skew_problem_add_setbacks(SkewProblem *problem, const SkewTiming *recorded)
+skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
 {
   for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
-    Placer placer = {problem, recorded, &(SkewClockRows){.rate = 0}, &problem->curves->at[clock]};
+    Placer placer = {problem, trace->original, trace->subdomain, &(SkewClockRows){.rate = 0},
+                     &problem->curves->at[clock]};
     g_autofree guint32 *cursors = g_new0(guint32, placer.old->locations.len + 1);
-    const gint64 *times;
+    gint64 times[2] = {0};
     for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks &&
-                        (times = find_setback(&placer, cursors));
+                        find_setback(&placer, cursors, times);
          n++) {
       /* Until the fit knows better, the interval that held the step took no time. */
       placer.lines[0] =

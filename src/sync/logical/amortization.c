@@ -17,7 +17,7 @@ retreat_to(Retreat *retreat, guint32 event)
     if (retreat->ceiling < retreat->times[i] + retreat->carry)
       retreat->carry = retreat->ceiling - retreat->times[i];
     retreat->times[i] += retreat->carry;
-    retreat->ceiling = G_MAXINT64;
+    retreat->ceiling = SKEW_NO_CEILING;
     if (retreat->n_jumps_left && retreat->jumps->at[retreat->n_jumps_left - 1].event == i)
       retreat->carry += retreat->jumps->at[--retreat->n_jumps_left].size;
   }
@@ -31,18 +31,28 @@ skew_amortize_wholly(SkewTiming *timing, const SkewJumps *jumps, SkewLimits *cei
   g_autofree Retreat *retreats = g_new(Retreat, timing->n_locations);
 
   for (guint32 i = 0; i < timing->n_locations; i++)
-    retreats[i] =
-        (Retreat){timing->times[i], &jumps[i], timing->n_events[i], jumps[i].len, 0, G_MAXINT64};
+    retreats[i] = (Retreat){timing->times[i], &jumps[i], timing->n_events[i],
+                            jumps[i].len,     0,         SKEW_NO_CEILING};
 
   for (guint32 t = schedule->turns.len; t-- > 0;) {
     const SkewTurn *turn = &schedule->turns.at[t];
     Retreat *retreat = &retreats[turn->location];
+    if (turn->first == turn->end) {
+      skew_limits_deliver(ceilings);
+      continue;
+    }
+    if (!skew_subdomain_owns(ceilings->causality->subdomain, turn->location)) {
+      skew_limits_post_ceilings(ceilings, turn, &retreat->ceiling);
+      continue;
+    }
     for (guint32 i = turn->end; i-- > turn->first;) {
       SkewSchedulePoint point = schedule->points[turn->location].at[i];
       retreat_to(retreat, point.event + !skew_point_waits(point));
       if (!skew_point_waits(point)) {
         gint64 ceiling = skew_limits_get_ceiling(ceilings, point);
         retreat->ceiling = MIN(retreat->ceiling, ceiling);
+      } else {
+        skew_limits_post_time(ceilings, turn->location, point);
       }
     }
   }

@@ -10,13 +10,14 @@
 typedef struct {
   const SkewTrace *trace;
   const SkewSchedule *schedule;
+  const SkewSchedule *inner; /* of the constraints within each process */
   const SkewTiming *timing;
   gboolean *is_alone; /* [location] */
-  SkewIndices *turns; /* [location], its own among the schedule's */
+  SkewIndices *turns; /* [location], its own among the inner ones */
   SkewLines *lines;
 } Weaver;
 
-/* The next event of a location. Among equal stamps the schedule's turns put causes first. */
+/* The next event of a location. Among equal stamps the inner turns put causes first. */
 typedef struct {
   gint64 time, recorded;
   guint32 turn, n_turns;
@@ -37,12 +38,12 @@ static void
 load_cursor(const Weaver *weaver, Cursor *cursor)
 {
   const SkewIndices *turns = &weaver->turns[cursor->event.location];
-  const SkewSchedulePoint *points = weaver->schedule->points[cursor->event.location].at;
+  const SkewSchedulePoint *points = weaver->inner->points[cursor->event.location].at;
 
   cursor->time = skew_timing_get(weaver->timing, cursor->event);
   cursor->recorded = skew_timing_get(weaver->trace->original, cursor->event);
   while (cursor->n_turns < turns->len &&
-         points[weaver->schedule->turns.at[turns->at[cursor->n_turns]].first].event <=
+         points[weaver->inner->turns.at[turns->at[cursor->n_turns]].first].event <=
              cursor->event.event)
     cursor->turn = turns->at[cursor->n_turns++] + 1;
 }
@@ -113,7 +114,7 @@ merge_process(guint32 index, gpointer data, GError **error)
       heap[n++].event.location = i;
       n_events += merged->n_events[i];
     }
-  if (n < 2 || n_events >= SKEW_NONE)
+  if (n < 2 || !skew_trace_owns_process(weaver->trace, index) || n_events >= SKEW_NONE)
     return TRUE;
 
   guint32 line = heap[0].event.location;
@@ -176,7 +177,8 @@ map_constraints(SkewLines *lines)
                                .links = links,
                                .n_links = causality->n_links,
                                .collectives = {collectives, n_collectives},
-                               .members = {members, n_members}};
+                               .members = {members, n_members},
+                               .subdomain = causality->subdomain};
   lines->owns_constraints = TRUE;
 }
 
@@ -200,7 +202,7 @@ weave(Weaver *weaver, const SkewCausality *causality)
     skew_parallel_for(weaver->trace->processes.len, merge_process, weaver, NULL);
   for (guint32 i = 0; i < n; i++)
     shares_lines |= lines->interleaving->events[i] != NULL;
-  if (shares_lines)
+  if (skew_exchange_any(skew_trace_get_exchange(weaver->trace), shares_lines))
     map_constraints(lines);
   else
     lines->schedule = skew_schedule_ref(weaver->schedule);
@@ -225,6 +227,35 @@ find_strays(const Weaver *weaver, const SkewCausality *causality)
   }
 }
 
+static gboolean
+is_inner(const SkewTrace *trace, const SkewMessage *link)
+{
+  return trace->locations.at[link->send.location].process ==
+         trace->locations.at[link->receive.location].process;
+}
+
+/* What lies outside a process has no say, so that its line is the same on whichever rank. */
+static SkewSchedule *
+new_inner_schedule(const SkewTrace *trace, const SkewCausality *causality, SkewProgress *progress,
+                   GError **error)
+{
+  SkewCausality inner = {.n_locations = causality->n_locations, .members = causality->members};
+  SKEW_VECTOR(SkewMessage) links = {0};
+
+  for (guint32 i = 0; i < causality->n_links; i++)
+    if (is_inner(trace, &causality->links[i]))
+      skew_vector_push(&links, causality->links[i]);
+  SKEW_FOR_EACH (collective, &causality->collectives)
+    if (skew_operation_is_of_threads(collective->operation))
+      skew_vector_push(&inner.collectives, *collective);
+  inner.links = links.at;
+  inner.n_links = links.len;
+  SkewSchedule *schedule = skew_schedule_new(trace, &inner, FALSE, progress, error);
+  g_free(links.at);
+  g_free(inner.collectives.at);
+  return schedule;
+}
+
 SkewLines *
 skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedule *schedule,
                SkewTiming *timing, SkewProgress *progress, GError **error)
@@ -232,22 +263,30 @@ skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
   guint32 n = trace->locations.len;
   g_autofree gboolean *is_alone = g_new0(gboolean, n);
   g_autofree SkewIndices *turns = g_new0(SkewIndices, n);
-  Weaver weaver = {trace, schedule, timing, is_alone, turns};
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  g_autoptr(SkewSchedule) inner = NULL;
   SkewDeadlocks deadlocks = {0};
 
-  if (n > trace->processes.len) {
+  if (n > trace->processes.len && !(inner = new_inner_schedule(trace, causality, progress, error)))
+    return NULL;
+  Weaver weaver = {trace, schedule, inner, timing, is_alone, turns};
+  if (inner) {
     find_strays(&weaver, causality);
-    for (guint32 i = 0; i < schedule->turns.len; i++)
-      skew_vector_push(&turns[schedule->turns.at[i].location], i);
+    for (guint32 i = 0; i < inner->turns.len; i++)
+      skew_vector_push(&turns[inner->turns.at[i].location], i);
   }
+
   /* A circle through other processes shows as well that two locations disagree. */
   for (int try = 1;; try++) {
+    skew_exchange_reduce_indices(exchange, (guint32 *)is_alone, n, SKEW_REDUCE_MAX);
     SkewLines *lines = weave(&weaver, causality);
     deadlocks.len = 0;
     if (!lines->schedule)
-      lines->schedule = skew_schedule_new_lenient(lines->timing.n_events, &lines->causality,
-                                                  schedule->with_net, &deadlocks, progress, error);
-    if (lines->schedule && !deadlocks.len)
+      lines->schedule = skew_schedule_new_lenient(
+          (SkewLineMap){lines->timing.n_events, lines->interleaving->line_of,
+                        lines->interleaving->positions},
+          &lines->causality, schedule->with_net, &deadlocks, progress, error);
+    if (lines->schedule && !skew_exchange_any(exchange, deadlocks.len > 0))
       break;
 
     gboolean is_cancelled = !lines->schedule;

@@ -143,6 +143,8 @@ prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
   const SkewTurn *near = &schedule->turns.at[now + PREFETCH_TURNS], *far = near + PREFETCH_TURNS;
   const SkewSchedulePoint *points = schedule->points[near->location].at;
 
+  if (far->first == far->end)
+    return;
   __builtin_prefetch(&schedule->points[far->location].at[far->first]);
   __builtin_prefetch(&schedule->points[far->location].at[far->end - 1]);
   for (guint32 i = near->first; i < MIN(near->end, near->first + PREFETCH_POINTS); i++) {
@@ -153,18 +155,28 @@ prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
 }
 
 static inline void
-take_turn(Clock *clock, Rules *rules, const SkewSchedulePoint *points, guint32 n_points,
-          SkewLimits *floors)
+take_turn(Clock *clock, Rules *rules, const SkewTurn *turn, SkewLimits *floors)
 {
-  for (guint32 i = 0; i < n_points; i++) {
+  const SkewSchedulePoint *points = floors->schedule->points[turn->location].at;
+
+  for (guint32 i = turn->first; i < turn->end; i++) {
     gboolean waits = skew_point_waits(points[i]);
     tick_until(clock, rules, points[i].event + !waits);
     if (waits) {
       gint64 floor = skew_limits_get_floor(floors, points[i]);
       clock->floor = clock->waits ? MAX(clock->floor, floor) : floor;
-      clock->waits = TRUE;
+      clock->waits |= floor != SKEW_NO_FLOOR;
+    } else {
+      skew_limits_post_time(floors, turn->location, points[i]);
     }
   }
+}
+
+static gint64
+pass_ghost(SkewLimits *floors, const SkewTurn *turn, gint64 floor)
+{
+  skew_limits_post_floors(floors, turn, &floor);
+  return floor;
 }
 
 static gboolean
@@ -172,11 +184,14 @@ run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jum
             Checkpoints *checkpoints, SkewProgress *progress, GError **error)
 {
   const SkewSchedule *schedule = floors->schedule;
+  const SkewSubdomain *subdomain = floors->causality->subdomain;
   g_autofree Clock *clocks = g_new(Clock, timing->n_locations);
 
   for (guint32 i = 0; i < timing->n_locations; i++)
-    clocks[i] =
-        (Clock){.times = timing->times[i], .jumps = &jumps[i], .checkpoints = &checkpoints[i]};
+    clocks[i] = (Clock){.times = timing->times[i],
+                        .jumps = &jumps[i],
+                        .checkpoints = &checkpoints[i],
+                        .floor = SKEW_NO_FLOOR};
 
   skew_progress_begin(progress, _("Running the logical clock"), schedule->turns.len);
   for (guint32 i = 0; i < schedule->turns.len; i++) {
@@ -185,15 +200,21 @@ run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jum
     Clock clock = clocks[turn->location];
     Rules copy = *rules;
     prefetch_turns(schedule, i, clocks, floors->causality->links);
-    take_turn(&clock, &copy, schedule->points[turn->location].at + turn->first,
-              turn->end - turn->first, floors);
+    if (turn->first == turn->end)
+      skew_limits_deliver(floors);
+    else if (skew_subdomain_owns(subdomain, turn->location))
+      take_turn(&clock, &copy, turn, floors);
+    else
+      clock.floor = pass_ghost(floors, turn, clock.floor);
     clocks[turn->location] = clock;
     rules->overflowed = copy.overflowed;
     if (i % TURNS_PER_REPORT == 0 && !skew_progress_advance(progress, TURNS_PER_REPORT, error))
       return FALSE;
   }
   for (guint32 i = 0; i < timing->n_locations; i++)
-    tick_until(&clocks[i], rules, timing->n_events[i]);
+    if (skew_subdomain_owns(subdomain, i))
+      tick_until(&clocks[i], rules, timing->n_events[i]);
+  rules->overflowed = skew_exchange_any(skew_subdomain_get_exchange(subdomain), rules->overflowed);
   return TRUE;
 }
 
@@ -262,6 +283,7 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
   if (!run_lines(trace, settings, lines, checkpoints, progress, error))
     return NULL;
   skew_lines_write_back(lines, timing);
+  skew_subdomain_update_ghosts(trace->subdomain, timing);
   checkpoints->interleaving = skew_interleaving_ref(lines->interleaving);
   return g_steal_pointer(&checkpoints);
 }

@@ -37,7 +37,7 @@ prefetch_ceilings(const SkewLimits *ceilings, const SkewSchedulePoint *point)
 
   if (far.kind == SKEW_POINT_SEND)
     __builtin_prefetch(&links[far.index]);
-  if (near.kind == SKEW_POINT_SEND)
+  if (near.kind == SKEW_POINT_SEND && near.index < ceilings->causality->n_links)
     __builtin_prefetch(&ceilings->timing->times[links[near.index].receive.location]
                                                [links[near.index].receive.event]);
 }

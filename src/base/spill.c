@@ -1,0 +1,402 @@
+#include "base/spill.h"
+
+#include "base/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+#include <linux/magic.h>
+#include <malloc.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+/* Sizes are rounded up to one of four in each doubling, and a block is reused only for its own. */
+#define N_CLASSES 256
+/* From this size on a block has whole pages, and gives its disk back when it is freed. */
+#define LARGE ((gsize)256 << 10)
+/* Smaller ones are cut from slabs. */
+#define SLAB ((gsize)4 << 20)
+/* The addresses that the file gets for each byte that it is expected to hold. */
+#define ADDRESS_FACTOR 16
+#define MIN_ADDRESSES ((gsize)64 << 30)
+
+/* Arrays that stay in memory may take this share of it together. */
+#define SMALL_SHARE 8
+#define MIN_THRESHOLD 256
+#define MAX_THRESHOLD ((gsize)1 << 20)
+
+/* The pages go at this share of the memory, which leaves room for those that come meanwhile. */
+#define EVICTION_SHARE 0.6
+#define MIN_RESIDENT ((gsize)16 << 20)
+#define WATCH_INTERVAL_US 1000
+
+typedef struct Block {
+  guint64 size : 56, class : 8; /* the size includes this header */
+  struct Block *next;           /* while it is free */
+} Block;
+
+static struct {
+  GMutex lock;
+  char *base;   /* atomic */
+  gsize length; /* atomic; 0 without a file */
+  gsize used;   /* of the addresses */
+  int fd, failure;
+  char *slab, *slab_end;
+  Block *free_blocks[N_CLASSES];
+  guint64 n_users; /* blocks, and threads that have begun */
+  gsize limit;     /* of the process's resident bytes; atomic */
+  GThread *watcher;
+} file;
+
+static _Thread_local gsize threshold;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names. */
+gpointer __real_g_malloc(gsize size), __real_g_malloc0(gsize size),
+    __real_g_realloc(gpointer memory, gsize size);
+void __real_g_free(gpointer memory);
+gpointer __wrap_g_malloc(gsize size), __wrap_g_malloc0(gsize size),
+    __wrap_g_realloc(gpointer memory, gsize size), __wrap_g_malloc_n(gsize n, gsize size),
+    __wrap_g_malloc0_n(gsize n, gsize size),
+    __wrap_g_realloc_n(gpointer memory, gsize n, gsize size),
+    __wrap_g_memdup2(gconstpointer memory, gsize size);
+void __wrap_g_free(gpointer memory);
+/* NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp) */
+
+typedef struct {
+  gsize all, of_files;
+} Resident;
+
+static Resident
+measure_resident(int statm)
+{
+  char text[128] = "", *next;
+  if (pread(statm, text, sizeof text - 1, 0) <= 0)
+    return (Resident){0};
+  g_ascii_strtoull(text, &next, 10);
+  gsize all = g_ascii_strtoull(next, &next, 10), of_files = g_ascii_strtoull(next, NULL, 10);
+  return (Resident){all * getpagesize(), of_files * getpagesize()};
+}
+
+/* The kernel keeps what is dropped in its cache, or writes it out if it needs the room. */
+static gpointer
+watch(gpointer data)
+{
+  int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  gsize others = measure_resident(statm).of_files;
+
+  for (gsize limit; (limit = g_atomic_pointer_get(&file.limit)); g_usleep(WATCH_INTERVAL_US)) {
+    Resident now = measure_resident(statm);
+    if (now.all > limit && now.of_files > others + MIN_RESIDENT)
+      madvise(file.base, file.length, MADV_DONTNEED);
+  }
+  close(statm);
+  return NULL;
+}
+
+static gboolean
+open_file(SkewSpillPlan plan, GError **error)
+{
+  const char *folder = g_get_tmp_dir();
+  g_autofree char *path = g_build_filename(folder, "skewscope-XXXXXX", NULL);
+  gsize length = MAX(plan.disk / SLAB * SLAB * ADDRESS_FACTOR, MIN_ADDRESSES);
+  int fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+  struct statfs disk;
+  char *base = NULL;
+
+  if (fd < 0 || g_unlink(path) != 0 || fstatfs(fd, &disk) != 0) {
+    skew_fail(error, SKEW_ERROR_NO_MEMORY, _("No temporary file can be made in “%s”: %s."), folder,
+              g_strerror(errno));
+  } else if (disk.f_type == TMPFS_MAGIC || disk.f_type == RAMFS_MAGIC) {
+    skew_fail(error, SKEW_ERROR_NO_MEMORY,
+              _("“%s” lies in memory too. Set TMPDIR to a folder on a disk to work there."),
+              folder);
+  } else if (disk.f_bavail < plan.disk / disk.f_bsize) {
+    g_autofree char *room = g_format_size(disk.f_bavail * disk.f_bsize);
+    skew_fail(error, SKEW_ERROR_NO_MEMORY,
+              _("“%s” has only %s free. Set TMPDIR to a folder with more room to work there."),
+              folder, room);
+  } else if ((base = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) == MAP_FAILED) {
+    skew_fail(error, SKEW_ERROR_NO_MEMORY,
+              _("A temporary file in “%s” cannot be mapped, as under “ulimit -v”: %s."), folder,
+              g_strerror(errno));
+  }
+  if (!base || base == MAP_FAILED) {
+    if (fd >= 0)
+      close(fd);
+    return FALSE;
+  }
+  madvise(base, length, MADV_DONTDUMP);
+  file.fd = fd;
+  g_atomic_pointer_set(&file.base, base);
+  g_atomic_pointer_set(&file.length, length);
+  return TRUE;
+}
+
+/* With the lock. */
+static void
+drop_user(void)
+{
+  if (--file.n_users)
+    return;
+  g_atomic_pointer_set(&file.limit, 0);
+  g_thread_join(g_steal_pointer(&file.watcher));
+  gsize length = file.length;
+  g_atomic_pointer_set(&file.length, 0);
+  munmap(file.base, length);
+  close(file.fd);
+  memset(file.free_blocks, 0, sizeof file.free_blocks);
+  file.slab = file.slab_end = NULL;
+  file.used = 0;
+}
+
+gboolean
+skew_spill_begin(SkewSpillPlan plan, GError **error)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file.lock);
+  if (!file.n_users && !open_file(plan, error))
+    return FALSE;
+
+  int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  g_atomic_pointer_set(&file.limit, measure_resident(statm).all + 1 +
+                                        (gsize)((double)plan.memory * EVICTION_SHARE));
+  close(statm);
+  if (!file.watcher)
+    file.watcher = g_thread_new("skew-spill", watch, NULL);
+  g_atomic_int_set(&file.failure, 0);
+  file.n_users += !threshold;
+  threshold =
+      CLAMP(plan.memory / SMALL_SHARE / MAX(plan.n_columns, 1), MIN_THRESHOLD, MAX_THRESHOLD);
+  return TRUE;
+}
+
+void
+skew_spill_end(void)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file.lock);
+  if (threshold)
+    drop_user();
+  threshold = 0;
+}
+
+gsize
+skew_spill_get_threshold(void)
+{
+  return threshold;
+}
+
+void
+skew_spill_set_threshold(gsize bytes)
+{
+  threshold = bytes;
+}
+
+gboolean
+skew_spill_check(GError **error)
+{
+  int failure = threshold ? g_atomic_int_get(&file.failure) : 0;
+  return !failure ||
+         skew_fail(error, SKEW_ERROR_WRITE,
+                   _("Cannot write a temporary file in “%s”: %s. Set TMPDIR to a folder with more "
+                     "room."),
+                   g_get_tmp_dir(), g_strerror(failure));
+}
+
+static gsize
+get_capacity(guint class)
+{
+  return (gsize)(4 + class % 4) << (class / 4 + 4);
+}
+
+static guint
+find_class(gsize size)
+{
+  guint class = 4 * (MAX(g_bit_storage(size), 7) - 7);
+  while (get_capacity(class) < size)
+    class ++;
+  return class;
+}
+
+/* A page that has no disk would kill the program when it is written. */
+static gboolean
+reserve_disk(const void *start, gsize size)
+{
+  int failure = posix_fallocate(file.fd, (const char *)start - file.base, (off_t)size);
+  if (failure)
+    g_atomic_int_set(&file.failure, failure);
+  return !failure;
+}
+
+/* From the first whole page after `kept` bytes of a large block. Returns whether those now read as
+ * zeros. */
+static gboolean
+release_disk(Block *block, gsize kept)
+{
+  kept += -kept % getpagesize();
+  return madvise((char *)block + kept, get_capacity(block->class) - kept, MADV_REMOVE) == 0;
+}
+
+/* With the lock. */
+static char *
+take_addresses(gsize size)
+{
+  if (size > file.length - file.used) {
+    g_atomic_int_set(&file.failure, EFBIG);
+    return NULL;
+  }
+  file.used += size;
+  return file.base + file.used - size;
+}
+
+/* Likewise. */
+static char *
+cut_from_slab(gsize size)
+{
+  if ((gsize)(file.slab_end - file.slab) < size) {
+    char *slab = take_addresses(SLAB);
+    if (!slab || !reserve_disk(slab, SLAB))
+      return NULL;
+    file.slab = slab;
+    file.slab_end = slab + SLAB;
+  }
+  file.slab += size;
+  return file.slab - size;
+}
+
+/* NULL if the file has no room. */
+static gpointer
+allocate(gsize size, gboolean zeroed)
+{
+  if (size >= file.length || g_atomic_int_get(&file.failure))
+    return NULL;
+  guint class = find_class(size + sizeof(Block));
+  gsize capacity = get_capacity(class);
+  g_mutex_lock(&file.lock);
+  Block *block = file.free_blocks[class];
+  gboolean is_reused = block != NULL;
+  if (is_reused)
+    file.free_blocks[class] = block->next;
+  else
+    block = (Block *)(capacity < LARGE ? cut_from_slab(capacity) : take_addresses(capacity));
+  g_mutex_unlock(&file.lock);
+
+  if (is_reused && zeroed && (capacity < LARGE || !release_disk(block, 0)))
+    memset(block + 1, 0, size);
+  if (!block || (capacity >= LARGE && !reserve_disk(block, size + sizeof(Block))))
+    return NULL;
+  *block = (Block){size + sizeof(Block), class};
+  g_mutex_lock(&file.lock);
+  file.n_users++;
+  g_mutex_unlock(&file.lock);
+  return block + 1;
+}
+
+static inline gboolean
+is_spilled(gconstpointer memory)
+{
+  gsize length = g_atomic_pointer_get(&file.length);
+  return G_UNLIKELY(length) && (guintptr)memory - (guintptr)file.base < length;
+}
+
+static inline gboolean
+spills(gsize size)
+{
+  return G_UNLIKELY(threshold) && size >= threshold;
+}
+
+static gsize
+multiply(gsize n, gsize size)
+{
+  gsize product;
+  return g_size_checked_mul(&product, n, size) ? product : G_MAXSIZE;
+}
+
+gpointer
+__wrap_g_malloc(gsize size)
+{
+  gpointer memory = spills(size) ? allocate(size, FALSE) : NULL;
+  return memory ? memory : __real_g_malloc(size);
+}
+
+gpointer
+__wrap_g_malloc0(gsize size)
+{
+  gpointer memory = spills(size) ? allocate(size, TRUE) : NULL;
+  return memory ? memory : __real_g_malloc0(size);
+}
+
+void
+__wrap_g_free(gpointer memory)
+{
+  if (!is_spilled(memory)) {
+    __real_g_free(memory);
+    return;
+  }
+  Block *block = (Block *)memory - 1;
+  if (get_capacity(block->class) >= LARGE)
+    release_disk(block, sizeof *block);
+  g_mutex_lock(&file.lock);
+  block->next = file.free_blocks[block->class];
+  file.free_blocks[block->class] = block;
+  drop_user();
+  g_mutex_unlock(&file.lock);
+}
+
+/* Returns whether it could. */
+static gboolean
+resize_in_place(Block *block, gsize size)
+{
+  gsize capacity = get_capacity(block->class);
+  if (!size || size > capacity - sizeof *block)
+    return FALSE;
+  size += sizeof *block;
+  if (capacity >= LARGE && size > block->size && !reserve_disk(block, size))
+    return FALSE;
+  if (capacity >= LARGE && size < block->size)
+    release_disk(block, size);
+  block->size = size;
+  return TRUE;
+}
+
+gpointer
+__wrap_g_realloc(gpointer memory, gsize size)
+{
+  if (!is_spilled(memory) && !spills(size))
+    return __real_g_realloc(memory, size);
+  Block *block = is_spilled(memory) ? (Block *)memory - 1 : NULL;
+  if (block && resize_in_place(block, size))
+    return memory;
+
+  gsize old_size = block ? block->size - sizeof *block : malloc_usable_size(memory);
+  gpointer moved = __wrap_g_malloc(size);
+  if (memory && moved)
+    memcpy(moved, memory, MIN(size, old_size));
+  __wrap_g_free(memory);
+  return moved;
+}
+
+gpointer
+__wrap_g_malloc_n(gsize n, gsize size)
+{
+  return __wrap_g_malloc(multiply(n, size));
+}
+
+gpointer
+__wrap_g_malloc0_n(gsize n, gsize size)
+{
+  return __wrap_g_malloc0(multiply(n, size));
+}
+
+gpointer
+__wrap_g_realloc_n(gpointer memory, gsize n, gsize size)
+{
+  return __wrap_g_realloc(memory, multiply(n, size));
+}
+
+gpointer
+__wrap_g_memdup2(gconstpointer memory, gsize size)
+{
+  return memory && size ? memcpy(__wrap_g_malloc(size), memory, size) : NULL;
+}

@@ -1,0 +1,30 @@
+/* Lets work take more memory than there is. While a thread spills, its larger allocations lie in a
+ * file under $TMPDIR, of which only the pages in recent use stay resident. The file has no name, so
+ * nothing is left of it however the program ends. Thread-safe.
+ *
+ * The linker sends our calls of g_malloc(), g_free() and their kin here, so the code that spills is
+ * the code that does not. But GLib cannot free such memory itself: give it a function that does. */
+#pragma once
+
+#include <glib.h>
+
+typedef struct {
+  guint64 memory;    /* by which the process may grow */
+  guint64 disk;      /* that the work is expected to need */
+  guint32 n_columns; /* about as many arrays share that */
+} SkewSpillPlan;
+
+/* The calling thread spills from now on, and so do its workers in skew_parallel_for(). Fails with
+ * SKEW_ERROR_NO_MEMORY and the reason if $TMPDIR cannot take the file. */
+gboolean skew_spill_begin(SkewSpillPlan plan, GError **error);
+/* What it has allocated stays valid. It does nothing unless the thread spills. */
+void skew_spill_end(void);
+
+/* Allocations of this size spill; 0 if none do. Setting it is for a worker, which takes that of a
+ * thread that outlasts it. */
+gsize skew_spill_get_threshold(void);
+void skew_spill_set_threshold(gsize bytes);
+
+/* Fails if the thread spills, and the file could not grow. Memory then serves until the work has
+ * stopped. skew_progress_advance() asks this. */
+gboolean skew_spill_check(GError **error);
