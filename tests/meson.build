@@ -19,6 +19,7 @@ support_dep = declare_dependency(
     'support/kaira-files.c',
     'support/logs.c',
     'support/otf2-files.c',
+    'support/otf2-program.c',
     'support/otf2-script.c',
     'support/outage.c',
     'support/program.c',
@@ -38,6 +39,9 @@ executable('simulate-outage', 'simulate-outage.c', dependencies: support_dep)
 
 subdir('engine')
 subdir('fuzz')
+if mpi_dep.found()
+  subdir('mpi')
+endif
 subdir('packaging')
 if pangocairo_dep.found()
   subdir('render')

@@ -1,0 +1,234 @@
+/* A trace gives the same times and the same report in memory, spilled to disk, and on several
+ * ranks. It runs on seven, of which the first also works alone. SKEWSCOPE_TEST_RUNS asks for more
+ * programs. */
+#include "base/spill.h"
+#include "cli/clock-report.h"
+#include "export/export.h"
+#include "model/causality/coverage.h"
+#include "mpi/transport.h"
+#include "support/files.h"
+#include "support/otf2-program.h"
+#include "support/simulation.h"
+
+#include <stdio.h>
+
+#define N_RANKS 7
+
+static const char *const settings_list[] = {
+    "--align auto",
+    "--align none --logical clc",
+    "--align auto --min-delay 5us --min-spacing 100ns",
+    "--align offset --logical slc",
+    "--align start --logical slc --no-forward",
+    "--align drift --clock-per process --gamma 0.9",
+    "--align auto --no-backward --min-delay 3us",
+};
+
+static SkewTransport transports[N_RANKS + 1]; /* [n], of the first so many */
+static SkewExchange *world;
+
+static void
+abandon(SkewExchange *exchange, const GError *error)
+{
+  g_error("%s", error->message);
+}
+
+static char *
+dup_report(const SkewSession *session)
+{
+  g_autoptr(SkewReport) report = skew_report_new(TRUE);
+  const SkewCausality *causality = session->causality;
+
+  skew_report_add_comparison(report, session);
+  skew_report_add_clocks(report, session);
+  skew_report_add_notices(report, &causality->notices);
+  skew_report_add_number(report, "checked", NULL,
+                         skew_causality_get_checked_percent(causality, session->trace));
+  skew_report_add_number(report, "events", NULL, (gint64)session->trace->n_events);
+  skew_report_add_number(report, "messages", NULL, causality->totals.messages);
+  skew_report_add_number(report, "ambiguous", NULL, causality->totals.ambiguous);
+  skew_report_add_number(report, "links", NULL, causality->totals.links);
+  skew_report_add_number(report, "members", NULL, causality->totals.members);
+  for (int kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (causality->notices.count[kind])
+      skew_report_add_text(report, skew_notice_get_name(kind), NULL,
+                           causality->notices.example[kind]);
+  g_autoptr(JsonNode) node = json_node_init_object(json_node_alloc(), skew_report_get_json(report));
+  return json_to_string(node, FALSE);
+}
+
+/* The report or the error, and on the first rank a checksum of the times that were written. */
+static char *
+dup_outcome(const char *folder, const char *options, SkewExchange *exchange)
+{
+  g_autofree char *source = g_build_filename(folder, "run.otf2", NULL),
+                  *target = g_build_filename(folder, "fixed.otf2", NULL);
+  g_autoptr(SkewSettings) settings = settings_new_from_options(options);
+  g_autoptr(GError) error = NULL;
+  g_auto(SkewNotices) notices = {0};
+  g_autoptr(SkewSession) read = skew_session_open(
+      source,
+      &(SkewImportOptions){.use = SKEW_USE_CORRECT, .may_spill = TRUE, .exchange = exchange}, NULL,
+      &error);
+  g_autoptr(SkewSession) corrected =
+      read ? skew_session_correct(read, settings, SKEW_GAP_RULE_DEFAULT, NULL, &error) : NULL;
+
+  if (!corrected || !skew_session_export(corrected, target, TRUE, &notices, NULL, &error))
+    return g_strdup(error->message);
+  g_autofree char *report = dup_report(corrected);
+  if (!skew_exchange_is_first(exchange))
+    return NULL;
+
+  g_autoptr(SkewTrace) written =
+      skew_import(target, &(SkewImportOptions){.may_spill = TRUE}, NULL, &error);
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+  g_assert_no_error(error);
+  g_assert_cmpuint(written->n_events, ==, read->trace->n_events);
+  for (guint32 i = 0; i < written->locations.len; i++)
+    g_checksum_update(checksum, (const guchar *)written->original->times[i],
+                      (gssize)(written->original->n_events[i] * sizeof(gint64)));
+  return g_strconcat(report, " ", g_checksum_get_string(checksum), NULL);
+}
+
+/* MPI would spin, and take the cores from the ranks that work. */
+static void
+sleep_until_all_are_here(void)
+{
+  MPI_Request request;
+  int is_done = FALSE;
+  for (MPI_Ibarrier(MPI_COMM_WORLD, &request); !is_done; g_usleep(1000))
+    MPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+}
+
+typedef void Writer(const char *anchor, GRand *random);
+
+static void
+assert_all_ways_agree(Writer *write, guint seed, const char *options)
+{
+  g_autoptr(Scratch) scratch = world->rank ? NULL : scratch_new();
+  g_autofree char *folder =
+                      skew_exchange_take_first(world, scratch ? g_strdup(scratch->path) : NULL),
+                  *expected = NULL;
+
+  if (scratch) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_test_message("seed %u, %s", seed, options);
+    write(scratch_path(scratch, "run.otf2"), random);
+    expected = dup_outcome(folder, options, NULL);
+    g_setenv("SKEWSCOPE_MEMORY", "1", TRUE);
+    assert_text(dup_outcome(folder, options, NULL), expected);
+    g_assert_cmpuint(skew_spill_get_threshold(), >, 0);
+    skew_spill_end();
+    g_unsetenv("SKEWSCOPE_MEMORY");
+  }
+  for (const guint *n = (const guint[]){1, 2, 3, N_RANKS, 0}; *n; n++) {
+    sleep_until_all_are_here();
+    if (world->rank >= *n)
+      continue;
+    /* One of them spills. */
+    if (world->rank == 1 && seed % 2)
+      g_setenv("SKEWSCOPE_MEMORY", "1", TRUE);
+    g_autofree char *outcome = dup_outcome(folder, options, &transports[*n].exchange);
+    transports[*n].exchange.has_failed = FALSE;
+    skew_spill_end();
+    g_unsetenv("SKEWSCOPE_MEMORY");
+    if (scratch)
+      g_assert_cmpstr(outcome, ==, expected);
+  }
+  sleep_until_all_are_here();
+}
+
+static guint
+count_runs(guint usual)
+{
+  const char *text = g_getenv("SKEWSCOPE_TEST_RUNS");
+  return text ? g_ascii_strtoull(text, NULL, 10) : usual;
+}
+
+static void
+test_hybrid_programs_with_lost_records(void)
+{
+  for (guint seed = 0; seed < count_runs(42); seed++)
+    assert_all_ways_agree(write_random_otf2_program, seed,
+                          settings_list[seed % G_N_ELEMENTS(settings_list)]);
+}
+
+static void
+write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rounds)
+{
+  static const Fault faults[] = {FAULT_DRIFT, FAULT_WANDER, FAULT_STEP, FAULT_DAEMON, FAULT_STEPS};
+  Simulation simulation = {pattern,
+                           g_rand_int_range(random, 2, 6),
+                           2,
+                           n_rounds,
+                           1000000,
+                           1500,
+                           g_rand_boolean(random),
+                           g_rand_boolean(random)};
+  g_autoptr(Run) run = run_new_simulated(random, simulation);
+  g_autofree FaultyClock *clocks = dup_faulty_clocks(
+      random, faults[g_rand_int_range(random, 0, G_N_ELEMENTS(faults))], simulation.n_hosts);
+  g_auto(SkewNotices) notices = {0};
+  g_autoptr(GError) error = NULL;
+
+  skew_timing_unref(run_restamp(run, clocks, FALSE));
+  skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL, anchor},
+              &notices, NULL, &error);
+  g_assert_no_error(error);
+}
+
+static void
+write_short_run(const char *anchor, GRand *random)
+{
+  write_simulation(anchor, random, g_rand_int_range(random, 0, N_PATTERNS), 150);
+}
+
+static void
+test_clocks_that_wander_and_step(void)
+{
+  for (guint seed = 0; seed < count_runs(42) / 4; seed++)
+    assert_all_ways_agree(write_short_run, seed, "--align auto");
+}
+
+static void
+write_long_run(const char *anchor, GRand *random)
+{
+  write_simulation(anchor, random, g_rand_boolean(random) ? PATTERN_STENCIL : PATTERN_COLLECTIVES,
+                   15000);
+}
+
+static void
+test_evidence_that_is_thinned(void)
+{
+  for (guint seed = 0; seed < count_runs(42) / 20; seed++)
+    assert_all_ways_agree(write_long_run, seed, "--align auto");
+}
+
+int
+main(int argc, char **argv)
+{
+  int level, rank, n_ranks;
+
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &level);
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &n_ranks);
+  g_assert_cmpint(n_ranks, ==, N_RANKS);
+  for (int n = 1; n <= N_RANKS; n++) {
+    MPI_Comm first;
+    MPI_Comm_split(MPI_COMM_WORLD, rank < n, rank, &first);
+    transports[n] = skew_transport(first);
+    transports[n].exchange.abandon = abandon;
+  }
+  world = &transports[N_RANKS].exchange;
+  if (rank)
+    g_assert_nonnull(freopen("/dev/null", "w", stdout));
+  set_threads(1);
+
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(hybrid_programs_with_lost_records);
+  ADD_TEST(clocks_that_wander_and_step);
+  ADD_TEST(evidence_that_is_thinned);
+  int status = g_test_run();
+  MPI_Finalize();
+  return status;
+}
