@@ -186,7 +186,7 @@ skew_command_check(GStrv *arguments, GError **error)
          "collectives that end too early, and time that steps back."),
       N_("The exit status is 0 if the trace is consistent, 1 if it is not, and 2 on an error."),
       entries);
-  g_auto(SkewInput) input = {SKEW_USE_CHECK, .may_spill = TRUE, .may_spread = TRUE};
+  g_auto(SkewInput) input = {SKEW_USE_CHECK, .is_lean = TRUE};
 
   skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_ALL);
   if (!skew_command_parse(context, arguments, 1, 1, error))

@@ -72,20 +72,54 @@ skew_input_require_whole(const SkewInput *input, GError **error)
          skew_part_require_whole(&part, error);
 }
 
+static gboolean
+choose_options(const SkewInput *input, const char *path, const SkewSettings *settings,
+               SkewImportOptions *options, GError **error)
+{
+  *options =
+      (SkewImportOptions){settings && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
+                          .use = input->use, .is_lean = input->is_lean};
+  if (!skew_part_options_parse(&input->part, &options->part, error))
+    return FALSE;
+  if (skew_program_get_exchange() && input->is_lean && skew_part_is_whole(&options->part) &&
+      skew_import_is_scalable(path))
+    options->exchange = skew_program_get_exchange();
+  return options->exchange || skew_program_work_alone(error);
+}
+
+static void
+suggest_force(GError *cause)
+{
+  if (!g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_TARGET_EXISTS))
+    return;
+  g_autofree char *message = cause->message;
+  cause->message = g_strdup_printf(_("%s Add --force to replace it."), message);
+}
+
+gboolean
+skew_input_load_corrected(SkewInput *input, const char *path, const SkewSettings *settings,
+                          SkewGapRule rule, SkewTarget target, GError **error)
+{
+  SkewImportOptions options;
+  GError *cause = NULL;
+
+  if (!choose_options(input, path, settings, &options, error))
+    return FALSE;
+  SkewSession *session = skew_session_open_corrected(path, &options, settings, rule, target,
+                                                     skew_terminal_get_progress(), &cause);
+  if (session)
+    skew_terminal_print_notices(&session->causality->notices);
+  suggest_force(cause);
+  return advance(input, session, cause, path, &options, error);
+}
+
 gboolean
 skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings, GError **error)
 {
-  SkewImportOptions options = {settings &&
-                                   settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
-                               .use = input->use, .may_spill = input->may_spill};
+  SkewImportOptions options;
   GError *cause = NULL;
 
-  if (!skew_part_options_parse(&input->part, &options.part, error))
-    return FALSE;
-  if (skew_program_get_exchange() && input->may_spread && skew_part_is_whole(&options.part) &&
-      skew_import_is_scalable(path))
-    options.exchange = skew_program_get_exchange();
-  else if (!skew_program_work_alone(error))
+  if (!choose_options(input, path, settings, &options, error))
     return FALSE;
   SkewSession *session = skew_session_open(path, &options, skew_terminal_get_progress(), &cause);
   if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) &&
@@ -157,8 +191,7 @@ skew_output_check(const SkewOutput *output, const SkewTrace *trace, GError **err
 
   if (skew_export_check_target(trace, output->path, output->force, &cause))
     return TRUE;
-  if (cause->code == SKEW_ERROR_TARGET_EXISTS)
-    return skew_fail(error, cause->code, _("%s Add --force to replace it."), cause->message);
+  suggest_force(cause);
   g_propagate_error(error, g_steal_pointer(&cause));
   return FALSE;
 }

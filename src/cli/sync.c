@@ -21,7 +21,7 @@ skew_command_sync(GStrv *arguments, GError **error)
   g_autoptr(SkewSettings) settings = skew_settings_new();
   SkewGapRule rule = SKEW_GAP_RULE_DEFAULT;
   g_auto(SkewOutput) output = {0};
-  g_auto(SkewInput) input = {SKEW_USE_CORRECT, .may_spill = TRUE};
+  g_auto(SkewInput) input = {SKEW_USE_CORRECT};
   g_auto(SkewNotices) notices = {0};
 
   skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_HIDDEN);
@@ -31,11 +31,10 @@ skew_command_sync(GStrv *arguments, GError **error)
   if (!skew_command_parse(context, arguments, 1, 1, error) || !skew_output_require(&output, error))
     return SKEW_EXIT_FAILED;
 
-  input.may_spread = skew_path_has_suffix(output.path, ".otf2");
+  input.is_lean = skew_path_has_suffix(output.path, ".otf2");
   if (!skew_input_require_whole(&input, error) ||
-      !skew_input_load(&input, (*arguments)[1], settings, error) ||
-      !skew_output_check(&output, input.session->trace, error) ||
-      !skew_input_correct(&input, settings, rule, error) ||
+      !skew_input_load_corrected(&input, (*arguments)[1], settings, rule,
+                                 (SkewTarget){output.path, output.force}, error) ||
       !skew_output_write(&output, input.session, &notices, error))
     return SKEW_EXIT_FAILED;
 

@@ -27,7 +27,7 @@ new_table(SkewSides *sides, const char *name, char **paths, GError **error)
   g_autofree char *list = dup_table_list();
 
   sides->input.use = listing && listing->is_of_waits ? SKEW_USE_ANALYZE : SKEW_USE_CORRECT;
-  sides->input.may_spill = listing && listing->needs_clocks;
+  sides->input.is_lean = listing && listing->needs_clocks && !paths[1];
   if (!listing)
     skew_fail(error, SKEW_ERROR_BAD_VALUE, _("There is no table “%s”.\n%s"), name, list);
   else if (skew_sides_load(sides, paths, listing->compares || skew_sides_want_correction(sides),

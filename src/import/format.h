@@ -15,9 +15,10 @@ typedef struct {
   /* In place of `part`, the very events that this trace of the same run has. */
   const SkewTrace *same_part_as;
   SkewUse use; /* a trace without room for it gives SKEW_ERROR_NO_MEMORY */
-  /* Unless this is set, and all of a trace is read whose format `is_scalable`. The calling thread
-   * then spills to disk, until it calls skew_spill_end(). */
-  gboolean may_spill;
+  /* It is only to be checked, corrected and written in its own format. If that `is_scalable` and
+   * all of it is read, its locations are then lean (model/lean.h), and without room for them the
+   * calling thread spills to disk, until it calls skew_spill_end(). */
+  gboolean is_lean;
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */
   SkewExchange *exchange;

@@ -17,8 +17,9 @@ skew_location_clear_events(SkewLocation *location)
   g_free(location->kinds.at);
   g_free(location->levels.at);
   g_free(location->routes.at);
-  g_free(location->sends.at);
-  g_free(location->receives.at);
+  skew_endpoints_clear(&location->sends);
+  skew_endpoints_clear(&location->receives);
+  g_free(location->idle_bits);
   g_free(location->completions.at);
   g_free(location->calls.at);
   for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)
@@ -35,7 +36,8 @@ skew_location_clear_events(SkewLocation *location)
     g_free(location->cut->doubtful);
     g_free(location->cut);
   }
-  *location = (SkewLocation){location->name, location->process, location->kind};
+  *location = (SkewLocation){location->name, location->process, location->kind,
+                             .sends = location->sends, .receives = location->receives};
 }
 
 static void
@@ -187,12 +189,6 @@ skew_trace_find_common_start(const SkewTrace *trace, guint32 location)
     }
   }
   return SKEW_NONE;
-}
-
-guint32
-skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
-{
-  return SKEW_BISECT(k, 0, endpoints->len, endpoints->at[k].event < event);
 }
 
 char *

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/vector.h"
+#include "model/endpoints.h"
 #include "model/io.h"
 #include "model/notices.h"
 #include "model/part.h"
@@ -74,18 +75,6 @@ typedef struct {
   guint32 communicator; /* or SKEW_NONE */
   guint32 tag;          /* 0 in Kaira */
 } SkewRoute;
-
-#define SKEW_UNKNOWN_BYTES G_MAXUINT64
-
-/* A send or a receive. A multicast is several sends with one event. */
-typedef struct {
-  guint32 event; /* ascending */
-  guint32 route;
-  SkewEventRef posted; /* what took its position in the channel's order; maybe on another thread */
-  guint64 bytes;
-} SkewEndpoint;
-
-typedef SKEW_VECTOR(SkewEndpoint) SkewEndpoints;
 
 /* The end of a send that does not block. */
 typedef struct {
@@ -214,6 +203,7 @@ typedef struct {
   gboolean is_done;              /* it will add no message */
   SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
   SKEW_VECTOR(SkewLevel) levels; /* [depth] */
+  guint8 *idle_bits;             /* NULL unless it is lean; see model/lean.h */
   SKEW_VECTOR(SkewRoute) routes;
   SkewEndpoints sends, receives;
   SKEW_VECTOR(SkewCompletion) completions;
@@ -331,9 +321,6 @@ const SkewSlice *skew_level_find(const SkewLevel *level, guint32 event);
 /* The event at which a location leaves MPI_Init, or at which Kaira spawns its net: all processes do
  * so at about the same time. SKEW_NONE if it shows neither. */
 guint32 skew_trace_find_common_start(const SkewTrace *trace, guint32 location);
-
-/* The first of `endpoints` whose event is `event` or later; `len` if there is none. */
-guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
 
 /* "Host Name (HN)", or just the name. */
 char *skew_label_dup_text(const SkewLabel *label);

@@ -105,9 +105,9 @@ static SkewCell
 get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column)
 {
   const SkewTrace *trace = source->trace;
-  const SkewEndpoint *endpoint = &get_endpoints(source, run)->at[item];
+  SkewEndpoint endpoint = skew_endpoints_get(get_endpoints(source, run), item);
   gint64 index = identify(source, run, item);
-  SkewEventRef own = {run->location, endpoint->event};
+  SkewEventRef own = {run->location, endpoint.event};
   SkewMessage message = index < 0 ? (SkewMessage){own, own} : source->causality->messages[index];
   SkewEventRef end = column == SENDER || column == SENT || column == SENDER_NAME || column == FROM
                          ? message.send
@@ -134,7 +134,7 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
     return SKEW_INTEGER_CELL(index < source->causality->n_ambiguous);
   default:
     return column == SENT_BYTES && run->path == BY_SENDER
-               ? skew_get_bytes_cell(endpoint->bytes)
+               ? skew_get_bytes_cell(endpoint.bytes)
                : get_from_envelope(trace, &message, column);
   }
 }

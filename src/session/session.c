@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "analysis/faults/comparison.h"
+#include "base/error.h"
 #include "base/references.h"
 #include "export/export.h"
 #include "model/causality/matching.h"
@@ -29,15 +30,11 @@ skew_session_new(const SkewTrace *trace, const SkewCausality *causality)
   return g_atomic_rc_box_dup(sizeof session, &session);
 }
 
-SkewSession *
-skew_session_open(const char *path, const SkewImportOptions *options, SkewProgress *progress,
-                  GError **error)
+static SkewSession *
+new_matched(SkewTrace *trace, const SkewImportOptions *options, gboolean defers_cycles,
+            SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
-  g_autoptr(SkewCausality) causality = !trace ? NULL
-                                       : trace->subdomain
-                                           ? skew_causality_new_with_ghosts(trace, progress, error)
-                                           : skew_causality_new(trace, progress, error);
+  g_autoptr(SkewCausality) causality = skew_match_trace(trace, defers_cycles, progress, error);
   SkewSession *session = causality ? skew_session_new(trace, causality) : NULL;
 
   if (session && options) {
@@ -46,6 +43,40 @@ skew_session_open(const char *path, const SkewImportOptions *options, SkewProgre
       session->recorded_offsets = SKEW_RECORDED_OFFSETS_IGNORE;
   }
   return session;
+}
+
+SkewSession *
+skew_session_open(const char *path, const SkewImportOptions *options, SkewProgress *progress,
+                  GError **error)
+{
+  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
+  return trace ? new_matched(trace, options, FALSE, progress, error) : NULL;
+}
+
+/* Events in a circle violate something on any clocks, so the logical clock is bound to find them.
+ * That spares nearly every trace a search which ranks can only make in lockstep. */
+SkewSession *
+skew_session_open_corrected(const char *path, const SkewImportOptions *options,
+                            const SkewSettings *settings, SkewGapRule gap_rule, SkewTarget target,
+                            SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
+
+  if (!trace || !skew_export_check_target(trace, target.path, target.force, error))
+    return NULL;
+  for (gboolean defers_cycles = settings->logical != SKEW_LOGICAL_NONE;; defers_cycles = FALSE) {
+    GError *cause = NULL;
+    g_autoptr(SkewSession) read = new_matched(trace, options, defers_cycles, progress, &cause);
+    SkewSession *corrected =
+        read ? skew_session_correct(read, settings, gap_rule, progress, &cause) : NULL;
+    if (corrected)
+      return corrected;
+    if (!defers_cycles || !g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_CYCLE)) {
+      g_propagate_error(error, cause);
+      return NULL;
+    }
+    g_error_free(cause);
+  }
 }
 
 gboolean

@@ -27,6 +27,15 @@ typedef struct {
 /* Reads and pairs a trace. `options` may be NULL. */
 SkewSession *skew_session_open(const char *path, const SkewImportOptions *options,
                                SkewProgress *progress, GError **error);
+typedef struct {
+  const char *path;
+  gboolean force;
+} SkewTarget;
+
+/* Also corrects it, for an export to `target`, which it checks before that long work. */
+SkewSession *skew_session_open_corrected(const char *path, const SkewImportOptions *options,
+                                         const SkewSettings *settings, SkewGapRule gap_rule,
+                                         SkewTarget target, SkewProgress *progress, GError **error);
 /* For a trace that was read already, with its recorded offsets. */
 SkewSession *skew_session_new(const SkewTrace *trace, const SkewCausality *causality);
 SkewSession *skew_session_ref(const SkewSession *self);

@@ -144,14 +144,13 @@ skew_details_dup_unmatched_text(const SkewTrace *trace, const SkewEndpointRef *e
                                 const char *separator)
 {
   const SkewLocation *location = &trace->locations.at[end->event.location];
-  const SkewRoute *route = &location->routes.at[end->endpoint->route];
+  const SkewRoute *route = &location->routes.at[end->endpoint.route];
   const char *peer = route->peer < trace->processes.len ? trace->processes.at[route->peer].name
                                                         : _("an unknown process");
   char *ends = g_strdup_printf(_("From %s to %s"), end->is_send ? location->name : peer,
                                end->is_send ? peer : location->name);
-  return add_envelope(ends, trace,
-                      (SkewEnvelope){route->communicator, route->tag, end->endpoint->bytes},
-                      separator);
+  return add_envelope(
+      ends, trace, (SkewEnvelope){route->communicator, route->tag, end->endpoint.bytes}, separator);
 }
 
 static void

@@ -136,12 +136,12 @@ describe_location(GPtrArray *lines, const Filter *filter, guint32 index)
   for (guint32 i = 0; i < location->kinds.len; i++)
     add_line(lines, "event", filter, (SkewEventRef){index, i}, (SkewEventRef){index, i}, 0);
   for (guint32 i = 0; i < location->sends.len; i++) {
-    const SkewEndpoint *send = &location->sends.at[i];
-    SkewEventRef event = {index, send->event};
+    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
+    SkewEventRef event = {index, send.event};
     if (pairing->of_send[i] == SKEW_NONE &&
         (!filter->part ||
-         skew_part_has_process(filter->part, location->routes.at[send->route].peer)))
-      add_line(lines, "unmatched", filter, event, event, send->bytes);
+         skew_part_has_process(filter->part, location->routes.at[send.route].peer)))
+      add_line(lines, "unmatched", filter, event, event, send.bytes);
   }
 }
 

@@ -164,9 +164,9 @@ test_tau_joins_the_low_and_high_bits(void)
 
   g_assert_cmpstr(sender->name, ==, "Process 0 / Thread 1");
   g_assert_cmpuint(sender->sends.len, ==, 2);
-  g_assert_cmpuint(sender->sends.at[0].bytes, ==, 70000);
+  g_assert_cmpuint(skew_endpoints_get(&sender->sends, 0).bytes, ==, 70000);
   g_assert_cmpuint(sender->routes.at[0].tag, ==, 300);
-  g_assert_cmpuint(sender->sends.at[1].bytes, ==, 8);
+  g_assert_cmpuint(skew_endpoints_get(&sender->sends, 1).bytes, ==, 8);
   g_assert_cmpuint(sender->routes.at[1].peer, ==, 1);
 }
 

@@ -59,19 +59,16 @@ dup_report(const SkewSession *session)
 
 /* The report or the error, and on the first rank a checksum of the times that were written. */
 static char *
-dup_outcome(const char *folder, const char *options, SkewExchange *exchange)
+dup_outcome(const char *folder, const char *options, gboolean is_lean, SkewExchange *exchange)
 {
   g_autofree char *source = g_build_filename(folder, "run.otf2", NULL),
                   *target = g_build_filename(folder, "fixed.otf2", NULL);
   g_autoptr(SkewSettings) settings = settings_new_from_options(options);
   g_autoptr(GError) error = NULL;
   g_auto(SkewNotices) notices = {0};
-  g_autoptr(SkewSession) read = skew_session_open(
-      source,
-      &(SkewImportOptions){.use = SKEW_USE_CORRECT, .may_spill = TRUE, .exchange = exchange}, NULL,
-      &error);
-  g_autoptr(SkewSession) corrected =
-      read ? skew_session_correct(read, settings, SKEW_GAP_RULE_DEFAULT, NULL, &error) : NULL;
+  SkewImportOptions reading = {.use = SKEW_USE_CORRECT, .is_lean = is_lean, .exchange = exchange};
+  g_autoptr(SkewSession) corrected = skew_session_open_corrected(
+      source, &reading, settings, SKEW_GAP_RULE_DEFAULT, (SkewTarget){target, TRUE}, NULL, &error);
 
   if (!corrected || !skew_session_export(corrected, target, TRUE, &notices, NULL, &error))
     return g_strdup(error->message);
@@ -80,10 +77,10 @@ dup_outcome(const char *folder, const char *options, SkewExchange *exchange)
     return NULL;
 
   g_autoptr(SkewTrace) written =
-      skew_import(target, &(SkewImportOptions){.may_spill = TRUE}, NULL, &error);
+      skew_import(target, &(SkewImportOptions){.is_lean = TRUE}, NULL, &error);
   g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
   g_assert_no_error(error);
-  g_assert_cmpuint(written->n_events, ==, read->trace->n_events);
+  g_assert_cmpuint(written->n_events, ==, corrected->trace->n_events);
   for (guint32 i = 0; i < written->locations.len; i++)
     g_checksum_update(checksum, (const guchar *)written->original->times[i],
                       (gssize)(written->original->n_events[i] * sizeof(gint64)));
@@ -114,9 +111,9 @@ assert_all_ways_agree(Writer *write, guint seed, const char *options)
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_test_message("seed %u, %s", seed, options);
     write(scratch_path(scratch, "run.otf2"), random);
-    expected = dup_outcome(folder, options, NULL);
+    expected = dup_outcome(folder, options, FALSE, NULL);
     g_setenv("SKEWSCOPE_MEMORY", "1", TRUE);
-    assert_text(dup_outcome(folder, options, NULL), expected);
+    assert_text(dup_outcome(folder, options, TRUE, NULL), expected);
     g_assert_cmpuint(skew_spill_get_threshold(), >, 0);
     skew_spill_end();
     g_unsetenv("SKEWSCOPE_MEMORY");
@@ -128,7 +125,7 @@ assert_all_ways_agree(Writer *write, guint seed, const char *options)
     /* One of them spills. */
     if (world->rank == 1 && seed % 2)
       g_setenv("SKEWSCOPE_MEMORY", "1", TRUE);
-    g_autofree char *outcome = dup_outcome(folder, options, &transports[*n].exchange);
+    g_autofree char *outcome = dup_outcome(folder, options, TRUE, &transports[*n].exchange);
     transports[*n].exchange.has_failed = FALSE;
     skew_spill_end();
     g_unsetenv("SKEWSCOPE_MEMORY");

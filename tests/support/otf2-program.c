@@ -5,12 +5,15 @@
 #define MAX_PROCESSES 9
 #define MAX_THREADS 3
 #define WINDOW FIRST_FREE_ID
+#define REGION_FENCE FIRST_FREE_ID
+#define REGION_PUT (FIRST_FREE_ID + 1)
 #define LATENCY 2000
 
 typedef struct {
   OTF2_EvtWriter *writer;
   gint64 now;
   guint64 stamp; /* the latest */
+  gint64 offset; /* from its process's clock, as a GPU's may have */
 } Thread;
 
 typedef struct {
@@ -48,7 +51,8 @@ static guint64
 stamp(const Program *program, const Process *process, Thread *thread, gint64 earliest)
 {
   thread->now = MAX(thread->now + draw(program, 300), earliest);
-  gint64 time = thread->now + process->offset + (gint64)(process->drift * (double)thread->now) +
+  gint64 time = thread->now + process->offset + thread->offset +
+                (gint64)(process->drift * (double)thread->now) +
                 (thread->now > process->step_time ? process->step : 0);
   thread->stamp = MAX(thread->stamp, (guint64)(time - time % program->resolution));
   return thread->stamp;
@@ -78,9 +82,9 @@ add_message(Program *program)
     WRITE(MpiSend, sender, sending, 0, to, COMM_WORLD, tag, bytes);
   gint64 arrival = sending->now + LATENCY + draw(program, LATENCY);
   gboolean blocks = happens(program, 0.7);
+  Thread *posting = choose_thread(program, receiver, tag * 0.2);
   if (!blocks)
-    WRITE(MpiIrecvRequest, receiver, choose_thread(program, receiver, tag * 0.2), 0,
-          ++program->n_requests);
+    WRITE(MpiIrecvRequest, receiver, posting, 0, ++program->n_requests);
   WRITE(Enter, receiver, receiving, 0, REGION_MPI_RECV);
   if (blocks && !happens(program, program->loss_rate))
     WRITE(MpiRecv, receiver, receiving, arrival, from, COMM_WORLD, tag, bytes);
@@ -129,19 +133,24 @@ add_epoch(Program *program)
 {
   for (Process *process = program->processes; process < program->processes + program->n_processes;
        process++) {
+    WRITE(Enter, process, process->threads, 0, REGION_PUT);
     if (happens(program, 0.5))
       WRITE(RmaPut, process, process->threads, 0, WINDOW, draw(program, program->n_processes), 8,
             0);
     if (happens(program, 0.3))
       WRITE(RmaGet, process, process->threads, 0, WINDOW, draw(program, program->n_processes), 8,
             0);
+    WRITE(Leave, process, process->threads, 0, REGION_PUT);
+    WRITE(Enter, process, process->threads, 0, REGION_FENCE);
   }
   gint64 end = get_latest(program) + LATENCY;
   for (Process *process = program->processes; process < program->processes + program->n_processes;
-       process++)
+       process++) {
     if (!happens(program, program->loss_rate / 8))
       WRITE(RmaCollectiveEnd, process, process->threads, end, OTF2_COLLECTIVE_OP_BARRIER,
             OTF2_RMA_SYNC_LEVEL_PROCESS, WINDOW, 0, 0, 0);
+    WRITE(Leave, process, process->threads, end, REGION_FENCE);
+  }
 }
 
 static void
@@ -187,7 +196,8 @@ add_local_step(Program *program, Process *process)
 static void
 choose_clocks(Program *program, guint n_steps)
 {
-  guint spread = 100U << draw(program, 18), per_clock = happens(program, 0.8) ? 2 : 1;
+  guint spread = happens(program, 0.3) ? 1 : 100U << draw(program, 18),
+        per_clock = happens(program, 0.8) ? 2 : 1;
 
   for (guint i = 0; i < program->n_processes; i++) {
     Process *process = &program->processes[i];
@@ -198,7 +208,33 @@ choose_clocks(Program *program, guint n_steps)
     process->offset = 1000000000 + draw(program, spread);
     process->drift = spread < 1000 ? 0 : g_rand_double_range(program->random, -1e-4, 1e-4);
     process->step_time = draw(program, n_steps * 40000);
-    process->step = happens(program, 0.2) ? (gint64)draw(program, 4000000) - 1000000 : 0;
+    process->threads[1].offset = spread > 1 && happens(program, 0.2) ? draw(program, 300000) : 0;
+    process->step =
+        spread > 1 && happens(program, 0.2) ? (gint64)draw(program, 4000000) - 1000000 : 0;
+  }
+}
+
+static void
+add_region(Archive *archive, OTF2_RegionRef id, const char *text)
+{
+  OTF2_StringRef name = archive_add_string(archive, text);
+  OTF2_GlobalDefWriter_WriteRegion(archive->definitions, id, name, name, name,
+                                   OTF2_REGION_ROLE_FUNCTION, OTF2_PARADIGM_MPI,
+                                   OTF2_REGION_FLAG_NONE, name, 0, 0);
+}
+
+/* Only recorded offsets can make the stamps of an archive go back. */
+static void
+add_setback(const Program *program, Archive *archive, guint process)
+{
+  const Process *of = &program->processes[process];
+  guint64 time = of->offset + of->step_time / 2, times[] = {0, time, time + 1, 100 * time};
+  gint64 size = 100000 + draw(program, 3000000);
+
+  for (guint64 thread = 0; thread < program->n_threads; thread++) {
+    OTF2_DefWriter *writer = OTF2_Archive_GetDefWriter(archive->archive, thread << 32 | process);
+    for (guint i = 0; i < G_N_ELEMENTS(times); i++)
+      OTF2_DefWriter_WriteClockOffset(writer, times[i], i < 2 ? 0 : -size, 0);
   }
 }
 
@@ -221,6 +257,10 @@ write_random_otf2_program(const char *anchor, GRand *random)
   for (guint i = 0; i < program.n_processes; i++)
     for (guint j = 0; j < program.n_threads; j++)
       program.processes[i].threads[j].writer = archive_get_writer(archive, i, j);
+  add_region(archive, REGION_FENCE, "MPI_Win_fence");
+  add_region(archive, REGION_PUT, "MPI_Put");
+  if (happens(&program, 0.25))
+    add_setback(&program, archive, draw(&program, program.n_processes));
   double collective_rate = draw(&program, 3) * 0.05, epoch_rate = draw(&program, 2) * 0.03;
   for (guint step = 0; step < n_steps; step++) {
     if (happens(&program, collective_rate))

@@ -90,9 +90,12 @@ add_event(SkewBuilder *builder, SkewRecorder *recorder, char **words, guint32 *e
         skew_recorder_add_event(recorder, time, sends ? SKEW_EVENT_SEND : SKEW_EVENT_RECEIVE);
     (sends ? skew_recorder_add_send : skew_recorder_add_receive)(recorder, route,
                                                                  get_option(words, "bytes=", 8));
-    if (!sends)
-      skew_vector_last(&recorder->location->receives).posted.event =
-          get_option(words, "posted=", event);
+    if (!sends) {
+      SkewEndpoints *receives = &recorder->location->receives;
+      SkewEndpoint receive = skew_endpoints_get(receives, receives->len - 1);
+      receive.posted.event = get_option(words, "posted=", event);
+      skew_endpoints_set(receives, receives->len - 1, receive);
+    }
   } else if (g_str_equal(words[1], "event")) {
     skew_recorder_add_event(recorder, time, SKEW_EVENT_OTHER);
   } else if (g_str_equal(words[1], "begin")) {

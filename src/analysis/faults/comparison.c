@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "model/lean.h"
 
 #include <glib/gi18n.h>
 #include <string.h>
@@ -77,16 +78,7 @@ static Sum
 sum_idle_time(const SkewLocation *location, const gint64 *old, const gint64 *new)
 {
   Sum sum = {0};
-  for (guint32 depth = 0; depth < location->levels.len; depth++) {
-    const SkewLevel *level = &location->levels.at[depth];
-    for (guint32 i = 0; i < level->len; i++) {
-      const SkewSlice *slice = &level->at[i];
-      if (slice->idle && slice->end > slice->begin) {
-        sum.total += MAX(new[slice->end] - new[slice->begin], 0);
-        sum.count++;
-      }
-    }
-  }
+  sum.total = skew_location_sum_idle_time(location, new, &sum.count);
   return sum;
 }
 
@@ -145,9 +137,9 @@ have_same_endpoints(const SkewLocation *a, const SkewLocation *b, const SkewEndp
   if (first->len != second->len)
     return FALSE;
   for (guint32 i = 0; i < first->len; i++) {
-    const SkewEndpoint *x = &first->at[i], *y = &second->at[i];
-    if (x->event != y->event || x->bytes != y->bytes ||
-        memcmp(&a->routes.at[x->route], &b->routes.at[y->route], sizeof(SkewRoute)) != 0)
+    SkewEndpoint x = skew_endpoints_get(first, i), y = skew_endpoints_get(second, i);
+    if (x.event != y.event || x.bytes != y.bytes ||
+        memcmp(&a->routes.at[x.route], &b->routes.at[y.route], sizeof(SkewRoute)) != 0)
       return FALSE;
   }
   return TRUE;

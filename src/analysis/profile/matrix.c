@@ -127,7 +127,8 @@ make_matrix(const SkewScope *scope, SkewProgress *progress, GError **error)
     const SkewEndpoints *sends = &trace->locations.at[location].sends;
     for (guint32 i = 0; i < sends->len; i++)
       if (scope->causality->pairing[location].of_send[i] != SKEW_NONE)
-        count_message(&tally, scope->causality->pairing[location].of_send[i], sends->at[i].bytes);
+        count_message(&tally, scope->causality->pairing[location].of_send[i],
+                      skew_endpoints_get(sends, i).bytes);
     running = skew_progress_advance(progress, 1, error);
   }
   if (running)

@@ -100,7 +100,8 @@ static const SkewColumn unmatched_columns[] = {
 };
 
 typedef struct {
-  const SkewEndpoint *endpoint;
+  SkewEndpoint endpoint;
+  guint32 index; /* among the location's sends, or its receives */
   guint32 location;
   gboolean is_send;
 } Unmatched;
@@ -109,7 +110,7 @@ static SkewEventRef
 get_unmatched_event(const SkewTable *table, guint32 row)
 {
   const Unmatched *unmatched = (const Unmatched *)table->rows + row;
-  return (SkewEventRef){unmatched->location, unmatched->endpoint->event};
+  return (SkewEventRef){unmatched->location, unmatched->endpoint.event};
 }
 
 static void
@@ -117,7 +118,7 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
 {
   const Unmatched *unmatched = (const Unmatched *)table->rows + row;
   const SkewLocation *location = &table->trace->locations.at[unmatched->location];
-  const SkewRoute *route = &location->routes.at[unmatched->endpoint->route];
+  const SkewRoute *route = &location->routes.at[unmatched->endpoint.route];
 
   *cells++ = SKEW_TEXT_CELL(unmatched->is_send ? N_("send") : N_("receive"));
   *cells++ = SKEW_TEXT_CELL(location->name);
@@ -127,7 +128,7 @@ fill_unmatched(const SkewTable *table, guint32 row, SkewCell *cells)
       skew_table_get_process_cell(table, unmatched->is_send ? route->peer : location->process);
   *cells++ = skew_table_get_time_cell(table, get_unmatched_event(table, row));
   *cells++ = SKEW_INTEGER_CELL(route->tag);
-  *cells++ = skew_get_bytes_cell(unmatched->endpoint->bytes);
+  *cells++ = skew_get_bytes_cell(unmatched->endpoint.bytes);
   *cells = skew_get_communicator_cell(table->trace, route->communicator);
 }
 
@@ -139,9 +140,7 @@ get_unmatched_item(const SkewTable *table, guint32 row)
   SkewEventRef event = get_unmatched_event(table, row);
 
   return (SkewItem){SKEW_ITEM_UNMATCHED, event, event,
-                    unmatched->is_send
-                        ? unmatched->endpoint - location->sends.at
-                        : location->sends.len + (unmatched->endpoint - location->receives.at)};
+                    unmatched->is_send ? unmatched->index : location->sends.len + unmatched->index};
 }
 
 static void
@@ -149,12 +148,12 @@ add_unmatched(SkewTable *table, const SkewScope *scope, guint32 location,
               const SkewEndpoints *endpoints, const guint32 *messages, gboolean is_send)
 {
   for (guint32 i = 0; i < endpoints->len; i++) {
-    const SkewEndpoint *endpoint = &endpoints->at[i];
-    const SkewRoute *route = &scope->trace->locations.at[location].routes.at[endpoint->route];
-    SkewEventRef event = {location, endpoint->event};
+    SkewEndpoint endpoint = skew_endpoints_get(endpoints, i);
+    const SkewRoute *route = &scope->trace->locations.at[location].routes.at[endpoint.route];
+    SkewEventRef event = {location, endpoint.event};
     if (messages[i] == SKEW_NONE && skew_scope_touches(scope, event, event) &&
         skew_scope_has_route(scope, route->communicator, route->tag))
-      ((Unmatched *)table->rows)[table->n_rows++] = (Unmatched){endpoint, location, is_send};
+      ((Unmatched *)table->rows)[table->n_rows++] = (Unmatched){endpoint, i, location, is_send};
   }
 }
 

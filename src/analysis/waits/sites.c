@@ -52,7 +52,7 @@ find_starts(guint32 index, gpointer data, GError **error)
           find_call_start(trace, location, skew_slice_cursor_seek(&cursor, event), event);
   }
   for (guint32 i = 0; i < location->receives.len; i++) {
-    SkewEventRef posted = location->receives.at[i].posted;
+    SkewEventRef posted = skew_endpoints_get(&location->receives, i).posted;
     SkewItem elsewhere =
         posted.location == index ? SKEW_NO_ITEM : skew_item_of_innermost(trace, posted);
     const SkewSlice *slice = posted.location == index

@@ -57,10 +57,10 @@ typedef OTF2_ErrorCode EndpointWriter(OTF2_EvtWriter *, OTF2_AttributeList *, OT
                                       uint32_t, OTF2_CommRef, uint32_t, uint64_t);
 
 static void
-write_endpoint(Cursor *cursor, EndpointWriter *write, const SkewEndpoint *endpoint, guint64 bytes,
+write_endpoint(Cursor *cursor, EndpointWriter *write, guint32 index, guint64 bytes,
                OTF2_TimeStamp time)
 {
-  const SkewRoute *route = &cursor->location->routes.at[endpoint->route];
+  const SkewRoute *route = &cursor->location->routes.at[index];
   write(cursor->writer, NULL, time, route->peer,
         route->communicator == SKEW_NONE ? cursor->world : route->communicator, route->tag,
         bytes == SKEW_UNKNOWN_BYTES ? 0 : bytes);
@@ -99,17 +99,18 @@ write_event(const Converter *converter, Cursor *cursor, SkewEventRef event)
 
   for (;
        cursor->send < location->sends.len && location->sends.at[cursor->send].event == event.event;
-       cursor->send++)
-    write_endpoint(cursor, OTF2_EvtWriter_MpiSend, &location->sends.at[cursor->send],
-                   location->sends.at[cursor->send].bytes, time);
+       cursor->send++) {
+    SkewEndpoint send = skew_endpoints_get(&location->sends, cursor->send);
+    write_endpoint(cursor, OTF2_EvtWriter_MpiSend, send.route, send.bytes, time);
+  }
   if (cursor->receive < location->receives.len &&
       location->receives.at[cursor->receive].event == event.event) {
-    const SkewEndpoint *receive = &location->receives.at[cursor->receive];
+    SkewEndpoint receive = skew_endpoints_get(&location->receives, cursor->receive);
     guint32 message = writing->causality->pairing[event.location].of_receive[cursor->receive++];
     write_endpoint(
-        cursor, OTF2_EvtWriter_MpiRecv, receive,
+        cursor, OTF2_EvtWriter_MpiRecv, receive.route,
         message == SKEW_NONE
-            ? receive->bytes
+            ? receive.bytes
             : skew_message_get_envelope(&writing->causality->messages[message], writing->trace)
                   .received_bytes,
         time);

@@ -114,7 +114,9 @@ skew_builder_add_location(SkewBuilder *builder, const char *name, SkewLocationKi
                       skew_vector_last(&trace->processes).n_locations++);
   skew_vector_push(&trace->locations, (SkewLocation){.name = dup_name(name, numbered),
                                                      .process = trace->processes.len - 1,
-                                                     .kind = kind});
+                                                     .kind = kind,
+                                                     .sends.location = trace->locations.len,
+                                                     .receives.location = trace->locations.len});
   return trace->locations.len - 1;
 }
 

@@ -70,10 +70,10 @@ static void
 crop_endpoints(const SkewTrace *trace, guint32 index, SkewEndpoints *endpoints)
 {
   const SkewCut *cut = trace->locations.at[index].cut;
-  guint32 n = 0;
+  SkewEndpoints kept = {.location = index};
 
   for (guint32 i = 0; i < endpoints->len; i++) {
-    SkewEndpoint end = endpoints->at[i];
+    SkewEndpoint end = skew_endpoints_get(endpoints, i);
     if (!skew_cut_keeps(cut, end.event))
       continue;
     end.event = renumber(cut, end.event);
@@ -81,10 +81,9 @@ crop_endpoints(const SkewTrace *trace, guint32 index, SkewEndpoints *endpoints)
       end.posted.location = index;
     else
       end.posted.event = renumber(trace->locations.at[end.posted.location].cut, end.posted.event);
-    endpoints->at[n++] = end;
+    skew_endpoints_append(&kept, end);
   }
-  endpoints->len = n;
-  move_to_fit(endpoints);
+  skew_endpoints_replace(endpoints, kept);
 }
 
 static void
@@ -297,10 +296,7 @@ move_location(SkewTrace *trace, guint32 old, guint32 index, const guint32 *new_p
   /* The routes to the removed processes are unused, and need only be valid. */
   for (guint32 i = 0; i < location->routes.len; i++)
     location->routes.at[i].peer = new_process[location->routes.at[i].peer];
-  for (guint32 i = 0; i < location->sends.len; i++)
-    location->sends.at[i].posted.location -= old - index;
-  for (guint32 i = 0; i < location->receives.len; i++)
-    location->receives.at[i].posted.location -= old - index;
+  location->sends.location = location->receives.location = index;
   trace->original->times[index] = trace->original->times[old];
   trace->original->n_events[index] = trace->original->n_events[old];
 }

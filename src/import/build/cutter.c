@@ -205,10 +205,10 @@ ensure_tally(Side *side, const SkewRoute *route, guint32 location)
 /* A kept endpoint's `bytes` become its index among the tally's kept ends, which holds them until
  * the loose ends are dropped. One that was posted before the range is posted by a mark instead. */
 static void
-count_endpoint(SkewCutter *cutter, Side *side, const Posting *posting, gboolean receives)
+count_endpoint(SkewCutter *cutter, Side *side, const Posting *posting, SkewEndpoint *endpoint)
 {
   SkewLocation *location = &cutter->trace->locations.at[posting->location];
-  SkewEndpoint *endpoint = &get_endpoints(location, receives)->at[posting->index];
+
   Tally *tally = ensure_tally(side, &location->routes.at[endpoint->route], posting->location);
   guint32 position = tally->total++;
 
@@ -244,11 +244,16 @@ count_endpoints(SkewCutter *cutter, guint32 index, gboolean receives)
        i++) {
     const SkewEndpoints *endpoints = get_endpoints(&cutter->trace->locations.at[i], receives);
     for (guint32 j = 0; j < endpoints->len; j++)
-      skew_vector_push(&postings, (Posting){0, endpoints->at[j].posted, i, j});
+      skew_vector_push(&postings, (Posting){0, skew_endpoints_get(endpoints, j).posted, i, j});
   }
   sort_postings(cutter->trace, process, &postings);
-  for (guint32 i = 0; i < postings.len; i++)
-    count_endpoint(cutter, &cutter->sides[index][receives], &postings.at[i], receives);
+  SKEW_FOR_EACH (posting, &postings) {
+    SkewEndpoints *endpoints =
+        get_endpoints(&cutter->trace->locations.at[posting->location], receives);
+    SkewEndpoint endpoint = skew_endpoints_get(endpoints, posting->index);
+    count_endpoint(cutter, &cutter->sides[index][receives], posting, &endpoint);
+    skew_endpoints_set(endpoints, posting->index, endpoint);
+  }
   g_free(postings.at);
 }
 
@@ -350,10 +355,10 @@ drop_from_side(SkewCutter *cutter, SkewLocation *location, gboolean receives)
 {
   SkewEndpoints *endpoints = get_endpoints(location, receives);
   g_autofree guint8 *judged = g_new0(guint8, location->routes.len);
-  guint32 n = 0;
+  SkewEndpoints kept = {.location = endpoints->location};
 
   for (guint32 i = 0; i < endpoints->len; i++) {
-    SkewEndpoint endpoint = endpoints->at[i];
+    SkewEndpoint endpoint = skew_endpoints_get(endpoints, i);
     const SkewRoute *route = &location->routes.at[endpoint.route];
     if (!skew_part_has_process(&cutter->trace->part, route->peer))
       continue;
@@ -372,10 +377,9 @@ drop_from_side(SkewCutter *cutter, SkewLocation *location, gboolean receives)
         location->cut->doubtful[endpoint.route] = is_doubtful(cutter->trace, other, own);
       judged[endpoint.route] = TRUE;
     }
-    endpoints->at[n++] = endpoint;
+    skew_endpoints_append(&kept, endpoint);
   }
-  endpoints->len = n;
-  skew_vector_trim(endpoints);
+  skew_endpoints_replace(endpoints, kept);
 }
 
 void

@@ -140,7 +140,7 @@ make_room(const SkewLoading *loading, double needed, guint64 available, GError *
   g_autofree char *need = g_format_size((guint64)needed), *room = g_format_size(available);
   g_autoptr(GError) obstacle = NULL;
 
-  if (loading->options->may_spill && skew_part_is_whole(&trace->part) &&
+  if (loading->options->is_lean && skew_part_is_whole(&trace->part) &&
       skew_format_find(trace->anchor)->is_scalable &&
       skew_spill_begin(
           (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION},

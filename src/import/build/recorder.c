@@ -140,7 +140,7 @@ add_endpoint(SkewRecorder *recorder, SkewEndpoints *endpoints, SkewRoute route, 
         recorder->location->routes.len;
     skew_vector_push(&recorder->location->routes, route);
   }
-  skew_vector_push(endpoints, (SkewEndpoint){event, index, {recorder->index, event}, bytes});
+  skew_endpoints_append(endpoints, (SkewEndpoint){event, index, {recorder->index, event}, bytes});
 }
 
 void
@@ -180,8 +180,8 @@ skew_recorder_finish(SkewRecorder *recorder)
   for (guint32 depth = 0; depth < location->levels.len; depth++)
     skew_vector_trim(&location->levels.at[depth]);
   skew_vector_trim(&location->kinds);
-  skew_vector_trim(&location->sends);
-  skew_vector_trim(&location->receives);
+  skew_endpoints_trim(&location->sends);
+  skew_endpoints_trim(&location->receives);
   skew_vector_trim(&location->calls);
   skew_vector_trim(&location->fields);
   skew_vector_trim(&location->field_values);

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "import/build/loader.h"
 #include "import/otf2/events.h"
+#include "model/lean.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -211,6 +212,10 @@ read_location(guint32 location, gpointer data, GError **error)
                               &reader->one_sided_numbers);
     skew_requests_finish(&requests, process);
     skew_io_logs_apply(reader->builder, process, &reader->io_logs[process->first_location]);
+    for (guint32 i = 0;
+         reader->options->is_lean && skew_part_is_whole(&trace->part) && i < process->n_locations;
+         i++)
+      skew_location_make_lean(trace, process->first_location + i);
   }
   return read;
 }

@@ -64,8 +64,10 @@ complete(SkewRequests *requests, const SkewRequestRecord *record)
     return;
 
   if (record->kind == SKEW_REQUEST_RECEIVE) {
-    if (posting)
-      locations[record->event.location].receives.at[record->index].posted = posting->event;
+    SkewEndpoints *receives = &locations[record->event.location].receives;
+    SkewEndpoint receive = skew_endpoints_get(receives, record->index);
+    receive.posted = posting ? posting->event : receive.posted;
+    skew_endpoints_set(receives, record->index, receive);
     return;
   }
 
@@ -94,8 +96,9 @@ cancel(SkewRequests *requests, const SkewRequestRecord *record)
     return;
   const SkewRequestRecord *posting = take_posting(requests, record->id, SKEW_REQUEST_SEND);
   if (posting && posting->index != SKEW_NONE)
-    requests->builder->trace->locations.at[posting->event.location].sends.at[posting->index].route =
-        SKEW_NONE;
+    requests->builder->trace->locations.at[posting->event.location]
+        .sends.at[posting->index]
+        .transfer = SKEW_NONE;
 }
 
 void
@@ -153,9 +156,10 @@ drop_cancelled_sends(SkewLocation *location)
 {
   guint32 kept = 0;
   for (guint32 i = 0; i < location->sends.len; i++)
-    if (location->sends.at[i].route != SKEW_NONE)
+    if (location->sends.at[i].transfer != SKEW_NONE)
       location->sends.at[kept++] = location->sends.at[i];
   location->sends.len = kept;
+  location->sends.last_user = 0;
 }
 
 static void

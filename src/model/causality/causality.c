@@ -37,15 +37,16 @@ skew_message_get_envelope(const SkewMessage *message, const SkewTrace *trace)
 {
   const SkewEndpoints *sends = &trace->locations.at[message->send.location].sends;
   const SkewLocation *receiver = &trace->locations.at[message->receive.location];
-  const SkewEndpoint *receive =
-      &receiver->receives.at[skew_endpoints_find(&receiver->receives, message->receive.event)];
-  const SkewRoute *route = &receiver->routes.at[receive->route];
-  guint64 sent_bytes = sends->at[skew_endpoints_find(sends, message->send.event)].bytes;
+  SkewEndpoint receive = skew_endpoints_get(
+      &receiver->receives, skew_endpoints_find(&receiver->receives, message->receive.event));
+  const SkewRoute *route = &receiver->routes.at[receive.route];
+  guint64 sent_bytes =
+      skew_endpoints_get(sends, skew_endpoints_find(sends, message->send.event)).bytes;
 
   return (SkewEnvelope){
       .communicator = route->communicator,
       .tag = route->tag,
       .sent_bytes = sent_bytes,
-      .received_bytes = receive->bytes == SKEW_UNKNOWN_BYTES ? sent_bytes : receive->bytes,
+      .received_bytes = receive.bytes == SKEW_UNKNOWN_BYTES ? sent_bytes : receive.bytes,
   };
 }

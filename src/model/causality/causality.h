@@ -92,7 +92,7 @@ skew_causality_count_collectives(const SkewCausality *causality)
 }
 
 typedef struct {
-  const SkewEndpoint *endpoint;
+  SkewEndpoint endpoint;
   SkewEventRef event;
   gboolean is_send;
 } SkewEndpointRef;
@@ -103,9 +103,9 @@ skew_endpoint_ref(const SkewTrace *trace, guint32 location, guint32 index)
 {
   const SkewLocation *owner = &trace->locations.at[location];
   gboolean is_send = index < owner->sends.len;
-  const SkewEndpoint *endpoint =
-      is_send ? &owner->sends.at[index] : &owner->receives.at[index - owner->sends.len];
-  return (SkewEndpointRef){endpoint, {location, endpoint->event}, is_send};
+  SkewEndpoint endpoint = is_send ? skew_endpoints_get(&owner->sends, index)
+                                  : skew_endpoints_get(&owner->receives, index - owner->sends.len);
+  return (SkewEndpointRef){endpoint, {location, endpoint.event}, is_send};
 }
 
 /* Likewise; SKEW_NONE if it has no partner. */

@@ -28,35 +28,36 @@ static double
 measure_share(const SkewTrace *trace, const SkewMessage *link, double *interval)
 {
   const SkewEndpoints *sends = &trace->locations.at[link->send.location].sends;
-  const SkewEndpoint *send = &sends->at[skew_endpoints_find(sends, link->send.event)];
+  guint32 index = skew_endpoints_find(sends, link->send.event);
+  SkewEndpoint send = skew_endpoints_get(sends, index);
   const gint64 *times = trace->original->times[link->send.location];
   gint64 received = skew_timing_get(trace->original, link->receive), earlier = times[0];
   guint32 shift = 1;
 
-  for (const SkewEndpoint *at = send; at-- > sends->at && shift <= SKEW_MAX_FALSE_SHIFT;) {
-    if (at->route == send->route && times[at->event] <= received) {
-      earlier = times[at->event];
+  while (index-- > 0 && shift <= SKEW_MAX_FALSE_SHIFT) {
+    SkewEndpoint at = skew_endpoints_get(sends, index);
+    if (at.route == send.route && times[at.event] <= received) {
+      earlier = times[at.event];
       break;
     }
-    shift += at->route == send->route;
+    shift += at.route == send.route;
   }
-  *interval = (double)(times[send->event] - earlier);
+  *interval = (double)(times[send.event] - earlier);
   return shift <= SKEW_MAX_FALSE_SHIFT && earlier <= received
-             ? (double)(times[send->event] - received) / *interval
+             ? (double)(times[send.event] - received) / *interval
              : 0;
 }
 
 /* Whether a receive has others of its route before it and after it. */
 static gboolean
-is_inner(const SkewEndpoints *receives, const SkewEndpoint *receive)
+is_inner(const SkewEndpoints *receives, guint32 index)
 {
-  const SkewEndpoint *before = receive, *after = receive + 1, *end = receives->at + receives->len;
-
-  while (before > receives->at && before[-1].route != receive->route)
+  guint32 route = skew_endpoints_get(receives, index).route, before = index, after = index + 1;
+  while (before > 0 && skew_endpoints_get(receives, before - 1).route != route)
     before--;
-  while (after < end && after->route != receive->route)
+  while (after < receives->len && skew_endpoints_get(receives, after).route != route)
     after++;
-  return before > receives->at && after < end;
+  return before > 0 && after < receives->len;
 }
 
 /* Returns how many have violations; more than `most` if losses cannot explain them. */
@@ -71,17 +72,18 @@ find_channels(const SkewTrace *trace, const SkewCausality *causality, Channel *c
         skew_timing_get(trace->original, link->send))
       continue;
     const SkewEndpoints *receives = &trace->locations.at[link->receive.location].receives;
-    const SkewEndpoint *receive = &receives->at[skew_endpoints_find(receives, link->receive.event)];
+    guint32 receive = skew_endpoints_find(receives, link->receive.event),
+            route = skew_endpoints_get(receives, receive).route;
     double interval, share = measure_share(trace, link, &interval), delay = (1 - share) * interval;
     guint32 i = 0;
     while (i < n && (channels[i].link->receive.location != link->receive.location ||
-                     channels[i].route != receive->route))
+                     channels[i].route != route))
       i++;
 
     if (i == most || !share)
       return most + 1;
     if (i == n)
-      channels[n++] = (Channel){link, receive->route};
+      channels[n++] = (Channel){link, route};
     channels[i].n_steady +=
         channels[i].n_violations &&
         fabs(delay - channels[i].delay) < STEADY_SHARE * fabs(interval - channels[i].interval);

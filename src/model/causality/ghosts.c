@@ -57,10 +57,11 @@ add_keys(const Sender *sender, guint32 index)
   guint8 *holds = subdomain->holds_call[index - subdomain->first] =
       g_new(guint8, location->calls.len);
 
-  SKEW_FOR_EACH (send, &location->sends) {
-    guint32 rank = get_receiver(sender->trace, location, send);
-    add_key(subdomain, send->posted.location, rank, CAUSE(send->posted.event));
-    add_key(subdomain, index, rank, CAUSE(send->event));
+  for (guint32 i = 0; i < location->sends.len; i++) {
+    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
+    guint32 rank = get_receiver(sender->trace, location, &send);
+    add_key(subdomain, send.posted.location, rank, CAUSE(send.posted.event));
+    add_key(subdomain, index, rank, CAUSE(send.event));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
     holds[i] = holders[i] == subdomain->exchange->rank;
@@ -153,7 +154,8 @@ add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 
   copy.posted.event =
       find_ghost(&skew_subdomain_get_mirror(sender->subdomain, send->posted.location, rank)->keys,
                  CAUSE(send->posted.event), copy.event);
-  skew_vector_push(&ghost->sends, copy);
+  ghost->sends.location = index;
+  skew_endpoints_append(&ghost->sends, copy);
 }
 
 static void
@@ -210,6 +212,7 @@ typedef struct {
     FIELD(where, &(ghost)->location.kinds);                                                        \
     FIELD(where, &(ghost)->location.routes);                                                       \
     FIELD(where, &(ghost)->location.sends);                                                        \
+    FIELD(where, &(ghost)->location.sends.transfers);                                              \
     FIELD(where, &(ghost)->location.calls);                                                        \
     for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)                                           \
       FIELD(where, &(ghost)->location.losses[kind]);                                               \
@@ -236,8 +239,10 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
   Header header = {index, SKEW_NONE, location->cut_short,
                    skew_location_is_silent(sender->trace, index)};
 
-  SKEW_FOR_EACH (send, &location->sends)
-    add_send(sender, index, send, route_of, ghosts);
+  for (guint32 i = 0; i < location->sends.len; i++) {
+    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
+    add_send(sender, index, &send, route_of, ghosts);
+  }
   for (guint32 i = 0; i < location->calls.len; i++)
     if (holders[i] != subdomain->exchange->rank)
       add_call(&skew_subdomain_get_mirror(subdomain, index, holders[i])->keys,

@@ -84,17 +84,18 @@ skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **erro
 
 /* A communicator that falls under suspicion may have been split, and then all begins again. */
 SkewCausality *
-skew_causality_new_with_ghosts(SkewTrace *trace, SkewProgress *progress, GError **error)
+skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progress, GError **error)
 {
   g_autofree gboolean *must_be_whole = g_new0(gboolean, trace->communicators.len + 1);
 
   for (;;) {
-    g_auto(SkewSuspects) suspects = {0};
-    g_autoptr(SkewCausality) causality = skew_ghosts_fill(trace, must_be_whole, progress, error)
-                                             ? match_with_doubts(trace, &suspects, progress, error)
-                                             : NULL;
+    g_auto(SkewSuspects) suspects = {.defers_cycles = defers_cycles};
+    g_autoptr(SkewCausality) causality =
+        !trace->subdomain || skew_ghosts_fill(trace, must_be_whole, progress, error)
+            ? match_with_doubts(trace, &suspects, progress, error)
+            : NULL;
     gboolean is_final = TRUE;
-    for (guint32 i = 0; causality && i < trace->communicators.len; i++) {
+    for (guint32 i = 0; causality && trace->subdomain && i < trace->communicators.len; i++) {
       if (!must_be_whole[i] && skew_suspects_get_series(&suspects, i, SKEW_OPERATION_BARRIER)) {
         must_be_whole[i] = TRUE;
         is_final = FALSE;

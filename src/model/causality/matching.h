@@ -5,6 +5,8 @@
 
 /* NULL if it is cancelled. */
 SkewCausality *skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **error);
-/* For a trace with a subdomain, whose ghosts it fills. Collective. */
-SkewCausality *skew_causality_new_with_ghosts(SkewTrace *trace, SkewProgress *progress,
-                                              GError **error);
+/* The same for any trace, also one with a subdomain, for which it fills the ghosts and is
+ * collective. With `defers_cycles` it does not search for events that wait in a circle, unless
+ * something shows that records were lost. The caller then matches again if a schedule fails. */
+SkewCausality *skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progress,
+                                GError **error);

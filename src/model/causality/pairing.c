@@ -68,13 +68,14 @@ find_strands(Pairer *pairer, guint32 index, gboolean receives)
   Side *side = &pairer->sides[index][receives];
   Strand *strands = side->strands.at = g_new0(Strand, location->routes.len);
   g_autofree guint32 *posted = g_new0(guint32, location->routes.len);
-  for (const SkewEndpoint *end = endpoints->at; end < endpoints->at + endpoints->len; end++) {
-    Strand *strand = &strands[end->route];
-    guint64 lengths = (strand->lengths ^ end->bytes) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+  for (guint32 i = 0; i < endpoints->len; i++) {
+    SkewEndpoint end = skew_endpoints_get(endpoints, i);
+    Strand *strand = &strands[end.route];
+    guint64 lengths = (strand->lengths ^ end.bytes) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     strand->count++;
     strand->lengths = (lengths ^ lengths >> 29) + 1;
-    strand->shuffled |= end->posted.location != index || end->posted.event < posted[end->route];
-    posted[end->route] = end->posted.event;
+    strand->shuffled |= end.posted.location != index || end.posted.event < posted[end.route];
+    posted[end.route] = end.posted.event;
   }
 
   side->ranges = g_new0(Range, location->routes.len);
@@ -121,7 +122,7 @@ group_by_route(Pairer *pairer, guint32 location, gboolean receives)
     next[side->strands.at[i].route] = side->strands.at[i].first;
   side->by_route = g_new0(guint32, endpoints->len);
   for (guint32 i = 0; i < endpoints->len; i++) {
-    side->by_route[next[endpoints->at[i].route]++] = i;
+    side->by_route[next[skew_endpoints_get(endpoints, i).route]++] = i;
     messages[i] = SKEW_NONE;
   }
   return side->by_route;
@@ -156,8 +157,7 @@ is_doubtful(const Pairer *pairer, const Strand *strand)
 static void
 add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
 {
-  const SkewEndpoint *endpoints =
-      get_endpoints(pairer->trace, strand->location, strand->receives)->at;
+  const SkewEndpoints *endpoints = get_endpoints(pairer->trace, strand->location, strand->receives);
   const guint32 *indices =
       group_by_route(pairer, strand->location, strand->receives) + strand->first;
   guint32 *messages = *get_messages(pairer->causality, strand->location, strand->receives);
@@ -165,10 +165,10 @@ add_strand(Pairer *pairer, SkewChannel *channel, const Strand *strand)
 
   channel->doubtful |= is_doubtful(pairer, strand);
   for (guint32 i = 0; i < strand->count; i++) {
-    const SkewEndpoint *endpoint = &endpoints[indices[i]];
-    skew_vector_push(ends, (SkewChannelEnd){{strand->location, endpoint->event},
-                                            endpoint->posted,
-                                            endpoint->bytes,
+    SkewEndpoint endpoint = skew_endpoints_get(endpoints, indices[i]);
+    skew_vector_push(ends, (SkewChannelEnd){{strand->location, endpoint.event},
+                                            endpoint.posted,
+                                            endpoint.bytes,
                                             &messages[indices[i]]});
   }
 }
@@ -354,7 +354,7 @@ finish_side(Pairer *pairer, guint32 location, gboolean receives)
   SkewMessage *messages = pairer->causality->messages;
 
   for (guint32 i = 0, n = endpoints->len; i < n; i++) {
-    Range *range = &side->ranges[endpoints->at[i].route];
+    Range *range = &side->ranges[skew_endpoints_get(endpoints, i).route];
     if (G_LIKELY(range->next < range->end)) {
       SkewMessage *message = &messages[indices[i] = n_ambiguous + range->next++];
       *(receives ? &message->receive : &message->send) =
@@ -364,10 +364,10 @@ finish_side(Pairer *pairer, guint32 location, gboolean receives)
                                                    : indices[i] + n_ambiguous;
     } else {
       indices[i] = SKEW_NONE;
-      if ((receives ||
-           skew_trace_owns_process(
-               pairer->trace,
-               pairer->trace->locations.at[location].routes.at[endpoints->at[i].route].peer)) &&
+      if ((receives || skew_trace_owns_process(
+                           pairer->trace, pairer->trace->locations.at[location]
+                                              .routes.at[skew_endpoints_get(endpoints, i).route]
+                                              .peer)) &&
           !side->n_unmatched++)
         side->first_unmatched = endpoints->at[i].event;
     }

@@ -109,7 +109,11 @@ skew_suspects_add_cycles(SkewSuspects *suspects, const SkewTrace *trace,
                          SkewProgress *progress, GError **error)
 {
   *has_grown = FALSE;
-  if (!may_have_cycles(trace, causality))
+  if ((suspects->defers_cycles && !causality->n_unmatched_sends &&
+       !causality->n_unmatched_receives && !causality->n_unmatched_calls &&
+       !causality->totals.ambiguous && !suspects->levels.n_used &&
+       !skew_notices_have(&causality->notices, TRUE)) ||
+      !may_have_cycles(trace, causality))
     return TRUE;
 
   SkewDeadlocks deadlocks = {0};

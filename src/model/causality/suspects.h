@@ -15,7 +15,8 @@ typedef enum {
 /* A zeroed one suspects nothing. */
 typedef struct {
   SkewIndexMap levels;
-  SkewIndexMap violated; /* the channels whose violations may be false; see false-violations.h */
+  SkewIndexMap violated;  /* the channels whose violations may be false; see false-violations.h */
+  gboolean defers_cycles; /* see matching.h */
 } SkewSuspects;
 
 void skew_suspects_clear(SkewSuspects *suspects);

@@ -123,7 +123,7 @@ skew_frame_shows_endpoint(const SkewFrame *frame, guint32 location, guint32 item
   const SkewTrace *trace = frame->scene->trace;
   if (!skew_filter_limits_routes(frame->lanes->options.filter))
     return TRUE;
-  guint32 route = skew_endpoint_ref(trace, location, item).endpoint->route;
+  guint32 route = skew_endpoint_ref(trace, location, item).endpoint.route;
   return skew_filter_shows_route(frame->lanes->options.filter,
                                  &trace->locations.at[location].routes.at[route]);
 }

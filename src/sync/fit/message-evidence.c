@@ -2,7 +2,7 @@
 
 #include "base/index-map.h"
 #include "base/quantile.h"
-#include "model/causality/waiting.h"
+#include "model/lean.h"
 #include "sync/sampling.h"
 
 #include <math.h>
@@ -90,7 +90,7 @@ add_call(const Receiver *receiver, Call call)
     if (!message)
       continue;
     SkewObservation seen = skew_observe(gatherer, message->send, message->receive);
-    guint64 bytes = receiver->location->receives.at[i].bytes;
+    guint64 bytes = skew_endpoints_get(&receiver->location->receives, i).bytes;
     bytes = bytes == SKEW_UNKNOWN_BYTES
                 ? skew_message_get_envelope(message, gatherer->trace).sent_bytes
                 : bytes;
@@ -104,7 +104,7 @@ add_call(const Receiver *receiver, Call call)
   /* The one that it waited for may be one that we do not know. */
   if (call.wait == SKEW_NONE || found->len - first < call.end - call.first ||
       (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]) <= busy ||
-      !skew_find_blocking_slice(receiver->location, call.wait))
+      !skew_location_is_idle(receiver->location, call.wait))
     return;
   for (guint32 i = first; i < found->len; i++) {
     found->at[i].waited = TRUE;
@@ -161,7 +161,7 @@ skew_gather_messages(guint32 index, gpointer data, GError **error)
     gboolean is_kept = !gatherer->n_windows;
     call = find_call(&receiver, call.end);
     for (guint32 i = call.first; i < call.end && gatherer->n_windows; i++) {
-      guint32 peer = peer_of[location->receives.at[i].route];
+      guint32 peer = peer_of[skew_endpoints_get(&location->receives, i).route];
       is_kept |= is_sampled(&receiver, call, i, peer, &next[(gsize)2 * peer]);
     }
     if (is_kept)

@@ -1,0 +1,86 @@
+#include "model/lean.h"
+
+#include "model/causality/waiting.h"
+
+enum {
+  INSIDE = 1,
+  FIRST = 2
+};
+
+static guint
+get_bits(const guint8 *bits, guint32 event)
+{
+  return bits[event / 4] >> event % 4 * 2 & (INSIDE | FIRST);
+}
+
+static void
+mark_idle(guint8 *bits, const SkewSlice *slice)
+{
+  bits[slice->begin / 4] |= FIRST << slice->begin % 4 * 2;
+  for (guint32 event = slice->begin; event < slice->end; event++)
+    bits[event / 4] |= INSIDE << event % 4 * 2;
+}
+
+static gboolean
+is_needed(const SkewLocation *location, const SkewSlice *slice, guint32 start)
+{
+  const SkewIndices *losses = &location->losses[SKEW_LOSS_RECEIVE];
+  guint32 next = SKEW_BISECT(k, 0, losses->len, losses->at[k] <= slice->begin);
+  return slice->end == start || (next < losses->len && losses->at[next] <= slice->end);
+}
+
+void
+skew_location_make_lean(SkewTrace *trace, guint32 index)
+{
+  SkewLocation *location = &trace->locations.at[index];
+  guint32 start = skew_trace_find_common_start(trace, index);
+
+  location->idle_bits = g_new0(guint8, location->kinds.len / 4 + 1);
+  SKEW_FOR_EACH (level, &location->levels) {
+    SkewLevel kept = {0};
+    SKEW_FOR_EACH (slice, level) {
+      if (slice->idle && slice->end > slice->begin)
+        mark_idle(location->idle_bits, slice);
+      if (is_needed(location, slice, start))
+        skew_vector_push(&kept, *slice);
+    }
+    g_free(level->at);
+    *level = kept;
+  }
+  skew_vector_clear(&location->completions);
+  skew_vector_clear(&location->samples);
+  skew_vector_clear(&location->io);
+}
+
+gboolean
+skew_location_is_idle(const SkewLocation *location, guint32 event)
+{
+  if (location->idle_bits)
+    return (get_bits(location->idle_bits, event) & INSIDE) != 0;
+  return skew_find_blocking_slice(location, event) != NULL;
+}
+
+__int128
+skew_location_sum_idle_time(const SkewLocation *location, const gint64 *times, guint64 *n_periods)
+{
+  __int128 sum = 0;
+
+  for (guint32 event = 0; location->idle_bits && event < location->kinds.len;) {
+    guint32 begin = event++;
+    if (!(get_bits(location->idle_bits, begin) & FIRST))
+      continue;
+    while (get_bits(location->idle_bits, event) == INSIDE)
+      event++;
+    sum += MAX(times[event] - times[begin], 0);
+    ++*n_periods;
+  }
+  for (guint32 depth = 0; !location->idle_bits && depth < location->levels.len; depth++) {
+    SKEW_FOR_EACH (slice, &location->levels.at[depth]) {
+      if (slice->idle && slice->end > slice->begin) {
+        sum += MAX(times[slice->end] - times[slice->begin], 0);
+        ++*n_periods;
+      }
+    }
+  }
+  return sum;
+}
