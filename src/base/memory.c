@@ -20,6 +20,14 @@ skew_memory_tune(void)
 #endif
 }
 
+void
+skew_memory_release(void)
+{
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
+}
+
 gpointer
 skew_memory_resize_column(gpointer column, gsize n, gsize element_size)
 {

@@ -29,7 +29,7 @@
 #define MAX_THRESHOLD ((gsize)1 << 20)
 
 /* The pages go at this share of the memory, which leaves room for those that come meanwhile. */
-#define EVICTION_SHARE 0.6
+#define EVICTION_SHARE 0.5
 #define MIN_RESIDENT ((gsize)16 << 20)
 #define WATCH_INTERVAL_US 1000
 
@@ -80,7 +80,18 @@ measure_resident(int statm)
   return (Resident){all * getpagesize(), of_files * getpagesize()};
 }
 
-/* The kernel keeps what is dropped in its cache, or writes it out if it needs the room. */
+/* In place of what is at `base`, unless that is NULL. */
+static char *
+map_file(char *base, gsize length, int fd)
+{
+  base = mmap(base, length, PROT_READ | PROT_WRITE, MAP_SHARED | (base ? MAP_FIXED : 0), fd, 0);
+  if (base != MAP_FAILED)
+    madvise(base, length, MADV_DONTDUMP);
+  return base;
+}
+
+/* The kernel keeps what is dropped in its cache, or writes it out if it needs the room. Mapping the
+ * file anew, unlike MADV_DONTNEED, holds up the threads that would touch more meanwhile. */
 static gpointer
 watch(gpointer data)
 {
@@ -90,7 +101,7 @@ watch(gpointer data)
   for (gsize limit; (limit = g_atomic_pointer_get(&file.limit)); g_usleep(WATCH_INTERVAL_US)) {
     Resident now = measure_resident(statm);
     if (now.all > limit && now.of_files > others + MIN_RESIDENT)
-      madvise(file.base, file.length, MADV_DONTNEED);
+      map_file(file.base, file.length, file.fd);
   }
   close(statm);
   return NULL;
@@ -118,7 +129,7 @@ open_file(SkewSpillPlan plan, GError **error)
     skew_fail(error, SKEW_ERROR_NO_MEMORY,
               _("“%s” has only %s free. Set TMPDIR to a folder with more room to work there."),
               folder, room);
-  } else if ((base = mmap(NULL, length, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0)) == MAP_FAILED) {
+  } else if ((base = map_file(NULL, length, fd)) == MAP_FAILED) {
     skew_fail(error, SKEW_ERROR_NO_MEMORY,
               _("A temporary file in “%s” cannot be mapped, as under “ulimit -v”: %s."), folder,
               g_strerror(errno));
@@ -128,7 +139,6 @@ open_file(SkewSpillPlan plan, GError **error)
       close(fd);
     return FALSE;
   }
-  madvise(base, length, MADV_DONTDUMP);
   file.fd = fd;
   g_atomic_pointer_set(&file.base, base);
   g_atomic_pointer_set(&file.length, length);
@@ -219,23 +229,28 @@ find_class(gsize size)
   return class;
 }
 
-/* A page that has no disk would kill the program when it is written. */
+/* A page that has no disk would kill the program when it is written. Writing zeros makes the pages
+ * in half the time that touching them would. */
 static gboolean
 reserve_disk(const void *start, gsize size)
 {
-  int failure = posix_fallocate(file.fd, (const char *)start - file.base, (off_t)size);
+  static char zeros[LARGE];
+  off_t offset = (const char *)start - file.base;
+  int failure = posix_fallocate(file.fd, offset, (off_t)size);
+  for (gsize at = 0; !failure && at < size; at += sizeof zeros)
+    if (pwrite(file.fd, zeros, MIN(size - at, sizeof zeros), offset + (off_t)at) < 0)
+      failure = errno;
   if (failure)
     g_atomic_int_set(&file.failure, failure);
   return !failure;
 }
 
-/* From the first whole page after `kept` bytes of a large block. Returns whether those now read as
- * zeros. */
-static gboolean
+/* From the first whole page after `kept` bytes of a large block. */
+static void
 release_disk(Block *block, gsize kept)
 {
   kept += -kept % getpagesize();
-  return madvise((char *)block + kept, get_capacity(block->class) - kept, MADV_REMOVE) == 0;
+  madvise((char *)block + kept, get_capacity(block->class) - kept, MADV_REMOVE);
 }
 
 /* With the lock. */
@@ -282,7 +297,7 @@ allocate(gsize size, gboolean zeroed)
     block = (Block *)(capacity < LARGE ? cut_from_slab(capacity) : take_addresses(capacity));
   g_mutex_unlock(&file.lock);
 
-  if (is_reused && zeroed && (capacity < LARGE || !release_disk(block, 0)))
+  if (is_reused && zeroed && capacity < LARGE)
     memset(block + 1, 0, size);
   if (!block || (capacity >= LARGE && !reserve_disk(block, size + sizeof(Block))))
     return NULL;
@@ -352,7 +367,8 @@ resize_in_place(Block *block, gsize size)
   if (!size || size > capacity - sizeof *block)
     return FALSE;
   size += sizeof *block;
-  if (capacity >= LARGE && size > block->size && !reserve_disk(block, size))
+  if (capacity >= LARGE && size > block->size &&
+      !reserve_disk((char *)block + block->size, size - block->size))
     return FALSE;
   if (capacity >= LARGE && size < block->size)
     release_disk(block, size);

@@ -1,7 +1,5 @@
 #include "model/endpoints.h"
 
-#include <string.h>
-
 #define RECENT_BITS 12
 
 guint32
@@ -16,20 +14,19 @@ static inline SkewPackedEndpoint
 pack(SkewEndpoints *endpoints, guint32 index, SkewEndpoint endpoint)
 {
   static _Thread_local guint32 recent[1 << RECENT_BITS];
-  SkewTransfer transfer = {
-      endpoint.bytes,
-      endpoint.route,
-      {endpoint.posted.location - endpoints->location, endpoint.posted.event - endpoint.event}};
-  guint64 hash = (endpoint.bytes * 1021 + transfer.posted.event + ((guint64)endpoint.route << 32)) *
-                     G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) +
-                 GPOINTER_TO_SIZE(endpoints);
-  guint32 *slot =
-      &recent[(hash ^ hash >> 32) * G_GUINT64_CONSTANT(0xd6e8feb86659fd93) >> (64 - RECENT_BITS)];
+  guint32 route = endpoint.route, poster = endpoint.posted.location - endpoints->location,
+          posted = endpoint.posted.event - endpoint.event;
+  guint64 hash =
+      endpoint.bytes * 1021 + posted + ((guint64)route << 32) + GPOINTER_TO_SIZE(endpoints);
+  guint32 *slot = &recent[hash * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
+  const SkewTransfer *known =
+      *slot < endpoints->transfers.len ? &endpoints->transfers.at[*slot] : NULL;
 
-  if (*slot >= endpoints->transfers.len ||
-      memcmp(&endpoints->transfers.at[*slot], &transfer, sizeof transfer) != 0) {
+  if (G_UNLIKELY(!known || known->bytes != endpoint.bytes || known->route != route ||
+                 known->posted.event != posted || known->posted.location != poster)) {
     *slot = endpoints->transfers.len;
-    skew_vector_push(&endpoints->transfers, transfer);
+    skew_vector_push(&endpoints->transfers,
+                     (SkewTransfer){endpoint.bytes, route, {poster, posted}});
     endpoints->last_user = index + 1;
   } else if (*slot + 1 == endpoints->transfers.len) {
     endpoints->last_user = 0;
@@ -38,9 +35,11 @@ pack(SkewEndpoints *endpoints, guint32 index, SkewEndpoint endpoint)
 }
 
 void
-skew_endpoints_append(SkewEndpoints *endpoints, SkewEndpoint endpoint)
+skew_endpoints_add(SkewEndpoints *endpoints, guint32 event, guint32 route, SkewEventRef posted,
+                   guint64 bytes)
 {
-  SkewPackedEndpoint packed = pack(endpoints, endpoints->len, endpoint);
+  SkewPackedEndpoint packed =
+      pack(endpoints, endpoints->len, (SkewEndpoint){event, route, posted, bytes});
   skew_vector_push(endpoints, packed);
 }
 

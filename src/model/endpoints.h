@@ -48,7 +48,14 @@ skew_endpoints_get(const SkewEndpoints *endpoints, guint32 index)
 /* The first whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
 
-void skew_endpoints_append(SkewEndpoints *endpoints, SkewEndpoint endpoint);
+void skew_endpoints_add(SkewEndpoints *endpoints, guint32 event, guint32 route, SkewEventRef posted,
+                        guint64 bytes);
+
+static inline void
+skew_endpoints_append(SkewEndpoints *endpoints, SkewEndpoint endpoint)
+{
+  skew_endpoints_add(endpoints, endpoint.event, endpoint.route, endpoint.posted, endpoint.bytes);
+}
 void skew_endpoints_set(SkewEndpoints *endpoints, guint32 index, SkewEndpoint endpoint);
 void skew_endpoints_trim(SkewEndpoints *endpoints);
 void skew_endpoints_clear(SkewEndpoints *endpoints);

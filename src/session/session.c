@@ -2,6 +2,7 @@
 
 #include "analysis/faults/comparison.h"
 #include "base/error.h"
+#include "base/memory.h"
 #include "base/references.h"
 #include "export/export.h"
 #include "model/causality/matching.h"
@@ -67,6 +68,7 @@ skew_session_open_corrected(const char *path, const SkewImportOptions *options,
   for (gboolean defers_cycles = settings->logical != SKEW_LOGICAL_NONE;; defers_cycles = FALSE) {
     GError *cause = NULL;
     g_autoptr(SkewSession) read = new_matched(trace, options, defers_cycles, progress, &cause);
+    skew_memory_release();
     SkewSession *corrected =
         read ? skew_session_correct(read, settings, gap_rule, progress, &cause) : NULL;
     if (corrected)

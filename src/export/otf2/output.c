@@ -1,6 +1,7 @@
 #include "export/otf2/output.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
@@ -45,25 +46,25 @@ free_chunk(void *data, OTF2_FileType type, OTF2_LocationRef location, void **chu
 }
 
 static gboolean
-require_forward_times(const SkewWriting *writing, GError **error)
+require_forward_times(guint32 location, gpointer data, GError **error)
 {
-  const SkewTiming *timing = writing->timing;
+  const SkewWriting *writing = data;
+  const gint64 *times = writing->timing->times[location];
+  guint32 n = skew_subdomain_owns(writing->trace->subdomain, location)
+                  ? writing->timing->n_events[location]
+                  : 0,
+          event = 1;
 
-  for (guint32 location = 0; location < timing->n_locations; location++) {
-    guint32 n =
-        skew_subdomain_owns(writing->trace->subdomain, location) ? timing->n_events[location] : 0;
-    for (guint32 event = 1; event < n; event++) {
-      if (timing->times[location][event] >= timing->times[location][event - 1])
-        continue;
-      g_autofree char *where =
-          skew_trace_dup_event_text(writing->trace, (SkewEventRef){location, event});
-      return skew_fail(error, SKEW_ERROR_BAD_TARGET,
-                       _("Cannot write “%s”: time steps back at the %s, which OTF2 cannot hold. "
-                         "Correct the trace with a logical clock."),
-                       writing->target, where);
-    }
-  }
-  return TRUE;
+  while (event < n && times[event] >= times[event - 1])
+    event++;
+  if (event >= n)
+    return TRUE;
+  g_autofree char *where =
+      skew_trace_dup_event_text(writing->trace, (SkewEventRef){location, event});
+  return skew_fail(error, SKEW_ERROR_BAD_TARGET,
+                   _("Cannot write “%s”: time steps back at the %s, which OTF2 cannot hold. "
+                     "Correct the trace with a logical clock."),
+                   writing->target, where);
 }
 
 gboolean
@@ -78,7 +79,10 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
 
   SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
 
-  if (!skew_exchange_agree(exchange, require_forward_times(writing, error), error))
+  if (!skew_exchange_agree(exchange,
+                           skew_parallel_for(writing->timing->n_locations, require_forward_times,
+                                             (gpointer)writing, error),
+                           error))
     return FALSE;
   *strrchr(name, '.') = '\0';
   skew_otf2_watch_failures();

@@ -365,3 +365,14 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
     g_free(holders[i]);
   return running && number_ports(trace, error);
 }
+
+void
+skew_ghosts_drop_calls(SkewTrace *trace)
+{
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    if (skew_subdomain_owns(trace->subdomain, i))
+      g_clear_pointer(&trace->subdomain->holds_call[i - trace->subdomain->first], g_free);
+    else
+      skew_vector_clear(&trace->locations.at[i].calls);
+  }
+}

@@ -9,3 +9,5 @@
 /* Replaces what they held. `must_be_whole` has an element for each communicator. */
 gboolean skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *progress,
                           GError **error);
+/* They are of no more use once they have been matched. */
+void skew_ghosts_drop_calls(SkewTrace *trace);

@@ -101,6 +101,8 @@ skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progres
         is_final = FALSE;
       }
     }
+    if (is_final && trace->subdomain)
+      skew_ghosts_drop_calls(trace);
     if (is_final)
       return g_steal_pointer(&causality);
   }
