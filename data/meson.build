@@ -2,6 +2,9 @@ datadir = get_option('datadir')
 
 install_subdir('examples', install_dir: datadir / 'skewscope')
 install_man('man/skewscope-cli.1')
+if mpi_dep.found()
+  install_man('man/skewscope-mpi.1')
+endif
 install_data('completion/skewscope-cli', install_dir: datadir / 'bash-completion' / 'completions')
 
 if not get_option('gui')

@@ -7,6 +7,8 @@ test_env = environment({
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LANGUAGE': '',
+  # Some tests spill to disk, and /tmp may lie in memory.
+  'TMPDIR': '/var/tmp',
   'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 })

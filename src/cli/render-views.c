@@ -169,8 +169,7 @@ new_clocks_picture(const SkewRendering *rendering, GError **error)
                           delays,
                           .wants_each_clock = TRUE};
   return delays ? skew_picture_new_clocks(
-                      &sheet, sides->input.session->correction,
-                      fit_height(rendering, skew_clock_sheet_get_full_height(&sheet)))
+                      &sheet, fit_height(rendering, skew_clock_sheet_get_full_height(&sheet)))
                 : NULL;
 }
 

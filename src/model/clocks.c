@@ -1,5 +1,7 @@
 #include "model/clocks.h"
 
+#include "base/references.h"
+
 #include <glib/gi18n.h>
 
 static const struct {
@@ -15,19 +17,50 @@ static const struct {
     [SKEW_CLOCK_MANUAL] = {"manual", NC_("clock model", "Set by hand")},
 };
 
-void
-skew_clocks_free(SkewClocks *clocks)
+SkewClocks *
+skew_clocks_new(void)
 {
+  return g_atomic_rc_box_new0(SkewClocks);
+}
+
+#define UNSHARE(vector)                                                                            \
+  ((vector)->capacity = (vector)->len,                                                             \
+   (vector)->at = g_memdup2((vector)->at, (vector)->len * sizeof *(vector)->at))
+
+SkewClocks *
+skew_clocks_new_copy(const SkewClocks *clocks, guint32 n_processes)
+{
+  SkewClocks *copy = g_atomic_rc_box_dup(sizeof *clocks, (gpointer)clocks);
+
+  copy->of_process = g_memdup2(clocks->of_process, n_processes * sizeof(guint32));
+  copy->contradictions.len = 0;
+  UNSHARE(&copy->contradictions);
+  UNSHARE(&copy->clocks);
+  SKEW_FOR_EACH (clock, &copy->clocks) {
+    clock->name = g_strdup(clock->name);
+    clock->host_name = g_strdup(clock->host_name);
+    UNSHARE(&clock->steps);
+    UNSHARE(&clock->samples);
+  }
+  return copy;
+}
+
+static void
+clear_clocks(gpointer data)
+{
+  SkewClocks *clocks = data;
   for (guint32 i = 0; i < clocks->clocks.len; i++) {
     g_free(clocks->clocks.at[i].name);
+    g_free(clocks->clocks.at[i].host_name);
     g_free(clocks->clocks.at[i].steps.at);
     g_free(clocks->clocks.at[i].samples.at);
   }
   g_free(clocks->clocks.at);
   g_free(clocks->of_process);
   g_free(clocks->contradictions.at);
-  g_free(clocks);
 }
+
+SKEW_DEFINE_REFERENCES(SkewClocks, skew_clocks, clear_clocks)
 
 static gint64
 blend(gint64 from, gint64 to, double share, gint64 open)

@@ -36,8 +36,9 @@ typedef struct {
 } SkewClockStep;
 
 typedef struct {
-  char *name; /* its host's, or its process's if the host has several clocks */
-  guint32 host;
+  char *name;   /* its host's, or its process's if the host has several clocks */
+  guint32 host; /* in the whole trace */
+  char *host_name;
   guint32 anchor; /* a clock */
   SkewClockModel model;
   SkewClockSample offset;            /* the sample before its first step that is confined best */
@@ -72,7 +73,11 @@ typedef struct {
   SKEW_VECTOR(SkewContradiction) contradictions; /* the worst few */
 } SkewClocks;
 
-void skew_clocks_free(SkewClocks *clocks);
+SkewClocks *skew_clocks_new(void);
+/* One that may be changed, for a trace of so many processes. It names no contradictions. */
+SkewClocks *skew_clocks_new_copy(const SkewClocks *clocks, guint32 n_processes);
+SkewClocks *skew_clocks_ref(const SkewClocks *self);
+void skew_clocks_unref(SkewClocks *self);
 
 /* Between its samples, or the nearest one outside them. */
 SkewClockSample skew_clock_sample_at(const SkewClock *clock, gint64 time);
@@ -81,4 +86,4 @@ SkewClockSample skew_clock_sample_at(const SkewClock *clock, gint64 time);
 const char *skew_clock_model_get_name(SkewClockModel model);
 const char *skew_clock_model_get_title(SkewClockModel model);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewClocks, skew_clocks_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewClocks, skew_clocks_unref)

@@ -34,7 +34,7 @@ struct SkewPicture {
   SkewIoSheet *io;
   SkewClockSheet sheet; /* it borrows the following */
   SkewScene *scene;
-  SkewCorrection *correction;
+  SkewClocks *clocks;
   SkewShownClocks *shown_clocks;
   SkewDelays *delays;
   SkewReadoutView metric; /* with a reference to its readout, whose scenes its axes have */
@@ -131,15 +131,14 @@ paint_clocks(const SkewPicture *picture, cairo_t *cr, int height)
 }
 
 SkewPicture *
-skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
-                        SkewPictureStyle style)
+skew_picture_new_clocks(const SkewClockSheet *sheet, SkewPictureStyle style)
 {
   SkewPicture *picture =
       new_picture(paint_clocks, sheet->frame.scene->trace, style, sheet->frame.font_family);
   SkewClockSheet *own = &picture->sheet;
 
   picture->scene = skew_scene_ref(sheet->frame.scene);
-  picture->correction = skew_correction_ref(correction);
+  picture->clocks = skew_clocks_ref(sheet->frame.clocks);
   picture->shown_clocks = skew_shown_clocks_ref(sheet->frame.shown);
   picture->delays = skew_delays_ref(sheet->delays);
   *own = *sheet;
@@ -241,7 +240,7 @@ skew_picture_free(SkewPicture *picture)
   g_clear_pointer(&picture->charts[0], skew_chart_unref);
   g_clear_pointer(&picture->charts[1], skew_chart_unref);
   g_clear_pointer(&picture->scene, skew_scene_unref);
-  g_clear_pointer(&picture->correction, skew_correction_unref);
+  g_clear_pointer(&picture->clocks, skew_clocks_unref);
   g_clear_pointer(&picture->shown_clocks, skew_shown_clocks_unref);
   g_clear_pointer(&picture->delays, skew_delays_unref);
   g_free(picture->font_family);

@@ -8,7 +8,6 @@
 #include "render/io/io-sheet.h"
 #include "render/picture-size.h"
 #include "render/timeline/figure.h"
-#include "sync/correction.h"
 
 typedef struct {
   SkewPictureSize size;
@@ -19,9 +18,8 @@ typedef struct {
 typedef struct SkewPicture SkewPicture;
 
 SkewPicture *skew_picture_new_timeline(const SkewTimeline *timeline, SkewPictureStyle style);
-/* `correction` owns the sheet's clocks. */
-SkewPicture *skew_picture_new_clocks(const SkewClockSheet *sheet, const SkewCorrection *correction,
-                                     SkewPictureStyle style);
+
+SkewPicture *skew_picture_new_clocks(const SkewClockSheet *sheet, SkewPictureStyle style);
 /* Side by side, or one above the other; the first alone if there is room for neither. `second` and
  * `font_family` may be NULL. */
 SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *second,

@@ -1,1 +1,1 @@
-engine_sources += files('session.c')
+engine_sources += files('session.c', 'whole-run.c')

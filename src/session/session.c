@@ -15,6 +15,7 @@ clear_session(gpointer data)
   skew_notices_clear(&session->second_notices);
   g_free(session->second_path);
   skew_correction_unref(session->correction);
+  skew_clocks_unref(session->clocks);
   g_free(session->options);
   skew_timing_unref(session->after);
   skew_causality_unref(session->causality);
@@ -118,6 +119,7 @@ skew_session_regap(const SkewSession *base, SkewGapRule gap_rule)
   SkewSession *session = new_retimed(base, base->after, base->options, gap_rule);
 
   session->correction = skew_correction_ref(base->correction);
+  session->clocks = skew_clocks_ref(base->clocks);
   session->second_path = g_strdup(base->second_path);
   skew_notices_merge(&session->second_notices, &base->second_notices);
   return session;
@@ -137,6 +139,7 @@ skew_session_correct(const SkewSession *base, const SkewSettings *settings, Skew
   g_autofree char *options = skew_settings_dup_options(settings);
   SkewSession *session = new_retimed(base, correction->timing, options, gap_rule);
   session->correction = correction;
+  session->clocks = skew_clocks_ref(correction->clocks);
   return session;
 }
 
@@ -173,12 +176,6 @@ skew_session_export(const SkewSession *session, const char *path, gboolean force
   return skew_export(&request, notices, progress, error);
 }
 
-const SkewClocks *
-skew_session_get_clocks(const SkewSession *session)
-{
-  return session->correction ? session->correction->clocks : NULL;
-}
-
 SkewScope
 skew_session_get_scope(const SkewSession *session)
 {
@@ -186,6 +183,6 @@ skew_session_get_scope(const SkewSession *session)
       skew_scope(session->trace, session->causality, session->trace->original, session->after);
 
   scope.gaps = session->gaps;
-  scope.clocks = skew_session_get_clocks(session);
+  scope.clocks = session->clocks;
   return scope;
 }

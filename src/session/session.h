@@ -18,6 +18,7 @@ typedef struct {
   SkewTiming *after;
   char *options; /* that made them, as the command line spells them; NULL if that is not known */
   SkewCorrection *correction;
+  SkewClocks *clocks; /* those that it fitted, or those of the whole run; may be NULL */
   char *second_path;
   SkewNotices second_notices; /* those that the first file does not have as well */
   SkewGapRule gap_rule;
@@ -59,8 +60,6 @@ SkewSession *skew_session_regap(const SkewSession *base, SkewGapRule gap_rule);
 gboolean skew_session_export(const SkewSession *session, const char *path, gboolean force,
                              SkewNotices *notices, SkewProgress *progress, GError **error);
 
-/* NULL unless a correction fitted them. */
-const SkewClocks *skew_session_get_clocks(const SkewSession *session);
 /* Of the whole run. It borrows from the session. */
 SkewScope skew_session_get_scope(const SkewSession *session);
 

@@ -44,7 +44,7 @@ clear_correction(gpointer data)
   SkewCorrection *correction = data;
   skew_settings_free(correction->settings);
   g_clear_pointer(&correction->timing, skew_timing_unref);
-  g_clear_pointer(&correction->clocks, skew_clocks_free);
+  g_clear_pointer(&correction->clocks, skew_clocks_unref);
   g_clear_pointer(&correction->checkpoints, skew_checkpoints_free);
   g_clear_pointer(&correction->schedule, skew_schedule_unref);
   skew_aligned_times_free(correction->aligned);

@@ -130,8 +130,9 @@ add_clocks(SkewClocks *clocks, const SkewTrace *trace)
     if (clocks->of_process[i] < clocks->clocks.len)
       continue;
     n_of_host[trace->processes.at[i].host]++;
-    skew_vector_push(&clocks->clocks, (SkewClock){g_strdup(trace->processes.at[i].name),
-                                                  trace->processes.at[i].host});
+    skew_vector_push(&clocks->clocks,
+                     (SkewClock){g_strdup(trace->processes.at[i].name), trace->processes.at[i].host,
+                                 g_strdup(trace->hosts.at[trace->processes.at[i].host])});
   }
   /* The first process that communicates names a clock, rather than a silent one before it. */
   for (guint32 i = trace->processes.len; i-- > 0;) {
@@ -206,7 +207,7 @@ skew_problem_describe(const SkewProblem *problem, const SkewTrace *trace,
 {
 
   SkewIntervals intervals = skew_find_intervals(problem);
-  SkewClocks *clocks = g_new0(SkewClocks, 1);
+  SkewClocks *clocks = skew_clocks_new();
   double misfit = skew_problem_get_misfit(problem);
 
   clocks->of_process = g_memdup2(clock_of_process, trace->processes.len * sizeof *clock_of_process);

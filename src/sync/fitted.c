@@ -227,7 +227,7 @@ clear_fitted(gpointer data)
 {
   SkewFitted *fitted = data;
   skew_curves_free(fitted->curves);
-  skew_clocks_free(fitted->clocks);
+  skew_clocks_unref(fitted->clocks);
 }
 
 SKEW_DEFINE_REFERENCES(SkewFitted, skew_fitted, clear_fitted)
@@ -263,25 +263,13 @@ describe_shift(SkewClock *clock, gint64 ns)
     clock->samples.at[i].error_ns = -ns;
 }
 
-#define UNSHARE(vector)                                                                            \
-  ((vector)->capacity = (vector)->len,                                                             \
-   (vector)->at = g_memdup2((vector)->at, (vector)->len * sizeof *(vector)->at))
-
 SkewClocks *
 skew_fitted_dup_clocks(const SkewFitted *fitted, const SkewTrace *trace,
                        const SkewSettings *settings)
 {
-  SkewClocks *clocks = g_memdup2(fitted->clocks, sizeof *clocks);
-
-  clocks->of_process = g_memdup2(clocks->of_process, trace->processes.len * sizeof(guint32));
+  SkewClocks *clocks = skew_clocks_new_copy(fitted->clocks, trace->processes.len);
   clocks->assumed_delay_ns = MAX(clocks->assumed_delay_ns, settings->min_delay_ns);
-  UNSHARE(&clocks->clocks);
-  for (guint32 i = 0; i < clocks->clocks.len; i++) {
-    SkewClock *clock = &clocks->clocks.at[i];
-    clock->name = g_strdup(clock->name);
-    UNSHARE(&clock->steps);
-    UNSHARE(&clock->samples);
-  }
+
   for (guint32 i = 0; i < trace->processes.len; i++) {
     const SkewShift *shift = skew_find_shift(trace, settings, i);
     if (shift)

@@ -396,8 +396,10 @@ skew_scene_new_retimed(const SkewScene *base, const SkewSession *session, const 
   SkewScene *scene =
       new_scene(base->base ? base->base : base, skew_check_is_consistent(check), base->trace,
                 base->causality, session->after, skew_gaps_ref(session->gaps), progress, error);
-  if (scene)
+  if (scene) {
     scene->correction = skew_correction_ref(session->correction);
+    scene->clocks = skew_clocks_ref(session->clocks);
+  }
   return scene;
 }
 
@@ -436,6 +438,7 @@ clear_scene(gpointer data)
   skew_span_index_clear(&scene->violation_flights);
   skew_gaps_unref(scene->gaps);
   skew_correction_unref(scene->correction);
+  skew_clocks_unref(scene->clocks);
   skew_vector_clear(&scene->stalls);
   skew_violations_free(scene->violations);
   skew_timing_unref(scene->timing);

@@ -63,6 +63,7 @@ struct SkewScene {
   SkewViolations *violations; /* in order of the effect's location and event */
   SkewGaps *gaps;
   SkewCorrection *correction; /* that made a retimed scene, or NULL */
+  SkewClocks *clocks;         /* of its session, or NULL */
   SkewStalls stalls;
   SkewSceneWaits waits;
   guint64 n_steps;

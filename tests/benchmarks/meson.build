@@ -15,7 +15,7 @@ if pangocairo_dep.found()
   )
 endif
 benchmark('speed',
-  executable('speed', 'speed.c', dependencies: [support_dep, json_dep]),
+  executable('speed', 'speed.c', 'cost.c', dependencies: [support_dep, json_dep]),
   args: [
     generate,
     skewscope_cli,
@@ -24,3 +24,12 @@ benchmark('speed',
   timeout: 3600,
   verbose: true,
 )
+if mpi_dep.found()
+  benchmark('scale',
+    executable('scale', 'scale.c', 'cost.c', dependencies: [support_dep, json_dep]),
+    args: [generate, skewscope_cli, skewscope_mpi],
+    env: mpi_env,
+    timeout: 3600,
+    verbose: true,
+  )
+endif

@@ -3,23 +3,17 @@
  *
  *   speed GENERATE CLI [WINDOW-SPEED]
  */
+#include "benchmarks/cost.h"
 #include "support/files.h"
 
-#include <json-glib/json-glib.h>
 #include <locale.h>
 #include <math.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 #define N_REPEATS 5
 #define MAX_WINDOW_RUNS 3
 
 static const char *generator, *cli, *window_speed;
-
-typedef struct {
-  double seconds, bytes;
-} Cost;
 
 /* Each figure of the window is the median of its runs. */
 typedef struct {
@@ -39,61 +33,6 @@ typedef struct {
   Cost check, sync, waits;
   WindowCost window;
 } Result;
-
-/* The status 1 is that of `check` on a faulty trace. */
-static Cost
-run(const char *const *arguments)
-{
-  g_autoptr(GError) error = NULL;
-  gint64 start = g_get_monotonic_time();
-  struct rusage usage;
-  GPid child;
-  int status;
-
-  g_spawn_async(NULL, (char **)arguments, NULL,
-                G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL |
-                    G_SPAWN_STDERR_TO_DEV_NULL,
-                NULL, NULL, &child, &error);
-  g_assert_no_error(error);
-  g_assert_cmpint(wait4(child, &status, 0, &usage), ==, child);
-  g_assert_true(WIFEXITED(status) && WEXITSTATUS(status) <= 1);
-  return (Cost){(double)(g_get_monotonic_time() - start) / 1e6, (double)usage.ru_maxrss * 1024};
-}
-
-static char *
-dup_output(const char *const *arguments)
-{
-  g_autoptr(GError) error = NULL;
-  char *output;
-
-  g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
-               NULL, NULL, &output, NULL, NULL, &error);
-  g_assert_no_error(error);
-  return output;
-}
-
-static double
-count_events(const char *path)
-{
-  g_autofree char *text = dup_output((const char *[]){cli, "check", path, "--json", NULL});
-  g_autoptr(JsonNode) report = json_from_string(text, NULL);
-  g_assert_nonnull(report);
-  return (double)json_object_get_int_member(json_node_get_object(report), "events");
-}
-
-static int
-compare_doubles(const void *left, const void *right)
-{
-  double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
-}
-
-static double
-get_median(double *values, guint n_values)
-{
-  qsort(values, n_values, sizeof *values, compare_doubles);
-  return values[n_values / 2];
-}
 
 static double
 get_figure(char **outputs, const char *key)
@@ -134,18 +73,18 @@ measure(Recipe recipe)
   const char *path = scratch_path(scratch, recipe.name);
   double reading[N_REPEATS] = {0}, checking[N_REPEATS], correcting[N_REPEATS], waiting[N_REPEATS];
 
-  run((const char *[]){generator, path, recipe.pattern, recipe.n_hosts, recipe.n_per_host,
-                       recipe.n_rounds, "1", recipe.seconds, NULL});
-  Result result = {count_events(path)};
+  measure_command((const char *[]){generator, path, recipe.pattern, recipe.n_hosts,
+                                   recipe.n_per_host, recipe.n_rounds, "1", recipe.seconds, NULL});
+  Result result = {count_events(cli, path)};
   for (guint i = 0; i < N_REPEATS; i++) {
     g_autoptr(Scratch) target = scratch_new();
     if (recipe.has_yardstick)
-      reading[i] = run((const char *[]){"otf2-print", "--silent", path, NULL}).seconds;
-    Cost check = run((const char *[]){cli, "check", path, NULL});
-    Cost sync =
-        run((const char *[]){cli, "sync", path, "-o", scratch_path(target, recipe.name), NULL});
+      reading[i] = measure_command((const char *[]){"otf2-print", "--silent", path, NULL}).seconds;
+    Cost check = measure_command((const char *[]){cli, "check", path, NULL});
+    Cost sync = measure_command(
+        (const char *[]){cli, "sync", path, "-o", scratch_path(target, recipe.name), NULL});
     Cost waits = recipe.has_yardstick && !recipe.seconds
-                     ? run((const char *[]){cli, "table", "waits", path, NULL})
+                     ? measure_command((const char *[]){cli, "table", "waits", path, NULL})
                      : (Cost){0};
     waiting[i] = waits.seconds;
     result.waits.bytes = fmax(result.waits.bytes, waits.bytes);
@@ -161,15 +100,6 @@ measure(Recipe recipe)
   if (recipe.n_window_runs && window_speed)
     result.window = measure_window(path, recipe.n_window_runs);
   return result;
-}
-
-/* A figure beyond its target is marked. */
-static void
-print_figure(const char *format, double value, double target)
-{
-  g_print("%s", value > target ? "**" : "");
-  g_print(format, value);
-  g_print("%s", value > target ? "**" : "");
 }
 
 static void

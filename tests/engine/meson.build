@@ -34,6 +34,7 @@ foreach name : [
   'regression',
   'sddf',
   'sddf-syntax',
+  'spill',
   'stalls',
   'tables',
   'unpacking',

@@ -100,7 +100,7 @@ clear_charts(Charts *charts)
 {
   cairo_surface_destroy(charts->picture);
   skew_shown_clocks_unref(charts->shown);
-  skew_clocks_free(charts->clocks);
+  skew_clocks_unref(charts->clocks);
   skew_scene_unref(charts->scene);
 }
 

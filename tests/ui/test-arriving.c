@@ -1,6 +1,8 @@
 #include "driver.h"
 
+#include "export/export.h"
 #include "support/files.h"
+#include "support/sketch.h"
 #include "support/testing.h"
 #include "ui/shell/part-dialog.h"
 #include "ui/state/preferences.h"
@@ -294,6 +296,42 @@ open_part(const Driver *driver, const char *processes, const char *to)
 }
 
 static void
+test_a_trace_that_does_not_fit_is_corrected_on_disk(Driver *driver)
+{
+  g_autofree char *source = driver_dup_path("run/traces.otf2"),
+                  *target = driver_dup_path("fixed/traces.otf2");
+  g_autoptr(Run) run = run_new_from_file(EXAMPLE);
+  g_auto(SkewNotices) notices = {0};
+
+  g_assert_true(
+      skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL, source},
+                  &notices, NULL, NULL));
+  g_autoptr(Run) copy = run_new_from_file(source);
+  g_autoptr(SkewCorrection) whole = run_correct(copy, "--align auto");
+  g_setenv("SKEWSCOPE_MEMORY", "700K", TRUE);
+  driver_run(driver, "open", source);
+  g_signal_emit_by_name(find_in_part_dialog("Correct on _Disk…", GTK_TYPE_BUTTON), "clicked");
+  driver_run(driver, "correct-on-disk", target);
+  assert_text(g_strdup(adw_preferences_row_get_title(
+                  find_in_part_dialog("part-disk", ADW_TYPE_ACTION_ROW))),
+              "The Whole Trace Is Corrected");
+
+  for (guint32 process = 3; process < 8; process += 4) {
+    g_autofree char *number = g_strdup_printf("%u", process);
+    if (process > 3)
+      driver_run(driver, "change-part", NULL);
+    open_part(driver, number, "");
+    const SkewSession *after = skew_document_get_corrected(driver->document)->session;
+    g_assert_cmpmem(after->after->times[0], after->after->n_events[0] * sizeof(gint64),
+                    whole->timing->times[process],
+                    whole->timing->n_events[process] * sizeof(gint64));
+    g_assert_cmpuint(after->clocks->clocks.len, ==, whole->clocks->clocks.len);
+    g_assert_cmpuint(after->clocks->of_process[0], ==, whole->clocks->of_process[process]);
+  }
+  g_unsetenv("SKEWSCOPE_MEMORY");
+}
+
+static void
 test_a_trace_that_does_not_fit_opens_in_part(Driver *driver)
 {
   g_setenv("SKEWSCOPE_MEMORY", "1M", TRUE);
@@ -352,6 +390,8 @@ main(int argc, char **argv)
   driver_add_user_test("/arriving/each-trace-has-one-window", test_each_trace_has_one_window);
   driver_add_user_test("/arriving/a-trace-that-does-not-fit-opens-in-part",
                        test_a_trace_that_does_not_fit_opens_in_part);
+  driver_add_user_test("/arriving/a-trace-that-does-not-fit-is-corrected-on-disk",
+                       test_a_trace_that_does_not_fit_is_corrected_on_disk);
   driver_add_user_test("/arriving/recent-traces-come-and-go", test_recent_traces_come_and_go);
   driver_add_user_test("/arriving/closing-asks-about-a-correction",
                        test_closing_asks_about_a_correction);

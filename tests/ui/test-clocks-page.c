@@ -24,7 +24,7 @@ static SkewClockSheet
 get_sheet(const Driver *driver)
 {
   SkewClockSheet sheet;
-  g_assert_nonnull(
+  g_assert_true(
       skew_clocks_page_get_sheet(driver_find(driver, NULL, SKEW_TYPE_CLOCKS_PAGE), &sheet));
   return sheet;
 }

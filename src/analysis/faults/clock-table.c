@@ -52,7 +52,7 @@ fill_row(SkewTable *table, const SkewClocks *clocks, guint32 index, SkewCell *ce
   g_autofree char *sentence = skew_clock_dup_sentence(clocks, index, table->trace, table->timing);
 
   *cells++ = skew_table_keep_text(table, clock->name);
-  *cells++ = SKEW_TEXT_CELL(table->trace->hosts.at[clock->host]);
+  *cells++ = skew_table_keep_text(table, clock->host_name);
   *cells++ = SKEW_TEXT_CELL(skew_clock_model_get_name(clock->model));
   *cells++ = skew_table_keep_text(table, clocks->clocks.at[clock->anchor].name);
   *cells++ = SKEW_INTEGER_CELL(clock->offset.error_ns);

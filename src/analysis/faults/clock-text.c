@@ -356,6 +356,12 @@ static char *
 dup_contradictions(const SkewClocks *clocks, const SkewTrace *trace)
 {
   g_autofree char *count = skew_text_dup_count((gint64)clocks->n_contradictions);
+  if (!clocks->contradictions.len)
+    return g_strdup_printf(
+        ngettext("In the whole run, %s message or collective contradicts the rest.",
+                 "In the whole run, %s messages or collectives contradict the rest.",
+                 clocks->n_contradictions),
+        count);
   GString *text = g_string_new(NULL);
 
   g_string_printf(

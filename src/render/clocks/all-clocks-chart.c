@@ -59,8 +59,8 @@ dup_name(const Painting *painting, guint32 index, gboolean with_host)
 {
   const SkewClock *clock = &painting->frame->clocks->clocks.at[index];
   const SkewNames *hosts = &painting->frame->scene->trace->hosts;
-  return with_host && hosts->len > 1 && !g_str_equal(clock->name, hosts->at[clock->host])
-             ? g_strjoin(" · ", hosts->at[clock->host], clock->name, NULL)
+  return with_host && hosts->len > 1 && !g_str_equal(clock->name, clock->host_name)
+             ? g_strjoin(" · ", clock->host_name, clock->name, NULL)
              : g_strdup(clock->name);
 }
 

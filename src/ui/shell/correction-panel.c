@@ -45,7 +45,7 @@ show_findings(SkewCorrectionPanel *self, SkewDocument *document)
   if (!version || !version->summary)
     return;
 
-  const SkewClocks *clocks = version->session->correction->clocks;
+  const SkewClocks *clocks = version->session->clocks;
   g_autofree char *caveats = g_strjoinv("\n\n", version->caveats);
   gtk_label_set_text(self->summary, version->summary);
   gtk_label_set_text(self->caveats, caveats);

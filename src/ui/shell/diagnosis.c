@@ -85,7 +85,7 @@ update(SkewDiagnosis *self, SkewDocument *document)
   if (!original)
     return;
   gboolean consistent = skew_check_is_consistent(&original->figures.check);
-  const SkewClocks *clocks = corrected ? skew_session_get_clocks(corrected->session) : NULL;
+  const SkewClocks *clocks = corrected ? corrected->session->clocks : NULL;
   gboolean looks_skewed = consistent && clocks && clocks->looks_skewed;
   /* Skew beyond doubt needs correcting as much as a violation does. */
   gboolean far_off = looks_skewed && clocks->applied;

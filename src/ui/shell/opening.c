@@ -3,9 +3,11 @@
 #include "base/error.h"
 #include "base/suffix.h"
 #include "import/import.h"
+#include "ui/shell/disk-correction.h"
 #include "ui/shell/part-dialog.h"
 #include "ui/state/recent.h"
 #include "ui/state/session-store.h"
+#include "ui/state/whole-runs.h"
 #include "ui/widgets/dialogs.h"
 
 #include <glib/gi18n.h>
@@ -19,7 +21,8 @@ typedef struct {
   GStrv anchors; /* that the path could mean */
   char *file;    /* the real path of the only one */
   SkewVersion *version;
-  SkewOutline outline;            /* if it asks */
+  SkewOutline outline; /* if it asks */
+  gboolean is_scalable;
   GError *refusal;                /* why it asks, if it was to read */
   SkewSavedSession *given, *last; /* a session that was named, and the trace's own; or NULL */
   GError *last_error;
@@ -94,6 +97,7 @@ open_trace(gpointer state, SkewProgress *progress, GError **error)
     }
     job->asks = TRUE;
   }
+  job->is_scalable = skew_import_is_scalable(job->paths[0]);
   return skew_import_outline(job->paths[0], SKEW_USE_VIEW, &job->outline, progress, error);
 }
 
@@ -102,6 +106,13 @@ on_part_chosen(GtkWindow *dialog, const SkewPart *part, const Opening *request)
 {
   start_opening(SKEW_WINDOW(gtk_window_get_transient_for(dialog)),
                 (const char *const *)request->paths, request->second, part, FALSE);
+}
+
+static void
+on_whole_chosen(GtkWindow *dialog, const Opening *request)
+{
+  skew_disk_correction_choose_target(SKEW_WINDOW(gtk_window_get_transient_for(dialog)),
+                                     request->file);
 }
 
 static void free_opening(gpointer state);
@@ -118,10 +129,19 @@ show_part_dialog(SkewWindow *asker, Opening *job)
   g_autofree char *name = skew_dup_trace_name(job->file);
   GtkWindow *dialog = skew_part_dialog_new(GTK_WINDOW(asker), name, &job->outline, &job->part,
                                            job->refusal ? job->refusal->message : NULL);
+  const SkewWholeRun *whole = skew_whole_runs_find(job->file);
   Opening *request = g_new0(Opening, 1);
 
   request->paths = g_steal_pointer(&job->paths);
-  request->second = g_steal_pointer(&job->second);
+  request->file = g_strdup(job->file);
+  request->second = job->second ? g_steal_pointer(&job->second)
+                    : whole     ? g_strdup(whole->target)
+                                : NULL;
+  if (job->is_scalable && (job->refusal || job->outline.needed > job->outline.available))
+    skew_part_dialog_offer_disk(SKEW_PART_DIALOG(dialog),
+                                whole && g_str_equal(request->second, whole->target) ? whole
+                                                                                     : NULL);
+  g_signal_connect(dialog, "whole-chosen", G_CALLBACK(on_whole_chosen), request);
   g_signal_connect_data(dialog, "chosen", G_CALLBACK(on_part_chosen), request, free_request, 0);
   gtk_window_present(dialog);
 }

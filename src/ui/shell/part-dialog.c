@@ -1,6 +1,7 @@
 #include "ui/shell/part-dialog.h"
 
 #include "base/duration.h"
+#include "ui/state/version.h"
 #include "ui/widgets/resource.h"
 
 #include <glib/gi18n.h>
@@ -12,12 +13,13 @@ struct _SkewPartDialog {
   GtkLabel *situation, *verdict;
   AdwActionRow *processes_row, *to_row;
   GtkEditable *processes, *from, *to;
-  GtkWidget *accept;
+  GtkWidget *accept, *disk;
+  AdwActionRow *disk_row;
 };
 
 G_DEFINE_FINAL_TYPE(SkewPartDialog, skew_part_dialog, ADW_TYPE_WINDOW)
 
-static guint chosen;
+static guint chosen, whole_chosen;
 
 static gboolean
 get_part(SkewPartDialog *self, SkewPart *part, GError **error)
@@ -62,12 +64,21 @@ accept_part(SkewPartDialog *self)
 }
 
 static void
+accept_whole(SkewPartDialog *self)
+{
+  g_signal_emit(self, whole_chosen, 0);
+  gtk_window_close(GTK_WINDOW(self));
+}
+
+static void
 skew_part_dialog_class_init(SkewPartDialogClass *class)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS(class);
 
   chosen = g_signal_new("chosen", SKEW_TYPE_PART_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                         G_TYPE_NONE, 1, G_TYPE_POINTER);
+  whole_chosen = g_signal_new("whole-chosen", SKEW_TYPE_PART_DIALOG, G_SIGNAL_RUN_LAST, 0, NULL,
+                              NULL, NULL, G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource(widget_class, SKEW_RESOURCE("part-dialog.ui"));
   gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, heading);
   gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, situation);
@@ -78,7 +89,10 @@ skew_part_dialog_class_init(SkewPartDialogClass *class)
   gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, from);
   gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, to);
   gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, accept);
+  gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, disk);
+  gtk_widget_class_bind_template_child(widget_class, SkewPartDialog, disk_row);
   gtk_widget_class_bind_template_callback(widget_class, accept_part);
+  gtk_widget_class_bind_template_callback(widget_class, accept_whole);
   gtk_widget_class_bind_template_callback(widget_class, judge_part);
   gtk_widget_class_add_binding_action(widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 }
@@ -140,4 +154,24 @@ skew_part_dialog_new(GtkWindow *parent, const char *name, const SkewOutline *out
   judge_part(self);
   gtk_widget_grab_focus(GTK_WIDGET(self->processes));
   return GTK_WINDOW(self);
+}
+
+void
+skew_part_dialog_offer_disk(SkewPartDialog *self, const SkewWholeRun *whole)
+{
+  gtk_widget_set_visible(self->disk, TRUE);
+  if (!whole)
+    return;
+  g_autofree char *name = skew_dup_trace_name(whole->target);
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_string_printf(
+      text, _("The part is shown beside the same part of “%s”, with the clocks of the whole run."),
+      name);
+  for (SkewNoticeKind kind = 0; kind < SKEW_N_NOTICE_KINDS; kind++)
+    if (whole->notices.count[kind] && skew_notice_is_warning(kind))
+      g_string_append_printf(text, "\n%s: %s", skew_notice_get_title(kind),
+                             whole->notices.example[kind]);
+  adw_preferences_row_set_title(ADW_PREFERENCES_ROW(self->disk_row),
+                                _("The Whole Trace Is Corrected"));
+  adw_action_row_set_subtitle(self->disk_row, text->str);
 }

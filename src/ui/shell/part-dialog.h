@@ -1,8 +1,9 @@
 /* Asks which processes and which range of time to read, and tells what they would need. It emits
- * "chosen" with a `const SkewPart *`, and closes. Main thread only. */
+ * "chosen" with a `const SkewPart *`, or "whole-chosen", and closes. Main thread only. */
 #pragma once
 
 #include "import/outline.h"
+#include "session/whole-run.h"
 
 #include <adwaita.h>
 
@@ -13,3 +14,5 @@ G_DECLARE_FINAL_TYPE(SkewPartDialog, skew_part_dialog, SKEW, PART_DIALOG, AdwWin
  * says why that part was not read, or is NULL. The caller presents it. */
 GtkWindow *skew_part_dialog_new(GtkWindow *parent, const char *name, const SkewOutline *outline,
                                 const SkewPart *part, const char *refusal);
+/* Offers to correct the whole on disk. `whole` is what came of that before, or NULL. */
+void skew_part_dialog_offer_disk(SkewPartDialog *self, const SkewWholeRun *whole);

@@ -3,6 +3,7 @@
 #include "base/installation.h"
 #include "export/export.h"
 #include "ui/shell/command-line.h"
+#include "ui/shell/disk-correction.h"
 #include "ui/shell/exports.h"
 #include "ui/shell/opening.h"
 #include "ui/shell/shortcuts.h"
@@ -270,6 +271,7 @@ static const Command commands[] = {
      .chooser = {SKEW_CHOOSE_TRACE, N_("Open Part of a Trace"), "win.open-part"}},
     {"open-part", open_part, NEEDS_NOTHING, TRUE},
     {"change-part", change_part, NEEDS_TRACE},
+    {"correct-on-disk", skew_disk_correction_start, NEEDS_NOTHING, TRUE},
     {"choose-followed", NULL, NEEDS_NOTHING,
      .chooser = {SKEW_CHOOSE_TRACE, N_("Follow a Running Trace"), "win.follow"}},
     {"follow", skew_follow_trace, NEEDS_NOTHING, TRUE},

@@ -2,6 +2,7 @@
 
 #include "model/growth.h"
 #include "ui/state/history.h"
+#include "ui/state/whole-runs.h"
 
 #include <glib/gi18n.h>
 
@@ -64,7 +65,8 @@ typedef struct {
   SkewScene *original;
   SkewSettings *settings;
   SkewGapRule gap_rule;
-  char *second_path; /* NULL unless that is to be read */
+  char *second_path;   /* NULL unless that is to be read */
+  SkewWholeRun *whole; /* whose target that is, or NULL */
   SkewVersion *reloaded, *version;
 } Step;
 
@@ -76,6 +78,7 @@ free_step(gpointer state)
   skew_discard(job->original, skew_scene_unref);
   skew_settings_free(job->settings);
   g_free(job->second_path);
+  skew_whole_run_unref(job->whole);
   g_clear_pointer(&job->reloaded, skew_version_free);
   g_clear_pointer(&job->version, skew_version_free);
   g_free(job);
@@ -89,6 +92,10 @@ start_step(SkewDocument *self, const SkewJobKind *kind, const char *second_path)
                skew_settings_new_copy(skew_document_get_settings(self)),
                skew_document_get_gap_rule(self), g_strdup(second_path)};
 
+  const SkewWholeRun *whole = skew_whole_runs_find(self->original->file);
+
+  if (whole && g_strcmp0(whole->target, second_path) == 0)
+    step.whole = skew_whole_run_ref(whole);
   skew_jobs_abandon(self->jobs, kind);
   skew_jobs_start(self->jobs, kind, self, g_memdup2(&step, sizeof step));
 }
@@ -97,11 +104,12 @@ static gboolean
 compare(gpointer state, SkewProgress *progress, GError **error)
 {
   Step *job = state;
-  job->version =
-      skew_version_new_after(job->second_path ? skew_session_compare(job->base, job->second_path,
-                                                                     job->gap_rule, progress, error)
-                                              : skew_session_regap(job->base, job->gap_rule),
-                             job->original, progress, error);
+  job->version = skew_version_new_after(
+      job->whole ? skew_whole_run_compare(job->whole, job->base, job->gap_rule, progress, error)
+      : job->second_path
+          ? skew_session_compare(job->base, job->second_path, job->gap_rule, progress, error)
+          : skew_session_regap(job->base, job->gap_rule),
+      job->original, progress, error);
   return job->version != NULL;
 }
 
@@ -390,7 +398,7 @@ skew_document_is_unexported(SkewDocument *self)
     return FALSE;
   /* The defaults leave a consistent trace as it is, unless its clocks are off beyond doubt. */
   const SkewVersion *corrected = skew_document_get_corrected(self);
-  const SkewClocks *clocks = corrected ? skew_session_get_clocks(corrected->session) : NULL;
+  const SkewClocks *clocks = corrected ? corrected->session->clocks : NULL;
   g_autoptr(SkewSettings) defaults = skew_settings_new();
   if (skew_check_is_consistent(&self->original->figures.check) && !(clocks && clocks->applied) &&
       skew_settings_equal(defaults, skew_document_get_settings(self)))

@@ -42,7 +42,7 @@ skew_shown_scope(SkewViewState *state, gboolean of_original)
       skew_scope(first->trace, first->causality, first->timing, second ? second->timing : NULL)};
   shown.scope.wait_sites = first->waits.all->sites;
   shown.scope.gaps = second ? second->gaps : NULL;
-  shown.scope.clocks = second ? skew_session_get_clocks(after->session) : NULL;
+  shown.scope.clocks = second ? after->session->clocks : NULL;
   if (skew_view_state_get_scene(state) != second)
     shown.scope.leading = SKEW_BEFORE;
   limit(&shown, state);

@@ -47,7 +47,7 @@ skew_version_new_after(SkewSession *session, const SkewScene *original, SkewProg
   if (!session)
     return NULL;
   const SkewTrace *trace = session->trace;
-  const SkewClocks *clocks = skew_session_get_clocks(session);
+  const SkewClocks *clocks = session->clocks;
   g_autoptr(SkewVersion) version = g_new(SkewVersion, 1);
 
   skew_progress_begin(progress, _("Comparing before and after"), 1);
@@ -60,7 +60,7 @@ skew_version_new_after(SkewSession *session, const SkewScene *original, SkewProg
   }
   if (session->second_path) {
     g_autofree char *file = skew_dup_real_path(session->second_path);
-    version->title = g_strdup(_("Second file"));
+    version->title = g_strdup(clocks ? _("Corrected as a whole") : _("Second file"));
     version->note = skew_dup_trace_name(file);
   }
   version->scene =

@@ -160,6 +160,13 @@ choose_target(GtkWindow *parent, const char *title, const SkewTrace *trace, cons
 }
 
 void
+skew_dialog_choose_disk_target(GtkWindow *parent, const char *source)
+{
+  choose_target(parent, _("Correct on Disk"), &(SkewTrace){(char *)source, (char *)source},
+                "win.correct-on-disk", C_("file name", "corrected"), "otf2");
+}
+
+void
 skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace, const char *name,
                                   const char *suffix)
 {

@@ -26,6 +26,8 @@ void skew_dialog_choose_metric_target(GtkWindow *parent, const char *name);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that
  * it suggests ends in `suffix`. */
 void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix);
+/* Leads to "win.correct-on-disk". `source` is the trace's anchor. */
+void skew_dialog_choose_disk_target(GtkWindow *parent, const char *source);
 /* These lead to "win.export-picture" and "win.export-table". `name` goes into the suggested one. */
 void skew_dialog_choose_picture_target(GtkWindow *parent, const SkewTrace *trace, const char *name,
                                        const char *suffix);

@@ -67,8 +67,8 @@ static gboolean
 collect(gpointer state, SkewProgress *progress, GError **error)
 {
   Pair *pair = state;
-  pair->delays = skew_delays_new(pair->scene, pair->scene->correction->clocks, pair->clock,
-                                 pair->partner, progress, error);
+  pair->delays = skew_delays_new(pair->scene, pair->scene->clocks, pair->clock, pair->partner,
+                                 progress, error);
   return pair->delays != NULL;
 }
 
@@ -110,7 +110,7 @@ forget_choices(SkewClockFocus *self)
 void
 skew_clock_focus_select(SkewClockFocus *self, guint32 clock, guint32 partner)
 {
-  g_return_if_fail(self->scene && clock < self->scene->correction->clocks->clocks.len);
+  g_return_if_fail(self->scene && clock < self->scene->clocks->clocks.len);
   forget_choices(self);
   self->clock_name = g_strdup(gtk_string_list_get_string(self->names, clock));
   self->partner_name = g_strdup(gtk_string_list_get_string(self->names, partner));
@@ -131,7 +131,7 @@ drop_clocks(SkewClockFocus *self)
 static void
 list_clocks(SkewClockFocus *self)
 {
-  const SkewClocks *clocks = self->scene->correction->clocks;
+  const SkewClocks *clocks = self->scene->clocks;
   guint32 clock = skew_clock_chart_find_notable(clocks, self->shown), partner = SKEW_NONE;
 
   self->names = gtk_string_list_new(NULL);
@@ -153,7 +153,7 @@ get_fitted_scene(SkewClockFocus *self)
 {
   const SkewVersion *version =
       skew_document_get_corrected(skew_view_state_get_document(self->state));
-  return version && skew_session_get_clocks(version->session) ? version->scene : NULL;
+  return version && version->session->clocks ? version->scene : NULL;
 }
 
 static gboolean
@@ -161,8 +161,7 @@ shows(const SkewClockFocus *self, const SkewScene *scene, const SkewShownClocks 
 {
   if (!self->scene || !shown)
     return !self->scene && !shown;
-  return self->scene->correction == scene->correction &&
-         self->shown->clocks.len == shown->clocks.len &&
+  return self->scene->clocks == scene->clocks && self->shown->clocks.len == shown->clocks.len &&
          memcmp(self->shown->clocks.at, shown->clocks.at, shown->clocks.len * sizeof(guint32)) == 0;
 }
 
@@ -171,7 +170,7 @@ follow_clocks(SkewClockFocus *self)
 {
   const SkewScene *scene = get_fitted_scene(self);
   g_autoptr(SkewShownClocks) shown =
-      scene ? skew_shown_clocks_new(scene->correction->clocks, scene->trace,
+      scene ? skew_shown_clocks_new(scene->clocks, scene->trace,
                                     skew_view_state_get_filter(self->state))
             : NULL;
   if (shown && shown->clocks.len == 0)
@@ -197,7 +196,7 @@ skew_clock_focus_get_frame(SkewClockFocus *self, GtkWidget *widget, SkewClockFra
     return FALSE;
   *frame = (SkewClockFrame){
       .scene = self->scene,
-      .clocks = self->scene->correction->clocks,
+      .clocks = self->scene->clocks,
       .palette = skew_get_style_palette(),
       .font_family = skew_get_font_family(widget),
       .range = skew_view_state_get_range(self->state),
@@ -213,10 +212,10 @@ skew_clock_focus_get_state(SkewClockFocus *self)
   return self->state;
 }
 
-const SkewCorrection *
-skew_clock_focus_get_correction(SkewClockFocus *self)
+const SkewClocks *
+skew_clock_focus_get_clocks(SkewClockFocus *self)
 {
-  return self->scene ? self->scene->correction : NULL;
+  return self->scene ? self->scene->clocks : NULL;
 }
 
 const SkewDelays *

@@ -19,7 +19,7 @@ SkewClockFocus *skew_clock_focus_new(SkewViewState *state, SkewJobs *jobs);
 SkewViewState *skew_clock_focus_get_state(SkewClockFocus *self);
 
 /* The next four are borrowed until the next "changed", and NULL while there are none. */
-const SkewCorrection *skew_clock_focus_get_correction(SkewClockFocus *self);
+const SkewClocks *skew_clock_focus_get_clocks(SkewClockFocus *self);
 const SkewDelays *skew_clock_focus_get_delays(SkewClockFocus *self);
 GtkStringList *skew_clock_focus_get_names(SkewClockFocus *self);
 /* Those that the filter leaves, of which the selected clock is one. Its partner need not be. */

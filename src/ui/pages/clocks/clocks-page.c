@@ -100,11 +100,10 @@ explain_absence(SkewClocksPage *self)
     description = NULL;
   } else if (skew_document_get_correction_error(document)) {
     description = _("There is no correction; the Correction panel says why");
-  } else if (corrected && !corrected->session->correction) {
+  } else if (corrected && !corrected->session->correction && !corrected->session->clocks) {
     description =
         _("The times after come from a second file, which does not say how its clocks were fitted");
-  } else if (corrected && skew_session_get_clocks(corrected->session) &&
-             skew_view_state_get_filter(state)) {
+  } else if (corrected && corrected->session->clocks && skew_view_state_get_filter(state)) {
     title = _("No Clock Is Shown");
     description = _("The filter hides every process");
   } else if (skew_document_get_settings(document)->align >= SKEW_ALIGN_OFFSET) {
@@ -204,14 +203,12 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_observe(self, skew_view_state_get_document(state), "changed", explain_absence);
 }
 
-const SkewCorrection *
+gboolean
 skew_clocks_page_get_sheet(SkewClocksPage *self, SkewClockSheet *sheet)
 {
   *sheet = (SkewClockSheet){.delays = skew_clock_focus_get_delays(self->focus),
                             .wants_each_clock = shows_each_clock(self)};
-  return skew_clock_focus_get_frame(self->focus, GTK_WIDGET(self), &sheet->frame)
-             ? skew_clock_focus_get_correction(self->focus)
-             : NULL;
+  return skew_clock_focus_get_frame(self->focus, GTK_WIDGET(self), &sheet->frame);
 }
 
 static SkewPageContent
@@ -233,15 +230,15 @@ new_picture(SkewPage *page, SkewPictureStyle style)
 {
   SkewClocksPage *self = SKEW_CLOCKS_PAGE(page);
   SkewClockSheet sheet;
-  const SkewCorrection *correction = skew_clocks_page_get_sheet(self, &sheet);
-  return skew_picture_new_clocks(&sheet, correction, style);
+  skew_clocks_page_get_sheet(self, &sheet);
+  return skew_picture_new_clocks(&sheet, style);
 }
 
 static void
 enter(SkewPage *page)
 {
   SkewClocksPage *self = SKEW_CLOCKS_PAGE(page);
-  gtk_widget_grab_focus(skew_clock_focus_get_correction(self->focus)
+  gtk_widget_grab_focus(skew_clock_focus_get_clocks(self->focus)
                             ? gtk_stack_get_visible_child(self->views)
                             : self->fit_button);
 }

@@ -9,6 +9,5 @@
 #define SKEW_TYPE_CLOCKS_PAGE (skew_clocks_page_get_type())
 G_DECLARE_FINAL_TYPE(SkewClocksPage, skew_clocks_page, SKEW, CLOCKS_PAGE, SkewPage)
 
-/* What is on screen, borrowed until the main loop runs again. Returns the correction that owns its
- * clocks, or NULL if there are none. */
-const SkewCorrection *skew_clocks_page_get_sheet(SkewClocksPage *self, SkewClockSheet *sheet);
+/* What is on screen, borrowed until the main loop runs again. FALSE if there are no clocks. */
+gboolean skew_clocks_page_get_sheet(SkewClocksPage *self, SkewClockSheet *sheet);

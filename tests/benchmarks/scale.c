@@ -1,0 +1,253 @@
+/* Prints the table of docs/large-traces.md: a correction in memory, on disk and under MPI.
+ *
+ *   scale GENERATE CLI MPI-PROGRAM
+ */
+#include "benchmarks/cost.h"
+#include "support/otf2-files.h"
+#include "support/shell.h"
+
+#include <locale.h>
+#include <math.h>
+#include <sys/statvfs.h>
+
+#define N_REPEATS 5
+#define RING_SIZE 64
+#define RING_ROUNDS 260417 /* for 100 million events */
+#define RING_DISK 6.5e9    /* which take that much: the trace, its copy and the temporary file */
+#define ROUND_NS 1000000
+
+static const char *generator, *cli;
+
+/* Commands of a shell, in a folder that holds run/run.otf2. */
+#define SYNC " sync run/run.otf2 -o fixed/run.otf2"
+#define ON_DISK "SKEWSCOPE_MEMORY=500M \"$CLI\"" SYNC
+#define ON_RANKS(n) "SKEWSCOPE_THREADS=1 mpirun -np " #n " \"$MPI\"" SYNC
+
+static Cost
+measure_in(Scratch *scratch, const char *command)
+{
+  g_autofree char *script = g_strconcat("cd \"$0\" && ", command, NULL);
+  shell_get(scratch, "rm -rf fixed");
+  return measure_command((const char *[]){"sh", "-c", script, scratch->path, NULL});
+}
+
+/* They take turns, so that a slow spell of the machine meets them all. */
+static void
+measure_all(Scratch *scratch, const char *const *commands, guint n_repeats, Cost *costs)
+{
+  guint n = g_strv_length((GStrv)commands);
+  g_autofree double *seconds = g_new0(double, (gsize)n *n_repeats);
+
+  for (guint i = 0; i < n * n_repeats; i++) {
+    Cost cost = measure_in(scratch, commands[i % n]);
+    seconds[i % n * n_repeats + i / n] = cost.seconds;
+    costs[i % n].bytes = fmax(costs[i % n].bytes, cost.bytes);
+  }
+  for (gsize i = 0; i < n; i++)
+    costs[i].seconds = get_median(seconds + i * n_repeats, n_repeats);
+}
+
+static char *
+dup_checksum(Scratch *scratch, const char *command)
+{
+  return g_strdup(shell_get(scratch, "rm -rf fixed && %s && cat fixed/run/* | cksum", command));
+}
+
+static gboolean
+gives_same_results(Scratch *scratch)
+{
+  static const char *const others[] = {"SKEWSCOPE_MEMORY=100M \"$CLI\"" SYNC, ON_RANKS(1),
+                                       ON_RANKS(2), ON_RANKS(3), ON_RANKS(7)};
+  g_autofree char *expected = dup_checksum(scratch, "\"$CLI\"" SYNC);
+  gboolean same = TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS(others); i++) {
+    g_autofree char *checksum = dup_checksum(scratch, others[i]);
+    same &= g_str_equal(checksum, expected);
+  }
+  return same;
+}
+
+static Scratch *
+generate(const char *pattern, const char *n_hosts, const char *n_per_host, const char *n_rounds,
+         const char *seconds)
+{
+  Scratch *scratch = scratch_new();
+  measure_command((const char *[]){generator, scratch_path(scratch, "run/run.otf2"), pattern,
+                                   n_hosts, n_per_host, n_rounds, "1", seconds, NULL});
+  return scratch;
+}
+
+enum {
+  YARDSTICK,
+  CHECKING,
+  SYNCING,
+  SPILLING,
+  ONE_RANK,
+  TWO_RANKS,
+  N_WAYS
+};
+
+typedef struct {
+  gboolean is_same;
+  double n_events, n_bytes, n_rounds, n_logical_bytes, n_logical_rounds;
+  Cost costs[N_WAYS], wide[2];
+} Result;
+
+static void
+count_exchange(Scratch *scratch, const char *options, double *n_bytes, double *n_rounds)
+{
+  const char *text =
+      shell_get(scratch,
+                "G_MESSAGES_DEBUG=skewscope " ON_RANKS(
+                    2) " --force %s | sed -n 's/.*exchanged \\([0-9]*\\) bytes in/\\1/p'",
+                options);
+  char *rest;
+  *n_bytes = 2 * g_ascii_strtod(text, &rest);
+  *n_rounds = g_ascii_strtod(rest, NULL);
+}
+
+static Result
+measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
+        const char *long_rounds)
+{
+  g_autoptr(Scratch) steered = generate(pattern, "32", "2", short_rounds, "600");
+  Result result = {gives_same_results(steered)};
+
+  g_autoptr(Scratch) wide = generate(wide_pattern, "4096", "4", "100", NULL);
+  measure_all(wide,
+              (const char *[]){"ulimit -n 256 && SKEWSCOPE_MEMORY=300M \"$CLI\"" SYNC,
+                               "ulimit -n 256 && " ON_RANKS(2), NULL},
+              1, result.wide);
+
+  g_autoptr(Scratch) large = generate(pattern, "32", "2", long_rounds, NULL);
+  result.n_events = count_events(cli, scratch_path(large, "run/run.otf2"));
+  measure_all(large,
+              (const char *[]){"otf2-print --silent run/run.otf2", "\"$CLI\" check run/run.otf2",
+                               "\"$CLI\"" SYNC, ON_DISK, ON_RANKS(1), ON_RANKS(2), NULL},
+              N_REPEATS, result.costs);
+  count_exchange(large, "", &result.n_bytes, &result.n_rounds);
+  count_exchange(large, "--min-delay 10us", &result.n_logical_bytes, &result.n_logical_rounds);
+  return result;
+}
+
+static gint64
+get_send_time(guint process, guint64 round)
+{
+  return (gint64)(round * ROUND_NS +
+                  ((round * RING_SIZE + process) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 45));
+}
+
+/* Each round starts on time, so the trace can be written a location at a time. */
+static Cost
+measure_ring(guint64 n_rounds, guint n_repeats)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  Archive *archive = archive_new(scratch_path(scratch, "run/run.otf2"), RING_SIZE, 1);
+  Cost cost = {0};
+
+  for (guint process = 0; process < RING_SIZE; process++) {
+    OTF2_EvtWriter *writer = archive_get_writer(archive, process, 0);
+    guint left = (process + RING_SIZE - 1) % RING_SIZE, host = process / 2;
+    for (guint64 round = 0; round < n_rounds; round++) {
+      gint64 start = (gint64)round * ROUND_NS, error = (start / 1000000 + 3000000) * (host % 7),
+             sent = get_send_time(process, round),
+             received =
+                 MAX(sent + 500, get_send_time(left, round) + 2000 + (gint64)(round * 7919 % 800));
+      OTF2_EvtWriter_Enter(writer, NULL, start + error, REGION_WORK);
+      OTF2_EvtWriter_Leave(writer, NULL, sent + error, REGION_WORK);
+      OTF2_EvtWriter_MpiSend(writer, NULL, sent + error, (process + 1) % RING_SIZE, COMM_WORLD, 0,
+                             8);
+      OTF2_EvtWriter_Enter(writer, NULL, sent + error, REGION_MPI_RECV);
+      OTF2_EvtWriter_MpiRecv(writer, NULL, received + error, left, COMM_WORLD, 0, 8);
+      OTF2_EvtWriter_Leave(writer, NULL, received + error, REGION_MPI_RECV);
+    }
+  }
+  archive_close(archive);
+  measure_all(scratch, (const char *[]){ON_DISK, NULL}, n_repeats, &cost);
+  return cost;
+}
+
+static void
+print_growth(void)
+{
+  struct statvfs disk;
+  g_assert_cmpint(statvfs(g_get_tmp_dir(), &disk), ==, 0);
+  double factor = fmin(10, floor((double)disk.f_bavail * (double)disk.f_frsize / RING_DISK));
+  Cost small = measure_ring(RING_ROUNDS, 3), large = measure_ring((guint64)factor * RING_ROUNDS, 1);
+
+  g_print("| A ring, on disk: %.0f times as many events | %.1f×, 500 MB | ", factor, 1.2 * factor);
+  print_figure("%.1f×", large.seconds / small.seconds, 1.2 * factor);
+  print_figure(", %.0f MB", large.bytes / 1e6, 500);
+  g_print(" (from %.1f s, %.0f MB) | |\n", small.seconds, small.bytes / 1e6);
+}
+
+/* `cell` prints that of a Result `r`. */
+#define PRINT_ROW(work, target, cell)                                                              \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_print("| %s | %s |", work, target);                                                          \
+    for (const Result *r = pair; r < pair + 2; r++) {                                              \
+      g_print(" ");                                                                                \
+      cell;                                                                                        \
+      g_print(" |");                                                                               \
+    }                                                                                              \
+    g_print("\n");                                                                                 \
+  }                                                                                                \
+  G_STMT_END
+
+static void
+print_cost(const Result *result, int way, double yardsticks, const char *format, double unit,
+           double target)
+{
+  print_figure("%.2f Y", result->costs[way].seconds / result->costs[YARDSTICK].seconds, yardsticks);
+  print_figure(format, result->costs[way].bytes / unit, target);
+}
+
+static void
+print_ranks(const Cost *costs)
+{
+  double speed = costs[ONE_RANK].seconds / costs[TWO_RANKS].seconds;
+  g_print(speed < 1.6 ? "**%.2f×**" : "%.2f×", speed);
+  print_figure(", %.1f%%", 100 * costs[TWO_RANKS].bytes / costs[ONE_RANK].bytes, 60);
+}
+
+int
+main(int argc, char **argv)
+{
+  setlocale(LC_CTYPE, "");
+  if (argc != 4) {
+    g_printerr("Usage: %s GENERATE CLI MPI-PROGRAM\n", argv[0]);
+    return 2;
+  }
+  generator = argv[1];
+  g_setenv("CLI", cli = g_canonicalize_filename(argv[2], NULL), TRUE);
+  g_setenv("MPI", g_canonicalize_filename(argv[3], NULL), TRUE);
+
+  Result pair[] = {measure("stencil", "halo", "8492", "84920"),
+                   measure("collectives", "collectives", "26042", "260420")};
+  g_print("| Work, at 100 million events on 64 processes unless said | Target | Messages | "
+          "Collectives |\n|---|---|---|---|\n");
+  PRINT_ROW("Y", "", g_print("%.2f s", r->costs[YARDSTICK].seconds));
+  PRINT_ROW("Times and report in memory, on disk and on 1, 2, 3 and 7 ranks; 10 million events "
+            "with time daemons",
+            "The same", g_print("%s", r->is_same ? "The same" : "**They differ**"));
+  PRINT_ROW("`check` in memory", "20 bytes",
+            print_cost(r, CHECKING, INFINITY, ", %.1f bytes", r->n_events, 20));
+  PRINT_ROW("`sync` in memory", "28 bytes",
+            print_cost(r, SYNCING, INFINITY, ", %.1f bytes", r->n_events, 28));
+  PRINT_ROW("`sync` on disk, with `SKEWSCOPE_MEMORY=500M`", "2.5 Y, 500 MB",
+            print_cost(r, SPILLING, 2.5, ", %.0f MB", 1e6, 500));
+  PRINT_ROW("Two ranks against one, a thread each: speed, and memory of each", "1.6×, 60%",
+            print_ranks(r->costs));
+  PRINT_ROW("16,384 processes with `ulimit -n 256`: on disk with 300 MB", "Works",
+            g_print("%.1f s, %.0f MB", r->wide[0].seconds, r->wide[0].bytes / 1e6));
+  PRINT_ROW("The same on two ranks", "Works",
+            g_print("%.1f s, %.0f MB", r->wide[1].seconds, r->wide[1].bytes / 1e6));
+  PRINT_ROW("Exchange between two ranks: bytes an event, and rounds", "",
+            g_print("%.1f, %.0f", r->n_bytes / r->n_events, r->n_rounds));
+  PRINT_ROW("The same where the logical clock has work", "",
+            g_print("%.1f, %.0f", r->n_logical_bytes / r->n_events, r->n_logical_rounds));
+  print_growth();
+  return 0;
+}
