@@ -16,8 +16,8 @@ pack(SkewEndpoints *endpoints, guint32 index, SkewEndpoint endpoint)
   static _Thread_local guint32 recent[1 << RECENT_BITS];
   guint32 route = endpoint.route, poster = endpoint.posted.location - endpoints->location,
           posted = endpoint.posted.event - endpoint.event;
-  guint64 hash =
-      endpoint.bytes * 1021 + posted + ((guint64)route << 32) + GPOINTER_TO_SIZE(endpoints);
+  guint64 hash = endpoint.bytes * 1021 + posted + ((guint64)(route + (poster << 20)) << 32) +
+                 GPOINTER_TO_SIZE(endpoints);
   guint32 *slot = &recent[hash * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> (64 - RECENT_BITS)];
   const SkewTransfer *known =
       *slot < endpoints->transfers.len ? &endpoints->transfers.at[*slot] : NULL;
