@@ -10,7 +10,8 @@ dup_format_list(void)
   const SkewExportFormat *format;
 
   for (guint i = 0; (format = skew_export_get_format(NULL, i)); i++) {
-    g_string_append_printf(list, "\n  .%-6s%s", format->suffix, _(format->title));
+    g_string_append_printf(list, "\n  %c%-6s%s", format->suffix ? '.' : '/',
+                           format->suffix ? format->suffix : "", _(format->title));
     if (format->only_from)
       g_string_append_printf(list, _(", only from %s"), format->only_from);
   }

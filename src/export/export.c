@@ -30,8 +30,8 @@ skew_export_get_format(const SkewTrace *trace, guint index)
     return index < G_N_ELEMENTS(formats) ? formats[index] : NULL;
   for (int own = TRUE; own >= FALSE; own--)
     for (guint i = 0; i < G_N_ELEMENTS(formats); i++)
-      if (g_str_equal(formats[i]->suffix, trace->format) == own && can_hold(formats[i], trace) &&
-          index-- == 0)
+      if ((!formats[i]->suffix || g_str_equal(formats[i]->suffix, trace->format)) == own &&
+          can_hold(formats[i], trace) && index-- == 0)
         return formats[i];
   return NULL;
 }
@@ -43,8 +43,15 @@ skew_export_dup_suffixes(const SkewTrace *trace)
   const SkewExportFormat *format;
 
   for (guint i = 0; (format = skew_export_get_format(trace, i)); i++)
-    g_string_append_printf(list, "%s.%s", i ? ", " : "", format->suffix);
+    if (format->suffix)
+      g_string_append_printf(list, "%s.%s", list->len ? ", " : "", format->suffix);
   return g_string_free(list, FALSE);
+}
+
+static gboolean
+is_folder(const char *path)
+{
+  return g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR);
 }
 
 static const SkewExportFormat *
@@ -55,12 +62,33 @@ find_format(const SkewTrace *trace, const char *path, GError **error)
   const SkewExportFormat *format;
 
   for (guint i = 0; (format = skew_export_get_format(trace, i)); i++)
-    if (dot && dot > name && g_ascii_strcasecmp(dot + 1, format->suffix) == 0)
+    if (!format->suffix ? is_folder(path)
+                        : dot && dot > name && g_ascii_strcasecmp(dot + 1, format->suffix) == 0)
       return format;
   skew_fail(error, SKEW_ERROR_BAD_TARGET,
-            _("This trace cannot be written as “%s”. The name must end in one of: %s."), path,
-            suffixes);
+            trace->inputs
+                ? _("This trace cannot be written as “%s”. The name must end in “/” for a folder, "
+                    "or in one of: %s.")
+                : _("This trace cannot be written as “%s”. The name must end in one of: %s."),
+            path, suffixes);
   return NULL;
+}
+
+static GPtrArray *
+list_replaced(const SkewTrace *trace, const char *path, gboolean force, GError **error)
+{
+  const SkewExportFormat *format =
+      skew_part_require_whole(&trace->part, error) ? find_format(trace, path, error) : NULL;
+  return format ? skew_target_list_replaced(trace, path, !format->suffix, force, error) : NULL;
+}
+
+static SkewStaging *
+new_staging(const SkewExport *request, GError **error)
+{
+  g_autofree char *name = g_path_get_basename(request->trace->anchor),
+                  *within = g_build_filename(request->path, name, NULL);
+  return skew_staging_new(
+      find_format(request->trace, request->path, NULL)->suffix ? request->path : within, error);
 }
 
 gboolean
@@ -68,10 +96,7 @@ skew_export_check_target(const SkewTrace *trace, const char *path, gboolean forc
 {
   if (!skew_exchange_is_first(skew_trace_get_exchange(trace)))
     return TRUE;
-  g_autoptr(GPtrArray) replaced =
-      skew_part_require_whole(&trace->part, error) && find_format(trace, path, error)
-          ? skew_target_list_replaced(trace, path, force, error)
-          : NULL;
+  g_autoptr(GPtrArray) replaced = list_replaced(trace, path, force, error);
   return replaced != NULL;
 }
 
@@ -104,7 +129,7 @@ skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progr
   gboolean is_first = skew_exchange_is_first(exchange);
   g_autoptr(SkewStaging) staging =
       is_first && skew_export_check_target(request->trace, request->path, request->force, error)
-          ? skew_staging_new(request->path, error)
+          ? new_staging(request, error)
           : NULL;
   if (!skew_exchange_agree(exchange, staging || !is_first, error))
     return FALSE;
@@ -128,6 +153,6 @@ skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progr
     return TRUE;
   /* Something may have appeared under the name meanwhile. */
   g_autoptr(GPtrArray) replaced =
-      skew_target_list_replaced(request->trace, request->path, request->force, error);
+      list_replaced(request->trace, request->path, request->force, error);
   return replaced && skew_staging_commit(staging, replaced, error);
 }

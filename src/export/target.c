@@ -16,6 +16,8 @@ find_shared(const SkewTrace *source, const GPtrArray *targets)
   GStatBuf status;
 
   g_ptr_array_add(sources, g_strdup(source->path));
+  for (char **input = source->inputs; input && *input; input++)
+    g_ptr_array_add(sources, g_strdup(*input));
   for (guint i = 0; i < sources->len; i++)
     if (g_stat(sources->pdata[i], &status) == 0)
       *skew_index_map_insert(&identities, status.st_dev, status.st_ino) = i;
@@ -41,13 +43,29 @@ find_foreign(const char *anchor, const GPtrArray *targets)
   return NULL;
 }
 
-GPtrArray *
-skew_target_list_replaced(const SkewTrace *source, const char *path, gboolean force, GError **error)
+static GPtrArray *
+list_namesakes(const SkewTrace *source, const char *folder)
 {
-  g_autoptr(GPtrArray) entries = skew_format_list_files(path, FALSE);
-  g_autoptr(GPtrArray) targets = skew_format_list_files(path, TRUE);
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+  for (char **input = source->inputs; *input; input++) {
+    g_autofree char *name = g_path_get_basename(*input),
+                    *path = g_build_filename(folder, name, NULL);
+    if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
+      g_ptr_array_add(paths, g_steal_pointer(&path));
+  }
+  return paths;
+}
+
+GPtrArray *
+skew_target_list_replaced(const SkewTrace *source, const char *path, gboolean is_folder,
+                          gboolean force, GError **error)
+{
+  g_autoptr(GPtrArray) entries =
+      is_folder ? list_namesakes(source, path) : skew_format_list_files(path, FALSE);
+  g_autoptr(GPtrArray) targets =
+      is_folder ? g_ptr_array_ref(entries) : skew_format_list_files(path, TRUE);
   const char *shared = targets->len ? find_shared(source, targets) : NULL,
-             *foreign = find_foreign(path, targets);
+             *foreign = find_foreign(is_folder ? "" : path, targets);
 
   if (shared)
     skew_fail(error, SKEW_ERROR_BAD_TARGET,

@@ -20,7 +20,8 @@ typedef struct {
 } SkewWriting;
 
 typedef struct {
-  const char *suffix; /* without the dot */
+  const char *suffix; /* without the dot; NULL for the trace's `inputs` under their own names, in a
+                         folder */
   const char *title;  /* to be translated with _() */
   gboolean (*write)(const SkewWriting *writing, GError **error);
   const char

@@ -1,5 +1,6 @@
 #include "import/format.h"
 
+#include "base/suffix.h"
 #include "import/format-list.h"
 
 #include <string.h>
@@ -13,12 +14,18 @@ skew_format_get(guint index)
   return index < G_N_ELEMENTS(formats) ? formats[index] : NULL;
 }
 
+static gboolean
+has_suffix(const char *path, const char *suffix)
+{
+  g_autofree char *dotted = g_strconcat(".", suffix, NULL);
+  return suffix && skew_path_has_suffix(path, dotted);
+}
+
 const SkewFormat *
 skew_format_find(const char *anchor)
 {
-  const char *dot = strrchr(anchor, '.');
-  for (guint i = 0; dot && i < G_N_ELEMENTS(formats); i++)
-    if (g_ascii_strcasecmp(dot + 1, formats[i]->suffix) == 0)
+  for (guint i = 0; i < G_N_ELEMENTS(formats); i++)
+    if (has_suffix(anchor, formats[i]->suffix) || has_suffix(anchor, formats[i]->packed_suffix))
       return formats[i];
   return NULL;
 }

@@ -47,6 +47,12 @@ typedef struct {
   GPtrArray *(*list_others)(const char *anchor);
   /* Whether one of those, or a file in such a folder, is really the trace's and may be replaced. */
   gboolean (*owns)(const char *anchor, const char *path);
+  /* For files that only their contents tell from others, and group into traces. Each may be NULL.
+   */
+  const char *packed_suffix; /* of compressed ones, which it reads itself */
+  /* Adds an anchor for each trace in a folder. It `takes_any` once nothing else has been found, and
+   * until then only what is surely a recording. */
+  gboolean (*list_runs)(const char *folder, gboolean takes_any, GPtrArray *anchors, GError **error);
 } SkewFormat;
 
 /* NULL after the last. */

@@ -14,22 +14,34 @@
 #define MAX_UNPACKED_DEPTH 32
 #define MAX_LISTED 10
 
-static void
-search_folder(const char *folder, guint depth, GPtrArray *anchors)
+typedef enum {
+  BY_NAME,
+  RECORDINGS,
+  ANY_RUN
+} Search;
+
+static gboolean
+search_folder(const char *folder, guint depth, Search search, GPtrArray *anchors, GError **error)
 {
   g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  const SkewFormat *format;
   const char *name;
 
-  while (dir && (name = g_dir_read_name(dir))) {
+  for (guint i = 0; dir && !depth && search != BY_NAME && (format = skew_format_get(i)); i++)
+    if (format->list_runs && !format->list_runs(folder, search == ANY_RUN, anchors, error))
+      return FALSE;
+  while (dir && (depth || search == BY_NAME) && (name = g_dir_read_name(dir))) {
     /* Hidden ones are exports in progress and the "._" companions from macOS. */
     if (name[0] == '.')
       continue;
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (depth > 0)
-      search_folder(path, depth - 1, anchors);
-    else if (skew_format_find(name) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+    if (depth && !search_folder(path, depth - 1, search, anchors, error))
+      return FALSE;
+    if (!depth && (format = skew_format_find(name)) && !format->list_runs &&
+        g_file_test(path, G_FILE_TEST_IS_REGULAR))
       g_ptr_array_add(anchors, g_steal_pointer(&path));
   }
+  return TRUE;
 }
 
 static gboolean
@@ -39,15 +51,21 @@ find_in_folder(const char *folder, gboolean is_unpacked, GPtrArray *anchors, GEr
   guint max_depth = is_unpacked ? MAX_UNPACKED_DEPTH : MAX_FOLDER_DEPTH;
   const SkewFormat *format;
 
-  search_folder(folder, 0, anchors);
+  search_folder(folder, 0, BY_NAME, anchors, NULL);
   for (guint i = 0; !is_unpacked && !anchors->len && (format = skew_format_get(i)); i++) {
     g_autofree char *usual = format->dup_anchor ? format->dup_anchor(folder, NULL) : NULL;
     g_autofree char *beside = usual ? skew_path_dup_existing(usual) : NULL;
     if (beside && g_file_test(beside, G_FILE_TEST_IS_REGULAR))
       g_ptr_array_add(anchors, g_steal_pointer(&beside));
   }
-  for (guint depth = 1; !anchors->len && depth <= max_depth; depth++)
-    search_folder(folder, depth, anchors);
+  /* Any JSON comes last, as it may be an export that lies beside its trace. */
+  for (guint depth = 0; !anchors->len && depth <= max_depth; depth++)
+    if ((depth && !search_folder(folder, depth, BY_NAME, anchors, error)) ||
+        (!anchors->len && !search_folder(folder, depth, RECORDINGS, anchors, error)))
+      return FALSE;
+  for (guint depth = 0; !anchors->len && depth <= max_depth; depth++)
+    if (!search_folder(folder, depth, ANY_RUN, anchors, error))
+      return FALSE;
   g_ptr_array_sort(anchors, skew_compare_strings);
 
   return anchors->len ||
@@ -168,7 +186,7 @@ read_trace(const char *path, const SkewImportOptions *options, SkewOutline *outl
   if (!file)
     return NULL;
   const SkewFormat *format = skew_format_find(file->path);
-  return !format || skew_is_packed(file)
+  return !format || (!format->packed_suffix && skew_is_packed(file))
              ? read_packed(file, options, outline, progress, error)
              : format->read(file->path, options, outline, progress, error);
 }

@@ -21,6 +21,7 @@ import_formats = []
 subdir('kaira')
 subdir('otf2')
 subdir('sddf')
+subdir('kineto')
 configure_file(output: 'format-list.h', configuration: {
   'FORMAT_RECORDS': ', '.join(import_formats),
   'FORMAT_POINTERS': '&' + ', &'.join(import_formats),

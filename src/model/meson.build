@@ -7,6 +7,7 @@ engine_sources += files(
   'lean.c',
   'notices.c',
   'part.c',
+  'slice-args.c',
   'subdomain.c',
   'timing.c',
   'trace.c',

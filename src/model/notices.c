@@ -20,6 +20,17 @@ static const struct {
     [SKEW_NOTICE_MISSING_FILE] =
         {"missing-file", WARNING, N_("Missing files"),
          N_("Their locations are shown empty, and messages to and from them stay unmatched.")},
+    [SKEW_NOTICE_MISSING_RANK] = {"missing-rank", WARNING, N_("Ranks without a file"),
+                                  N_("The others are checked among themselves. They may have "
+                                     "waited for a rank that is not shown.")},
+    [SKEW_NOTICE_CROSSED_SLICE] =
+        {"crossed-slice", NORMAL, N_("Slices that overlap without nesting"),
+         N_("Each is shown from the end of the earlier one, or up to it, whichever keeps more. "
+            "Checks and the corrected files use its true times.")},
+    [SKEW_NOTICE_UNMATCHED_OPERATION] =
+        {"unmatched-operation", WARNING, N_("Communication that could not be matched"),
+         N_("Its partners were not profiled at that time, or the files do not tell them for "
+            "certain. It is neither checked nor used for correcting.")},
     [SKEW_NOTICE_TRUNCATED_FILE] = {"truncated-file", WARNING, N_("Files that end early"),
                                     N_("Each was read up to its last whole record. The run may "
                                        "have crashed, or the copy is incomplete.")},

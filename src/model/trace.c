@@ -31,21 +31,30 @@ skew_location_clear_events(SkewLocation *location)
   g_free(location->fields.at);
   g_free(location->field_values.at);
   g_free(location->recorded_offsets.at);
+  skew_slice_args_clear(&location->arguments);
   if (location->cut) {
     g_free(location->cut->call_positions);
     g_free(location->cut->doubtful);
     g_free(location->cut);
   }
-  *location = (SkewLocation){location->name, location->process, location->kind,
+  *location = (SkewLocation){location->name,           location->process,
+                             location->kind,           .device = location->device,
                              .sends = location->sends, .receives = location->receives};
 }
 
-static void
-clear_names(SkewNames *names)
+void
+skew_names_clear(SkewNames *names)
 {
   for (guint32 i = 0; i < names->len; i++)
     g_free(names->at[i]);
   g_free(names->at);
+}
+
+void
+skew_process_clear(SkewProcess *process)
+{
+  g_free(process->name);
+  skew_names_clear(&process->devices);
 }
 
 static void
@@ -59,7 +68,7 @@ clear_trace(gpointer data)
   }
   g_clear_pointer(&trace->subdomain, skew_subdomain_free);
   for (guint32 i = 0; i < trace->processes.len; i++)
-    g_free(trace->processes.at[i].name);
+    skew_process_clear(&trace->processes.at[i]);
   for (guint32 i = 0; i < trace->regions.len; i++)
     g_free(trace->regions.at[i].name);
   for (guint32 i = 0; i < trace->communicators.len; i++)
@@ -76,16 +85,17 @@ clear_trace(gpointer data)
     g_free(trace->labels.at[i].title);
   }
   g_free(trace->labels.at);
-  clear_names(&trace->layers);
+  skew_names_clear(&trace->layers);
   g_free(trace->locations.at);
   g_free(trace->processes.at);
   g_free(trace->regions.at);
   g_free(trace->communicators.at);
   g_free(trace->counters.at);
-  clear_names(&trace->hosts);
-  clear_names(&trace->places);
+  skew_names_clear(&trace->hosts);
+  skew_names_clear(&trace->places);
   g_free(trace->path);
   g_free(trace->anchor);
+  g_strfreev(trace->inputs);
   g_clear_pointer(&trace->unpacked, skew_temporary_folder_free);
   g_free(trace->creator);
   g_free(trace->corrected_by);
@@ -265,6 +275,9 @@ static const struct {
     [SKEW_OPERATION_TASK_WAIT] = {"task_wait", N_("Wait for a task")},
     [SKEW_OPERATION_LAUNCH] = {"launch", N_("Kernel launch")},
     [SKEW_OPERATION_DEVICE_SYNC] = {"device_sync", N_("Device synchronization")},
+    [SKEW_OPERATION_ENQUEUE] = {"enqueue", N_("Hand-over to a worker")},
+    [SKEW_OPERATION_WORK_WAIT] = {"work_wait", N_("Wait for a worker or a stream")},
+    [SKEW_OPERATION_FLOW] = {"flow", N_("Flow")},
 };
 
 const char *

@@ -9,6 +9,7 @@
 #include "model/io.h"
 #include "model/notices.h"
 #include "model/part.h"
+#include "model/slice-args.h"
 #include "model/subdomain.h"
 #include "model/timing.h"
 
@@ -58,6 +59,7 @@ typedef struct {
   gboolean awaits_receiver; /* a send that completes in it may wait for its receive */
   gboolean finalizes;       /* MPI_Finalize */
   gboolean is_recorded;     /* an MPI call that has left a record somewhere in the trace */
+  gboolean computes;        /* a kernel or an operator, behind which communication can be hidden */
 } SkewRegion;
 
 /* One stay in a region. Within a level, both `begin` and `end` ascend. */
@@ -109,9 +111,12 @@ typedef enum {
   SKEW_OPERATION_TASK_WAIT,
   SKEW_OPERATION_LAUNCH,
   SKEW_OPERATION_DEVICE_SYNC,
+  SKEW_OPERATION_ENQUEUE,   /* of work for another thread */
+  SKEW_OPERATION_WORK_WAIT, /* for that thread, or for another stream */
+  SKEW_OPERATION_FLOW,      /* as from a forward operator to its backward one */
 } SkewOperation;
 
-#define SKEW_N_OPERATIONS (SKEW_OPERATION_DEVICE_SYNC + 1)
+#define SKEW_N_OPERATIONS (SKEW_OPERATION_FLOW + 1)
 
 typedef enum {
   SKEW_ROLE_GIVES = 1 << 0,       /* others wait for this entry */
@@ -123,9 +128,10 @@ typedef enum {
 typedef struct {
   guint32 entry, exit;  /* events; `entry` ascends */
   guint32 communicator; /* SKEW_NONE for a hand-over within a process */
-  guint32 rank;         /* or its number, if the operation is numbered */
+  guint32 rank;         /* or its number, if it is numbered */
   guint8 operation;     /* SkewOperation */
   guint8 role;          /* SkewRole */
+  guint8 has_number;    /* in place of its rank, whatever its operation */
 } SkewCall;
 
 typedef struct {
@@ -198,9 +204,10 @@ typedef struct {
   char *name; /* unique in the trace, and enough to label a lane */
   guint32 process;
   SkewLocationKind kind;
-  gboolean cut_short;            /* its file is missing or ends early */
-  gboolean quits;                /* it has recorded that the run ends */
-  gboolean is_done;              /* it will add no message */
+  gboolean cut_short; /* its file is missing or ends early */
+  gboolean quits;     /* it has recorded that the run ends */
+  gboolean is_done;   /* it will add no message */
+  guint32 device;     /* from 1 among its process's GPUs, if that has stamped it; otherwise 0 */
   SKEW_VECTOR(guint8) kinds;     /* [event], a SkewEventKind; its length is the number of events */
   SKEW_VECTOR(SkewLevel) levels; /* [depth] */
   guint8 *idle_bits;             /* NULL unless it is lean; see model/lean.h */
@@ -214,15 +221,19 @@ typedef struct {
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
   SKEW_VECTOR(SkewField) fields;
-  SKEW_VECTOR(char) field_values;                   /* NUL-terminated texts */
+  SKEW_VECTOR(char) field_values; /* NUL-terminated texts */
+  SkewSliceArgs arguments;
   SKEW_VECTOR(SkewRecordedOffset) recorded_offsets; /* whether applied or not */
   SkewCut *cut;                                     /* NULL unless the part has a range of time */
 } SkewLocation;
+
+typedef SKEW_VECTOR(char *) SkewNames;
 
 typedef struct {
   char *name; /* unique in the trace */
   guint32 host;
   guint32 first_location, n_locations; /* a process's locations are neighbours */
+  SkewNames devices;                   /* such as "GPU 0" */
 } SkewProcess;
 
 typedef struct {
@@ -244,11 +255,10 @@ typedef struct {
   SkewCounterMode mode;
 } SkewCounter;
 
-typedef SKEW_VECTOR(char *) SkewNames;
-
 typedef struct {
   char *path;   /* its anchor, or else the tarball or zip; absolute, as the file system spells it */
   char *anchor; /* the main one of the files that were read */
+  GStrv inputs; /* all of them, where their names do not follow from the anchor's; or NULL */
   char *unpacked;     /* the temporary folder that holds those of a tarball or zip, or NULL */
   const char *format; /* its suffix; see import/format.h */
   char *creator;      /* the tool that recorded it; may be empty */
@@ -297,6 +307,8 @@ skew_trace_owns_process(const SkewTrace *trace, guint32 process)
   return skew_subdomain_owns(trace->subdomain, trace->processes.at[process].first_location);
 }
 
+void skew_names_clear(SkewNames *names);
+void skew_process_clear(SkewProcess *process);
 /* Frees its events, and keeps what defines it. */
 void skew_location_clear_events(SkewLocation *location);
 /* Whether it communicates with no other process. */
@@ -382,6 +394,12 @@ static inline gboolean
 skew_operation_is_numbered(SkewOperation operation)
 {
   return operation == SKEW_OPERATION_ONE_SIDED || operation >= SKEW_OPERATION_THREAD_CREATE;
+}
+
+static inline gboolean
+skew_call_is_numbered(const SkewCall *call)
+{
+  return call->has_number || skew_operation_is_numbered(call->operation);
 }
 
 /* `event` is numbered as in the whole. */

@@ -11,7 +11,8 @@ enum {
 static gboolean
 leaves_processes_out(const SkewTrace *trace)
 {
-  return trace->part.n_ranges && trace->processes.len < trace->n_whole_processes;
+  return (trace->part.n_ranges && trace->processes.len < trace->n_whole_processes) ||
+         trace->notices.count[SKEW_NOTICE_MISSING_RANK];
 }
 
 gboolean

@@ -57,10 +57,13 @@ skew_wait_kind_of_operation(SkewOperation operation)
   case SKEW_OPERATION_THREAD_CREATE:
   case SKEW_OPERATION_THREAD_WAIT:
   case SKEW_OPERATION_LAUNCH:
+  case SKEW_OPERATION_ENQUEUE:
+  case SKEW_OPERATION_WORK_WAIT:
     return SKEW_WAIT_FOR_WORK;
   case SKEW_OPERATION_OTHER:
   case SKEW_OPERATION_JOIN:
   case SKEW_OPERATION_TASK_START:
+  case SKEW_OPERATION_FLOW:
     break;
   }
   return SKEW_N_WAIT_KINDS;

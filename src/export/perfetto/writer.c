@@ -78,6 +78,18 @@ append_fields(Writer *writer, const SkewSlice *slice, guint32 index)
 }
 
 static void
+append_arguments(Writer *writer, const SkewSlice *slice, guint32 location)
+{
+  const SkewSliceArgs *arguments = &writer->writing->trace->locations.at[location].arguments;
+  guint32 offset = skew_slice_args_find(arguments, slice->begin);
+  if (offset == SKEW_NONE)
+    return;
+  g_auto(GStrv) members = skew_slice_args_dup_members(arguments, offset);
+  g_autofree char *json = skew_slice_args_dup_json(arguments, offset);
+  g_string_append_printf(writer->out, ",\"cat\":\"%s\",\"args\":%s", members[0], json);
+}
+
+static void
 write_slice(Writer *writer, const char *name, guint32 location, SkewSlice slice)
 {
   gint64 start = get_ns(writer, location, slice.begin),
@@ -87,6 +99,7 @@ write_slice(Writer *writer, const char *name, guint32 location, SkewSlice slice)
   append_microseconds(writer, "ts", start);
   append_microseconds(writer, "dur", MAX(length, 0));
   append_fields(writer, &slice, location);
+  append_arguments(writer, &slice, location);
   g_string_append_c(writer->out, '}');
 }
 
@@ -155,6 +168,29 @@ write_flow_end(Writer *writer, guint32 message, SkewEventRef event, gboolean is_
       is_send ? envelope.sent_bytes : envelope.received_bytes);
 }
 
+/* These join two slices of which the cause starts first. */
+static void
+write_handover(Writer *writer, guint32 index)
+{
+  const SkewCausality *causality = writer->writing->causality;
+  const SkewCollective *handover = &causality->collectives.at[index];
+  const char *name = skew_operation_get_name(handover->operation);
+
+  if (handover->n_members != 2 ||
+      (handover->operation != SKEW_OPERATION_LAUNCH &&
+       handover->operation != SKEW_OPERATION_ENQUEUE && handover->operation != SKEW_OPERATION_FLOW))
+    return;
+  for (guint32 i = 0; i < 2; i++) {
+    const SkewMember *member = &causality->members.at[handover->first_member + i];
+    gboolean is_cause = member->role & SKEW_ROLE_GIVES;
+    begin_event(writer, is_cause ? 's' : 'f', name, member->location);
+    append_microseconds(writer, "ts", get_ns(writer, member->location, member->entry));
+    g_string_append_printf(writer->out, ",\"cat\":\"%s\",\"id\":%" G_GUINT64_FORMAT "%s}", name,
+                           (guint64)causality->n_messages + index + 1,
+                           is_cause ? "" : ",\"bp\":\"e\"");
+  }
+}
+
 static gboolean
 write_perfetto(const SkewWriting *writing, GError **error)
 {
@@ -187,6 +223,8 @@ write_perfetto(const SkewWriting *writing, GError **error)
     write_flow_end(&writer, i, causality->messages[i].send, TRUE);
     write_flow_end(&writer, i, causality->messages[i].receive, FALSE);
   }
+  for (guint32 i = 0; i < causality->collectives.len && !writer.error; i++)
+    write_handover(&writer, i);
   g_string_append(out, "\n]}\n");
   flush(&writer);
 

@@ -227,6 +227,18 @@ crop_tokens(SkewLocation *location)
 }
 
 static void
+crop_arguments(SkewLocation *location)
+{
+  guint32 n = 0;
+  SKEW_FOR_EACH (entry, &location->arguments.entries)
+    if (skew_cut_keeps(location->cut, entry->event))
+      location->arguments.entries.at[n++] =
+          (SkewSliceArgsEntry){renumber(location->cut, entry->event), entry->offset};
+  location->arguments.entries.len = n;
+  move_to_fit(&location->arguments.entries);
+}
+
+static void
 crop_fields(SkewLocation *location)
 {
   guint32 n = 0, size = 0;
@@ -265,6 +277,7 @@ skew_crop_location(SkewTrace *trace, guint32 index, gint64 from, gint64 to)
   crop_io(trace, index);
   crop_tokens(location);
   crop_fields(location);
+  crop_arguments(location);
 }
 
 static void
@@ -310,7 +323,7 @@ skew_crop_processes(SkewTrace *trace)
   for (guint32 i = 0; i < trace->processes.len; i++) {
     SkewProcess process = trace->processes.at[i];
     if (!skew_part_has_process(&trace->part, i)) {
-      g_free(process.name);
+      skew_process_clear(&process);
       continue;
     }
     process.first_location = n_locations;

@@ -278,7 +278,7 @@ count_calls(SkewCutter *cutter, const SkewProcess *process)
   for (guint32 i = 0; i < postings.len; i++) {
     const Posting *posting = &postings.at[i];
     const SkewCall *call = &locations[posting->location].calls.at[posting->index];
-    if (skew_operation_is_numbered(call->operation))
+    if (skew_call_is_numbered(call))
       continue;
     guint32 *known = skew_index_map_insert(
         &index, call->communicator,
@@ -295,8 +295,7 @@ count_calls(SkewCutter *cutter, const SkewProcess *process)
   for (guint32 i = 0; i < postings.len && has_all_calls; i++) {
     const Posting *posting = &postings.at[i];
     const SkewCall *call = &locations[posting->location].calls.at[posting->index];
-    if (series.at && !skew_operation_is_numbered(call->operation) &&
-        !skew_operation_is_of_threads(call->operation))
+    if (series.at && !skew_call_is_numbered(call) && !skew_operation_is_of_threads(call->operation))
       locations[posting->location].cut->call_positions[posting->index].n_calls =
           series.at[skew_index_map_get(&index, call->communicator, SKEW_NONE)].number;
   }

@@ -122,13 +122,15 @@ assign(Matcher *matcher, guint32 location, guint32 index)
   const SkewCut *cut = matcher->trace->locations.at[location].cut;
   guint32 process = matcher->trace->locations.at[location].process, instance;
 
-  if (skew_operation_is_numbered(call->operation)) {
+  if (skew_call_is_numbered(call)) {
     guint64 scope = skew_operation_is_of_threads(call->operation) ? process : SKEW_NONE;
     guint32 *known = skew_index_map_insert(&matcher->numbered, scope << 32 | call->communicator,
                                            (guint64)call->operation << 32 | call->rank);
     if (*known == SKEW_NONE)
-      *known = add_instance(
-          matcher, call, scope == process ? 0 : find_series(matcher, process, call)->n_one_sided++);
+      *known = add_instance(matcher, call,
+                            scope == process || call->has_number
+                                ? call->rank
+                                : find_series(matcher, process, call)->n_one_sided++);
     instance = *known;
   } else if (cut) {
     instance = find_instance_at(matcher, find_series(matcher, process, call), call,
@@ -240,7 +242,7 @@ list_turns(const Matcher *matcher)
     for (guint32 j = 0; j < location->calls.len; j++)
       if (is_held(matcher->trace->subdomain, i, j) &&
           !skew_operation_is_of_threads(location->calls.at[j].operation) &&
-          !skew_operation_is_numbered(location->calls.at[j].operation) &&
+          !skew_call_is_numbered(&location->calls.at[j]) &&
           may_have_slipped(matcher, location->calls.at[j].communicator))
         skew_vector_push(&turns, (Turn){location->calls.at[j].communicator, location->process,
                                         matcher->instance_of[matcher->first_call[i] + j], i, j});

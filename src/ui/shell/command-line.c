@@ -25,7 +25,10 @@ dup_target(const char *source, const SkewTrace *trace)
 {
   const char *dot = strrchr(strrchr(source, G_DIR_SEPARATOR), '.');
   g_autofree char *stem = dot ? g_strndup(source, dot - source) : g_strdup(source);
-  return g_strconcat(stem, "-corrected.", skew_export_get_format(trace, 0)->suffix, NULL);
+  const char *suffix = skew_export_get_format(trace, 0)->suffix;
+  g_autofree char *folder = g_path_get_dirname(source);
+  return suffix ? g_strconcat(stem, "-corrected.", suffix, NULL)
+                : g_strconcat(folder, "-corrected/", NULL);
 }
 
 char *

@@ -101,7 +101,9 @@ list_formats(SkewWindow *self, const SkewTrace *trace)
   const SkewExportFormat *format;
   for (guint i = 0; (format = skew_export_get_format(trace, i)); i++) {
     /* Translators: a menu item with a format's name and its suffix. */
-    g_autofree char *label = g_strdup_printf(_("%s (.%s)…"), _(format->title), format->suffix);
+    g_autofree char *label = format->suffix
+                                 ? g_strdup_printf(_("%s (.%s)…"), _(format->title), format->suffix)
+                                 : g_strconcat(_(format->title), "…", NULL);
     /* The first is the trace's own, and shows the shortcut. */
     g_autoptr(GMenuItem) item = g_menu_item_new(label, "win.choose-trace-target");
     if (i > 0)

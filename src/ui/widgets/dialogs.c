@@ -30,7 +30,7 @@ on_file_chosen(GtkNativeDialog *dialog, int response, const char *action)
     }
     /* The chooser has asked about replacing it. */
     gboolean confirmed =
-        g_str_equal(action, "win.export-trace") && g_file_test(path, G_FILE_TEST_EXISTS);
+        g_str_equal(action, "win.export-trace") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
     gtk_widget_activate_action(GTK_WIDGET(parent), confirmed ? "win.replace-trace" : action, "^ay",
                                path);
   }
@@ -132,14 +132,22 @@ skew_dialog_choose_metric_target(GtkWindow *parent, const char *name)
 void
 skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix)
 {
-  GtkFileChooser *chooser = create_chooser(parent, _("Export Corrected Trace"),
-                                           GTK_FILE_CHOOSER_ACTION_SAVE, trace, "win.export-trace");
+  GtkFileChooser *chooser =
+      create_chooser(parent, _("Export Corrected Trace"),
+                     suffix ? GTK_FILE_CHOOSER_ACTION_SAVE : GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER,
+                     trace, "win.export-trace");
+  if (!suffix) {
+    gtk_file_chooser_native_set_accept_label(GTK_FILE_CHOOSER_NATIVE(chooser), _("_Export"));
+    gtk_native_dialog_show(GTK_NATIVE_DIALOG(chooser));
+    return;
+  }
   /* One filter for all, since the name's suffix picks the format and a filter could not. */
   g_autofree char *suffixes = skew_export_dup_suffixes(trace);
   g_autoptr(GtkFileFilter) filter = gtk_file_filter_new();
   const SkewExportFormat *format;
   for (guint i = 0; (format = skew_export_get_format(trace, i)); i++)
-    gtk_file_filter_add_suffix(filter, format->suffix);
+    if (format->suffix)
+      gtk_file_filter_add_suffix(filter, format->suffix);
   g_autofree char *name = g_strdup_printf(_("Traces (%s)"), suffixes);
   gtk_file_filter_set_name(filter, name);
   gtk_file_chooser_add_filter(chooser, filter);

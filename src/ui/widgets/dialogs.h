@@ -24,7 +24,7 @@ void skew_dialog_choose_among(GtkWindow *parent, const char *folder, const char 
 /* Leads to "metrics.export". */
 void skew_dialog_choose_metric_target(GtkWindow *parent, const char *name);
 /* Leads to "win.export-trace", or to "win.replace-trace" if the user agreed to that. The name that
- * it suggests ends in `suffix`. */
+ * it suggests ends in `suffix`; without one it asks for a folder. */
 void skew_dialog_choose_trace_target(GtkWindow *parent, const SkewTrace *trace, const char *suffix);
 /* Leads to "win.correct-on-disk". `source` is the trace's anchor. */
 void skew_dialog_choose_disk_target(GtkWindow *parent, const char *source);

@@ -1,0 +1,2 @@
+export_formats += ['skew_kineto_writer']
+engine_sources += files('writer.c')

@@ -1,0 +1,34 @@
+/* Finds which communications of two ranks belong together, when each rank's are in order. What it
+ * cannot tell for certain it leaves unpaired. Any thread. */
+#pragma once
+
+#include "import/kineto/profile.h"
+
+typedef SKEW_VECTOR(SkewKinetoCommunication *) SkewKinetoSeries;
+
+typedef struct {
+  SkewKinetoCommunication *ends[2]; /* of the first rank, and of the second */
+} SkewKinetoPair;
+
+typedef SKEW_VECTOR(SkewKinetoPair) SkewKinetoPairs;
+
+typedef struct {
+  SkewKinetoPairs pairs;
+  gboolean overrides_steps; /* the two ranks number their profiler steps differently */
+} SkewKinetoAlignment;
+
+/* Pairs collectives by their sequence numbers, or else by step and order, or else by the only shift
+ * that the two clocks allow. The caller frees the pairs. */
+SkewKinetoAlignment skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
+                                      gboolean share_host);
+
+/* Adds the pairs of the steps in which both have the same communications. */
+void skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
+                              SkewKinetoPairs *pairs);
+
+/* How often one of the clocks would have to jump for these pairs to be right. They are in order. */
+guint32 skew_kineto_count_jumps(const SkewKinetoPairs *pairs);
+/* Clocks do jump now and then, but a wrong pairing needs that all the time. */
+gboolean skew_kineto_is_plausible(const SkewKinetoPairs *pairs);
+/* Whether the pairs end together, as the kernels of one collective do and no others would. */
+gboolean skew_kineto_end_together(const SkewKinetoPairs *pairs);

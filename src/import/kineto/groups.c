@@ -1,0 +1,355 @@
+/* Sorts the ranks' collectives into their process groups, and matches those of each group. Only
+ * newer files of NCCL name a collective's group. Otherwise a group has a stream or two workers of
+ * its own on each rank, and the times have to show which of those belong together. */
+#include "base/order.h"
+#include "import/kineto/matching.h"
+
+#include <glib/gi18n.h>
+#include <string.h>
+
+/* A member is aligned with so many earlier ones at most, for what the first does not cover. */
+#define MAX_PARTNERS 8
+/* Ranks that each use one stream are in one group if so many collectives fit, however they end. */
+#define MANY_PAIRS 16
+#define WORKERS_PER_GROUP 2
+/* Of a rank, whose group is not known. */
+#define MAX_STRANDS 64
+
+/* One rank's collectives in one group. */
+typedef struct {
+  SkewKinetoSeries series;
+  guint32 process;
+  const char *name;              /* of its group, or NULL */
+  const SkewProcessGroup *group; /* or NULL */
+  gboolean is_of_gpu, is_taken;
+} Strand;
+
+typedef SKEW_VECTOR(Strand) Strands;
+typedef SKEW_VECTOR(Strand *) Members;
+
+typedef struct {
+  SkewKinetoRun *run;
+  Strands *strands; /* [process] */
+  guint32 n_instances;
+} Matcher;
+
+static const SkewProcessGroup *
+find_group(const SkewKinetoProfile *profile, const char *name)
+{
+  SKEW_FOR_EACH (group, &profile->distribution.groups)
+    if (g_str_equal(group->name, name))
+      return group;
+  return NULL;
+}
+
+static Strand *
+find_strand(Strands *strands, const char *name, gboolean is_of_gpu)
+{
+  SKEW_FOR_EACH (strand, strands)
+    if (!g_strcmp0(strand->name, name) && strand->is_of_gpu == is_of_gpu)
+      return strand;
+  return NULL;
+}
+
+/* Gloo makes the workers of a group with the group, so their ids ascend as the groups do. Returns
+ * for each track the index of its strand. */
+static guint32 *
+add_workers(const SkewKinetoProfile *profile, guint32 process, Strands *strands)
+{
+  guint32 *strand_of = g_new0(guint32, profile->tracks.len + 1), n_workers = 0, n_groups = 0;
+  g_autofree const SkewProcessGroup **groups =
+      g_new0(const SkewProcessGroup *, profile->distribution.groups.len + 1);
+
+  SKEW_FOR_EACH (communication, &profile->communications)
+    if (communication->action == SKEW_KINETO_COLLECTIVE &&
+        !profile->tracks.at[communication->track].is_of_gpu)
+      n_workers += !strand_of[communication->track]++;
+  SKEW_FOR_EACH (group, &profile->distribution.groups)
+    if (group->has_gloo)
+      groups[n_groups++] = group;
+  for (guint32 i = 0, n = 0; i < profile->tracks.len; i++) {
+    if (!strand_of[i]) {
+      strand_of[i] = SKEW_NONE;
+      continue;
+    }
+    if (!n || (n_groups != 1 && n % WORKERS_PER_GROUP == 0)) {
+      const SkewProcessGroup *group = n_groups == 1 || n_workers == WORKERS_PER_GROUP * n_groups
+                                          ? groups[n / WORKERS_PER_GROUP]
+                                          : NULL;
+      skew_vector_push(strands, (Strand){.process = process, group ? group->name : NULL, group});
+    }
+    strand_of[i] = strands->len - 1;
+    n++;
+  }
+  return strand_of;
+}
+
+/* Without its root, a rooted collective orders nothing. */
+static guint8
+find_role(const SkewKinetoCommunication *collective, guint32 position)
+{
+  gboolean is_root = collective->peer == position;
+
+  switch (collective->operation) {
+  case SKEW_OPERATION_BROADCAST:
+  case SKEW_OPERATION_SCATTER:
+    return position == SKEW_NONE || collective->peer == SKEW_NONE ? 0
+           : is_root                                              ? SKEW_ROLE_GIVES
+                                                                  : SKEW_ROLE_WAITS;
+  case SKEW_OPERATION_REDUCE:
+  case SKEW_OPERATION_GATHER:
+    return position == SKEW_NONE || collective->peer == SKEW_NONE
+               ? 0
+               : SKEW_ROLE_GIVES | (is_root ? SKEW_ROLE_WAITS : 0);
+  case SKEW_OPERATION_ALLTOALL:
+    return collective->may_skip_pairs ? 0 : SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
+  default:
+    return SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
+  }
+}
+
+static void
+set_roles(const Matcher *matcher, const Strand *strand)
+{
+  guint32 position =
+      strand->group ? skew_process_group_find(
+                          strand->group, matcher->run->profiles[strand->process].distribution.rank)
+                    : SKEW_NONE;
+  SKEW_FOR_EACH (collective, &strand->series)
+    (*collective)->role = find_role(*collective, position);
+}
+
+/* A stream runs its kernels in order, whether or not their launches were recorded. */
+static int
+compare_starts(const void *a, const void *b)
+{
+  return SKEW_COMPARE((*(SkewKinetoCommunication *const *)a)->start,
+                      (*(SkewKinetoCommunication *const *)b)->start);
+}
+
+static void
+make_strands(const Matcher *matcher, guint32 process)
+{
+  const SkewKinetoProfile *profile = &matcher->run->profiles[process];
+  Strands *strands = &matcher->strands[process];
+  g_autofree guint32 *strand_of = add_workers(profile, process, strands);
+  g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+
+  SKEW_FOR_EACH (collective, &profile->communications) {
+    if (collective->action != SKEW_KINETO_COLLECTIVE)
+      continue;
+    guint32 index = collective->group
+                        ? GPOINTER_TO_UINT(g_hash_table_lookup(named, collective->group)) - 1
+                        : strand_of[collective->track];
+    if (index == SKEW_NONE) {
+      index = strands->len;
+      skew_vector_push(strands,
+                       (Strand){.process = process,
+                                collective->group,
+                                collective->group ? find_group(profile, collective->group) : NULL,
+                                TRUE});
+    }
+    if (collective->group)
+      g_hash_table_insert(named, collective->group, GUINT_TO_POINTER(index + 1));
+    else
+      strand_of[collective->track] = index;
+    skew_vector_push(&strands->at[index].series, collective);
+  }
+  SKEW_FOR_EACH (strand, strands) {
+    if (strand->is_of_gpu && !strand->name)
+      skew_vector_sort(&strand->series, compare_starts);
+    strand->is_taken = !strand->series.len;
+    set_roles(matcher, strand);
+  }
+}
+
+static SkewKinetoAlignment
+align(const Matcher *matcher, const Strand *a, const Strand *b)
+{
+  return skew_kineto_align(&a->series, &b->series,
+                           skew_kineto_share_host(&matcher->run->profiles[a->process],
+                                                  &matcher->run->profiles[b->process]));
+}
+
+static int
+compare_members(const void *left, const void *right)
+{
+  const Strand *a = *(Strand *const *)left, *b = *(Strand *const *)right;
+  return a->series.len != b->series.len ? SKEW_COMPARE(b->series.len, a->series.len)
+                                        : SKEW_COMPARE(a->process, b->process);
+}
+
+/* Returns how many of the member's collectives it has given an instance. */
+static guint32
+join_instances(Matcher *matcher, const Strand *earlier, const Strand *member, SkewIndexMap *joined)
+{
+  SkewKinetoAlignment alignment = align(matcher, earlier, member);
+  guint32 n = 0;
+
+  matcher->run->has_other_steps |= alignment.overrides_steps;
+  SKEW_FOR_EACH (pair, &alignment.pairs) {
+    SkewKinetoCommunication *known = pair->ends[0], *own = pair->ends[1];
+    if (own->instance != SKEW_NONE)
+      continue;
+    if (known->instance == SKEW_NONE)
+      known->instance = matcher->n_instances++;
+    if (++*skew_index_map_insert(joined, known->instance, 0))
+      continue;
+    own->instance = known->instance;
+    own->communicator = known->communicator = matcher->run->communicators.len - 1;
+    n++;
+  }
+  g_free(alignment.pairs.at);
+  return n;
+}
+
+/* The members' windows may differ, so the one that has most need not cover all. */
+static void
+match_group(Matcher *matcher, Members *members)
+{
+  const Strand *first = members->at[0];
+  SkewNames *communicators = &matcher->run->communicators;
+
+  SKEW_FOR_EACH (member, members)
+    (*member)->is_taken = TRUE;
+  if (members->len < 2)
+    return;
+  skew_vector_push(communicators,
+                   first->group  ? g_strdup(first->group->title)
+                   : first->name ? g_strconcat("Group ", first->name, NULL)
+                                 : g_strdup_printf("Unnamed group %u", communicators->len + 1));
+  skew_vector_sort(members, compare_members);
+  for (guint32 i = 1; i < members->len; i++) {
+    g_auto(SkewIndexMap) joined = {0};
+    /* The longest, and then those just before it. */
+    for (guint32 j = 0, n = 0; j < MIN(i, MAX_PARTNERS) && n < members->at[i]->series.len; j++)
+      n += join_instances(matcher, members->at[j ? i - j : 0], members->at[i], &joined);
+  }
+}
+
+static void
+list_namesakes(const Matcher *matcher, Strand *first, Members *members)
+{
+  for (guint32 i = first->process + 1; i < matcher->run->n_profiles; i++) {
+    Strand *strand = find_strand(&matcher->strands[i], first->name, first->is_of_gpu);
+    gboolean is_listed =
+        !first->group || !first->group->ranks.len ||
+        skew_process_group_find(first->group, matcher->run->profiles[i].distribution.rank) !=
+            SKEW_NONE;
+    if (strand && !strand->is_taken && is_listed)
+      skew_vector_push(members, strand);
+  }
+}
+
+/* The strand of another rank that fits best, or NULL. */
+static Strand *
+find_partner(const Matcher *matcher, const Strand *first, guint32 process)
+{
+  const Strands *strands = &matcher->strands[process];
+  gboolean are_alone = strands->len == 1 && matcher->strands[first->process].len == 1;
+  Strand *best = NULL;
+  guint32 most = 0;
+
+  for (Strand *strand = strands->at;
+       strands->len && strand < strands->at + MIN(strands->len, MAX_STRANDS); strand++) {
+    if (strand->is_taken || strand->is_of_gpu != first->is_of_gpu || (strand->name && first->name))
+      continue;
+    SkewKinetoPairs pairs = align(matcher, first, strand).pairs;
+    gboolean is_sure = first->is_of_gpu ? skew_kineto_end_together(&pairs) ||
+                                              (are_alone && pairs.len >= MANY_PAIRS)
+                                        : !skew_kineto_count_jumps(&pairs);
+    if (is_sure && pairs.len > most) {
+      most = pairs.len;
+      best = strand;
+    }
+    g_free(pairs.at);
+  }
+  return best;
+}
+
+static gboolean
+has_all(const Matcher *matcher, const SkewProcessGroup *group, Strand *const *partners)
+{
+  SKEW_FOR_EACH (rank, &group->ranks) {
+    guint32 process = skew_index_map_get(&matcher->run->of_rank, *rank, 0);
+    if (process != SKEW_NONE && !partners[process])
+      return FALSE;
+  }
+  return group->has_gloo && group->ranks.len > 1;
+}
+
+/* Workers do not end together, and those of different groups may fit by chance. So they count as
+ * the smallest group that they could be, whose orders hold in any larger one too. A rank that lists
+ * no groups and has just one pair of workers is taken to use the world. */
+static void
+keep_smallest_group(const Matcher *matcher, const Strand *first, Members *members,
+                    Strand *const *partners)
+{
+  const SkewDistribution *distribution = &matcher->run->profiles[first->process].distribution;
+  const SkewProcessGroup *smallest = first->group;
+  guint32 n = 1;
+
+  for (guint32 i = 0; i < distribution->groups.len && !first->group; i++) {
+    const SkewProcessGroup *group = &distribution->groups.at[i];
+    if (has_all(matcher, group, partners) && (!smallest || group->ranks.len < smallest->ranks.len))
+      smallest = group;
+  }
+  gboolean is_world = !distribution->groups.len && matcher->strands[first->process].len == 1 &&
+                      members->len == matcher->run->n_profiles;
+  for (guint32 i = 1; i < members->len; i++)
+    if (is_world ||
+        (smallest &&
+         skew_process_group_find(
+             smallest, matcher->run->profiles[members->at[i]->process].distribution.rank) !=
+             SKEW_NONE))
+      members->at[n++] = members->at[i];
+  members->len = n;
+}
+
+static void
+match_strand(Matcher *matcher, Strand *first)
+{
+  g_autofree Strand **partners = g_new0(Strand *, matcher->run->n_profiles);
+  Members members = {0};
+
+  skew_vector_push(&members, first);
+  if (first->name)
+    list_namesakes(matcher, first, &members);
+  SKEW_FOR_EACH (member, &members)
+    partners[(*member)->process] = *member;
+  /* The workers of some ranks may tell their groups where those of others do not. */
+  for (guint32 i = 0; i < matcher->run->n_profiles && (!first->name || !first->is_of_gpu); i++)
+    if (!partners[i] && (partners[i] = find_partner(matcher, first, i)))
+      skew_vector_push(&members, partners[i]);
+  if (!first->is_of_gpu && (!first->group || first->group->ranks.len))
+    keep_smallest_group(matcher, first, &members, partners);
+  match_group(matcher, &members);
+  g_free(members.at);
+}
+
+gboolean
+skew_kineto_match_collectives(SkewKinetoRun *run, SkewProgress *progress, GError **error)
+{
+  g_autofree Strands *strands = g_new0(Strands, run->n_profiles);
+  Matcher matcher = {run, strands};
+  gboolean running = TRUE;
+
+  skew_progress_begin(progress, _("Matching collectives"), (guint64)2 * run->n_profiles);
+  for (guint32 i = 0; i < run->n_profiles; i++)
+    make_strands(&matcher, i);
+  for (int is_named = TRUE; is_named >= FALSE; is_named--) {
+    for (guint32 i = 0; i < run->n_profiles && running; i++) {
+      for (guint32 j = 0; j < strands[i].len; j++)
+        if (!strands[i].at[j].is_taken &&
+            (is_named ? strands[i].at[j].name != NULL : j < MAX_STRANDS))
+          match_strand(&matcher, &strands[i].at[j]);
+      running = skew_progress_advance(progress, 1, error);
+    }
+  }
+  for (guint32 i = 0; i < run->n_profiles; i++) {
+    SKEW_FOR_EACH (strand, &strands[i])
+      g_free(strand->series.at);
+    g_free(strands[i].at);
+  }
+  return running;
+}

@@ -1,0 +1,17 @@
+import_formats += ['skew_kineto_format']
+engine_sources += files(
+  'alignment.c',
+  'communications.c',
+  'devices.c',
+  'distribution.c',
+  'flows.c',
+  'groups.c',
+  'json-stream.c',
+  'meanings.c',
+  'messages.c',
+  'nesting.c',
+  'profile.c',
+  'reader.c',
+  'records.c',
+  'runs.c',
+)

@@ -1,0 +1,170 @@
+/* Pairs the sends and receives of each two ranks. A message bounds the clocks only on one side,
+ * which any shift could satisfy, so it takes a label that both ends share: the profiler's step, or
+ * else the last collective of all ranks before it. */
+#include "import/kineto/matching.h"
+
+#include "base/order.h"
+
+/* Where a peer's number may be that within a smaller group, so many ends must pair off as it is. */
+#define MIN_PAIRED_SHARE 0.9
+
+typedef struct {
+  guint32 ranks[2]; /* the lower process, and the higher */
+  guint32 channel;  /* twice the sender's side, plus the end's own */
+  guint32 tag, group;
+  SkewKinetoCommunication *end;
+  gboolean is_doubtful;
+} End;
+
+typedef SKEW_VECTOR(End) Ends;
+
+SKEW_DEFINE_ORDER(compare_channels, End, SKEW_BY(ranks[0]), SKEW_BY(ranks[1]), SKEW_BY(tag),
+                  SKEW_BY(group), SKEW_BY(channel))
+
+static int
+compare_ends(const void *a, const void *b)
+{
+  int order = compare_channels(a, b);
+  return order ? order : SKEW_COMPARE(((const End *)a)->end, ((const End *)b)->end);
+}
+
+SKEW_DEFINE_ORDER(compare_pairs, SkewKinetoPair, SKEW_BY(ends[0]->start), SKEW_BY(ends[0]))
+
+/* The rank that an end names. Without its group, that is taken to be the world. */
+static guint32
+find_peer(const SkewKinetoProfile *profile, const SkewKinetoCommunication *end,
+          gboolean *is_doubtful)
+{
+  *is_doubtful = FALSE;
+  for (guint32 i = 0; i < profile->distribution.groups.len && !end->is_peer_global; i++) {
+    const SkewProcessGroup *group = &profile->distribution.groups.at[i];
+    guint32 rank = end->peer < group->ranks.len ? group->ranks.at[end->peer] : SKEW_NONE;
+    if (!g_strcmp0(group->name, end->group)) {
+      *is_doubtful = FALSE;
+      return rank;
+    }
+    *is_doubtful |= rank != SKEW_NONE && rank != end->peer && rank != profile->distribution.rank;
+  }
+  return end->peer;
+}
+
+/* That of the first communicator which all ranks are in, or SKEW_NONE. */
+static guint32
+find_world(const SkewKinetoRun *run)
+{
+  g_autofree guint32 *n_ranks = g_new0(guint32, run->communicators.len + 1);
+
+  for (guint32 i = 0; i < run->n_profiles; i++)
+    SKEW_FOR_EACH (collective, &run->profiles[i].communications)
+      if (collective->communicator != SKEW_NONE && n_ranks[collective->communicator] == i)
+        n_ranks[collective->communicator]++;
+  for (guint32 i = 0; i < run->communicators.len; i++)
+    if (n_ranks[i] == run->n_profiles)
+      return i;
+  return SKEW_NONE;
+}
+
+static gboolean
+have_steps(const SkewKinetoRun *run)
+{
+  for (guint32 i = 0; i < run->n_profiles && !run->has_other_steps; i++)
+    SKEW_FOR_EACH (communication, &run->profiles[i].communications)
+      if (communication->step != SKEW_NO_LABEL)
+        return TRUE;
+  return FALSE;
+}
+
+/* Without any labels all ends get the same one. Returns whether that is so. */
+static gboolean
+list_ends(const SkewKinetoRun *run, Ends *ends)
+{
+  gboolean has_steps = have_steps(run);
+  guint32 world = find_world(run);
+
+  for (guint32 i = 0; i < run->n_profiles; i++) {
+    gint64 label = world == SKEW_NONE ? 0 : SKEW_NO_LABEL;
+    SKEW_FOR_EACH (end, &run->profiles[i].communications) {
+      gboolean is_send = end->action == SKEW_KINETO_SEND, is_doubtful;
+      if (world != SKEW_NONE && end->communicator == world)
+        label = end->instance;
+      guint32 peer = is_send || end->action == SKEW_KINETO_RECEIVE
+                         ? skew_index_map_get(&run->of_rank,
+                                              find_peer(&run->profiles[i], end, &is_doubtful), 0)
+                         : SKEW_NONE;
+      if (peer == SKEW_NONE || peer == i)
+        continue;
+      end->step = has_steps ? end->step : label;
+      end->role = is_send ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS;
+      end->peer = peer;
+      skew_vector_push(ends, (End){{MIN(i, peer), MAX(i, peer)},
+                                   2 * (is_send == (i > peer)) + (i > peer),
+                                   end->tag,
+                                   end->group ? g_str_hash(end->group) : 0,
+                                   end,
+                                   is_doubtful});
+    }
+  }
+  skew_vector_sort(ends, compare_ends);
+  return !has_steps && world == SKEW_NONE;
+}
+
+/* Returns the end of the channel. */
+static const End *
+pair_channel(const End *first, const End *end, SkewKinetoPairs *pairs)
+{
+  SkewKinetoSeries sides[2] = {0};
+  const End *at = first;
+
+  for (; at < end && at->tag == first->tag && at->group == first->group &&
+         at->channel / 2 == first->channel / 2;
+       at++)
+    skew_vector_push(&sides[at->channel % 2], at->end);
+  skew_kineto_pair_by_step(&sides[0], &sides[1], pairs);
+  g_free(sides[0].at);
+  g_free(sides[1].at);
+  return at;
+}
+
+/* Adds the pairs of two ranks, unless their clocks speak against them. Without labels, messages in
+ * both directions have to confirm that the two windows hold the same ones. */
+static void
+pair_ranks(const End *first, const End *end, gboolean lacks_labels, SkewKinetoPairs *all)
+{
+  SkewKinetoPairs pairs = {0};
+  guint32 n_sent = 0;
+
+  for (const End *at = first; at < end;)
+    at = pair_channel(at, end, &pairs);
+  skew_vector_sort(&pairs, compare_pairs);
+  SKEW_FOR_EACH (pair, &pairs)
+    n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
+  if (lacks_labels ? n_sent && n_sent < pairs.len && !skew_kineto_count_jumps(&pairs)
+                   : skew_kineto_is_plausible(&pairs))
+    SKEW_FOR_EACH (pair, &pairs)
+      skew_vector_push(all, *pair);
+  g_free(pairs.at);
+}
+
+void
+skew_kineto_match_messages(SkewKinetoRun *run)
+{
+  SkewKinetoPairs pairs = {0};
+  Ends ends = {0};
+  gboolean lacks_labels = list_ends(run, &ends), is_doubtful = FALSE;
+
+  for (guint32 first = 0, end = 0; first < ends.len; first = end) {
+    for (; end < ends.len && ends.at[end].ranks[0] == ends.at[first].ranks[0] &&
+           ends.at[end].ranks[1] == ends.at[first].ranks[1];
+         end++)
+      is_doubtful |= ends.at[end].is_doubtful;
+    pair_ranks(ends.at + first, ends.at + end, lacks_labels, &pairs);
+  }
+  for (guint32 i = 0;
+       i < pairs.len && (!is_doubtful || 2.0 * pairs.len >= MIN_PAIRED_SHARE * ends.len); i++) {
+    SkewKinetoCommunication **pair = pairs.at[i].ends;
+    pair[0]->instance = pair[1]->instance = i;
+    pair[0]->bytes = pair[1]->bytes = MAX(pair[0]->bytes, pair[1]->bytes);
+  }
+  g_free(pairs.at);
+  g_free(ends.at);
+}
