@@ -28,11 +28,12 @@ skew_clocks_new(void)
    (vector)->at = g_memdup2((vector)->at, (vector)->len * sizeof *(vector)->at))
 
 SkewClocks *
-skew_clocks_new_copy(const SkewClocks *clocks, guint32 n_processes)
+skew_clocks_new_copy(const SkewClocks *clocks)
 {
   SkewClocks *copy = g_atomic_rc_box_dup(sizeof *clocks, (gpointer)clocks);
 
-  copy->of_process = g_memdup2(clocks->of_process, n_processes * sizeof(guint32));
+  copy->of_process = g_memdup2(clocks->of_process, clocks->n_processes * sizeof(guint32));
+  copy->of_location = g_memdup2(clocks->of_location, clocks->n_locations * sizeof(guint32));
   copy->contradictions.len = 0;
   UNSHARE(&copy->contradictions);
   UNSHARE(&copy->clocks);
@@ -57,6 +58,7 @@ clear_clocks(gpointer data)
   }
   g_free(clocks->clocks.at);
   g_free(clocks->of_process);
+  g_free(clocks->of_location);
   g_free(clocks->contradictions.at);
 }
 

@@ -36,7 +36,7 @@ typedef struct {
 } SkewClockStep;
 
 typedef struct {
-  char *name;   /* its host's, or its process's if the host has several clocks */
+  char *name;   /* its host's, or its process's if the host has several clocks, or its GPU's */
   guint32 host; /* in the whole trace */
   char *host_name;
   guint32 anchor; /* a clock */
@@ -60,7 +60,8 @@ typedef struct {
 
 typedef struct {
   SKEW_VECTOR(SkewClock) clocks;
-  guint32 *of_process; /* [process], its clock */
+  guint32 *of_process, *of_location; /* its clock; they differ only for the streams of a GPU */
+  guint32 n_processes, n_locations;
   guint32 reference;
   gint64 assumed_delay_ns;
   gboolean applied; /* FALSE if the trace was consistent and so was left as it was */
@@ -74,8 +75,8 @@ typedef struct {
 } SkewClocks;
 
 SkewClocks *skew_clocks_new(void);
-/* One that may be changed, for a trace of so many processes. It names no contradictions. */
-SkewClocks *skew_clocks_new_copy(const SkewClocks *clocks, guint32 n_processes);
+/* One that may be changed. It names no contradictions. */
+SkewClocks *skew_clocks_new_copy(const SkewClocks *clocks);
 SkewClocks *skew_clocks_ref(const SkewClocks *self);
 void skew_clocks_unref(SkewClocks *self);
 

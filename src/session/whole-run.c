@@ -21,7 +21,7 @@ SKEW_DEFINE_REFERENCES(SkewWholeRun, skew_whole_run, clear_whole_run)
 static SkewClocks *
 new_written_clocks(const SkewSession *session)
 {
-  SkewClocks *clocks = skew_clocks_new_copy(session->clocks, session->trace->processes.len);
+  SkewClocks *clocks = skew_clocks_new_copy(session->clocks);
   gint64 shift = MAX(-session->after->start, 0);
 
   SKEW_FOR_EACH (clock, &clocks->clocks) {
@@ -69,9 +69,15 @@ skew_whole_run_compare(const SkewWholeRun *whole, const SkewSession *base, SkewG
   if (!session || !whole->clocks || trace->n_whole_processes != whole->n_processes ||
       !session->options || !g_str_has_suffix(session->options, whole->options))
     return session;
-  session->clocks = skew_clocks_new_copy(whole->clocks, whole->n_processes);
+  session->clocks = skew_clocks_new_copy(whole->clocks);
   for (guint32 i = 0; i < trace->processes.len; i++)
     session->clocks->of_process[i] =
         whole->clocks->of_process[skew_part_get_process_number(&trace->part, i)];
+  /* Only OTF2 is corrected on disk, whose locations all share their process's clock. */
+  session->clocks->of_location =
+      g_renew(guint32, session->clocks->of_location, trace->locations.len);
+  session->clocks->n_locations = trace->locations.len;
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    session->clocks->of_location[i] = session->clocks->of_process[trace->locations.at[i].process];
   return session;
 }

@@ -149,6 +149,15 @@ add_clocks(SkewClocks *clocks, const SkewTrace *trace)
       clock->name = g_strdup(trace->hosts.at[clock->host]);
     }
   }
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewProcess *process = &trace->processes.at[trace->locations.at[i].process];
+    if (clocks->of_location[i] == clocks->clocks.len)
+      skew_vector_push(
+          &clocks->clocks,
+          (SkewClock){g_strconcat(process->name, " ",
+                                  process->devices.at[trace->locations.at[i].device - 1], NULL),
+                      process->host, g_strdup(trace->hosts.at[process->host])});
+  }
 }
 
 static void
@@ -211,6 +220,10 @@ skew_problem_describe(const SkewProblem *problem, const SkewTrace *trace,
   double misfit = skew_problem_get_misfit(problem);
 
   clocks->of_process = g_memdup2(clock_of_process, trace->processes.len * sizeof *clock_of_process);
+  clocks->n_processes = trace->processes.len;
+  clocks->n_locations = trace->locations.len;
+  clocks->of_location =
+      g_memdup2(problem->curves->clock_of, trace->locations.len * sizeof(guint32));
   clocks->reference = problem->parameters->reference;
   clocks->assumed_delay_ns = to_ns(trace, get_assumed_latency(problem));
   clocks->converged = problem->converged;

@@ -20,8 +20,7 @@ typedef struct {
 
 /* One try at fitting the clocks. */
 typedef struct {
-  guint32 *clock_of_process;
-  guint32 n_clocks;
+  SkewSharing sharing;
   SkewFitParameters *parameters;
   SkewProblem problem;
 } Attempt;
@@ -39,7 +38,7 @@ clear_attempt(Attempt *attempt)
 {
   clear_problem(&attempt->problem);
   g_free(attempt->parameters);
-  g_free(attempt->clock_of_process);
+  skew_sharing_clear(&attempt->sharing);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, clear_attempt)
@@ -47,20 +46,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, clear_attempt)
 static Attempt
 prepare(const Request *request, SkewClockPer per)
 {
-  Attempt attempt = {.parameters = g_new(SkewFitParameters, 1)};
-  attempt.clock_of_process = skew_dup_clock_of_process(request->trace, request->causality,
-                                                       request->settings, per, &attempt.n_clocks);
-  return attempt;
+  return (Attempt){skew_sharing_find(request->trace, request->causality, request->settings, per),
+                   g_new(SkewFitParameters, 1)};
 }
 
 static SkewCurves *
 new_curves(const SkewTrace *trace, const Attempt *attempt)
 {
-  guint32 *clock_of = g_new0(guint32, trace->locations.len + 1);
-
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    clock_of[i] = attempt->clock_of_process[trace->locations.at[i].process];
-  return skew_curves_new(trace->original, clock_of, attempt->n_clocks);
+  return skew_curves_new(
+      trace->original,
+      g_memdup2(attempt->sharing.of_location, (trace->locations.len + 1) * sizeof(guint32)),
+      attempt->sharing.n_clocks);
 }
 
 static gboolean
@@ -68,8 +64,9 @@ estimate(const Request *request, Attempt *attempt, GError **error)
 {
   *attempt->parameters = request->parameters;
   if (request->settings->reference)
-    attempt->parameters->reference = attempt->clock_of_process[skew_find_process(
-        request->trace, request->settings->reference, NULL)];
+    attempt->parameters->reference =
+        attempt->sharing
+            .of_process[skew_find_process(request->trace, request->settings->reference, NULL)];
   clear_problem(&attempt->problem);
   attempt->problem =
       (SkewProblem){attempt->parameters, new_curves(request->trace, attempt), request->progress};
@@ -101,7 +98,7 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
     return TRUE;
 
   g_auto(Attempt) second = prepare(request, SKEW_CLOCK_PER_PROCESS);
-  if (second.n_clocks <= attempt->n_clocks)
+  if (second.sharing.n_clocks <= attempt->sharing.n_clocks)
     return TRUE;
   if (!estimate(request, &second, error))
     return FALSE;
@@ -164,7 +161,7 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
 
   SkewFitted *fitted = g_atomic_rc_box_new0(SkewFitted);
   SkewClocks *clocks = fitted->clocks =
-      skew_problem_describe(&attempt.problem, trace, causality, attempt.clock_of_process);
+      skew_problem_describe(&attempt.problem, trace, causality, attempt.sharing.of_process);
   clocks->looks_skewed =
       !must_move && get_largest_offset(clocks, trace) > request.parameters.max_latency;
   /* What an earlier correction left, it left on purpose. */
@@ -214,7 +211,7 @@ skew_find_certain_skew(const SkewTrace *trace, const SkewCausality *causality,
   g_auto(Attempt) attempt = prepare(&request, settings->clock_per);
   request.parameters.observation_period = INFINITY;
   request.parameters.min_observations /= 8;
-  if (attempt.n_clocks < 2 || !has_long_delay(&request, &attempt))
+  if (attempt.sharing.n_clocks < 2 || !has_long_delay(&request, &attempt))
     return TRUE;
   g_autoptr(SkewFitted) fitted = skew_fitted_new(trace, causality, settings, NULL, progress, error);
   if (fitted && fitted->clocks->applied)
@@ -267,13 +264,13 @@ SkewClocks *
 skew_fitted_dup_clocks(const SkewFitted *fitted, const SkewTrace *trace,
                        const SkewSettings *settings)
 {
-  SkewClocks *clocks = skew_clocks_new_copy(fitted->clocks, trace->processes.len);
+  SkewClocks *clocks = skew_clocks_new_copy(fitted->clocks);
   clocks->assumed_delay_ns = MAX(clocks->assumed_delay_ns, settings->min_delay_ns);
 
-  for (guint32 i = 0; i < trace->processes.len; i++) {
-    const SkewShift *shift = skew_find_shift(trace, settings, i);
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewShift *shift = skew_find_shift(trace, settings, trace->locations.at[i].process);
     if (shift)
-      describe_shift(&clocks->clocks.at[clocks->of_process[i]], shift->ns);
+      describe_shift(&clocks->clocks.at[clocks->of_location[i]], shift->ns);
   }
   return clocks;
 }

@@ -11,6 +11,7 @@ engine_sources += files(
   'fit/collective-evidence.c',
   'fit/congestion.c',
   'fit/curves.c',
+  'fit/device-evidence.c',
   'fit/estimation.c',
   'fit/fit.c',
   'fit/gathering.c',

@@ -1,6 +1,8 @@
 #include "sync/sharing.h"
 
 #include "base/error.h"
+#include "base/index-map.h"
+#include "sync/fit/gathering.h"
 #include "sync/sampling.h"
 
 #include <glib/gi18n.h>
@@ -135,9 +137,9 @@ skew_process_is_silent(const SkewTrace *trace, const SkewProcess *process)
   return TRUE;
 }
 
-guint32 *
-skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
-                          const SkewSettings *settings, SkewClockPer per, guint32 *n_clocks)
+static guint32 *
+dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
+                     const SkewSettings *settings, SkewClockPer per, guint32 *n_clocks)
 {
   g_autofree Host *hosts = g_new(Host, trace->hosts.len);
   g_autofree gboolean *taken = g_new0(gboolean, trace->hosts.len);
@@ -171,6 +173,52 @@ skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality
     clocks[i] = alone ? (*n_clocks)++ : host->shared_clock;
   }
   return clocks;
+}
+
+/* The profiler converts a GPU's stamps to its process's clock. Launches and synchronizations are
+ * far too loose to improve on that, so a GPU is told apart only where they contradict it. */
+static void
+add_devices(const SkewTrace *trace, const SkewCausality *causality, SkewSharing *sharing)
+{
+  g_auto(SkewIndexMap) contradicted = {0}, clocks = {0};
+  SkewEventRef ends[2];
+
+  SKEW_FOR_EACH (collective, &causality->collectives) {
+    if (!skew_find_device_order(causality, collective, &ends[0], &ends[1]) ||
+        skew_timing_get(trace->original, ends[0]) <= skew_timing_get(trace->original, ends[1]))
+      continue;
+
+    const SkewLocation *stream =
+        &trace->locations.at[ends[collective->operation == SKEW_OPERATION_LAUNCH].location];
+    *skew_index_map_insert(&contradicted, stream->process, stream->device) = TRUE;
+  }
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    guint32 *clock = &sharing->of_process[location->process];
+
+    if (location->device &&
+        skew_index_map_get(&contradicted, location->process, location->device) == TRUE)
+      clock = skew_index_map_insert(&clocks, location->process, location->device);
+    sharing->of_location[i] = *clock = *clock == SKEW_NONE ? sharing->n_clocks++ : *clock;
+  }
+}
+
+SkewSharing
+skew_sharing_find(const SkewTrace *trace, const SkewCausality *causality,
+                  const SkewSettings *settings, SkewClockPer per)
+{
+  SkewSharing sharing = {.of_location = g_new0(guint32, trace->locations.len + 1)};
+
+  sharing.of_process = dup_clock_of_process(trace, causality, settings, per, &sharing.n_clocks);
+  add_devices(trace, causality, &sharing);
+  return sharing;
+}
+
+void
+skew_sharing_clear(SkewSharing *sharing)
+{
+  g_free(sharing->of_process);
+  g_free(sharing->of_location);
 }
 
 static gboolean

@@ -4,10 +4,15 @@
 #include "model/causality/causality.h"
 #include "sync/settings.h"
 
-/* Returns each process's clock. Clocks are numbered in the order of their first processes. */
-guint32 *skew_dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
-                                   const SkewSettings *settings, SkewClockPer per,
-                                   guint32 *n_clocks);
+/* Clocks are numbered in the order of their first processes, and those of GPUs follow. */
+typedef struct {
+  guint32 *of_process, *of_location;
+  guint32 n_clocks;
+} SkewSharing;
+
+SkewSharing skew_sharing_find(const SkewTrace *trace, const SkewCausality *causality,
+                              const SkewSettings *settings, SkewClockPer per);
+void skew_sharing_clear(SkewSharing *sharing);
 
 /* The first process that `name` means, or SKEW_NONE and an error that lists some names. */
 guint32 skew_find_process(const SkewTrace *trace, const char *name, GError **error);

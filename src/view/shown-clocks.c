@@ -13,6 +13,9 @@ skew_shown_clocks_new(const SkewClocks *clocks, const SkewTrace *trace, const Sk
   shown->is_remainder = skew_measurements_are_applied(trace);
   for (guint32 i = 0; i < trace->processes.len; i++)
     passes[clocks->of_process[i]] |= skew_filter_shows_process(filter, i);
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    passes[clocks->of_location[i]] |=
+        skew_filter_shows_process(filter, trace->locations.at[i].process);
   for (guint32 i = 0; i < shown->n_all; i++) {
     if (passes[i])
       skew_vector_push(&shown->clocks, i);

@@ -77,6 +77,7 @@ make_charts(int n_rounds)
       g_new0(SkewClocks, 1)};
   charts.clocks->applied = TRUE;
   charts.clocks->of_process = g_memdup2((guint32[]){0, B, C}, 3 * sizeof(guint32));
+  charts.clocks->of_location = g_memdup2(charts.clocks->of_process, 3 * sizeof(guint32));
   for (guint32 i = 0; i < 3; i++) {
     skew_vector_push(&charts.clocks->clocks,
                      (SkewClock){g_strdup(run->trace->hosts.at[i]), i,

@@ -80,7 +80,7 @@ skew_margins_new(const SkewTrace *trace, const SkewClocks *clocks, const SkewTim
                            g_new(SkewClockMargins, n),
                            g_new(guint32, trace->locations.len)};
   for (guint32 i = 0; i < trace->locations.len; i++)
-    margins->clock_of[i] = clocks->of_process[trace->locations.at[i].process];
+    margins->clock_of[i] = clocks->of_location[i];
   for (guint32 i = 0; i < n; i++) {
     const SkewClock *clock = &clocks->clocks.at[i];
     margins->clocks[i] = (SkewClockMargins){clock->anchor, get_likely(trace, clocks, clock),

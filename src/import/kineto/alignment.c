@@ -75,6 +75,12 @@ skew_kineto_is_plausible(const SkewKinetoPairs *pairs)
 }
 
 gboolean
+skew_kineto_are_like_gaps(double first, double second)
+{
+  return fabs(first - second) <= END_SCATTER + MAX_DRIFT / 2 * fabs(first);
+}
+
+gboolean
 skew_kineto_end_together(const SkewKinetoPairs *pairs)
 {
   const SkewKinetoPair *last = NULL;
@@ -86,7 +92,7 @@ skew_kineto_end_together(const SkewKinetoPairs *pairs)
     double first = last ? (double)(pair->ends[0]->end - last->ends[0]->end) : 0,
            second = last ? (double)(pair->ends[1]->end - last->ends[1]->end) : 0;
     n += last != NULL;
-    n_together += last && fabs(first - second) <= END_SCATTER + MAX_DRIFT / 2 * fabs(first);
+    n_together += last && skew_kineto_are_like_gaps(first, second);
     last = pair;
   }
   return 2 * n_together > n;

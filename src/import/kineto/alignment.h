@@ -32,3 +32,5 @@ guint32 skew_kineto_count_jumps(const SkewKinetoPairs *pairs);
 gboolean skew_kineto_is_plausible(const SkewKinetoPairs *pairs);
 /* Whether the pairs end together, as the kernels of one collective do and no others would. */
 gboolean skew_kineto_end_together(const SkewKinetoPairs *pairs);
+/* The same for the nanoseconds from one end to the next, on each of two clocks. */
+gboolean skew_kineto_are_like_gaps(double first, double second);

@@ -203,12 +203,52 @@ join_instances(Matcher *matcher, const Strand *earlier, const Strand *member, Sk
   return n;
 }
 
+/* How long after a neighbour the members end one instance. */
+typedef struct {
+  guint32 neighbour;
+  gint64 least, most;
+  gboolean is_known, is_apart;
+} Ending;
+
+/* The file may not say that all pairs of an all-to-all exchange something. But if all members end
+ * it together, whenever they began, it has held them like a barrier. */
+static void
+confirm_all_to_alls(const Members *members, guint32 first_instance, guint32 n_instances)
+{
+  g_autofree Ending *endings = g_new0(Ending, n_instances + 1);
+
+  for (int is_last_pass = FALSE; is_last_pass <= TRUE; is_last_pass++) {
+    SKEW_FOR_EACH (member, members) {
+      const SkewKinetoSeries *series = &(*member)->series;
+
+      for (guint32 i = 0; i < series->len && series->len > 1; i++) {
+        SkewKinetoCommunication *own = series->at[i], *neighbour = series->at[i ? i - 1 : 1];
+        if (own->operation != SKEW_OPERATION_ALLTOALL || own->instance == SKEW_NONE)
+          continue;
+
+        Ending *ending = &endings[own->instance - first_instance];
+        gint64 gap = own->end - neighbour->end;
+        if (!ending->is_known)
+          *ending = (Ending){neighbour->instance, gap, gap, TRUE};
+        ending->is_apart |=
+            ending->neighbour != neighbour->instance || neighbour->instance == SKEW_NONE;
+        ending->least = MIN(ending->least, gap);
+        ending->most = MAX(ending->most, gap);
+        if (is_last_pass && !ending->is_apart &&
+            skew_kineto_are_like_gaps((double)ending->least, (double)ending->most))
+          own->role = SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
+      }
+    }
+  }
+}
+
 /* The members' windows may differ, so the one that has most need not cover all. */
 static void
 match_group(Matcher *matcher, Members *members)
 {
   const Strand *first = members->at[0];
   SkewNames *communicators = &matcher->run->communicators;
+  guint32 first_instance = matcher->n_instances;
 
   SKEW_FOR_EACH (member, members)
     (*member)->is_taken = TRUE;
@@ -225,6 +265,7 @@ match_group(Matcher *matcher, Members *members)
     for (guint32 j = 0, n = 0; j < MIN(i, MAX_PARTNERS) && n < members->at[i]->series.len; j++)
       n += join_instances(matcher, members->at[j ? i - j : 0], members->at[i], &joined);
   }
+  confirm_all_to_alls(members, first_instance, matcher->n_instances - first_instance);
 }
 
 static void

@@ -132,11 +132,14 @@ add_communication(SkewKinetoProfile *profile, const SkewKinetoCommunication *own
   SkewKinetoTrack *track = &profile->tracks.at[own->track];
   SkewLocation *location = &track->location;
 
-  if (own->instance == SKEW_NONE) {
+  if (own->instance == SKEW_NONE || !own->role) {
     skew_vector_push(&location->losses[SKEW_LOSS_COLLECTIVE], own->entry);
     skew_notices_add(&profile->notices, SKEW_NOTICE_UNMATCHED_OPERATION, !lacks_partners,
                      _("on %s in “%s”"), location->name, profile->path);
-  } else if (own->action == SKEW_KINETO_COLLECTIVE) {
+  }
+  if (own->instance == SKEW_NONE)
+    return;
+  if (own->action == SKEW_KINETO_COLLECTIVE) {
     location->kinds.at[own->entry] = SKEW_EVENT_COLLECTIVE_BEGIN;
     location->kinds.at[own->exit] = SKEW_EVENT_COLLECTIVE_END;
     skew_vector_push(&location->calls, (SkewCall){own->entry, own->exit, own->communicator,

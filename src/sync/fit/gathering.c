@@ -141,6 +141,7 @@ skew_gather(SkewGatherer gatherer)
     skew_vector_push(all, *seen);
   g_free(bounds.at);
   skew_gather_collectives(&gatherer, collective_stride, all);
+  skew_gather_devices(&gatherer, all);
   SKEW_FOR_EACH (seen, all)
     evidence.worst_violation = MAX(evidence.worst_violation, -skew_observation_get_delay(seen));
   gather_starts(&gatherer, all, &evidence.widest_start);

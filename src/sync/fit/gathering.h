@@ -31,3 +31,8 @@ void skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewO
 SkewObservation skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effect);
 /* Whether the evidence so far leaves open on which side of a step the event lies. */
 gboolean skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event);
+/* Between a GPU and its process, the fastest launch and synchronization of each stretch of time. */
+void skew_gather_devices(const SkewGatherer *gatherer, SkewObservations *all);
+/* FALSE unless it is a launch or a synchronization. */
+gboolean skew_find_device_order(const SkewCausality *causality, const SkewCollective *collective,
+                                SkewEventRef *cause, SkewEventRef *effect);
