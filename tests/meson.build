@@ -29,6 +29,7 @@ support_dep = declare_dependency(
     'support/shell.c',
     'support/simulation.c',
     'support/sketch.c',
+    'support/torch-run.c',
     c_args: test_args,
     dependencies: engine_dep,
   ),

@@ -30,6 +30,7 @@ engine_sources += files(
   'table/table.c',
   'waits/blame.c',
   'waits/blind-spots.c',
+  'waits/exposure.c',
   'waits/finder.c',
   'waits/finding-text.c',
   'waits/findings.c',

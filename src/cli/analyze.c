@@ -72,6 +72,10 @@ add_json(JsonObject *root, const SkewFindings *findings, const SkewScope *scope)
   }
   set_ticks(root, "unrecorded_ns", scope, (double)findings->causes->blind);
   set_ticks(root, "thread_time_ns", scope, (double)findings->thread_time);
+  if (findings->exposure.communication) {
+    set_ticks(root, "communication_ns", scope, (double)findings->exposure.communication);
+    set_ticks(root, "exposed_communication_ns", scope, (double)findings->exposure.exposed);
+  }
   for (guint32 i = 0; i < findings->list.len; i++)
     json_array_add_object_element(list, new_finding_object(findings, &findings->list.at[i], scope));
   json_object_set_array_member(root, "findings", list);

@@ -120,3 +120,11 @@ skew_slice_arg_split(const char *member, char **key, char **value)
   *key = dup_unquoted(quoted);
   *value = dup_unquoted(end + 2);
 }
+
+char *
+skew_slice_args_dup_category(const SkewSliceArgs *arguments, guint32 offset)
+{
+  g_auto(GStrv) members = skew_slice_args_dup_members(arguments, offset);
+  g_autofree char *quoted = g_strconcat("\"", members[0], "\"", NULL);
+  return dup_unquoted(quoted);
+}

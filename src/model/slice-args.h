@@ -33,6 +33,8 @@ void skew_slice_args_clear(SkewSliceArgs *arguments);
 guint32 skew_slice_args_find(const SkewSliceArgs *arguments, guint32 event);
 /* The category, which is escaped as in JSON, and then the members. Free them with g_strfreev(). */
 GStrv skew_slice_args_dup_members(const SkewSliceArgs *arguments, guint32 offset);
+/* It is printable. */
+char *skew_slice_args_dup_category(const SkewSliceArgs *arguments, guint32 offset);
 /* The members as an object. */
 char *skew_slice_args_dup_json(const SkewSliceArgs *arguments, guint32 offset);
 /* The JSON of the value that a plain key has among such members, or NULL. */

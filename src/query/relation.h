@@ -23,6 +23,7 @@ typedef struct {
   SkewColumnType type;
   const char *description; /* to be translated with _() */
   SkewColumnOrder courses[SKEW_MAX_PATHS];
+  gboolean is_fleeting; /* its text lasts only until the thread gets another such cell */
 } SkewRelationColumn;
 
 typedef struct {

@@ -16,7 +16,9 @@ enum {
   IDLE,
   PARENT,
   PARENT_OCCURRENCE,
-  CALL_PATH
+  CALL_PATH,
+  CATEGORY,
+  ARGS
 };
 
 static const SkewRelationColumn columns[] = {
@@ -41,6 +43,10 @@ static const SkewRelationColumn columns[] = {
     [PARENT_OCCURRENCE] = {"parent_occurrence", SKEW_COLUMN_INTEGER, N_("That slice’s occurrence")},
     [CALL_PATH] = {"call_path", SKEW_COLUMN_TEXT,
                    N_("The regions from the outermost down to its own, joined by “/”")},
+    [CATEGORY] = {"category", SKEW_COLUMN_TEXT, N_("Its category in a JSON trace"),
+                  .is_fleeting = TRUE},
+    [ARGS] = {"args", SKEW_COLUMN_TEXT, N_("Its arguments in a JSON trace, as a JSON object"),
+              .is_fleeting = TRUE},
 };
 
 typedef struct {
@@ -204,6 +210,19 @@ get_of_parent(const SkewQuerySource *source, guint32 number, Entry entry, guint 
 }
 
 static SkewCell
+get_of_args(const SkewSliceArgs *args, const SkewSlice *slice, guint column)
+{
+  static GPrivate latest = G_PRIVATE_INIT(g_free);
+  guint32 offset = skew_slice_args_find(args, slice->begin);
+
+  if (offset == SKEW_NONE)
+    return (SkewCell){0};
+  g_private_replace(&latest, column == ARGS ? skew_slice_args_dup_json(args, offset)
+                                            : skew_slice_args_dup_category(args, offset));
+  return SKEW_TEXT_CELL(g_private_get(&latest));
+}
+
+static SkewCell
 get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint column)
 {
   static const char *const roles[] = {[SKEW_REGION_WORK] = "work",
@@ -236,6 +255,9 @@ get(const SkewQuerySource *source, const SkewRun *run, guint32 item, guint colum
     return get_of_parent(source, run->location, group->entries[item], column);
   case CALL_PATH:
     return get_call_path(source, run->location, group->entries[item]);
+  case CATEGORY:
+  case ARGS:
+    return get_of_args(&source->trace->locations.at[run->location].arguments, slice, column);
   default:
     return SKEW_INTEGER_CELL(slice->idle);
   }

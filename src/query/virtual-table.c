@@ -247,7 +247,9 @@ read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *context, int column)
   if (!cell.filled)
     sqlite3_result_null(context);
   else if (skew_column_holds_text(type))
-    sqlite3_result_text(context, cell.text, -1, SQLITE_STATIC);
+    sqlite3_result_text(context, cell.text, -1,
+                        scan->relation->columns[column].is_fleeting ? SQLITE_TRANSIENT
+                                                                    : SQLITE_STATIC);
   else if (skew_column_holds_real(type))
     sqlite3_result_double(context, cell.real);
   else

@@ -188,6 +188,7 @@ describe_instant(const SkewFacts *facts, SkewDetails *details)
   skew_facts_add_group(facts, g_strdup(""));
   skew_facts_add(facts, g_strdup(_("Time")), dup_time, facts->subject->item.from);
   skew_facts_add_fields(facts);
+  skew_facts_add_arguments(facts);
   skew_facts_add_moves(facts, _("Instant"), NULL);
 }
 
@@ -236,6 +237,7 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
   add_interval(facts, _("Begins"), _("Ends"), _("Lasts"));
   skew_facts_add_wait(facts);
   lead_to_cause(facts, details, _("_Go to Its Cause"));
+  skew_facts_add_arguments(facts);
   skew_facts_add_counts(facts);
   skew_facts_add_tokens(facts);
   skew_facts_add_moves(facts, _("Beginning"), _("End"));

@@ -190,6 +190,32 @@ add_fields(const SkewFacts *facts, SkewItem instant)
 }
 
 void
+skew_facts_add_arguments(const SkewFacts *facts)
+{
+  SkewEventRef start = facts->subject->item.from;
+  const SkewSliceArgs *args = &facts->trace->locations.at[start.location].arguments;
+  guint32 offset = skew_slice_args_find(args, start.event);
+  if (offset == SKEW_NONE)
+    return;
+
+  g_auto(GStrv) members = skew_slice_args_dup_members(args, offset);
+  guint32 n = g_strv_length(members) - 1;
+  if (!n && !**members)
+    return;
+  skew_vector_push(facts->groups, (SkewFactGroup){g_strdup(_("Arguments")), {_("Values")}});
+  if (**members)
+    add_fact(facts,
+             (SkewFact){g_strdup(_("Category")), {skew_slice_args_dup_category(args, offset)}});
+  for (guint32 i = 1; i <= MIN(n, MAX_FIELDS); i++) {
+    char *key, *value;
+    skew_slice_arg_split(members[i], &key, &value);
+    add_fact(facts, (SkewFact){key, {value}});
+  }
+  if (n > MAX_FIELDS)
+    skew_facts_add_omission(facts, n - MAX_FIELDS);
+}
+
+void
 skew_facts_add_fields(const SkewFacts *facts)
 {
   SkewItem instant = facts->subject->item;

@@ -59,5 +59,7 @@ void skew_facts_add_tokens(const SkewFacts *facts);
 void skew_facts_add_counts(const SkewFacts *facts);
 /* Those of the subject, an instant, and of the instants that coincide with it. */
 void skew_facts_add_fields(const SkewFacts *facts);
+/* Those of a slice or an instant in a JSON trace. */
+void skew_facts_add_arguments(const SkewFacts *facts);
 
 void skew_fact_groups_clear(SkewFactGroups *groups);

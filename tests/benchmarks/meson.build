@@ -4,6 +4,13 @@ benchmark('accuracy',
   verbose: true,
 )
 benchmark('logs', executable('logs', 'logs.c', dependencies: support_dep), args: skewscope_cli, timeout: 600, verbose: true)
+benchmark('pytorch',
+  executable('pytorch', 'pytorch.c', 'cost.c', dependencies: [support_dep, json_dep]),
+  args: skewscope_cli,
+  env: {'TMPDIR': '/var/tmp'},
+  timeout: 1800,
+  verbose: true,
+)
 benchmark('queries', executable('queries', 'queries.c', dependencies: support_dep), timeout: 300, verbose: true)
 generate = executable('generate', 'generate.c', dependencies: support_dep)
 if pangocairo_dep.found()

@@ -21,7 +21,8 @@ print_table(SkewTable *taken)
 static void
 export_as(const Run *run, const SkewTiming *timing, Scratch *scratch, const char *suffix)
 {
-  g_autofree char *path = g_strconcat(scratch->path, "/out/run.", suffix, NULL);
+  g_autofree char *path =
+      g_strconcat(scratch->path, suffix ? "/out/run." : "/out/ranks/", suffix, NULL);
   g_auto(SkewNotices) notices = {0};
   g_autoptr(GError) error = NULL;
 
@@ -59,7 +60,7 @@ exercise_trace(const char *path, Scratch *scratch)
   SkewScope scope = skew_scope(trace, run->causality, trace->original, correction->timing);
   scope.clocks = correction->clocks;
   print_table(skew_listing_find("clocks")->make(&scope, NULL, NULL));
-  export_as(run, correction->timing, scratch, trace->format);
+  export_as(run, correction->timing, scratch, trace->inputs ? NULL : trace->format);
   if (trace->n_events < 1000) {
     print_table(new_listed_table("messages", trace, run->causality, correction->timing));
     export_as(run, correction->timing, scratch, "json");

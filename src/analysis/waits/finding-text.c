@@ -98,6 +98,19 @@ add_lost_processes(GString *text, const SkewTrace *trace)
                                        first, n - 1));
 }
 
+static void
+add_exposure(GString *text, const SkewFindings *findings)
+{
+  double all = (double)findings->exposure.communication,
+         exposed = (double)findings->exposure.exposed;
+  g_autofree char *whole = dup_length(findings, all), *part = dup_length(findings, exposed);
+
+  if (all > 0)
+    add_sentence(text, g_strdup_printf(_("The ranks communicate for %s in all, of which %s "
+                                         "(%.0f%%) is not hidden behind computation."),
+                                       whole, part, 100 * exposed / all));
+}
+
 static gboolean
 hides_gpu_waits(const SkewWaitSites *sites)
 {
@@ -119,7 +132,10 @@ skew_findings_dup_summary(const SkewFindings *findings)
   GString *text = g_string_new(NULL);
 
   add_total(text, findings);
+  add_exposure(text, findings);
   add_lost_processes(text, sites->trace);
+  if (sites->trace->notices.count[SKEW_NOTICE_MISSING_RANK])
+    add_sentence(text, g_strdup(_("Waits for the ranks without a file are missing.")));
   if (checked < SKEW_WELL_CHECKED_PERCENT)
     add_sentence(
         text,

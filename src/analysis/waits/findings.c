@@ -239,6 +239,7 @@ skew_findings_new(const SkewCauses *causes, const SkewScope *scope)
       (SkewFindings){skew_causes_ref(causes),
                      .total = total.len ? total.at[0] : (SkewWaitSum){0},
                      .thread_time = measure_threads(scope, causes->sums),
+                     .exposure = skew_measure_exposure(scope),
                      .has_after = scope->timings[SKEW_AFTER] != NULL,
                      .is_before_recorded = scope->timings[SKEW_BEFORE] == scope->trace->original,
                      .is_filtered = scope->hides_process != NULL};

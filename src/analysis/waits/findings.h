@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/waits/causes.h"
+#include "analysis/waits/exposure.h"
 
 #define SKEW_FINDING_MAX_PATHS 2
 #define SKEW_FINDING_MAX_BLAMED 2
@@ -26,6 +27,7 @@ typedef struct {
   SKEW_VECTOR(SkewFinding) list; /* the largest first */
   SkewWaitSum total;             /* its upper bound includes the causes' blind time */
   gint64 thread_time;            /* in ticks: that of the scope's threads, on the leading side */
+  SkewExposure exposure;
   gboolean has_after, is_before_recorded;
   gboolean is_filtered; /* the waits of some processes are left out */
 } SkewFindings;

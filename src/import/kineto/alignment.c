@@ -12,6 +12,8 @@
 /* Few pairs fit by chance under any shift. One must cover so many, and this share of a rank's. */
 #define MIN_OVERLAP 4
 #define MIN_OVERLAP_SHARE 0.25
+/* Where so many shifts fit, trying the rest would take quadratic time. */
+#define MAX_FITTING 32
 /* Of the ends of one collective's kernels. */
 #define END_SCATTER 10000
 
@@ -155,28 +157,46 @@ try_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64 
   return end - start;
 }
 
-/* From the shifts that pair most. One is the only one unless another makes half as many pairs. */
+static void
+list_pairs(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64 shift, guint32 n,
+           SkewKinetoPairs *pairs)
+{
+  pairs->len = 0;
+  for (guint32 i = MAX(-shift, 0); pairs->len < n; i++)
+    skew_vector_push(pairs, (SkewKinetoPair){{first->at[i], second->at[i + shift]}});
+}
+
+/* From the shifts that pair most. One is the only one unless another makes half as many pairs. Of
+ * several, one still is if it alone makes them end together. */
 static void
 pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gboolean share_host,
               SkewKinetoPairs *pairs)
 {
   guint32 most = MIN(first->len, second->len),
-          least = MAX(MIN_OVERLAP, (guint32)(MIN_OVERLAP_SHARE * most)), best = 0;
+          least = MAX(MIN_OVERLAP, (guint32)(MIN_OVERLAP_SHARE * most)), best = 0, n_fitting = 0,
+          n_together = 0;
   gint64 low = MIN((gint64)second->len - first->len, 0),
          high = MAX((gint64)second->len - first->len, 0), found = 0;
 
-  for (guint32 n = most; n >= MAX(best ? (best + 1) / 2 : least, 2); n--, low--, high++) {
-    for (gint64 shift = low; shift <= high; shift += n == most ? 1 : high - low) {
+  for (guint32 n = most;
+       n >= MAX(best ? (best + 1) / 2 : least, 2) && n_together < 2 && n_fitting < MAX_FITTING;
+       n--, low--, high++) {
+    for (gint64 shift = low; shift <= high && n_together < 2 && n_fitting < MAX_FITTING;
+         shift += n == most ? 1 : high - low) {
       if (!try_shift(first, second, shift, share_host))
         continue;
-      if (best)
-        return;
-      best = n;
-      found = shift;
+      list_pairs(first, second, shift, n, pairs);
+
+      gboolean is_together = skew_kineto_end_together(pairs);
+      if (!n_fitting++ || is_together) {
+        best = n;
+        found = shift;
+      }
+      n_together += is_together;
     }
   }
-  for (guint32 i = MAX(-found, 0); pairs->len < best; i++)
-    skew_vector_push(pairs, (SkewKinetoPair){{first->at[i], second->at[i + found]}});
+  list_pairs(first, second, found,
+             n_fitting == 1 || (n_together == 1 && n_fitting < MAX_FITTING) ? best : 0, pairs);
 }
 
 static gboolean

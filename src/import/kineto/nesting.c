@@ -171,6 +171,9 @@ skew_kineto_nest_records(SkewKinetoProfile *profile, guint32 index, GError **err
   skew_vector_sort(&track->records, compare_records);
   skew_vector_reserve(&track->times, 2 * track->records.len);
   skew_vector_reserve(&track->location.arguments.entries, track->records.len);
+  /* A stream or a worker waits for its first work from the start of the profile on. */
+  if (profile->header.is_kineto && track->records.at->start > profile->start)
+    add_event(&nester, profile->start, SKEW_EVENT_OTHER);
   for (const SkewKinetoRecord *next = track->records.at, *end = next + track->records.len;
        (next < end || !g_sequence_is_empty(later)) && nester.open.len < SKEW_MAX_DEPTH;) {
     GSequenceIter *first = g_sequence_is_empty(later) ? NULL : g_sequence_get_begin_iter(later);

@@ -82,6 +82,7 @@ typedef struct {
   SKEW_VECTOR(SkewKinetoFlowPoint) flows;
   SKEW_VECTOR(SkewEventRef) late_ends; /* for each "E": its number, and that of its "B" */
   SKEW_VECTOR(SkewKinetoCommunication) communications;
+  gint64 start; /* of its first record */
   guint32 n_handovers;
   gboolean has_fractions; /* of a microsecond */
   SkewNotices notices;

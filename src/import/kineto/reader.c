@@ -136,10 +136,7 @@ add_communication(SkewKinetoProfile *profile, const SkewKinetoCommunication *own
     skew_vector_push(&location->losses[SKEW_LOSS_COLLECTIVE], own->entry);
     skew_notices_add(&profile->notices, SKEW_NOTICE_UNMATCHED_OPERATION, !lacks_partners,
                      _("on %s in “%s”"), location->name, profile->path);
-  }
-  if (own->instance == SKEW_NONE)
-    return;
-  if (own->action == SKEW_KINETO_COLLECTIVE) {
+  } else if (own->action == SKEW_KINETO_COLLECTIVE) {
     location->kinds.at[own->entry] = SKEW_EVENT_COLLECTIVE_BEGIN;
     location->kinds.at[own->exit] = SKEW_EVENT_COLLECTIVE_END;
     skew_vector_push(&location->calls, (SkewCall){own->entry, own->exit, own->communicator,
@@ -226,7 +223,8 @@ define_profile(Reader *reader, SkewKinetoProfile *profile)
 {
   SkewBuilder *builder = reader->builder;
   guint32 rank = profile->distribution.rank;
-  g_autofree char *own_host = rank == SKEW_NONE ? NULL : g_strdup_printf("rank%u", rank),
+  g_autofree char *own_host =
+                      rank == SKEW_NONE ? g_strdup("host") : g_strdup_printf("rank%u", rank),
                   *name = rank == SKEW_NONE ? NULL : g_strdup_printf("Rank %u", rank);
   guint32 host =
       skew_builder_add_host(builder, profile->header.host ? profile->header.host : own_host);

@@ -314,10 +314,13 @@ skew_kineto_read_records(SkewKinetoProfile *profile, SkewProgress *progress, GEr
                      profile->path);
 
   order_tracks(profile);
+  profile->start = G_MAXINT64;
   SKEW_FOR_EACH (track, &profile->tracks) {
     name_track(&reader, track);
     close_open_slices(profile, track);
     track->location.cut_short = profile->header.is_cut_off;
+    SKEW_FOR_EACH (record, &track->records)
+      profile->start = MIN(profile->start, record->start);
   }
   return TRUE;
 }

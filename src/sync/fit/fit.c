@@ -189,6 +189,13 @@ centre(SkewProblem *problem, guint32 index)
                                     skew_numbers_find_least(&delays[1], rank)) /
                                        2
                                  : 0;
+  /* The slower side has a floor only if more rows lie on it. Otherwise it shows the program's work.
+   */
+  SkewNumbers *slower = &delays[move < 0];
+  double width = move ? skew_numbers_find_least(slower, MIN(rank + 1, slower->len - 1)) -
+                            skew_numbers_find_least(slower, 0)
+                      : 0;
+  move /= move ? 1 + pow(width / (2 * move), 4) : 1;
   g_free(delays[0].at);
   g_free(delays[1].at);
   move /= move ? 1 + pow(move / (parameters->credible_biases * clock->bias), 4) : 1;

@@ -7,6 +7,8 @@
 static const SkewExample examples[] = {
     {"ring/trace.kth", N_("Ring of Eight Processes"),
      N_("A Kaira program on four hosts whose clocks are offset and drift")},
+    {"pytorch-pipeline/rank0.json.gz", N_("PyTorch Pipeline on Four Ranks"),
+     N_("A run of the PyTorch profiler whose ranks’ clocks are milliseconds apart")},
     {"simulated-outage/traces.otf2", N_("A Link Fails (Simulated)"),
      N_("A stalled run, with a system log and a job list; all are made up"),
      "simulated-outage/system.log", "simulated-outage/jobs.txt"},

@@ -1,0 +1,334 @@
+/* Runs of the PyTorch profiler, against the truth of a simulation. */
+#include "analysis/waits/finding-text.h"
+#include "analysis/waits/findings.h"
+#include "base/error.h"
+#include "export/export.h"
+#include "import/import.h"
+#include "model/causality/coverage.h"
+#include "support/files.h"
+#include "support/queries.h"
+#include "support/torch-run.h"
+
+#include <glib/gstdio.h>
+
+#define MS 1000000L
+
+static Run *
+run_new_simulated(const TorchRun *torch, Scratch *scratch)
+{
+  torch_run_write(torch, scratch_path(scratch, "in"));
+  return run_new_from_file(scratch_path(scratch, "in"));
+}
+
+static guint
+get_true_step(const Run *run, const SkewMember *member)
+{
+  const SkewSliceArgs *args = &run->trace->locations.at[member->location].arguments;
+  g_auto(GStrv) members =
+      skew_slice_args_dup_members(args, skew_slice_args_find(args, member->entry - 1));
+  return (guint)g_ascii_strtoull(skew_slice_args_get_value(members, "truth"), NULL, 10);
+}
+
+/* Returns how many members are matched. In truth all end an all-reduce at once. */
+static guint
+check_collectives(const Run *run, const SkewTiming *timing, gint64 max_error)
+{
+  guint n = 0;
+
+  SKEW_FOR_EACH (collective, &run->causality->collectives) {
+    const SkewMember *members = &run->causality->members.at[collective->first_member];
+
+    for (guint32 i = 0;
+         i < collective->n_members && collective->operation == SKEW_OPERATION_ALLREDUCE; i++, n++) {
+      g_assert_cmpuint(get_true_step(run, &members[i]), ==, get_true_step(run, members));
+      g_assert_cmpint(ABS(timing->times[members[i].location][members[i].exit] -
+                          timing->times[members->location][members->exit]),
+                      <=, max_error);
+    }
+  }
+  return n;
+}
+
+static guint
+count_shared_steps(const TorchRun *torch)
+{
+  guint sum = 0;
+
+  for (guint step = 0; step < torch->n_steps; step++) {
+    guint n = 0;
+    for (guint i = 0; i < torch->n_ranks; i++)
+      n += step >= torch->ranks[i].first_step &&
+           step + torch->ranks[i].n_missing_steps < torch->n_steps;
+    sum += n > 1 ? n : 0;
+  }
+  return sum;
+}
+
+static void
+test_random_windows_and_clocks_match_the_true_partners(void)
+{
+  for (guint32 seed = 0; seed < (g_test_thorough() ? 3000 : 150); seed++) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+    g_autoptr(Scratch) scratch = scratch_new();
+    TorchRun torch = {g_rand_int_range(rand, 2, 6),
+                      g_rand_int_range(rand, 24, 40),
+                      seed,
+                      seed & 1,
+                      seed >> 1 & 1,
+                      seed >> 2 & 1,
+                      seed >> 3 & 1,
+                      .is_shuffled = seed >> 4 & 1,
+                      .jitter = 2 * MS};
+
+    g_test_message("Seed %u", seed);
+    for (guint i = 0; i < torch.n_ranks; i++) {
+      torch.ranks[i].offset =
+          (gint64)g_rand_int_range(rand, -5000, 5000) * (seed % 3 ? 1000 : 1000 * MS);
+      torch.ranks[i].first_step = g_rand_int_range(rand, 0, 4);
+      torch.ranks[i].n_missing_steps = g_rand_int_range(rand, 0, 4);
+    }
+
+    g_autoptr(Run) run = run_new_simulated(&torch, scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    /* A run without violations is left alone. */
+    guint n = check_collectives(run, correction->timing,
+                                correction->clocks->applied ? TORCH_TRANSFER / 2
+                                                            : TORCH_TRANSFER + 2 * MS);
+    g_assert_cmpuint(n, ==, count_shared_steps(&torch));
+  }
+}
+
+/* Every shift fits steps that are all alike, so none is sure. */
+static void
+test_even_steps_without_labels_stay_unmatched(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){2, 20, .ranks = {{.n_missing_steps = 3}, {.first_step = 3}}}, scratch);
+
+  g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 0);
+  g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], ==, 34);
+  g_assert_cmpuint(skew_causality_get_checked_percent(run->causality, run->trace), ==, 0);
+}
+
+static void
+test_messages_pair_within_the_steps_that_both_ranks_have(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){3, 10, .is_gloo = TRUE, .has_steps = TRUE, .has_groups = TRUE,
+                  .has_messages = TRUE, .jitter = MS, .ranks = {{0}, {.first_step = 2}}},
+      scratch);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, run->trace->original);
+
+  assert_text(
+      source_dup_rows(
+          source,
+          "SELECT count(*), min(delay_ns), max(delay_ns), max(tag), max(sent_bytes) FROM messages",
+          NULL),
+      "26,50000,50000,5,32");
+}
+
+static void
+test_a_gpu_that_contradicts_its_process_is_mended(void)
+{
+  for (gint64 error = -300000; error <= 300000; error += 600000) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run =
+        run_new_simulated(&(TorchRun){2, 30, .has_steps = TRUE, .has_groups = TRUE, .jitter = MS,
+                                      .ranks = {{0}, {4 * MS, error}}},
+                          scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    const SkewClock *clocks = correction->clocks->clocks.at;
+
+    g_assert_cmpuint(correction->clocks->clocks.len, ==, 3);
+    g_assert_cmpstr(clocks[2].name, ==, "Rank 1 GPU 0");
+    g_assert_cmpint(ABS(clocks[1].offset.error_ns - 4 * MS), <, 8000);
+    g_assert_cmpint(ABS(clocks[2].offset.error_ns - 4 * MS - error), <, 2000);
+    g_assert_cmpuint(check_collectives(run, correction->timing, 2000), ==, 60);
+  }
+}
+
+static void
+test_ranks_of_one_host_share_its_clock(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run =
+      run_new_simulated(&(TorchRun){4, 10, .has_steps = TRUE, .has_groups = TRUE, .has_hosts = TRUE,
+                                    .ranks = {{0}, {0}, {MS}, {MS}}},
+                        scratch);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  g_assert_cmpuint(correction->clocks->clocks.len, ==, 2);
+  g_assert_cmpstr(correction->clocks->clocks.at[1].name, ==, "node1");
+  g_assert_cmpint(ABS(correction->clocks->clocks.at[1].offset.error_ns - MS), <, 2000);
+}
+
+static void
+test_findings_name_the_straggler_and_the_exposed_communication(void)
+{
+  enum {
+    N_STEPS = 20,
+    EXTRA = 300000
+  };
+
+  for (int is_gloo = FALSE; is_gloo <= TRUE; is_gloo++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run =
+        run_new_simulated(&(TorchRun){4, N_STEPS, 0, is_gloo, TRUE, TRUE,
+                                      .ranks = {{0}, {3 * MS}, {-2 * MS, .extra_work = EXTRA}}},
+                          scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    SkewScope scope =
+        skew_scope(run->trace, run->causality, run->trace->original, correction->timing);
+
+    scope.clocks = correction->clocks;
+    g_autoptr(SkewCauses) causes = skew_causes_new(&scope, NULL, NULL);
+    g_autoptr(SkewFindings) findings = skew_findings_new(causes, &scope);
+    const SkewFinding *finding = findings->list.at;
+    while (finding->symptom.kind != SKEW_WAIT_NXN)
+      finding++;
+
+    g_autofree char *sentence = skew_finding_dup_sentence(findings, finding);
+    g_assert_cmpuint(findings->list.at->process, ==, 2);
+    assert_contains(sentence, "Rank 2 makes ");
+    assert_contains(sentence, is_gloo ? "because it spends longer in aten::mm."
+                                      : "because it spends longer in gemm.");
+    g_assert_cmpfloat_with_epsilon(finding->blame.direct + finding->blame.indirect,
+                                   3.0 * N_STEPS * EXTRA, 0.02 * 3 * N_STEPS * EXTRA);
+    g_assert_cmpfloat_with_epsilon(findings->exposure.communication,
+                                   N_STEPS * (4 * TORCH_TRANSFER + 3 * EXTRA), 1000);
+    g_assert_cmpfloat_with_epsilon(findings->exposure.communication - findings->exposure.exposed,
+                                   N_STEPS * 4 * TORCH_HIDDEN_WORK, 1000);
+  }
+}
+
+static void
+test_written_ranks_read_back_as_corrected(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run =
+      run_new_simulated(&(TorchRun){3, 10, 1, FALSE, TRUE, TRUE, .is_shuffled = TRUE, .jitter = MS,
+                                    .ranks = {{0}, {5 * MS}, {-86400000 * MS}}},
+                        scratch);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_auto(SkewNotices) notices = {0};
+  SkewExport export = {run->trace, run->causality, correction->timing, "",
+                       scratch_path(scratch, "out/")};
+  g_autoptr(GError) error = NULL;
+
+  g_assert_true(skew_export(&export, &notices, NULL, NULL));
+  g_assert_cmpstr(scratch_list(scratch, "out"), ==, "rank0.json rank1.json rank2.json");
+  g_autoptr(Run) again = run_new_from_file(scratch_path(scratch, "out"));
+  g_assert_true(timings_match(again->trace->original, correction->timing));
+
+  /* Neither an earlier result nor the source is replaced unasked, and the source never. */
+  g_assert_false(skew_export(&export, &notices, NULL, NULL));
+  export.path = scratch_path(scratch, "in/");
+  export.force = TRUE;
+  g_assert_false(skew_export(&export, &notices, NULL, &error));
+  assert_contains(error->message, "in/");
+
+  export.path = scratch_path(scratch, "merged.json");
+  g_assert_true(skew_export(&export, &notices, NULL, NULL));
+  g_autoptr(Run) merged = run_new_from_file(export.path);
+  g_autoptr(SkewQuerySource) source = run_new_source(merged, merged->trace->original);
+  assert_text(source_dup_rows(
+                  source,
+                  "SELECT count(DISTINCT process), count(*), sum(json_extract(args, '$.Seq') IS "
+                  "NULL), max(json_extract(args, '$.truth')) FROM slices WHERE name LIKE 'nccl%'",
+                  NULL),
+              "3,30,30,9");
+}
+
+static void
+test_a_missing_rank_leaves_the_others_matched(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  torch_run_write(&(TorchRun){4, 5, 0, FALSE, TRUE, TRUE}, scratch->path);
+  g_assert_cmpint(g_remove(scratch_path(scratch, "rank1.json")), ==, 0);
+  g_autoptr(Run) run = run_new_from_file(scratch_path(scratch, "rank3.json"));
+  g_assert_cmpstr(run->trace->processes.at[1].name, ==, "Rank 2");
+  g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_MISSING_RANK], ==, 1);
+  g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 15);
+}
+
+static void
+test_two_windows_in_a_folder_offer_the_choice(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(GError) error = NULL;
+
+  torch_run_write(
+      &(TorchRun){2, 9, 0, FALSE, TRUE, TRUE, .ranks = {{.first_step = 6}, {.first_step = 6}}},
+      scratch->path);
+  g_assert_cmpint(g_rename(scratch_path(scratch, "rank0.json"), scratch_path(scratch, "a.json")),
+                  ==, 0);
+  g_assert_cmpint(g_rename(scratch_path(scratch, "rank1.json"), scratch_path(scratch, "z.json")),
+                  ==, 0);
+  torch_run_write(&(TorchRun){2, 2, 0, FALSE, TRUE, TRUE}, scratch->path);
+
+  g_assert_null(skew_import(scratch->path, NULL, NULL, &error));
+  assert_contains(error->message, "a.json");
+  assert_contains(error->message, "rank0.json");
+  g_autoptr(Run) late = run_new_from_file(scratch_path(scratch, "z.json")),
+                 early = run_new_from_file(scratch_path(scratch, "rank1.json"));
+  g_assert_cmpuint(check_collectives(late, late->trace->original, 0), ==, 6);
+  g_assert_cmpuint(check_collectives(early, early->trace->original, 0), ==, 4);
+}
+
+/* Their arguments do not say whether each pair exchanges anything. */
+static void
+test_all_to_alls_order_only_ranks_that_end_them_together(void)
+{
+  for (int late = 0; late <= 100; late += 100) {
+    g_autoptr(Scratch) scratch = scratch_new();
+
+    for (int rank = 0; rank < 2; rank++) {
+      g_autofree char *name = g_strdup_printf("rank%d.json", rank);
+      g_autoptr(GString) text = g_string_new("{\"schemaVersion\":1,\"traceEvents\":[{}");
+      for (int i = 0; i < 4; i++)
+        g_string_append_printf(text,
+                               ",{\"ph\":\"X\",\"cat\":\"kernel\",\"name\":\"ncclDevKernel_"
+                               "SendRecv\",\"ts\":%d,\"dur\":%d,\"args\":{\"Collective "
+                               "name\":\"all_to_all\",\"Process Group Name\":\"0\",\"Seq\":%d}}",
+                               1000 * i, 50 + rank * (i % 2) * late, i);
+      file_write(scratch_path(scratch, name), g_string_append(text, "]}")->str, -1);
+    }
+    g_autoptr(Run) run = run_new_from_file(scratch->path);
+    g_assert_cmpuint(run->causality->members.len, ==, late ? 0 : 8);
+    g_assert_cmpuint(skew_causality_get_checked_percent(run->causality, run->trace), ==,
+                     late ? 0 : 100);
+  }
+}
+
+static void
+test_the_example_gets_its_true_clocks_back(void)
+{
+  static const gint64 offsets[] = {0, 2400000, -1700000, 800000};
+  g_autoptr(Run) run = run_new_from_file(DATA_DIR "/../../data/examples/pytorch-pipeline");
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  g_assert_cmpuint(run->causality->n_messages, ==, 180);
+  for (guint i = 0; i < G_N_ELEMENTS(offsets); i++)
+    g_assert_cmpint(ABS(correction->clocks->clocks.at[i].offset.error_ns - offsets[i]), <, 50000);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(random_windows_and_clocks_match_the_true_partners);
+  ADD_TEST(even_steps_without_labels_stay_unmatched);
+  ADD_TEST(messages_pair_within_the_steps_that_both_ranks_have);
+  ADD_TEST(a_gpu_that_contradicts_its_process_is_mended);
+  ADD_TEST(ranks_of_one_host_share_its_clock);
+  ADD_TEST(findings_name_the_straggler_and_the_exposed_communication);
+  ADD_TEST(written_ranks_read_back_as_corrected);
+  ADD_TEST(a_missing_rank_leaves_the_others_matched);
+  ADD_TEST(two_windows_in_a_folder_offer_the_choice);
+  ADD_TEST(all_to_alls_order_only_ranks_that_end_them_together);
+  ADD_TEST(the_example_gets_its_true_clocks_back);
+  return g_test_run();
+}
