@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/correction-options.h"
 #include "cli/report.h"
+#include "export/export.h"
 
 #include <glib/gi18n.h>
 
@@ -31,7 +32,8 @@ skew_command_sync(GStrv *arguments, GError **error)
   if (!skew_command_parse(context, arguments, 1, 1, error) || !skew_output_require(&output, error))
     return SKEW_EXIT_FAILED;
 
-  input.is_lean = skew_path_has_suffix(output.path, ".otf2");
+  input.is_lean =
+      skew_path_has_suffix(output.path, ".otf2") || skew_export_names_folder(output.path);
   if (!skew_input_require_whole(&input, error) ||
       !skew_input_load_corrected(&input, (*arguments)[1], settings, rule,
                                  (SkewTarget){output.path, output.force}, error) ||

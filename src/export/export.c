@@ -48,8 +48,8 @@ skew_export_dup_suffixes(const SkewTrace *trace)
   return g_string_free(list, FALSE);
 }
 
-static gboolean
-is_folder(const char *path)
+gboolean
+skew_export_names_folder(const char *path)
 {
   return g_str_has_suffix(path, "/") || g_file_test(path, G_FILE_TEST_IS_DIR);
 }
@@ -62,7 +62,7 @@ find_format(const SkewTrace *trace, const char *path, GError **error)
   const SkewExportFormat *format;
 
   for (guint i = 0; (format = skew_export_get_format(trace, i)); i++)
-    if (!format->suffix ? is_folder(path)
+    if (!format->suffix ? skew_export_names_folder(path)
                         : dot && dot > name && g_ascii_strcasecmp(dot + 1, format->suffix) == 0)
       return format;
   skew_fail(error, SKEW_ERROR_BAD_TARGET,

@@ -27,3 +27,6 @@ gboolean skew_export_check_target(const SkewTrace *trace, const char *path, gboo
 const SkewExportFormat *skew_export_get_format(const SkewTrace *trace, guint index);
 /* Their suffixes with their dots, joined by commas. */
 char *skew_export_dup_suffixes(const SkewTrace *trace);
+
+/* It ends in a slash, or is one that exists. */
+gboolean skew_export_names_folder(const char *path);

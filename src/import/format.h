@@ -17,7 +17,7 @@ typedef struct {
   SkewUse use; /* a trace without room for it gives SKEW_ERROR_NO_MEMORY */
   /* It is only to be checked, corrected and written in its own format. If that `is_scalable` and
    * all of it is read, its locations are then lean (model/lean.h), and without room for them the
-   * calling thread spills to disk, until it calls skew_spill_end(). */
+   * calling thread spills to disk, until it calls skew_spill_end(). JSON keeps no arguments. */
   gboolean is_lean;
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */

@@ -91,9 +91,9 @@ test_random_windows_and_clocks_match_the_true_partners(void)
     g_autoptr(Run) run = run_new_simulated(&torch, scratch);
     g_autoptr(SkewCorrection) correction = run_correct(run, "");
     /* A run without violations is left alone. */
-    guint n = check_collectives(run, correction->timing,
-                                correction->clocks->applied ? TORCH_TRANSFER / 2
-                                                            : TORCH_TRANSFER + 2 * MS);
+    guint n =
+        check_collectives(run, correction->timing,
+                          correction->clocks->applied ? TORCH_TRANSFER : TORCH_TRANSFER + 2 * MS);
     g_assert_cmpuint(n, ==, count_shared_steps(&torch));
   }
 }

@@ -313,6 +313,8 @@ add_gloo(const Lister *lister, SkewKinetoSlice slice, Queue *queue)
   found.size = worker.size;
   found.bytes = count_bytes(found.size, skew_slice_args_get_value(own, "Input type"));
   found.may_skip_pairs = TRUE;
+  if (found.action == SKEW_KINETO_SEND && call.record)
+    found.completed = (SkewEventRef){worker.track, worker.exit};
   if (call.record) {
     g_auto(GStrv) members = dup_members(lister, call);
     take_inputs(members, &found);

@@ -170,11 +170,14 @@ copy_scalar(Stream *stream, const char *text, gsize length, gboolean is_quoted)
     is_count = g_ascii_isdigit(text[i]);
     count = count * 10 + (text[i] - '0');
   }
+  if (stream->is_correlation && stream->depth == stream->copy_depth &&
+      !parse_time(text, length, 0, &stream->event.correlation))
+    stream->event.correlation = SKEW_NO_CORRELATION;
   begin_copied_value(stream);
   if (is_count) {
     skew_vector_push(&stream->event.numbers, count);
     g_string_append_c(stream->copy, SKEW_SLICE_ARG_NUMBER);
-    stream->event.correlation = stream->is_correlation ? count : stream->event.correlation;
+
   } else if (is_quoted) {
     append_string(stream->copy, text, length);
   } else {

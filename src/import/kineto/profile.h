@@ -56,11 +56,11 @@ typedef struct {
   SkewKinetoAction action;
   SkewOperation operation;
   guint32 track, entry, exit;
-  SkewEventRef posted;
-  gint64 start, end, issued; /* the last is when the program asked for it */
-  gint64 step, sequence;     /* or SKEW_NO_LABEL */
-  char *group;               /* its name, or NULL */
-  guint32 peer, tag;         /* a rank or SKEW_NONE; for a collective its root, within its group */
+  SkewEventRef posted, completed; /* the second only of a send by gloo; otherwise its event is 0 */
+  gint64 start, end, issued;      /* the last is when the program asked for it */
+  gint64 step, sequence;          /* or SKEW_NO_LABEL */
+  char *group;                    /* its name, or NULL */
+  guint32 peer, tag; /* a rank or SKEW_NONE; for a collective its root, within its group */
   gboolean is_peer_global;
   gboolean may_skip_pairs; /* an all-to-all in which two members may exchange nothing */
   guint64 size, bytes;     /* the first is the same for its partners, or 0 if that is unknown */

@@ -22,6 +22,7 @@ typedef struct {
   SkewKinetoRun run;
   SkewBuilder *builder;
   const SkewPart *part;
+  gboolean is_lean;
   SkewProgress *progress;
   SKEW_VECTOR(SkewKinetoTrack *) tracks; /* [location] */
 } Reader;
@@ -47,8 +48,11 @@ read_profile(guint32 index, gpointer data, GError **error)
     skew_kineto_list_communications(profile, &calls);
     skew_kineto_calls_clear(&calls);
   }
-  SKEW_FOR_EACH (track, &profile->tracks)
+  SKEW_FOR_EACH (track, &profile->tracks) {
     skew_vector_clear(&track->records);
+    if (reader->is_lean)
+      skew_slice_args_clear(&track->location.arguments);
+  }
   profile->distribution = skew_distribution_parse(profile->header.distributed,
                                                   profile->header.is_kineto ? profile->path : "");
   return TRUE;
@@ -151,11 +155,16 @@ add_communication(SkewKinetoProfile *profile, const SkewKinetoCommunication *own
                        skew_kineto_add_route(location, routes,
                                              (SkewRoute){own->peer, own->communicator, own->tag}),
                        own->posted, own->bytes);
+    if (own->completed.event)
+      skew_vector_push(&profile->tracks.at[own->completed.location].location.completions,
+                       (SkewCompletion){own->completed.event, {own->track, event}});
   }
 }
 
 SKEW_DEFINE_ORDER(compare_calls, SkewCall, SKEW_BY(entry), SKEW_BY(exit), SKEW_BY(operation),
                   SKEW_BY(rank))
+
+SKEW_DEFINE_ORDER(compare_completions, SkewCompletion, SKEW_BY(event))
 
 static int
 compare_events(const void *a, const void *b)
@@ -180,6 +189,7 @@ add_communications(guint32 index, gpointer data, GError **error)
   SKEW_FOR_EACH (track, &profile->tracks) {
     skew_vector_sort(&track->location.calls, compare_calls);
     skew_vector_trim(&track->location.calls);
+    skew_vector_sort(&track->location.completions, compare_completions);
     skew_vector_sort(&track->location.losses[SKEW_LOSS_COLLECTIVE], compare_events);
   }
   return TRUE;
@@ -210,6 +220,7 @@ define_regions(SkewBuilder *builder, const SkewKinetoProfile *profile)
     region_of[i] = skew_builder_add_region(builder, name->text, like.role, like.idle);
     builder->trace->regions.at[region_of[i]].group = like.group;
     builder->trace->regions.at[region_of[i]].computes = like.computes;
+    builder->trace->regions.at[region_of[i]].awaits_receiver = like.awaits_receiver;
   }
   SKEW_FOR_EACH (track, &profile->tracks)
     SKEW_FOR_EACH (level, &track->location.levels)
@@ -323,6 +334,9 @@ move_track(guint32 index, gpointer data, GError **error)
   location->name = defined.name;
   location->process = defined.process;
   location->sends.location = location->receives.location = index;
+  /* A track is numbered within its file, whose sends all belong to one process. */
+  SKEW_FOR_EACH (completion, &location->completions)
+    completion->send.location += trace->processes.at[location->process].first_location;
   trace->original->n_events[index] = track->times.len;
   trace->original->times[index] = g_steal_pointer(&track->times.at);
   return skew_progress_advance(reader->progress, track->times.len, error);
@@ -422,7 +436,8 @@ read_json(const char *path, const SkewImportOptions *options, SkewOutline *outli
   GStrv paths = skew_kineto_dup_run(path);
   g_autoptr(SkewBuilder) builder = skew_builder_new(paths[0], "json");
   g_autofree SkewKinetoProfile *profiles = g_new0(SkewKinetoProfile, g_strv_length(paths));
-  Reader reader = {{profiles, g_strv_length(paths)}, builder, .progress = progress};
+  Reader reader = {
+      {profiles, g_strv_length(paths)}, builder, .is_lean = options->is_lean, .progress = progress};
 
   builder->trace->inputs = paths;
   for (guint32 i = 0; paths[i]; i++)

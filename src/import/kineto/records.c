@@ -103,9 +103,8 @@ take_slice(Reader *reader, const SkewJsonEvent *event, SkewKinetoTrack *track,
       event->phase == 'X' || event->phase == 'B' ? SKEW_KINETO_AS_SLICE : SKEW_KINETO_AS_INSTANT;
   record.arguments = skew_slice_args_add(&track->location.arguments, &track->shapes, event->shape,
                                          event->numbers.at, event->numbers.len);
-  record.correlation = event->correlation == SKEW_NO_CORRELATION
-                           ? SKEW_NONE
-                           : (guint32)(event->correlation % SKEW_NONE);
+  record.correlation =
+      event->correlation < 0 ? SKEW_NONE : (guint32)(event->correlation % SKEW_NONE);
   track->is_of_gpu |= reader->profile->names.at[record.name].meaning >= SKEW_KINETO_GPU_NOTE;
   if (event->phase == 'B')
     skew_vector_push(&track->open, track->records.len);
@@ -271,8 +270,9 @@ name_track(const Reader *reader, SkewKinetoTrack *track)
     track->location.name = g_strdup_printf("GPU %s stream %s", track->pid, track->tid);
   } else {
     track->location.name = track->holds_sync_notes ? g_strdup_printf("GPU %s waits", track->pid)
-                           : title                 ? g_strdup(title)
-                                                   : g_strconcat("thread ", track->tid, NULL);
+                           : title && !(profile->header.is_kineto && strstr(title, " (python"))
+                               ? g_strdup(title)
+                               : g_strconcat("thread ", track->tid, NULL);
   }
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* A schedule numbers the links and the ports together. */
-#define MAX_PORTS (1U << 29)
+#define MAX_PORTS (1U << 30)
 
 #define CAUSE(event) (2 * (event) + 1)
 #define EFFECT(event) (2 * (event))
@@ -324,7 +324,7 @@ number_ports(const SkewTrace *trace, GError **error)
     }
   }
   subdomain->n_ports = n_ports;
-  return MAX(n_ports, MAX(n_receives, n_calls)) < MAX_PORTS ||
+  return MAX(n_ports + n_receives, n_calls) < MAX_PORTS ||
          skew_fail(error, SKEW_ERROR_TOO_LARGE,
                    _("One rank would hold more than %u messages or collective calls of “%s”, which "
                      "is the limit. Use more ranks."),

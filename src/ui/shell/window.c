@@ -70,7 +70,11 @@ add_actions(SkewWindow *self)
 static void
 show_title(SkewWindow *self, const SkewTrace *trace)
 {
-  g_autofree char *name = skew_dup_trace_name(trace->path);
+  /* A file for each rank goes by the folder. */
+  g_autofree char *folder = trace->inputs && trace->inputs[1] && !trace->unpacked
+                                ? g_path_get_dirname(trace->path)
+                                : NULL;
+  g_autofree char *name = skew_dup_trace_name(folder ? folder : trace->path);
   g_autofree char *path = skew_text_dup_printable(trace->path);
   gtk_widget_set_tooltip_text(self->title, path);
   gtk_window_set_title(GTK_WINDOW(self), name);
