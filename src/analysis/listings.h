@@ -14,6 +14,8 @@ typedef enum {
   SKEW_CHART_UTILIZATION,
   SKEW_CHART_WAITS,
   SKEW_CHART_WAIT_MATRIX,
+  SKEW_CHART_TRANSITIONS,
+  SKEW_CHART_PLACES,
 } SkewChartKind;
 
 typedef struct {

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "cli/terminal.h"
 #include "render/timeline/episode-bands.h"
+#include "view/saved/net-choices.h"
 #include "view/scope-filter.h"
 
 #include <glib/gi18n.h>
@@ -260,11 +261,112 @@ new_io_picture(const SkewRendering *rendering, GError **error)
   return cover(sheet ? skew_picture_new_io(sheet, NULL, fit_height(rendering, 0)) : NULL, &scope);
 }
 
+static gboolean
+find_net(const SkewTrace *trace, const char *name, guint32 *net, GError **error)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+
+  if (!trace->nets.items.len)
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                     _("“%s” has no net. Only Kaira’s traces have one."), trace->path);
+  for (guint32 i = 0; i < trace->nets.names.len && name; i++) {
+    *net = i;
+    if (is(trace->nets.names.at[i], name))
+      return TRUE;
+    g_string_append_printf(names, "%s%s", i ? ", " : "", trace->nets.names.at[i]);
+  }
+  return !name || skew_fail(error, SKEW_ERROR_BAD_VALUE,
+                            _("--%s cannot be “%s”. Choose one of: %s."), "net", name, names->str);
+}
+
+/* `scope` is that of the last pane, whose events the other one shows too. */
+static SkewHeat *
+new_heat(SkewHeatKind kind, SkewScope scope, const SkewScene *scene, const SkewScene *lead)
+{
+  SkewRange range =
+      skew_scope_is_whole(&scope) ? skew_range_of_run(skew_scene_get_duration(scene))
+      : scene == lead
+          ? (SkewRange){scope.from, scope.to}
+          : skew_axis_translate(
+                &(SkewAxis){lead,
+                            .range = {scope.from, MIN(scope.to, skew_scene_get_duration(lead))}},
+                &(SkewAxis){scene});
+
+  scope.timings[scope.leading] = scene->timing;
+  scope.from = range.from;
+  scope.to = range.to;
+  return kind ? skew_heat_new(kind, &scope, scene->waits.all, &scene->waits.path) : NULL;
+}
+
+static gboolean
+place_playhead(const SkewRendering *rendering, const SkewScene *scene, SkewNetChoices *choices,
+               GError **error)
+{
+  gint64 ns = 0;
+
+  if (rendering->at && !skew_duration_parse(rendering->at, &ns, error))
+    return FALSE;
+
+  gint64 time = skew_ns_to_ticks(ns, scene->trace->ticks_per_second);
+  g_autofree char *length =
+      skew_duration_dup_text(skew_trace_to_ns(scene->trace, skew_scene_get_duration(scene)));
+  if (rendering->at || !choices->has_playhead)
+    choices->playhead = skew_playhead_at(scene, 0, time);
+  return (time >= 0 && time <= skew_scene_get_duration(scene)) ||
+         skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--at %s lies outside the run, which lasts %s."),
+                   rendering->at, length);
+}
+
+static SkewPicture *
+new_net_picture(const SkewRendering *rendering, GError **error)
+{
+  SkewNetChoices choices =
+      skew_net_choices_load(rendering->saved->pages, rendering->sides->scope.trace);
+  SkewScope scope;
+  if (!find_net(rendering->sides->scope.trace, rendering->net, &choices.net, error) ||
+      !find_scope(rendering, SKEW_LIMITS_OF_EVENTS, &scope, error))
+    return NULL;
+
+  g_autoptr(SkewScene) before = new_scene(rendering, SKEW_BEFORE, error);
+  g_autoptr(SkewScene) after =
+      before && scope.timings[SKEW_AFTER] ? new_scene(rendering, SKEW_AFTER, error) : NULL;
+  const SkewScene *lead = scope.leading == SKEW_AFTER ? after : before;
+  g_autoptr(SkewReplay) replay =
+      lead && place_playhead(rendering, lead, &choices, error)
+          ? skew_replay_new(scope.trace, scope.causality, skew_terminal_get_progress(), error)
+          : NULL;
+  if (!replay)
+    return NULL;
+
+  SkewHeatKind kind = skew_heat_kind_find(rendering->color_by) < SKEW_N_HEATS
+                          ? skew_heat_kind_find(rendering->color_by)
+                          : choices.heat;
+  g_autoptr(SkewHeat) heat_before = new_heat(kind, scope, before, lead),
+                      heat_after = after ? new_heat(kind, scope, after, lead) : NULL;
+  SkewNetSheet sheet = {replay,
+                        choices.net == SKEW_NONE ? skew_replay_get_main_net(replay) : choices.net,
+                        .playhead = choices.playhead, (guint8 *)scope.hides_process, SKEW_NONE};
+
+  if (!after || !(is(rendering->show, "corrected") || is(rendering->show, "overlay")))
+    sheet.panes[sheet.n_panes++] =
+        (SkewNetPane){before, FALSE, rendering->pinned ? _("Pinned") : NULL, heat_before};
+  if (after && !is(rendering->show, "original"))
+    sheet.panes[sheet.n_panes++] = (SkewNetPane){
+        after, TRUE, rendering->sides->input.session->second_path ? _("Second file") : NULL,
+        heat_after};
+  scope = skew_scope_keep_limits(&scope, kind ? SKEW_LIMITS_OF_EVENTS : SKEW_SCOPE_PROCESSES);
+
+  SkewPicture *picture = skew_picture_new_net(&sheet, fit_height(rendering, 0));
+  return kind || scope.hides_process ? cover(picture, &scope) : picture;
+}
+
 SkewPicture *
 skew_rendering_new_picture(const SkewRendering *rendering, GError **error)
 {
   if (!rendering->view || is(rendering->view, "timeline"))
     return new_timeline_picture(rendering, error);
+  if (is(rendering->view, "net"))
+    return new_net_picture(rendering, error);
   if (is(rendering->view, "io"))
     return new_io_picture(rendering, error);
   return is(rendering->view, "clocks")

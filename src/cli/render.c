@@ -12,7 +12,7 @@
 
 typedef struct {
   SkewOutput output;
-  char *view, *show, *file, *width, *height, *color_by;
+  char *view, *show, *file, *width, *height, *color_by, *at, *net;
   double font_size;
   int scale;
   gboolean dark, counters, critical_path;
@@ -29,6 +29,8 @@ clear_options(Options *options)
   g_free(options->width);
   g_free(options->height);
   g_free(options->color_by);
+  g_free(options->at);
+  g_free(options->net);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Options, clear_options)
 
@@ -41,8 +43,9 @@ is(const char *option, const char *value)
 static gboolean
 check_view(const char *view, GError **error)
 {
-  g_autoptr(GString) views = g_string_new("timeline, clocks, io");
-  gboolean known = !view || is(view, "timeline") || is(view, "clocks") || is(view, "io");
+  g_autoptr(GString) views = g_string_new("timeline, clocks, io, net");
+  gboolean known =
+      !view || is(view, "timeline") || is(view, "clocks") || is(view, "io") || is(view, "net");
   const SkewListing *listing;
 
   for (guint i = 0; (listing = skew_listing_get(i)); i++) {
@@ -64,9 +67,18 @@ check_options(const Options *options, GError **error)
   if (options->show && !g_strv_contains(shows, options->show))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
                      "show", options->show, "original, corrected, both, overlay");
-  if (options->color_by && !is(options->color_by, "region") && !is(options->color_by, "group"))
+  if (options->color_by &&
+      (is(options->view, "net")
+           ? skew_heat_kind_find(options->color_by) == SKEW_N_HEATS
+           : !is(options->color_by, "region") && !is(options->color_by, "group")))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--%s cannot be “%s”. Choose one of: %s."),
-                     "color-by", options->color_by, "region, group");
+                     "color-by", options->color_by,
+                     is(options->view, "net") ? "nothing, firing, waiting, critical-path"
+                                              : "region, group");
+  if ((options->at || options->net) && !is(options->view, "net"))
+    return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--at and --net need --view net."));
+  if (options->at && !skew_duration_parse(options->at, &(gint64){0}, error))
+    return FALSE;
   if (options->file && !is(options->view, "io"))
     return skew_fail(error, SKEW_ERROR_BAD_VALUE, _("--file needs --view io."));
   if (options->scale != G_MININT && (options->scale < 1 || options->scale > SKEW_PICTURE_MAX_SCALE))
@@ -143,8 +155,8 @@ load_session(SkewSides *sides, SkewSavedSession *saved, const char *trace, SkewS
 static gboolean
 load_traces(SkewSides *sides, const Options *options, char **paths, GError **error)
 {
-  gboolean has_sides = !options->view || is(options->view, "timeline") || is(options->view, "io");
-
+  gboolean has_sides = !options->view || is(options->view, "timeline") || is(options->view, "io") ||
+                       is(options->view, "net");
   return skew_sides_load(sides, paths,
                          !has_sides || (options->show ? !is(options->show, "original")
                                                       : skew_sides_want_correction(sides)),
@@ -171,7 +183,8 @@ find_view(const SkewSavedSession *saved, const char *path, GError **error)
   g_autofree char *table = g_key_file_get_string(saved->pages, "tables", "Table", NULL);
   const SkewListing *listing = table ? skew_listing_find(table) : skew_listing_get(0);
 
-  if (is(saved->page, "timeline") || is(saved->page, "clocks") || is(saved->page, "io"))
+  if (is(saved->page, "timeline") || is(saved->page, "clocks") || is(saved->page, "io") ||
+      is(saved->page, "net"))
     return saved->page;
   if (is(saved->page, "waits"))
     return "wait-matrix";
@@ -205,6 +218,9 @@ new_picture(SkewSides *sides, const Options *options, SkewPictureSize size, char
                              options->view,
                              options->show,
                              options->file,
+                             options->at,
+                             options->net,
+                             options->color_by,
                              {size, skew_palette_get(options->dark), options->omits}};
   if (has_session && !options->show)
     rendering.show = saved->shown;
@@ -223,11 +239,16 @@ skew_command_render(GStrv *arguments, GError **error)
       {"force", 'f', 0, G_OPTION_ARG_NONE, &options.output.force,
        N_("Replace PICTURE if it exists")},
       {"view", 0, 0, G_OPTION_ARG_STRING, &options.view,
-       N_("What to paint: timeline (default), clocks, io, or the chart of a table"), N_("NAME")},
+       N_("What to paint: timeline (default), clocks, io, net, or the chart of a table"),
+       N_("NAME")},
       {"show", 0, 0, G_OPTION_ARG_STRING, &options.show,
        N_("The timeline’s times: original, corrected, both or overlay"), N_("WHICH")},
       {"file", 0, 0, G_OPTION_ARG_STRING, &options.file,
        N_("The file whose offsets the io view plots"), N_("NAME")},
+      {"at", 0, 0, G_OPTION_ARG_STRING, &options.at,
+       N_("The instant that the net view shows, such as 1.5s"), N_("TIME")},
+      {"net", 0, 0, G_OPTION_ARG_STRING, &options.net,
+       N_("The net to paint (default: the one that ran)"), N_("NAME")},
       {"width", 0, 0, G_OPTION_ARG_STRING, &options.width,
        N_("In pixels, or such as 85mm or 3.3in (default: 1280)"), N_("LENGTH")},
       {"height", 0, 0, G_OPTION_ARG_STRING, &options.height,
@@ -237,7 +258,9 @@ skew_command_render(GStrv *arguments, GError **error)
       {"scale", 0, 0, G_OPTION_ARG_INT, &options.scale,
        N_("Multiplies a PNG’s pixels (default: 1; on paper 2, for 300 dpi)"), N_("NUMBER")},
       {"color-by", 0, 0, G_OPTION_ARG_STRING, &options.color_by,
-       N_("Colour the timeline by region (default) or group"), N_("WHAT")},
+       N_("Colour the timeline by region (default) or group, and the net by firing, waiting or "
+          "critical-path"),
+       N_("WHAT")},
       {"counters", 0, 0, G_OPTION_ARG_NONE, &options.counters, N_("Add the timeline’s counters")},
       {"critical-path", 0, 0, G_OPTION_ARG_NONE, &options.critical_path,
        N_("Lay the critical path over the timeline")},

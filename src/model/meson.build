@@ -5,6 +5,7 @@ engine_sources += files(
   'endpoints.c',
   'growth.c',
   'lean.c',
+  'net.c',
   'notices.c',
   'part.c',
   'slice-args.c',

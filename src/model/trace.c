@@ -27,6 +27,7 @@ skew_location_clear_events(SkewLocation *location)
   g_free(location->samples.at);
   g_free(location->io.at);
   g_free(location->tokens.at);
+  g_free(location->net_steps.at);
   g_free(location->token_values.at);
   g_free(location->fields.at);
   g_free(location->field_values.at);
@@ -93,6 +94,7 @@ clear_trace(gpointer data)
   g_free(trace->counters.at);
   skew_names_clear(&trace->hosts);
   skew_names_clear(&trace->places);
+  skew_nets_clear(&trace->nets);
   g_free(trace->path);
   g_free(trace->anchor);
   g_strfreev(trace->inputs);

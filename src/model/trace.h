@@ -7,6 +7,7 @@
 #include "base/vector.h"
 #include "model/endpoints.h"
 #include "model/io.h"
+#include "model/net.h"
 #include "model/notices.h"
 #include "model/part.h"
 #include "model/slice-args.h"
@@ -220,6 +221,7 @@ typedef struct {
   SKEW_VECTOR(SkewIo) io;
   SKEW_VECTOR(SkewToken) tokens;
   SKEW_VECTOR(char) token_values; /* NUL-terminated texts such as "7, 0.5" */
+  SkewNetSteps net_steps;
   SKEW_VECTOR(SkewField) fields;
   SKEW_VECTOR(char) field_values; /* NUL-terminated texts */
   SkewSliceArgs arguments;
@@ -283,6 +285,7 @@ typedef struct {
   SKEW_VECTOR(SkewCommunicator) communicators;
   SKEW_VECTOR(SkewCounter) counters;
   SkewNames places;
+  SkewNets nets; /* only Kaira has any */
   SKEW_VECTOR(SkewLabel) labels;
   SKEW_VECTOR(SkewFile) files;
   SkewNames layers; /* of I/O, such as "POSIX"; unique */

@@ -32,6 +32,7 @@ struct SkewPicture {
   SkewTimeline *timeline;
   SkewChart *charts[2];
   SkewIoSheet *io;
+  SkewNetSheet *net;
   SkewClockSheet sheet; /* it borrows the following */
   SkewScene *scene;
   SkewClocks *clocks;
@@ -230,9 +231,33 @@ skew_picture_new_io(const SkewIoSheet *sheet, const char *font_family, SkewPictu
   return picture;
 }
 
+static void
+paint_net(const SkewPicture *picture, cairo_t *cr, int height)
+{
+  SkewNetSheet sheet = *picture->net;
+
+  sheet.palette = picture->style.palette;
+  sheet.font_family = picture->font_family;
+  sheet.width = picture->width;
+  sheet.height = height;
+  sheet.omits = picture->style.omits;
+  skew_net_sheet_paint(&sheet, cr);
+}
+
+SkewPicture *
+skew_picture_new_net(const SkewNetSheet *sheet, SkewPictureStyle style)
+{
+  SkewPicture *picture =
+      new_picture(paint_net, sheet->panes->scene->trace, style, sheet->font_family);
+
+  picture->net = skew_net_sheet_new_copy(sheet);
+  return picture;
+}
+
 void
 skew_picture_free(SkewPicture *picture)
 {
+  g_clear_pointer(&picture->net, skew_net_sheet_free);
   g_clear_pointer(&picture->io, skew_io_sheet_unref);
   if (picture->metric.readout)
     skew_readout_unref((SkewReadout *)picture->metric.readout);

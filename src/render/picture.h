@@ -6,6 +6,7 @@
 #include "render/charts/readout.h"
 #include "render/clocks/clock-sheet.h"
 #include "render/io/io-sheet.h"
+#include "render/net/net-sheet.h"
 #include "render/picture-size.h"
 #include "render/timeline/figure.h"
 
@@ -28,6 +29,7 @@ SkewPicture *skew_picture_new_charts(const SkewChart *first, const SkewChart *se
 SkewPicture *skew_picture_new_readout(const SkewReadoutView *view, SkewPictureStyle style);
 SkewPicture *skew_picture_new_io(const SkewIoSheet *sheet, const char *font_family,
                                  SkewPictureStyle style);
+SkewPicture *skew_picture_new_net(const SkewNetSheet *sheet, SkewPictureStyle style);
 void skew_picture_free(SkewPicture *picture);
 
 /* A last line, among its captions, that says what it covers; see analysis/table/scope-text.h. The

@@ -5,6 +5,7 @@ adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'syste
 pages = [
   'timeline',
   'clocks',
+  'net',
   'waits',
   'tables',
   'query',

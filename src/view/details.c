@@ -243,6 +243,29 @@ describe_slice(const SkewFacts *facts, SkewDetails *details)
   skew_facts_add_moves(facts, _("Beginning"), _("End"));
 }
 
+static void
+describe_place(const SkewFacts *facts, SkewDetails *details)
+{
+  SkewItem place = facts->subject->item;
+  const SkewLocation *location = &facts->trace->locations.at[place.from.location];
+  gint32 count = 0;
+
+  SKEW_FOR_EACH (series, &facts->timings->at[0].scene->tracks[place.from.location].series) {
+    if (series->id != facts->trace->counters.len + place.index)
+      continue;
+    guint32 n = SKEW_BISECT(k, 0, series->items.len,
+                            location->tokens.at[series->items.at[k]].event <= place.from.event);
+    count = n ? MAX(series->counts.at[n - 1], 0) : 0;
+  }
+  details->heading = _("Place");
+  /* Translators: the name of a place, a number, and the name of a process. */
+  details->summary =
+      g_strdup_printf(ngettext("“%s” holds %d token on %s", "“%s” holds %d tokens on %s", count),
+                      facts->trace->places.at[place.index], count, location->name);
+  skew_facts_add_group(facts, g_strdup(""));
+  skew_facts_add(facts, g_strdup(_("Time")), dup_time, place.from);
+}
+
 static const char *
 get_operation(const SkewFacts *facts, guint32 collective)
 {
@@ -436,6 +459,9 @@ skew_details_new(const SkewSubject *subject, const SkewTimingColumns *timings)
     break;
   case SKEW_ITEM_STEP:
     describe_step(&facts, details);
+    break;
+  case SKEW_ITEM_PLACE:
+    describe_place(&facts, details);
     break;
   case SKEW_ITEM_STALL:
     describe_stall(&facts, details);

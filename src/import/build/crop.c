@@ -226,6 +226,22 @@ crop_tokens(SkewLocation *location)
   move_to_fit(&location->tokens);
 }
 
+/* A transition that is under way at the start of the range keeps its step. The slices are whole. */
+static void
+crop_net_steps(SkewLocation *location)
+{
+  const SkewSlice *open = location->cut->first && location->levels.len
+                              ? skew_level_find(location->levels.at, location->cut->first - 1)
+                              : NULL;
+  guint32 n = 0;
+
+  SKEW_FOR_EACH (step, &location->net_steps)
+    if (skew_cut_keeps(location->cut, step->event) || (open && step->event == open->begin))
+      location->net_steps.at[n++] = (SkewNetStep){renumber(location->cut, step->event), step->item};
+  location->net_steps.len = n;
+  move_to_fit(&location->net_steps);
+}
+
 static void
 crop_arguments(SkewLocation *location)
 {
@@ -267,6 +283,7 @@ skew_crop_location(SkewTrace *trace, guint32 index, gint64 from, gint64 to)
   SkewLocation *location = &trace->locations.at[index];
 
   crop_events(trace, index, from, to);
+  crop_net_steps(location);
   crop_slices(location);
   crop_endpoints(trace, index, &location->sends);
   crop_endpoints(trace, index, &location->receives);

@@ -31,6 +31,15 @@ open_state(Reading *reading, guint32 region)
 }
 
 static void
+add_step(const Reading *reading, guint32 event, guint32 id, SkewNetKind kind)
+{
+  guint32 item = skew_index_map_get(&reading->net->item_of_id, id, 0);
+
+  if (item != SKEW_NONE && reading->recorder->trace->nets.items.at[item].kind == kind)
+    skew_vector_push(&reading->recorder->location->net_steps, (SkewNetStep){event, item});
+}
+
+static void
 fire(Reading *reading, guint32 id, guint32 event)
 {
   guint32 index = skew_index_map_get(&reading->net->transition_of_id, id, 0);
@@ -43,6 +52,7 @@ fire(Reading *reading, guint32 id, guint32 event)
   open_state(reading, transition ? transition->region : reading->net->unknown_transition_region);
   reading->collective = transition && transition->communicator != SKEW_NONE ? transition : NULL;
   reading->collective_entry = event;
+  add_step(reading, event, id, SKEW_NET_TRANSITION);
 }
 
 static void
@@ -122,6 +132,7 @@ read_timed(Reading *reading, const SkewKairaRecord *record, guint64 origin)
     open_state(reading, net->idle_region);
     break;
   case 'M':
+    add_step(reading, event, skew_kaira_get_u32(fields + 16), SKEW_NET_EDGE);
     for (guint32 i = 0, n = skew_kaira_get_u32(fields + 20); i < n; i++) {
       guint32 target = skew_kaira_get_u32(fields + 24 + (gsize)4 * i);
       if (check_peer(reading, target))
@@ -241,6 +252,7 @@ skew_kaira_read_events(SkewKairaStream *stream, guint64 origin, const SkewKairaN
   /* A process ends while it is idle, which is no missing Leave. */
   close_state(&reading);
   skew_index_map_clear(&reading.tokens);
+  skew_vector_trim(&recorder->location->net_steps);
   return running;
 }
 
@@ -259,6 +271,7 @@ skew_kaira_survey_events(SkewKairaStream *stream, SkewSurvey *survey)
     counts->events += record.timed;
     counts->slices += record.letter == 'T' || record.letter == 'I' || record.letter == 'R';
     counts->receives += record.letter == 'R';
+    counts->other_bytes += record.letter == 'T' || record.letter == 'M' ? sizeof(SkewNetStep) : 0;
     if (record.letter == 'M')
       counts->sends += skew_kaira_get_u32(record.fields + 20);
     /* A token, or a value as text, takes about as much as its record. */

@@ -2,7 +2,7 @@ import_formats += ['skew_kth_format', 'skew_kst_format']
 engine_sources += files(
   'anchor.c',
   'events.c',
-  'net.c',
+  'layout.c', 'net.c',
   'reader.c',
   'source.c',
   'stream.c',

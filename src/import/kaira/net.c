@@ -1,5 +1,8 @@
 #include "import/kaira/net.h"
 
+#include "base/text.h"
+#include "import/kaira/layout.h"
+
 #include <string.h>
 
 typedef struct {
@@ -10,23 +13,17 @@ typedef struct {
 typedef struct {
   SkewKairaNet *net;
   SkewBuilder *builder;
-  Edge edge; /* the one that is open */
+  SkewNetItem *item; /* the one that is open, or NULL */
+  Edge edge;         /* the one that is open */
   SKEW_VECTOR(Edge) collective_edges;
 } Parser;
 
-static const char *
-find_attribute(const char **names, const char **values, const char *name)
+/* Whether the current element is a child of a place, a transition, an edge or an area. */
+static gboolean
+is_in_item(const Parser *parser, GMarkupParseContext *context)
 {
-  for (guint i = 0; names[i]; i++)
-    if (g_str_equal(names[i], name))
-      return values[i];
-  return "";
-}
-
-static guint32
-find_id(const char **names, const char **values, const char *name)
-{
-  return (guint32)g_ascii_strtoll(find_attribute(names, values, name), NULL, 10);
+  const GSList *parent = g_markup_parse_context_get_element_stack(context)->next;
+  return parser->item && parent && parent->next && g_str_equal(parent->next->data, "net");
 }
 
 static void
@@ -36,20 +33,30 @@ start_element(GMarkupParseContext *context, const char *element, const char **na
   Parser *parser = data;
   SkewKairaNet *net = parser->net;
   const GSList *parent = g_markup_parse_context_get_element_stack(context)->next;
+  SkewNets *nets = &parser->builder->trace->nets;
+
+  if (g_str_equal(element, "net")) {
+    const char *title = skew_kaira_find_attribute(names, values, "name");
+    skew_vector_push(&nets->names, skew_text_dup_printable(*title ? title : "Main"));
+  }
+  if (is_in_item(parser, context))
+    skew_kaira_add_part(parser->item, element, names, values);
   if (!parent || !g_str_equal(parent->data, "net"))
     return;
 
-  guint32 id = find_id(names, values, "id");
-  g_autofree char *given = g_strstrip(g_strdup(find_attribute(names, values, "name")));
+  guint32 id = skew_kaira_find_id(names, values, "id");
+  g_autofree char *given = g_strstrip(g_strdup(skew_kaira_find_attribute(names, values, "name")));
   /* Kaira itself shows an item without a name by its id. */
   g_autofree char *name = *given ? g_strdup(given) : g_strdup_printf("#%u", id);
 
+  if (!(parser->item = skew_kaira_add_item(nets, element, names, values)))
+    return;
+  *skew_index_map_insert(&net->item_of_id, id, 0) = nets->items.len - 1;
   if (g_str_equal(element, "place")) {
-    *skew_index_map_insert(&net->place_of_id, id, 0) =
+    *skew_index_map_insert(&net->place_of_id, id, 0) = parser->item->place =
         skew_builder_add_place(parser->builder, name);
   } else if (g_str_equal(element, "transition")) {
-    gboolean collective =
-        g_ascii_strcasecmp(find_attribute(names, values, "collective"), "true") == 0;
+    gboolean collective = parser->item->is_collective;
     *skew_index_map_insert(&net->transition_of_id, id, 0) = net->transitions.len;
     skew_vector_push(
         &net->transitions,
@@ -58,14 +65,15 @@ start_element(GMarkupParseContext *context, const char *element, const char **na
             collective ? skew_builder_add_communicator(parser->builder, name, FALSE) : SKEW_NONE,
             SKEW_OPERATION_NET_BARRIER});
   } else if (g_str_equal(element, "edge")) {
-    parser->edge = (Edge){{find_id(names, values, "from_item"), find_id(names, values, "to_item")}};
+    parser->edge = (Edge){{skew_kaira_find_id(names, values, "from_item"),
+                           skew_kaira_find_id(names, values, "to_item")}};
   }
 }
 
 /* An inscription starts with its options in brackets: "[bulk, allgather] x". */
 static void
-read_inscription(GMarkupParseContext *context, const char *text, gsize length, gpointer data,
-                 GError **error)
+read_text(GMarkupParseContext *context, const char *text, gsize length, gpointer data,
+          GError **error)
 {
   static const struct {
     const char *word;
@@ -76,9 +84,13 @@ read_inscription(GMarkupParseContext *context, const char *text, gsize length, g
                  {"allgather", SKEW_OPERATION_NET_ALLGATHER}};
   Parser *parser = data;
 
-  if (g_strcmp0(g_markup_parse_context_get_element(context), "inscription") != 0)
-    return;
+  const char *element = g_markup_parse_context_get_element(context);
   g_autofree char *whole = g_strndup(text, length);
+
+  if (element && is_in_item(parser, context))
+    skew_kaira_add_text(parser->item, element, whole);
+  if (g_strcmp0(element, "inscription") != 0)
+    return;
   g_auto(GStrv) inscriptions = g_strsplit(whole, ";", -1);
   for (char **inscription = inscriptions; *inscription; inscription++) {
     if (*g_strchug(*inscription) != '[')
@@ -98,7 +110,7 @@ gboolean
 skew_kaira_net_parse(SkewKairaNet *net, SkewBuilder *builder, GBytes *project, guint first_line,
                      GError **error)
 {
-  static const GMarkupParser callbacks = {.start_element = start_element, .text = read_inscription};
+  static const GMarkupParser callbacks = {.start_element = start_element, .text = read_text};
   Parser parser = {net, builder};
   g_autoptr(GMarkupParseContext) context =
       g_markup_parse_context_new(&callbacks, G_MARKUP_TREAT_CDATA_AS_TEXT, &parser, NULL);
@@ -119,6 +131,7 @@ skew_kaira_net_parse(SkewKairaNet *net, SkewBuilder *builder, GBytes *project, g
     }
   }
   g_free(parser.collective_edges.at);
+  skew_kaira_link_edges(&builder->trace->nets, &net->item_of_id);
 
   net->idle_region = skew_builder_add_region(builder, "Idle", SKEW_REGION_IDLE, TRUE);
   net->receive_region =
@@ -135,4 +148,5 @@ skew_kaira_net_clear(SkewKairaNet *net)
   g_free(net->transitions.at);
   skew_index_map_clear(&net->transition_of_id);
   skew_index_map_clear(&net->place_of_id);
+  skew_index_map_clear(&net->item_of_id);
 }

@@ -12,13 +12,14 @@ typedef struct {
 
 typedef struct {
   SKEW_VECTOR(SkewKairaTransition) transitions;
-  SkewIndexMap transition_of_id, place_of_id;
+  SkewIndexMap transition_of_id, place_of_id, item_of_id;
   /* Stand-ins for ids that the project lacks, and the regions that are no transitions. */
   guint32 unknown_transition_region, unknown_place, idle_region, receive_region;
 } SkewKairaNet;
 
-/* Defines regions, places and communicators in `builder`. After an error, which is GMarkup's, `net`
- * holds what came before it. `first_line` is the number that the XML's first line has in its file.
+/* Defines nets, regions, places and communicators in `builder`. After an error, which is GMarkup's,
+ * `net` holds what came before it. `first_line` is the number that the XML's first line has in its
+ * file.
  */
 gboolean skew_kaira_net_parse(SkewKairaNet *net, SkewBuilder *builder, GBytes *project,
                               guint first_line, GError **error);

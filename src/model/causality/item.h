@@ -16,6 +16,7 @@ typedef enum {
   SKEW_ITEM_STEP,       /* `to` is stamped before its predecessor */
   SKEW_ITEM_STALL,      /* `to` is the first communication since `from` */
   SKEW_ITEM_COLLECTIVE, /* `index` is in the causality's collectives; its ends depend on a timing */
+  SKEW_ITEM_PLACE,      /* `index` is among the trace's; it is looked at after the event `from` */
 } SkewItemKind;
 
 /* The fields that its kind does not use are 0. */

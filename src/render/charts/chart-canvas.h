@@ -60,3 +60,6 @@ void skew_prepare_matrix_chart(SkewChart *chart);
 void skew_paint_matrix_chart(SkewCanvas *canvas);
 void skew_prepare_fault_chart(SkewChart *chart, const SkewScope *scope);
 void skew_paint_fault_chart(SkewCanvas *canvas);
+void skew_paint_transition_chart(SkewCanvas *canvas);
+void skew_prepare_place_chart(SkewChart *chart, const SkewScope *scope);
+void skew_paint_place_chart(SkewCanvas *canvas);

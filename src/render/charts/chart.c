@@ -23,6 +23,10 @@ static const struct {
     [SKEW_CHART_UTILIZATION] = {N_("Time that is not idle"), skew_paint_bar_chart},
     [SKEW_CHART_WAITS] = {N_("Waiting time"), skew_paint_bar_chart},
     [SKEW_CHART_WAIT_MATRIX] = {N_("Who waits (down) for whom (across)"), skew_paint_matrix_chart},
+    [SKEW_CHART_TRANSITIONS] = {N_("Time in each transition, for each process"),
+                                skew_paint_transition_chart},
+    [SKEW_CHART_PLACES] = {N_("Tokens over time: on all processes, and below that on each"),
+                           skew_paint_place_chart},
 };
 
 SkewChart *
@@ -42,6 +46,8 @@ skew_chart_new(SkewChartKind kind, const SkewTable *table, const SkewScope *scop
     skew_prepare_matrix_chart(chart);
   else if (kinds[kind].paint == skew_paint_fault_chart)
     skew_prepare_fault_chart(chart, scope);
+  else if (kind == SKEW_CHART_PLACES)
+    skew_prepare_place_chart(chart, scope);
   return chart;
 }
 
@@ -73,7 +79,8 @@ static int
 paint_heading(const SkewCanvas *canvas)
 {
   const SkewChart *chart = canvas->chart;
-  gboolean has_bars = kinds[chart->kind].paint != skew_paint_matrix_chart;
+  gboolean has_bars =
+      kinds[chart->kind].paint != skew_paint_matrix_chart && chart->kind < SKEW_CHART_TRANSITIONS;
   const SkewLegendEntry entries[] = {
       {chart->title, .is_title = TRUE},
       {has_bars && chart->kind != SKEW_CHART_GAPS ? _("Before") : NULL, paint_swatch, SKEW_BEFORE},

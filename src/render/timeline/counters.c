@@ -153,18 +153,25 @@ skew_counters_paint(const SkewFrame *frame, const SkewPen *pen)
   }
 }
 
+const SkewSeries *
+skew_counters_find(const SkewFrame *frame, const SkewLane *lane, double y)
+{
+  int below = (int)y - skew_lane_get_track_top(lane, 0);
+  return below >= 0 && lane->n_tracks > 0
+             ? skew_lanes_get_series(frame->lanes, lane, frame->scene,
+                                     (guint32)(below / lane->track_height))
+             : NULL;
+}
+
 char *
 skew_counters_dup_text(const SkewFrame *frame, double x, double y)
 {
   guint32 index = skew_lanes_find(frame->lanes, y);
   if (index == frame->lanes->len || x >= frame->width)
     return NULL;
+
   const SkewLane *lane = &frame->lanes->at[index];
-  int below = (int)y - skew_lane_get_track_top(lane, 0);
-  const SkewSeries *series = below >= 0 && lane->n_tracks > 0
-                                 ? skew_lanes_get_series(frame->lanes, lane, frame->scene,
-                                                         (guint32)(below / lane->track_height))
-                                 : NULL;
+  const SkewSeries *series = skew_counters_find(frame, lane, y);
   if (!series)
     return NULL;
 

@@ -172,6 +172,23 @@ paint_stall(const SkewFrame *frame, const SkewPen *pen, SkewStall stall)
   paint_dot(frame, pen, stall.to, FALSE);
 }
 
+/* Its track on every lane. */
+static void
+paint_place(const SkewFrame *frame, const SkewPen *pen, SkewItem place)
+{
+  for (const SkewLane *lane = frame->lanes->at + frame->first_lane;
+       lane < frame->lanes->at + frame->end_lane; lane++) {
+    for (guint32 track = 0; track < lane->n_tracks; track++) {
+      const SkewSeries *series = skew_lanes_get_series(frame->lanes, lane, frame->scene, track);
+      if (series && series->id == frame->scene->trace->counters.len + place.index)
+        cairo_rectangle(pen->cr, 1, skew_lane_get_track_top(lane, track), frame->width - 2,
+                        lane->track_height);
+    }
+  }
+  stroke_outline(pen);
+  paint_dot(frame, pen, place.from, FALSE);
+}
+
 void
 skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const SkewPen *pen)
 {
@@ -195,6 +212,9 @@ skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const S
   case SKEW_ITEM_STEP:
     paint_box(frame, pen, subject->item.from, subject->item.to, 0);
     break;
+  case SKEW_ITEM_PLACE:
+    paint_place(frame, pen, subject->item);
+    break;
   case SKEW_ITEM_STALL:
     paint_stall(frame, pen, (SkewStall){subject->item.from, subject->item.to});
     break;
@@ -202,4 +222,20 @@ skew_highlight_paint(const SkewSubject *subject, const SkewFrame *frame, const S
     paint_collective(frame, pen, subject->item.index);
     break;
   }
+}
+
+void
+skew_playhead_paint(SkewPlayhead playhead, const SkewFrame *frame, const SkewPen *pen)
+{
+  SkewFrame own = skew_frame_of_location(frame, playhead.event.location);
+  double x = floor(skew_frame_get_x(&own, skew_playhead_get_time(playhead, frame->scene))) + 0.5;
+  if (x < 0 || x > frame->width)
+    return;
+
+  cairo_rectangle(pen->cr, x - 0.5, frame->top, 1, frame->bottom - frame->top);
+  cairo_move_to(pen->cr, x - DOT_RADIUS - 2, frame->top);
+  cairo_line_to(pen->cr, x + DOT_RADIUS + 2, frame->top);
+  cairo_line_to(pen->cr, x, frame->top + 2 * DOT_RADIUS);
+  skew_color_use(pen->cr, pen->palette->text, 1);
+  cairo_fill(pen->cr);
 }

@@ -2,10 +2,12 @@
 
 #include "render/timeline/arrows.h"
 #include "render/timeline/collective-spans.h"
+#include "render/timeline/counters.h"
 #include "render/timeline/marks.h"
 #include "render/timeline/slices.h"
 #include "render/timeline/stall-bands.h"
 #include "render/timeline/stubs.h"
+#include "view/playhead.h"
 
 #include <math.h>
 
@@ -152,6 +154,23 @@ try_slices(Search *search)
 }
 
 static gboolean
+try_places(Search *search)
+{
+  const SkewScene *scene = search->hit.scene;
+  const SkewSeries *series = skew_counters_find(search->frame, search->hit.lane, search->y);
+  if (!series || series->id < scene->trace->counters.len)
+    return FALSE;
+
+  SkewFrame own = skew_frame_of_location(search->frame, search->hit.lane->location);
+  SkewEventRef event =
+      skew_playhead_at(scene, search->hit.lane->location, skew_frame_get_time(&own, search->x))
+          .event;
+  take(search, (SkewItem){SKEW_ITEM_PLACE, event, event, series->id - scene->trace->counters.len},
+       1);
+  return TRUE;
+}
+
+static gboolean
 try_stalls(Search *search)
 {
   guint32 stall = skew_stall_bands_find(search->frame, search->x);
@@ -179,7 +198,7 @@ skew_hit(const SkewTimeline *timeline, double x, double y)
       (skew_stall_bands_is_at_label(&frame, y) && try_stalls(&search)) || try_arrows(&search))
     return search.hit;
   g_auto(SkewCollectiveSpans) spans = skew_collective_spans(&frame);
-  if (!try_collectives(&search, &spans, FALSE) && !try_slices(&search) &&
+  if (!try_collectives(&search, &spans, FALSE) && !try_slices(&search) && !try_places(&search) &&
       !try_collectives(&search, &spans, TRUE))
     try_stalls(&search);
   return search.hit;

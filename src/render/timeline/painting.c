@@ -123,6 +123,8 @@ paint_layers(const SkewTimeline *timeline, const SkewPane *pane, const SkewFrame
   skew_breaks_paint_signposts(frame, pen);
   if (shows_subject(frame, timeline->subject))
     skew_highlight_paint(timeline->subject, frame, pen);
+  if (timeline->has_playhead && !timeline->is_figure)
+    skew_playhead_paint(timeline->playhead, frame, pen);
   painted->symbols[SKEW_SYMBOL_HOST_BAND] = bands && skew_host_bands_concern_any(bands);
   if (bands)
     skew_host_bands_paint(bands, frame, pen);

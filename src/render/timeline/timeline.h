@@ -8,6 +8,7 @@
 #include "render/timeline/host-bands.h"
 #include "render/timeline/ruler.h"
 #include "view/named-marks.h"
+#include "view/playhead.h"
 #include "view/selection.h"
 
 #define SKEW_TIMELINE_MAX_PANES 2
@@ -49,6 +50,8 @@ typedef struct {
   SkewTimelineMargins margins;
   gboolean is_figure; /* it has nothing to click, and all of its key */
   /* For the window only. */
+  gboolean has_playhead;
+  SkewPlayhead playhead;
   gboolean handles;   /* to drag clocks by */
   int controls_width; /* kept free at the right of the first caption */
 } SkewTimeline;

@@ -20,6 +20,7 @@ struct _SkewViewState {
   SkewFilter *filter;
   SkewPlacement *placement;
   SkewSpacing spacing;
+  SkewPlayhead *playhead;
   gboolean tracks, critical_path;
   gboolean opens; /* another trace, to which no range carries over */
 };
@@ -38,6 +39,7 @@ enum {
   PROP_TRACKS,
   PROP_CRITICAL_PATH,
   PROP_PLACEMENT,
+  PROP_PLAYHEAD,
   N_PROPERTIES
 };
 
@@ -244,6 +246,22 @@ skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter)
     g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_FILTER]);
 }
 
+const SkewPlayhead *
+skew_view_state_get_playhead(SkewViewState *self)
+{
+  return self->playhead;
+}
+
+void
+skew_view_state_set_playhead(SkewViewState *self, const SkewPlayhead *playhead)
+{
+  g_autofree SkewPlayhead *old = self->playhead;
+
+  self->playhead = g_memdup2(playhead, sizeof *playhead);
+  if (old || playhead)
+    g_object_notify_by_pspec(G_OBJECT(self), properties[PROP_PLAYHEAD]);
+}
+
 SkewItem
 skew_view_state_get_selection(SkewViewState *self)
 {
@@ -271,6 +289,7 @@ clear_selection(SkewViewState *self)
 {
   skew_view_state_set_selection(self, SKEW_NO_ITEM);
   skew_view_state_set_filter(self, NULL);
+  skew_view_state_set_playhead(self, NULL);
 }
 
 static void
@@ -430,6 +449,9 @@ skew_view_state_get_property(GObject *object, guint id, GValue *value, GParamSpe
   case PROP_PLACEMENT:
     g_value_set_pointer(value, self->placement);
     break;
+  case PROP_PLAYHEAD:
+    g_value_set_pointer(value, self->playhead);
+    break;
   case PROP_FILTER:
     g_value_set_pointer(value, self->filter);
     break;
@@ -484,6 +506,7 @@ skew_view_state_finalize(GObject *object)
   g_object_unref(self->annotations);
   g_object_unref(self->scroll);
   g_slist_free(self->pages);
+  g_free(self->playhead);
   g_clear_pointer(&self->subject, skew_subject_unref);
   skew_filter_unref(self->filter);
   g_clear_pointer(&self->placement, skew_placement_unref);
@@ -515,6 +538,7 @@ skew_view_state_class_init(SkewViewStateClass *class)
   properties[PROP_SELECTION] = g_param_spec_pointer("selection", NULL, NULL, G_PARAM_READABLE);
   properties[PROP_FILTER] = g_param_spec_pointer("filter", NULL, NULL, G_PARAM_READABLE);
   properties[PROP_PLACEMENT] = g_param_spec_pointer("placement", NULL, NULL, G_PARAM_READABLE);
+  properties[PROP_PLAYHEAD] = g_param_spec_pointer("playhead", NULL, NULL, G_PARAM_READABLE);
   properties[PROP_FOLDS] = g_param_spec_boolean("folds", NULL, NULL, TRUE, G_PARAM_READWRITE);
   properties[PROP_LINES_UP] =
       g_param_spec_boolean("lines-up", NULL, NULL, FALSE, G_PARAM_READWRITE);

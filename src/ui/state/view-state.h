@@ -10,7 +10,8 @@
  *   "critical-path"  whether it is laid over the lanes
  *   "filter"     a SkewFilter or NULL; it is cleared when the trace gets other definitions
  *   "placement"  the attached system log on the corrected times, a SkewPlacement or NULL
- *   "selection"  a SkewSubject or NULL; it outlasts corrections, but not the trace
+ * "playhead"       the instant that the net shows, a SkewPlayhead or NULL; it outlasts corrections
+ * "selection"      a SkewSubject or NULL; it outlasts corrections, but not the trace
  *
  * Signals:
  *   "lane-wanted"  (guint location), for the timeline to point at */
@@ -20,6 +21,7 @@
 #include "ui/state/annotations.h"
 #include "view/axis.h"
 #include "view/filter.h"
+#include "view/playhead.h"
 #include "view/selection.h"
 
 #include <gtk/gtk.h>
@@ -82,6 +84,10 @@ void skew_view_state_set_filter(SkewViewState *self, const SkewFilter *filter);
 
 const SkewPlacement *skew_view_state_get_placement(SkewViewState *self);
 void skew_view_state_set_placement(SkewViewState *self, const SkewPlacement *placement);
+
+/* NULL until one was set for this trace. */
+const SkewPlayhead *skew_view_state_get_playhead(SkewViewState *self);
+void skew_view_state_set_playhead(SkewViewState *self, const SkewPlayhead *playhead);
 
 SkewItem skew_view_state_get_selection(SkewViewState *self);
 /* NULL if nothing is selected. Borrowed until the selection changes. */

@@ -85,7 +85,9 @@ skew_timeline_pointer_dup_tooltip(SkewTimelineView *self, const SkewTimeline *ti
   if (part == PART_RULER) {
     gint64 ticks = get_time(timeline, pane, x);
     g_autofree char *time = skew_ruler_dup_time(skew_trace_to_ns(trace, MAX(ticks, 0)));
-    return g_strconcat(time, "\n", _("Drag to zoom to a range, or with Shift to measure"), NULL);
+    return g_strconcat(time, "\n", _("Drag to zoom to a range, or with Shift to measure"),
+                       trace->nets.items.len ? "\n" : NULL,
+                       _("Click to put the net’s playhead here"), NULL);
   }
 
   const SkewLane *lane = &timeline->lanes->at[skew_timeline_view_find_lane(timeline, y)];
@@ -110,6 +112,17 @@ on_pressed(SkewTimelineView *self, int n_presses, double x, double y)
 }
 
 static void
+put_playhead(SkewTimelineView *self, const SkewTimeline *timeline, guint pane, double x)
+{
+  SkewAxis axis = skew_timeline_get_axis(timeline, &timeline->panes[pane]);
+  guint32 location = timeline->has_playhead ? timeline->playhead.event.location : 0;
+  SkewPlayhead playhead = skew_playhead_at(
+      axis.scene, location, get_time(timeline, pane, x) + skew_axis_get_lead(&axis, location));
+
+  skew_view_state_set_playhead(self->state, &playhead);
+}
+
+static void
 on_released(SkewTimelineView *self, int n_presses, double x, double y)
 {
   SkewTimeline timeline;
@@ -122,6 +135,8 @@ on_released(SkewTimelineView *self, int n_presses, double x, double y)
     gtk_widget_activate_action(GTK_WIDGET(self), "marks.edit", "u", mark);
   } else if (part == PART_EXPANDER) {
     skew_timeline_lanes_toggle(self, skew_timeline_view_find_lane(&timeline, y));
+  } else if (part == PART_RULER && self->trace->nets.items.len) {
+    put_playhead(self, &timeline, skew_timeline_find_pane(&timeline, y), x);
   } else if (part != PART_HANDLE && n_presses == 1) {
     /* The first click of two can open the details pane, and so move what the second would hit. */
     SkewHit hit = skew_hit(&timeline, x, y);

@@ -79,6 +79,9 @@ skew_timeline_view_get_timeline(SkewTimelineView *self, SkewTimeline *timeline)
   timeline->margins = skew_timeline_margins(skew_annotations_get_arrangement(annotations),
                                             timeline->marks, timeline->width);
   g_object_get(self->state, "critical-path", &timeline->shows_critical_path, NULL);
+  timeline->has_playhead = skew_view_state_get_playhead(self->state) != NULL;
+  if (timeline->has_playhead)
+    timeline->playhead = *skew_view_state_get_playhead(self->state);
   timeline->judge = get_corrected_pane(skew_view_state_get_document(self->state)).scene;
   timeline->n_panes = get_panes(self, timeline->panes);
   return self->lanes && timeline->n_panes > 0;
@@ -340,6 +343,7 @@ skew_timeline_view_set_state(SkewTimelineView *self, SkewViewState *state)
     skew_observe(self, state, layout_signals[i], follow_state);
   skew_observe(self, state, "notify::selection", follow_selection);
   skew_observe(self, state, "notify::placement", redraw);
+  skew_observe(self, state, "notify::playhead", redraw);
   skew_observe(self, state, "lane-wanted", point_at_lane);
   skew_observe(self, state, "notify::range", follow_range);
   skew_observe(self, skew_view_state_get_scroll(state), "value-changed", follow_scroll);
