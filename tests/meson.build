@@ -20,6 +20,7 @@ support_dep = declare_dependency(
     'support/io-files.c',
     'support/kaira-files.c',
     'support/logs.c',
+    'support/net-run.c',
     'support/otf2-files.c',
     'support/otf2-program.c',
     'support/otf2-script.c',

@@ -71,8 +71,11 @@ skew_offer_parts(GError *refusal, const char *path, const SkewImportOptions *opt
   g_string_append_printf(
       text, "\n%s",
       _("You can check, compare, tabulate, render or view a part of it: some processes\n"
-        "(--processes) or a range of time (--from, --to). Only sync and convert need all of it.\n"
-        "For OTF2, check, sync to OTF2 and table clocks can work on disk instead."));
+        "(--processes) or a range of time (--from, --to). Only sync and convert need all of it."));
+  if (!options->is_lean)
+    g_string_append_printf(
+        text, "\n%s",
+        _("For OTF2, check, sync to OTF2 and table clocks can work on disk instead."));
   if (skew_import_outline(path, options->use, &outline, skew_terminal_get_progress(), NULL))
     append_examples(text, &outline);
   g_free(refusal->message);

@@ -309,3 +309,12 @@ skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, gint64 *da
   return trace->date &&
          !__builtin_add_overflow(trace->date, skew_trace_to_ns(trace, ticks), date) && *date > 0;
 }
+
+gboolean
+skew_trace_hands_over_communication(const SkewTrace *trace)
+{
+  SKEW_FOR_EACH (region, &trace->regions)
+    if (region->computes)
+      return TRUE;
+  return FALSE;
+}

@@ -348,6 +348,8 @@ const SkewField *skew_slice_get_fields(const SkewSlice *slice, const SkewLocatio
 gboolean skew_slice_is_instant(const SkewSlice *slice, const SkewLocation *location);
 
 gboolean skew_trace_has_io(const SkewTrace *trace);
+/* Whether streams or workers communicate beside its computation, as in a PyTorch run. */
+gboolean skew_trace_hands_over_communication(const SkewTrace *trace);
 
 static inline SkewEventRef
 skew_io_get_end(const SkewIo *io, const SkewTrace *trace, guint32 location)

@@ -14,6 +14,7 @@ benchmark('pytorch',
 benchmark('queries', executable('queries', 'queries.c', dependencies: support_dep), timeout: 300, verbose: true)
 generate = executable('generate', 'generate.c', dependencies: support_dep)
 if pangocairo_dep.found()
+  benchmark('replay', executable('replay', 'replay.c', dependencies: [support_dep, render_dep]), timeout: 600, verbose: true)
   benchmark('refresh',
     executable('refresh', 'refresh.c', dependencies: [support_dep, render_dep]),
     args: generate,

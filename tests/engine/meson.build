@@ -34,6 +34,7 @@ foreach name : [
   'recordings',
   'recoveries',
   'regression',
+  'replay',
   'sddf',
   'sddf-syntax',
   'spill',

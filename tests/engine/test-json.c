@@ -46,6 +46,9 @@ test_begins_pair_with_ends_in_a_list_that_is_not_closed(void)
       dup_spans("[{'ph':'B','name':'a','ts':1},{'ph':'B','name':'b','ts':2},{'ph':'E','ts':3},"
                 "{'ph':'E','ts':5},"),
       "a,0,0,4000; b,1,1000,1000");
+  assert_text(dup_spans("[{'ph':'E','ts':4},{'ph':'B','name':'b','ts':3},{'ph':'B','name':'a','ts':"
+                        "1},{'ph':'E','ts':2}]"),
+              "a,0,0,1000; b,0,2000,1000");
 }
 
 static void

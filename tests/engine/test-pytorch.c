@@ -98,6 +98,21 @@ test_random_windows_and_clocks_match_the_true_partners(void)
   }
 }
 
+static void
+test_ranks_that_count_their_steps_differently_match_by_time(void)
+{
+  for (int has_hosts = FALSE; has_hosts <= TRUE; has_hosts++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run =
+        run_new_simulated(&(TorchRun){2, 30, 5, FALSE, TRUE, TRUE, .has_hosts = has_hosts,
+                                      .jitter = TORCH_TRANSFER * 2,
+                                      .ranks = {{0}, {.first_step = 4, .renumbering = -4}}},
+                          scratch);
+
+    g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 52);
+  }
+}
+
 /* Every shift fits steps that are all alike, so none is sure. */
 static void
 test_even_steps_without_labels_stay_unmatched(void)
@@ -172,12 +187,14 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
     EXTRA = 300000
   };
 
-  for (int is_gloo = FALSE; is_gloo <= TRUE; is_gloo++) {
+  for (int variant = 0; variant < 4; variant++) {
+    gboolean is_gloo = variant & 1, loads = variant >> 1;
     g_autoptr(Scratch) scratch = scratch_new();
-    g_autoptr(Run) run =
-        run_new_simulated(&(TorchRun){4, N_STEPS, 0, is_gloo, TRUE, TRUE,
-                                      .ranks = {{0}, {3 * MS}, {-2 * MS, .extra_work = EXTRA}}},
-                          scratch);
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){
+            4, N_STEPS, 0, is_gloo, TRUE, TRUE,
+            .ranks = {{0}, {3 * MS}, {-2 * MS, .extra_work = !loads * EXTRA, loads * EXTRA}}},
+        scratch);
     g_autoptr(SkewCorrection) correction = run_correct(run, "");
     SkewScope scope =
         skew_scope(run->trace, run->causality, run->trace->original, correction->timing);
@@ -186,14 +203,13 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
     g_autoptr(SkewCauses) causes = skew_causes_new(&scope, NULL, NULL);
     g_autoptr(SkewFindings) findings = skew_findings_new(causes, &scope);
     const SkewFinding *finding = findings->list.at;
-    while (finding->symptom.kind != SKEW_WAIT_NXN)
-      finding++;
 
     g_autofree char *sentence = skew_finding_dup_sentence(findings, finding);
-    g_assert_cmpuint(findings->list.at->process, ==, 2);
+    g_assert_cmpuint(finding->symptom.kind, ==, SKEW_WAIT_NXN);
     assert_contains(sentence, "Rank 2 makes ");
-    assert_contains(sentence, is_gloo ? "because it spends longer in aten::mm."
-                                      : "because it spends longer in gemm.");
+    assert_contains(sentence, loads     ? "because it spends longer in load."
+                              : is_gloo ? "because it spends longer in aten::mm."
+                                        : "because it spends longer in gemm.");
     g_assert_cmpfloat_with_epsilon(finding->blame.direct + finding->blame.indirect,
                                    3.0 * N_STEPS * EXTRA, 0.02 * 3 * N_STEPS * EXTRA);
     g_assert_cmpfloat_with_epsilon(findings->exposure.communication,
@@ -252,6 +268,35 @@ test_a_missing_rank_leaves_the_others_matched(void)
   g_assert_cmpstr(run->trace->processes.at[1].name, ==, "Rank 2");
   g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_MISSING_RANK], ==, 1);
   g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 15);
+}
+
+static void
+test_an_empty_file_is_a_rank_that_ends_early(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  torch_run_write(&(TorchRun){3, 5, 0, FALSE, TRUE, TRUE}, scratch->path);
+  file_write(scratch_path(scratch, "rank1.json"), "", 0);
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_assert_cmpstr(run->trace->processes.at[1].name, ==, "Rank 1");
+  assert_contains(run->trace->notices.example[SKEW_NOTICE_TRUNCATED_FILE], "rank1.json");
+}
+
+static void
+test_otf2_says_that_it_lacks_the_collectives(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run =
+      run_new_simulated(&(TorchRun){2, 5, 0, TRUE, TRUE, TRUE, .has_messages = TRUE}, scratch);
+  g_auto(SkewNotices) notices = {0};
+
+  g_assert_true(skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL,
+                                          scratch_path(scratch, "out/run.otf2")},
+                            &notices, NULL, NULL));
+  assert_contains(notices.example[SKEW_NOTICE_NOT_WRITTEN], "collectives");
+  g_autoptr(Run) again = run_new_from_file(scratch_path(scratch, "out/run.otf2"));
+  g_assert_cmpuint(again->causality->collectives.len, ==, 0);
+  g_assert_cmpuint(again->causality->n_messages, ==, 10);
 }
 
 static void
@@ -320,6 +365,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(random_windows_and_clocks_match_the_true_partners);
+  ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
   ADD_TEST(even_steps_without_labels_stay_unmatched);
   ADD_TEST(messages_pair_within_the_steps_that_both_ranks_have);
   ADD_TEST(a_gpu_that_contradicts_its_process_is_mended);
@@ -327,6 +373,8 @@ main(int argc, char **argv)
   ADD_TEST(findings_name_the_straggler_and_the_exposed_communication);
   ADD_TEST(written_ranks_read_back_as_corrected);
   ADD_TEST(a_missing_rank_leaves_the_others_matched);
+  ADD_TEST(an_empty_file_is_a_rank_that_ends_early);
+  ADD_TEST(otf2_says_that_it_lacks_the_collectives);
   ADD_TEST(two_windows_in_a_folder_offer_the_choice);
   ADD_TEST(all_to_alls_order_only_ranks_that_end_them_together);
   ADD_TEST(the_example_gets_its_true_clocks_back);

@@ -119,19 +119,23 @@ add_steps(Writer *writer)
   gint64 start = G_GINT64_CONSTANT(1000000000000000);
 
   for (; writer->step < run->n_steps; writer->step++) {
-    g_autofree char *name = g_strdup_printf("ProfilerStep#%u", writer->step);
+    g_autofree char *name = g_strdup_printf(
+        "ProfilerStep#%d", (int)writer->step + run->ranks[writer->rank].renumbering);
     gint64 done = 0, reduced = 0;
 
     for (guint i = 0; i < run->n_ranks; i++) {
-      gint64 own = start + LAUNCH_LATENCY + TORCH_WORK + run->ranks[i].extra_work +
-                   g_rand_int_range(rand, 0, (gint32)run->jitter + 1);
+      gint64 own = start + LAUNCH_LATENCY + TORCH_WORK + run->ranks[i].loading +
+                   run->ranks[i].extra_work + g_rand_int_range(rand, 0, (gint32)run->jitter + 1);
       done = i == writer->rank ? own : done;
       reduced = MAX(reduced, own + 1000 + TORCH_TRANSFER);
     }
+    guint loading = run->ranks[writer->rank].loading;
+    if (loading)
+      add_operator(writer, "load", start, start + loading);
     if (run->is_gloo)
-      add_gloo_step(writer, start, done, reduced);
+      add_gloo_step(writer, start + loading, done, reduced);
     else
-      add_nccl_step(writer, start, done, reduced);
+      add_nccl_step(writer, start + loading, done, reduced);
 
     gint64 now = reduced + CALL;
     if (run->has_messages) {

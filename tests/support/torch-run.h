@@ -23,7 +23,8 @@ typedef struct {
   struct {
     gint64 offset, gpu_offset;         /* how far its clock is ahead, and its GPU's of that */
     guint first_step, n_missing_steps; /* those are not profiled at its start, and at its end */
-    guint extra_work;
+    guint extra_work, loading;         /* the latter is on the CPU, before the work */
+    int renumbering;                   /* of its steps */
   } ranks[TORCH_MAX_RANKS];
 } TorchRun;
 

@@ -8,7 +8,7 @@ driver_lib = static_library('driver', 'driver.c',
 ui_env = test_env
 ui_env.set('ASAN_OPTIONS', 'detect_leaks=0')
 
-foreach name : ['arriving', 'comparing', 'clocks-page', 'desktop', 'explorer', 'files', 'following', 'io-page', 'jobs', 'metrics-page', 'panel', 'picture-dialog', 'query-page', 'random-input', 'recoveries-page', 'selecting', 'sessions', 'tables-page', 'timeline-view', 'waits-page', 'window']
+foreach name : ['arriving', 'comparing', 'clocks-page', 'desktop', 'explorer', 'files', 'following', 'io-page', 'jobs', 'metrics-page', 'net-page', 'panel', 'picture-dialog', 'query-page', 'random-input', 'recoveries-page', 'selecting', 'sessions', 'tables-page', 'timeline-view', 'waits-page', 'window']
   # xvfb-run is looked up as the test runs, since building does not need it.
   test(name, find_program('env'),
     args: [

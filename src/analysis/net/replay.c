@@ -319,7 +319,7 @@ add_firing(const Instant *instant, guint32 index, SkewMarking *marking)
 }
 
 static void
-add_messages(const Instant *instant, const Lane *lane, gboolean wants_early, SkewMarking *marking)
+add_messages(const Instant *instant, const Lane *lane, SkewMarking *marking)
 {
   const SkewTrace *trace = instant->replay->trace;
   const SkewNetItem *edge = &trace->nets.items.at[lane->item];
@@ -328,24 +328,32 @@ add_messages(const Instant *instant, const Lane *lane, gboolean wants_early, Ske
           n_received = count_past(&lane->outs, instant->n_past[lane->peer]);
   guint32 first = MIN(n_sent, n_received), n = MAX(n_sent, n_received) - first;
 
-  if ((n_received > n_sent) != wants_early)
-    return;
-  *(wants_early ? &state->n_early : &state->count) += n;
-  *(wants_early ? &marking->n_early : &marking->n_flying) += n;
-  if (wants_early && edge->to != SKEW_NONE)
+  gboolean is_early = n_received > n_sent;
+  guint32 at = is_early ? MIN(state->n_early, SKEW_MAX_OCCUPANTS) : state->occupants.len;
+  *(is_early ? &state->n_early : &state->count) += n;
+  *(is_early ? &marking->n_early : &marking->n_flying) += n;
+  if (is_early && edge->to != SKEW_NONE)
     marking->items.at[trace->nets.items.at[edge->to].kind == SKEW_NET_PLACE ? edge->to : edge->from]
         .n_early += n;
-  for (guint32 i = first; i < first + n && state->occupants.len < SKEW_MAX_OCCUPANTS; i++) {
+  for (guint32 i = first; i < first + n && at < SKEW_MAX_OCCUPANTS; i++, at++) {
     gint64 sent = instant->timing->times[lane->location][lane->ins.at[i]],
            received = lane->outs.at[i] == SKEW_NONE
                           ? instant->timing->end
                           : instant->timing->times[lane->peer][lane->outs.at[i]];
     double share = (double)(instant->time - sent) / (double)MAX(received - sent, 1);
 
-    skew_vector_push(&state->occupants,
-                     (SkewOccupant){lane->location, trace->locations.at[lane->peer].process, NULL,
-                                    get_subject(instant->replay, lane, i),
-                                    wants_early ? 1 : CLAMP(share, 0, 1), wants_early});
+    /* An early one takes the place of one in flight, which goes to the end if there is room. */
+    if (state->occupants.len < SKEW_MAX_OCCUPANTS) {
+      SkewOccupant displaced =
+          at < state->occupants.len ? state->occupants.at[at] : (SkewOccupant){0};
+      skew_vector_push(&state->occupants, displaced);
+    }
+    state->occupants.at[at] = (SkewOccupant){lane->location,
+                                             trace->locations.at[lane->peer].process,
+                                             NULL,
+                                             get_subject(instant->replay, lane, i),
+                                             is_early ? 1 : CLAMP(share, 0, 1),
+                                             is_early};
   }
 }
 
@@ -359,21 +367,18 @@ skew_replay_seek(const SkewReplay *replay, const SkewTiming *timing, gint64 time
 
   for (guint32 i = 0; i < trace->nets.items.len; i++)
     skew_vector_push(&marking.items, (SkewItemState){replay->is_known[i]});
-  for (int wants_early = TRUE; wants_early >= FALSE && marking.items.len; wants_early--) {
-    for (guint32 i = 0; i < trace->locations.len; i++) {
-      SKEW_FOR_EACH (lane, &replay->lanes[i]) {
-        SkewNetKind kind =
-            shows_lane(&instant, lane) ? trace->nets.items.at[lane->item].kind : SKEW_NET_AREA;
-        if (kind == SKEW_NET_EDGE)
-          add_messages(&instant, lane, wants_early, &marking);
-        else if (kind == SKEW_NET_PLACE && !wants_early)
-          add_tokens(&instant, lane, &marking.items.at[lane->item]);
-      }
-      if (!wants_early && shows(trace, hides_process, i)) {
-        add_firing(&instant, i, &marking);
-        marking.n_lost +=
-            trace->locations.at[i].cut_short && instant.n_past[i] == timing->n_events[i];
-      }
+  for (guint32 i = 0; i < trace->locations.len && marking.items.len; i++) {
+    SKEW_FOR_EACH (lane, &replay->lanes[i]) {
+      SkewNetKind kind = trace->nets.items.at[lane->item].kind;
+      if (kind == SKEW_NET_EDGE && shows_lane(&instant, lane))
+        add_messages(&instant, lane, &marking);
+      else if (kind == SKEW_NET_PLACE && shows_lane(&instant, lane))
+        add_tokens(&instant, lane, &marking.items.at[lane->item]);
+    }
+    if (shows(trace, hides_process, i)) {
+      add_firing(&instant, i, &marking);
+      marking.n_lost +=
+          trace->locations.at[i].cut_short && instant.n_past[i] == timing->n_events[i];
     }
   }
   SKEW_FOR_EACH (state, &marking.items)

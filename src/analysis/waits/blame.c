@@ -44,6 +44,8 @@ typedef struct {
   SkewIndexMap index_of_key;
   SkewBlames *blames;
   Cost *costs; /* [symptom], of the wait at hand */
+  gboolean compares_processes;
+  SkewWaitPieces pieces; /* of the wait at hand */
 } Charging;
 
 /* As much of a wait as counts for its own sake, in ticks. */
@@ -99,8 +101,28 @@ is_meeting(const SkewWaits *waits, SkewEventRef since, guint32 index, guint32 pa
   const SkewWaitSite *site = skew_waits_get_site(waits, since.location, index);
 
   return site->start <= since.event &&
-         (since.event || site->kind == SKEW_WAIT_BARRIER || site->kind == SKEW_WAIT_NXN ||
+         ((since.event && site->kind != SKEW_WAIT_FOR_WORK) || site->kind == SKEW_WAIT_BARRIER ||
+          site->kind == SKEW_WAIT_NXN ||
           waits->of_location[since.location].at[index].cause.location == partner);
+}
+
+/* A stream or a worker that only communicates is late for what the rest of its process did. Both
+ * sides do most of that, so whole processes are compared, and only their waits for others pass the
+ * cost on. */
+static gboolean
+is_between_processes(const Charging *charging, guint32 location, const SkewWait *wait)
+{
+  const SkewLocation *locations = charging->scope->trace->locations.at;
+  return charging->compares_processes &&
+         locations[wait->cause.location].process != locations[location].process;
+}
+
+static void
+list_pieces(Charging *charging, const SkewWait *wait, const Link *link, int sign)
+{
+  charging->pieces.len = 0;
+  skew_work_add_handed_over(charging->work, wait->cause.location, link->first, link->end, sign,
+                            &charging->pieces);
 }
 
 static void
@@ -118,8 +140,13 @@ link_wait(Charging *charging, guint32 location, guint32 index, guint32 *near)
   /* The wait at which they synchronized has delayed both alike. */
   if (link->first < link->end && is_meeting(waits, since, link->first, location))
     link->first++;
-  if (link->first < link->end)
+  if (is_between_processes(charging, location, wait)) {
+    list_pieces(charging, wait, link, 0);
+    SKEW_FOR_EACH (piece, &charging->pieces)
+      charging->tracks[piece->location].links[piece->wait].n_heirs++;
+  } else if (link->first < link->end) {
     charging->tracks[since.location].links[link->end - 1].n_heirs++;
+  }
 }
 
 static void
@@ -271,6 +298,47 @@ measure_own(const Charging *charging, guint32 location, const SkewWait *wait,
 }
 
 static void
+charge_between_processes(Charging *charging, guint32 location, guint32 index, Own own)
+{
+  const SkewWait *wait = &charging->waits->of_location[location].at[index];
+  gboolean has_cost = gather_costs(charging, location, index, own) > 0;
+  guint32 near = index;
+  double waited = 0;
+
+  list_pieces(charging, wait, &charging->tracks[location].links[index], has_cost);
+  SKEW_FOR_EACH (piece, &charging->pieces) {
+    Track *track = &charging->tracks[piece->location];
+    if (--track->links[piece->wait].n_heirs == 0)
+      enqueue(charging, piece->location);
+    piece->ticks = piece->wait < track->n_left ? piece->ticks : 0;
+    waited += (double)piece->ticks;
+  }
+  if (!has_cost)
+    return;
+  skew_work_add_handed_over(
+      charging->work, location,
+      skew_waits_count_ended(charging->waits,
+                             (SkewEventRef){location, charging->points[location][index].waiter},
+                             &near),
+      index, -1, NULL);
+
+  double whole = waited + find_excess(charging, location, index, waited);
+  SKEW_FOR_EACH (excess, &charging->excess)
+    charge_path(charging, location, wait, own, *excess, whole);
+  SKEW_FOR_EACH (piece, &charging->pieces) {
+    Link *link = &charging->tracks[piece->location].links[piece->wait];
+    double rate = (double)piece->ticks /
+                  (double)charging->waits->of_location[piece->location].at[piece->wait].length /
+                  whole;
+
+    if (piece->ticks)
+      add_change(charging, link, rate);
+    if (piece->ticks && piece->wait)
+      add_change(charging, link - 1, -rate);
+  }
+}
+
+static void
 charge_last(Charging *charging, guint32 location)
 {
   guint32 index = --charging->tracks[location].n_left;
@@ -280,6 +348,10 @@ charge_last(Charging *charging, guint32 location)
   Track *cause = &charging->tracks[wait->cause.location];
   Own own = measure_own(charging, location, wait, site);
 
+  if (is_between_processes(charging, location, wait)) {
+    charge_between_processes(charging, location, index, own);
+    return;
+  }
   if (link->first < link->end && --cause->links[link->end - 1].n_heirs == 0)
     enqueue(charging, wait->cause.location);
   if (!(gather_costs(charging, location, index, own) > 0))
@@ -334,10 +406,17 @@ skew_blame(const SkewScope *scope, SkewSide side, const SkewWaits *waits,
   g_autoptr(SkewWork) work = skew_work_new(waits, blind_spots);
   g_autofree Track *tracks = g_new(Track, waits->timing->n_locations);
   g_autofree Cost *costs = g_new(Cost, symptoms->len);
-  Charging charging = {scope,         side,     waits,
-                       blind_spots,   symptoms, skew_sync_points_new(waits),
-                       work,          tracks,   .blames = blames,
-                       .costs = costs};
+  Charging charging = {scope,
+                       side,
+                       waits,
+                       blind_spots,
+                       symptoms,
+                       skew_sync_points_new(waits),
+                       work,
+                       tracks,
+                       .blames = blames,
+                       .costs = costs,
+                       skew_trace_hands_over_communication(scope->trace)};
 
   link_waits(&charging);
   gboolean done = charge_all(&charging, progress, error);
@@ -351,5 +430,6 @@ skew_blame(const SkewScope *scope, SkewSide side, const SkewWaits *waits,
   skew_index_map_clear(&charging.index_of_key);
   g_queue_clear(&charging.queue);
   g_free(charging.excess.at);
+  g_free(charging.pieces.at);
   return done;
 }

@@ -53,10 +53,7 @@ SkewExposure
 skew_measure_exposure(const SkewScope *scope)
 {
   SkewExposure sum = {0};
-  gboolean computes = FALSE;
-
-  SKEW_FOR_EACH (region, &scope->trace->regions)
-    computes |= region->computes;
+  gboolean computes = skew_trace_hands_over_communication(scope->trace);
   for (guint32 i = 0; i < scope->trace->processes.len && computes; i++) {
     Borders borders = {0};
     gint64 n_communicating = 0, n_computing = 0;

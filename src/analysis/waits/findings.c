@@ -174,6 +174,15 @@ compare_findings(const void *a, const void *b)
                       get_ticks(&((const SkewFinding *)a)->blame));
 }
 
+/* In training a rank's thread waits for its GPU most of the time, and that is no loss. */
+static int
+compare_training_findings(const void *a, const void *b)
+{
+  int order = SKEW_COMPARE(((const SkewFinding *)a)->symptom.kind == SKEW_WAIT_GPU,
+                           ((const SkewFinding *)b)->symptom.kind == SKEW_WAIT_GPU);
+  return order ? order : compare_findings(a, b);
+}
+
 static void
 judge_symptom(SkewFindings *findings, guint32 symptom)
 {
@@ -248,7 +257,8 @@ skew_findings_new(const SkewCauses *causes, const SkewScope *scope)
   findings->total.is_open |= skew_trace_lacks_processes(scope->trace);
   for (guint32 i = 0; i < causes->symptoms.len; i++)
     judge_symptom(findings, i);
-  skew_vector_sort(&findings->list, compare_findings);
+  skew_vector_sort(&findings->list,
+                   findings->exposure.communication ? compare_training_findings : compare_findings);
   findings->list.len = MIN(findings->list.len, MAX_FINDINGS);
   return findings;
 }

@@ -130,6 +130,73 @@ skew_work_add(SkewWork *work, guint32 location, guint32 from, guint32 to, int si
   walk(work, &work->tally, location, last * own->stride, to, sign);
 }
 
+/* Adds the part of the stretch from `from` to `to` that lies after `until`. */
+static void
+add_after(SkewWork *work, SkewEventRef event, guint32 path, gint64 from, gint64 to, gint64 until,
+          int sign)
+{
+  if (sign && to > MAX(from, until) &&
+      (path != SKEW_ROOT_PATH ||
+       work->of_location[event.location].cursor.location->kind == SKEW_LOCATION_THREAD))
+    add_at(work, &work->tally, event, path, sign * (to - MAX(from, until)));
+}
+
+/* Adds the chain of work within a process that leads from the time `until` to an event. */
+static void
+follow_chain(SkewWork *work, SkewEventRef at, gint64 until, int sign, SkewWaitPieces *pieces)
+{
+  const SkewWaits *waits = work->waits;
+  const SkewLocation *locations = waits->sites->trace->locations.at;
+
+  for (gint64 now = G_MAXINT64;;) {
+    const gint64 *times = waits->timing->times[at.location];
+    guint32 n = skew_waits_count_ended(waits, at, &work->of_location[at.location].last_wait);
+    const SkewWaitSite *site = n ? skew_waits_get_site(waits, at.location, n - 1) : NULL;
+
+    for (SkewEventRef event = {at.location,
+                               MAX(site ? site->end : 0,
+                                   MAX(skew_times_find_after(times, at.event, until), 1) - 1)};
+         sign && event.event < at.event; event.event++)
+      add_after(work, event, skew_work_get_path(work, event), times[event.event],
+                times[event.event + 1], until, sign);
+    if (!site)
+      return;
+
+    const SkewWait *wait = &waits->of_location[at.location].at[n - 1];
+    gint64 released = times[site->start] + wait->length;
+    add_after(work, (SkewEventRef){at.location, site->start}, site->path, released,
+              times[site->end], until, sign);
+    /* Faulty clocks could lead it in a circle. */
+    if (released <= until || released >= now)
+      return;
+    now = released;
+
+    gboolean is_own = locations[wait->cause.location].process == locations[at.location].process;
+    if (!is_own && pieces)
+      skew_vector_push(
+          pieces, (SkewWaitPiece){at.location, n - 1, released - MAX(times[site->start], until)});
+    at = is_own ? wait->cause : (SkewEventRef){at.location, site->start};
+  }
+}
+
+void
+skew_work_add_handed_over(SkewWork *work, guint32 location, guint32 first, guint32 end, int sign,
+                          SkewWaitPieces *pieces)
+{
+  const SkewWaits *waits = work->waits;
+  const SkewLocation *locations = waits->sites->trace->locations.at;
+
+  for (guint32 i = first; i < end; i++) {
+    const SkewWait *wait = &waits->of_location[location].at[i];
+    if (locations[wait->cause.location].process == locations[location].process)
+      follow_chain(work, wait->cause,
+                   waits->timing->times[location][skew_waits_get_site(waits, location, i)->start],
+                   sign, pieces);
+    else if (pieces)
+      skew_vector_push(pieces, (SkewWaitPiece){location, i, wait->length});
+  }
+}
+
 gint64
 skew_work_take_excess(SkewWork *work, SkewPathTimes *excess)
 {

@@ -27,3 +27,17 @@ gint64 skew_work_take_excess(SkewWork *work, SkewPathTimes *excess);
 guint32 skew_work_get_path(SkewWork *work, SkewEventRef event);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewWork, skew_work_free)
+
+/* Some of a wait for another process. */
+typedef struct {
+  guint32 location, wait;
+  gint64 ticks;
+} SkewWaitPiece;
+
+typedef SKEW_VECTOR(SkewWaitPiece) SkewWaitPieces;
+
+/* Where a location's waits from `first` up to `end` are for its own process, it adds the work that
+ * the process did meanwhile to end them, unless `sign` is 0. What remains of them goes to `pieces`,
+ * which may be NULL. */
+void skew_work_add_handed_over(SkewWork *work, guint32 location, guint32 first, guint32 end,
+                               int sign, SkewWaitPieces *pieces);

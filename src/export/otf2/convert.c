@@ -84,6 +84,10 @@ write_event(const Converter *converter, Cursor *cursor, SkewEventRef event)
   const SkewWriting *writing = converter->output.writing;
   const SkewLocation *location = cursor->location;
   OTF2_TimeStamp time = skew_otf2_output_get_time(&converter->output, event.location, event.event);
+  while (cursor->call < location->calls.len &&
+         skew_call_is_numbered(&location->calls.at[cursor->call]))
+    cursor->call++;
+
   const SkewCall *call =
       cursor->call < location->calls.len ? &location->calls.at[cursor->call] : NULL;
 
@@ -239,7 +243,7 @@ convert(const SkewWriting *writing, GError **error)
   g_autofree guint64 *n_written = g_new0(guint64, trace->locations.len);
   Converter converter = {.n_written = n_written};
   SkewOtf2Sizes sizes = {.definition = trace->processes.len};
-  guint64 n_left_out = 0, n_fields = 0;
+  guint64 n_left_out = 0, n_fields = 0, n_numbered = 0;
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
     const SkewLocation *location = &trace->locations.at[i];
@@ -248,6 +252,8 @@ convert(const SkewWriting *writing, GError **error)
     sizes.definition_file += 3 * (RECORD_SIZE + strlen(location->name));
     n_left_out += location->tokens.len;
     n_fields += location->fields.len;
+    SKEW_FOR_EACH (call, &location->calls)
+      n_numbered += skew_call_is_numbered(call);
     for (guint32 event = 0; event < location->kinds.len; event++)
       n_left_out += location->kinds.at[event] == SKEW_EVENT_OTHER;
   }
@@ -257,6 +263,9 @@ convert(const SkewWriting *writing, GError **error)
   }
   skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_fields,
                    _("the fields of instants"));
+  /* OTF2 matches collectives by their order on a process, which those of JSON do not keep to. */
+  skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_numbered,
+                   _("the collectives and hand-overs of a JSON trace"));
   skew_writing_leave_out_io(writing);
   skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN, n_left_out,
                    _("tokens, and events that are neither a slice’s end nor communication"));

@@ -13,7 +13,7 @@
 #define MIN_OVERLAP 4
 #define MIN_OVERLAP_SHARE 0.25
 /* Where so many shifts fit, trying the rest would take quadratic time. */
-#define MAX_FITTING 32
+#define MAX_FITTING 128
 /* Of the ends of one collective's kernels. */
 #define END_SCATTER 10000
 
@@ -67,6 +67,16 @@ skew_kineto_count_jumps(const SkewKinetoPairs *pairs)
   SKEW_FOR_EACH (pair, pairs)
     n += !narrow(&offset, pair->ends[0], pair->ends[1]);
   return n;
+}
+
+gboolean
+skew_kineto_fit_one_host(const SkewKinetoPairs *pairs)
+{
+  SKEW_FOR_EACH (pair, pairs)
+    if (!narrow(&(Offset){-HOST_ERROR, HOST_ERROR, 0, pair->ends[0]->start, TRUE}, pair->ends[0],
+                pair->ends[1]))
+      return FALSE;
+  return TRUE;
 }
 
 gboolean
@@ -195,8 +205,7 @@ pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gbo
       n_together += is_together;
     }
   }
-  list_pairs(first, second, found,
-             n_fitting == 1 || (n_together == 1 && n_fitting < MAX_FITTING) ? best : 0, pairs);
+  list_pairs(first, second, found, n_fitting == 1 || n_together == 1 ? best : 0, pairs);
 }
 
 static gboolean
@@ -216,15 +225,22 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
 
   pair_by_sequence(first, second, &pairs);
   if (pairs.len ||
-      (first->at[0]->sequence != SKEW_NO_LABEL && second->at[0]->sequence != SKEW_NO_LABEL))
+      (first->at[0]->sequence != SKEW_NO_LABEL &&
+       second->at[0]->sequence != SKEW_NO_LABEL)) { /* Another run has the same numbers. */
+    pairs.len = skew_kineto_is_plausible(&pairs) ? pairs.len : 0;
     return (SkewKinetoAlignment){pairs, have_other_steps(&pairs)};
+  }
 
   /* A profiler counts its steps from where it was made, which need not be the same on all ranks. */
   skew_kineto_pair_by_step(first, second, &pairs);
-  if (pairs.len && !skew_kineto_count_jumps(&pairs))
+  gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) &&
+                  (!share_host || skew_kineto_fit_one_host(&pairs));
+  if (fits && skew_kineto_end_together(&pairs))
     return (SkewKinetoAlignment){pairs};
+
   pair_by_shift(first, second, share_host, &shifted);
-  if (shifted.len > pairs.len / 2 || !skew_kineto_is_plausible(&pairs)) {
+  if (fits ? skew_kineto_end_together(&shifted)
+           : shifted.len > pairs.len / 2 || !skew_kineto_is_plausible(&pairs)) {
     g_free(pairs.at);
     return (SkewKinetoAlignment){shifted, have_other_steps(&shifted)};
   }

@@ -34,3 +34,5 @@ gboolean skew_kineto_is_plausible(const SkewKinetoPairs *pairs);
 gboolean skew_kineto_end_together(const SkewKinetoPairs *pairs);
 /* The same for the nanoseconds from one end to the next, on each of two clocks. */
 gboolean skew_kineto_are_like_gaps(double first, double second);
+/* Whether they could be right on one clock. */
+gboolean skew_kineto_fit_one_host(const SkewKinetoPairs *pairs);

@@ -199,7 +199,8 @@ link_syncs(const Linker *linker)
 }
 
 /* The file does not say which stream waits for which. But one that was told to wait, and starts
- * just as another one's earlier work ends, has waited for that. */
+ * just as another one's earlier work ends, has waited for that. NCCL and a graph tell it so without
+ * a call. */
 static void
 link_streams(Linker *linker)
 {
@@ -208,7 +209,7 @@ link_streams(Linker *linker)
   SKEW_FOR_EACH (call, &linker->calls->list)
     if (skew_kineto_get_meaning(profile, call->record) == SKEW_KINETO_STREAM_WAIT)
       skew_vector_push(&linker->stream_waits, call->record->start);
-  for (guint32 i = 0; i < linker->by_launch.len && linker->stream_waits.len; i++) {
+  for (guint32 i = 0; i < linker->by_launch.len; i++) {
     const Work *work = &linker->by_launch.at[i];
     const SkewKinetoTrack *track = &profile->tracks.at[work->slice.track];
     SkewEventRef start = find_start(profile, work->slice);
@@ -217,10 +218,15 @@ link_streams(Linker *linker)
     gint64 time = work->slice.record->start,
            idle = start.event ? track->times.at[start.event - 1] - profile->header.base.ns
                               : G_MININT64;
+    gboolean needs_no_call =
+        skew_kineto_get_meaning(profile, work->slice.record) == SKEW_KINETO_COMMUNICATION ||
+        (i && work[-1].launched == work->launched);
     const Work *awaited =
-        n_waits ? find_last_to_end(linker, MAX(MAX(idle, work->launched), time - MAX_WAKE_UP_NS),
-                                   time - 2, linker->stream_waits.at[n_waits - 1])
-                : NULL;
+        n_waits || needs_no_call
+            ? find_last_to_end(
+                  linker, MAX(MAX(idle, work->launched), time - MAX_WAKE_UP_NS), time - 2,
+                  needs_no_call ? work->launched : linker->stream_waits.at[n_waits - 1])
+            : NULL;
     if (awaited && awaited->slice.track != work->slice.track &&
         profile->tracks.at[awaited->slice.track].location.device == track->location.device)
       skew_kineto_add_handover(profile, SKEW_OPERATION_WORK_WAIT,

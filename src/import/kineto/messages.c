@@ -128,7 +128,8 @@ pair_channel(const End *first, const End *end, SkewKinetoPairs *pairs)
 /* Adds the pairs of two ranks, unless their clocks speak against them. Without labels, messages in
  * both directions have to confirm that the two windows hold the same ones. */
 static void
-pair_ranks(const End *first, const End *end, gboolean lacks_labels, SkewKinetoPairs *all)
+pair_ranks(const End *first, const End *end, gboolean lacks_labels, gboolean share_host,
+           SkewKinetoPairs *all)
 {
   SkewKinetoPairs pairs = {0};
   guint32 n_sent = 0;
@@ -138,8 +139,10 @@ pair_ranks(const End *first, const End *end, gboolean lacks_labels, SkewKinetoPa
   skew_vector_sort(&pairs, compare_pairs);
   SKEW_FOR_EACH (pair, &pairs)
     n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
-  if (lacks_labels ? n_sent && n_sent < pairs.len && !skew_kineto_count_jumps(&pairs)
-                   : skew_kineto_is_plausible(&pairs))
+  gboolean goes_both_ways = n_sent && n_sent < pairs.len;
+  if (lacks_labels ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
+                   : skew_kineto_is_plausible(&pairs) &&
+                         (goes_both_ways || !share_host || skew_kineto_fit_one_host(&pairs)))
     SKEW_FOR_EACH (pair, &pairs)
       skew_vector_push(all, *pair);
   g_free(pairs.at);
@@ -157,7 +160,10 @@ skew_kineto_match_messages(SkewKinetoRun *run)
            ends.at[end].ranks[1] == ends.at[first].ranks[1];
          end++)
       is_doubtful |= ends.at[end].is_doubtful;
-    pair_ranks(ends.at + first, ends.at + end, lacks_labels, &pairs);
+    pair_ranks(ends.at + first, ends.at + end, lacks_labels,
+               skew_kineto_share_host(&run->profiles[ends.at[first].ranks[0]],
+                                      &run->profiles[ends.at[first].ranks[1]]),
+               &pairs);
   }
   for (guint32 i = 0;
        i < pairs.len && (!is_doubtful || 2.0 * pairs.len >= MIN_PAIRED_SHARE * ends.len); i++) {

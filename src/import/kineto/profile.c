@@ -31,7 +31,7 @@ skew_kineto_track_clear(SkewKinetoTrack *track)
   g_free(track->tid);
   g_free(track->records.at);
   skew_index_map_clear(&track->shapes);
-  g_free(track->open.at);
+  g_free(track->brackets.at);
   skew_location_clear_events(&track->location);
   g_free(track->location.name);
   g_free(track->times.at);

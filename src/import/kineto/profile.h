@@ -22,6 +22,13 @@ typedef struct {
   guint32 correlation; /* or SKEW_NONE; for a flow its index among the profile's */
 } SkewKinetoRecord;
 
+/* A "B" or an "E". */
+typedef struct {
+  gint64 time;
+  guint32 number; /* among the file's events */
+  guint32 record; /* that begins; SKEW_NONE for an end */
+} SkewKinetoBracket;
+
 /* A thread or a stream. */
 typedef struct {
   char *pid, *tid;
@@ -29,7 +36,7 @@ typedef struct {
   gboolean is_of_gpu, holds_sync_notes;
   SKEW_VECTOR(SkewKinetoRecord) records; /* sorted once they are nested, and then dropped */
   SkewIndexMap shapes;
-  SkewIndices open; /* the records that have begun and not ended */
+  SKEW_VECTOR(SkewKinetoBracket) brackets;
 
   SkewLocation location; /* whose regions are the profile's names */
   SKEW_VECTOR(gint64) times;
@@ -84,6 +91,7 @@ typedef struct {
   SKEW_VECTOR(SkewKinetoCommunication) communications;
   gint64 start; /* of its first record */
   guint32 n_handovers;
+  gboolean has_siblings;  /* in its run */
   gboolean has_fractions; /* of a microsecond */
   SkewNotices notices;
 } SkewKinetoProfile;

@@ -53,8 +53,9 @@ read_profile(guint32 index, gpointer data, GError **error)
     if (reader->is_lean)
       skew_slice_args_clear(&track->location.arguments);
   }
-  profile->distribution = skew_distribution_parse(profile->header.distributed,
-                                                  profile->header.is_kineto ? profile->path : "");
+  profile->distribution = skew_distribution_parse(
+      profile->header.distributed,
+      profile->header.is_kineto || profile->has_siblings ? profile->path : "");
   return TRUE;
 }
 
@@ -441,7 +442,7 @@ read_json(const char *path, const SkewImportOptions *options, SkewOutline *outli
 
   builder->trace->inputs = paths;
   for (guint32 i = 0; paths[i]; i++)
-    profiles[i].path = paths[i];
+    profiles[i] = (SkewKinetoProfile){paths[i], .has_siblings = paths[1] != NULL};
   gboolean is_read = read_run(&reader, options, outline, error);
   for (guint32 i = 0; paths[i]; i++)
     skew_kineto_profile_clear(&profiles[i]);

@@ -107,20 +107,9 @@ take_slice(Reader *reader, const SkewJsonEvent *event, SkewKinetoTrack *track,
       event->correlation < 0 ? SKEW_NONE : (guint32)(event->correlation % SKEW_NONE);
   track->is_of_gpu |= reader->profile->names.at[record.name].meaning >= SKEW_KINETO_GPU_NOTE;
   if (event->phase == 'B')
-    skew_vector_push(&track->open, track->records.len);
+    skew_vector_push(&track->brackets,
+                     (SkewKinetoBracket){record.start, record.number, track->records.len});
   skew_vector_push(&track->records, record);
-}
-
-static void
-take_end(SkewKinetoProfile *profile, SkewKinetoTrack *track, SkewKinetoRecord end)
-{
-  if (!track->open.len) {
-    skew_notices_add(&profile->notices, SKEW_NOTICE_STRAY_LEAVE, 1, "%s", profile->path);
-    return;
-  }
-  SkewKinetoRecord *record = &track->records.at[track->open.at[--track->open.len]];
-  record->end = MAX(end.start, record->start);
-  skew_vector_push(&profile->late_ends, (SkewEventRef){end.number, record->number});
 }
 
 static void
@@ -186,7 +175,7 @@ take_event(const SkewJsonEvent *event, gpointer data, GError **error)
   if (is_slice)
     take_slice(reader, event, track, record);
   else if (event->phase == 'E')
-    take_end(profile, track, record);
+    skew_vector_push(&track->brackets, (SkewKinetoBracket){record.start, record.number, SKEW_NONE});
   else if (!strchr("stf", event->phase))
     skew_notices_add(&profile->notices, SKEW_NOTICE_NOT_SHOWN,
                      event->phase != 'M' && !is_of_profiler(event),
@@ -276,20 +265,38 @@ name_track(const Reader *reader, SkewKinetoTrack *track)
   }
 }
 
+SKEW_DEFINE_ORDER(compare_brackets, SkewKinetoBracket, SKEW_BY(time), SKEW_BY(number))
+
 static void
-close_open_slices(SkewKinetoProfile *profile, SkewKinetoTrack *track)
+pair_brackets(SkewKinetoProfile *profile, SkewKinetoTrack *track)
 {
+  SkewIndices open = {0};
   gint64 last = G_MININT64;
 
-  for (guint32 i = 0; i < track->records.len && track->open.len; i++)
+  skew_vector_sort(&track->brackets, compare_brackets);
+  SKEW_FOR_EACH (bracket, &track->brackets) {
+    SkewKinetoRecord *record =
+        bracket->record == SKEW_NONE && open.len ? &track->records.at[open.at[--open.len]] : NULL;
+
+    if (record) {
+      record->end = bracket->time;
+      skew_vector_push(&profile->late_ends, (SkewEventRef){bracket->number, record->number});
+    } else if (bracket->record == SKEW_NONE) {
+      skew_notices_add(&profile->notices, SKEW_NOTICE_STRAY_LEAVE, 1, "%s", profile->path);
+    } else {
+      skew_vector_push(&open, bracket->record);
+    }
+  }
+  for (guint32 i = 0; i < track->records.len && open.len; i++)
     last = MAX(last, track->records.at[i].end);
-  SKEW_FOR_EACH (index, &track->open) {
+  SKEW_FOR_EACH (index, &open) {
     SkewKinetoRecord *record = &track->records.at[*index];
     record->end = last;
     skew_notices_add(&profile->notices, SKEW_NOTICE_MISSING_LEAVE, 1, _("“%s” on %s"),
                      profile->names.at[record->name].text, track->location.name);
   }
-  skew_vector_clear(&track->open);
+  g_free(open.at);
+  skew_vector_clear(&track->brackets);
   skew_index_map_clear(&track->shapes);
 }
 
@@ -307,6 +314,7 @@ skew_kineto_read_records(SkewKinetoProfile *profile, SkewProgress *progress, GEr
                              &(SkewJsonSink){take_event, .data = &reader, .wants_arguments = TRUE},
                              &profile->header, progress, error))
     return FALSE;
+  profile->header.is_cut_off |= profile->has_siblings && !profile->header.length;
   if (!profile->header.has_events && !profile->header.is_cut_off)
     return skew_fail(error, SKEW_ERROR_FOREIGN,
                      profile->header.length ? _("“%s” is not a trace: it has no “traceEvents”.")
@@ -317,7 +325,7 @@ skew_kineto_read_records(SkewKinetoProfile *profile, SkewProgress *progress, GEr
   profile->start = G_MAXINT64;
   SKEW_FOR_EACH (track, &profile->tracks) {
     name_track(&reader, track);
-    close_open_slices(profile, track);
+    pair_brackets(profile, track);
     track->location.cut_short = profile->header.is_cut_off;
     SKEW_FOR_EACH (record, &track->records)
       profile->start = MIN(profile->start, record->start);

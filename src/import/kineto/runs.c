@@ -56,11 +56,15 @@ read_glance(const char *path)
 
   skew_json_stream_read(path, &(SkewJsonSink){probe_event, .data = &probe}, &probe.header, NULL,
                         &error);
-  g_auto(SkewDistribution) distribution =
-      skew_distribution_parse(probe.header.distributed, probe.header.is_kineto ? path : "");
+  /* Of a rank that died while writing, only the name may be left. */
+  gboolean is_stump =
+      !error && !probe.header.has_events && (probe.header.is_cut_off || !probe.header.length);
+  g_auto(SkewDistribution) distribution = skew_distribution_parse(
+      probe.header.distributed, probe.header.is_kineto || is_stump ? path : "");
   Glance glance = {probe.header.has_events || probe.header.is_kineto, distribution.rank,
                    distribution.world_size, skew_time_add(probe.first_time, probe.header.base.ns)};
   glance.is_trace &= probe.header.has_events || error || probe.header.distributed;
+  glance.is_trace |= is_stump && glance.rank != SKEW_NONE;
   glance.fault =
       error && glance.is_trace && glance.rank == SKEW_NONE ? g_strdup(error->message) : NULL;
   skew_json_header_clear(&probe.header);

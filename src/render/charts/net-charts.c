@@ -31,14 +31,19 @@ paint_swatch(const SkewPen *pen, double x, double y, int color)
   skew_pen_fill(pen, color, x + SKEW_SYMBOL_WIDTH - 11, y - 5.5, 11, 11);
 }
 
+/* The timeline gives all transitions pale greens and blues, which would run together in one bar. */
 static SkewColor
 get_color(const SkewCanvas *canvas, guint32 row)
 {
+  static const SkewRegionGroup groups[] = {SKEW_GROUP_APPLICATION, SKEW_GROUP_COLLECTIVE,
+                                           SKEW_GROUP_GPU,         SKEW_GROUP_POINT_TO_POINT,
+                                           SKEW_GROUP_OPENMP,      SKEW_GROUP_IO};
   const SkewTrace *trace = canvas->chart->table->trace;
-  return skew_palette_get_region_color(
-      canvas->pen.palette, NULL,
-      &trace->regions
-           .at[skew_item_get_slice(skew_table_get_item(canvas->chart->table, row), trace)->region]);
+  guint32 region =
+      skew_item_get_slice(skew_table_get_item(canvas->chart->table, row), trace)->region;
+  const SkewColor *shades = canvas->pen.palette->shades[groups[region % G_N_ELEMENTS(groups)]];
+
+  return shades[region / G_N_ELEMENTS(groups) % 2 && shades[1]];
 }
 
 /* Returns its height. */

@@ -20,7 +20,14 @@
 /* Texts, and the values of tokens, show from these scales on. */
 #define MIN_TEXT_SCALE 0.3
 #define MIN_VALUE_SCALE 0.45
+#define MIN_NAME_SCALE 0.95
 #define MAX_LISTED 3
+#define MAX_TAG_MOVES 8
+#define MAX_AVOIDED_TAGS 200
+/* A share of the greatest. Less gets no figure. */
+#define MIN_NAMED_HEAT 0.01
+
+typedef SKEW_VECTOR(SkewNetBox) Tags;
 
 static SkewNetPoint
 to_screen(const SkewNetDrawing *drawing, SkewNetPoint point)
@@ -58,9 +65,7 @@ fill(cairo_t *cr, SkewColor color, double alpha)
 static SkewColor
 get_heat_color(const SkewPalette *palette, SkewHeatKind kind)
 {
-  return kind == SKEW_HEAT_WAITING    ? palette->wait
-         : kind == SKEW_HEAT_CRITICAL ? palette->critical
-                                      : palette->outbound;
+  return kind == SKEW_HEAT_WAITING ? palette->wait : palette->shades[SKEW_GROUP_COLLECTIVE][0];
 }
 
 static double
@@ -126,7 +131,7 @@ paint_node(const SkewNetDrawing *drawing, guint32 index)
   cairo_set_dash(cr, (double[]){4, 3}, state->is_known ? 0 : 2, 0);
   stroke(cr,
          state->n_early    ? palette->violation
-         : fires           ? palette->recovery
+         : fires           ? palette->critical
          : state->is_known ? palette->text
                            : palette->dim_text,
          1,
@@ -151,14 +156,20 @@ paint_text(const SkewNetDrawing *drawing, const SkewNetText *text)
   double width = (text->box.right - text->box.left) / SKEW_NET_TEXT_SCALE;
 
   cairo_save(pen->cr);
-  cairo_translate(pen->cr, text->box.left, text->box.top);
+  /* A place's name has room to stay legible: it grows up and to the left. */
+  double growth = text->is_name && !drawing->layout->holds_name[text->item]
+                      ? fmax(MIN_NAME_SCALE / drawing->scale, 1)
+                      : 1;
+  cairo_translate(pen->cr, text->box.right, text->box.bottom);
+  cairo_scale(pen->cr, growth, growth);
+  cairo_translate(pen->cr, text->box.left - text->box.right, text->box.top - text->box.bottom);
   cairo_scale(pen->cr, SKEW_NET_TEXT_SCALE, SKEW_NET_TEXT_SCALE);
   for (int i = 0; text->lines[i]; i++) {
     double used = fmin(skew_pen_measure(pen, text->lines[i]), width),
            x = text->is_name ? (width - used) / 2 : 0,
            y = (i + 0.5) * SKEW_NET_LINE / SKEW_NET_TEXT_SCALE;
 
-    if (!text->is_name || !drawing->layout->holds_name[text->item]) {
+    if (!text->is_name) {
       cairo_rectangle(pen->cr, x, y - SKEW_NET_LINE / 2, used, SKEW_NET_LINE);
       skew_color_use(pen->cr, pen->palette->background, 0.7);
       cairo_fill(pen->cr);
@@ -169,15 +180,32 @@ paint_text(const SkewNetDrawing *drawing, const SkewNetText *text)
   cairo_restore(pen->cr);
 }
 
-/* `align` is 0 for one that starts at the point, and 0.5 for one around it. */
+static gboolean
+is_taken(const Tags *tags, SkewNetBox box)
+{
+  for (guint32 i = tags->len - MIN(tags->len, MAX_AVOIDED_TAGS); i < tags->len; i++)
+    if (box.left < tags->at[i].right && box.right > tags->at[i].left &&
+        box.top < tags->at[i].bottom && box.bottom > tags->at[i].top)
+      return TRUE;
+  return FALSE;
+}
+
+/* `align` is 0 for one that starts at the point, and 0.5 for one around it. It makes way for
+ * earlier ones. */
 static void
-paint_tag(const SkewPen *pen, const char *text, SkewColor color, SkewNetPoint at, double align)
+paint_tag(const SkewPen *pen, Tags *tags, const char *text, SkewColor color, SkewNetPoint at,
+          double align)
 {
   int width = MIN(skew_pen_measure(pen, text), MAX_TAG_WIDTH);
   double whole = MAX(width + 2 * TAG_PADDING, TAG_HEIGHT), left = round(at.x - align * whole),
          top = round(at.y - TAG_HEIGHT / 2.0);
 
-  trace_shape(pen->cr, (SkewNetBox){left, top, left + whole, top + TAG_HEIGHT}, TAG_HEIGHT / 2.0);
+  for (int i = 1; i <= MAX_TAG_MOVES &&
+                  is_taken(tags, (SkewNetBox){left, top, left + whole, top + TAG_HEIGHT});
+       i++)
+    top += (i % 2 ? -i : i) * (TAG_HEIGHT + 1) / 2.0;
+  skew_vector_push(tags, (SkewNetBox){left, top, left + whole, top + TAG_HEIGHT});
+  trace_shape(pen->cr, skew_vector_last(tags), TAG_HEIGHT / 2.0);
   skew_color_use(pen->cr, color, 1);
   cairo_fill(pen->cr);
   skew_pen_write(pen, text, skew_color_get_ink(color), left + (whole - width) / 2,
@@ -214,7 +242,7 @@ add_rest(GString *text, guint64 n_left_out)
 
 /* A token reads "value@process", as in Kaira. */
 static void
-paint_tokens(const SkewNetDrawing *drawing, guint32 index)
+paint_tokens(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
 {
   const SkewPen *pen = drawing->pen;
   const SkewItemState *state = &drawing->marking->items.at[index];
@@ -228,7 +256,7 @@ paint_tokens(const SkewNetDrawing *drawing, guint32 index)
   g_autofree char *count = state->is_known ? skew_text_dup_count(state->count) : g_strdup("?");
 
   if (state->count)
-    paint_tag(pen, count, pen->palette->text, at, 0.5);
+    paint_tag(pen, tags, count, pen->palette->text, at, 0.5);
   else
     skew_pen_write(pen, count, pen->palette->dim_text,
                    at.x - skew_pen_measure(pen, count) / 2.0 +
@@ -242,13 +270,13 @@ paint_tokens(const SkewNetDrawing *drawing, guint32 index)
     g_string_printf(text, "%s@%u", token->value ? token->value : "•",
                     get_number(drawing, token->receiver));
     add_rest(text, i + 1 == MAX_LISTED ? state->count - MIN(state->count, MAX_LISTED) : 0);
-    paint_tag(pen, text->str, token->is_early ? pen->palette->violation : pen->palette->rule,
+    paint_tag(pen, tags, text->str, token->is_early ? pen->palette->violation : pen->palette->rule,
               (SkewNetPoint){below.x, below.y + (i + 0.6) * (TAG_HEIGHT + 1)}, 1);
   }
 }
 
 static void
-paint_firings(const SkewNetDrawing *drawing, guint32 index)
+paint_firings(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
 {
   const SkewItemState *state = &drawing->marking->items.at[index];
   SkewNetBox box = skew_net_item_get_box(&drawing->trace->nets.items.at[index]);
@@ -261,13 +289,13 @@ paint_firings(const SkewNetDrawing *drawing, guint32 index)
                            get_number(drawing, state->occupants.at[i].receiver));
   add_rest(text, state->count - n);
   if (n)
-    paint_tag(drawing->pen, text->str, drawing->pen->palette->recovery,
+    paint_tag(drawing->pen, tags, text->str, drawing->pen->palette->critical,
               (SkewNetPoint){at.x, at.y + TAG_HEIGHT / 2.0 + 2}, 0.5);
 }
 
 /* The first of the early ones and of the others is named, and stands for the rest. */
 static void
-paint_messages(const SkewNetDrawing *drawing, guint32 index)
+paint_messages(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
 {
   const SkewItemState *state = &drawing->marking->items.at[index];
 
@@ -285,7 +313,7 @@ paint_messages(const SkewNetDrawing *drawing, guint32 index)
                     get_number(drawing, drawing->trace->locations.at[message->location].process),
                     get_number(drawing, message->receiver));
     add_rest(text, (message->is_early ? state->n_early : state->count) - 1);
-    paint_tag(drawing->pen, text->str,
+    paint_tag(drawing->pen, tags, text->str,
               message->is_early ? drawing->pen->palette->violation
                                 : drawing->pen->palette->corrected,
               (SkewNetPoint){at.x, at.y + TAG_HEIGHT}, 0.5);
@@ -293,17 +321,17 @@ paint_messages(const SkewNetDrawing *drawing, guint32 index)
 }
 
 static void
-paint_heat(const SkewNetDrawing *drawing, guint32 index)
+paint_heat(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
 {
   const SkewNetItem *item = &drawing->trace->nets.items.at[index];
   SkewNetBox box = skew_net_item_get_box(item);
   SkewNetPoint at = item->kind == SKEW_NET_EDGE
                         ? skew_net_route_get_point(&drawing->layout->routes[index], 0.3)
-                        : (SkewNetPoint){box.right, box.top};
+                        : (SkewNetPoint){box.right, box.bottom};
   g_autofree char *text =
       skew_duration_dup_text(skew_trace_to_ns(drawing->trace, drawing->heat->ticks[index]));
 
-  paint_tag(drawing->pen, text, get_heat_color(drawing->pen->palette, drawing->heat->kind),
+  paint_tag(drawing->pen, tags, text, get_heat_color(drawing->pen->palette, drawing->heat->kind),
             to_screen(drawing, at), item->kind == SKEW_NET_EDGE ? 0.5 : 0.1);
 }
 
@@ -342,9 +370,7 @@ skew_net_drawing_paint(const SkewNetDrawing *drawing)
   paint_net(drawing);
   cairo_restore(cr);
 
-  SKEW_FOR_EACH (index, &drawing->layout->items)
-    if (get_heat(drawing, *index) > 0)
-      paint_heat(drawing, *index);
+  Tags tags = {0};
   for (guint32 i = drawing->layout->items.len; i-- > 0;) {
     guint32 index = drawing->layout->items.at[i];
     SkewNetKind kind = drawing->trace->nets.items.at[index].kind;
@@ -352,8 +378,12 @@ skew_net_drawing_paint(const SkewNetDrawing *drawing)
     if (kind != SKEW_NET_AREA)
       (kind == SKEW_NET_PLACE  ? paint_tokens
        : kind == SKEW_NET_EDGE ? paint_messages
-                               : paint_firings)(drawing, index);
+                               : paint_firings)(drawing, index, &tags);
   }
+  SKEW_FOR_EACH (index, &drawing->layout->items)
+    if (get_heat(drawing, *index) >= MIN_NAMED_HEAT)
+      paint_heat(drawing, *index, &tags);
+  g_free(tags.at);
 }
 
 void
@@ -375,7 +405,7 @@ skew_net_symbol_paint(const SkewPen *pen, double x, double y, int symbol)
     fill(pen->cr,
          is_round ? pen->palette->text
          : symbol == SKEW_NET_SYMBOL_FIRING
-             ? pen->palette->recovery
+             ? pen->palette->critical
              : get_heat_color(pen->palette, symbol - SKEW_NET_SYMBOL_HEAT),
          1);
   cairo_set_dash(pen->cr, NULL, 0, 0);

@@ -12,7 +12,7 @@
 #define CAPTION_HEIGHT 28
 #define PADDING 10
 /* Around the net, for the tags of its outer items. */
-#define MARGIN 26
+#define MARGIN 34
 #define MAX_FITTED_SCALE 1.6
 #define REACH 6
 
