@@ -149,6 +149,15 @@ paint_node(const SkewNetDrawing *drawing, guint32 index)
   cairo_set_dash(cr, NULL, 0, 0);
 }
 
+/* A place's name has room to stay legible: it grows up and to the left. */
+static double
+get_growth(const SkewNetDrawing *drawing, const SkewNetText *text)
+{
+  return text->is_name && !drawing->layout->holds_name[text->item]
+             ? fmax(MIN_NAME_SCALE / drawing->scale, 1)
+             : 1;
+}
+
 static void
 paint_text(const SkewNetDrawing *drawing, const SkewNetText *text)
 {
@@ -156,10 +165,7 @@ paint_text(const SkewNetDrawing *drawing, const SkewNetText *text)
   double width = (text->box.right - text->box.left) / SKEW_NET_TEXT_SCALE;
 
   cairo_save(pen->cr);
-  /* A place's name has room to stay legible: it grows up and to the left. */
-  double growth = text->is_name && !drawing->layout->holds_name[text->item]
-                      ? fmax(MIN_NAME_SCALE / drawing->scale, 1)
-                      : 1;
+  double growth = get_growth(drawing, text);
   cairo_translate(pen->cr, text->box.right, text->box.bottom);
   cairo_scale(pen->cr, growth, growth);
   cairo_translate(pen->cr, text->box.left - text->box.right, text->box.top - text->box.bottom);
@@ -200,12 +206,14 @@ paint_tag(const SkewPen *pen, Tags *tags, const char *text, SkewColor color, Ske
   double whole = MAX(width + 2 * TAG_PADDING, TAG_HEIGHT), left = round(at.x - align * whole),
          top = round(at.y - TAG_HEIGHT / 2.0);
 
-  for (int i = 1; i <= MAX_TAG_MOVES &&
+  for (int i = 1; tags && i <= MAX_TAG_MOVES &&
                   is_taken(tags, (SkewNetBox){left, top, left + whole, top + TAG_HEIGHT});
        i++)
     top += (i % 2 ? -i : i) * (TAG_HEIGHT + 1) / 2.0;
-  skew_vector_push(tags, (SkewNetBox){left, top, left + whole, top + TAG_HEIGHT});
-  trace_shape(pen->cr, skew_vector_last(tags), TAG_HEIGHT / 2.0);
+  SkewNetBox box = {left, top, left + whole, top + TAG_HEIGHT};
+  if (tags)
+    skew_vector_push(tags, box);
+  trace_shape(pen->cr, box, TAG_HEIGHT / 2.0);
   skew_color_use(pen->cr, color, 1);
   cairo_fill(pen->cr);
   skew_pen_write(pen, text, skew_color_get_ink(color), left + (whole - width) / 2,
@@ -256,7 +264,7 @@ paint_tokens(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
   g_autofree char *count = state->is_known ? skew_text_dup_count(state->count) : g_strdup("?");
 
   if (state->count)
-    paint_tag(pen, tags, count, pen->palette->text, at, 0.5);
+    paint_tag(pen, NULL, count, pen->palette->text, at, 0.5);
   else
     skew_pen_write(pen, count, pen->palette->dim_text,
                    at.x - skew_pen_measure(pen, count) / 2.0 +
@@ -326,7 +334,7 @@ paint_heat(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
   const SkewNetItem *item = &drawing->trace->nets.items.at[index];
   SkewNetBox box = skew_net_item_get_box(item);
   SkewNetPoint at = item->kind == SKEW_NET_EDGE
-                        ? skew_net_route_get_point(&drawing->layout->routes[index], 0.3)
+                        ? skew_net_route_get_point(&drawing->layout->routes[index], 0.62)
                         : (SkewNetPoint){box.right, box.bottom};
   g_autofree char *text =
       skew_duration_dup_text(skew_trace_to_ns(drawing->trace, drawing->heat->ticks[index]));
@@ -371,6 +379,14 @@ skew_net_drawing_paint(const SkewNetDrawing *drawing)
   cairo_restore(cr);
 
   Tags tags = {0};
+  SKEW_FOR_EACH (text, &drawing->layout->texts) {
+    SkewNetPoint end = to_screen(drawing, (SkewNetPoint){text->box.right, text->box.bottom});
+    double scale = drawing->scale * get_growth(drawing, text);
+    if (text->is_name)
+      skew_vector_push(&tags, (SkewNetBox){end.x - scale * (text->box.right - text->box.left),
+                                           end.y - scale * (text->box.bottom - text->box.top),
+                                           end.x, end.y});
+  }
   for (guint32 i = drawing->layout->items.len; i-- > 0;) {
     guint32 index = drawing->layout->items.at[i];
     SkewNetKind kind = drawing->trace->nets.items.at[index].kind;

@@ -15,6 +15,8 @@
 /* Moving labels takes quadratic time, and so large a net was laid out with care. */
 #define MAX_MOVED_ITEMS 150
 #define N_HALVINGS 16
+/* Covering a text or an item is this much worse than lying near another edge. */
+#define NODE_WEIGHT 6
 
 SkewNetBox
 skew_net_item_get_box(const SkewNetItem *item)
@@ -153,6 +155,26 @@ measure_cover(const SkewNetLayout *layout, SkewNetBox box)
   return sum;
 }
 
+/* The length of a route within a box. */
+static double
+measure_crossing(const SkewNetRoute *route, SkewNetBox box)
+{
+  double sum = 0;
+
+  for (guint32 i = 1; i < route->len; i++) {
+    SkewNetPoint from = route->at[i - 1], to = route->at[i];
+    double left = (box.left - from.x) / (to.x - from.x),
+           right = (box.right - from.x) / (to.x - from.x),
+           top = (box.top - from.y) / (to.y - from.y),
+           bottom = (box.bottom - from.y) / (to.y - from.y);
+    double enters = fmax(fmax(fmin(left, right), fmin(top, bottom)), 0),
+           leaves = fmin(fmin(fmax(left, right), fmax(top, bottom)), 1);
+
+    sum += leaves > enters ? (leaves - enters) * measure(from, to) : 0;
+  }
+  return sum;
+}
+
 /* Beside its edge, as near the middle as it is free. */
 static SkewNetBox
 find_room(const SkewNetLayout *layout, const SkewNetRoute *route, SkewNetPoint size)
@@ -161,24 +183,29 @@ find_room(const SkewNetLayout *layout, const SkewNetRoute *route, SkewNetPoint s
   SkewNetBox best = {0};
   double least = INFINITY;
 
-  for (guint i = 0; i < 2 * G_N_ELEMENTS(shares) && least > 0; i++) {
-    SkewNetPoint at = skew_net_route_get_point(route, shares[i / 2]),
-                 next = skew_net_route_get_point(route, shares[i / 2] + 0.01);
+  for (guint i = 0; i < 4 * G_N_ELEMENTS(shares) && least > 0; i++) {
+    double share = shares[i / 2 % G_N_ELEMENTS(shares)],
+           further = i < 2 * G_N_ELEMENTS(shares) ? 0 : 2 * EDGE_SPACING;
+    SkewNetPoint at = skew_net_route_get_point(route, share),
+                 next = skew_net_route_get_point(route, share + 0.01);
     double length = fmax(measure(at, next), 1e-9) * (i % 2 ? -1 : 1);
     SkewNetPoint normal = {(next.y - at.y) / length, (at.x - next.x) / length};
-    double away = fabs(normal.x) * size.x / 2 + fabs(normal.y) * size.y / 2 + PADDING_Y + 1;
+    double away =
+        fabs(normal.x) * size.x / 2 + fabs(normal.y) * size.y / 2 + PADDING_Y + 1 + further;
     SkewNetBox box =
         get_box_around((SkewNetPoint){at.x + away * normal.x, at.y + away * normal.y}, size);
-    double cover = layout->items.len <= MAX_MOVED_ITEMS ? measure_cover(layout, box) : 0;
+    double cover = layout->items.len <= MAX_MOVED_ITEMS
+                       ? NODE_WEIGHT * measure_cover(layout, box) + further * size.y
+                       : 0;
 
-    /* It also keeps off the edges, as far as a few points along them show. */
-    for (guint32 j = 0; j < layout->items.len && layout->items.len <= MAX_MOVED_ITEMS; j++)
-      for (guint k = 0; k < G_N_ELEMENTS(shares) && layout->routes[layout->items.at[j]].len; k++)
-        cover +=
-            get_overlap(box, get_box_around(skew_net_route_get_point(
-                                                &layout->routes[layout->items.at[j]], shares[k]),
-                                            (SkewNetPoint){PADDING_Y, PADDING_Y})) *
-            size.y;
+    for (guint32 j = 0; j < layout->items.len && layout->items.len <= MAX_MOVED_ITEMS; j++) {
+      const SkewNetRoute *other = &layout->routes[layout->items.at[j]];
+      cover += other == route
+                   ? 0
+                   : SKEW_NET_LINE * measure_crossing(
+                                         other, (SkewNetBox){box.left, box.top - EDGE_SPACING,
+                                                             box.right, box.bottom + EDGE_SPACING});
+    }
     best = cover < least ? box : best;
     least = fmin(least, cover);
   }

@@ -66,6 +66,12 @@ static const Shortcut shortcuts[] = {
     {N_("Show the critical path"), "k"},
     {N_("Context menu"), "<Shift>F10"},
 
+    {N_("In the Net")},
+    {N_("Step back or forward"), "Left Right"},
+    {N_("Play or pause"), "space"},
+    {N_("Play backwards"), "<Shift>space"},
+    {N_("Go to an end of the visible range"), "Home End"},
+
     {N_("Lanes")},
     {N_("Choose a lane"), "<Control>Up <Control>Down"},
     {N_("Collapse or expand its group"), "space"},
