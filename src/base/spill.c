@@ -345,7 +345,7 @@ __wrap_g_malloc0(gsize size)
 void
 __wrap_g_free(gpointer memory)
 {
-  if (!is_spilled(memory)) {
+  if (!memory || !is_spilled(memory)) {
     __real_g_free(memory);
     return;
   }

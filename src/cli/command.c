@@ -55,7 +55,7 @@ static gboolean
 advance(SkewInput *input, SkewSession *session, GError *cause, const char *path,
         const SkewImportOptions *options, GError **error)
 {
-  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) && !options->exchange)
+  if (g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_NO_MEMORY) && options && !options->exchange)
     skew_offer_parts(cause, path, options);
   if (cause)
     g_propagate_error(error, cause);

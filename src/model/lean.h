@@ -6,7 +6,7 @@
 #include "model/trace.h"
 
 /* Once its process has been read. */
-void skew_location_make_lean(SkewTrace *trace, guint32 location);
+void skew_location_make_lean(SkewTrace *trace, guint32 index);
 
 /* These suit any location. Whether the interval after `event` lies in an idle slice: */
 gboolean skew_location_is_idle(const SkewLocation *location, guint32 event);

@@ -315,7 +315,7 @@ void skew_process_clear(SkewProcess *process);
 /* Frees its events, and keeps what defines it. */
 void skew_location_clear_events(SkewLocation *location);
 /* Whether it communicates with no other process. */
-gboolean skew_location_is_silent(const SkewTrace *trace, guint32 location);
+gboolean skew_location_is_silent(const SkewTrace *trace, guint32 index);
 
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
@@ -327,8 +327,7 @@ gboolean skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, g
 /* "receive on Process 3 (event 1,204)", translated. */
 char *skew_trace_dup_event_text(const SkewTrace *trace, SkewEventRef ref);
 /* The same for an event that this rank may lack, by its number in the whole trace. */
-char *skew_trace_dup_original_text(const SkewTrace *trace, SkewEventRef original,
-                                   SkewEventKind kind);
+char *skew_trace_dup_original_text(const SkewTrace *trace, SkewEventRef ref, SkewEventKind kind);
 
 /* The slice that holds the interval after `event`, or NULL. */
 const SkewSlice *skew_level_find(const SkewLevel *level, guint32 event);

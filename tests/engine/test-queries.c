@@ -30,9 +30,9 @@ test_each_table_has_the_rows_of_a_small_trace(void)
               "SELECT location, process, host, kind, events, start_ns, end_ns FROM locations",
               "0,0,a,thread,11,0,80; 1,1,b,thread,6,5,55");
   assert_rows(source, "SELECT * FROM slices ORDER BY location, start_ns",
-              "0,0,main,0,0,80,80,0,work,0,,,main; 0,0,f,1,10,20,10,0,work,0,main,0,main/f; "
-              "0,0,f,2,12,14,2,1,work,0,f,0,main/f/f; 0,0,f,1,40,50,10,2,work,0,main,0,main/f; "
-              "1,1,idle,0,5,26,21,0,idle,1,,,idle");
+              "0,0,main,0,0,80,80,0,work,0,,,main,,; 0,0,f,1,10,20,10,0,work,0,main,0,main/f,,; "
+              "0,0,f,2,12,14,2,1,work,0,f,0,main/f/f,,; 0,0,f,1,40,50,10,2,work,0,main,0,main/f,,; "
+              "1,1,idle,0,5,26,21,0,idle,1,,,idle,,");
   assert_rows(source,
               "SELECT sender, receiver, send_ns, delay_ns, tag, sent_bytes, from_location, "
               "to_location FROM messages",

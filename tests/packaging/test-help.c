@@ -37,7 +37,7 @@ test_tab_completes_only_fitting_files(void)
   g_autoptr(Scratch) scratch = scratch_new();
 
   shell_get(scratch, "mkdir run; touch 'a b.kth' a-0-0.ktt c.otf2 c.def d.png e.json");
-  g_assert_cmpstr(complete(scratch, "check --json ''"), ==, "a b.kth c.otf2 run");
+  g_assert_cmpstr(complete(scratch, "check --json ''"), ==, "a b.kth c.otf2 e.json run");
   g_assert_cmpstr(complete(scratch, "sync -o ''"), ==, "a b.kth c.otf2 e.json run");
   g_assert_cmpstr(complete(scratch, "render -o ''"), ==, "d.png run");
   g_assert_cmpstr(complete(scratch, "recovery c"), ==, "c.def c.otf2");

@@ -1,4 +1,4 @@
-foreach name : ['axis', 'charts', 'clocks', 'details', 'exploring', 'figures', 'lanes', 'range', 'readouts', 'ruler', 'saved-session', 'selection', 'span-index', 'timeline']
+foreach name : ['axis', 'charts', 'clocks', 'details', 'exploring', 'figures', 'lanes', 'net', 'range', 'readouts', 'ruler', 'saved-session', 'selection', 'span-index', 'timeline']
   test(name,
     executable('test-' + name, 'test-' + name + '.c',
       include_directories: includes,

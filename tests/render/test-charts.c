@@ -160,7 +160,8 @@ test_every_chart_shows_its_rows(void)
     /* That matrix has no mark in a pure colour. */
     if (listing->chart == SKEW_CHART_WAIT_MATRIX)
       g_assert_cmpuint(count_shades(&views[0]), >, count_shades(&views[1]) + 1000);
-    else if (full)
+    /* Those of a net have their own tests. */
+    else if (full && listing->chart < SKEW_CHART_TRANSITIONS)
       g_assert_cmpuint(n_marks[0], >, n_marks[1] + 10);
   }
 }

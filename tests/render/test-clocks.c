@@ -74,7 +74,7 @@ make_charts(int n_rounds)
   g_autoptr(Run) truth = new_run(n_rounds, 0);
   Charts charts = {
       skew_scene_new(run->trace, run->causality, truth->trace->original, NULL, NULL, NULL),
-      g_new0(SkewClocks, 1)};
+      skew_clocks_new()};
   charts.clocks->applied = TRUE;
   charts.clocks->of_process = g_memdup2((guint32[]){0, B, C}, 3 * sizeof(guint32));
   charts.clocks->of_location = g_memdup2(charts.clocks->of_process, 3 * sizeof(guint32));

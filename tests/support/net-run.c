@@ -105,6 +105,7 @@ fire(Writer *writer, Process *process)
   for (int n = g_rand_int_range(writer->rand, 0, 4); n > 0 && process->tokens.len; n--) {
     guint32 *token =
         &process->tokens.at[g_rand_int_range(writer->rand, 0, (gint32)process->tokens.len)];
+    g_assert(writer->script.at);
     writer->script.at[*token].end = start;
     g_string_append_printf(process->records, ", r %u %u", *token, writer->script.at[*token].id);
     *token = process->tokens.at[--process->tokens.len];
@@ -124,6 +125,7 @@ fire(Writer *writer, Process *process)
 static void
 receive(Writer *writer, Process *process)
 {
+  g_assert(writer->script.at);
   guint index = GPOINTER_TO_UINT(g_queue_pop_head(&process->inbox));
   gint64 time = writer->script.at[index].end = add_event(writer, process, 'R');
 

@@ -71,6 +71,7 @@ choose_thread(const Program *program, Process *process, double rate)
 static void
 add_message(Program *program)
 {
+  g_assert(program->n_processes);
   guint from = draw(program, program->n_processes),
         to = (from + 1 + draw(program, 2)) % program->n_processes, tag = draw(program, 2),
         bytes = 8 << draw(program, 3);

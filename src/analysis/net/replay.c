@@ -425,6 +425,7 @@ skew_replay_find_subject(const SkewReplay *replay, const SkewTiming *timing, gin
   g_auto(SkewMarking) marking = skew_replay_seek(replay, timing, time, hides_process);
   g_auto(Instant) instant = find_instant(replay, timing, time, hides_process);
   const SkewNetItem *own = &replay->trace->nets.items.at[item];
+  g_assert(marking.items.at);
   SkewItem found = marking.items.at[item].occupants.len
                        ? marking.items.at[item].occupants.at->subject
                        : SKEW_NO_ITEM;

@@ -153,6 +153,7 @@ make_strands(const Matcher *matcher, guint32 process)
       g_hash_table_insert(named, collective->group, GUINT_TO_POINTER(index + 1));
     else
       strand_of[collective->track] = index;
+    g_assert(strands->at);
     skew_vector_push(&strands->at[index].series, collective);
   }
   SKEW_FOR_EACH (strand, strands) {

@@ -130,6 +130,7 @@ place_crossing(Nester *nester, Piece piece, gint64 border)
 static void
 place(Nester *nester, Piece piece)
 {
+  g_assert(piece.record);
   SkewKinetoEvent *events = get_true_events(nester, piece.record);
 
   leave_until(nester, piece.start);

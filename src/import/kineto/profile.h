@@ -101,7 +101,7 @@ struct SkewKinetoCalls;
 /* The steps, in records.c, nesting.c, flows.c, devices.c and communications.c. */
 gboolean skew_kineto_read_records(SkewKinetoProfile *profile, SkewProgress *progress,
                                   GError **error);
-gboolean skew_kineto_nest_records(SkewKinetoProfile *profile, guint32 track, GError **error);
+gboolean skew_kineto_nest_records(SkewKinetoProfile *profile, guint32 index, GError **error);
 void skew_kineto_link_flows(SkewKinetoProfile *profile);
 void skew_kineto_link_devices(SkewKinetoProfile *profile, const struct SkewKinetoCalls *calls);
 void skew_kineto_list_communications(SkewKinetoProfile *profile,

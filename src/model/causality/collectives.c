@@ -158,6 +158,7 @@ static Posting
 get_posting(Matcher *matcher, guint32 location, guint32 index)
 {
   const SkewCall *call = &matcher->trace->locations.at[location].calls.at[index];
+  g_assert(matcher->series.at);
   Series *series = &matcher->series.at[call->communicator];
   gint64 *latest = &series->latest[call->operation == SKEW_OPERATION_ONE_SIDED];
 
@@ -213,7 +214,7 @@ is_uneven(const Matcher *matcher, const Series *series)
 {
   const SkewCollective *collectives = matcher->causality->collectives.at;
 
-  return series->instances.len && !series->positions.len &&
+  return collectives && series->instances.at && series->instances.len && !series->positions.len &&
          collectives[series->instances.at[0]].n_members !=
              collectives[skew_vector_last(&series->instances)].n_members;
 }
@@ -378,6 +379,7 @@ judge_series(Matcher *matcher, const Series *series)
   SkewCausality *causality = matcher->causality;
   guint32 expected = 0;
 
+  g_assert(causality->collectives.at || !series->instances.len);
   for (guint32 n = 0; n < series->instances.len; n++) {
     SkewCollective *collective = &causality->collectives.at[series->instances.at[n]];
     expected = MAX(expected, collective->n_members);

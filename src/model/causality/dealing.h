@@ -14,7 +14,7 @@ SkewDealing *skew_dealing_new(const SkewTrace *trace, const gboolean *must_be_wh
 void skew_dealing_free(SkewDealing *dealing);
 
 /* [call], for an own location. */
-guint32 *skew_dealing_dup_holders(SkewDealing *dealing, guint32 location);
+guint32 *skew_dealing_dup_holders(SkewDealing *dealing, guint32 index);
 /* Of the first collective that this rank holds on a communicator. */
 guint32 skew_dealing_get_first_number(const SkewDealing *dealing, guint32 communicator);
 

@@ -103,7 +103,7 @@ skew_suspect_false_violations(SkewSuspects *suspects, const SkewTrace *trace,
   if (!causality->n_silent_losses)
     return SKEW_LOSSES_UNLIKELY;
   SkewExchange *exchange = skew_trace_get_exchange(trace);
-  Channel channels[MAX_CHANNELS];
+  Channel channels[MAX_CHANNELS] = {0};
   const SkewMessage *links[MAX_CHANNELS];
   guint32 most = MIN(causality->n_silent_losses + 1, MAX_CHANNELS),
           n = find_channels(trace, causality, channels, most);

@@ -197,7 +197,7 @@ is_taken(const Tags *tags, SkewNetBox box)
 }
 
 /* `align` is 0 for one that starts at the point, and 0.5 for one around it. It makes way for
- * earlier ones. */
+ * `tags`, unless that is NULL. */
 static void
 paint_tag(const SkewPen *pen, Tags *tags, const char *text, SkewColor color, SkewNetPoint at,
           double align)

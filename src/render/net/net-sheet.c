@@ -90,7 +90,7 @@ arrange(const SkewNetSheet *sheet, const SkewNetLayout *layout, const SkewPen *p
 {
   SkewNetPoint centre = skew_net_box_get_centre(layout->bounds);
   int room = sheet->height - paint_key(sheet, pen, -1), n = (int)sheet->n_panes;
-  Grid best = {.scale = -1};
+  Grid best = {1, .scale = -1};
 
   for (int n_across = n; n_across >= 1; n_across--) {
     Grid grid = {n_across, MAX(sheet->width / n_across, 1), MAX(room * n_across / n, 1),

@@ -25,7 +25,7 @@ SkewEvidence skew_gather(SkewGatherer gatherer);
 gboolean skew_gather_messages(guint32 index, gpointer data, GError **error);
 gboolean skew_joins_processes(const SkewCollective *collective);
 /* Each communicator keeps about one in `stride`, its first, and those after a long pause. */
-void skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found);
+void skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObservations *all);
 
 /* A bound, in the class of a small message. */
 SkewObservation skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effect);
