@@ -81,6 +81,7 @@ make_charts(int n_rounds)
   for (guint32 i = 0; i < 3; i++) {
     skew_vector_push(&charts.clocks->clocks,
                      (SkewClock){g_strdup(run->trace->hosts.at[i]), i,
+                                 g_strdup(run->trace->hosts.at[i]),
                                  .model = i ? SKEW_CLOCK_OFFSET : SKEW_CLOCK_REFERENCE});
     set_samples(&charts, i, within(i == B ? MONTH : 0, 200), within(i == B ? MONTH : 0, 200));
   }
@@ -327,7 +328,7 @@ test_every_clock_is_in_one_label(void)
 
   for (guint k = 0; k < G_N_ELEMENTS(counts); k++) {
     for (guint32 i = charts.clocks->clocks.len; i < counts[k]; i++) {
-      skew_vector_push(&charts.clocks->clocks, (SkewClock){g_strdup("n")});
+      skew_vector_push(&charts.clocks->clocks, (SkewClock){g_strdup("n"), 0, g_strdup("a")});
       set_samples(&charts, i, within(i % 3 ? i * i : 0, 1), within(i, 1));
     }
     g_autoptr(SkewShownClocks) shown =

@@ -158,7 +158,7 @@ static Posting
 get_posting(Matcher *matcher, guint32 location, guint32 index)
 {
   const SkewCall *call = &matcher->trace->locations.at[location].calls.at[index];
-  g_assert(matcher->series.at);
+
   Series *series = &matcher->series.at[call->communicator];
   gint64 *latest = &series->latest[call->operation == SKEW_OPERATION_ONE_SIDED];
 
@@ -214,7 +214,7 @@ is_uneven(const Matcher *matcher, const Series *series)
 {
   const SkewCollective *collectives = matcher->causality->collectives.at;
 
-  return collectives && series->instances.at && series->instances.len && !series->positions.len &&
+  return series->instances.len && !series->positions.len &&
          collectives[series->instances.at[0]].n_members !=
              collectives[skew_vector_last(&series->instances)].n_members;
 }
@@ -379,7 +379,6 @@ judge_series(Matcher *matcher, const Series *series)
   SkewCausality *causality = matcher->causality;
   guint32 expected = 0;
 
-  g_assert(causality->collectives.at || !series->instances.len);
   for (guint32 n = 0; n < series->instances.len; n++) {
     SkewCollective *collective = &causality->collectives.at[series->instances.at[n]];
     expected = MAX(expected, collective->n_members);
@@ -549,6 +548,8 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
     matcher.first_call[i + 1] = matcher.first_call[i] + trace->locations.at[i].calls.len;
   matcher.instance_of = skew_column_new(guint32, matcher.first_call[trace->locations.len]);
 
+  skew_vector_reserve(&matcher.series, trace->communicators.len + 1);
+  g_assert(matcher.series.at);
   for (guint32 i = 0; i < trace->communicators.len; i++)
     add_series(&matcher);
   for (guint32 i = 0; running && i < trace->processes.len; i++)

@@ -397,10 +397,9 @@ report_unmatched(Pairer *pairer, gboolean receives)
     unmatched += side->n_unmatched;
     first = side->n_unmatched ? (SkewEventRef){location, side->first_unmatched} : first;
   }
-  gint64 order = unmatched
-                     ? (gint64)((guint64)first.location << 32 |
-                                skew_subdomain_find_original(pairer->trace->subdomain, first).event)
-                     : G_MAXINT64;
+  gint64 order = unmatched ? (gint64)first.location * SKEW_MAX_EVENTS +
+                                 skew_subdomain_find_original(pairer->trace->subdomain, first).event
+                           : G_MAXINT64;
   gboolean has_first = -skew_exchange_max(exchange, -order) == order && unmatched;
   g_autofree char *example = skew_exchange_take_first(
       exchange, has_first ? skew_trace_dup_event_text(pairer->trace, first) : NULL);
