@@ -147,7 +147,7 @@ typedef struct {
   guint32 place : 31;
   guint32 added : 1;
   guint32
-      values; /* offset into `token_values`, or SKEW_NONE; a removal has those of its addition */
+      values; /* its own offset into `token_values`; a removal has its addition's, or SKEW_NONE */
 } SkewToken;
 
 /* What a field is called. */
@@ -335,6 +335,15 @@ const SkewSlice *skew_level_find(const SkewLevel *level, guint32 event);
 /* The event at which a location leaves MPI_Init, or at which Kaira spawns its net: all processes do
  * so at about the same time. SKEW_NONE if it shows neither. */
 guint32 skew_trace_find_common_start(const SkewTrace *trace, guint32 location);
+
+/* Such as "7, 0.5"; NULL if none were traced. */
+static inline const char *
+skew_token_get_values(const SkewToken *token, const SkewLocation *location)
+{
+  return token->values == SKEW_NONE || !location->token_values.at[token->values]
+             ? NULL
+             : location->token_values.at + token->values;
+}
 
 /* "Host Name (HN)", or just the name. */
 char *skew_label_dup_text(const SkewLabel *label);

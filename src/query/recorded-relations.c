@@ -137,8 +137,9 @@ get_of_token(const SkewQuerySource *source, const SkewRun *run, guint32 item, gu
   case CHANGE:
     return SKEW_INTEGER_CELL(token->added ? 1 : -1);
   default:
-    return token->values == SKEW_NONE ? (SkewCell){0}
-                                      : SKEW_TEXT_CELL(location->token_values.at + token->values);
+    return skew_token_get_values(token, location)
+               ? SKEW_TEXT_CELL(skew_token_get_values(token, location))
+               : (SkewCell){0};
   }
 }
 

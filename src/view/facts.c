@@ -161,7 +161,7 @@ skew_facts_add_tokens(const SkewFacts *facts)
     char *title = g_strdup_printf(token->added ? _("Put in %s") : _("Took from %s"),
                                   facts->trace->places.at[token->place]);
     char *values = skew_text_dup_printable(
-        token->values == SKEW_NONE ? "–" : &location->token_values.at[token->values]);
+        skew_token_get_values(token, location) ? skew_token_get_values(token, location) : "–");
     add_fact(facts, (SkewFact){title, {values}});
   }
   if (end - first > MAX_TOKENS)

@@ -32,7 +32,7 @@ assert_every_record_is_read(guint pointer_size)
   g_assert_cmpuint(first->tokens.len, ==, 3);
   g_assert_cmpstr(run->trace->places.at[first->tokens.at[0].place], ==, "inbox");
   g_assert_cmpstr(run->trace->places.at[first->tokens.at[1].place], ==, "#6");
-  g_assert_cmpuint(first->tokens.at[1].values, ==, SKEW_NONE);
+  g_assert_null(skew_token_get_values(&first->tokens.at[1], first));
   g_assert_false(first->tokens.at[2].added);
   g_assert_cmpstr(first->token_values.at + first->tokens.at[2].values, ==, "-3, 0.5, hi");
 }

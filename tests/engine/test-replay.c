@@ -3,6 +3,7 @@
 #include "analysis/net/replay.h"
 #include "import/import.h"
 #include "support/files.h"
+#include "support/kaira-files.h"
 #include "support/net-run.h"
 #include "support/queries.h"
 
@@ -87,6 +88,34 @@ test_a_part_begins_with_what_is_under_way(void)
   g_autoptr(Run) run = run_new(skew_import(net_run_write_example(scratch), &options, NULL, NULL));
 
   assert_text(dup_marking(run, run->trace->original, 5, NULL), "in box: 7@1; hidden: ?; give: @0");
+}
+
+static void
+test_what_a_lost_process_holds_or_receives_is_unknown(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = net_run_write_example(scratch);
+
+  file_write(scratch_path(scratch, "net/run-1-0.ktt"), "", 0);
+  g_autoptr(Run) run = run_new_from_file(path);
+  g_autoptr(SkewReplay) replay = skew_replay_new(run->trace, run->causality, NULL, NULL);
+  g_auto(SkewMarking) marking = skew_replay_seek(replay, run->trace->original, 210, NULL);
+  g_assert_cmpuint(marking.n_lost, ==, 1);
+  g_assert_cmpuint(marking.n_flying, ==, 0);
+}
+
+static void
+test_tokens_without_values_keep_their_own_stays(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  kaira_write(scratch_path(scratch, "run.kth"), 8, 1,
+              kaira_stream_new("a", 0, 8, "S 0 0, t 1 5, T 10 7, t 2 5, X 15, T 20 7, r 2 5, X 25"),
+              NULL);
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, run->trace->original);
+  assert_text(source_dup_rows(source, "SELECT added_ns, removed_ns, value FROM token_stays", NULL),
+              "0,,; 10,20,");
 }
 
 static void
@@ -238,6 +267,8 @@ main(int argc, char **argv)
   ADD_TEST(the_layout_is_read);
   ADD_TEST(a_token_is_early_only_on_the_recorded_times);
   ADD_TEST(a_part_begins_with_what_is_under_way);
+  ADD_TEST(what_a_lost_process_holds_or_receives_is_unknown);
+  ADD_TEST(tokens_without_values_keep_their_own_stays);
   ADD_TEST(steps_visit_each_time_in_both_directions);
   ADD_TEST(heat_follows_firings_waits_and_the_critical_path);
   ADD_TEST(tables_list_transitions_places_and_tokens);

@@ -241,7 +241,8 @@ static void
 fill_token(const SkewTable *table, guint32 row, SkewCell *cells)
 {
   const Change *change = (const Change *)table->rows + row;
-  guint32 values = get_token(table->trace, change)->values;
+  const char *values = skew_token_get_values(get_token(table->trace, change),
+                                             &table->trace->locations.at[change->location]);
   SkewCell removed = change->partner == SKEW_NONE
                          ? (SkewCell){0}
                          : skew_table_get_time_cell(table, get_removal(table->trace, change));
@@ -249,10 +250,7 @@ fill_token(const SkewTable *table, guint32 row, SkewCell *cells)
   cells = put_change(table, change, cells);
   cells[0] = removed;
   cells[1] = removed.filled ? SKEW_INTEGER_CELL(removed.integer - cells[-1].integer) : removed;
-  cells[2] =
-      values == SKEW_NONE
-          ? (SkewCell){0}
-          : SKEW_TEXT_CELL(table->trace->locations.at[change->location].token_values.at + values);
+  cells[2] = values ? SKEW_TEXT_CELL(values) : (SkewCell){0};
 }
 
 static SkewTable *

@@ -39,27 +39,18 @@ skew_dup_token_partners(const SkewTrace *trace, guint32 location)
   if (trace->processes.at[own->process].n_locations > 1)
     return NULL;
 
-  /* Alike tokens that are there form a ring through `partners`, and the map has the latest. */
   guint32 *partners = g_new(guint32, own->tokens.len + 1);
-  g_auto(SkewIndexMap) latest = {0};
+  g_auto(SkewIndexMap) present = {0};
   for (guint32 i = 0; i < own->tokens.len; i++) {
     const SkewToken *token = &own->tokens.at[i];
-    guint32 *last = skew_index_map_insert(&latest, token->place, token->values),
-            first = *last == SKEW_NONE ? SKEW_NONE : partners[*last];
 
-    partners[i] = token->added && first == SKEW_NONE ? i : first;
-    if (first != SKEW_NONE)
-      partners[*last] = token->added ? i : partners[first];
-    if (token->added)
-      *last = i;
-    else if (first == *last)
-      skew_index_map_remove(&latest, token->place, token->values);
-  }
-  for (guint32 i = 0; i < own->tokens.len; i++) {
-    if (own->tokens.at[i].added)
-      partners[i] = SKEW_NONE;
-    else if (partners[i] != SKEW_NONE)
+    partners[i] = token->added ? SKEW_NONE : skew_index_map_get(&present, token->values, 0);
+    if (token->added) {
+      *skew_index_map_insert(&present, token->values, 0) = i;
+    } else if (partners[i] != SKEW_NONE) {
       partners[partners[i]] = i;
+      skew_index_map_remove(&present, token->values, 0);
+    }
   }
   return partners;
 }
@@ -243,6 +234,19 @@ shows(const SkewTrace *trace, const guint8 *hides_process, guint32 location)
   return !hides_process || !hides_process[trace->locations.at[location].process];
 }
 
+/* Whether its records have ended while it may have gone on. */
+static gboolean
+is_lost(const Instant *instant, guint32 index)
+{
+  const SkewTrace *trace = instant->replay->trace;
+  const SkewLocation *location = &trace->locations.at[index];
+
+  return instant->n_past[index] == location->kinds.len &&
+         (location->cut_short || (trace->is_growing && !location->quits)) &&
+         (!location->kinds.len ||
+          instant->time > instant->timing->times[index][location->kinds.len - 1]);
+}
+
 static gboolean
 shows_lane(const Instant *instant, const Lane *lane)
 {
@@ -293,9 +297,7 @@ add_tokens(const Instant *instant, const Lane *lane, SkewItemState *state)
                            : SKEW_NO_ITEM;
     skew_vector_push(
         &state->occupants,
-        (SkewOccupant){lane->location, location->process,
-                       token->values == SKEW_NONE ? NULL
-                                                  : location->token_values.at + token->values,
+        (SkewOccupant){lane->location, location->process, skew_token_get_values(token, location),
                        get_subject(replay, lane, i),
                        .is_early = message.kind == SKEW_ITEM_MESSAGE &&
                                    message.from.event >= instant->n_past[message.from.location]});
@@ -370,15 +372,16 @@ skew_replay_seek(const SkewReplay *replay, const SkewTiming *timing, gint64 time
   for (guint32 i = 0; i < trace->locations.len && marking.items.len; i++) {
     SKEW_FOR_EACH (lane, &replay->lanes[i]) {
       SkewNetKind kind = trace->nets.items.at[lane->item].kind;
-      if (kind == SKEW_NET_EDGE && shows_lane(&instant, lane))
+      if (!shows_lane(&instant, lane) || is_lost(&instant, lane->peer))
+        continue;
+      if (kind == SKEW_NET_EDGE)
         add_messages(&instant, lane, &marking);
-      else if (kind == SKEW_NET_PLACE && shows_lane(&instant, lane))
+      else if (kind == SKEW_NET_PLACE)
         add_tokens(&instant, lane, &marking.items.at[lane->item]);
     }
     if (shows(trace, hides_process, i)) {
       add_firing(&instant, i, &marking);
-      marking.n_lost +=
-          trace->locations.at[i].cut_short && instant.n_past[i] == timing->n_events[i];
+      marking.n_lost += is_lost(&instant, i);
     }
   }
   SKEW_FOR_EACH (state, &marking.items)

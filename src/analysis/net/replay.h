@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
   SKEW_VECTOR(SkewItemState) items;
   guint64 n_early, n_flying;
-  guint32 n_lost; /* locations whose records have ended early by then */
+  guint32 n_lost; /* locations whose records have ended early; their tokens and the messages to them
+                     are left out */
 } SkewMarking;
 
 /* After all events up to `time`, which counts from the timing's start. `hides_process` may be NULL;
@@ -58,9 +59,8 @@ SkewItem skew_replay_find_subject(const SkewReplay *replay, const SkewTiming *ti
 /* The item that a selection stands for, or SKEW_NONE. */
 guint32 skew_net_item_of_subject(const SkewTrace *trace, SkewItem subject);
 
-/* [token]: an addition's removal and a removal's addition, or SKEW_NONE. Tokens without values
- * leave in the order in which they came. NULL for one of several threads, which pass their tokens
- * around. */
+/* [token]: an addition's removal and a removal's addition, or SKEW_NONE. NULL for one of several
+ * threads, which pass their tokens around. */
 guint32 *skew_dup_token_partners(const SkewTrace *trace, guint32 location);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewReplay, skew_replay_unref)

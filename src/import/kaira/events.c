@@ -169,6 +169,8 @@ read_token(Reading *reading, const SkewKairaRecord *record, guint pointer_size)
   }
   if (record->letter == 't') {
     *skew_index_map_insert(&reading->tokens, address, id) = location->tokens.len;
+    values = location->token_values.len;
+    skew_vector_push(&location->token_values, '\0');
   } else {
     guint32 added = skew_index_map_get(&reading->tokens, address, id);
     values = added == SKEW_NONE ? SKEW_NONE : location->tokens.at[added].values;
@@ -196,11 +198,10 @@ dup_value(const SkewKairaRecord *record)
 static void
 add_value(SkewLocation *location, const SkewKairaRecord *record)
 {
-  SkewToken *token = &skew_vector_last(&location->tokens);
   g_autofree char *value = dup_value(record);
 
-  if (token->values == SKEW_NONE) {
-    token->values = location->token_values.len;
+  if (!skew_token_get_values(&skew_vector_last(&location->tokens), location)) {
+    location->token_values.len--;
   } else {
     skew_vector_last(&location->token_values) = ',';
     skew_vector_push(&location->token_values, ' ');

@@ -397,7 +397,7 @@ report_unmatched(Pairer *pairer, gboolean receives)
     unmatched += side->n_unmatched;
     first = side->n_unmatched ? (SkewEventRef){location, side->first_unmatched} : first;
   }
-  gint64 order = unmatched ? (gint64)first.location * SKEW_MAX_EVENTS +
+  gint64 order = unmatched ? (gint64)first.location * G_MAXUINT32 +
                                  skew_subdomain_find_original(pairer->trace->subdomain, first).event
                            : G_MAXINT64;
   gboolean has_first = -skew_exchange_max(exchange, -order) == order && unmatched;

@@ -25,7 +25,7 @@ static const struct {
     [SKEW_CHART_WAIT_MATRIX] = {N_("Who waits (down) for whom (across)"), skew_paint_matrix_chart},
     [SKEW_CHART_TRANSITIONS] = {N_("Time in each transition, for each process"),
                                 skew_paint_transition_chart},
-    [SKEW_CHART_PLACES] = {N_("Tokens over time: on all processes, and below that on each"),
+    [SKEW_CHART_PLACES] = {N_("Peak tokens over time: on all processes, then on each in order"),
                            skew_paint_place_chart},
 };
 

@@ -17,11 +17,15 @@
 #define TAG_PADDING 4
 #define MAX_TAG_WIDTH 170
 #define DOT_RADIUS 4.5
-/* Texts, and the values of tokens, show from these scales on. */
-#define MIN_TEXT_SCALE 0.3
+/* Names, other texts, and the values of tokens, show from these scales on. */
+#define MIN_NAMED_SCALE 0.1
+#define MIN_TEXT_SCALE 0.4
 #define MIN_VALUE_SCALE 0.45
+/* A name that would shrink below the first stands above its item, at the second. */
+#define MIN_INNER_SCALE 0.7
 #define MIN_NAME_SCALE 0.95
 #define MAX_LISTED 3
+#define MAX_VALUE_CHARACTERS 10
 #define MAX_TAG_MOVES 8
 #define MAX_AVOIDED_TAGS 200
 /* A share of the greatest. Less gets no figure. */
@@ -34,6 +38,14 @@ to_screen(const SkewNetDrawing *drawing, SkewNetPoint point)
 {
   return (SkewNetPoint){drawing->origin.x + drawing->scale * point.x,
                         drawing->origin.y + drawing->scale * point.y};
+}
+
+static SkewNetBox
+box_to_screen(const SkewNetDrawing *drawing, SkewNetBox box)
+{
+  SkewNetPoint start = to_screen(drawing, (SkewNetPoint){box.left, box.top}),
+               end = to_screen(drawing, (SkewNetPoint){box.right, box.bottom});
+  return (SkewNetBox){start.x, start.y, end.x, end.y};
 }
 
 static void
@@ -149,13 +161,24 @@ paint_node(const SkewNetDrawing *drawing, guint32 index)
   cairo_set_dash(cr, NULL, 0, 0);
 }
 
-/* A place's name has room to stay legible: it grows up and to the left. */
+/* Names stay legible: those above their items grow up and to the left. Returns by how much. */
 static double
-get_growth(const SkewNetDrawing *drawing, const SkewNetText *text)
+place_text(const SkewNetDrawing *drawing, const SkewNetText *text, SkewNetBox *box)
 {
-  return text->is_name && !drawing->layout->holds_name[text->item]
-             ? fmax(MIN_NAME_SCALE / drawing->scale, 1)
-             : 1;
+  gboolean is_inside = drawing->layout->holds_name[text->item];
+  double growth = text->is_name && (!is_inside || drawing->scale < MIN_INNER_SCALE)
+                      ? fmax(MIN_NAME_SCALE / drawing->scale, 1)
+                      : 1,
+         width = growth * (text->box.right - text->box.left),
+         height = growth * (text->box.bottom - text->box.top);
+  SkewNetPoint end = {text->box.right, text->box.bottom};
+
+  if (is_inside && growth > 1)
+    end = (SkewNetPoint){skew_net_box_get_centre(text->box).x + width / 2,
+                         skew_net_item_get_box(&drawing->trace->nets.items.at[text->item]).top -
+                             1 / drawing->scale};
+  *box = (SkewNetBox){end.x - width, end.y - height, end.x, end.y};
+  return growth;
 }
 
 static void
@@ -165,17 +188,16 @@ paint_text(const SkewNetDrawing *drawing, const SkewNetText *text)
   double width = (text->box.right - text->box.left) / SKEW_NET_TEXT_SCALE;
 
   cairo_save(pen->cr);
-  double growth = get_growth(drawing, text);
-  cairo_translate(pen->cr, text->box.right, text->box.bottom);
-  cairo_scale(pen->cr, growth, growth);
-  cairo_translate(pen->cr, text->box.left - text->box.right, text->box.top - text->box.bottom);
-  cairo_scale(pen->cr, SKEW_NET_TEXT_SCALE, SKEW_NET_TEXT_SCALE);
+  SkewNetBox box;
+  double scale = SKEW_NET_TEXT_SCALE * place_text(drawing, text, &box);
+  cairo_translate(pen->cr, box.left, box.top);
+  cairo_scale(pen->cr, scale, scale);
   for (int i = 0; text->lines[i]; i++) {
     double used = fmin(skew_pen_measure(pen, text->lines[i]), width),
            x = text->is_name ? (width - used) / 2 : 0,
            y = (i + 0.5) * SKEW_NET_LINE / SKEW_NET_TEXT_SCALE;
 
-    if (!text->is_name) {
+    if (!text->is_name || drawing->scale < MIN_INNER_SCALE) {
       cairo_rectangle(pen->cr, x, y - SKEW_NET_LINE / 2, used, SKEW_NET_LINE);
       skew_color_use(pen->cr, pen->palette->background, 0.7);
       cairo_fill(pen->cr);
@@ -261,7 +283,10 @@ paint_tokens(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
                                                       centre.y}),
                below = to_screen(drawing,
                                  (SkewNetPoint){centre.x + (box.right - centre.x) / 2, box.bottom});
-  g_autofree char *count = state->is_known ? skew_text_dup_count(state->count) : g_strdup("?");
+  g_autofree char *known = skew_text_dup_count(state->count),
+                  *count = !state->is_known || (drawing->marking->n_lost && !state->count)
+                               ? g_strdup("?")
+                               : g_strconcat(known, drawing->marking->n_lost ? "+?" : "", NULL);
 
   if (state->count)
     paint_tag(pen, NULL, count, pen->palette->text, at, 0.5);
@@ -275,7 +300,11 @@ paint_tokens(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
     const SkewOccupant *token = &state->occupants.at[i];
     g_autoptr(GString) text = g_string_new(NULL);
 
-    g_string_printf(text, "%s@%u", token->value ? token->value : "•",
+    const char *value = token->value ? token->value : "•";
+    glong length = g_utf8_strlen(value, -1);
+    g_autofree char *start = g_utf8_substring(value, 0, MIN(length, MAX_VALUE_CHARACTERS));
+
+    g_string_printf(text, "%s%s@%u", start, length > MAX_VALUE_CHARACTERS ? "…" : "",
                     get_number(drawing, token->receiver));
     add_rest(text, i + 1 == MAX_LISTED ? state->count - MIN(state->count, MAX_LISTED) : 0);
     paint_tag(pen, tags, text->str, token->is_early ? pen->palette->violation : pen->palette->rule,
@@ -301,6 +330,14 @@ paint_firings(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
               (SkewNetPoint){at.x, at.y + TAG_HEIGHT / 2.0 + 2}, 0.5);
 }
 
+static SkewNetPoint
+find_message(const SkewNetDrawing *drawing, guint32 edge, const SkewOccupant *message)
+{
+  return to_screen(
+      drawing, skew_net_route_get_point(&drawing->layout->routes[edge],
+                                        message->is_early ? 0.8 : 0.15 + 0.55 * message->share));
+}
+
 /* The first of the early ones and of the others is named, and stands for the rest. */
 static void
 paint_messages(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
@@ -309,12 +346,9 @@ paint_messages(const SkewNetDrawing *drawing, guint32 index, Tags *tags)
 
   for (guint32 i = state->occupants.len; i-- > 0;) {
     const SkewOccupant *message = &state->occupants.at[i];
-    SkewNetPoint at = to_screen(
-        drawing, skew_net_route_get_point(&drawing->layout->routes[index],
-                                          message->is_early ? 0.85 : 0.08 + 0.7 * message->share));
+    SkewNetPoint at = find_message(drawing, index, message);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    paint_dot(drawing->pen, at, message->is_early);
     if (i && message[-1].is_early == message->is_early)
       continue;
     g_string_printf(text, "%u→%u",
@@ -362,8 +396,9 @@ paint_net(const SkewNetDrawing *drawing)
     }
     cairo_new_path(cr);
   }
-  for (guint32 i = 0; i < drawing->layout->texts.len && drawing->scale >= MIN_TEXT_SCALE; i++)
-    paint_text(drawing, &drawing->layout->texts.at[i]);
+  for (guint32 i = drawing->layout->texts.len; i-- > 0;)
+    if (drawing->scale >= (drawing->layout->texts.at[i].is_name ? MIN_NAMED_SCALE : MIN_TEXT_SCALE))
+      paint_text(drawing, &drawing->layout->texts.at[i]);
 }
 
 void
@@ -379,13 +414,22 @@ skew_net_drawing_paint(const SkewNetDrawing *drawing)
   cairo_restore(cr);
 
   Tags tags = {0};
+  SKEW_FOR_EACH (index, &drawing->layout->items) {
+    const SkewNetItem *item = &drawing->trace->nets.items.at[*index];
+    const SkewItemState *state = &drawing->marking->items.at[*index];
+
+    if (item->kind >= SKEW_NET_PLACE)
+      skew_vector_push(&tags, box_to_screen(drawing, skew_net_item_get_box(item)));
+    for (guint32 i = item->kind == SKEW_NET_EDGE ? state->occupants.len : 0; i-- > 0;)
+      paint_dot(drawing->pen, find_message(drawing, *index, &state->occupants.at[i]),
+                state->occupants.at[i].is_early);
+  }
   SKEW_FOR_EACH (text, &drawing->layout->texts) {
-    SkewNetPoint end = to_screen(drawing, (SkewNetPoint){text->box.right, text->box.bottom});
-    double scale = drawing->scale * get_growth(drawing, text);
+    SkewNetBox box;
+    place_text(drawing, text, &box);
+
     if (text->is_name)
-      skew_vector_push(&tags, (SkewNetBox){end.x - scale * (text->box.right - text->box.left),
-                                           end.y - scale * (text->box.bottom - text->box.top),
-                                           end.x, end.y});
+      skew_vector_push(&tags, box_to_screen(drawing, box));
   }
   for (guint32 i = drawing->layout->items.len; i-- > 0;) {
     guint32 index = drawing->layout->items.at[i];

@@ -256,6 +256,9 @@ skew_net_sheet_dup_text(const SkewNetSheet *sheet, guint pane, guint32 item)
             ? ngettext("%s in flight", "%s in flight", state->count)
             : ngettext("%s process fires it", "%s processes fire it", state->count),
         count);
+  if (state->is_known && marking.n_lost)
+    g_string_append_printf(text, " · %s",
+                           _("more may be on processes that are no longer recorded"));
   SKEW_FOR_EACH (occupant, &state->occupants)
     add_occupant(text, trace, kind, occupant);
   if (state->occupants.len == SKEW_MAX_OCCUPANTS &&

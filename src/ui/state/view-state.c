@@ -289,7 +289,9 @@ clear_selection(SkewViewState *self)
 {
   skew_view_state_set_selection(self, SKEW_NO_ITEM);
   skew_view_state_set_filter(self, NULL);
-  skew_view_state_set_playhead(self, NULL);
+  if (self->playhead &&
+      self->playhead->event.location >= skew_view_state_get_scene(self)->trace->locations.len)
+    skew_view_state_set_playhead(self, NULL);
 }
 
 static void
@@ -408,6 +410,7 @@ carry_selection(SkewViewState *self)
 static void
 show_whole_trace(SkewViewState *self)
 {
+  skew_view_state_set_playhead(self, NULL);
   self->opens = TRUE;
   g_object_set(self, "lines-up",
                skew_spacing_suggest(skew_document_get_original(self->document)->scene).lines_up,

@@ -146,8 +146,9 @@ show_sheet(SkewNetPage *self)
   SkewShown shown =
       get_scene(request, SKEW_AFTER) ? skew_view_state_get_shown(self->state) : SKEW_SHOWN_ORIGINAL;
   SkewNetSheet sheet = {request->replay,
-                        self->net == SKEW_NONE ? skew_replay_get_main_net(request->replay)
-                                               : self->net,
+                        self->net >= get_scene(request, SKEW_BEFORE)->trace->nets.names.len
+                            ? skew_replay_get_main_net(request->replay)
+                            : self->net,
                         .playhead = skew_player_get_playhead(self->player),
                         self->filter ? self->filter->hides_process : NULL, get_selected(self)};
   const char *titles[] = {
@@ -181,7 +182,7 @@ narrow_filter(SkewNetPage *self, const SkewTrace *trace)
   if (position && !self->filter->hides_process)
     self->filter->hides_process = g_new0(guint8, trace->processes.len);
   for (guint32 i = 0; i < trace->processes.len && position; i++)
-    self->filter->hides_process[i] =
+    self->filter->hides_process[i] |=
         !g_str_equal(name, trace->processes.at[i].name) &&
         !g_str_equal(name, trace->hosts.at[trace->processes.at[i].host]);
   skew_player_hide_processes(self->player, self->filter ? self->filter->hides_process : NULL);
@@ -249,15 +250,22 @@ update(SkewNetPage *self)
 }
 
 static void
-follow_trace(SkewNetPage *self)
+follow_reading(SkewNetPage *self)
 {
   forget(self);
-  skew_player_play(self->player, 0);
   skew_player_hide_processes(self->player, NULL);
   g_clear_pointer(&self->filter, skew_filter_unref);
-  skew_net_view_zoom(self->area, 0);
-  self->net = self->picked = SKEW_NONE;
+  self->picked = SKEW_NONE;
   self->is_listed = FALSE;
+}
+
+static void
+follow_trace(SkewNetPage *self)
+{
+  follow_reading(self);
+  skew_player_play(self->player, 0);
+  skew_net_view_zoom(self->area, 0);
+  self->net = SKEW_NONE;
 }
 
 static void
@@ -438,7 +446,7 @@ attach(SkewPage *page, const SkewPageContext *context)
   skew_player_set_state(self->player, state);
   skew_scope_bar_set_state(self->scope_bar, state);
   skew_observe(self, document, "opened", follow_trace);
-  skew_observe(self, document, "reloaded", follow_trace);
+  skew_observe(self, document, "reloaded", follow_reading);
   skew_observe(self, document, "changed", update);
   skew_observe(self, state, "notify::page", update);
   skew_observe(self, state, "notify::shown", update);
