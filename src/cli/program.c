@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <glib/gi18n.h>
+#include <glib/gprintf.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <stdio.h>
@@ -23,20 +24,21 @@ print_usage(FILE *stream)
   const char *name = running->name, *launcher = running->launcher;
   g_autofree char *formats = skew_format_dup_names();
 
-  fprintf(stream, _("Usage:\n  %s%s COMMAND [OPTION…] TRACE"), launcher, name);
+  g_fprintf(stream, _("Usage:\n  %s%s COMMAND [OPTION…] TRACE"), launcher, name);
   fputs("\n\n", stream);
-  fprintf(stream, _("Finds and corrects clock skew in traces of parallel programs (%s)."), formats);
+  g_fprintf(stream, _("Finds and corrects clock skew in traces of parallel programs (%s)."),
+            formats);
   fprintf(stream, "\n\n%s\n", _("Commands:"));
   for (const SkewCommandEntry *command = running->commands; command->name; command++)
     fprintf(stream, "  %-10s%s\n", command->name, _(command->summary));
-  fprintf(
+  g_fprintf(
       stream,
       "\n%s\n  %s%s check run/traces.otf2\n  %s%s sync run/traces.otf2 -o fixed/traces.otf2\n\n",
       _("Examples:"), launcher, name, launcher, name);
-  fprintf(stream,
-          _("“%s COMMAND --help” lists a command’s options; --version prints the version.\n"
-            "The exit status is 0 when done, 1 if check found faults, and 2 on an error."),
-          name);
+  g_fprintf(stream,
+            _("“%s COMMAND --help” lists a command’s options; --version prints the version.\n"
+              "The exit status is 0 when done, 1 if check found faults, and 2 on an error."),
+            name);
   fputc('\n', stream);
 }
 
