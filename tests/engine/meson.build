@@ -54,7 +54,8 @@ foreach name : [
     # The longest starts first.
     priority: name == 'damage' ? 1 : 0,
     protocol: 'tap',
-    suite: 'engine',
+    # CI runs these once, and not again under sanitizers.
+    suite: name in ['accuracy', 'guarantees', 'no-harm'] ? ['engine', 'simulation'] : 'engine',
     timeout: 300,
   )
 endforeach
