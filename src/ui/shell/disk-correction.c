@@ -6,8 +6,6 @@
 
 #include <glib/gi18n.h>
 
-#define FILE_KEY "skew-disk-correction-file"
-
 typedef struct {
   char *file, *target;
 
@@ -15,13 +13,6 @@ typedef struct {
   SkewPart part; /* that the window shows of it */
   SkewWholeRun *whole;
 } Correcting;
-
-void
-skew_disk_correction_choose_target(SkewWindow *window, const char *file)
-{
-  g_object_set_data_full(G_OBJECT(window), FILE_KEY, g_strdup(file), g_free);
-  skew_dialog_choose_disk_target(GTK_WINDOW(window), file);
-}
 
 static gboolean
 correct(gpointer state, SkewProgress *progress, GError **error)
@@ -63,7 +54,7 @@ void
 skew_disk_correction_start(SkewWindow *window, const char *target)
 {
   static const SkewJobKind kind = {N_("Correcting on disk"), correct, finish, free_correcting};
-  const char *file = g_object_get_data(G_OBJECT(window), FILE_KEY);
+  const char *file = g_object_get_data(G_OBJECT(window), SKEW_WHOLE_FILE_KEY);
   SkewDocument *document = skew_window_get_document(window);
   const SkewVersion *shown = skew_document_get_original(document);
   const SkewSettings *settings = skew_document_get_settings(document);

@@ -4,7 +4,5 @@
 
 #include "ui/shell/window.h"
 
-/* Asks where to write, which leads to "win.correct-on-disk". `file` is the trace's real path. */
-void skew_disk_correction_choose_target(SkewWindow *window, const char *file);
 /* For the trace that was last asked about, with the window's settings. It replaces `target`. */
 void skew_disk_correction_start(SkewWindow *window, const char *target);

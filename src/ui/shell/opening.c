@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/suffix.h"
 #include "import/import.h"
-#include "ui/shell/disk-correction.h"
 #include "ui/shell/part-dialog.h"
 #include "ui/state/recent.h"
 #include "ui/state/session-store.h"
@@ -111,8 +110,10 @@ on_part_chosen(GtkWindow *dialog, const SkewPart *part, const Opening *request)
 static void
 on_whole_chosen(GtkWindow *dialog, const Opening *request)
 {
-  skew_disk_correction_choose_target(SKEW_WINDOW(gtk_window_get_transient_for(dialog)),
-                                     request->file);
+  GtkWindow *window = gtk_window_get_transient_for(dialog);
+
+  g_object_set_data_full(G_OBJECT(window), SKEW_WHOLE_FILE_KEY, g_strdup(request->file), g_free);
+  skew_dialog_choose_disk_target(window, request->file);
 }
 
 static void free_opening(gpointer state);

@@ -19,3 +19,6 @@ void skew_accept_dropped_traces(SkewWindow *window);
 
 /* The file's path, or its URI for an error message to name. */
 char *skew_dup_file_location(GFile *file);
+
+/* The window's data: the real path of the trace that "win.correct-on-disk" is for. */
+#define SKEW_WHOLE_FILE_KEY "skew-disk-correction-file"
