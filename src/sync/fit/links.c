@@ -1,9 +1,25 @@
 #include "sync/fit/problem.h"
 
+#include "base/index-map.h"
+
+/* Whether the middle one lies on the line through the others, far more closely than a program's
+ * work would put it. Those that are sent at even intervals show nothing. */
+static gboolean
+are_in_line(const SkewFitParameters *parameters, SkewRow *const rows[3])
+{
+  const gint64 *a = rows[0]->seen.times, *b = rows[1]->seen.times, *c = rows[2]->seen.times;
+  double length = (double)(c[0] - a[0]), share = (double)(b[0] - a[0]) / length,
+         uneven = fabs(share - 0.5);
+
+  return uneven < parameters->max_uneven &&
+         fabs((double)(b[1] - a[1]) - share * (double)(c[1] - a[1])) <
+             fmin(parameters->min_work_jitter, uneven * parameters->uneven_jitter) * length;
+}
+
 /* On a link where no receiver is seen to wait, all rows count as tight if the receiver would start
  * long after the sender has ended. And where the delays may come down to 0, a receiver polls if
- * many lie on a line, far more closely than a program's work would put them. Those that are sent at
- * even intervals show nothing. */
+ * many lie on a line. It may poll for one sender and be late for the next, so the messages between
+ * two locations are compared among themselves. */
 static void
 find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastest)
 {
@@ -15,22 +31,37 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
                problem->stage > SKEW_STAGE_RAW && fastest > parameters->certain_skew + span,
            may_poll = link->latency_class < SKEW_CLASS_COLLECTIVE &&
                       fastest < parameters->min_wait + problem->evidence.worst_violation;
+  typedef struct {
+    SkewRow *last[3];
+    double n_rows, n_prompt;
+  } Pair;
+  g_autofree Pair *pairs = g_new0(Pair, link->rows.len);
+  g_autofree Pair **pair_of = g_new0(Pair *, link->rows.len);
+  g_auto(SkewIndexMap) indices = {0};
 
-  for (SkewRow *row = link->rows.at + 1; may_poll && row < &skew_vector_last(&link->rows); row++) {
-    const gint64 *a = row[-1].seen.times, *b = row->seen.times, *c = row[1].seen.times;
-    double length = (double)(c[0] - a[0]), share = (double)(b[0] - a[0]) / length,
-           uneven = fabs(share - 0.5);
-    if (uneven < parameters->max_uneven &&
-        fabs((double)(b[1] - a[1]) - share * (double)(c[1] - a[1])) <
-            fmin(parameters->min_work_jitter, uneven * parameters->uneven_jitter) * length)
-      row[-1].weight = row->weight = row[1].weight = 1;
+  for (guint32 i = 0; i < link->rows.len; i++) {
+    SkewRow *row = &link->rows.at[i];
+    guint32 *index =
+        skew_index_map_insert(&indices, row->seen.events[0].location, row->seen.events[1].location);
+    Pair *pair = pair_of[i] = &pairs[ *index = MIN(*index, i)];
+    *pair = (Pair){{pair->last[1], pair->last[2], row}, pair->n_rows + 1, pair->n_prompt};
+    if (!may_poll || !pair->last[0] || !are_in_line(parameters, pair->last))
+      continue;
+    for (int j = 0; j < 3; j++) {
+      pair->n_prompt += !pair->last[j]->weight;
+      n_prompt += !pair->last[j]->weight;
+      pair->last[j]->weight = 1;
+    }
   }
-  SKEW_FOR_EACH (row, &link->rows)
-    n_prompt += row->weight;
   gboolean polls =
       n_prompt >= fmax(link->rows.len * parameters->polling_share, parameters->min_sample);
-  SKEW_FOR_EACH (row, &link->rows)
-    row->weight = row->seen.waited = outlasts_run || (polls && row->weight);
+  for (guint32 i = 0; i < link->rows.len; i++) {
+    SkewRow *row = &link->rows.at[i];
+    gboolean pair_polls =
+        pair_of[i]->n_prompt >=
+        fmax(pair_of[i]->n_rows * parameters->polling_share, parameters->min_sample);
+    row->weight = row->seen.waited = outlasts_run || ((polls || pair_polls) && row->weight);
+  }
 }
 
 /* The mean of the exponential distribution that has these two quantiles as far apart. */
