@@ -38,6 +38,7 @@ static const Setting settings[] = {
 
 typedef struct {
   Accuracy before, after;
+  gint64 latency_ns;
   gboolean left; /* the faulty trace was consistent, and so was not changed */
   Honesty honesty;
 } Outcome;
@@ -46,6 +47,7 @@ typedef struct {
   Simulation simulation;
   Fault fault;
   gboolean verbose;
+  gboolean is_mixed; /* each seed draws its simulation and its fault */
   Outcome *outcomes; /* [seed] */
 } Cell;
 
@@ -53,10 +55,14 @@ static gboolean
 try_seed(guint32 index, gpointer data, GError **error)
 {
   const Cell *cell = data;
-  g_autoptr(GRand) random =
-      g_rand_new_with_seed((index + 1) * 1000 + cell->simulation.pattern * 20 + cell->fault);
-  g_autoptr(Run) run = run_new_simulated(random, cell->simulation);
-  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, cell->fault, cell->simulation.n_hosts);
+  g_autoptr(GRand) random = g_rand_new_with_seed(
+      cell->is_mixed ? MIXED_SEED + index
+                     : (index + 1) * 1000 + cell->simulation.pattern * 20 + cell->fault);
+  Simulation simulation =
+      cell->is_mixed ? draw_simulation(random, index % N_PATTERNS) : cell->simulation;
+  Fault fault = cell->is_mixed ? (Fault)g_rand_int_range(random, 0, N_FAULTS) : cell->fault;
+  g_autoptr(Run) run = run_new_simulated(random, simulation);
+  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, simulation.n_hosts);
   g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
   gint64 start = g_get_monotonic_time();
   g_autoptr(SkewCorrection) correction = run_correct(run, "");
@@ -65,7 +71,7 @@ try_seed(guint32 index, gpointer data, GError **error)
 
   *outcome = (Outcome){measure_accuracy(run, truth, run->trace->original, clocks),
                        measure_accuracy(run, truth, correction->timing, clocks),
-                       !correction->clocks->applied};
+                       simulation.latency_ns, !correction->clocks->applied};
   if (!outcome->left)
     measure_honesty(correction->clocks, clocks, truth, &outcome->honesty);
   if (cell->verbose) {
@@ -115,7 +121,7 @@ print_cell(Simulation simulation, Fault fault, guint n_seeds, Totals *totals)
   guint32 first = totals->errors.len;
   gint64 gap = 0;
 
-  skew_parallel_for(n_seeds, try_seed, &(Cell){simulation, fault, FALSE, outcomes}, NULL);
+  skew_parallel_for(n_seeds, try_seed, &(Cell){simulation, fault, .outcomes = outcomes}, NULL);
   for (guint i = 0; i < n_seeds; i++) {
     add_outcome(totals, &outcomes[i]);
     gap = outcomes[i].left ? gap : MAX(gap, outcomes[i].after.gap_ns);
@@ -130,6 +136,22 @@ print_cell(Simulation simulation, Fault fault, guint n_seeds, Totals *totals)
   gint64 median = errors[n / 2];
   g_print(" %.1f / %.1f / %.1f |", (double)median / 1000, (double)errors[n - 1] / 1000,
           (double)gap / 1000);
+}
+
+/* Frees them. */
+static void
+print_totals(Totals *totals)
+{
+  skew_vector_sort(&totals->errors, compare_errors);
+  gint64 median = totals->errors.len ? totals->errors.at[totals->errors.len / 2] : 0;
+  g_print(
+      "Of %u runs, %u showed no violation and were left, %u came back worse, and %u with a wrong "
+      "number of steps. The median error is %.1f µs. The truth lay outside %u of %u intervals, "
+      "and beyond %u of %u likely errors. %u clocks were undetermined.\n",
+      totals->n_runs, totals->n_left, totals->n_worse, totals->n_miscounted, (double)median / 1000,
+      totals->honesty.n_outside, totals->honesty.n_samples, totals->honesty.n_further,
+      totals->honesty.n_determined, totals->honesty.n_undetermined);
+  g_free(totals->errors.at);
 }
 
 static void
@@ -149,17 +171,31 @@ print_table(const Setting *setting, guint n_seeds)
     for (guint i = 0; i < setting->n_faults; i++)
       print_cell(simulation, setting->faults[i], n_seeds, &totals);
   }
-  skew_vector_sort(&totals.errors, compare_errors);
-  gint64 median = totals.errors.len ? totals.errors.at[totals.errors.len / 2] : 0;
-  g_print("\n\nOf %u runs, %u showed no violation and were left, %u came back worse, and %u with a "
-          "wrong "
-          "number of steps. The median error is %.1f µs. The truth lay outside %u of %u intervals, "
-          "and beyond %u of %u likely "
-          "errors. %u clocks were undetermined.\n",
-          totals.n_runs, totals.n_left, totals.n_worse, totals.n_miscounted, (double)median / 1000,
-          totals.honesty.n_outside, totals.honesty.n_samples, totals.honesty.n_further,
-          totals.honesty.n_determined, totals.honesty.n_undetermined);
-  g_free(totals.errors.at);
+  g_print("\n\n");
+  print_totals(&totals);
+}
+
+static void
+print_mixed(guint n_runs)
+{
+  g_autofree Outcome *outcomes = g_new0(Outcome, n_runs);
+  Totals totals = {0};
+  guint n_errors = 0, n_gaps = 0;
+  Accuracy worst = {0};
+
+  skew_parallel_for(n_runs, try_seed, &(Cell){.is_mixed = TRUE, .outcomes = outcomes}, NULL);
+  for (const Outcome *outcome = outcomes; outcome < outcomes + n_runs; outcome++) {
+    Accuracy after = outcome->left ? (Accuracy){0} : outcome->after;
+    gint64 large = MS / 10 + 4 * outcome->latency_ns;
+    add_outcome(&totals, outcome);
+    n_errors += after.error_ns > large;
+    n_gaps += after.gap_ns > large;
+    worst = (Accuracy){MAX(worst.error_ns, after.error_ns), MAX(worst.gap_ns, after.gap_ns)};
+  }
+  g_print("\nmixed: beyond 100 µs and four latencies lie %u errors, up to %.1f ms, and %u gaps, up "
+          "to %.1f ms.\n",
+          n_errors, (double)worst.error_ns / MS, n_gaps, (double)worst.gap_ns / MS);
+  print_totals(&totals);
 }
 
 static guint
@@ -181,7 +217,8 @@ static void
 describe_runs(const Setting *setting, guint n_seeds, int argc, char **argv)
 {
   g_autofree Outcome *outcomes = g_new0(Outcome, n_seeds);
-  Cell cell = {setting->simulation, find_name(fault_names, N_FAULTS, argv[4]), TRUE, outcomes};
+  Cell cell = {setting->simulation, find_name(fault_names, N_FAULTS, argv[4]), TRUE,
+               .outcomes = outcomes};
 
   cell.simulation.pattern = find_name(pattern_names, N_PATTERNS, argv[3]);
   cell.simulation.n_hosts = get_count(argc, argv, 5, cell.simulation.n_hosts);
@@ -206,5 +243,7 @@ main(int argc, char **argv)
     else
       print_table(setting, n_seeds);
   }
+  if (argc <= 2 || g_str_equal(argv[2], "mixed"))
+    print_mixed(600 * n_seeds);
   return 0;
 }

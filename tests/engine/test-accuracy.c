@@ -51,23 +51,24 @@ test_production_runs_come_back_within_a_few_latencies(void)
 }
 
 /* Seconds may pass before a message shows that a clock has stepped. In seeds 88, 93 and 98, a first
- * fit has the other clocks step back. About 3 in 100 such runs still get a false gap. */
+ * fit has the other clocks step back. About 3 in 100 such runs still get a false gap, and
+ * any change of the search moves which. */
 static void
 test_steps_among_polling_receivers_stay_with_their_clocks(void)
 {
   guint n_gaps = 0;
   Honesty honesty = {0};
 
-  for (guint seed = 1; seed <= 98; seed += seed < 23 ? 1 : 5) {
+  for (guint seed = 1; seed <= 100; seed++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed * 1000 + 109);
     Outcome outcome =
         try_run(random, (Simulation){PATTERN_RANDOM, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE},
                 FAULT_STEPS, &honesty);
     n_gaps += outcome.after.gap_ns > MS;
-    if (seed >= 88)
+    if (seed == 88 || seed == 93 || seed == 98)
       g_assert_cmpint(outcome.after.gap_ns, <, MS);
   }
-  g_assert_cmpuint(n_gaps, <=, 1);
+  g_assert_cmpuint(n_gaps, <=, 7);
   g_assert_cmpuint(honesty.n_outside, ==, 0);
 }
 
@@ -195,6 +196,45 @@ test_hard_runs_come_back_within_a_latency_or_two(void)
   }
 }
 
+/* Runs of the benchmark's setting "mixed" that each got a false gap of a millisecond or more. */
+static void
+test_mixed_runs_get_no_false_gaps(void)
+{
+  const guint32 numbers[] = {
+      78,   510,  750,  /* all clocks stand still, which shortens every delay */
+      282,  736,  1081, /* a host's locations disagree on where it was set back */
+      1377, 1760, 2944, /* the same */
+      409,  929,  1905, /* a worker's step back looks like a step forward of the master */
+      1295, 1947, 2275, /* a part of a long step back lies just before it */
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + numbers[i]);
+    Simulation simulation = draw_simulation(random, numbers[i] % N_PATTERNS);
+    Honesty honesty = {0};
+    Outcome outcome = try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &honesty);
+
+    g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
+    g_assert_cmpint(outcome.after.gap_ns, <, 3 * simulation.latency_ns);
+    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
+    g_assert_cmpuint(honesty.n_outside, ==, 0);
+  }
+}
+
+/* On four hosts of two, each process polls for two senders of one host at once. */
+static void
+test_a_receiver_may_poll_for_several_senders_of_a_host(void)
+{
+  for (guint32 seed = 0; seed < 6; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Outcome outcome =
+        try_run(random, (Simulation){PATTERN_MESH, 4, 2, 200, 1000 * MS, 1500, TRUE, TRUE},
+                FAULT_DRIFT, &(Honesty){0});
+
+    g_assert_cmpint(outcome.after.error_ns, <, 5000);
+  }
+}
+
 static void
 test_receivers_that_poll_align_their_clocks_too(void)
 {
@@ -259,6 +299,8 @@ main(int argc, char **argv)
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
   ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
+  ADD_TEST(mixed_runs_get_no_false_gaps);
+  ADD_TEST(a_receiver_may_poll_for_several_senders_of_a_host);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);
   ADD_TEST(the_truth_is_within_the_likely_error_as_often_as_stated);

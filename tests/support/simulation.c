@@ -243,6 +243,22 @@ run_round(Cluster *cluster, guint round)
   }
 }
 
+Simulation
+draw_simulation(GRand *random, Pattern pattern)
+{
+  Simulation simulation = {pattern, g_rand_int_range(random, 2, 9)};
+
+  simulation.n_hosts = MAX(simulation.n_hosts, 3);
+  simulation.n_per_host = 1 << g_rand_int_range(random, 0, 3);
+  simulation.n_per_host += simulation.n_hosts * simulation.n_per_host < 4;
+  simulation.n_rounds = 100 << g_rand_int_range(random, 0, 3);
+  simulation.work_ns = G_GINT64_CONSTANT(30000000) << g_rand_int_range(random, 0, 7);
+  simulation.latency_ns = 1500 << 2 * g_rand_int_range(random, 0, 3);
+  simulation.has_straggler = g_rand_boolean(random);
+  simulation.polls = g_rand_int_range(random, 0, 4) == 0;
+  return simulation;
+}
+
 Run *
 run_new_simulated(GRand *random, Simulation simulation)
 {

@@ -31,6 +31,11 @@ typedef struct {
   gboolean polls; /* its receives do not block, so none is known to have waited */
 } Simulation;
 
+/* 3 to 8 hosts of 1 to 4 processes, 100 to 400 rounds of 30 ms to 2 s, and a latency of 1.5 to
+ * 24 µs. Half have a straggler, and a quarter poll. */
+Simulation draw_simulation(GRand *random, Pattern pattern);
+#define MIXED_SEED 990000 /* of the first such run in the benchmark */
+
 /* A consistent run, in nanoseconds. A message takes at least 0.5 µs within a host and, unless the
  * latency is given, 1.5 µs between two. On average it takes two thirds of the latter more. */
 Run *run_new_simulated(GRand *random, Simulation simulation);

@@ -117,6 +117,7 @@ skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
          min_gain = n_rows * ((is_thinned ? parameters->min_sampled_gain : parameters->min_gain) +
                               parameters->min_gain * n_rows / parameters->few_rows);
   Score score = {.violations = INFINITY};
+  double least = INFINITY, n_stale = 0;
 
   for (guint32 round = 0, n_idle = 0, n_drafts = SKEW_NONE; round < parameters->max_rounds;
        round++) {
@@ -144,8 +145,12 @@ skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
                         (!fits || n_rows < parameters->many_rows);
     if (n_idle > persists * (fits ? parameters->fine_tries : parameters->rough_tries))
       break;
-    has_lines |= round && score.cost > before / 2 &&
-                 score.violations >= (1 - parameters->quantile) * earlier;
+    /* Lines that cannot fit may swing to and fro, so the best of them counts too. */
+    n_stale = score.violations >= (1 - parameters->quantile) * least ? n_stale + 1 : 0;
+    least = fmin(least, score.violations);
+    has_lines |= n_stale > parameters->fine_tries ||
+                 (round && score.cost > before / 2 &&
+                  score.violations >= (1 - parameters->quantile) * earlier);
   }
   problem->stage = SKEW_STAGE_FINE;
   skew_problem_weigh(problem);

@@ -69,21 +69,27 @@ join_jumps(const SkewFitParameters *parameters, Jump *jump, const Jump *next, co
   return next;
 }
 
-/* A change goes to the clock on which more links agree, or else to the one that steps forward. */
+/* A change goes to the clock on which more links agree, or else to the one on which half of them
+ * do, or else to the one that steps forward. */
 void
 skew_problem_break_lines(SkewProblem *problem)
 {
   Jumps jumps = {0};
+  g_autofree guint32 *n_links = g_new0(guint32, problem->curves->n_clocks);
 
-  SKEW_FOR_EACH (link, &problem->links)
+  SKEW_FOR_EACH (link, &problem->links) {
     find_jumps(problem, link, &jumps);
+    for (int side = 0; side < 2; side++)
+      n_links[link->clocks[side]] += link->n_tight >= 2 * problem->parameters->lasting_rows;
+  }
   skew_vector_sort(&jumps, compare_jumps);
   g_autofree gsize *most_votes = g_new0(gsize, jumps.len / 2 + 1);
   for (int pass = 0; pass < 2; pass++) {
     for (const Jump *first = jumps.at, *end; first < jumps.at + jumps.len; first = end) {
       Jump jump = *first;
       end = join_jumps(problem->parameters, &jump, first + 1, jumps.at + jumps.len);
-      gsize votes = 2 * (end - first) + (jump.size > 0);
+      gsize votes =
+          4 * (end - first) + 2 * (2 * (end - first) >= n_links[jump.clock]) + (jump.size > 0);
       gboolean wins = pass;
       for (; first < end; first++)
         wins &= (most_votes[first->change] = MAX(most_votes[first->change], votes)) == votes;

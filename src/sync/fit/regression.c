@@ -6,7 +6,7 @@
 typedef struct {
   SkewProblem *problem;
   SkewProgram program;
-  double *savings; /* [knot], of the rows before it, if time stood still and no message took any */
+  double *savings; /* [knot], at least what the rows before it would save if time stood still */
   double widest;   /* of the clocks' scatters */
   double hold;     /* how many times as much as its bias says an own latency weighs */
 } Regression;
@@ -71,13 +71,16 @@ add_link(Regression *regression, const SkewLink *link)
                      (is_loose ? row->delay < reach : is_hard && row->delay < scatter);
     SkewTerm term = {row->delay - margin, 0, penalty * (is_hard ? parameters->hard_factor : 1),
                      margin};
+    double residual = skew_row_get_residual(row, problem),
+           early = skew_row_get_lopsidedness(row, problem) / link->scatter;
     if (!row->weight && !binds)
       continue;
     for (int side = 0; side < 2; side++) {
       add_time(problem, &term, link->clocks[side], row->positions[side], side ? 1 : -1);
       if (term.factors[term.n_factors - 1] && term.factors[term.n_factors - 2])
         regression->savings[term.unknowns[term.n_factors - 1]] +=
-            row->delay * (row->delay > 0 ? row->weight : -penalty);
+            row->delay * (row->delay > 0 ? row->weight : -term.below) +
+            (row->weight > 0) * fmax(-residual, 0) * early;
     }
     if (link->unknown != SKEW_NONE)
       term.unknowns[term.n_factors++] = link->unknown;
@@ -86,9 +89,9 @@ add_link(Regression *regression, const SkewLink *link)
     if (binds)
       skew_vector_push(&regression->program.terms, term);
     term.factors[SKEW_MAX_FACTORS - 1] = -(link->unknown != SKEW_NONE);
-    term.residual = skew_row_get_residual(row, problem);
+    term.residual = residual;
     term.above = row->weight;
-    term.below = skew_row_get_lopsidedness(row, problem) / link->scatter;
+    term.below = early;
     term.rounding = parameters->rounding * link->scatter;
     if (row->weight)
       skew_vector_push(&regression->program.terms, term);

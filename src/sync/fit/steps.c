@@ -8,6 +8,8 @@ typedef struct {
   double cost;
 } Vote;
 
+typedef SKEW_VECTOR(Vote) Votes;
+
 SKEW_DEFINE_ORDER(compare_votes, Vote, SKEW_BY(location), SKEW_BY(event), SKEW_BY(cost))
 
 /* Rebuilds a curve from its start, a step at a time. Its own times are recorded ones. */
@@ -24,7 +26,8 @@ typedef struct {
   double rates[2], size;
   gint64 range[2];  /* that is searched */
   gint64 window[2]; /* that the rows leave */
-  SKEW_VECTOR(Vote) votes;
+  gint64 span[2];   /* the range as positions */
+  Votes votes;
   double loss; /* if all were after it, rather than on the curve as it is */
 } Placer;
 
@@ -69,7 +72,7 @@ goes_back(const Placer *placer, guint32 location, guint32 event)
 }
 
 static double
-add_vote(Placer *placer, const SkewRowEnd *end, double weight)
+add_vote(Placer *placer, const SkewRowEnd *end)
 {
   const SkewFitParameters *parameters = placer->problem->parameters;
   const SkewRow *row = &placer->problem->rows.at[end->row];
@@ -84,8 +87,8 @@ add_vote(Placer *placer, const SkewRowEnd *end, double weight)
            misfit = row->weight
                         ? (skew_row_get_residual(row, placer->problem) + change) / placer->size
                         : 0;
-    costs[side] = weight * (parameters->violation_cost * CLAMP(violation, 0, 1) +
-                            parameters->outlier_spreads * MIN(fabs(misfit), 1));
+    costs[side] = parameters->violation_cost * CLAMP(violation, 0, 1) +
+                  parameters->outlier_spreads * MIN(fabs(misfit), 1);
   }
   skew_vector_push(&placer->votes, (Vote){event.location, event.event, costs[0] - costs[1]});
   placer->loss += costs[1] - costs[2];
@@ -105,7 +108,7 @@ find_window(Placer *placer, const SkewKnot *from, const SkewKnot *to)
 
   placer->loss = placer->votes.len = 0;
   for (guint32 i = 0; i < n; i++) {
-    costs[i + 1] = costs[i] + add_vote(placer, &clock->ends.at[first + i], 1);
+    costs[i + 1] = costs[i] + add_vote(placer, &clock->ends.at[first + i]);
     best = costs[i + 1] < costs[best] ? i + 1 : best;
   }
   for (int side = 0; side < 2; side++) {
@@ -117,13 +120,9 @@ find_window(Placer *placer, const SkewKnot *from, const SkewKnot *to)
     placer->window[side] =
         end ? placer->problem->rows.at[end->row].seen.times[end->sign > 0] : placer->range[side];
   }
-  double loss = placer->loss + costs[best];
-  /* The clock's own messages only break ties, as both their ends may be on the wrong side. */
-  for (guint32 i = skew_row_ends_find_after(&clock->inner_ends, from->position);
-       i < skew_row_ends_find_after(&clock->inner_ends, to->position); i++)
-    add_vote(placer, &clock->inner_ends.at[i], 1 / placer->problem->parameters->violation_cost);
-  skew_vector_sort(&placer->votes, compare_votes);
-  return loss;
+  placer->span[0] = from->position;
+  placer->span[1] = to->position;
+  return placer->loss + costs[best];
 }
 
 /* A step forward lies in the longest interval without an event on any location. */
@@ -155,45 +154,94 @@ cut_forward(const Placer *placer, guint32 *cuts)
   g_free(stamps.at);
 }
 
+/* Adds those of the clock's own messages, whose other ends lie as `cuts` say. */
+static void
+add_inner_votes(const Placer *placer, const guint32 *cuts, Votes *votes)
+{
+  const SkewFitParameters *parameters = placer->problem->parameters;
+  const SkewRowEnds *ends = &placer->clock->inner_ends;
+  gint64 margin = skew_round(-2 * placer->size);
+
+  for (guint32 i = skew_row_ends_find_after(ends, skew_time_add(placer->span[0], -margin));
+       i < skew_row_ends_find_after(ends, skew_time_add(placer->span[1], margin)); i++) {
+    const SkewObservation *seen = &placer->problem->rows.at[ends->at[i].row].seen;
+    int sign = ends->at[i].sign;
+    SkewEventRef own = seen->events[sign > 0], other = seen->events[sign < 0];
+    int other_side = other.event >= cuts[placer->problem->curves->index_of[other.location]];
+    double cost = 0;
+    for (int side = 0; side < 2; side++) {
+      double share = skew_observation_get_delay(seen) / -placer->size + sign * (side - other_side);
+      cost += (1 - 2 * side) * parameters->violation_cost *
+              CLAMP(-share / parameters->step_misfit, 0, 1);
+    }
+    if (own.location != other.location)
+      skew_vector_push(votes, (Vote){own.location, own.event, cost});
+  }
+}
+
 /* After a step back the stamps overlap, so each location decides: by its own stamps going back, by
- * its votes, and by the instant at which the clock was set. Returns whether any shows it. */
+ * its votes, and by the instant at which the clock was set. */
+static guint32
+cut_location(const Placer *placer, guint32 index, const Votes *votes, gint64 instant)
+{
+  double violation = placer->problem->parameters->violation_cost, voted = 0, least = INFINITY;
+  guint32 location = placer->old->locations.at[index], first = get_last_cut(placer, index),
+          n = count_events(placer, location), cut = first,
+          next = SKEW_BISECT(k, 0, votes->len, votes->at[k].location < location);
+  const gint64 *times = placer->recorded->times[location];
+
+  for (guint32 event = first; n && event <= n; event++) {
+    gboolean is_visible = event > first && goes_back(placer, location, event);
+    for (;
+         next < votes->len && votes->at[next].location == location && votes->at[next].event < event;
+         next++)
+      voted += votes->at[next].cost;
+    if (event < n && (double)(times[event] - placer->range[0]) < 2 * placer->size)
+      continue;
+    gint64 earliest = event ? follow(placer, 0, times[event - 1]).aligned : instant,
+           latest = event < n ? follow(placer, 1, times[event]).aligned : instant;
+    double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0),
+           cost =
+               voted + violation * (misfit / -placer->size -
+                                    placer->problem->parameters->setback_violations * is_visible);
+    /* The cut lengthens an interval, and a pause is likelier to be long than work is. */
+    if (event && event < n)
+      cost += log1p(-placer->size / fmax((double)(times[event] - times[event - 1]), 1));
+    cut = cost < least ? event : cut;
+    least = MIN(least, cost);
+    if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
+      break;
+  }
+  return cut;
+}
+
+/* The locations first decide alone, and then mend the messages among them. They take turns by the
+ * bits of their indices, so that any two also move apart, on any number of ranks. Returns whether
+ * the stamps of any show the step. */
 static gboolean
 cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
 {
-  double violation = placer->problem->parameters->violation_cost;
+  const SkewIndices *locations = &placer->old->locations;
+  SkewExchange *exchange = skew_subdomain_get_exchange(placer->subdomain);
+  guint32 n_sweeps = placer->clock->inner_ends.len ? 2 * g_bit_storage(locations->len) : 0;
   gboolean is_shown = FALSE;
-  const Vote *vote = placer->votes.at, *end = vote + placer->votes.len;
 
-  for (guint32 i = 0; i < placer->old->locations.len; i++) {
-    guint32 location = placer->old->locations.at[i], first = get_last_cut(placer, i),
-            n = count_events(placer, location);
-    const gint64 *times = placer->recorded->times[location];
-    double voted = 0, least = INFINITY;
-    for (guint32 event = cuts[i] = first; n && event <= n; event++) {
-      gboolean is_visible = event > first && goes_back(placer, location, event);
-      for (; vote < end &&
-             (vote->location < location || (vote->location == location && vote->event < event));
-           vote++)
-        voted += vote->location == location ? vote->cost : 0;
-      if (event < n && (double)(times[event] - placer->range[0]) < 2 * placer->size)
-        continue;
-      gint64 earliest = event ? follow(placer, 0, times[event - 1]).aligned : instant,
-             latest = event < n ? follow(placer, 1, times[event]).aligned : instant;
-      double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0),
-             cost =
-                 voted + violation * (misfit / -placer->size -
-                                      placer->problem->parameters->setback_violations * is_visible);
-      /* The cut lengthens an interval, and a pause is likelier to be long than work is. */
-      if (event && event < n)
-        cost += log1p(-placer->size / fmax((double)(times[event] - times[event - 1]), 1));
-      cuts[i] = cost < least ? event : cuts[i];
-      least = MIN(least, cost);
-      if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
-        break;
-    }
-    is_shown |= cuts[i] > first && goes_back(placer, location, cuts[i]);
+  for (guint32 sweep = 0; sweep <= n_sweeps; sweep++) {
+    Votes votes = {0};
+    SKEW_FOR_EACH (vote, &placer->votes)
+      skew_vector_push(&votes, *vote);
+    if (sweep)
+      add_inner_votes(placer, cuts, &votes);
+    skew_vector_sort(&votes, compare_votes);
+    for (guint32 i = 0; i < locations->len; i++)
+      if (!sweep || (i >> (sweep - 1) / 2 & 1) == sweep % 2)
+        cuts[i] = cut_location(placer, i, &votes, instant);
+    skew_exchange_reduce_indices(exchange, cuts, locations->len, SKEW_REDUCE_MAX);
+    g_free(votes.at);
   }
-  return skew_exchange_any(skew_subdomain_get_exchange(placer->subdomain), is_shown);
+  for (guint32 i = 0; i < locations->len; i++)
+    is_shown |= cuts[i] > get_last_cut(placer, i) && goes_back(placer, locations->at[i], cuts[i]);
+  return skew_exchange_any(exchange, is_shown);
 }
 
 /* Adds the step at hand, or a slew if the evidence leaves the time for one. */
@@ -211,8 +259,9 @@ place(Placer *placer, gint64 instant)
     cut_forward(placer, cuts);
   for (guint32 i = 0; i < locations->len; i++) {
     const gint64 *times = placer->recorded->times[locations->at[i]];
-    last = cuts[i] > get_last_cut(placer, i) ? MAX(last, times[cuts[i] - 1]) : last;
-    next = cuts[i] < count_events(placer, locations->at[i]) ? MIN(next, times[cuts[i]]) : next;
+    guint32 n = count_events(placer, locations->at[i]);
+    last = n && cuts[i] > get_last_cut(placer, i) ? MAX(last, times[cuts[i] - 1]) : last;
+    next = cuts[i] < n ? MIN(next, times[cuts[i]]) : next;
   }
   SkewExchange *exchange = skew_subdomain_get_exchange(placer->subdomain);
   skew_exchange_reduce_indices(exchange, cuts, locations->len, SKEW_REDUCE_MAX);
@@ -248,16 +297,21 @@ place_segment(Placer *placer, guint32 first)
   const SkewKnots *knots = &placer->old->knots;
   const SkewKnot *from = &knots->at[first], *to = from + 1;
 
+  /* A steep segment just before a step back, which was no step itself, is part of this one. */
+  from -= first && to->shift != from->shift && skew_clock_may_step(placer->clock, problem, from) &&
+          from[-1].shift == from->shift &&
+          !skew_curve_find_step(&placer->curve, &skew_vector_last(&placer->curve.knots));
   for (guint32 side = 0; side < 2; side++) {
-    placer->lines[side] = unshift(from[side]);
-    placer->rates[side] =
-        skew_problem_get_outer_rate(problem, placer->clock - problem->clocks, first + 2 * side - 1);
+    placer->lines[side] = unshift(side ? *to : *from);
+    placer->rates[side] = skew_problem_get_outer_rate(problem, placer->clock - problem->clocks,
+                                                      (side ? to : from - 1) - knots->at);
   }
   placer->size = skew_knot_get_gain(placer->lines, placer->lines + 1) -
                  placer->rates[0] * (double)(to->aligned - from->aligned);
   if (fabs(placer->size) < problem->parameters->min_step)
     return;
-  const SkewKnot *start = from - (first && !skew_clock_may_step(placer->clock, problem, from)),
+  const SkewKnot *start = from -
+                          (from > knots->at && !skew_clock_may_step(placer->clock, problem, from)),
                  *end = to + (first + 2 < knots->len &&
                               !skew_clock_may_step(placer->clock, problem, to + 1));
   if (find_window(placer, start, end) > problem->parameters->step_cost && from->shift == to->shift)
