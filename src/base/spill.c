@@ -1,6 +1,7 @@
 #include "base/spill.h"
 
 #include "base/error.h"
+#include "base/headroom.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,13 +11,16 @@
 #include <malloc.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 /* Sizes are rounded up to one of four in each doubling, and a block is reused only for its own. */
 #define N_CLASSES 256
-/* From this size on a block has whole pages, and gives its disk back when it is freed. */
+/* From this size on a block has whole pages. Free ones keep those for their next use, until they
+ * make up this share of the expected size and the file has to grow. */
 #define LARGE ((gsize)256 << 10)
+#define IDLE_SHARE 16
 /* Smaller ones are cut from slabs. */
 #define SLAB ((gsize)4 << 20)
 /* The addresses that the file gets for each byte that it is expected to hold. */
@@ -34,16 +38,18 @@
 #define WATCH_INTERVAL_US 1000
 
 typedef struct Block {
-  guint64 size : 56, class : 8; /* the size includes this header */
+  guint64 size : 56, class : 8; /* the size includes this header, and is 0 once it has no disk */
   struct Block *next;           /* while it is free */
 } Block;
 
 static struct {
   GMutex lock;
-  char *base;   /* atomic */
-  gsize length; /* atomic; 0 without a file */
-  gsize used;   /* of the addresses */
+  char *base;           /* atomic */
+  gsize length;         /* atomic; 0 without a file */
+  gsize used;           /* of the addresses */
+  gsize idle, max_idle; /* the disk that large free blocks have kept */
   int fd, failure;
+  gboolean is_crowded; /* the cache does not hold it beside the input */
   char *slab, *slab_end;
   Block *free_blocks[N_CLASSES];
   guint64 n_users; /* blocks, and threads that have begun */
@@ -140,6 +146,8 @@ open_file(SkewSpillPlan plan, GError **error)
     return FALSE;
   }
   file.fd = fd;
+  file.is_crowded = plan.disk + plan.input > skew_headroom_measure("/");
+  file.max_idle = plan.disk / IDLE_SHARE;
   g_atomic_pointer_set(&file.base, base);
   g_atomic_pointer_set(&file.length, length);
   return TRUE;
@@ -159,7 +167,7 @@ drop_user(void)
   close(file.fd);
   memset(file.free_blocks, 0, sizeof file.free_blocks);
   file.slab = file.slab_end = NULL;
-  file.used = 0;
+  file.used = file.idle = 0;
 }
 
 gboolean
@@ -203,6 +211,26 @@ skew_spill_set_threshold(gsize bytes)
   threshold = bytes;
 }
 
+void
+skew_spill_uncache_output(const char *path)
+{
+  int fd = threshold ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  struct stat status;
+
+  if (fd < 0)
+    return;
+  if (fstat(fd, &status) == 0 && (gsize)status.st_size >= LARGE)
+    posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
+  close(fd);
+}
+
+void
+skew_spill_uncache_input(const char *path)
+{
+  if (threshold && file.is_crowded)
+    skew_spill_uncache_output(path);
+}
+
 gboolean
 skew_spill_check(GError **error)
 {
@@ -229,17 +257,11 @@ find_class(gsize size)
   return class;
 }
 
-/* A page that has no disk would kill the program when it is written. Writing zeros makes the pages
- * in half the time that touching them would. */
+/* A page that has no disk would kill the program when it is written. */
 static gboolean
 reserve_disk(const void *start, gsize size)
 {
-  static char zeros[LARGE];
-  off_t offset = (const char *)start - file.base;
-  int failure = posix_fallocate(file.fd, offset, (off_t)size);
-  for (gsize at = 0; !failure && at < size; at += sizeof zeros)
-    if (pwrite(file.fd, zeros, MIN(size - at, sizeof zeros), offset + (off_t)at) < 0)
-      failure = errno;
+  int failure = posix_fallocate(file.fd, (const char *)start - file.base, (off_t)size);
   if (failure)
     g_atomic_int_set(&file.failure, failure);
   return !failure;
@@ -253,10 +275,25 @@ release_disk(Block *block, gsize kept)
   madvise((char *)block + kept, get_capacity(block->class) - kept, MADV_REMOVE);
 }
 
-/* With the lock. */
+/* With the lock. Those that were freed last come first. */
+static void
+release_idle_blocks(void)
+{
+  for (guint class = find_class(LARGE); class < N_CLASSES; class ++) {
+    for (Block *block = file.free_blocks[class]; block && block->size; block = block->next) {
+      release_disk(block, sizeof *block);
+      block->size = 0;
+    }
+  }
+  file.idle = 0;
+}
+
+/* Likewise. */
 static char *
 take_addresses(gsize size)
 {
+  if (file.idle > file.max_idle)
+    release_idle_blocks();
   if (size > file.length - file.used) {
     g_atomic_int_set(&file.failure, EFBIG);
     return NULL;
@@ -291,16 +328,18 @@ allocate(gsize size, gboolean zeroed)
   g_mutex_lock(&file.lock);
   Block *block = file.free_blocks[class];
   gboolean is_reused = block != NULL;
-  if (is_reused)
+  if (is_reused) {
     file.free_blocks[class] = block->next;
-  else
+    file.idle -= capacity >= LARGE ? block->size : 0;
+  } else {
     block = (Block *)(capacity < LARGE ? cut_from_slab(capacity) : take_addresses(capacity));
+  }
   g_mutex_unlock(&file.lock);
 
-  if (is_reused && zeroed && capacity < LARGE)
-    memset(block + 1, 0, size);
   if (!block || (capacity >= LARGE && !reserve_disk(block, size + sizeof(Block))))
     return NULL;
+  if (is_reused && zeroed)
+    memset(block + 1, 0, size);
   *block = (Block){size + sizeof(Block), class};
   g_mutex_lock(&file.lock);
   file.n_users++;
@@ -350,9 +389,8 @@ __wrap_g_free(gpointer memory)
     return;
   }
   Block *block = (Block *)memory - 1;
-  if (get_capacity(block->class) >= LARGE)
-    release_disk(block, sizeof *block);
   g_mutex_lock(&file.lock);
+  file.idle += get_capacity(block->class) >= LARGE ? block->size : 0;
   block->next = file.free_blocks[block->class];
   file.free_blocks[block->class] = block;
   drop_user();

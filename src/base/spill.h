@@ -11,6 +11,7 @@
 typedef struct {
   guint64 memory;    /* by which the process may grow */
   guint64 disk;      /* that the work is expected to need */
+  guint64 input;     /* the size of the files that it reads */
   guint32 n_columns; /* about as many arrays share that */
 } SkewSpillPlan;
 
@@ -24,6 +25,12 @@ void skew_spill_end(void);
  * thread that outlasts it. */
 gsize skew_spill_get_threshold(void);
 void skew_spill_set_threshold(gsize bytes);
+
+/* If the thread spills, a large file that it is done with leaves the system's cache to the
+ * temporary one. An input stays if the cache holds both. Of an output, what has not reached the
+ * disk only starts on its way, and takes another call later. */
+void skew_spill_uncache_input(const char *path);
+void skew_spill_uncache_output(const char *path);
 
 /* Fails if the thread spills, and the file could not grow. Memory then serves until the work has
  * stopped. skew_progress_advance() asks this. */

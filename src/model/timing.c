@@ -31,25 +31,20 @@ skew_timing_new_blank(const SkewTiming *like)
   return timing;
 }
 
-typedef struct {
-  gint64 start, end;
-} Extent;
-
-typedef struct {
-  const SkewTiming *timing;
-  Extent *extents; /* [location] */
-} Sealing;
-
 static gboolean
-measure_column(guint32 location, gpointer data, GError **error)
+summarize_column(guint32 location, gpointer data, GError **error)
 {
-  const Sealing *sealing = data;
-  const gint64 *times = sealing->timing->times[location];
-  Extent extent = {G_MAXINT64, G_MININT64};
+  const SkewTiming *timing = data;
+  const gint64 *times = timing->times[location];
+  guint32 n = timing->n_events[location];
+  SkewColumnSummary summary = {n ? times[0] : G_MAXINT64, n ? times[n - 1] : G_MININT64};
 
-  for (guint32 event = 0, n = sealing->timing->n_events[location]; event < n; event++)
-    extent = (Extent){MIN(extent.start, times[event]), MAX(extent.end, times[event])};
-  sealing->extents[location] = extent;
+  for (guint32 event = 1; event < n; event++)
+    if (G_UNLIKELY(times[event] < times[event - 1]))
+      summary =
+          (SkewColumnSummary){MIN(summary.earliest, times[event]),
+                              MAX(summary.latest, times[event - 1]), summary.n_steps_back + 1};
+  timing->summaries[location] = summary;
   return TRUE;
 }
 
@@ -62,15 +57,18 @@ skew_timing_seal(SkewTiming *timing)
 void
 skew_timing_seal_together(SkewTiming *timing, SkewExchange *exchange)
 {
-  g_autofree Extent *extents = g_new0(Extent, timing->n_locations);
-  Extent all = {G_MAXINT64, G_MININT64};
+  gint64 start = G_MAXINT64, end = G_MININT64;
 
-  skew_parallel_for(timing->n_locations, measure_column, &(Sealing){timing, extents}, NULL);
-  for (guint32 i = 0; i < timing->n_locations; i++)
-    all = (Extent){MIN(all.start, extents[i].start), MAX(all.end, extents[i].end)};
-  all = (Extent){~skew_exchange_max(exchange, ~all.start), skew_exchange_max(exchange, all.end)};
-  timing->start = all.start <= all.end ? all.start : 0;
-  timing->end = all.start <= all.end ? all.end : 0;
+  timing->summaries = g_renew(SkewColumnSummary, timing->summaries, timing->n_locations);
+  skew_parallel_for(timing->n_locations, summarize_column, timing, NULL);
+  for (guint32 i = 0; i < timing->n_locations; i++) {
+    start = MIN(start, timing->summaries[i].earliest);
+    end = MAX(end, timing->summaries[i].latest);
+  }
+  start = ~skew_exchange_max(exchange, ~start);
+  end = skew_exchange_max(exchange, end);
+  timing->start = start <= end ? start : 0;
+  timing->end = start <= end ? end : 0;
 }
 
 static void
@@ -80,6 +78,7 @@ clear_timing(gpointer data)
   for (guint32 location = 0; !timing->block && location < timing->n_locations; location++)
     g_free(timing->times[location]);
   g_free(timing->block);
+  g_free(timing->summaries);
   g_free(timing->times);
   g_free(timing->n_events);
 }

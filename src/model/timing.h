@@ -35,11 +35,17 @@ typedef struct {
 } SkewEventRef;
 
 typedef struct {
+  gint64 earliest, latest; /* the wrong way round if it has no events */
+  guint32 n_steps_back;
+} SkewColumnSummary;
+
+typedef struct {
   guint32 n_locations;
   guint32 *n_events; /* [location] */
   gint64 **times;    /* [location][event]; may step backwards */
   gint64 start, end; /* the earliest and the latest time, once sealed; users count from `start` */
-  gint64 *block;     /* holds all columns, unless they were handed over one by one */
+  SkewColumnSummary *summaries; /* [location], likewise; of a ghost they say nothing */
+  gint64 *block;                /* holds all columns, unless they were handed over one by one */
 } SkewTiming;
 
 /* A timing without events, whose columns the caller sets and thereby hands over. */

@@ -112,14 +112,9 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
       test_collective(survey, causality, i);
   pool(survey, G_STRUCT_OFFSET(Host, n_tests));
   pool(survey, G_STRUCT_OFFSET(Host, n_failed));
-  for (guint32 location = 0; location < timing->n_locations; location++) {
-    Host *host = get_host(survey, location);
-    guint32 n = host->n_failed && skew_subdomain_owns(causality->subdomain, location)
-                    ? timing->n_events[location]
-                    : 0;
-    for (guint32 event = 1; event < n; event++)
-      host->steps_back |= timing->times[location][event] < timing->times[location][event - 1];
-  }
+  for (guint32 location = 0; location < timing->n_locations; location++)
+    get_host(survey, location)->steps_back |= skew_subdomain_owns(causality->subdomain, location) &&
+                                              timing->summaries[location].n_steps_back;
   pool(survey, G_STRUCT_OFFSET(Host, steps_back));
   for (guint32 i = 0; i < survey->trace->hosts.len; i++) {
     n_tested += survey->hosts[i].n_tests > 0;

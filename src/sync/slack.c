@@ -47,9 +47,7 @@ inspect_piece(guint32 piece, gpointer data, GError **error)
   guint64 first = piece, end = first + 1, n = inspection->n_pieces;
 
   for (guint64 i = first * causality->n_links / n; i < end * causality->n_links / n; i++)
-    if (skew_timing_get(timing, causality->links[i].receive) -
-            skew_timing_get(timing, causality->links[i].send) <
-        inspection->minima.delay)
+    if (skew_causality_get_delay(causality, i, timing) < inspection->minima.delay)
       return FALSE;
   for (guint64 i = first * causality->collectives.len / n; i < end * causality->collectives.len / n;
        i++)

@@ -9,8 +9,10 @@
 #include <locale.h>
 #include <math.h>
 #include <sys/statvfs.h>
+#include <unistd.h>
 
 #define N_REPEATS 5
+#define N_RING_REPEATS 3
 #define RING_SIZE 64
 #define RING_ROUNDS 260417 /* for 100 million events */
 #define RING_DISK 6.5e9    /* which take that much: the trace, its copy and the temporary file */
@@ -138,13 +140,22 @@ get_send_time(guint process, guint64 round)
                   ((round * RING_SIZE + process) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 45));
 }
 
+/* Reads holes until they fill the memory. A virtual machine is slow to give out memory that has
+ * lain free, which only the larger trace would pay for. */
+static void
+fill_cache(Scratch *scratch)
+{
+  shell_get(scratch, "truncate -s %ld holes && cat holes run/run/* >/dev/null",
+            sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+}
+
 /* Each round starts on time, so the trace can be written a location at a time. */
 static Cost
-measure_ring(guint64 n_rounds, guint n_repeats)
+measure_ring(guint64 n_rounds)
 {
   g_autoptr(Scratch) scratch = scratch_new();
   Archive *archive = archive_new(scratch_path(scratch, "run/run.otf2"), RING_SIZE, 1);
-  Cost cost = {0};
+  double seconds[N_RING_REPEATS], bytes = 0;
 
   for (guint process = 0; process < RING_SIZE; process++) {
     OTF2_EvtWriter *writer = archive_get_writer(archive, process, 0);
@@ -164,8 +175,14 @@ measure_ring(guint64 n_rounds, guint n_repeats)
     }
   }
   archive_close(archive);
-  measure_all(scratch, (const char *[]){ON_DISK, NULL}, n_repeats, &cost);
-  return cost;
+  for (guint i = 0; i < N_RING_REPEATS; i++) {
+    shell_get(scratch, "rm -rf fixed");
+    fill_cache(scratch);
+    Cost cost = measure_in(scratch, ON_DISK);
+    seconds[i] = cost.seconds;
+    bytes = fmax(bytes, cost.bytes);
+  }
+  return (Cost){get_median(seconds, N_RING_REPEATS), bytes};
 }
 
 static void
@@ -174,7 +191,7 @@ print_growth(void)
   struct statvfs disk;
   g_assert_cmpint(statvfs(g_get_tmp_dir(), &disk), ==, 0);
   double factor = fmin(10, floor((double)disk.f_bavail * (double)disk.f_frsize / RING_DISK));
-  Cost small = measure_ring(RING_ROUNDS, 3), large = measure_ring((guint64)factor * RING_ROUNDS, 1);
+  Cost small = measure_ring(RING_ROUNDS), large = measure_ring((guint64)factor * RING_ROUNDS);
 
   g_print("| A ring, on disk: %.0f times as many events | %.1f×, 500 MB | ", factor, 1.2 * factor);
   print_figure("%.1f×", large.seconds / small.seconds, 1.2 * factor);

@@ -183,6 +183,7 @@ test_the_logical_clock_is_skipped_only_where_it_would_move_nothing(void)
 
     for (guint32 event = 0; event < timing->n_events[0]; event++)
       timing->times[0][event] += shift;
+    skew_timing_seal(timing);
     SkewCheck check = skew_check(run->trace, run->causality, timing);
     n_consistent += skew_check_is_consistent(&check);
     g_assert_cmpint(skew_timing_has_slack(timing, run->causality, (SkewMinima){0}), ==,

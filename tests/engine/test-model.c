@@ -196,10 +196,34 @@ test_progress_tells_the_time_left(void)
               "Reading, about 180 min left");
 }
 
+static void
+test_a_sealed_timing_knows_its_extents_and_steps_back(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(2);
+
+  for (guint32 round = 0; round < 500; round++) {
+    g_autoptr(SkewTiming) timing = skew_timing_new(1);
+    guint32 n = timing->n_events[0] = 1 + round % 9;
+    gint64 *times = timing->times[0] = g_new(gint64, n);
+    SkewColumnSummary expected = {G_MAXINT64, G_MININT64};
+    for (guint32 i = 0; i < n; i++) {
+      times[i] = g_rand_int_range(random, -5, 5) + (int)i;
+      expected =
+          (SkewColumnSummary){MIN(expected.earliest, times[i]), MAX(expected.latest, times[i]),
+                              expected.n_steps_back + (i && times[i] < times[i - 1])};
+    }
+    skew_timing_seal(timing);
+    g_assert_cmpint(timing->start, ==, expected.earliest);
+    g_assert_cmpint(timing->end, ==, expected.latest);
+    g_assert_cmpuint(timing->summaries->n_steps_back, ==, expected.n_steps_back);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
+  ADD_TEST(a_sealed_timing_knows_its_extents_and_steps_back);
   ADD_TEST(durations_are_read_as_typed);
   ADD_TEST(bad_durations_are_refused);
   ADD_TEST(exact_durations_read_back);

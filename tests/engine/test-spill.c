@@ -7,6 +7,8 @@
 #include "support/shell.h"
 #include "support/testing.h"
 
+#include <sys/stat.h>
+
 #define N_BLOCKS 200
 
 static guint8
@@ -53,13 +55,39 @@ has_file(void)
 static void
 test_blocks_keep_their_contents_and_the_file_goes_with_the_last(void)
 {
-  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 20, 1}, NULL));
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 20, .n_columns = 1}, NULL));
   skew_parallel_for(2, churn, NULL, NULL);
   g_autofree char *last = g_malloc(1000);
   skew_spill_end();
   g_assert_true(has_file());
   g_clear_pointer(&last, g_free);
   g_assert_false(has_file());
+}
+
+static guint64
+measure_disk(void)
+{
+  for (int fd = 0; fd < 1024; fd++) {
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", fd),
+                    *target = g_file_read_link(path, NULL);
+    struct stat status;
+    if (target && strstr(target, "/skewscope-") && fstat(fd, &status) == 0)
+      return (guint64)status.st_blocks * 512;
+  }
+  g_assert_not_reached();
+}
+
+/* Each is of a size that no earlier one can serve. */
+static void
+test_freed_blocks_give_their_disk_back_when_the_file_grows(void)
+{
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 16 << 20, .n_columns = 1}, NULL));
+  for (gsize size = 1 << 20; size < 16 << 20; size += size / 3) {
+    g_autofree char *block = g_malloc(size);
+    g_assert_cmpuint(measure_disk(), >=, size);
+    g_assert_cmpuint(measure_disk(), <, size + (2 << 20));
+  }
+  skew_spill_end();
 }
 
 static void
@@ -161,6 +189,7 @@ main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(blocks_keep_their_contents_and_the_file_goes_with_the_last);
+  ADD_TEST(freed_blocks_give_their_disk_back_when_the_file_grows);
   ADD_TEST(packed_endpoints_equal_plain_ones);
   ADD_TEST(three_commands_work_on_disk_and_the_others_refuse);
   ADD_TEST(a_folder_that_cannot_serve_is_named);

@@ -50,15 +50,13 @@ require_forward_times(guint32 location, gpointer data, GError **error)
 {
   const SkewWriting *writing = data;
   const gint64 *times = writing->timing->times[location];
-  guint32 n = skew_subdomain_owns(writing->trace->subdomain, location)
-                  ? writing->timing->n_events[location]
-                  : 0,
-          event = 1;
+  guint32 event = 1;
 
-  while (event < n && times[event] >= times[event - 1])
-    event++;
-  if (event >= n)
+  if (!skew_subdomain_owns(writing->trace->subdomain, location) ||
+      !writing->timing->summaries[location].n_steps_back)
     return TRUE;
+  while (times[event] >= times[event - 1])
+    event++;
   g_autofree char *where =
       skew_trace_dup_event_text(writing->trace, (SkewEventRef){location, event});
   return skew_fail(error, SKEW_ERROR_BAD_TARGET,

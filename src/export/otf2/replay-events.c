@@ -87,8 +87,10 @@ skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 loc
       copying.writer && copying.n_events ? OTF2_Reader_GetEvtReader(reader, id) : NULL;
   gboolean running = TRUE;
 
-  if (events)
+  if (events) {
     set_callbacks(events, &copying);
+    OTF2_EvtReader_ApplyClockOffsets(events, replay->source->parts[location].n_definitions > 0);
+  }
   while (events && running && copying.next < copying.n_events) {
     uint64_t wanted = MIN(copying.n_events - copying.next, EVENTS_PER_REPORT), n_read = 0;
     if (OTF2_EvtReader_ReadEvents(events, wanted, &n_read) != OTF2_SUCCESS || n_read < wanted)

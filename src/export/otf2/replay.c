@@ -2,6 +2,7 @@
 
 #include "base/input-file.h"
 #include "base/parallel.h"
+#include "base/spill.h"
 
 #include <glib/gi18n.h>
 
@@ -31,6 +32,19 @@ require_unchanged(const char *path, const SkewOtf2Scan *loaded, GError **error)
          skew_fail_source_changed(path, error);
 }
 
+/* The copy of a location that was written a turn before has reached the disk by now. */
+static void
+uncache_copies(const SkewOtf2Replay *replay, guint32 location)
+{
+  guint32 earlier = location - MIN(location, 2 * skew_parallel_count_threads());
+
+  for (int i = 0; i < 2; i++) {
+    g_autofree char *path = skew_otf2_dup_local_path(
+        replay->output.writing->path, replay->source->parts[i ? earlier : location].id, "evt");
+    skew_spill_uncache_output(path);
+  }
+}
+
 static gboolean
 replay_location(guint32 location, gpointer data, GError **error)
 {
@@ -51,9 +65,12 @@ replay_location(guint32 location, gpointer data, GError **error)
     return FALSE;
 
   skew_otf2_replay_local_definitions(replay, reader, location);
-  return skew_otf2_output_check(&replay->output, error) &&
-         skew_otf2_replay_events(replay, reader, location, error) &&
-         skew_otf2_output_check(&replay->output, error);
+  if (!skew_otf2_output_check(&replay->output, error) ||
+      !skew_otf2_replay_events(replay, reader, location, error))
+    return FALSE;
+  skew_spill_uncache_input(events);
+  uncache_copies(replay, location);
+  return skew_otf2_output_check(&replay->output, error);
 }
 
 static void

@@ -2,7 +2,6 @@
 
 #include "base/duration.h"
 #include "base/error.h"
-#include "base/parallel.h"
 
 #include <glib/gi18n.h>
 
@@ -184,50 +183,23 @@ repair_edges(Repair *repair, guint32 location, gint64 far)
     replace(repair, location, last, n, times[last - 1]);
 }
 
-typedef struct {
-  gint64 earliest, latest;
-} Extent;
-
-typedef struct {
-  const SkewTiming *timing;
-  Extent *extents; /* [location] */
-} Survey;
-
-static gboolean
-measure_extent(guint32 location, gpointer data, GError **error)
-{
-  Survey *survey = data;
-  const gint64 *times = survey->timing->times[location];
-  guint32 n = survey->timing->n_events[location];
-  Extent extent = {n ? times[0] : 0, n ? times[0] : 0};
-
-  for (guint32 i = 1; i < n; i++) {
-    extent.earliest = MIN(extent.earliest, times[i]);
-    extent.latest = MAX(extent.latest, times[i]);
-  }
-  survey->extents[location] = extent;
-  return TRUE;
-}
-
 gboolean
 skew_repair_absurd_times(SkewTrace *trace, GError **error)
 {
-  g_autofree Extent *extents = g_new0(Extent, trace->locations.len);
   g_autofree gint64(*ends)[2] = g_malloc0_n(trace->locations.len + 1, sizeof *ends);
   SkewExchange *exchange = skew_trace_get_exchange(trace);
   Repair repair = {trace, .ends = ends};
-  Survey survey = {trace->original, extents};
+  guint64 n_before = trace->notices.count[SKEW_NOTICE_ABSURD_TIME];
 
   /* A location's extent nearly always shows that there is nothing to look for. */
-  skew_parallel_for(trace->locations.len, measure_extent, &survey, NULL);
+  skew_timing_seal_together(trace->original, exchange);
+  const SkewColumnSummary *extents = trace->original->summaries;
   for (guint32 location = 0; location < trace->locations.len; location++) {
-    if (is_in_range(extents[location].earliest) && is_in_range(extents[location].latest))
-      continue;
-    if (!repair_range(&repair, location, error)) {
+    if (!(is_in_range(extents[location].earliest) && is_in_range(extents[location].latest)) &&
+        !repair_range(&repair, location, error)) {
       skew_notices_clear(&repair.notices);
       return FALSE;
     }
-    measure_extent(location, &survey, NULL);
   }
 
   skew_notices_pool(&trace->notices, &repair.notices, exchange);
@@ -241,10 +213,12 @@ skew_repair_absurd_times(SkewTrace *trace, GError **error)
   gint64 run = skew_exchange_max(exchange, measure_run(trace->original)),
          far = threshold(trace, run, SPIKE_RUNS, SPIKE_NS);
   for (guint32 location = 0; location < trace->locations.len; location++) {
-    if (extents[location].latest - extents[location].earliest > far)
+    if ((__int128)extents[location].latest - extents[location].earliest > far)
       repair_spikes(&repair, location, far);
     repair_edges(&repair, location, threshold(trace, run, EDGE_RUNS, EDGE_SETBACK_NS));
   }
   skew_notices_pool(&trace->notices, &repair.notices, exchange);
+  if (trace->notices.count[SKEW_NOTICE_ABSURD_TIME] > n_before)
+    skew_timing_seal_together(trace->original, exchange);
   return TRUE;
 }

@@ -4,7 +4,7 @@
 
 #include "model/trace.h"
 
-/* Gives each absurd time of the unsealed original timing its neighbour's value, with a notice.
+/* Seals the original timing, and gives each absurd time its neighbour's value, with a notice.
  * Afterwards all times lie between SKEW_TIME_MIN and SKEW_TIME_MAX. Fails if a location has none
  * that does. */
 gboolean skew_repair_absurd_times(SkewTrace *trace, GError **error);

@@ -251,7 +251,6 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
   if (!skew_repair_absurd_times(trace, error))
     return NULL;
 
-  skew_timing_seal_together(trace->original, exchange);
   if (!trace->creator)
     trace->creator = g_strdup("");
   return g_steal_pointer(&builder->trace);

@@ -134,17 +134,18 @@ get_cutting_bytes(const Estimate *estimate, Need whole)
 
 /* Spills if it may, and refuses otherwise. */
 static gboolean
-make_room(const SkewLoading *loading, double needed, guint64 available, GError **error)
+make_room(const Estimate *estimate, double needed, guint64 available, GError **error)
 {
+  const SkewLoading *loading = estimate->loading;
   const SkewTrace *trace = loading->builder->trace;
   g_autofree char *need = g_format_size((guint64)needed), *room = g_format_size(available);
   g_autoptr(GError) obstacle = NULL;
 
   if (loading->options->is_lean && skew_part_is_whole(&trace->part) &&
       skew_format_find(trace->anchor)->is_scalable &&
-      skew_spill_begin(
-          (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION},
-          &obstacle))
+      skew_spill_begin((SkewSpillPlan){available, (guint64)needed, estimate->size,
+                                       trace->locations.len * COLUMNS_PER_LOCATION},
+                       &obstacle))
     return TRUE;
   g_autofree char *message = g_strdup_printf(
       skew_part_is_whole(&trace->part)
@@ -183,7 +184,7 @@ skew_estimate_require_room(const SkewLoading *loading, const SkewTimeRange *rang
     return FALSE;
   double needed = MAX(need.in_use, need.read + cutting);
   if (needed > room)
-    return make_room(loading, needed * growth, available, error);
+    return make_room(&estimate, needed * growth, available, error);
   if (cutting > 0)
     *max_threads = (guint)CLAMP((room - need.read) / cutting, 1, G_MAXINT);
   return TRUE;

@@ -2,6 +2,7 @@
 
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/spill.h"
 #include "base/text.h"
 #include "import/build/loader.h"
 #include "import/otf2/events.h"
@@ -104,7 +105,10 @@ read_events(Reader *reader, OTF2_Reader *archive, const SkewOtf2Part *part,
     return skew_progress_advance(reader->progress, 0, error);
 
   skew_recorder_reserve(&reading->recorder, &part->events.counts);
-  OTF2_EvtReader_ApplyClockOffsets(events, !reader->options->ignore_recorded_offsets);
+  /* The library would look for them at every event. */
+  OTF2_EvtReader_ApplyMappingTables(events, part->definitions.n_records > 0);
+  OTF2_EvtReader_ApplyClockOffsets(events, part->definitions.n_records > 0 &&
+                                               !reader->options->ignore_recorded_offsets);
   OTF2_EvtReader_SetCallbacks(events, reader->callbacks, reading);
   for (guint64 left = part->events.n_records; left;) {
     uint64_t wanted = MIN(left, EVENTS_PER_REPORT), n_read = 0;
@@ -144,6 +148,7 @@ read_files(Reader *reader, SkewOtf2Part *part, SkewOtf2Reading *reading, GError 
   }
   if (!read_events(reader, archive, part, reading, error))
     return FALSE;
+  skew_spill_uncache_input(path);
 
   recorder->location->cut_short =
       !part->events.complete || recorder->times.len < part->events.n_records;

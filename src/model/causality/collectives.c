@@ -1,12 +1,16 @@
 #include "model/causality/collectives.h"
 
 #include "base/index-map.h"
+#include "base/parallel.h"
 #include "model/causality/slips.h"
 
 #include <glib/gi18n.h>
 
 /* While members are gathered, their rank rides above the role's bits. */
 #define ROLE_BITS 3
+/* Calls that become members together. */
+#define MIN_TILE (1 << 16)
+#define TILE_PER_LOCATION 1024
 
 typedef struct {
   gint64 time;
@@ -38,7 +42,8 @@ typedef struct {
   SkewIndexMap numbered;
   SkewIndexMap placed;  /* by series and number, the index into the series */
   guint32 *first_call;  /* [location], its position in `instance_of` */
-  guint32 *instance_of; /* [call] */
+  guint32 *instance_of; /* [call]; in the end its place among the members instead */
+  guint32 n_tiles;
 } Matcher;
 
 static guint32
@@ -420,6 +425,27 @@ drop_suspects(Matcher *matcher)
                      skew_operation_get_title(operation));
 }
 
+/* The same share of each location's calls, whose members lie close together. A whole location at a
+ * time would touch every page of the members. */
+static gboolean
+fill_tile(guint32 tile, gpointer data, GError **error)
+{
+  const Matcher *matcher = data;
+
+  for (guint32 location = 0; location < matcher->trace->locations.len; location++) {
+    const SkewLocation *caller = &matcher->trace->locations.at[location];
+    const guint32 *slots = &matcher->instance_of[matcher->first_call[location]];
+    guint32 end = (guint64)caller->calls.len * (tile + 1) / matcher->n_tiles;
+    for (guint32 i = (guint64)caller->calls.len * tile / matcher->n_tiles; i < end; i++) {
+      const SkewCall *call = &caller->calls.at[i];
+      if (slots[i] != SKEW_NONE)
+        matcher->causality->members.at[slots[i]] =
+            (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
+    }
+  }
+  return TRUE;
+}
+
 static void
 gather_members(Matcher *matcher)
 {
@@ -436,18 +462,15 @@ gather_members(Matcher *matcher)
   causality->members.at = skew_column_new(SkewMember, total);
   causality->members.len = causality->members.capacity = total;
 
-  for (guint32 location = 0; location < matcher->trace->locations.len; location++) {
-    const SkewLocation *caller = &matcher->trace->locations.at[location];
-    for (guint32 i = 0; i < caller->calls.len; i++) {
-      const SkewCall *call = &caller->calls.at[i];
-      guint32 instance = matcher->instance_of[matcher->first_call[location] + i];
-      SkewCollective *collective =
-          instance == SKEW_NONE ? NULL : &causality->collectives.at[instance];
-      if (collective && collective->first_member != SKEW_NONE)
-        causality->members.at[collective->first_member + collective->n_members++] =
-            (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
-    }
+  guint32 n_locations = matcher->trace->locations.len, n_calls = matcher->first_call[n_locations];
+  for (guint32 *at = matcher->instance_of; at < matcher->instance_of + n_calls; at++) {
+    SkewCollective *collective = *at == SKEW_NONE ? NULL : &causality->collectives.at[*at];
+    *at = collective && collective->first_member != SKEW_NONE
+              ? collective->first_member + collective->n_members++
+              : SKEW_NONE;
   }
+  matcher->n_tiles = n_calls / MAX(MIN_TILE, (guint64)TILE_PER_LOCATION * n_locations) + 1;
+  skew_parallel_for(matcher->n_tiles, fill_tile, matcher, NULL);
 }
 
 static gboolean

@@ -370,9 +370,22 @@ void
 skew_ghosts_drop_calls(SkewTrace *trace)
 {
   for (guint32 i = 0; i < trace->locations.len; i++) {
-    if (skew_subdomain_owns(trace->subdomain, i))
-      g_clear_pointer(&trace->subdomain->holds_call[i - trace->subdomain->first], g_free);
-    else
-      skew_vector_clear(&trace->locations.at[i].calls);
+    SkewLocation *location = &trace->locations.at[i];
+    if (!skew_subdomain_owns(trace->subdomain, i)) {
+      skew_vector_clear(&location->calls);
+      continue;
+    }
+    g_autofree guint8 *holds =
+        g_steal_pointer(&trace->subdomain->holds_call[i - trace->subdomain->first]);
+    guint32 first_exit = SKEW_NONE, n = 0;
+    for (guint32 j = 0; j < location->calls.len; j++) {
+      SkewCall call = location->calls.at[j];
+      if (holds[j] || call.entry < first_exit)
+        location->calls.at[n++] = call;
+      if (call.entry < first_exit && !skew_operation_is_of_threads(call.operation))
+        first_exit = call.exit;
+    }
+    location->calls.len = n;
+    skew_vector_trim(&location->calls);
   }
 }

@@ -25,7 +25,7 @@ visit_links(const SkewCausality *causality, const SkewTiming *timing, guint32 pi
   guint32 end = get_piece_start(causality->n_links, piece + 1);
   for (guint32 i = get_piece_start(causality->n_links, piece); i < end; i++) {
     const SkewMessage *link = &causality->links[i];
-    gint64 early = skew_timing_get(timing, link->send) - skew_timing_get(timing, link->receive);
+    gint64 early = -skew_causality_get_delay(causality, i, timing);
     if (early > 0)
       visit((SkewViolation){link->send, link->receive, SKEW_NONE}, early, data);
   }
@@ -147,14 +147,9 @@ check_piece(guint32 piece, gpointer data, GError **error)
   visit_links(checking->causality, timing, piece, add_to_tally, &links);
   visit_collectives(checking->causality, timing, piece, add_to_tally, &collectives);
   for (guint32 location = get_piece_start(timing->n_locations, piece);
-       location < get_piece_start(timing->n_locations, piece + 1); location++) {
-    const gint64 *times = timing->times[location];
-    guint32 n = skew_subdomain_owns(checking->causality->subdomain, location)
-                    ? timing->n_events[location]
-                    : 0;
-    for (guint32 event = 1; event < n; event++)
-      steps += times[event] < times[event - 1];
-  }
+       location < get_piece_start(timing->n_locations, piece + 1); location++)
+    if (skew_subdomain_owns(checking->causality->subdomain, location))
+      steps += timing->summaries[location].n_steps_back;
   checking->of_piece.at[piece] = (Findings){{links, collectives}, steps};
   return TRUE;
 }

@@ -48,6 +48,7 @@ typedef struct {
   guint64 backward_steps;
 } SkewCheck;
 
+/* Of a sealed timing. */
 SkewCheck skew_check(const SkewTrace *trace, const SkewCausality *causality,
                      const SkewTiming *timing);
 gboolean skew_check_is_consistent(const SkewCheck *check);

@@ -16,6 +16,19 @@ const SkewSlice *skew_find_blocking_slice(const SkewLocation *location, guint32 
 const SkewMember *skew_find_last_to_enter(const SkewCausality *causality, guint32 collective,
                                           const SkewTiming *timing);
 
+/* The time that a link takes, for a loop over all. They skip through two columns each, too far for
+ * the processor to guess, so this asks for the times of a later one. */
+static inline gint64
+skew_causality_get_delay(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
+{
+  const SkewMessage *link = &causality->links[index],
+                    *later = &causality->links[MIN((guint64)index + 32, causality->n_links - 1)];
+
+  __builtin_prefetch(&timing->times[later->send.location][later->send.event]);
+  __builtin_prefetch(&timing->times[later->receive.location][later->receive.event]);
+  return skew_timing_get(timing, link->receive) - skew_timing_get(timing, link->send);
+}
+
 /* Goes through the members of a collective that wait, each with the latest entry that it waits
  * for. That may be its own. */
 typedef struct {
@@ -29,8 +42,11 @@ typedef struct {
 static inline void
 skew_waiters_note_entry(SkewWaiters *waiters, const SkewMember *member)
 {
-  gint64 time = waiters->timing->times[member->location][member->entry];
+  const gint64 *entry = &waiters->timing->times[member->location][member->entry];
+  gint64 time = *entry;
 
+  /* The next collectives come back to each member's column, and those are too many to follow. */
+  __builtin_prefetch(entry + 16);
   if ((member->role & SKEW_ROLE_GIVES) && time > waiters->latest_time) {
     waiters->latest = member;
     waiters->latest_time = time;

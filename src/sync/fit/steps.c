@@ -393,7 +393,9 @@ find_setback(const Placer *placer, guint32 *cursors, gint64 found[2])
   SKEW_VECTOR(Setback) next = {0};
 
   for (guint32 i = 0; i < placer->old->locations.len; i++) {
-    guint32 location = placer->old->locations.at[i], n = count_events(placer, location);
+    guint32 location = placer->old->locations.at[i],
+            n = placer->recorded->summaries[location].n_steps_back ? count_events(placer, location)
+                                                                   : 0;
     const gint64 *times = placer->recorded->times[location];
     for (cursors[i] = MAX(cursors[i], get_last_cut(placer, i) + 1);
          cursors[i] < n && !goes_back(placer, location, cursors[i]);)
