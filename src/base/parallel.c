@@ -37,6 +37,7 @@ run_pieces(gpointer data)
     guint32 index = work->next++;
     g_autoptr(GError) error = NULL;
     g_mutex_unlock(&work->lock);
+    skew_spill_catch_up();
     gboolean done = work->func(index, work->data, &error);
     g_mutex_lock(&work->lock);
     if (!done && index < work->failed_index) {

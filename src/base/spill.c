@@ -48,12 +48,14 @@ static struct {
   gsize length;         /* atomic; 0 without a file */
   gsize used;           /* of the addresses */
   gsize idle, max_idle; /* the disk that large free blocks have kept */
-  int fd, failure;
+  int fd, statm, failure;
   gboolean is_crowded; /* the cache does not hold it beside the input */
   char *slab, *slab_end;
   Block *free_blocks[N_CLASSES];
-  guint64 n_users; /* blocks, and threads that have begun */
-  gsize limit;     /* of the process's resident bytes; atomic */
+  guint64 n_users;   /* blocks, and threads that have begun */
+  gsize limit;       /* of the process's resident bytes; atomic */
+  gsize other_files; /* the resident bytes of those */
+  guint last_look;   /* at them, in microseconds; atomic */
   GThread *watcher;
 } file;
 
@@ -76,10 +78,10 @@ typedef struct {
 } Resident;
 
 static Resident
-measure_resident(int statm)
+measure_resident(void)
 {
   char text[128] = "", *next;
-  if (pread(statm, text, sizeof text - 1, 0) <= 0)
+  if (pread(file.statm, text, sizeof text - 1, 0) <= 0)
     return (Resident){0};
   g_ascii_strtoull(text, &next, 10);
   gsize all = g_ascii_strtoull(next, &next, 10), of_files = g_ascii_strtoull(next, NULL, 10);
@@ -97,20 +99,34 @@ map_file(char *base, gsize length, int fd)
 }
 
 /* The kernel keeps what is dropped in its cache, or writes it out if it needs the room. Mapping the
- * file anew, unlike MADV_DONTNEED, holds up the threads that would touch more meanwhile. */
+ * file anew, unlike MADV_DONTNEED, holds up the threads that would touch more meanwhile. Returns
+ * FALSE once the file is being closed. */
+static gboolean
+evict(void)
+{
+  gsize limit = g_atomic_pointer_get(&file.limit);
+  Resident now = measure_resident();
+
+  if (limit && now.all > limit && now.of_files > file.other_files + MIN_RESIDENT)
+    map_file(file.base, file.length, file.fd);
+  g_atomic_int_set(&file.last_look, (guint)g_get_monotonic_time());
+  return limit > 0;
+}
+
 static gpointer
 watch(gpointer data)
 {
-  int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  gsize others = measure_resident(statm).of_files;
-
-  for (gsize limit; (limit = g_atomic_pointer_get(&file.limit)); g_usleep(WATCH_INTERVAL_US)) {
-    Resident now = measure_resident(statm);
-    if (now.all > limit && now.of_files > others + MIN_RESIDENT)
-      map_file(file.base, file.length, file.fd);
-  }
-  close(statm);
+  while (evict())
+    g_usleep(WATCH_INTERVAL_US);
   return NULL;
+}
+
+void
+skew_spill_catch_up(void)
+{
+  if (threshold &&
+      (guint)g_get_monotonic_time() - g_atomic_int_get(&file.last_look) > 2 * WATCH_INTERVAL_US)
+    evict();
 }
 
 static gboolean
@@ -146,6 +162,8 @@ open_file(SkewSpillPlan plan, GError **error)
     return FALSE;
   }
   file.fd = fd;
+  file.statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  file.other_files = measure_resident().of_files;
   file.is_crowded = plan.disk + plan.input > skew_headroom_measure("/");
   file.max_idle = plan.disk / IDLE_SHARE;
   g_atomic_pointer_set(&file.base, base);
@@ -165,6 +183,7 @@ drop_user(void)
   g_atomic_pointer_set(&file.length, 0);
   munmap(file.base, length);
   close(file.fd);
+  close(file.statm);
   memset(file.free_blocks, 0, sizeof file.free_blocks);
   file.slab = file.slab_end = NULL;
   file.used = file.idle = 0;
@@ -177,10 +196,8 @@ skew_spill_begin(SkewSpillPlan plan, GError **error)
   if (!file.n_users && !open_file(plan, error))
     return FALSE;
 
-  int statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-  g_atomic_pointer_set(&file.limit, measure_resident(statm).all + 1 +
-                                        (gsize)((double)plan.memory * EVICTION_SHARE));
-  close(statm);
+  g_atomic_pointer_set(&file.limit,
+                       measure_resident().all + 1 + (gsize)((double)plan.memory * EVICTION_SHARE));
   if (!file.watcher)
     file.watcher = g_thread_new("skew-spill", watch, NULL);
   g_atomic_int_set(&file.failure, 0);
@@ -235,6 +252,8 @@ gboolean
 skew_spill_check(GError **error)
 {
   int failure = threshold ? g_atomic_int_get(&file.failure) : 0;
+
+  skew_spill_catch_up();
   return !failure ||
          skew_fail(error, SKEW_ERROR_WRITE,
                    _("Cannot write a temporary file in “%s”: %s. Set TMPDIR to a folder with more "

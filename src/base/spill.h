@@ -32,6 +32,10 @@ void skew_spill_set_threshold(gsize bytes);
 void skew_spill_uncache_input(const char *path);
 void skew_spill_uncache_output(const char *path);
 
-/* Fails if the thread spills, and the file could not grow. Memory then serves until the work has
- * stopped. skew_progress_advance() asks this. */
+/* A thread of its own drops the pages, but may have to wait for a core. So the work does it too,
+ * between its pieces, if that one is late. */
+void skew_spill_catch_up(void);
+
+/* Catches up. Fails if the thread spills, and the file could not grow. Memory then serves until the
+ * work has stopped. skew_progress_advance() asks this. */
 gboolean skew_spill_check(GError **error);
