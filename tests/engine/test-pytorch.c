@@ -113,6 +113,44 @@ test_ranks_that_count_their_steps_differently_match_by_time(void)
   }
 }
 
+/* By their numbers, the second rank's clock would be four steps ahead. */
+static void
+test_steps_that_may_be_counted_differently_order_nothing(void)
+{
+  for (guint i = 0; i < 4; i++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){2, 30, 5, i % 2, TRUE, TRUE, .has_messages = i / 2,
+                    .ranks = {{.extra_work = 5 * MS}, {.first_step = 4, .renumbering = -4}}},
+        scratch);
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_assert_true(skew_check_is_consistent(&check));
+    check_collectives(run, run->trace->original, 0);
+    g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], >=, 56);
+  }
+}
+
+/* Three ranks pass messages one way round, and their steps are all alike. */
+static void
+test_one_way_messages_pair_only_if_the_steps_are_sure(void)
+{
+  for (int renumbering = -4; renumbering <= 0; renumbering += 4) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){3, 30, 5, TRUE, TRUE, .has_messages = TRUE, .lacks_collectives = TRUE,
+                    .ranks = {{.extra_work = 10 * MS},
+                              {.offset = renumbering ? 0 : 2 * MS,
+                               .first_step = 4,
+                               .renumbering = renumbering}}},
+        scratch);
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_assert_cmpint(check.max_violation_ns, <, renumbering ? 1 : 2 * MS);
+    g_assert_cmpuint(run->causality->n_messages, ==, renumbering ? 30 : 82);
+  }
+}
+
 /* Every shift fits steps that are all alike, so none is sure. */
 static void
 test_even_steps_without_labels_stay_unmatched(void)
@@ -193,7 +231,7 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
     g_autoptr(Run) run = run_new_simulated(
         &(TorchRun){
             4, N_STEPS, 0, is_gloo, TRUE, TRUE,
-            .ranks = {{0}, {3 * MS}, {-2 * MS, .extra_work = !loads * EXTRA, loads * EXTRA}}},
+            .ranks = {{0}, {300 * MS}, {-200 * MS, .extra_work = !loads * EXTRA, loads * EXTRA}}},
         scratch);
     g_autoptr(SkewCorrection) correction = run_correct(run, "");
     SkewScope scope =
@@ -366,6 +404,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(random_windows_and_clocks_match_the_true_partners);
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
+  ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
+  ADD_TEST(one_way_messages_pair_only_if_the_steps_are_sure);
   ADD_TEST(even_steps_without_labels_stay_unmatched);
   ADD_TEST(messages_pair_within_the_steps_that_both_ranks_have);
   ADD_TEST(a_gpu_that_contradicts_its_process_is_mended);

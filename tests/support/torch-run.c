@@ -132,7 +132,9 @@ add_steps(Writer *writer)
     guint loading = run->ranks[writer->rank].loading;
     if (loading)
       add_operator(writer, "load", start, start + loading);
-    if (run->is_gloo)
+    if (run->lacks_collectives)
+      add_operator(writer, "aten::mm", start + loading, reduced);
+    else if (run->is_gloo)
       add_gloo_step(writer, start + loading, done, reduced);
     else
       add_nccl_step(writer, start + loading, done, reduced);

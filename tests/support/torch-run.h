@@ -26,6 +26,7 @@ typedef struct {
     guint extra_work, loading;         /* the latter is on the CPU, before the work */
     int renumbering;                   /* of its steps */
   } ranks[TORCH_MAX_RANKS];
+  gboolean lacks_collectives; /* they hold the ranks in step, but leave no slices */
 } TorchRun;
 
 /* Writes rank0.json and so on. Each all-reduce has its step as the argument "truth". */

@@ -121,10 +121,11 @@ skip_step(const SkewKinetoSeries *series, guint32 first)
 
 void
 skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
-                         SkewKinetoPairs *pairs)
+                         gint64 renumbering, SkewKinetoPairs *pairs)
 {
   for (guint32 i = 0, j = 0; i < first->len && j < second->len;) {
-    gint64 a = first->at[i]->step, b = second->at[j]->step;
+    __int128 a = first->at[i]->step, b = second->at[j]->step;
+    b += b == SKEW_NO_LABEL ? 0 : renumbering;
     guint32 n = a <= b ? skip_step(first, i) - i : 0, m = b <= a ? skip_step(second, j) - j : 0;
     gboolean are_alike = n == m && a != SKEW_NO_LABEL;
     for (guint32 k = 0; k < n && are_alike; k++)
@@ -134,6 +135,47 @@ skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *
     i += n;
     j += m;
   }
+}
+
+/* By how many steps the second clock seems to be ahead, to the nearest one: as little as the pairs
+ * allow, or if they run one way, as much as their quickest takes. */
+static gint64
+count_steps_ahead(const SkewKinetoPairs *pairs)
+{
+  const SkewKinetoCommunication *first = pairs->at[0].ends[0],
+                                *last = skew_vector_last(pairs).ends[0];
+  double low = NAN, high = NAN;
+
+  SKEW_FOR_EACH (pair, pairs) {
+    const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
+    low = orders(b, a) ? fmax(low, (double)(b->start - a->end)) : low;
+    high = orders(a, b) ? fmin(high, (double)(b->end - a->start)) : high;
+  }
+  double ahead = isnan(low) ? high : isnan(high) ? low : fmax(low, 0) + fmin(high, 0);
+  if (!(fabs(ahead) > HOST_ERROR) || last->step <= first->step || last->start <= first->start)
+    return 0;
+  return skew_round(ahead * (double)(last->step - first->step) /
+                    (double)(last->start - first->start));
+}
+
+gboolean
+skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
+                              gconstpointer data)
+{
+  gint64 ahead = pairs->len ? count_steps_ahead(pairs) : 0;
+  SkewKinetoPairs others = {0};
+  gboolean fits = FALSE;
+
+  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+    others.len = 0;
+    if (n)
+      pair_again(data, n, &others);
+    fits = others.len >= MAX(MIN_OVERLAP, MIN_OVERLAP_SHARE * pairs->len) &&
+           skew_kineto_fit_one_host(&others) && !skew_kineto_count_jumps(&others) &&
+           (skew_kineto_end_together(&others) || !skew_kineto_end_together(pairs));
+  }
+  g_free(others.at);
+  return fits;
 }
 
 static void
@@ -217,6 +259,13 @@ have_other_steps(const SkewKinetoPairs *pairs)
   return 2 * n > pairs->len;
 }
 
+static void
+pair_series(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs)
+{
+  const SkewKinetoSeries *const *sides = data;
+  skew_kineto_pair_by_step(sides[0], sides[1], renumbering, pairs);
+}
+
 SkewKinetoAlignment
 skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
                   gboolean share_host)
@@ -231,8 +280,10 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
     return (SkewKinetoAlignment){pairs, have_other_steps(&pairs)};
   }
 
-  /* A profiler counts its steps from where it was made, which need not be the same on all ranks. */
-  skew_kineto_pair_by_step(first, second, &pairs);
+  skew_kineto_pair_by_step(first, second, 0, &pairs);
+  gboolean is_doubtful = skew_kineto_may_be_renumbered(&pairs, pair_series,
+                                                       (const SkewKinetoSeries *[]){first, second});
+  pairs.len = is_doubtful ? 0 : pairs.len;
   gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) &&
                   (!share_host || skew_kineto_fit_one_host(&pairs));
   if (fits && skew_kineto_end_together(&pairs))
@@ -245,5 +296,5 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
     return (SkewKinetoAlignment){shifted, have_other_steps(&shifted)};
   }
   g_free(shifted.at);
-  return (SkewKinetoAlignment){pairs};
+  return (SkewKinetoAlignment){pairs, is_doubtful};
 }

@@ -14,7 +14,7 @@ typedef SKEW_VECTOR(SkewKinetoPair) SkewKinetoPairs;
 
 typedef struct {
   SkewKinetoPairs pairs;
-  gboolean overrides_steps; /* the two ranks number their profiler steps differently */
+  gboolean overrides_steps; /* the two ranks number their profiler steps differently, or may */
 } SkewKinetoAlignment;
 
 /* Pairs collectives by their sequence numbers, or else by step and order, or else by the only shift
@@ -22,9 +22,17 @@ typedef struct {
 SkewKinetoAlignment skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
                                       gboolean share_host);
 
-/* Adds the pairs of the steps in which both have the same communications. */
+/* Adds the pairs of the steps in which both have the same communications, once `renumbering` has
+ * been added to the second's steps. */
 void skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
-                              SkewKinetoPairs *pairs);
+                              gint64 renumbering, SkewKinetoPairs *pairs);
+
+/* Adds two ranks' pairs by step, in order. */
+typedef void SkewKinetoPairer(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs);
+/* A profiler counts its steps from where it was made. So pairs by step that put two clocks whole
+ * steps apart are in doubt if other numbers fit as well, and on the clocks as they are. */
+gboolean skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
+                                       gconstpointer data);
 
 /* How often one of the clocks would have to jump for these pairs to be right. They are in order. */
 guint32 skew_kineto_count_jumps(const SkewKinetoPairs *pairs);

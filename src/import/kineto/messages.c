@@ -18,6 +18,12 @@ typedef struct {
 
 typedef SKEW_VECTOR(End) Ends;
 
+typedef enum {
+  LABELS_NONE, /* all ends have the same */
+  LABELS_STEPS,
+  LABELS_COLLECTIVES
+} Labels;
+
 SKEW_DEFINE_ORDER(compare_channels, End, SKEW_BY(ranks[0]), SKEW_BY(ranks[1]), SKEW_BY(tag),
                   SKEW_BY(group), SKEW_BY(channel))
 
@@ -74,8 +80,7 @@ have_steps(const SkewKinetoRun *run)
   return FALSE;
 }
 
-/* Without any labels all ends get the same one. Returns whether that is so. */
-static gboolean
+static Labels
 list_ends(const SkewKinetoRun *run, Ends *ends)
 {
   gboolean has_steps = have_steps(run);
@@ -105,12 +110,12 @@ list_ends(const SkewKinetoRun *run, Ends *ends)
     }
   }
   skew_vector_sort(ends, compare_ends);
-  return !has_steps && world == SKEW_NONE;
+  return has_steps ? LABELS_STEPS : world == SKEW_NONE ? LABELS_NONE : LABELS_COLLECTIVES;
 }
 
 /* Returns the end of the channel. */
 static const End *
-pair_channel(const End *first, const End *end, SkewKinetoPairs *pairs)
+pair_channel(const End *first, const End *end, gint64 renumbering, SkewKinetoPairs *pairs)
 {
   SkewKinetoSeries sides[2] = {0};
   const End *at = first;
@@ -119,30 +124,40 @@ pair_channel(const End *first, const End *end, SkewKinetoPairs *pairs)
          at->channel / 2 == first->channel / 2;
        at++)
     skew_vector_push(&sides[at->channel % 2], at->end);
-  skew_kineto_pair_by_step(&sides[0], &sides[1], pairs);
+  skew_kineto_pair_by_step(&sides[0], &sides[1], renumbering, pairs);
   g_free(sides[0].at);
   g_free(sides[1].at);
   return at;
 }
 
+static void
+pair_channels(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs)
+{
+  const Ends *ends = data;
+
+  for (const End *at = ends->at; at < ends->at + ends->len;)
+    at = pair_channel(at, ends->at + ends->len, renumbering, pairs);
+  skew_vector_sort(pairs, compare_pairs);
+}
+
 /* Adds the pairs of two ranks, unless their clocks speak against them. Without labels, messages in
  * both directions have to confirm that the two windows hold the same ones. */
 static void
-pair_ranks(const End *first, const End *end, gboolean lacks_labels, gboolean share_host,
-           SkewKinetoPairs *all)
+pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
 {
   SkewKinetoPairs pairs = {0};
   guint32 n_sent = 0;
 
-  for (const End *at = first; at < end;)
-    at = pair_channel(at, end, &pairs);
-  skew_vector_sort(&pairs, compare_pairs);
+  pair_channels(&ends, 0, &pairs);
+  if (labels == LABELS_STEPS && skew_kineto_may_be_renumbered(&pairs, pair_channels, &ends))
+    pairs.len = 0;
   SKEW_FOR_EACH (pair, &pairs)
     n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
   gboolean goes_both_ways = n_sent && n_sent < pairs.len;
-  if (lacks_labels ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
-                   : skew_kineto_is_plausible(&pairs) &&
-                         (goes_both_ways || !share_host || skew_kineto_fit_one_host(&pairs)))
+  if (labels == LABELS_NONE
+          ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
+          : skew_kineto_is_plausible(&pairs) &&
+                (goes_both_ways || !share_host || skew_kineto_fit_one_host(&pairs)))
     SKEW_FOR_EACH (pair, &pairs)
       skew_vector_push(all, *pair);
   g_free(pairs.at);
@@ -153,14 +168,15 @@ skew_kineto_match_messages(SkewKinetoRun *run)
 {
   SkewKinetoPairs pairs = {0};
   Ends ends = {0};
-  gboolean lacks_labels = list_ends(run, &ends), is_doubtful = FALSE;
+  Labels labels = list_ends(run, &ends);
+  gboolean is_doubtful = FALSE;
 
   for (guint32 first = 0, end = 0; first < ends.len; first = end) {
     for (; end < ends.len && ends.at[end].ranks[0] == ends.at[first].ranks[0] &&
            ends.at[end].ranks[1] == ends.at[first].ranks[1];
          end++)
       is_doubtful |= ends.at[end].is_doubtful;
-    pair_ranks(ends.at + first, ends.at + end, lacks_labels,
+    pair_ranks((Ends){ends.at + first, end - first}, labels,
                skew_kineto_share_host(&run->profiles[ends.at[first].ranks[0]],
                                       &run->profiles[ends.at[first].ranks[1]]),
                &pairs);
