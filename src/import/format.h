@@ -17,8 +17,11 @@ typedef struct {
   SkewUse use; /* a trace without room for it gives SKEW_ERROR_NO_MEMORY */
   /* It is only to be checked, corrected and written in its own format. If that `is_scalable` and
    * all of it is read, its locations are then lean (model/lean.h), and without room for them the
-   * calling thread spills to disk, until it calls skew_spill_end(). JSON keeps no arguments. */
+   * calling thread spills to disk, until it calls skew_spill_end(). JSON is lean too, but never
+   * spills. */
   gboolean is_lean;
+  gboolean
+      may_convert; /* to OTF2 after all, for which a trace of another format keeps its slices */
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */
   SkewExchange *exchange;

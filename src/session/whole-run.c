@@ -38,9 +38,9 @@ SkewWholeRun *
 skew_whole_run_new(const char *path, const SkewSettings *settings, SkewTarget target,
                    SkewProgress *progress, GError **error)
 {
-  SkewImportOptions options = {settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
-                               .use = SKEW_USE_CORRECT,
-                               .is_lean = skew_path_has_suffix(target.path, ".otf2")};
+  SkewImportOptions options = {
+      settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .use = SKEW_USE_CORRECT,
+      .is_lean = skew_path_has_suffix(target.path, ".otf2"), .may_convert = TRUE};
   g_autoptr(SkewWholeRun) whole = g_atomic_rc_box_new0(SkewWholeRun);
   g_autoptr(SkewSession) session = skew_session_open_corrected(
       path, &options, settings, SKEW_GAP_RULE_DEFAULT, target, progress, error);

@@ -5,6 +5,7 @@
 
 #include <glib/gstdio.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #define MIN_RATE 150
 #define MAX_MEMORY_PERCENT (100.0 / 3)
@@ -59,6 +60,8 @@ main(int argc, char **argv)
 
     measure_command((const char *[]){argv[0], *ranks, in, NULL});
     double size = measure_folder(in);
+    /* Or else the system would write the run to disk meanwhile. */
+    sync();
     printf("| %s | %.1f GB |", *ranks, size / 1e9);
     print_cost(measure_command((const char *[]){argv[1], "check", in, NULL}), size, MIN_RATE);
     print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o", out, NULL}), size, 0);

@@ -147,11 +147,18 @@ place(Nester *nester, Piece piece)
   }
 }
 
+/* Most records are plain, and say no more than their slices now do. */
 static void
-trim(SkewKinetoTrack *track)
+trim(const SkewKinetoProfile *profile, SkewKinetoTrack *track)
 {
   SkewLocation *location = &track->location;
+  guint32 n = 0;
 
+  SKEW_FOR_EACH (record, &track->records)
+    if (skew_kineto_get_meaning(profile, record) > SKEW_KINETO_OPERATOR)
+      track->records.at[n++] = *record;
+  track->records.len = n;
+  skew_vector_trim(&track->records);
   SKEW_FOR_EACH (level, &location->levels)
     skew_vector_trim(level);
   skew_vector_trim(&track->times);
@@ -170,7 +177,11 @@ skew_kineto_nest_records(SkewKinetoProfile *profile, guint32 index, GError **err
 
   skew_vector_trim(&track->records);
   skew_vector_sort(&track->records, compare_records);
-  skew_vector_reserve(&track->times, 2 * track->records.len);
+  guint32 n_events = 1;
+  SKEW_FOR_EACH (record, &track->records)
+    n_events += communicates(&nester, record) ? 4 : 2;
+  skew_vector_reserve(&track->times, n_events);
+  skew_vector_reserve(&track->location.kinds, n_events);
   skew_vector_reserve(&track->location.arguments.entries, track->records.len);
   /* A stream or a worker waits for its first work from the start of the profile on. */
   if (profile->header.is_kineto && track->records.at->start > profile->start)
@@ -190,7 +201,7 @@ skew_kineto_nest_records(SkewKinetoProfile *profile, guint32 index, GError **err
   gboolean is_too_deep = nester.open.len >= SKEW_MAX_DEPTH;
   leave_until(&nester, G_MAXINT64);
   g_free(nester.open.at);
-  trim(track);
+  trim(profile, track);
   return !is_too_deep ||
          skew_fail(error, SKEW_ERROR_TOO_LARGE,
                    _("The regions of %s in “%s” nest more than %u deep, which is the limit."),

@@ -34,7 +34,7 @@ typedef struct {
   char *pid, *tid;
   guint32 process; /* of the profile */
   gboolean is_of_gpu, holds_sync_notes;
-  SKEW_VECTOR(SkewKinetoRecord) records; /* sorted once they are nested, and then dropped */
+  SKEW_VECTOR(SkewKinetoRecord) records; /* sorted and thinned once nested, and then dropped */
   SkewIndexMap shapes;
   SKEW_VECTOR(SkewKinetoBracket) brackets;
 

@@ -10,6 +10,7 @@
 #include "import/build/loader.h"
 #include "import/kineto/matching.h"
 #include "import/kineto/runs.h"
+#include "model/lean.h"
 
 #include <glib/gi18n.h>
 
@@ -22,7 +23,7 @@ typedef struct {
   SkewKinetoRun run;
   SkewBuilder *builder;
   const SkewPart *part;
-  gboolean is_lean;
+  const SkewImportOptions *options;
   SkewProgress *progress;
   SKEW_VECTOR(SkewKinetoTrack *) tracks; /* [location] */
 } Reader;
@@ -35,10 +36,13 @@ read_profile(guint32 index, gpointer data, GError **error)
 
   if (!skew_kineto_read_records(profile, reader->progress, error))
     return FALSE;
+  /* What one step has freed is of other sizes than the next one needs. */
+  skew_memory_release();
   for (guint32 i = 0; i < profile->tracks.len; i++)
     if (!skew_kineto_nest_records(profile, i, error) ||
         !skew_progress_advance(reader->progress, 0, error))
       return FALSE;
+  skew_memory_release();
   SKEW_FOR_EACH (end, &profile->late_ends)
     profile->file.events.at[end->location].begin = profile->file.events.at[end->event].end;
   skew_kineto_link_flows(profile);
@@ -50,9 +54,12 @@ read_profile(guint32 index, gpointer data, GError **error)
   }
   SKEW_FOR_EACH (track, &profile->tracks) {
     skew_vector_clear(&track->records);
-    if (reader->is_lean)
+    if (reader->options->is_lean)
       skew_slice_args_clear(&track->location.arguments);
+    skew_vector_trim(&track->location.calls);
   }
+  skew_vector_trim(&profile->communications);
+  skew_memory_release();
   profile->distribution = skew_distribution_parse(
       profile->header.distributed,
       profile->header.is_kineto || profile->has_siblings ? profile->path : "");
@@ -340,6 +347,8 @@ move_track(guint32 index, gpointer data, GError **error)
     completion->send.location += trace->processes.at[location->process].first_location;
   trace->original->n_events[index] = track->times.len;
   trace->original->times[index] = g_steal_pointer(&track->times.at);
+  if (reader->options->is_lean && !reader->options->may_convert && skew_part_is_whole(&trace->part))
+    skew_location_make_lean(trace, index);
   return skew_progress_advance(reader->progress, track->times.len, error);
 }
 
@@ -438,7 +447,7 @@ read_json(const char *path, const SkewImportOptions *options, SkewOutline *outli
   g_autoptr(SkewBuilder) builder = skew_builder_new(paths[0], "json");
   g_autofree SkewKinetoProfile *profiles = g_new0(SkewKinetoProfile, g_strv_length(paths));
   Reader reader = {
-      {profiles, g_strv_length(paths)}, builder, .is_lean = options->is_lean, .progress = progress};
+      {profiles, g_strv_length(paths)}, builder, .options = options, .progress = progress};
 
   builder->trace->inputs = paths;
   for (guint32 i = 0; paths[i]; i++)

@@ -38,11 +38,11 @@ typedef struct {
   SKEW_VECTOR(Series) series; /* [communicator], and then the teams of threads */
   SkewIndexMap teams;         /* by process and communicator */
   SkewNotices notices;
-  gboolean has_holes; /* the process that is being counted */
-  SkewIndexMap numbered;
-  SkewIndexMap placed;  /* by series and number, the index into the series */
-  guint32 *first_call;  /* [location], its position in `instance_of` */
-  guint32 *instance_of; /* [call]; in the end its place among the members instead */
+  gboolean has_holes;       /* the process that is being counted */
+  SkewIndexMap numbered[2]; /* among processes, and within the one that is being counted */
+  SkewIndexMap placed;      /* by series and number, the index into the series */
+  guint32 *first_call;      /* [location], its position in `instance_of` */
+  guint32 *instance_of;     /* [call]; in the end its place among the members instead */
   guint32 n_tiles;
 } Matcher;
 
@@ -128,12 +128,12 @@ assign(Matcher *matcher, guint32 location, guint32 index)
   guint32 process = matcher->trace->locations.at[location].process, instance;
 
   if (skew_call_is_numbered(call)) {
-    guint64 scope = skew_operation_is_of_threads(call->operation) ? process : SKEW_NONE;
-    guint32 *known = skew_index_map_insert(&matcher->numbered, scope << 32 | call->communicator,
+    gboolean is_own = skew_operation_is_of_threads(call->operation);
+    guint32 *known = skew_index_map_insert(&matcher->numbered[is_own], call->communicator,
                                            (guint64)call->operation << 32 | call->rank);
     if (*known == SKEW_NONE)
       *known = add_instance(matcher, call,
-                            scope == process || call->has_number
+                            is_own || call->has_number
                                 ? call->rank
                                 : find_series(matcher, process, call)->n_one_sided++);
     instance = *known;
@@ -201,6 +201,7 @@ assign_process(Matcher *matcher, const SkewProcess *process)
   for (guint32 i = 0; i < postings.len; i++)
     assign(matcher, postings.at[i].location, postings.at[i].call);
   g_free(postings.at);
+  skew_index_map_clear(&matcher->numbered[TRUE]);
   return n_calls;
 }
 
@@ -608,7 +609,7 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
   g_free(matcher.series.at);
   skew_index_map_clear(&matcher.teams);
   g_free(matcher.instance_of);
-  skew_index_map_clear(&matcher.numbered);
+  skew_index_map_clear(&matcher.numbered[FALSE]);
   skew_index_map_clear(&matcher.placed);
   return running;
 }
