@@ -54,8 +54,8 @@ static struct {
   Block *free_blocks[N_CLASSES];
   guint64 n_users;   /* blocks, and threads that have begun */
   gsize limit;       /* of the process's resident bytes; atomic */
-  gsize other_files; /* the resident bytes of those */
-  guint last_look;   /* at them, in microseconds; atomic */
+  gsize other_files; /* resident bytes of the program and its libraries */
+  guint last_look;   /* of evict(), in microseconds; atomic */
   GThread *watcher;
 } file;
 

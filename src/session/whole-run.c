@@ -55,7 +55,6 @@ skew_whole_run_new(const char *path, const SkewSettings *settings, SkewTarget ta
   whole->target = g_canonicalize_filename(target.path, NULL);
   whole->options = g_strdup(session->options);
   whole->clocks = session->clocks ? new_written_clocks(session) : NULL;
-  whole->n_processes = session->trace->processes.len;
   return g_steal_pointer(&whole);
 }
 
@@ -66,7 +65,7 @@ skew_whole_run_compare(const SkewWholeRun *whole, const SkewSession *base, SkewG
   SkewSession *session = skew_session_compare(base, whole->target, gap_rule, progress, error);
   const SkewTrace *trace = base->trace;
 
-  if (!session || !whole->clocks || trace->n_whole_processes != whole->n_processes ||
+  if (!session || !whole->clocks || trace->n_whole_processes != whole->clocks->n_processes ||
       !session->options || !g_str_has_suffix(session->options, whole->options))
     return session;
   session->clocks = skew_clocks_new_copy(whole->clocks);

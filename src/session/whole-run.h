@@ -7,8 +7,7 @@
 typedef struct {
   char *source, *target; /* the traces' absolute paths */
   char *options;
-  SkewClocks *clocks; /* on the target's times; NULL if none were fitted */
-  guint32 n_processes;
+  SkewClocks *clocks;  /* on the target's times; NULL if none were fitted */
   SkewNotices notices; /* of writing */
 } SkewWholeRun;
 

@@ -47,6 +47,13 @@ void skew_chart_paint_bar(const SkewPen *pen, SkewSide side, double x, double y,
 void skew_canvas_write(const SkewCanvas *canvas, const char *text, double x, double y, double align,
                        int max_width);
 
+/* Tables number the processes as the whole trace does. */
+static inline guint32
+skew_chart_find_process(const SkewTable *table, SkewCell number)
+{
+  return skew_part_count_processes(&table->trace->part, (guint32)number.integer);
+}
+
 /* Gives the chart an empty grid. */
 void skew_chart_make_grid(SkewChart *chart, int n_columns, int n_rows);
 

@@ -26,13 +26,6 @@ is_of_waits(const SkewChart *chart)
   return chart->kind == SKEW_CHART_WAIT_MATRIX;
 }
 
-/* Tables number the processes as the whole trace does. */
-static guint32
-find_process(const SkewTable *table, SkewCell number)
-{
-  return skew_part_count_processes(&table->trace->part, (guint32)number.integer);
-}
-
 void
 skew_prepare_matrix_chart(SkewChart *chart)
 {
@@ -46,8 +39,9 @@ skew_prepare_matrix_chart(SkewChart *chart)
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
     SkewGridCell *cell =
-        &chart->grid[find_process(table, cells[SKEW_MATRIX_SENDER]) / per_cell * chart->n_columns +
-                     find_process(table, cells[SKEW_MATRIX_RECEIVER]) / per_cell];
+        &chart->grid[skew_chart_find_process(table, cells[SKEW_MATRIX_SENDER]) / per_cell *
+                         chart->n_columns +
+                     skew_chart_find_process(table, cells[SKEW_MATRIX_RECEIVER]) / per_cell];
     gboolean first = cell->row == SKEW_NONE;
 
     if (is_of_waits(chart)) {

@@ -19,12 +19,6 @@
 #define MIN_BAND_HEIGHT 44
 #define NAME_WIDTH 110
 
-static guint32
-find_process(const SkewTable *table, SkewCell number)
-{
-  return skew_part_count_processes(&table->trace->part, (guint32)number.integer);
-}
-
 static void
 paint_swatch(const SkewPen *pen, double x, double y, int color)
 {
@@ -86,7 +80,7 @@ paint_transition_side(SkewCanvas *canvas, SkewSide side, double height, double m
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
 
-    guint32 process = find_process(table, cells[SKEW_TRANSITIONS_PROCESS]);
+    guint32 process = skew_chart_find_process(table, cells[SKEW_TRANSITIONS_PROCESS]);
     double ns = (double)cells[SKEW_TRANSITIONS_TIME + side].integer,
            x = left + sums[process] * factor, y = top + process * height;
     skew_pen_fill(&canvas->pen, get_color(canvas, row), x, y,
@@ -116,8 +110,9 @@ skew_paint_transition_chart(SkewCanvas *canvas)
   for (guint32 row = 0; row < table->n_rows; row++) {
     skew_table_get_row(table, row, cells);
     for (int side = 0; side < canvas->chart->n_sides; side++)
-      most = fmax(most, sums[find_process(table, cells[SKEW_TRANSITIONS_PROCESS])][side] +=
-                        (double)cells[SKEW_TRANSITIONS_TIME + side].integer);
+      most =
+          fmax(most, sums[skew_chart_find_process(table, cells[SKEW_TRANSITIONS_PROCESS])][side] +=
+                     (double)cells[SKEW_TRANSITIONS_TIME + side].integer);
   }
   for (int side = 0; side < canvas->chart->n_sides; side++)
     paint_transition_side(canvas, side,
@@ -166,7 +161,7 @@ skew_prepare_place_chart(SkewChart *chart, const SkewScope *scope)
     }
     skew_table_get_row(table, row, cells);
 
-    guint32 process = find_process(table, cells[SKEW_PLACES_PROCESS]),
+    guint32 process = skew_chart_find_process(table, cells[SKEW_PLACES_PROCESS]),
             strip = process / chart->processes_per_cell;
     double share = (double)(cells[SKEW_PLACES_TIME].integer - chart->from_ns) /
                    (double)(chart->to_ns - chart->from_ns);

@@ -43,7 +43,8 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
     SkewRow *row = &link->rows.at[i];
     guint32 *index =
         skew_index_map_insert(&indices, row->seen.events[0].location, row->seen.events[1].location);
-    Pair *pair = pair_of[i] = &pairs[ *index = MIN(*index, i)];
+    *index = MIN(*index, i);
+    Pair *pair = pair_of[i] = &pairs[*index];
     *pair = (Pair){{pair->last[1], pair->last[2], row}, pair->n_rows + 1, pair->n_prompt};
     if (!may_poll || !pair->last[0] || !are_in_line(parameters, pair->last))
       continue;
