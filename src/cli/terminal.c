@@ -51,15 +51,25 @@ run_watch(gpointer data)
   return NULL;
 }
 
+/* GLib cannot watch this one, which comes again each second. */
+static void
+on_cpu_limit(int number)
+{
+  signal(number, SIG_IGN);
+  kill(getpid(), SIGTERM);
+}
+
 void
 skew_terminal_start(void)
 {
-  static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+  /* Batch systems warn with the last two. */
+  static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
 
   watch.cancellable = g_cancellable_new();
   watch.progress = skew_progress_new(watch.cancellable);
   /* A quota then makes a write fail, which we can report. */
   signal(SIGXFSZ, SIG_IGN);
+  signal(SIGXCPU, on_cpu_limit);
   for (guint i = 0; i < G_N_ELEMENTS(signals); i++) {
     struct sigaction action;
     /* nohup asks us to ignore a signal. */

@@ -184,12 +184,30 @@ test_a_full_disk_leaves_nothing(void)
   g_assert_cmpstr(scratch_list(scratch, "tmp"), ==, "");
 }
 
+/* Each comes once the hidden folder is there. On a busy machine the work may end first. */
+static void
+test_a_signal_leaves_no_files(void)
+{
+  g_autoptr(Scratch) scratch = new_scratch();
+  static const char *const names[] = {"TERM", "HUP", "USR1", "USR2", "XCPU"};
+
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    shell_get(scratch,
+              "rm -rf out; mkdir out; " SPILLING " sync run -o out/run.otf2 >/dev/null 2>&1 & "
+              "until set -- out/.skewscope-* out/run.otf2; test -e $1 -o -e $2; do :; done; "
+              "kill -%s $!; wait $!; true",
+              names[i]);
+    g_assert_cmpstr(shell_get(scratch, "ls -A tmp; test -e out/run.otf2 || ls -A out"), ==, "");
+  }
+}
+
 int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(blocks_keep_their_contents_and_the_file_goes_with_the_last);
   ADD_TEST(freed_blocks_give_their_disk_back_when_the_file_grows);
+  ADD_TEST(a_signal_leaves_no_files);
   ADD_TEST(packed_endpoints_equal_plain_ones);
   ADD_TEST(three_commands_work_on_disk_and_the_others_refuse);
   ADD_TEST(a_folder_that_cannot_serve_is_named);
