@@ -20,8 +20,8 @@ typedef struct {
    * calling thread spills to disk, until it calls skew_spill_end(). JSON is lean too, but never
    * spills. */
   gboolean is_lean;
-  gboolean
-      may_convert; /* to OTF2 after all, for which a trace of another format keeps its slices */
+  /* It may be written as OTF2 after all, for which JSON keeps its slices. */
+  gboolean may_convert;
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */
   SkewExchange *exchange;

@@ -63,8 +63,8 @@ dup_standing(const SkewClocks *clocks, const SkewClock *clock)
     return g_strdup_printf(_("%s is the reference"), clock->name);
   if (clock->model == SKEW_CLOCK_UNRELATED)
     return g_strdup_printf(
-        _("%s never communicates with %s, so how their clocks differ is unknown"), clock->name,
-        clocks->clocks.at[clocks->reference].name);
+        _("No matched communication links %s to %s, so how their clocks differ is unknown"),
+        clock->name, clocks->clocks.at[clocks->reference].name);
   if (clock->model == SKEW_CLOCK_MANUAL)
     return g_strdup_printf(clock->offset.error_ns > 0 ? _("%s is set back by %s by hand")
                                                       : _("%s is set forward by %s by hand"),

@@ -12,6 +12,8 @@
 /* Few pairs fit by chance under any shift. One must cover so many, and this share of a rank's. */
 #define MIN_OVERLAP 4
 #define MIN_OVERLAP_SHARE 0.25
+/* Where too few pairs would be left to test other numbers, those are likely up to so many steps. */
+#define MAX_UNTESTED_STEPS 3
 /* Where so many shifts fit, trying the rest would take quadratic time. */
 #define MAX_FITTING 128
 /* Of the ends of one collective's kernels. */
@@ -142,37 +144,37 @@ skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *
 static gint64
 count_steps_ahead(const SkewKinetoPairs *pairs)
 {
-  const SkewKinetoCommunication *first = pairs->at[0].ends[0],
-                                *last = skew_vector_last(pairs).ends[0];
-  double low = NAN, high = NAN;
+  double low = NAN, high = NAN, length = 0;
 
   SKEW_FOR_EACH (pair, pairs) {
     const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
     low = orders(b, a) ? fmax(low, (double)(b->start - a->end)) : low;
     high = orders(a, b) ? fmin(high, (double)(b->end - a->start)) : high;
+    length += (double)a->step_length / pairs->len;
   }
   double ahead = isnan(low) ? high : isnan(high) ? low : fmax(low, 0) + fmin(high, 0);
-  if (!(fabs(ahead) > HOST_ERROR) || last->step <= first->step || last->start <= first->start)
-    return 0;
-  return skew_round(ahead * (double)(last->step - first->step) /
-                    (double)(last->start - first->start));
+  return fabs(ahead) > HOST_ERROR && length > 0 ? skew_round(ahead / length) : 0;
 }
 
 gboolean
 skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
                               gconstpointer data)
 {
-  gint64 ahead = pairs->len ? count_steps_ahead(pairs) : 0;
+  gint64 ahead = count_steps_ahead(pairs);
+  gboolean end_together = skew_kineto_end_together(pairs), fits = FALSE;
   SkewKinetoPairs others = {0};
-  gboolean fits = FALSE;
 
   for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+    if (!n)
+      continue;
     others.len = 0;
-    if (n)
-      pair_again(data, n, &others);
-    fits = others.len >= MAX(MIN_OVERLAP, MIN_OVERLAP_SHARE * pairs->len) &&
-           skew_kineto_fit_one_host(&others) && !skew_kineto_count_jumps(&others) &&
-           (skew_kineto_end_together(&others) || !skew_kineto_end_together(pairs));
+    pair_again(data, n, &others);
+    if (others.len >= MAX(MIN_OVERLAP, MIN_OVERLAP_SHARE * pairs->len))
+      fits =
+          !skew_kineto_count_jumps(&others) && (!end_together || skew_kineto_end_together(&others));
+    else
+      fits = n == ahead && ABS(n) <= MAX_UNTESTED_STEPS &&
+             !(end_together && pairs->len >= MIN_OVERLAP);
   }
   g_free(others.at);
   return fits;

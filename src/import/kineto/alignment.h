@@ -30,7 +30,7 @@ void skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSer
 /* Adds two ranks' pairs by step, in order. */
 typedef void SkewKinetoPairer(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs);
 /* A profiler counts its steps from where it was made. So pairs by step that put two clocks whole
- * steps apart are in doubt if other numbers fit as well, and on the clocks as they are. */
+ * steps apart are in doubt if numbers that put them closer fit as well, or cannot be tested. */
 gboolean skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
                                        gconstpointer data);
 

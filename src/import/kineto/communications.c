@@ -35,15 +35,20 @@ dup_members(const Lister *lister, SkewKinetoSlice slice)
                                      slice.record->arguments);
 }
 
-static gint64
+/* Its record is NULL if the time lies in none. */
+static SkewKinetoSlice
 find_step(const Lister *lister, gint64 time)
 {
   guint32 n = SKEW_BISECT(k, 0, lister->steps.len, lister->steps.at[k].record->start <= time);
-  return n && time <= lister->steps.at[n - 1].record->end
-             ? MAX(g_ascii_strtoll(strchr(get_name(lister, lister->steps.at[n - 1]), '#') + 1, NULL,
-                                   10),
-                   0)
-             : SKEW_NO_LABEL;
+  return n && time <= lister->steps.at[n - 1].record->end ? lister->steps.at[n - 1]
+                                                          : (SkewKinetoSlice){0};
+}
+
+static gint64
+get_number(const Lister *lister, SkewKinetoSlice step)
+{
+  return step.record ? MAX(g_ascii_strtoll(strchr(get_name(lister, step), '#') + 1, NULL, 10), 0)
+                     : SKEW_NO_LABEL;
 }
 
 /* It may be in quotes. */
@@ -95,24 +100,26 @@ describe(const Lister *lister, SkewKinetoSlice slice, SkewKinetoSlice call)
   guint32 entry = skew_kineto_get_event(profile, slice, FALSE).event + 1,
           exit = skew_kineto_get_event(profile, slice, TRUE).event - 1;
   const gint64 *times = profile->tracks.at[slice.track].times.at;
-  SkewKinetoSlice issuer = call.record ? call : slice;
+  SkewKinetoSlice issuer = call.record ? call : slice,
+                  step = call.record || !profile->tracks.at[slice.track].is_of_gpu
+                             ? find_step(lister, issuer.record->start)
+                             : (SkewKinetoSlice){0};
   SkewEventRef posted = skew_kineto_get_event(profile, issuer, FALSE);
 
-  return (SkewKinetoCommunication){.track = slice.track,
-                                   .entry = entry,
-                                   .exit = exit,
-                                   .posted = posted,
-                                   .start = times[entry],
-                                   .end = times[exit],
-                                   .issued =
-                                       profile->tracks.at[issuer.track].times.at[posted.event],
-                                   .step = call.record || !profile->tracks.at[slice.track].is_of_gpu
-                                               ? find_step(lister, issuer.record->start)
-                                               : SKEW_NO_LABEL,
-                                   .sequence = SKEW_NO_LABEL,
-                                   .peer = SKEW_NONE,
-                                   .instance = SKEW_NONE,
-                                   .communicator = SKEW_NONE};
+  return (SkewKinetoCommunication){
+      .track = slice.track,
+      .entry = entry,
+      .exit = exit,
+      .posted = posted,
+      .start = times[entry],
+      .end = times[exit],
+      .issued = profile->tracks.at[issuer.track].times.at[posted.event],
+      .step = get_number(lister, step),
+      .step_length = step.record ? step.record->end - step.record->start : 0,
+      .sequence = SKEW_NO_LABEL,
+      .peer = SKEW_NONE,
+      .instance = SKEW_NONE,
+      .communicator = SKEW_NONE};
 }
 
 /* The members of an all-to-all, a gather and a scatter give different sizes. */
@@ -255,7 +262,7 @@ static void
 enqueue(const Lister *lister, SkewKinetoSlice call, Queue *queue)
 {
   g_auto(GStrv) members = dup_members(lister, call);
-  Pending pending = {call, .step = find_step(lister, call.record->start)};
+  Pending pending = {call, .step = get_number(lister, find_step(lister, call.record->start))};
 
   pending.action = skew_kineto_find_action(get_name(lister, call), &pending.operation);
   /* The other operations list their outputs first. */

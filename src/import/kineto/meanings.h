@@ -6,7 +6,7 @@
 
 typedef enum {
   SKEW_KINETO_PLAIN,
-  SKEW_KINETO_OPERATOR,
+  SKEW_KINETO_OPERATOR, /* matching needs the records only of those after this */
   SKEW_KINETO_STEP,
   /* Calls of PyTorch that communicate, and what they leave on the CPU. */
   SKEW_KINETO_C10D,

@@ -73,7 +73,7 @@ find_world(const SkewKinetoRun *run)
 static gboolean
 have_steps(const SkewKinetoRun *run)
 {
-  for (guint32 i = 0; i < run->n_profiles && !run->has_other_steps; i++)
+  for (guint32 i = 0; i < run->n_profiles; i++)
     SKEW_FOR_EACH (communication, &run->profiles[i].communications)
       if (communication->step != SKEW_NO_LABEL)
         return TRUE;
@@ -83,8 +83,8 @@ have_steps(const SkewKinetoRun *run)
 static Labels
 list_ends(const SkewKinetoRun *run, Ends *ends)
 {
-  gboolean has_steps = have_steps(run);
   guint32 world = find_world(run);
+  gboolean has_steps = have_steps(run) && (!run->has_other_steps || world == SKEW_NONE);
 
   for (guint32 i = 0; i < run->n_profiles; i++) {
     gint64 label = world == SKEW_NONE ? 0 : SKEW_NO_LABEL;

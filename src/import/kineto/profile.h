@@ -66,7 +66,8 @@ typedef struct {
   SkewEventRef posted, completed; /* the second only of a send by gloo; otherwise its event is 0 */
   gint64 start, end, issued;      /* the last is when the program asked for it */
   gint64 step, sequence;          /* or SKEW_NO_LABEL */
-  char *group;                    /* its name, or NULL */
+  gint64 step_length;
+  char *group;       /* its name, or NULL */
   guint32 peer, tag; /* a rank or SKEW_NONE; for a collective its root, within its group */
   gboolean is_peer_global;
   gboolean may_skip_pairs; /* an all-to-all in which two members may exchange nothing */
