@@ -44,7 +44,7 @@ typedef struct {
   guint32 *n_events; /* [location] */
   gint64 **times;    /* [location][event]; may step backwards */
   gint64 start, end; /* the earliest and the latest time, once sealed; users count from `start` */
-  SkewColumnSummary *summaries; /* [location], likewise; of a ghost they say nothing */
+  SkewColumnSummary *summaries; /* [location], likewise, and of a ghost as it was then */
   gint64 *block;                /* holds all columns, unless they were handed over one by one */
 } SkewTiming;
 

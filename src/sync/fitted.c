@@ -1,6 +1,7 @@
 #include "sync/fitted.h"
 
 #include "base/duration.h"
+#include "base/index-map.h"
 #include "base/references.h"
 #include "sync/description.h"
 #include "sync/fit/estimation.h"
@@ -129,6 +130,26 @@ get_largest_offset(const SkewClocks *clocks, const SkewTrace *trace)
   return largest * (double)trace->ticks_per_second / SKEW_NS_PER_SECOND;
 }
 
+/* A message may be slow, but the last to enter a collective measures how long that takes. */
+static gboolean
+has_certain_skew(const SkewClocks *clocks, const SkewProblem *problem, const SkewTrace *trace)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  gint64 least_ns = skew_trace_to_ns(trace, (gint64)parameters->least_skew);
+
+  SKEW_FOR_EACH (link, &problem->links) {
+    const SkewClock *a = &clocks->clocks.at[link->clocks[0]],
+                    *b = &clocks->clocks.at[link->clocks[1]];
+    if (link->latency_class == SKEW_CLASS_EXIT && link->n_tight &&
+        a->likely_error_ns != SKEW_UNDETERMINED && b->likely_error_ns != SKEW_UNDETERMINED &&
+        ABS(a->offset.error_ns - b->offset.error_ns) > least_ns &&
+        fabs((double)(a->offset.error_ns - b->offset.error_ns)) >
+            parameters->certain_errors * (double)MAX(a->likely_error_ns, b->likely_error_ns))
+      return TRUE;
+  }
+  return get_largest_offset(clocks, trace) > parameters->certain_skew;
+}
+
 SkewFitted *
 skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
                 const SkewSettings *settings, SkewTiming *scratch, SkewProgress *progress,
@@ -162,11 +183,11 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
   SkewFitted *fitted = g_atomic_rc_box_new0(SkewFitted);
   SkewClocks *clocks = fitted->clocks =
       skew_problem_describe(&attempt.problem, trace, causality, attempt.sharing.of_process);
-  clocks->looks_skewed =
-      !must_move && get_largest_offset(clocks, trace) > request.parameters.max_latency;
   /* What an earlier correction left, it left on purpose. */
-  clocks->applied = must_move || (!trace->corrected_by && get_largest_offset(clocks, trace) >
-                                                              request.parameters.certain_skew);
+  clocks->applied =
+      must_move || (!trace->corrected_by && has_certain_skew(clocks, &attempt.problem, trace));
+  clocks->looks_skewed = !must_move && (clocks->applied || get_largest_offset(clocks, trace) >
+                                                               request.parameters.max_latency);
   fitted->assumes_delay = assumes_delay;
   SkewProblem *problem = &attempt.problem;
   for (guint32 i = 0; i < problem->rows.len; i++)
@@ -177,22 +198,37 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
   return fitted;
 }
 
-/* Only a tight observation can move a clock of a consistent trace, or one that outlasts the run. */
+/* Only tight observations can move a clock of a consistent trace, or one that outlasts the run. Of
+ * the exits that one clock sees after another, hardly any would be prompt. */
 static gboolean
 has_long_delay(const Request *request, const Attempt *attempt)
 {
+  const SkewFitParameters *parameters = &request->parameters;
   g_autoptr(SkewCurves) curves = new_curves(request->trace, attempt);
   SkewObservations all =
-      skew_gather((SkewGatherer){request->trace, request->causality, curves, &request->parameters})
+      skew_gather((SkewGatherer){request->trace, request->causality, curves, parameters})
           .observations;
+  g_auto(SkewIndexMap) links = {0};
+  g_autofree double *excesses = g_new0(double, all.len + 1);
   gboolean found = FALSE;
 
-  for (const SkewObservation *seen = all.at; seen < all.at + all.len; seen++) {
-    const SkewCurve *curve = &curves->at[curves->clock_of[seen->events[1].location]];
-    found |= fabs(skew_observation_get_delay(seen)) >
-             (seen->waited ? 0 : (double)(curve->end - curve->start)) +
-                 request->parameters.certain_skew / 2;
+  for (guint32 i = 0; i < all.len; i++) {
+    const SkewObservation *seen = &all.at[i];
+    guint32 from = curves->clock_of[seen->events[0].location],
+            to = curves->clock_of[seen->events[1].location];
+    double delay = skew_observation_get_delay(seen);
+    found |=
+        fabs(delay) > (seen->waited ? 0 : (double)(curves->at[to].end - curves->at[to].start)) +
+                          parameters->certain_skew / 2;
+    if (!seen->waited || seen->latency_class != SKEW_CLASS_EXIT)
+      continue;
+    guint32 *first = skew_index_map_insert(&links, from, to);
+    *first = MIN(*first, i);
+    excesses[*first] +=
+        (fabs(delay - seen->lead) > parameters->least_skew / 2) - (1 - parameters->quantile);
   }
+  for (guint32 i = 0; i < all.len; i++)
+    found |= excesses[i] > 0;
   g_free(all.at);
   return found;
 }
@@ -206,8 +242,6 @@ skew_find_certain_skew(const SkewTrace *trace, const SkewCausality *causality,
                      skew_fit_parameters_get_default(trace->ticks_per_second)};
 
   *clocks = NULL;
-  if ((double)(trace->original->end - trace->original->start) < request.parameters.certain_skew)
-    return TRUE;
   g_auto(Attempt) attempt = prepare(&request, settings->clock_per);
   request.parameters.observation_period = INFINITY;
   request.parameters.min_observations /= 8;

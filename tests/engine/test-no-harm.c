@@ -231,6 +231,22 @@ test_a_message_that_waits_for_its_sender_is_no_skew(void)
   g_assert_cmpint(correct(&program, (FaultyClock[2]){0}).after, ==, 0);
 }
 
+/* Two hosts measure the latency, and the third is far away. */
+static void
+test_a_steady_slow_link_is_no_skew(void)
+{
+  Program program = start(3, 1);
+
+  for (guint round = 0; round < 100; round++) {
+    work(&program, 0, 20 * MS);
+    pass(&program, 0, 1, 64, draw_delay(&program, 2 * US));
+    work(&program, 1, MS);
+    pass(&program, 1, 0, 64, draw_delay(&program, 2 * US));
+    pass(&program, 0, 2, 64, 5 * MS + draw_delay(&program, 2 * US));
+  }
+  g_assert_cmpint(correct(&program, (FaultyClock[3]){0}).after, ==, 0);
+}
+
 static void
 test_a_common_start_outweighs_one_late_message(void)
 {
@@ -254,6 +270,7 @@ main(int argc, char **argv)
   ADD_TEST(workers_that_wake_late_are_not_ahead);
   ADD_TEST(the_transfer_of_a_large_message_is_no_skew);
   ADD_TEST(a_message_that_waits_for_its_sender_is_no_skew);
+  ADD_TEST(a_steady_slow_link_is_no_skew);
   ADD_TEST(a_common_start_outweighs_one_late_message);
   return g_test_run();
 }

@@ -8,6 +8,7 @@
 #include "support/files.h"
 #include "support/queries.h"
 #include "support/torch-run.h"
+#include "sync/fitted.h"
 
 #include <glib/gstdio.h>
 
@@ -117,11 +118,12 @@ test_ranks_that_count_their_steps_differently_match_by_time(void)
 static void
 test_steps_that_may_be_counted_differently_order_nothing(void)
 {
-  for (guint i = 0; i < 4; i++) {
+  for (guint i = 0; i < 8; i++) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Run) run = run_new_simulated(
-        &(TorchRun){2, 30, 5, i % 2, TRUE, TRUE, .has_messages = i / 2,
-                    .ranks = {{.extra_work = 5 * MS}, {.first_step = 4, .renumbering = -4}}},
+        &(TorchRun){2, 30, 5, i % 2, TRUE, TRUE, .has_messages = i / 2 % 2,
+                    .ranks = {{.extra_work = 20 * MS},
+                              {i / 4 * 5 * MS, .first_step = 4, .renumbering = -4}}},
         scratch);
     SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
 
@@ -148,6 +150,47 @@ test_one_way_messages_pair_only_if_the_steps_are_sure(void)
 
     g_assert_cmpint(check.max_violation_ns, <, renumbering ? 1 : 2 * MS);
     g_assert_cmpuint(run->causality->n_messages, ==, renumbering ? 30 : 82);
+  }
+}
+
+/* The second rank's profiler was made an iteration later, and each recorded a single step. */
+static void
+test_a_single_step_that_may_be_another_orders_nothing(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){2, 2, 5, TRUE, TRUE, TRUE, .has_messages = TRUE, .jitter = MS,
+                  .ranks = {{.n_missing_steps = 1, .extra_work = 20 * MS},
+                            {.first_step = 1, .extra_work = 20 * MS, .renumbering = -1}}},
+      scratch);
+
+  g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 0);
+  g_assert_cmpuint(run->causality->n_messages, ==, 0);
+}
+
+/* The last rank is 2 ms late for kernels of 1 ms, so the second can be 2.5 ms ahead unnoticed, and
+ * the middle of the last one's bounds is 1 ms off. */
+static void
+test_long_kernels_show_skew_without_a_violation_and_keep_their_straggler(void)
+{
+  const gint64 offsets[] = {0, 5 * MS / 2, 5 * MS};
+
+  for (guint i = 0; i < G_N_ELEMENTS(offsets); i++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){4, 60, 1, FALSE, TRUE, TRUE, TRUE, .jitter = MS / 10, .extra_transfer = MS,
+                    .ranks = {{0}, {offsets[i]}, {0}, {.extra_work = 2 * MS}}},
+        scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    g_autoptr(SkewClocks) certain = NULL;
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_assert_cmpint(skew_check_is_consistent(&check), ==, i < 2);
+    g_assert_cmpint(correction->clocks->applied, ==, i > 0);
+    g_assert_cmpuint(check_collectives(run, correction->timing, 10000), ==, 240);
+    g_assert_true(skew_find_certain_skew(run->trace, run->causality, correction->settings, &certain,
+                                         NULL, NULL));
+    g_assert_cmpint(certain != NULL, ==, i > 0);
   }
 }
 
@@ -406,6 +449,8 @@ main(int argc, char **argv)
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
   ADD_TEST(one_way_messages_pair_only_if_the_steps_are_sure);
+  ADD_TEST(a_single_step_that_may_be_another_orders_nothing);
+  ADD_TEST(long_kernels_show_skew_without_a_violation_and_keep_their_straggler);
   ADD_TEST(even_steps_without_labels_stay_unmatched);
   ADD_TEST(messages_pair_within_the_steps_that_both_ranks_have);
   ADD_TEST(a_gpu_that_contradicts_its_process_is_mended);

@@ -127,7 +127,7 @@ add_steps(Writer *writer)
       gint64 own = start + LAUNCH_LATENCY + TORCH_WORK + run->ranks[i].loading +
                    run->ranks[i].extra_work + g_rand_int_range(rand, 0, (gint32)run->jitter + 1);
       done = i == writer->rank ? own : done;
-      reduced = MAX(reduced, own + 1000 + TORCH_TRANSFER);
+      reduced = MAX(reduced, own + 1000 + TORCH_TRANSFER + run->extra_transfer);
     }
     guint loading = run->ranks[writer->rank].loading;
     if (loading)

@@ -26,6 +26,7 @@ typedef struct {
     guint extra_work, loading;         /* the latter is on the CPU, before the work */
     int renumbering;                   /* of its steps */
   } ranks[TORCH_MAX_RANKS];
+  guint extra_transfer;
   gboolean lacks_collectives; /* they hold the ranks in step, but leave no slices */
 } TorchRun;
 

@@ -77,6 +77,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .route_bias = 0.12,
       .collective_bias = 0.2,
       .transfer_bias = 0.5,
+      /* Jitters. Members that leave a long collective so regularly, as NCCL's kernels do, leave it
+         no further apart than this. */
+      .exit_jitters = 10,
 
       /* Scatters. What does not average out, as latencies change with a program's phases. */
       .systematic_scatters = 0.1,
@@ -101,6 +104,11 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .credible_violations = 10,
       .sharp_scatters = 100,
       .certain_skew = 10 * s,
+      /* Likely errors, and a time. An offset that collectives show to exceed both is beyond doubt
+       * too.
+       */
+      .certain_errors = 10,
+      .least_skew = 100 * us,
 
       /* Tight rows. It counts for at least this that a clock stays as recorded, which breaks ties.
          A change of its error counts the second times as much, and a bend as the third. */

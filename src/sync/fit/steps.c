@@ -223,7 +223,8 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
 {
   const SkewIndices *locations = &placer->old->locations;
   SkewExchange *exchange = skew_subdomain_get_exchange(placer->subdomain);
-  guint32 n_sweeps = placer->clock->inner_ends.len ? 2 * g_bit_storage(locations->len) : 0;
+  guint32 n_bits = g_bit_storage(locations->len - 1),
+          n_sweeps = placer->clock->inner_ends.len ? 2 * n_bits + 2 : 0;
   gboolean is_shown = FALSE;
 
   for (guint32 sweep = 0; sweep <= n_sweeps; sweep++) {
@@ -234,7 +235,7 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
       add_inner_votes(placer, cuts, &votes);
     skew_vector_sort(&votes, compare_votes);
     for (guint32 i = 0; i < locations->len; i++)
-      if (!sweep || (i >> (sweep - 1) / 2 & 1) == sweep % 2)
+      if (!sweep || (i >> (sweep - 1) / 2 % n_bits & 1) == sweep % 2)
         cuts[i] = cut_location(placer, i, &votes, instant);
     skew_exchange_reduce_indices(exchange, cuts, locations->len, SKEW_REDUCE_MAX);
     g_free(votes.at);

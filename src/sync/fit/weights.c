@@ -42,6 +42,10 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
          least = fmax((is_large ? bias / 2 : parameters->min_scatter) *
                           (latency + parameters->lead_share * link->least_lead),
                       1);
+  link->exit_noise =
+      link->latency_class == SKEW_CLASS_EXIT && link->n_tight >= parameters->lasting_rows
+          ? fmax(n ? fmin(link->jitter, link->spread) : link->jitter, parameters->default_latency)
+          : INFINITY;
 
   /* An estimate from a handful of rows leans on that of the class. */
   link->spread = fmax(pow(link->spread, n / (n + few)) * pow(class_spread, few / (n + few)), least);
@@ -55,7 +59,8 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
                                             problem->classes[link->latency_class].jitter);
   link->scatter = CLAMP(link->scatter, least, link->spread);
   link->spread = n || n_of_class > many ? link->spread : link->scatter;
-  link->bias = hypot(bias * whole, parameters->systematic_scatters * link->scatter);
+  link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * link->exit_noise),
+                     parameters->systematic_scatters * link->scatter);
   link->spread += n || is_start ? fabs(link->floor - link->latency) : 0;
   link->reach =
       link->spread * (problem->stage < SKEW_STAGE_FINE && link->latency_class == SKEW_CLASS_EXIT
@@ -85,8 +90,11 @@ is_credible(const SkewProblem *problem, const SkewLink *link, double excess)
            excess > parameters->certain_skew + transfer + (double)(sender->end - sender->start);
   return is_usual ||
          (excess > parameters->certain_skew && problem->evidence.widest_start > usual_start) ||
-         (link->n_tight >= parameters->min_sample &&
-          excess > fmax(parameters->max_latency, parameters->sharp_scatters * link->scatter));
+         excess >
+             fmax(parameters->max_latency,
+                  parameters->sharp_scatters *
+                      fmin(link->exit_noise,
+                           link->n_tight >= parameters->min_sample ? link->scatter : INFINITY));
 }
 
 /* A row that is far too late has met a sleeping receiver, and loses its weight. But a run of them
