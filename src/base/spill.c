@@ -1,7 +1,6 @@
 #include "base/spill.h"
 
 #include "base/error.h"
-#include "base/headroom.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -49,7 +48,7 @@ static struct {
   gsize used;           /* of the addresses */
   gsize idle, max_idle; /* the disk that large free blocks have kept */
   int fd, statm, failure;
-  gboolean is_crowded; /* the cache does not hold it beside the input */
+  gboolean is_crowded;
   char *slab, *slab_end;
   Block *free_blocks[N_CLASSES];
   guint64 n_users;   /* blocks, and threads that have begun */
@@ -164,7 +163,7 @@ open_file(SkewSpillPlan plan, GError **error)
   file.fd = fd;
   file.statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   file.other_files = measure_resident().of_files;
-  file.is_crowded = plan.disk + plan.input > skew_headroom_measure("/");
+  file.is_crowded = plan.is_crowded;
   file.max_idle = plan.disk / IDLE_SHARE;
   g_atomic_pointer_set(&file.base, base);
   g_atomic_pointer_set(&file.length, length);

@@ -9,10 +9,10 @@
 #include <glib.h>
 
 typedef struct {
-  guint64 memory;    /* by which the process may grow */
-  guint64 disk;      /* that the work is expected to need */
-  guint64 input;     /* the size of the files that it reads */
-  guint32 n_columns; /* about as many arrays share that */
+  guint64 memory;      /* by which the process may grow */
+  guint64 disk;        /* that the work is expected to need */
+  guint32 n_columns;   /* about as many arrays share that */
+  gboolean is_crowded; /* the system's cache cannot hold that beside the input */
 } SkewSpillPlan;
 
 /* The calling thread spills from now on, and so do its workers in skew_parallel_for(). Fails with

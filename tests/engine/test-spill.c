@@ -55,7 +55,7 @@ has_file(void)
 static void
 test_blocks_keep_their_contents_and_the_file_goes_with_the_last(void)
 {
-  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 20, .n_columns = 1}, NULL));
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 20, 1}, NULL));
   skew_parallel_for(2, churn, NULL, NULL);
   g_autofree char *last = g_malloc(1000);
   skew_spill_end();
@@ -81,7 +81,7 @@ measure_disk(void)
 static void
 test_freed_blocks_give_their_disk_back_when_the_file_grows(void)
 {
-  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 16 << 20, .n_columns = 1}, NULL));
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 16 << 20, 1}, NULL));
   for (gsize size = 1 << 20; size < 16 << 20; size += size / 3) {
     g_autofree char *block = g_malloc(size);
     g_assert_cmpuint(measure_disk(), >=, size);

@@ -143,9 +143,10 @@ make_room(const Estimate *estimate, double needed, guint64 available, GError **e
 
   if (loading->options->is_lean && skew_part_is_whole(&trace->part) &&
       skew_format_find(trace->anchor)->is_scalable &&
-      skew_spill_begin((SkewSpillPlan){available, (guint64)needed, estimate->size,
-                                       trace->locations.len * COLUMNS_PER_LOCATION},
-                       &obstacle))
+      skew_spill_begin(
+          (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION,
+                          (guint64)needed + estimate->size > skew_headroom_measure("/")},
+          &obstacle))
     return TRUE;
   g_autofree char *message = g_strdup_printf(
       skew_part_is_whole(&trace->part)

@@ -36,7 +36,6 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
     double n_rows, n_prompt;
   } Pair;
   g_autofree Pair *pairs = g_new0(Pair, link->rows.len);
-  g_autofree Pair **pair_of = g_new0(Pair *, link->rows.len);
   g_auto(SkewIndexMap) indices = {0};
 
   for (guint32 i = 0; i < link->rows.len; i++) {
@@ -44,7 +43,7 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
     guint32 *index =
         skew_index_map_insert(&indices, row->seen.events[0].location, row->seen.events[1].location);
     *index = MIN(*index, i);
-    Pair *pair = pair_of[i] = &pairs[*index];
+    Pair *pair = &pairs[*index];
     *pair = (Pair){{pair->last[1], pair->last[2], row}, pair->n_rows + 1, pair->n_prompt};
     if (!may_poll || !pair->last[0] || !are_in_line(parameters, pair->last))
       continue;
@@ -56,11 +55,11 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
   }
   gboolean polls =
       n_prompt >= fmax(link->rows.len * parameters->polling_share, parameters->min_sample);
-  for (guint32 i = 0; i < link->rows.len; i++) {
-    SkewRow *row = &link->rows.at[i];
+  SKEW_FOR_EACH (row, &link->rows) {
+    const Pair *pair = &pairs[skew_index_map_get(&indices, row->seen.events[0].location,
+                                                 row->seen.events[1].location)];
     gboolean pair_polls =
-        pair_of[i]->n_prompt >=
-        fmax(pair_of[i]->n_rows * parameters->polling_share, parameters->min_sample);
+        pair->n_prompt >= fmax(pair->n_rows * parameters->polling_share, parameters->min_sample);
     row->weight = row->seen.waited = outlasts_run || ((polls || pair_polls) && row->weight);
   }
 }
