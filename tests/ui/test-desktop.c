@@ -23,6 +23,32 @@ test_help_opens_the_manual(Driver *driver)
   assert_contains(g_bytes_get_data(page, NULL), "href=\"sessions.html\"");
 }
 
+static gpointer
+let_go(gpointer icon)
+{
+  g_object_unref(icon);
+  return NULL;
+}
+
+/* The theme holds only small icons by itself. */
+static GtkIconPaintable *
+look_up_large_icon(void)
+{
+  return gtk_icon_theme_lookup_icon(gtk_icon_theme_get_for_display(gdk_display_get_default()),
+                                    "zoom-in-symbolic", NULL, 300, 1, GTK_TEXT_DIR_NONE, 0);
+}
+
+static void
+test_no_thread_frees_a_cached_icon(Driver *driver)
+{
+  GtkIconPaintable *icon = look_up_large_icon();
+
+  g_object_set_data(G_OBJECT(icon), "mark", driver);
+  g_thread_join(g_thread_new("loader", let_go, icon));
+  g_autoptr(GtkIconPaintable) again = look_up_large_icon();
+  g_assert_true(g_object_get_data(G_OBJECT(again), "mark") == driver);
+}
+
 static void
 await_maximized(GtkWindow *window, gboolean maximized)
 {
@@ -74,6 +100,7 @@ main(int argc, char **argv)
   g_autoptr(GSubprocess) manager = start_window_manager();
   driver_init();
   driver_add_test("/help-opens-the-manual", test_help_opens_the_manual);
+  driver_add_test("/no-thread-frees-a-cached-icon", test_no_thread_frees_a_cached_icon);
   if (manager)
     driver_add_test("/a-maximized-window-comes-back-maximized",
                     test_a_maximized_window_comes_back_maximized);

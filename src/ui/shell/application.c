@@ -118,6 +118,30 @@ choose_color_scheme(GSimpleAction *action, GVariant *value, gpointer self)
     g_settings_set_string(skew_preferences_get(), "color-scheme", name);
 }
 
+static GThread *main_thread;
+static void (*dispose_icon)(GObject *icon);
+
+static void
+dispose_icon_on_main_thread(GObject *icon)
+{
+  if (g_thread_self() == main_thread)
+    dispose_icon(icon);
+  else
+    g_object_ref(icon);
+}
+
+/* GTK loads icons in threads, and its cache hands one out even while such a thread frees it, which
+ * crashes. So an icon that a thread lets go of last stays in the cache for good. */
+static void
+guard_icon_cache(void)
+{
+  GObjectClass *class = g_type_class_ref(GTK_TYPE_ICON_PAINTABLE);
+
+  main_thread = g_thread_self();
+  dispose_icon = class->dispose;
+  class->dispose = dispose_icon_on_main_thread;
+}
+
 static void
 skew_application_startup(GApplication *self)
 {
@@ -127,6 +151,7 @@ skew_application_startup(GApplication *self)
       {"color-scheme", NULL, "s", "'system'", choose_color_scheme},
   };
   G_APPLICATION_CLASS(skew_application_parent_class)->startup(self);
+  guard_icon_cache();
   g_action_map_add_action_entries(G_ACTION_MAP(self), actions, G_N_ELEMENTS(actions), self);
   skew_shortcuts_install(GTK_APPLICATION(self));
   skew_preferences_watch("color-scheme", follow_color_scheme, self);

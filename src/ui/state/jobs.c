@@ -7,6 +7,7 @@
 #define WORKER_NICENESS 10
 
 typedef struct {
+  SkewJobs *jobs; /* held here, as the worker may be the last to let go of its task */
   const SkewJobKind *kind;
   gpointer owner, state;
   GCancellable *cancellable;
@@ -33,6 +34,7 @@ free_job(Job *job)
     g_application_release(job->application);
     g_object_unref(job->application);
   }
+  g_object_unref(job->jobs);
   g_free(job);
 }
 
@@ -70,13 +72,13 @@ run_worker(gpointer data)
 static void
 finish(GObject *source, GAsyncResult *result, gpointer data)
 {
-  SkewJobs *self = SKEW_JOBS(source);
   Job *job = data;
+  SkewJobs *self = job->jobs;
   g_autoptr(GError) error = NULL;
   g_task_propagate_boolean(G_TASK(result), &error);
   if (g_ptr_array_remove(self->running, job)) {
     job->kind->finish(job->owner, job->state, error);
-    g_object_notify_by_pspec(source, busy_property);
+    g_object_notify_by_pspec(G_OBJECT(self), busy_property);
   }
   free_job(job);
 }
@@ -85,14 +87,14 @@ void
 skew_jobs_start(SkewJobs *self, const SkewJobKind *kind, gpointer owner, gpointer state)
 {
   Job *job = g_new0(Job, 1);
-  *job = (Job){kind, owner, state, g_cancellable_new()};
+  *job = (Job){g_object_ref(self), kind, owner, state, g_cancellable_new()};
   job->progress = skew_progress_new(job->cancellable);
   if (g_set_object(&job->application, g_application_get_default()))
     g_application_hold(job->application);
   g_ptr_array_add(self->running, job);
 
   /* The task has no cancellable, or it would report a file that was written as cancelled. */
-  GTask *task = g_task_new(self, NULL, finish, job);
+  GTask *task = g_task_new(NULL, NULL, finish, job);
   g_task_set_task_data(task, job, NULL);
   /* First, so that an observer who cancels is sure to be in time. */
   g_object_notify_by_pspec(G_OBJECT(self), busy_property);
