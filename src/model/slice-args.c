@@ -6,25 +6,6 @@
 #include <string.h>
 #include <yajl/yajl_tree.h>
 
-static void
-put_number(SkewSliceArgs *arguments, guint64 number)
-{
-  for (; number >= 0x80; number >>= 7)
-    skew_vector_push(&arguments->bytes, (guint8)(number | 0x80));
-  skew_vector_push(&arguments->bytes, (guint8)number);
-}
-
-static guint64
-take_number(const guint8 **next)
-{
-  guint64 number = 0;
-  for (guint shift = 0;; shift += 7) {
-    number |= (guint64)(**next & 0x7f) << shift;
-    if (*(*next)++ < 0x80)
-      return number;
-  }
-}
-
 guint32
 skew_slice_args_add(SkewSliceArgs *arguments, SkewIndexMap *known, const GString *shape,
                     const gint64 *numbers, guint32 n_numbers)
@@ -38,9 +19,9 @@ skew_slice_args_add(SkewSliceArgs *arguments, SkewIndexMap *known, const GString
     for (gsize i = 0; i <= shape->len; i++)
       skew_vector_push(&arguments->shapes, shape->str[i]);
   }
-  put_number(arguments, *at);
+  skew_varints_put(&arguments->bytes, *at);
   for (guint32 i = 0; i < n_numbers; i++)
-    put_number(arguments, numbers[i]);
+    skew_varints_put(&arguments->bytes, numbers[i]);
   return offset;
 }
 
@@ -64,12 +45,12 @@ static GString *
 new_text(const SkewSliceArgs *arguments, guint32 offset)
 {
   const guint8 *next = arguments->bytes.at + offset;
-  const char *shape = arguments->shapes.at + take_number(&next), *mark;
+  const char *shape = arguments->shapes.at + skew_varint_take(&next), *mark;
   GString *text = g_string_new(NULL);
 
   for (; (mark = strchr(shape, SKEW_SLICE_ARG_NUMBER)); shape = mark + 1) {
     g_string_append_len(text, shape, mark - shape);
-    g_string_append_printf(text, "%" G_GUINT64_FORMAT, take_number(&next));
+    g_string_append_printf(text, "%" G_GUINT64_FORMAT, skew_varint_take(&next));
   }
   return g_string_append(text, shape);
 }

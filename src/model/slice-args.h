@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/index-map.h"
-#include "base/vector.h"
+#include "base/varint.h"
 
 /* A shape is a category and then members such as `"grid":[1,2]`, each after a separator. A value
  * that is the mark stands for the next of the numbers. */
@@ -19,8 +19,7 @@ typedef struct {
 /* Zeroed, they are empty and valid. */
 typedef struct {
   SKEW_VECTOR(SkewSliceArgsEntry) entries;
-  SKEW_VECTOR(guint8)
-  bytes; /* for each slice its shape's offset and its numbers, of variable length */
+  SkewVarints bytes; /* for each slice its shape's offset and its numbers */
   SKEW_VECTOR(char) shapes;
 } SkewSliceArgs;
 

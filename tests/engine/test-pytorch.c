@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "export/export.h"
 #include "import/import.h"
+#include "import/kineto/source.h"
 #include "model/causality/coverage.h"
 #include "support/files.h"
 #include "support/queries.h"
@@ -441,6 +442,36 @@ test_the_example_gets_its_true_clocks_back(void)
     g_assert_cmpint(ABS(correction->clocks->clocks.at[i].offset.error_ns - offsets[i]), <, 50000);
 }
 
+/* Of any length in bits. */
+static guint32
+draw_index(GRand *random)
+{
+  return g_rand_int(random) >> g_rand_int_range(random, 2, 32);
+}
+
+static void
+test_packed_events_come_back_the_same(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  SkewKinetoEvent events[2000], event;
+  SkewKinetoFile file = {0};
+  SkewKinetoCursor cursor = {0};
+
+  for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
+    int n_ends = g_rand_int_range(random, 0, 3);
+    events[i].location = draw_index(random);
+    events[i].begin = n_ends ? draw_index(random) : SKEW_NONE;
+    events[i].end = n_ends == 2 ? events[i].begin + draw_index(random) : SKEW_NONE;
+  }
+  skew_kineto_file_pack(&file, events, G_N_ELEMENTS(events));
+  for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
+    g_assert_true(skew_kineto_file_next(&file, &cursor, &event));
+    g_assert_cmpmem(&event, sizeof event, &events[i], sizeof event);
+  }
+  g_assert_false(skew_kineto_file_next(&file, &cursor, &event));
+  g_free(file.events.at);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -457,6 +488,7 @@ main(int argc, char **argv)
   ADD_TEST(ranks_of_one_host_share_its_clock);
   ADD_TEST(findings_name_the_straggler_and_the_exposed_communication);
   ADD_TEST(written_ranks_read_back_as_corrected);
+  ADD_TEST(packed_events_come_back_the_same);
   ADD_TEST(a_missing_rank_leaves_the_others_matched);
   ADD_TEST(an_empty_file_is_a_rank_that_ends_early);
   ADD_TEST(otf2_says_that_it_lacks_the_collectives);

@@ -26,7 +26,7 @@ typedef struct {
   GOutputStream *out;
   GString *text, *done;  /* what has been read and not yet copied, and what is ready to write */
   guint64 start, copied; /* the offsets at which `text` begins, and up to which it is in `done` */
-  guint32 n_events;
+  SkewKinetoCursor cursor;
 } Copying;
 
 static void
@@ -112,12 +112,12 @@ take_event(const SkewJsonEvent *event, gpointer data, GError **error)
 {
   Copying *copying = data;
   const SkewKinetoFile *file = copying->file;
+  SkewKinetoEvent own;
 
   if (!event->ts.end)
     return TRUE;
-  if (copying->n_events == file->events.len)
+  if (!skew_kineto_file_next(file, &copying->cursor, &own))
     return FALSE;
-  SkewKinetoEvent own = file->events.at[copying->n_events++];
   guint32 location = file->first_location + own.location;
   gint64 recorded = skew_time_add(event->ts.ns, file->base.ns),
          start = move(copying, location, own.begin, recorded),

@@ -161,10 +161,13 @@ skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pa
                               gconstpointer data)
 {
   gint64 ahead = count_steps_ahead(pairs);
+  if (!ahead)
+    return FALSE;
+
   gboolean end_together = skew_kineto_end_together(pairs), fits = FALSE;
   SkewKinetoPairs others = {0};
 
-  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+  for (gint64 n = ahead - 1; n <= ahead + 1 && !fits; n++) {
     if (!n)
       continue;
     others.len = 0;

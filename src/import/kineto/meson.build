@@ -14,4 +14,5 @@ engine_sources += files(
   'reader.c',
   'records.c',
   'runs.c',
+  'source.c',
 )

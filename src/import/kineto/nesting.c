@@ -53,7 +53,7 @@ add_event(const Nester *nester, gint64 time, SkewEventKind kind)
 static SkewKinetoEvent *
 get_true_events(const Nester *nester, const SkewKinetoRecord *record)
 {
-  return &nester->profile->file.events.at[record->number];
+  return &nester->profile->events.at[record->number];
 }
 
 static gboolean

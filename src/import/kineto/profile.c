@@ -42,6 +42,7 @@ skew_kineto_profile_clear(SkewKinetoProfile *profile)
 {
   skew_json_header_clear(&profile->header);
   skew_distribution_clear(&profile->distribution);
+  g_free(profile->events.at);
   g_free(profile->file.events.at);
   SKEW_FOR_EACH (track, &profile->tracks)
     skew_kineto_track_clear(track);

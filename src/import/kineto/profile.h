@@ -82,6 +82,7 @@ typedef struct {
   const char *path;
   SkewJsonHeader header;
   SkewDistribution distribution;
+  SKEW_VECTOR(SkewKinetoEvent) events; /* until they are packed into `file` */
   SkewKinetoFile file;
   SKEW_VECTOR(SkewKinetoTrack) tracks; /* in the order of their locations, once it has been read */
   SKEW_VECTOR(SkewKinetoName) names;
@@ -125,7 +126,7 @@ skew_kineto_get_meaning(const SkewKinetoProfile *profile, const SkewKinetoRecord
 static inline SkewEventRef
 skew_kineto_get_event(const SkewKinetoProfile *profile, SkewKinetoSlice slice, gboolean end)
 {
-  const SkewKinetoEvent *event = &profile->file.events.at[slice.record->number];
+  const SkewKinetoEvent *event = &profile->events.at[slice.record->number];
   return (SkewEventRef){slice.track, end ? event->end : event->begin};
 }
 

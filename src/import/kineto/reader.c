@@ -44,7 +44,7 @@ read_profile(guint32 index, gpointer data, GError **error)
       return FALSE;
   skew_memory_release();
   SKEW_FOR_EACH (end, &profile->late_ends)
-    profile->file.events.at[end->location].begin = profile->file.events.at[end->event].end;
+    profile->events.at[end->location].begin = profile->events.at[end->event].end;
   skew_kineto_link_flows(profile);
   if (profile->header.is_kineto) {
     SkewKinetoCalls calls = skew_kineto_list_calls(profile);
@@ -58,6 +58,8 @@ read_profile(guint32 index, gpointer data, GError **error)
       skew_slice_args_clear(&track->location.arguments);
     skew_vector_trim(&track->location.calls);
   }
+  skew_kineto_file_pack(&profile->file, profile->events.at, profile->events.len);
+  skew_vector_clear(&profile->events);
   skew_vector_trim(&profile->communications);
   skew_memory_release();
   profile->distribution = skew_distribution_parse(

@@ -14,7 +14,6 @@ typedef struct {
   GHashTable *tracks, *names, *flows; /* to one more than an index */
   GHashTable *titles;                 /* of pids, and of pids with tids */
   guint32 last_track;
-
 } Reader;
 
 static const char *
@@ -142,7 +141,7 @@ require_limits(const SkewKinetoProfile *profile, const SkewKinetoTrack *track, G
 {
   const SkewSliceArgs *arguments = &track->location.arguments;
   return (profile->tracks.len <= SKEW_MAX_LOCATIONS &&
-          MAX(profile->file.events.len, MAX(arguments->bytes.len, arguments->shapes.len) / 4) <
+          MAX(profile->events.len, MAX(arguments->bytes.len, arguments->shapes.len) / 4) <
               SKEW_MAX_EVENTS / 4) ||
          skew_fail(error, SKEW_ERROR_TOO_LARGE,
                    _("“%s” has more than %u events, %u threads, or a gigabyte of arguments on one "
@@ -165,12 +164,12 @@ take_event(const SkewJsonEvent *event, gpointer data, GError **error)
     return TRUE;
   }
   SkewKinetoRecord record = {event->ts.ns, event->ts.ns, is_slice ? find_name(reader, event) : 0,
-                             .number = profile->file.events.len};
+                             .number = profile->events.len};
   guint32 index = find_track(
       reader, event, is_slice && profile->names.at[record.name].meaning == SKEW_KINETO_SYNC_NOTE);
   SkewKinetoTrack *track = &profile->tracks.at[index];
 
-  skew_vector_push(&profile->file.events, (SkewKinetoEvent){index, SKEW_NONE, SKEW_NONE});
+  skew_vector_push(&profile->events, (SkewKinetoEvent){index, SKEW_NONE, SKEW_NONE});
   profile->has_fractions |= event->ts.ns % 1000 || event->dur.ns % 1000;
   if (is_slice)
     take_slice(reader, event, track, record);
@@ -231,9 +230,9 @@ order_tracks(SkewKinetoProfile *profile)
     skew_kineto_track_clear(&profile->tracks.at[--profile->tracks.len]);
   for (guint32 i = 0; i < profile->tracks.len; i++)
     new_index[profile->tracks.at[i].process] = i;
-  SKEW_FOR_EACH (event, &profile->file.events)
+  SKEW_FOR_EACH (event, &profile->events)
     event->location = new_index[event->location];
-  skew_vector_trim(&profile->file.events);
+  skew_vector_trim(&profile->events);
 }
 
 /* Names are data, which tables and `--shift` refer to, and so are not translated. */

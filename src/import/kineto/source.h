@@ -2,6 +2,7 @@
  * files lies in the trace. Immutable once its trace is. */
 #pragma once
 
+#include "base/varint.h"
 #include "import/kineto/json-stream.h"
 
 /* An event with a time. One that the trace does not show has only a location to move with. */
@@ -14,8 +15,19 @@ typedef struct {
   guint32 first_location, n_locations;
   SkewJsonTime base;
   guint64 length, checksum;
-  SKEW_VECTOR(SkewKinetoEvent) events; /* in the file's order */
+  SkewVarints events; /* packed, in the file's order */
 } SkewKinetoFile;
+
+/* Zeroed, it stands before the first event. */
+typedef struct {
+  guint32 offset, begin;
+} SkewKinetoCursor;
+
+/* An event without a begin has no end, and none ends before it begins. */
+void skew_kineto_file_pack(SkewKinetoFile *file, const SkewKinetoEvent *events, guint32 n_events);
+/* FALSE after the last. */
+gboolean skew_kineto_file_next(const SkewKinetoFile *file, SkewKinetoCursor *cursor,
+                               SkewKinetoEvent *event);
 
 /* [the trace's input] */
 typedef SKEW_VECTOR(SkewKinetoFile) SkewKinetoSource;
