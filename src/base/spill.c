@@ -106,8 +106,9 @@ evict(void)
   gsize limit = g_atomic_pointer_get(&file.limit);
   Resident now = measure_resident();
 
-  if (limit && now.all > limit && now.of_files > file.other_files + MIN_RESIDENT)
-    map_file(file.base, file.length, file.fd);
+  if (limit && now.all > limit && now.of_files > file.other_files + MIN_RESIDENT &&
+      map_file(file.base, file.length, file.fd) == MAP_FAILED)
+    g_atomic_int_set(&file.failure, errno);
   g_atomic_int_set(&file.last_look, (guint)g_get_monotonic_time());
   return limit > 0;
 }
@@ -255,8 +256,10 @@ skew_spill_check(GError **error)
   skew_spill_catch_up();
   return !failure ||
          skew_fail(error, SKEW_ERROR_WRITE,
-                   _("Cannot write a temporary file in “%s”: %s. Set TMPDIR to a folder with more "
-                     "room."),
+                   failure == ENOSPC || failure == EDQUOT
+                       ? _("Cannot write a temporary file in “%s”: %s. Set TMPDIR to a folder "
+                           "with more room.")
+                       : _("Cannot write a temporary file in “%s”: %s."),
                    g_get_tmp_dir(), g_strerror(failure));
 }
 

@@ -179,7 +179,7 @@ test_a_full_disk_leaves_nothing(void)
       shell_run(scratch, "ulimit -f 6000 && " SPILLING " sync run -o fixed/run.otf2");
 
   g_assert_cmpint(full.status, ==, 2);
-  assert_contains(full.err, "Cannot write a temporary file in “tmp”");
+  assert_contains(full.err, "Cannot write a temporary file in “tmp”: File too large.\n");
   g_assert_cmpstr(scratch_list(scratch, "."), ==, "run tmp");
   g_assert_cmpstr(scratch_list(scratch, "tmp"), ==, "");
 }
