@@ -25,6 +25,7 @@ engine_sources += files(
   'causality/item.c',
   'causality/lengths.c',
   'causality/matching.c',
+  'causality/members.c',
   'causality/pairing.c',
   'causality/schedule.c',
   'causality/slips.c',

@@ -1,16 +1,10 @@
 #include "model/causality/collectives.h"
 
 #include "base/index-map.h"
-#include "base/parallel.h"
+#include "model/causality/members.h"
 #include "model/causality/slips.h"
 
 #include <glib/gi18n.h>
-
-/* While members are gathered, their rank rides above the role's bits. */
-#define ROLE_BITS 3
-/* Calls that become members together. */
-#define MIN_TILE (1 << 16)
-#define TILE_PER_LOCATION 1024
 
 typedef struct {
   gint64 time;
@@ -42,8 +36,7 @@ typedef struct {
   SkewIndexMap numbered[2]; /* among processes, and within the one that is being counted */
   SkewIndexMap placed;      /* by series and number, the index into the series */
   guint32 *first_call;      /* [location], its position in `instance_of` */
-  guint32 *instance_of;     /* [call]; in the end its place among the members instead */
-  guint32 n_tiles;
+  guint32 *instance_of;     /* [call] */
 } Matcher;
 
 static guint32
@@ -426,54 +419,6 @@ drop_suspects(Matcher *matcher)
                      skew_operation_get_title(operation));
 }
 
-/* The same share of each location's calls, whose members lie close together. A whole location at a
- * time would touch every page of the members. */
-static gboolean
-fill_tile(guint32 tile, gpointer data, GError **error)
-{
-  const Matcher *matcher = data;
-
-  for (guint32 location = 0; location < matcher->trace->locations.len; location++) {
-    const SkewLocation *caller = &matcher->trace->locations.at[location];
-    const guint32 *slots = &matcher->instance_of[matcher->first_call[location]];
-    guint32 end = (guint64)caller->calls.len * (tile + 1) / matcher->n_tiles;
-    for (guint32 i = (guint64)caller->calls.len * tile / matcher->n_tiles; i < end; i++) {
-      const SkewCall *call = &caller->calls.at[i];
-      if (slots[i] != SKEW_NONE)
-        matcher->causality->members.at[slots[i]] =
-            (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
-    }
-  }
-  return TRUE;
-}
-
-static void
-gather_members(Matcher *matcher)
-{
-  SkewCausality *causality = matcher->causality;
-  guint32 total = 0;
-
-  for (guint32 i = 0; i < causality->collectives.len; i++) {
-    SkewCollective *collective = &causality->collectives.at[i];
-    guint32 size = collective->n_members > 1 ? collective->n_members : 0;
-    collective->first_member = size ? total : SKEW_NONE;
-    collective->n_members = 0;
-    total += size;
-  }
-  causality->members.at = skew_column_new(SkewMember, total);
-  causality->members.len = causality->members.capacity = total;
-
-  guint32 n_locations = matcher->trace->locations.len, n_calls = matcher->first_call[n_locations];
-  for (guint32 *at = matcher->instance_of; at < matcher->instance_of + n_calls; at++) {
-    SkewCollective *collective = *at == SKEW_NONE ? NULL : &causality->collectives.at[*at];
-    *at = collective && collective->first_member != SKEW_NONE
-              ? collective->first_member + collective->n_members++
-              : SKEW_NONE;
-  }
-  matcher->n_tiles = n_calls / MAX(MIN_TILE, (guint64)TILE_PER_LOCATION * n_locations) + 1;
-  skew_parallel_for(matcher->n_tiles, fill_tile, matcher, NULL);
-}
-
 static gboolean
 is_violated(const Matcher *matcher, const SkewCollective *collective)
 {
@@ -505,55 +450,6 @@ end_at_slip(const Matcher *matcher, const Series *series)
   }
 }
 
-SKEW_DEFINE_ORDER(compare_ranks, SkewMember, SKEW_BY(role), SKEW_BY(location))
-
-/* On an inter-communicator each group waits only for the other, so a collective becomes two. */
-static SkewCollective
-split_sides(SkewCausality *causality, SkewCollective collective)
-{
-  SkewCollective reverse = collective;
-  reverse.first_member = causality->members.len;
-
-  for (guint32 i = collective.first_member; i < collective.first_member + collective.n_members;
-       i++) {
-    SkewMember member = causality->members.at[i];
-    gboolean second = member.role & SKEW_ROLE_SECOND_SIDE;
-    causality->members.at[i].role &= second ? SKEW_ROLE_WAITS : SKEW_ROLE_GIVES;
-    member.role &= second ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS;
-    skew_vector_push(&causality->members, member);
-  }
-  return reverse;
-}
-
-static void
-finish_collectives(Matcher *matcher)
-{
-  SkewCausality *causality = matcher->causality;
-  g_autofree SkewCollective *gathered = causality->collectives.at;
-  guint32 n_gathered = causality->collectives.len;
-
-  causality->collectives.at = NULL;
-  skew_vector_clear(&causality->collectives);
-  for (guint32 i = 0; i < n_gathered; i++) {
-    SkewCollective collective = gathered[i];
-    if (!collective.n_members)
-      continue;
-    skew_vector_push(&causality->collectives, collective);
-
-    SkewMember *members = &causality->members.at[collective.first_member];
-    if (skew_operation_is_handover(collective.operation)) {
-      causality->n_handovers++;
-    } else if (matcher->trace->communicators.at[collective.communicator].inter) {
-      skew_vector_push(&causality->collectives, split_sides(causality, collective));
-      continue;
-    }
-    if (collective.operation == SKEW_OPERATION_SCAN)
-      qsort(members, collective.n_members, sizeof *members, compare_ranks);
-    for (guint32 j = 0; j < collective.n_members; j++)
-      members[j].role &= SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
-  }
-}
-
 gboolean
 skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
                        const SkewSuspects *suspects, SkewProgress *progress, GError **error)
@@ -563,7 +459,6 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
       .trace = trace,
       .causality = causality,
       .suspects = suspects,
-
       .first_call = g_new0(guint32, trace->locations.len + 1),
   };
   gboolean running = TRUE;
@@ -594,11 +489,11 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
     drop_suspects(&matcher);
     causality->n_unmatched_calls =
         skew_exchange_sum(exchange, (gint64)causality->n_unmatched_calls);
-    gather_members(&matcher);
+    skew_members_gather(causality, trace, matcher.first_call, matcher.instance_of);
     for (guint32 i = trace->communicators.len; i < matcher.series.len; i++)
       if (matcher.series.at[i].is_uneven)
         end_at_slip(&matcher, &matcher.series.at[i]);
-    finish_collectives(&matcher);
+    skew_members_finish(causality, trace);
   }
 
   for (guint32 i = 0; i < matcher.series.len; i++) {

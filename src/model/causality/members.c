@@ -1,0 +1,113 @@
+#include "model/causality/members.h"
+
+#include "base/parallel.h"
+
+/* While members are gathered, their rank rides above the role's bits. */
+#define ROLE_BITS 3
+/* Calls that become members together. */
+#define MIN_TILE (1 << 16)
+#define TILE_PER_LOCATION 1024
+
+typedef struct {
+  SkewCausality *causality;
+  const SkewTrace *trace;
+  const guint32 *first_call, *slots; /* the latter is each call's place among the members */
+  guint32 n_tiles;
+} Tiling;
+
+/* The same share of each location's calls, whose members lie close together. A whole location at a
+ * time would touch every page of the members. */
+static gboolean
+fill_tile(guint32 tile, gpointer data, GError **error)
+{
+  const Tiling *tiling = data;
+
+  for (guint32 location = 0; location < tiling->trace->locations.len; location++) {
+    const SkewLocation *caller = &tiling->trace->locations.at[location];
+    const guint32 *slots = &tiling->slots[tiling->first_call[location]];
+    guint32 end = (guint64)caller->calls.len * (tile + 1) / tiling->n_tiles;
+    for (guint32 i = (guint64)caller->calls.len * tile / tiling->n_tiles; i < end; i++) {
+      const SkewCall *call = &caller->calls.at[i];
+      if (slots[i] != SKEW_NONE)
+        tiling->causality->members.at[slots[i]] =
+            (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
+    }
+  }
+  return TRUE;
+}
+
+void
+skew_members_gather(SkewCausality *causality, const SkewTrace *trace, const guint32 *first_call,
+                    guint32 *instance_of)
+{
+  guint32 total = 0;
+
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    SkewCollective *collective = &causality->collectives.at[i];
+    guint32 size = collective->n_members > 1 ? collective->n_members : 0;
+    collective->first_member = size ? total : SKEW_NONE;
+    collective->n_members = 0;
+    total += size;
+  }
+  causality->members.at = skew_column_new(SkewMember, total);
+  causality->members.len = causality->members.capacity = total;
+
+  guint32 n_locations = trace->locations.len, n_calls = first_call[n_locations];
+  for (guint32 *at = instance_of; at < instance_of + n_calls; at++) {
+    SkewCollective *collective = *at == SKEW_NONE ? NULL : &causality->collectives.at[*at];
+    *at = collective && collective->first_member != SKEW_NONE
+              ? collective->first_member + collective->n_members++
+              : SKEW_NONE;
+  }
+  Tiling tiling = {causality, trace, first_call, instance_of,
+                   n_calls / MAX(MIN_TILE, (guint64)TILE_PER_LOCATION * n_locations) + 1};
+  skew_parallel_for(tiling.n_tiles, fill_tile, &tiling, NULL);
+}
+
+SKEW_DEFINE_ORDER(compare_ranks, SkewMember, SKEW_BY(role), SKEW_BY(location))
+
+/* On an inter-communicator each group waits only for the other, so a collective becomes two. */
+static SkewCollective
+split_sides(SkewCausality *causality, SkewCollective collective)
+{
+  SkewCollective reverse = collective;
+  reverse.first_member = causality->members.len;
+
+  for (guint32 i = collective.first_member; i < collective.first_member + collective.n_members;
+       i++) {
+    SkewMember member = causality->members.at[i];
+    gboolean second = member.role & SKEW_ROLE_SECOND_SIDE;
+    causality->members.at[i].role &= second ? SKEW_ROLE_WAITS : SKEW_ROLE_GIVES;
+    member.role &= second ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS;
+    skew_vector_push(&causality->members, member);
+  }
+  return reverse;
+}
+
+void
+skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
+{
+  g_autofree SkewCollective *gathered = causality->collectives.at;
+  guint32 n_gathered = causality->collectives.len;
+
+  causality->collectives.at = NULL;
+  skew_vector_clear(&causality->collectives);
+  for (guint32 i = 0; i < n_gathered; i++) {
+    SkewCollective collective = gathered[i];
+    if (!collective.n_members)
+      continue;
+    skew_vector_push(&causality->collectives, collective);
+
+    SkewMember *members = &causality->members.at[collective.first_member];
+    if (skew_operation_is_handover(collective.operation)) {
+      causality->n_handovers++;
+    } else if (trace->communicators.at[collective.communicator].inter) {
+      skew_vector_push(&causality->collectives, split_sides(causality, collective));
+      continue;
+    }
+    if (collective.operation == SKEW_OPERATION_SCAN)
+      qsort(members, collective.n_members, sizeof *members, compare_ranks);
+    for (guint32 j = 0; j < collective.n_members; j++)
+      members[j].role &= SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
+  }
+}
