@@ -27,6 +27,8 @@ list_exits(const Search *search)
 {
   const SkewCausality *causality = search->causality;
 
+  for (guint32 i = 0; i < causality->n_locations; i++)
+    skew_vector_reserve(&search->runners[i].exits, search->trace->locations.at[i].calls.len);
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
     for (guint32 j = 0; j < collective->n_members; j++) {
@@ -81,6 +83,7 @@ advance(const Search *search, guint32 location)
       continue;
     }
     const SkewCollective *collective = &causality->collectives.at[exit->collective];
+    __builtin_prefetch(exit + 2 * PREFETCH);
     for (guint32 *n = &search->n_entered[exit->collective];
          *n < (collective->operation == SKEW_OPERATION_SCAN ? exit->member : collective->n_members);
          ++*n) {
