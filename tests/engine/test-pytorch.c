@@ -1,4 +1,5 @@
 /* Runs of the PyTorch profiler, against the truth of a simulation. */
+#include "analysis/faults/clock-text.h"
 #include "analysis/waits/finding-text.h"
 #include "analysis/waits/findings.h"
 #include "base/error.h"
@@ -289,6 +290,7 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
     g_autofree char *sentence = skew_finding_dup_sentence(findings, finding);
     g_assert_cmpuint(finding->symptom.kind, ==, SKEW_WAIT_NXN);
     assert_contains(sentence, "Rank 2 makes ");
+    assert_contains(sentence, is_gloo ? " in gloo:all_reduce, " : "_Sum_f32_RING_LL, ");
     assert_contains(sentence, loads     ? "because it spends longer in load."
                               : is_gloo ? "because it spends longer in aten::mm."
                                         : "because it spends longer in gemm.");
@@ -440,6 +442,9 @@ test_the_example_gets_its_true_clocks_back(void)
   g_assert_cmpuint(run->causality->n_messages, ==, 180);
   for (guint i = 0; i < G_N_ELEMENTS(offsets); i++)
     g_assert_cmpint(ABS(correction->clocks->clocks.at[i].offset.error_ns - offsets[i]), <, 50000);
+  g_autofree char *summary =
+      skew_clocks_dup_summary(correction->clocks, run->trace, correction->timing);
+  assert_contains(summary, "rank2 is off too.");
 }
 
 /* Of any length in bits. */

@@ -79,8 +79,8 @@ add_nccl_step(Writer *writer, gint64 start, gint64 done, gint64 reduced)
   add_operator(writer, "c10d::allreduce_", start + CALL, start + 2L * CALL);
   add(writer, "cuda_runtime", "cudaStreamWaitEvent", PID, start + CALL + 1, start + CALL + 9,
       "\"correlation\": %u", ++writer->n_launches);
-  add_kernel(writer, "ncclDevKernel_AllReduce_Sum_f32_RING_LL", NCCL_STREAM, start + CALL + 10,
-             done + 1000, reduced, more->str);
+  add_kernel(writer, "ncclDevKernel_AllReduce_Sum_f32_RING_LL(void (*)(int), int)", NCCL_STREAM,
+             start + CALL + 10, done + 1000, reduced, more->str);
   add_kernel(writer, "relu", COMPUTE_STREAM, start + 2L * CALL, done + 1000,
              done + 1000 + TORCH_HIDDEN_WORK, "");
   add(writer, "cuda_runtime", "cudaDeviceSynchronize", PID, start + 3L * CALL, reduced + CALL,

@@ -10,9 +10,10 @@
 /* Slower than a nanosecond a second is no drift to speak of. */
 #define MIN_DRIFT_PPM 0.001
 /* Beside the culprit, a clock is far off if it is so by a tenth as much or by a millisecond, and by
- * ten times its likely error. */
-#define FAR_OFF_ERRORS 10
+ * twice its likely error. */
+#define FAR_OFF_DIVISOR 10
 #define FAR_OFF_NS 1000000
+#define FAR_OFF_ERRORS 2
 
 /* Sentences get wrapped, but not between a number and its unit. */
 static char *
@@ -299,7 +300,7 @@ skew_clocks_dup_blame(const SkewClocks *clocks, const SkewTrace *trace, const Sk
 
   Threshold threshold = {&clocks->clocks.at[culprit], find_usual_error(clocks)};
   threshold.least_ns =
-      MIN(get_worst_error(threshold.culprit, threshold.usual_ns) / FAR_OFF_ERRORS, FAR_OFF_NS);
+      MIN(get_worst_error(threshold.culprit, threshold.usual_ns) / FAR_OFF_DIVISOR, FAR_OFF_NS);
   guint n;
   g_autofree char *sentence = dup_culprit(clocks, culprit, trace, timing),
                   *others = dup_names(clocks, is_far_off, &threshold, &n);

@@ -13,6 +13,7 @@
 /* A lost process is named in a finding of which this much may be due to it. */
 #define LOST_SHARE 0.01
 #define MAX_NAME_CHARACTERS 80
+#define MAX_PLAIN_NAME_LENGTH 40
 
 static const SkewTrace *
 get_trace(const SkewFindings *findings)
@@ -155,10 +156,26 @@ skew_findings_dup_summary(const SkewFindings *findings)
   return g_string_free(text, FALSE);
 }
 
+/* Where a list of parameters at its end begins, or else its end. */
+static const char *
+find_parameters(const char *name)
+{
+  const char *end = name + strlen(name), *at = end;
+  int depth = 0;
+
+  while (at > name && (at == end || depth > 0)) {
+    at--;
+    depth += (*at == ')') - (*at == '(');
+  }
+  return at > name && *at == '(' && !depth && at[-1] != ' ' ? at : end;
+}
+
+/* A long name loses its parameters first, as a kernel's would otherwise fill the sentence. */
 static char *
 dup_in_region(const char *name)
 {
-  glong length = g_utf8_strlen(name, -1);
+  glong length =
+      g_utf8_strlen(name, strlen(name) > MAX_PLAIN_NAME_LENGTH ? find_parameters(name) - name : -1);
   g_autofree char *start = g_utf8_substring(name, 0, MIN(length, MAX_NAME_CHARACTERS));
   g_autofree char *shown = g_strconcat(start, length > MAX_NAME_CHARACTERS ? "…" : "", NULL);
 
