@@ -240,7 +240,8 @@ typedef struct {
 
 typedef struct {
   char *name;
-  gboolean inter; /* joins two groups */
+  gboolean inter;    /* joins two groups */
+  guint32 n_members; /* at least; 0 where only its collectives show that */
 } SkewCommunicator;
 
 /* What a sample's value is. */

@@ -267,9 +267,12 @@ find_excess(Charging *charging, guint32 location, guint32 index, double waited)
   gboolean follows_init = since.cause && cause->kinds.at[since.cause] == SKEW_EVENT_LEAVE;
   SkewEventRef met = {wait->cause.location, since.cause - follows_init};
   gint64 ticks = (gint64)rest + 1;
-  skew_vector_push(&charging->excess,
-                   (SkewPathTime){skew_work_get_path(charging->work, met), ticks,
-                                  charging->blind_spots[met.location][met.event] ? ticks : 0});
+  /* Kernels leave together, so a stream that is later still was held up by something unseen. */
+  gboolean is_blind =
+      charging->blind_spots[met.location][met.event] ||
+      (cause->kind == SKEW_LOCATION_ACCELERATOR && is_between_processes(charging, location, wait));
+  skew_vector_push(&charging->excess, (SkewPathTime){skew_work_get_path(charging->work, met), ticks,
+                                                     is_blind ? ticks : 0});
   return excess + (double)ticks;
 }
 

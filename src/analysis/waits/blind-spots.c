@@ -63,7 +63,7 @@ find_last_full_exits(const SkewTrace *trace, const SkewCausality *causality, con
   return exits;
 }
 
-/* The trace does not keep a communicator's members, so its collectives have to show them. */
+/* Most traces do not keep a communicator's size, so its collectives have to show it. */
 typedef struct {
   guint32 most_members, n_collectives;
 } Attendance;
@@ -92,7 +92,8 @@ may_lack_members(const Roll *roll, const SkewCollective *collective, const SkewM
   if (is_of_communicator(collective)) {
     const Attendance *attendance = &roll->attendance[collective->communicator];
     /* Each end of a range of time can cut one off. */
-    if (collective->n_members < attendance->most_members ||
+    if (collective->n_members < MAX(attendance->most_members,
+                                    trace->communicators.at[collective->communicator].n_members) ||
         (skew_part_cuts_time(&trace->part) && attendance->n_collectives <= 2 &&
          collective->n_members < trace->processes.len))
       return TRUE;

@@ -1,5 +1,7 @@
 #include "import/kineto/alignment.h"
 
+#include "base/quantile.h"
+
 #include <math.h>
 
 /* Two clocks part by this much of the time, and a stamp is off by this many nanoseconds. */
@@ -12,12 +14,16 @@
 /* Few pairs fit by chance under any shift. One must cover so many, and this share of a rank's. */
 #define MIN_OVERLAP 4
 #define MIN_OVERLAP_SHARE 0.25
-/* Where too few pairs would be left to test other numbers, those are likely up to so many steps. */
-#define MAX_UNTESTED_STEPS 3
+/* Ranks may count their steps differently if their windows lie no more steps apart than this. */
+#define MAX_STEPS_BETWEEN 3
 /* Where so many shifts fit, trying the rest would take quadratic time. */
 #define MAX_FITTING 128
 /* Of the ends of one collective's kernels. */
 #define END_SCATTER 10000
+/* By chance, the logarithms of the scatters of two pairings differ by less than this over the root
+ * of their length. A scatter counts as no less than the rounding of stamps, in nanoseconds. */
+#define CHANCE_SCATTER 6
+#define MIN_SCATTER 500
 
 /* How far the second clock can be ahead, from what has been seen of it. */
 typedef struct {
@@ -139,6 +145,13 @@ skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *
   }
 }
 
+/* From the first pair to the last. */
+static gint64
+count_steps(const SkewKinetoPairs *pairs)
+{
+  return pairs->len ? skew_vector_last(pairs).ends[0]->step - pairs->at->ends[0]->step : 0;
+}
+
 /* By how many steps the second clock seems to be ahead, to the nearest one: as little as the pairs
  * allow, or if they run one way, as much as their quickest takes. */
 static gint64
@@ -152,8 +165,78 @@ count_steps_ahead(const SkewKinetoPairs *pairs)
     high = orders(a, b) ? fmin(high, (double)(b->end - a->start)) : high;
     length += (double)a->step_length / pairs->len;
   }
+  /* The program may run far ahead of its GPU, in steps that are much shorter than the kernels'. */
+  if (count_steps(pairs) > 0)
+    length =
+        fmax(length, (double)(skew_vector_last(pairs).ends[0]->start - pairs->at->ends[0]->start) /
+                         (double)(count_steps(pairs) + 1));
+
   double ahead = isnan(low) ? high : isnan(high) ? low : fmax(low, 0) + fmin(high, 0);
   return fabs(ahead) > HOST_ERROR && length > 0 ? skew_round(ahead / length) : 0;
+}
+
+/* The median by which the time from one end to the next differs between the two ranks, and the
+ * number of such times. A send's kernel mostly ends with its receive's too. */
+static double
+measure_scatter(const SkewKinetoPairs *pairs, guint32 *n)
+{
+  const SkewKinetoPair *last = NULL;
+  SkewNumbers differences = {0};
+
+  SKEW_FOR_EACH (pair, pairs) {
+    const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
+    if (!(orders(a, b) && orders(b, a)) && !(a->is_kernel && a->action != SKEW_KINETO_COLLECTIVE))
+      continue;
+    if (last)
+      skew_vector_push(&differences, fabs((double)(a->end - last->ends[0]->end) -
+                                          (double)(b->end - last->ends[1]->end)));
+    last = pair;
+  }
+  *n = differences.len;
+  return MIN_SCATTER + skew_numbers_take_quantile(&differences, 0.5, 0);
+}
+
+static gboolean
+end_further_apart(const SkewKinetoPairs *others, const SkewKinetoPairs *pairs)
+{
+  guint32 n, m;
+  double ratio = measure_scatter(others, &n) / measure_scatter(pairs, &m);
+
+  return (skew_kineto_end_together(pairs) && !skew_kineto_end_together(others)) ||
+         log(ratio) * sqrt(MIN(n, m)) > CHANCE_SCATTER;
+}
+
+typedef struct {
+  const SkewKinetoPairs *pairs;
+  SkewKinetoPairer *pair_again;
+  gconstpointer data;
+  SkewKinetoPairs others;
+} Trial;
+
+/* Returns whether that leaves enough pairs to judge by. */
+static gboolean
+renumber(Trial *trial, gint64 renumbering)
+{
+  trial->others.len = 0;
+  trial->pair_again(trial->data, renumbering, &trial->others);
+  return trial->others.len >= MAX(MIN_OVERLAP, MIN_OVERLAP_SHARE * trial->pairs->len);
+}
+
+/* Where other numbers cannot be tried, those that are off by one stand for any that are wrong.
+ * Kernels must show it by their ends, as a short window needs no jump by chance. */
+static gboolean
+beats_wrong_numbers(Trial *trial)
+{
+  const SkewKinetoPairs *pairs = trial->pairs;
+  gboolean beats = TRUE;
+
+  for (gint64 n = -1; n <= 1 && beats; n += 2)
+    beats = !renumber(trial, n)
+                ? pairs->len >= MIN_OVERLAP && skew_kineto_end_together(pairs)
+                : end_further_apart(&trial->others, pairs) ||
+                      (!pairs->at->ends[0]->is_kernel && !skew_kineto_count_jumps(pairs) &&
+                       !skew_kineto_is_plausible(&trial->others));
+  return beats;
 }
 
 gboolean
@@ -161,25 +244,16 @@ skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pa
                               gconstpointer data)
 {
   gint64 ahead = count_steps_ahead(pairs);
-  if (!ahead)
-    return FALSE;
+  Trial trial = {pairs, pair_again, data};
+  gboolean fits = FALSE;
 
-  gboolean end_together = skew_kineto_end_together(pairs), fits = FALSE;
-  SkewKinetoPairs others = {0};
-
-  for (gint64 n = ahead - 1; n <= ahead + 1 && !fits; n++) {
-    if (!n)
-      continue;
-    others.len = 0;
-    pair_again(data, n, &others);
-    if (others.len >= MAX(MIN_OVERLAP, MIN_OVERLAP_SHARE * pairs->len))
-      fits =
-          !skew_kineto_count_jumps(&others) && (!end_together || skew_kineto_end_together(&others));
-    else
-      fits = n == ahead && ABS(n) <= MAX_UNTESTED_STEPS &&
-             !(end_together && pairs->len >= MIN_OVERLAP);
+  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+    if (n && renumber(&trial, n))
+      fits = !skew_kineto_count_jumps(&trial.others) && !end_further_apart(&trial.others, pairs);
+    else if (n == ahead)
+      fits = ABS(n) - MAX_STEPS_BETWEEN <= count_steps(pairs) && !beats_wrong_numbers(&trial);
   }
-  g_free(others.at);
+  g_free(trial.others.at);
   return fits;
 }
 

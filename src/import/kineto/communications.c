@@ -204,6 +204,7 @@ add_kernel(const Lister *lister, SkewKinetoSlice kernel)
     found.peer = found.is_peer_global || !arrow ? found.peer : to_rank(arrow + 2);
   }
   found.posted = (SkewEventRef){found.track, found.entry};
+  found.is_kernel = TRUE;
   add(lister, found);
 }
 

@@ -6,6 +6,8 @@
 
 /* A stream that waits for an event goes on within this long. */
 #define MAX_WAKE_UP_NS 20000
+/* Work that nothing holds up starts sooner than this after its launch. */
+#define MIN_STALL_NS 200000
 /* A process with several GPUs does not say which one it synchronizes. It was another one if the
  * work ends this much later. */
 #define MAX_CLOCK_ERROR_NS 100000
@@ -200,7 +202,7 @@ link_syncs(const Linker *linker)
 
 /* The file does not say which stream waits for which. But one that was told to wait, and starts
  * just as another one's earlier work ends, has waited for that. NCCL and a graph tell it so without
- * a call. */
+ * a call, and work that could have started far sooner shows it by itself. */
 static void
 link_streams(Linker *linker)
 {
@@ -220,7 +222,8 @@ link_streams(Linker *linker)
                               : G_MININT64;
     gboolean needs_no_call =
         skew_kineto_get_meaning(profile, work->slice.record) == SKEW_KINETO_COMMUNICATION ||
-        (i && work[-1].launched == work->launched);
+        (i && work[-1].launched == work->launched) ||
+        MAX(idle, work->launched) < time - MIN_STALL_NS;
     const Work *awaited =
         n_waits || needs_no_call
             ? find_last_to_end(

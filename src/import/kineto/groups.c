@@ -16,12 +16,14 @@
 #define MAX_STRANDS 64
 
 /* One rank's collectives in one group. */
-typedef struct {
+typedef struct Strand {
   SkewKinetoSeries series;
   guint32 process;
   const char *name;              /* of its group, or NULL */
   const SkewProcessGroup *group; /* or NULL */
   gboolean is_of_gpu, is_taken;
+  struct Strand *leader; /* towards the one that stands for all that it is matched with; or NULL */
+  guint32 n_followers;
 } Strand;
 
 typedef SKEW_VECTOR(Strand) Strands;
@@ -180,9 +182,17 @@ compare_members(const void *left, const void *right)
                                         : SKEW_COMPARE(a->process, b->process);
 }
 
+static Strand *
+find_leader(Strand *strand)
+{
+  while (strand->leader)
+    strand = strand->leader;
+  return strand;
+}
+
 /* Returns how many of the member's collectives it has given an instance. */
 static guint32
-join_instances(Matcher *matcher, const Strand *earlier, const Strand *member, SkewIndexMap *joined)
+join_instances(Matcher *matcher, Strand *earlier, Strand *member, SkewIndexMap *joined)
 {
   SkewKinetoAlignment alignment = align(matcher, earlier, member);
   guint32 n = 0;
@@ -201,6 +211,12 @@ join_instances(Matcher *matcher, const Strand *earlier, const Strand *member, Sk
     n++;
   }
   g_free(alignment.pairs.at);
+
+  Strand *leader = find_leader(earlier), *follower = find_leader(member);
+  if (n && leader != follower) {
+    follower->leader = leader;
+    leader->n_followers += follower->n_followers + 1;
+  }
   return n;
 }
 
@@ -243,22 +259,73 @@ confirm_all_to_alls(const Members *members, guint32 first_instance, guint32 n_in
   }
 }
 
+static gboolean
+is_in_group(const Matcher *matcher, const SkewProcessGroup *group, guint32 process)
+{
+  return skew_process_group_find(group, matcher->run->profiles[process].distribution.rank) !=
+         SKEW_NONE;
+}
+
+/* The smallest that the first member's file lists and that holds them all, or NULL. */
+static const SkewProcessGroup *
+find_smallest_group(const Matcher *matcher, const Members *members)
+{
+  const SkewProcessGroup *smallest = NULL;
+
+  SKEW_FOR_EACH (group, &matcher->run->profiles[members->at[0]->process].distribution.groups) {
+    gboolean holds_all = !smallest || group->ranks.len < smallest->ranks.len;
+    for (guint32 i = 0; i < members->len && holds_all; i++)
+      holds_all = is_in_group(matcher, group, members->at[i]->process);
+    smallest = holds_all ? group : smallest;
+  }
+  return smallest;
+}
+
+/* The ranks of their group that recorded any collective. Ranks that list no groups and have just
+ * one strand are taken to use the world. */
+static guint32
+count_active_ranks(const Matcher *matcher, const Members *members)
+{
+  const Strand *first = members->at[0];
+  const SkewProcessGroup *group =
+      first->group ? first->group : find_smallest_group(matcher, members);
+  gboolean is_world = !first->name && matcher->strands[first->process].len == 1 &&
+                      !matcher->run->profiles[first->process].distribution.groups.len;
+  guint32 n = 0;
+
+  for (guint32 i = 0; i < matcher->run->n_profiles; i++)
+    n += matcher->strands[i].len && (is_world || (group && is_in_group(matcher, group, i)));
+  return MAX(n, members->len);
+}
+
+/* Ranks that are matched only among themselves, as those of each host may be, would pass for a
+ * whole group, and the last of them for its straggler. */
+static void
+unmatch_minorities(const Members *members, guint32 n_active)
+{
+  SKEW_FOR_EACH (member, members)
+    if (2 * (find_leader(*member)->n_followers + 1) <= n_active)
+      SKEW_FOR_EACH (collective, &(*member)->series)
+        (*collective)->instance = (*collective)->communicator = SKEW_NONE;
+}
+
 /* The members' windows may differ, so the one that has most need not cover all. */
 static void
 match_group(Matcher *matcher, Members *members)
 {
   const Strand *first = members->at[0];
-  SkewNames *communicators = &matcher->run->communicators;
   guint32 first_instance = matcher->n_instances;
 
   SKEW_FOR_EACH (member, members)
     (*member)->is_taken = TRUE;
   if (members->len < 2)
     return;
-  skew_vector_push(communicators,
-                   first->group  ? g_strdup(first->group->title)
-                   : first->name ? g_strconcat("Group ", first->name, NULL)
-                                 : g_strdup_printf("Unnamed group %u", communicators->len + 1));
+  guint32 n_active = count_active_ranks(matcher, members);
+  char *name = first->group ? g_strdup(first->group->title)
+               : first->name
+                   ? g_strconcat("Group ", first->name, NULL)
+                   : g_strdup_printf("Unnamed group %u", matcher->run->communicators.len + 1);
+  skew_vector_push(&matcher->run->communicators, (SkewCommunicator){name, .n_members = n_active});
   skew_vector_sort(members, compare_members);
   for (guint32 i = 1; i < members->len; i++) {
     g_auto(SkewIndexMap) joined = {0};
@@ -266,6 +333,7 @@ match_group(Matcher *matcher, Members *members)
     for (guint32 j = 0, n = 0; j < MIN(i, MAX_PARTNERS) && n < members->at[i]->series.len; j++)
       n += join_instances(matcher, members->at[j ? i - j : 0], members->at[i], &joined);
   }
+  unmatch_minorities(members, n_active);
   confirm_all_to_alls(members, first_instance, matcher->n_instances - first_instance);
 }
 
@@ -275,9 +343,7 @@ list_namesakes(const Matcher *matcher, Strand *first, Members *members)
   for (guint32 i = first->process + 1; i < matcher->run->n_profiles; i++) {
     Strand *strand = find_strand(&matcher->strands[i], first->name, first->is_of_gpu);
     gboolean is_listed =
-        !first->group || !first->group->ranks.len ||
-        skew_process_group_find(first->group, matcher->run->profiles[i].distribution.rank) !=
-            SKEW_NONE;
+        !first->group || !first->group->ranks.len || is_in_group(matcher, first->group, i);
     if (strand && !strand->is_taken && is_listed)
       skew_vector_push(members, strand);
   }
@@ -339,11 +405,7 @@ keep_smallest_group(const Matcher *matcher, const Strand *first, Members *member
   gboolean is_world = !distribution->groups.len && matcher->strands[first->process].len == 1 &&
                       members->len == matcher->run->n_profiles;
   for (guint32 i = 1; i < members->len; i++)
-    if (is_world ||
-        (smallest &&
-         skew_process_group_find(
-             smallest, matcher->run->profiles[members->at[i]->process].distribution.rank) !=
-             SKEW_NONE))
+    if (is_world || (smallest && is_in_group(matcher, smallest, members->at[i]->process)))
       members->at[n++] = members->at[i];
   members->len = n;
 }

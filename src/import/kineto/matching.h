@@ -8,7 +8,7 @@ typedef struct {
   SkewKinetoProfile *profiles; /* by rank; each is the process of its index */
   guint32 n_profiles;
   SkewIndexMap of_rank;
-  SkewNames communicators;
+  SKEW_VECTOR(SkewCommunicator) communicators;
   gboolean has_other_steps; /* some ranks number their profiler steps differently */
 } SkewKinetoRun;
 

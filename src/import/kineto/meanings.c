@@ -97,7 +97,9 @@ skew_kineto_describe_region(SkewKinetoMeaning meaning, const char *name)
     return (SkewRegion){
         NULL, SKEW_REGION_COMMUNICATION,
         is_message ? SKEW_GROUP_POINT_TO_POINT : SKEW_GROUP_COLLECTIVE, meaning != SKEW_KINETO_C10D,
-        .awaits_receiver = action == SKEW_KINETO_SEND && meaning != SKEW_KINETO_C10D};
+        /* The name of NCCL's kernel is the same for a send and a receive. */
+        .awaits_receiver = (action == SKEW_KINETO_SEND || action == SKEW_KINETO_UNKNOWN) &&
+                           meaning != SKEW_KINETO_C10D};
   }
   if (meaning == SKEW_KINETO_DEVICE_SYNC || meaning == SKEW_KINETO_OTHER_SYNC)
     return (SkewRegion){NULL, SKEW_REGION_THREADING, SKEW_GROUP_GPU, TRUE};

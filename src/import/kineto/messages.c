@@ -21,6 +21,7 @@ typedef SKEW_VECTOR(End) Ends;
 typedef enum {
   LABELS_NONE, /* all ends have the same */
   LABELS_STEPS,
+  LABELS_CONFIRMED_STEPS, /* by the collectives of all ranks */
   LABELS_COLLECTIVES
 } Labels;
 
@@ -110,7 +111,9 @@ list_ends(const SkewKinetoRun *run, Ends *ends)
     }
   }
   skew_vector_sort(ends, compare_ends);
-  return has_steps ? LABELS_STEPS : world == SKEW_NONE ? LABELS_NONE : LABELS_COLLECTIVES;
+  if (world == SKEW_NONE)
+    return has_steps ? LABELS_STEPS : LABELS_NONE;
+  return has_steps ? LABELS_CONFIRMED_STEPS : LABELS_COLLECTIVES;
 }
 
 /* Returns the end of the channel. */

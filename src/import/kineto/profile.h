@@ -69,7 +69,7 @@ typedef struct {
   gint64 step_length;
   char *group;       /* its name, or NULL */
   guint32 peer, tag; /* a rank or SKEW_NONE; for a collective its root, within its group */
-  gboolean is_peer_global;
+  gboolean is_peer_global, is_kernel;
   gboolean may_skip_pairs; /* an all-to-all in which two members may exchange nothing */
   guint64 size, bytes;     /* the first is the same for its partners, or 0 if that is unknown */
 

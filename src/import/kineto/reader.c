@@ -388,8 +388,10 @@ build(Reader *reader, const SkewImportOptions *options, SkewOutline *outline, GE
 
   for (guint32 i = 0; i < reader->run.n_profiles; i++)
     define_profile(reader, &reader->run.profiles[i]);
-  SKEW_FOR_EACH (name, &reader->run.communicators)
-    skew_builder_add_communicator(reader->builder, *name, FALSE);
+  SKEW_FOR_EACH (group, &reader->run.communicators) {
+    skew_builder_add_communicator(reader->builder, group->name, FALSE);
+    skew_vector_last(&trace->communicators).n_members = group->n_members;
+  }
   g_autofree guint64 *sizes = g_new0(guint64, reader->tracks.len + 1);
   for (guint32 i = 0; i < reader->tracks.len; i++)
     n_events += sizes[i] = reader->tracks.at[i]->times.len;
@@ -458,7 +460,9 @@ read_json(const char *path, const SkewImportOptions *options, SkewOutline *outli
   for (guint32 i = 0; paths[i]; i++)
     skew_kineto_profile_clear(&profiles[i]);
   skew_index_map_clear(&reader.run.of_rank);
-  skew_names_clear(&reader.run.communicators);
+  SKEW_FOR_EACH (group, &reader.run.communicators)
+    g_free(group->name);
+  g_free(reader.run.communicators.at);
   g_free(reader.tracks.at);
   skew_memory_release();
   return is_read ? skew_builder_finish(builder, error) : NULL;

@@ -13,6 +13,8 @@
 
 /* The categories of so many events tell whether the PyTorch profiler wrote a file. */
 #define N_TELLING_EVENTS 1000
+/* Files that start within such a part of the time between two windows are of the same one. */
+#define AGREEMENT_DIVISOR 10
 
 typedef struct {
   gboolean is_trace;
@@ -119,8 +121,45 @@ count_of_rank(const File *first, const File *end)
   return n;
 }
 
-/* The rank with most files tells the windows. Clocks may be days apart, so another rank's files
- * take them in order; only one that lacks some has to go by time. */
+typedef SKEW_VECTOR(gint64) Starts;
+
+static guint32
+find_nearest(const Starts *starts, gint64 time)
+{
+  guint32 nearest = 0;
+  for (guint32 i = 1; i < starts->len; i++)
+    nearest = ABS(starts->at[i] - time) < ABS(starts->at[nearest] - time) ? i : nearest;
+  return nearest;
+}
+
+/* For a rank whose clock agrees with the windows' starts. It may have windows that are new. */
+static void
+assign_by_time(File *files, guint32 n, Starts *starts, gint64 spacing)
+{
+  for (File *file = files; file < files + n; file++) {
+    file->run = find_nearest(starts, file->glance.start);
+    if (ABS(starts->at[file->run] - file->glance.start) > spacing / 2 ||
+        (file > files && file->run == file[-1].run)) {
+      file->run = starts->len;
+      skew_vector_push(starts, file->glance.start);
+    }
+  }
+}
+
+/* Clocks may be days apart, so the files take the windows in order. Only a rank that lacks some has
+ * to go by time. */
+static void
+assign_in_order(File *files, guint32 n, const gint64 *starts, guint32 n_windows)
+{
+  for (guint32 i = 0, window = 0; i < n; i++, window++) {
+    while (window + n - i < n_windows && ABS(starts[window + 1] - files[i].glance.start) <
+                                             ABS(starts[window] - files[i].glance.start))
+      window++;
+    files[i].run = window;
+  }
+}
+
+/* The rank with most files tells the windows, and how far apart they are. */
 static void
 assign_windows(File *first, File *end, guint32 *n_runs)
 {
@@ -128,17 +167,28 @@ assign_windows(File *first, File *end, guint32 *n_runs)
   for (File *file = first; file < end; file += count_of_rank(file, end))
     model = count_of_rank(file, end) > count_of_rank(model, end) ? file : model;
   guint32 n_windows = count_of_rank(model, end);
+  gint64 spacing = n_windows > 1 ? G_MAXINT64 : 0;
+  Starts starts = {0};
 
-  for (File *file = first; file < end; file += count_of_rank(file, end)) {
-    for (guint32 i = 0, n = count_of_rank(file, end), window = 0; i < n; i++, window++) {
-      while (window + n - i < n_windows &&
-             ABS(model[window + 1].glance.start - file[i].glance.start) <
-                 ABS(model[window].glance.start - file[i].glance.start))
-        window++;
-      file[i].run = *n_runs + window;
-    }
+  for (guint32 i = 0; i < n_windows; i++) {
+    skew_vector_push(&starts, model[i].glance.start);
+    spacing = i ? MIN(spacing, model[i].glance.start - model[i - 1].glance.start) : spacing;
   }
-  *n_runs += n_windows;
+  for (File *file = first; file < end; file += count_of_rank(file, end)) {
+    guint32 n = count_of_rank(file, end);
+    gboolean agrees = FALSE;
+    for (guint32 i = 0; i < n; i++)
+      agrees |= ABS(starts.at[find_nearest(&starts, file[i].glance.start)] - file[i].glance.start) <
+                spacing / AGREEMENT_DIVISOR;
+    if (agrees)
+      assign_by_time(file, n, &starts, spacing);
+    else
+      assign_in_order(file, n, starts.at, n_windows);
+  }
+  for (File *file = first; file < end; file++)
+    file->run += *n_runs;
+  *n_runs += starts.len;
+  g_free(starts.at);
 }
 
 /* A file that is cut off before it tells the world's size belongs to the only world that there is.
