@@ -62,16 +62,18 @@ meet(SkewExchange *exchange, const GError *own, gint64 *value)
     return NULL;
 
   guint32 first = exchange->n_ranks - values[0];
-  g_autofree char *text =
-      own && first == exchange->rank
-          ? g_strdup_printf("%s %d %s", g_quark_to_string(own->domain), own->code, own->message)
-          : NULL;
+  g_autofree char *text = own && first == exchange->rank
+                              ? g_strdup_printf("%s %d %s %s", g_quark_to_string(own->domain),
+                                                own->code, g_get_host_name(), own->message)
+                              : NULL;
   SkewParcel *texts = send_to_all(exchange, text, text ? strlen(text) + 1 : 0);
-  g_auto(GStrv) words = g_strsplit((char *)texts[first].at, " ", 3);
+  g_auto(GStrv) words = g_strsplit((char *)texts[first].at, " ", 4);
   skew_parcels_free(exchange, texts);
   exchange->has_failed = TRUE;
+  exchange->failed_rank = first;
+  exchange->failed_host = g_intern_string(words[2]);
   return g_error_new_literal(g_quark_from_string(words[0]),
-                             (int)g_ascii_strtoll(words[1], NULL, 10), words[2]);
+                             (int)g_ascii_strtoll(words[1], NULL, 10), words[3]);
 }
 
 gboolean

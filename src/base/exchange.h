@@ -31,6 +31,8 @@ struct SkewExchange {
   void (*abandon)(SkewExchange *self, const GError *error);        /* does not return */
 
   gboolean has_failed;       /* all ranks know of an error, and nothing more is exchanged */
+  guint32 failed_rank;       /* the first that had it, */
+  const char *failed_host;   /* and where that runs */
   guint64 n_rounds, n_bytes; /* so far; those that this rank has sent */
 };
 

@@ -81,10 +81,17 @@ choose_options(const SkewInput *input, const char *path, const SkewSettings *set
                           .use = input->use, .is_lean = input->is_lean};
   if (!skew_part_options_parse(&input->part, &options->part, error))
     return FALSE;
-  if (skew_program_get_exchange() && input->is_lean && skew_part_is_whole(&options->part) &&
-      skew_import_is_scalable(path))
-    options->exchange = skew_program_get_exchange();
-  return options->exchange || skew_program_work_alone(error);
+
+  SkewExchange *exchange = skew_program_get_exchange();
+  gboolean spreads = exchange && input->is_lean && skew_part_is_whole(&options->part) &&
+                     skew_import_is_scalable(path);
+  if (!skew_exchange_any(exchange, spreads))
+    return skew_program_work_alone(error);
+  options->exchange = exchange;
+  return spreads || skew_fail(error, SKEW_ERROR_UNREADABLE,
+                              _("“%s” can be read on only some of the ranks. It must lie on a file "
+                                "system that all of them see."),
+                              path);
 }
 
 static void

@@ -82,14 +82,21 @@ print_utf8(const char *text)
 static int
 end(SkewExit status, const GError *error)
 {
+  const SkewExchange *exchange = running->exchange;
+  /* Most errors are those of all ranks, and then the first has them too. */
+  g_autofree char *speaker = exchange && exchange->failed_rank
+                                 ? g_strdup_printf(_("%s, rank %u on %s"), running->name,
+                                                   exchange->failed_rank, exchange->failed_host)
+                                 : g_strdup(running->name);
+
   if (error)
-    skew_terminal_print_error(running->name, error->message);
+    skew_terminal_print_error(speaker, error->message);
   if (running->finish)
     running->finish();
   skew_terminal_stop();
-  return !skew_exchange_is_first(running->exchange) ? SKEW_EXIT_DONE
-         : error                                    ? SKEW_EXIT_FAILED
-                                                    : (int)status;
+  return !skew_exchange_is_first(exchange) ? SKEW_EXIT_DONE
+         : error                           ? SKEW_EXIT_FAILED
+                                           : (int)status;
 }
 
 int
@@ -105,7 +112,7 @@ skew_program_run(const SkewProgram *program, char **argv)
 
   g_auto(GStrv) arguments = g_strdupv(argv + 1);
   g_autoptr(GError) error = NULL;
-  skew_terminal_start();
+  skew_terminal_start(*program->launcher != '\0');
   SkewExit status = run(&arguments, &error);
   if (g_error_matches(error, G_IO_ERROR, G_IO_ERROR_FAILED_HANDLED))
     g_clear_error(&error);

@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define TICK_MS 200
+#define LOG_SECONDS 30
 
 /* The work blocks the main thread, so another one watches it. */
 static struct {
@@ -28,14 +29,16 @@ on_signal(gpointer data)
 }
 
 static gboolean
-on_tick(gpointer data)
+on_tick(gpointer is_logged)
 {
   double fraction;
 
   g_mutex_lock(&watch.lock);
   g_autofree char *stage =
       skew_progress_dup_stage(watch.progress, g_get_monotonic_time(), &fraction);
-  if (stage) {
+  if (stage && is_logged) {
+    fprintf(stderr, "%s… %d%%\n", stage, (int)(fraction * 100));
+  } else if (stage) {
     fprintf(stderr, "\r%s… %d%%\033[K", stage, (int)(fraction * 100));
     watch.shown = TRUE;
   }
@@ -60,7 +63,7 @@ on_cpu_limit(int number)
 }
 
 void
-skew_terminal_start(void)
+skew_terminal_start(gboolean logs_progress)
 {
   /* Batch systems warn with the last two. */
   static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2};
@@ -78,6 +81,8 @@ skew_terminal_start(void)
   }
   if (isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0)
     g_timeout_add(TICK_MS, on_tick, NULL);
+  else if (logs_progress)
+    g_timeout_add_seconds(LOG_SECONDS, on_tick, GINT_TO_POINTER(TRUE));
   watch.thread = g_thread_new("skew-watch", run_watch, NULL);
 }
 

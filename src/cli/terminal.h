@@ -5,7 +5,9 @@
 #include "base/progress.h"
 #include "model/notices.h"
 
-void skew_terminal_start(void);
+/* A launcher hides the terminal, so with `logs_progress` any other stream gets a line now and then.
+ */
+void skew_terminal_start(gboolean logs_progress);
 /* If a signal cancelled the work, dies of that signal. */
 void skew_terminal_stop(void);
 

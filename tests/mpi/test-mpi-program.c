@@ -48,9 +48,10 @@ test_an_error_on_one_rank_ends_all_with_one_message(void)
 
   g_assert_cmpint(reading.status, ==, 2);
   g_assert_cmpstr(reading.out, ==, "");
-  g_assert_cmpstr(
-      reading.err, ==,
-      "skewscope-mpi: SKEWSCOPE_MEMORY is “lots”, which is not a size such as 500M or 8G.\n");
+  g_autofree char *expected = g_strdup_printf("skewscope-mpi, rank 2 on %s: SKEWSCOPE_MEMORY is "
+                                              "“lots”, which is not a size such as 500M or 8G.\n",
+                                              g_get_host_name());
+  g_assert_cmpstr(reading.err, ==, expected);
 
   g_auto(ShellOutcome) refused =
       shell_run(scratch, "mpirun -q -np 3 " MPI_PATH " sync run -o run/traces.otf2");
@@ -58,6 +59,22 @@ test_an_error_on_one_rank_ends_all_with_one_message(void)
   g_assert_true(
       g_regex_match_simple("^skewscope-mpi: [^\n]*never overwritten[^\n]*\n$", refused.err, 0, 0));
   g_assert_cmpstr(scratch_list(scratch, "."), ==, "run");
+}
+
+static void
+test_a_rank_that_does_not_see_the_trace_ends_all(void)
+{
+  g_autoptr(Scratch) scratch = new_scratch();
+
+  for (int is_first = FALSE; is_first <= TRUE; is_first++) {
+    g_autofree char *command = g_strdup_printf(
+        "mpirun -q -np 1 env -C %s " MPI_PATH " check run : -np 1 env -C %s " MPI_PATH " check run",
+        is_first ? "run" : ".", is_first ? "." : "run");
+    g_auto(ShellOutcome) outcome = shell_run(scratch, "%s", command);
+
+    g_assert_cmpint(outcome.status, ==, 2);
+    assert_contains(outcome.err, "“run” can be read on only some of the ranks.");
+  }
 }
 
 static void
@@ -77,8 +94,9 @@ test_a_rank_that_cannot_write_leaves_no_target(void)
                          " sync run -o fixed/traces.otf2 : -np 1 prlimit --fsize=5000000 " MPI_PATH
                          " sync run -o fixed/traces.otf2");
   g_assert_cmpint(outcome.status, ==, 2);
-  g_assert_true(g_regex_match_simple("^skewscope-mpi: Cannot write “fixed/traces.otf2”: [^\n]*\n$",
-                                     outcome.err, 0, 0));
+  g_assert_true(g_regex_match_simple(
+      "^skewscope-mpi, rank 1 on .*: Cannot write “fixed/traces.otf2”: [^\n]*\n$", outcome.err, 0,
+      0));
   g_assert_cmpstr(scratch_list(scratch, "."), ==, "run");
 }
 
@@ -110,6 +128,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(it_reports_and_writes_as_the_command_line_does);
   ADD_TEST(an_error_on_one_rank_ends_all_with_one_message);
+  ADD_TEST(a_rank_that_does_not_see_the_trace_ends_all);
   ADD_TEST(a_rank_that_cannot_write_leaves_no_target);
   ADD_TEST(one_rank_takes_other_formats);
   ADD_TEST(help_is_printed_once);
