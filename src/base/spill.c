@@ -33,7 +33,8 @@
 
 /* The pages go at this share of the memory, which leaves room for those that come meanwhile. */
 #define EVICTION_SHARE 0.5
-#define MIN_RESIDENT ((gsize)16 << 20)
+/* A fault maps whole folios, so with less than this the pages in use would go again and again. */
+#define MIN_RESIDENT ((gsize)64 << 20)
 #define WATCH_INTERVAL_US 1000
 
 typedef struct Block {
