@@ -93,7 +93,7 @@ enum {
 typedef struct {
   gboolean is_same;
   double n_events, n_bytes, n_rounds, n_logical_bytes, n_logical_rounds;
-  Cost costs[N_WAYS], wide[2];
+  Cost costs[N_WAYS], wide[2], middle[2];
 } Result;
 
 static void
@@ -111,7 +111,7 @@ count_exchange(Scratch *scratch, const char *options, double *n_bytes, double *n
 
 static Result
 measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
-        const char *long_rounds)
+        const char *middle_rounds, const char *long_rounds)
 {
   g_autoptr(Scratch) steered = generate(pattern, "32", "2", short_rounds, "600");
   Result result = {gives_same_results(steered)};
@@ -121,6 +121,9 @@ measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
               (const char *[]){"ulimit -n 256 && SKEWSCOPE_MEMORY=300M \"$CLI\"" SYNC,
                                "ulimit -n 256 && " ON_RANKS(2), NULL},
               1, result.wide);
+
+  g_autoptr(Scratch) middle = generate(pattern, "256", "4", middle_rounds, NULL);
+  measure_all(middle, (const char *[]){"\"$CLI\"" SYNC, ON_DISK, NULL}, 1, result.middle);
 
   g_autoptr(Scratch) large = generate(pattern, "32", "2", long_rounds, NULL);
   result.n_events = count_events(cli, scratch_path(large, "run/run.otf2"));
@@ -241,8 +244,8 @@ main(int argc, char **argv)
   g_setenv("CLI", cli = g_canonicalize_filename(argv[2], NULL), TRUE);
   g_setenv("MPI", g_canonicalize_filename(argv[3], NULL), TRUE);
 
-  Result pair[] = {measure("stencil", "halo", "8492", "84920"),
-                   measure("collectives", "collectives", "26042", "260420")};
+  Result pair[] = {measure("stencil", "halo", "8492", "2123", "84920"),
+                   measure("collectives", "collectives", "26042", "6510", "260420")};
   g_print("| Work, at 100 million events on 64 processes unless said | Target | Messages | "
           "Collectives |\n|---|---|---|---|\n");
   PRINT_ROW("Y", "", g_print("%.2f s", r->costs[YARDSTICK].seconds));
@@ -257,6 +260,9 @@ main(int argc, char **argv)
             print_cost(r, SPILLING, 2.5, ", %.0f MB", 1e6, 500));
   PRINT_ROW("Two ranks against one, a thread each: speed, and memory of each", "1.6×, 60%",
             print_ranks(r->costs));
+  PRINT_ROW("1,024 processes, 40 million events: `sync` in memory, and on disk with 500 MB", "",
+            g_print("%.1f s; %.1f s, %.0f MB", r->middle[0].seconds, r->middle[1].seconds,
+                    r->middle[1].bytes / 1e6));
   PRINT_ROW("16,384 processes with `ulimit -n 256`: on disk with 300 MB", "Works",
             g_print("%.1f s, %.0f MB", r->wide[0].seconds, r->wide[0].bytes / 1e6));
   PRINT_ROW("The same on two ranks", "Works",

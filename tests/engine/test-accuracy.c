@@ -196,9 +196,10 @@ test_hard_runs_come_back_within_a_latency_or_two(void)
   }
 }
 
-/* Runs of the benchmark's setting "mixed" that each got a false gap of a millisecond or more. */
+/* Runs of the benchmark's setting "mixed" on which a naive fit is off by half a millisecond or
+ * more. */
 static void
-test_mixed_runs_get_no_false_gaps(void)
+test_hard_mixed_runs_come_back_right(void)
 {
   const guint32 numbers[] = {
       78,   510,  750,  /* all clocks stand still, which shortens every delay */
@@ -206,6 +207,9 @@ test_mixed_runs_get_no_false_gaps(void)
       1377, 1760, 2944, /* the same */
       409,  929,  1905, /* a worker's step back looks like a step forward of the master */
       1295, 1947, 2275, /* a part of a long step back lies just before it */
+      499,  1683, 2323,
+      2459, /* a clock that drifts away from a straggler's passes for a slow network */
+      566,  /* a single row that only seems to be waited for measures the latency */
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -299,7 +303,7 @@ main(int argc, char **argv)
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
   ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
-  ADD_TEST(mixed_runs_get_no_false_gaps);
+  ADD_TEST(hard_mixed_runs_come_back_right);
   ADD_TEST(a_receiver_may_poll_for_several_senders_of_a_host);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);

@@ -1,5 +1,6 @@
 /* Runs of the PyTorch profiler, against the truth of a simulation. */
 #include "analysis/faults/clock-text.h"
+#include "analysis/waits/blind-spots.h"
 #include "analysis/waits/finding-text.h"
 #include "analysis/waits/findings.h"
 #include "base/error.h"
@@ -133,6 +134,142 @@ test_steps_that_may_be_counted_differently_order_nothing(void)
     check_collectives(run, run->trace->original, 0);
     g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], >=, 56);
   }
+}
+
+/* The second host is two steps ahead. Only steps that differ a little can show that. */
+static void
+test_hosts_are_matched_with_each_other_or_not_at_all(void)
+{
+  for (guint i = 0; i < 4; i++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    gboolean steps_differ = i / 2;
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){4, 30, 5, FALSE, TRUE, i % 2, .has_hosts = TRUE, .jitter = steps_differ * 8000,
+                    .ranks = {{.extra_work = 10 * MS}, {0}, {21 * MS}, {21 * MS}}},
+        scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+    g_assert_cmpuint(check_collectives(run, correction->timing, 2000), ==, steps_differ ? 120 : 0);
+    g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], ==,
+                     steps_differ ? 0 : 120);
+  }
+}
+
+/* The third host cannot be matched, and holds the straggler. */
+static void
+test_waits_are_not_sure_without_some_of_the_members(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){6, 30, 5, FALSE, TRUE, TRUE, .has_hosts = TRUE,
+                  .ranks = {{.extra_work = MS}, [4] = {21 * MS, .extra_work = 10 * MS}, {21 * MS}}},
+      scratch);
+  g_autofree guint8 *absences = skew_find_absences(run->trace, run->causality);
+  guint n = 0;
+
+  g_assert_nonnull(absences);
+  for (guint32 i = 0; i < run->causality->collectives.len; i++)
+    n += absences[i];
+  g_assert_cmpuint(n, ==, 30);
+  g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 120);
+  g_assert_cmpuint(skew_causality_get_checked_percent(run->causality, run->trace), ==, 66);
+}
+
+/* The windows overlap by a step at most, and each rank counts from its own start. */
+static void
+test_windows_that_hardly_overlap_are_not_paired_by_their_numbers(void)
+{
+  for (guint late = 9; late <= 12; late++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){
+            2, 10 + late, late, FALSE, TRUE, TRUE, .jitter = MS / 10,
+            .ranks = {{.n_missing_steps = late, .extra_work = 100 * MS},
+                      {.first_step = late, .extra_work = 100 * MS, .renumbering = -(int)late}}},
+        scratch);
+
+    g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 0);
+  }
+}
+
+static void
+test_matched_collectives_confirm_the_steps_of_messages(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run =
+      run_new_simulated(&(TorchRun){3, 30, 5, FALSE, TRUE, TRUE, TRUE, .has_messages = TRUE,
+                                    .ranks = {{.extra_work = 10 * MS}, {21 * MS}}},
+                        scratch);
+
+  g_assert_cmpuint(run->causality->n_messages, ==, 90);
+}
+
+/* The straggler is half a millisecond late for kernels of a fifth of one. */
+static void
+test_scattered_ends_do_not_centre_a_straggler(void)
+{
+  for (guint32 seed = 0; seed < 5; seed++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){4, 30, seed, FALSE, TRUE, TRUE, TRUE, TRUE, .jitter = MS / 10,
+                    .extra_transfer = 150000, .end_scatter = 30000,
+                    .ranks = {{0}, {0}, {5 * MS}, {5 * MS, .extra_work = MS / 2}}},
+        scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    const SkewClock *clock = &correction->clocks->clocks.at[1];
+
+    g_assert_cmpint(ABS(clock->offset.error_ns - 5 * MS), <, MIN(clock->likely_error_ns, MS / 10));
+  }
+}
+
+static void
+write_kernels(Scratch *scratch, guint rank, const char *kernels)
+{
+  g_autofree char *name = g_strdup_printf("rank%u.json", rank);
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_auto(GStrv) words = g_strsplit(kernels, " ", -1);
+
+  g_string_printf(text,
+                  "{\"schemaVersion\": 1, \"host_name\": \"node\", \"distributedInfo\": {\"rank\": "
+                  "%u}, \"traceEvents\": ["
+                  "{\"ph\": \"X\", \"cat\": \"user_annotation\", \"name\": \"ProfilerStep#1\", "
+                  "\"pid\": 9, \"tid\": 9, \"ts\": 0, \"dur\": 99}",
+                  rank);
+  for (guint i = 0; words[i]; i += 4) {
+    gboolean is_work = g_str_equal(words[i], "gemm");
+    g_string_append_printf(
+        text,
+        ", {\"ph\": \"X\", \"cat\": \"cuda_runtime\", \"name\": \"cudaLaunchKernel\", \"pid\": 9, "
+        "\"tid\": 9, \"ts\": %u, \"dur\": 1, \"args\": {\"correlation\": %u}}"
+        ", {\"ph\": \"X\", \"cat\": \"kernel\", \"name\": \"%s\", \"pid\": 0, \"tid\": %u, \"ts\": "
+        "%s, \"dur\": %s, \"args\": {\"correlation\": %u, \"Collective name\": \"%s\", \"Dst "
+        "Rank\": %s, \"Src Rank\": %s}}",
+        i + 1, i + 1, is_work ? "gemm" : "ncclDevKernel_SendRecv",
+        is_work ? 7 : 20 + words[i + 3][0], words[i + 1], words[i + 2], i + 1, words[i],
+        words[i + 3], words[i + 3]);
+  }
+  file_write(scratch_path(scratch, name), g_string_append(text, "]}")->str, -1);
+}
+
+/* Rank 2 computes for 9 ms. That holds up the send of rank 1, then its work, then rank 0. Each
+ * kernel is a name, a start and a length in microseconds, and a peer. */
+static void
+test_a_pipeline_of_kernels_blames_its_slow_stage(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  write_kernels(scratch, 0, "recv 100 9160 1");
+  write_kernels(scratch, 1, "send 100 9030 2 gemm 9135 90 0 send 9230 30 0");
+  write_kernels(scratch, 2, "gemm 95 9000 0 recv 9100 30 1");
+
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, run->trace->original);
+  assert_text(source_dup_rows(source,
+                              "SELECT kind, name, call_path, round((direct_before_ns + "
+                              "indirect_before_ns) / 1e6) AS ms "
+                              "FROM causes WHERE ms > 0 ORDER BY kind",
+                              NULL),
+              "late_receiver,Rank 2,gemm,9; late_sender,Rank 2,gemm,9");
 }
 
 /* Three ranks pass messages one way round, and their steps are all alike. */
@@ -407,6 +544,34 @@ test_two_windows_in_a_folder_offer_the_choice(void)
   g_assert_cmpuint(check_collectives(early, early->trace->original, 0), ==, 4);
 }
 
+/* The first rank lacks the first of three windows, and the second rank the last. */
+static void
+test_windows_go_together_by_time_where_the_clocks_agree(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  for (guint window = 0; window < 3; window++) {
+    TorchRun torch = {2,
+                      50 * window + 4,
+                      0,
+                      FALSE,
+                      TRUE,
+                      TRUE,
+                      .ranks = {{.first_step = 50 * window}, {MS, .first_step = 50 * window}}};
+    torch_run_write(&torch, scratch_path(scratch, "all"));
+    for (guint rank = window == 0; rank < 2 - (window == 2); rank++) {
+      g_autofree char *from = g_strdup_printf("all/rank%u.json", rank),
+                      *to = g_strdup_printf("%u-%u.json", rank, window);
+      g_assert_cmpint(g_rename(scratch_path(scratch, from), scratch_path(scratch, to)), ==, 0);
+    }
+  }
+
+  g_autoptr(Run) shared = run_new_from_file(scratch_path(scratch, "0-1.json")),
+                 first = run_new_from_file(scratch_path(scratch, "1-0.json"));
+  g_assert_cmpuint(check_collectives(shared, shared->trace->original, MS), ==, 8);
+  g_assert_cmpuint(first->trace->processes.len, ==, 1);
+}
+
 /* Their arguments do not say whether each pair exchanges anything. */
 static void
 test_all_to_alls_order_only_ranks_that_end_them_together(void)
@@ -484,6 +649,12 @@ main(int argc, char **argv)
   ADD_TEST(random_windows_and_clocks_match_the_true_partners);
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
+  ADD_TEST(hosts_are_matched_with_each_other_or_not_at_all);
+  ADD_TEST(waits_are_not_sure_without_some_of_the_members);
+  ADD_TEST(windows_that_hardly_overlap_are_not_paired_by_their_numbers);
+  ADD_TEST(matched_collectives_confirm_the_steps_of_messages);
+  ADD_TEST(scattered_ends_do_not_centre_a_straggler);
+  ADD_TEST(a_pipeline_of_kernels_blames_its_slow_stage);
   ADD_TEST(one_way_messages_pair_only_if_the_steps_are_sure);
   ADD_TEST(a_single_step_that_may_be_another_orders_nothing);
   ADD_TEST(long_kernels_show_skew_without_a_violation_and_keep_their_straggler);
@@ -498,6 +669,7 @@ main(int argc, char **argv)
   ADD_TEST(an_empty_file_is_a_rank_that_ends_early);
   ADD_TEST(otf2_says_that_it_lacks_the_collectives);
   ADD_TEST(two_windows_in_a_folder_offer_the_choice);
+  ADD_TEST(windows_go_together_by_time_where_the_clocks_agree);
   ADD_TEST(all_to_alls_order_only_ranks_that_end_them_together);
   ADD_TEST(the_example_gets_its_true_clocks_back);
   return g_test_run();

@@ -129,17 +129,22 @@ add_steps(Writer *writer)
       done = i == writer->rank ? own : done;
       reduced = MAX(reduced, own + 1000 + TORCH_TRANSFER + run->extra_transfer);
     }
+    gint64 ended = reduced;
+    for (guint i = 0; i < run->n_ranks && run->end_scatter; i++) {
+      gint64 later = g_rand_int_range(rand, 0, (gint32)run->end_scatter);
+      ended += i == writer->rank ? later : 0;
+    }
     guint loading = run->ranks[writer->rank].loading;
     if (loading)
       add_operator(writer, "load", start, start + loading);
     if (run->lacks_collectives)
       add_operator(writer, "aten::mm", start + loading, reduced);
     else if (run->is_gloo)
-      add_gloo_step(writer, start + loading, done, reduced);
+      add_gloo_step(writer, start + loading, done, ended);
     else
-      add_nccl_step(writer, start + loading, done, reduced);
+      add_nccl_step(writer, start + loading, done, ended);
 
-    gint64 now = reduced + CALL;
+    gint64 now = reduced + run->end_scatter + CALL;
     if (run->has_messages) {
       add_message(writer, TRUE, now, now + 2L * CALL);
       add_message(writer, FALSE, now + 2L * CALL, now + TORCH_TRANSFER);

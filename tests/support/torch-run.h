@@ -26,8 +26,8 @@ typedef struct {
     guint extra_work, loading;         /* the latter is on the CPU, before the work */
     int renumbering;                   /* of its steps */
   } ranks[TORCH_MAX_RANKS];
-  guint extra_transfer;
-  gboolean lacks_collectives; /* they hold the ranks in step, but leave no slices */
+  guint extra_transfer, end_scatter; /* the latter is the most by which a rank ends later */
+  gboolean lacks_collectives;        /* they hold the ranks in step, but leave no slices */
 } TorchRun;
 
 /* Writes rank0.json and so on. Each all-reduce has its step as the argument "truth". */

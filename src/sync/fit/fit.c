@@ -164,16 +164,16 @@ skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
 }
 
 /* A host that is deep in a collective's tree leaves late, which looks like a clock that is ahead.
- * But it is slow to be heard from as well. So where the fastest rows to and from a clock differ by
- * no more than the bias of its links explains, it moves to the middle between them. */
-static void
-centre(SkewProblem *problem, guint32 index)
+ * But it is slow to be heard from as well. Returns how far it is to the middle between the fastest
+ * rows to and from a clock, and the `room` that its bounds leave on either side. */
+static double
+find_middle(const SkewProblem *problem, guint32 index, double room[2])
 {
   const SkewFitParameters *parameters = problem->parameters;
   const SkewClockRows *clock = &problem->clocks[index];
-  double room[2] = {INFINITY, INFINITY};
   SkewNumbers delays[2] = {0};
 
+  room[0] = room[1] = INFINITY;
   SKEW_FOR_EACH (end, &clock->ends) {
     const SkewRow *row = &problem->rows.at[end->row];
     const SkewLink *link = &problem->links.at[row->link];
@@ -203,12 +203,33 @@ centre(SkewProblem *problem, guint32 index)
   move /= move ? 1 + pow(width / (2 * move), 4) : 1;
   g_free(delays[0].at);
   g_free(delays[1].at);
-  move /= move ? 1 + pow(move / (parameters->credible_biases * clock->bias), 4) : 1;
-  gint64 ticks = skew_round(CLAMP(move, -room[1] / 2, room[0] / 2));
-  SKEW_FOR_EACH (knot, &problem->curves->at[index].knots)
-    knot->aligned = skew_time_add(knot->aligned, ticks);
-  SKEW_FOR_EACH (end, &clock->ends)
-    problem->rows.at[end->row].delay += end->sign * (double)ticks;
+  return move;
+}
+
+/* A clock goes to its middle only as far as the bias of its links explains the distance. That is
+ * judged once, or round after round would creep to the middle of a load imbalance. */
+static void
+centre_clocks(SkewProblem *problem)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  guint32 n = problem->curves->n_clocks;
+  g_autofree double *shares = g_new0(double, n), *moved = g_new0(double, n);
+  double room[2];
+
+  for (guint32 i = 0; i < n; i++)
+    if (problem->clocks[i].bias)
+      shares[i] = 1 / (1 + pow(find_middle(problem, i, room) /
+                                   (parameters->credible_biases * problem->clocks[i].bias),
+                               4));
+  for (guint32 turn = 0, i = 0; turn < parameters->centring_rounds * n; i = ++turn % n) {
+    double move = shares[i] * (moved[i] + find_middle(problem, i, room)) - moved[i];
+    gint64 ticks = skew_round(CLAMP(move, -room[1] / 2, room[0] / 2));
+    moved[i] += (double)ticks;
+    SKEW_FOR_EACH (knot, &problem->curves->at[i].knots)
+      knot->aligned = skew_time_add(knot->aligned, ticks);
+    SKEW_FOR_EACH (end, &problem->clocks[i].ends)
+      problem->rows.at[end->row].delay += end->sign * (double)ticks;
+  }
 }
 
 gboolean
@@ -217,8 +238,7 @@ skew_problem_finish(SkewProblem *problem, GError **error)
   problem->stage = SKEW_STAGE_FINE;
   if (!skew_problem_find_deviations(problem, error))
     return FALSE;
-  for (guint32 i = 0; i < problem->parameters->centring_rounds * problem->curves->n_clocks; i++)
-    centre(problem, i % problem->curves->n_clocks);
+  centre_clocks(problem);
   skew_problem_follow_anchors(problem);
   if (problem->parameters->shape == SKEW_SHAPE_ANY)
     skew_problem_level_curves(problem, TRUE);

@@ -83,7 +83,7 @@ measure_link(guint32 index, gpointer data, GError **error)
   const SkewCurve *curve = &problem->curves->at[link->clocks[side]];
   const SkewFitParameters *parameters = problem->parameters;
   double quantile = parameters->quantile, few = parameters->min_sample, fastest = INFINITY;
-  SkewNumbers delays = {0}, roughnesses = {0};
+  SkewNumbers delays = {0}, recorded = {0}, roughnesses = {0};
   const SkewRow *a = NULL, *b = NULL;
 
   link->least_recorded = link->least_lead = link->least_bytes = INFINITY;
@@ -108,6 +108,7 @@ measure_link(guint32 index, gpointer data, GError **error)
         MIN(link->least_recorded, skew_observation_get_delay(&row->seen) - row->seen.lead);
     if (link->n_tight++ % stride == 0 || delays.len < few) {
       skew_vector_push(&delays, row->delay - row->seen.lead);
+      skew_vector_push(&recorded, skew_observation_get_delay(&row->seen) - row->seen.lead);
       if (a && a->sent < b->sent && b->sent < row->sent) {
         double share = (double)(b->sent - a->sent) / (double)(row->sent - a->sent);
         skew_vector_push(&roughnesses,
@@ -126,6 +127,7 @@ measure_link(guint32 index, gpointer data, GError **error)
   if (delays.len && delays.len * quantile > few)
     link->spread = fmin(link->spread, measure_spread(&delays, parameters->awake_share, quantile));
   link->jitter = skew_numbers_take_quantile(&roughnesses, 0.5, link->spread);
+  link->usual_recorded = skew_numbers_take_quantile(&recorded, 0.5, 0);
   link->floor = skew_numbers_take_quantile(&delays, quantile, 0);
   return TRUE;
 }

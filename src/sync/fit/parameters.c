@@ -25,6 +25,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .max_uneven = 0.4,
       .uneven_jitter = 0.1,
       .polling_share = 0.25,
+      /* Of a link's rows. So few may be taken for the last of their calls by mistake. */
+      .false_last_share = 0.005,
       /* Times the median on its communicator. Members need not leave a slower one together. */
       .slow_collective = 2,
       /* Observations of each clock, and the time for one more, as a daemon acts once a minute. */

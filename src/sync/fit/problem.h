@@ -30,11 +30,10 @@ typedef struct {
   guint32 n_tight;           /* the rows that have a weight */
   double floor, spread;      /* of their delays, less their leads: the quantile, and above it */
   double jitter;             /* the median distance of one from the line through its neighbours */
-  double exit_noise;         /* of exits from a collective, however long that takes; or infinite */
   double scatter, reach;     /* the noise within the spread, and where outliers start */
   double latency, expected;  /* what the floor should be, and what its round trip or class says */
   double bias;               /* by how much those two usually differ */
-  double least_recorded, least_lead, least_bytes;
+  double least_recorded, usual_recorded, least_lead, least_bytes;
   guint64 periods; /* a bit for each 64th of the run in which it has tight rows */
   gboolean has_calls, has_round_trip, has_own_latency, shares_latency;
   guint32 unknown;     /* of its latency in the regression, or SKEW_NONE */

@@ -21,6 +21,16 @@ measure_class_spread(const SkewProblem *problem, SkewLatencyClass index, guint32
               fmax(problem->classes[index].latency, parameters->default_latency));
 }
 
+/* Of exits from a collective, however long that takes. It is infinite for any other link. */
+static double
+get_exit_noise(const SkewLink *link, const SkewFitParameters *parameters)
+{
+  return link->latency_class == SKEW_CLASS_EXIT && link->n_tight >= parameters->lasting_rows
+             ? fmax(link->spread ? fmin(link->jitter, link->spread) : link->jitter,
+                    parameters->default_latency)
+             : INFINITY;
+}
+
 /* The counts are of the tight rows of its class and of all classes. */
 static void
 choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, guint32 n_of_class,
@@ -42,10 +52,7 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
          least = fmax((is_large ? bias / 2 : parameters->min_scatter) *
                           (latency + parameters->lead_share * link->least_lead),
                       1);
-  link->exit_noise =
-      link->latency_class == SKEW_CLASS_EXIT && link->n_tight >= parameters->lasting_rows
-          ? fmax(n ? fmin(link->jitter, link->spread) : link->jitter, parameters->default_latency)
-          : INFINITY;
+  double exit_noise = get_exit_noise(link, parameters);
 
   /* An estimate from a handful of rows leans on that of the class. */
   link->spread = fmax(pow(link->spread, n / (n + few)) * pow(class_spread, few / (n + few)), least);
@@ -59,7 +66,7 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
                                             problem->classes[link->latency_class].jitter);
   link->scatter = CLAMP(link->scatter, least, link->spread);
   link->spread = n || n_of_class > many ? link->spread : link->scatter;
-  link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * link->exit_noise),
+  link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * exit_noise),
                      parameters->systematic_scatters * link->scatter);
   link->spread += n || is_start ? fabs(link->floor - link->latency) : 0;
   link->reach =
@@ -71,13 +78,13 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
 /* A delay that no other evidence contradicts may be the truth: a slow network, or a receiver that
  * only seemed to wait. */
 static gboolean
-is_credible(const SkewProblem *problem, const SkewLink *link, double excess)
+is_credible(const SkewProblem *problem, const SkewLink *link, double excess, double shown)
 {
   const SkewFitParameters *parameters = problem->parameters;
   const SkewCurve *sender = &problem->curves->at[link->clocks[0]];
   double usual_start = parameters->outlier_spreads * parameters->start_scatter,
          transfer = link->least_bytes * parameters->slowest_per_byte;
-  gboolean is_usual = excess <= parameters->credible_violations * problem->evidence.worst_violation;
+  gboolean is_usual = excess <= parameters->credible_violations * shown;
 
   if (link->latency_class == SKEW_CLASS_START && excess < usual_start)
     return FALSE;
@@ -90,11 +97,8 @@ is_credible(const SkewProblem *problem, const SkewLink *link, double excess)
            excess > parameters->certain_skew + transfer + (double)(sender->end - sender->start);
   return is_usual ||
          (excess > parameters->certain_skew && problem->evidence.widest_start > usual_start) ||
-         excess >
-             fmax(parameters->max_latency,
-                  parameters->sharp_scatters *
-                      fmin(link->exit_noise,
-                           link->n_tight >= parameters->min_sample ? link->scatter : INFINITY));
+         (link->n_tight >= parameters->min_sample &&
+          excess > fmax(parameters->max_latency, parameters->sharp_scatters * link->scatter));
 }
 
 /* A row that is far too late has met a sleeping receiver, and loses its weight. But a run of them
@@ -167,6 +171,13 @@ skew_problem_weigh(SkewProblem *problem)
     n_rows[link->latency_class] += skew_link_is_inner(link) ? 0 : link->n_tight;
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
     spreads[i] = measure_class_spread(problem, i, n_rows[i]);
+  /* No network makes members leave that far apart and that regularly, so it is as good as a
+   * violation for showing how wrong the clocks of this run are. */
+  SKEW_FOR_EACH (link, &problem->links)
+    if (link->usual_recorded > fmax(parameters->max_latency,
+                                    parameters->sharp_scatters * get_exit_noise(link, parameters)))
+      worst = fmax(worst, link->usual_recorded);
+  double shown = worst;
   SKEW_FOR_EACH (link, &problem->links) {
     /* Or else its latency would soak up a misfit, which no later solution takes back. */
     gboolean fits = link->spread <= parameters->rough_spreads * link->jitter &&
@@ -176,8 +187,11 @@ skew_problem_weigh(SkewProblem *problem)
                    n_tight);
     double excess = link->latency_class == SKEW_CLASS_START ? fabs(link->least_recorded)
                                                             : link->least_recorded - link->latency;
-    link->is_doubted = link->n_tight && !is_credible(problem, link, excess);
-    link->n_tight = link->is_doubted || skew_link_is_inner(link) ? 0 : link->n_tight;
+    link->is_doubted = link->n_tight && !is_credible(problem, link, excess, shown);
+    /* Messages that are hardly ever the last of their calls may seem so only by a clock's error. */
+    gboolean is_stray =
+        link->has_calls && link->n_tight < parameters->false_last_share * link->rows.len;
+    link->n_tight = link->is_doubted || is_stray || skew_link_is_inner(link) ? 0 : link->n_tight;
     /* Before that, a latency would only soak up the misfit. */
     link->has_own_latency =
         problem->stage == SKEW_STAGE_FINE &&
