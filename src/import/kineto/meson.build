@@ -10,6 +10,7 @@ engine_sources += files(
   'meanings.c',
   'messages.c',
   'nesting.c',
+  'pairs.c',
   'profile.c',
   'reader.c',
   'records.c',

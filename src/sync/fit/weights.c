@@ -171,12 +171,13 @@ skew_problem_weigh(SkewProblem *problem)
     n_rows[link->latency_class] += skew_link_is_inner(link) ? 0 : link->n_tight;
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
     spreads[i] = measure_class_spread(problem, i, n_rows[i]);
-  /* No network makes members leave that far apart and that regularly, so it is as good as a
-   * violation for showing how wrong the clocks of this run are. */
+  /* Exits that lie this far apart this regularly show, as a violation does, how wrong the clocks of
+   * this run are. */
   SKEW_FOR_EACH (link, &problem->links)
-    if (link->usual_recorded > fmax(parameters->max_latency,
-                                    parameters->sharp_scatters * get_exit_noise(link, parameters)))
-      worst = fmax(worst, link->usual_recorded);
+    if (link->usual_recorded - link->latency >
+        fmax(parameters->max_latency,
+             parameters->sharp_scatters * get_exit_noise(link, parameters)))
+      worst = fmax(worst, link->usual_recorded - link->latency);
   double shown = worst;
   SKEW_FOR_EACH (link, &problem->links) {
     /* Or else its latency would soak up a misfit, which no later solution takes back. */

@@ -1,0 +1,204 @@
+#include "import/kineto/pairs.h"
+
+#include <math.h>
+
+/* Two clocks part by this much of the time, and a stamp is off by this many nanoseconds. */
+#define MAX_DRIFT 500e-6
+#define STAMP_ERROR 5000
+/* A plausible pairing needs a jump once in so many pairs at most. */
+#define PAIRS_PER_JUMP 20
+/* Where so many shifts fit, trying the rest would take quadratic time. */
+#define MAX_FITTING 128
+/* Of the ends of one collective's kernels. */
+#define END_SCATTER 10000
+
+/* How far the second clock can be ahead, from what has been seen of it. */
+typedef struct {
+  double low, high;
+  gint64 origin, time; /* the first is taken off both bounds */
+  gboolean has_any;
+} Offset;
+
+static gboolean
+is_alike(const SkewKinetoCommunication *a, const SkewKinetoCommunication *b)
+{
+  return (!a->size || !b->size || a->size == b->size) &&
+         (a->action != SKEW_KINETO_COLLECTIVE ||
+          (a->operation == b->operation &&
+           (a->peer == b->peer || a->peer == SKEW_NONE || b->peer == SKEW_NONE)));
+}
+
+/* Returns FALSE if the clocks must have jumped, and then starts afresh. */
+static gboolean
+narrow(Offset *offset, const SkewKinetoCommunication *a, const SkewKinetoCommunication *b)
+{
+  if (!offset->has_any)
+    *offset = (Offset){-INFINITY, INFINITY, b->start - a->start, a->start, TRUE};
+  double slack =
+             MAX_DRIFT * (fabs((double)(a->start - offset->time)) + (double)(a->end - a->start)),
+         low = skew_kineto_orders(b, a)
+                   ? (double)(b->start - a->end) - (double)offset->origin - STAMP_ERROR
+                   : -INFINITY,
+         high = skew_kineto_orders(a, b)
+                    ? (double)(b->end - a->start) - (double)offset->origin + STAMP_ERROR
+                    : INFINITY;
+  gboolean fits = low <= offset->high + slack && high >= offset->low - slack;
+
+  offset->low = fits ? fmax(low, offset->low - slack) : low;
+  offset->high = fits ? fmin(high, offset->high + slack) : high;
+  offset->time = a->start;
+  return fits;
+}
+
+guint32
+skew_kineto_count_jumps(const SkewKinetoPairs *pairs)
+{
+  Offset offset = {0};
+  guint32 n = 0;
+  SKEW_FOR_EACH (pair, pairs)
+    n += !narrow(&offset, pair->ends[0], pair->ends[1]);
+  return n;
+}
+
+gboolean
+skew_kineto_fit_one_host(const SkewKinetoPairs *pairs)
+{
+  SKEW_FOR_EACH (pair, pairs)
+    if (!narrow(&(Offset){-SKEW_KINETO_HOST_ERROR, SKEW_KINETO_HOST_ERROR, 0, pair->ends[0]->start,
+                          TRUE},
+                pair->ends[0], pair->ends[1]))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+skew_kineto_is_plausible(const SkewKinetoPairs *pairs)
+{
+  return skew_kineto_count_jumps(pairs) <=
+         (pairs->len + PAIRS_PER_JUMP - SKEW_KINETO_MIN_OVERLAP) / PAIRS_PER_JUMP;
+}
+
+gboolean
+skew_kineto_are_like_gaps(double first, double second)
+{
+  return fabs(first - second) <= END_SCATTER + MAX_DRIFT / 2 * fabs(first);
+}
+
+gboolean
+skew_kineto_end_together(const SkewKinetoPairs *pairs)
+{
+  const SkewKinetoPair *last = NULL;
+  guint32 n = 0, n_together = 0;
+
+  SKEW_FOR_EACH (pair, pairs) {
+    if (!skew_kineto_orders(pair->ends[0], pair->ends[1]) ||
+        !skew_kineto_orders(pair->ends[1], pair->ends[0]))
+      continue;
+    double first = last ? (double)(pair->ends[0]->end - last->ends[0]->end) : 0,
+           second = last ? (double)(pair->ends[1]->end - last->ends[1]->end) : 0;
+    n += last != NULL;
+    n_together += last && skew_kineto_are_like_gaps(first, second);
+    last = pair;
+  }
+  return 2 * n_together > n;
+}
+
+static guint32
+skip_step(const SkewKinetoSeries *series, guint32 first)
+{
+  guint32 end = first;
+  while (end < series->len && series->at[end]->step == series->at[first]->step)
+    end++;
+  return end;
+}
+
+void
+skew_kineto_pair_by_step(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
+                         gint64 renumbering, SkewKinetoPairs *pairs)
+{
+  for (guint32 i = 0, j = 0; i < first->len && j < second->len;) {
+    __int128 a = first->at[i]->step, b = second->at[j]->step;
+    b += b == SKEW_NO_LABEL ? 0 : renumbering;
+    guint32 n = a <= b ? skip_step(first, i) - i : 0, m = b <= a ? skip_step(second, j) - j : 0;
+    gboolean are_alike = n == m && a != SKEW_NO_LABEL;
+    for (guint32 k = 0; k < n && are_alike; k++)
+      are_alike = is_alike(first->at[i + k], second->at[j + k]);
+    for (guint32 k = 0; k < n && are_alike; k++)
+      skew_vector_push(pairs, (SkewKinetoPair){{first->at[i + k], second->at[j + k]}});
+    i += n;
+    j += m;
+  }
+}
+
+void
+skew_kineto_pair_by_sequence(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
+                             SkewKinetoPairs *pairs)
+{
+  for (guint32 i = 0, j = 0; i < first->len && j < second->len;) {
+    SkewKinetoCommunication *a = first->at[i], *b = second->at[j];
+    if (a->sequence == b->sequence && a->sequence != SKEW_NO_LABEL && is_alike(a, b))
+      skew_vector_push(pairs, (SkewKinetoPair){{a, b}});
+    i += a->sequence <= b->sequence;
+    j += b->sequence <= a->sequence;
+  }
+}
+
+/* The first's nth would go with the second's n + `shift`. Returns how many pairs that makes, or 0
+ * if they cannot be right. */
+static guint32
+try_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64 shift,
+          gboolean share_host)
+{
+  guint32 start = MAX(-shift, 0), end = MIN(first->len, second->len - shift);
+  Offset offset = {0};
+
+  if (share_host)
+    offset =
+        (Offset){-SKEW_KINETO_HOST_ERROR, SKEW_KINETO_HOST_ERROR, 0, first->at[start]->start, TRUE};
+  for (guint32 i = start; i < end; i++)
+    if (!is_alike(first->at[i], second->at[i + shift]) ||
+        !narrow(&offset, first->at[i], second->at[i + shift]))
+      return 0;
+  return end - start;
+}
+
+static void
+list_pairs(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64 shift, guint32 n,
+           SkewKinetoPairs *pairs)
+{
+  pairs->len = 0;
+  for (guint32 i = MAX(-shift, 0); pairs->len < n; i++)
+    skew_vector_push(pairs, (SkewKinetoPair){{first->at[i], second->at[i + shift]}});
+}
+
+/* From the shifts that pair most. One is the only one unless another makes half as many pairs. Of
+ * several, one still is if it alone makes them end together. */
+void
+skew_kineto_pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
+                          gboolean share_host, SkewKinetoPairs *pairs)
+{
+  guint32 most = MIN(first->len, second->len),
+          least = MAX(SKEW_KINETO_MIN_OVERLAP, (guint32)(SKEW_KINETO_MIN_OVERLAP_SHARE * most)),
+          best = 0, n_fitting = 0, n_together = 0;
+  gint64 low = MIN((gint64)second->len - first->len, 0),
+         high = MAX((gint64)second->len - first->len, 0), found = 0;
+
+  for (guint32 n = most;
+       n >= MAX(best ? (best + 1) / 2 : least, 2) && n_together < 2 && n_fitting < MAX_FITTING;
+       n--, low--, high++) {
+    for (gint64 shift = low; shift <= high && n_together < 2 && n_fitting < MAX_FITTING;
+         shift += n == most ? 1 : high - low) {
+      if (!try_shift(first, second, shift, share_host))
+        continue;
+      list_pairs(first, second, shift, n, pairs);
+
+      gboolean is_together = skew_kineto_end_together(pairs);
+      if (!n_fitting++ || is_together) {
+        best = n;
+        found = shift;
+      }
+      n_together += is_together;
+    }
+  }
+  list_pairs(first, second, found, n_fitting == 1 || n_together == 1 ? best : 0, pairs);
+}
