@@ -94,6 +94,19 @@ test_a_flow_between_processes_is_a_message(void)
 }
 
 static void
+test_a_local_id_joins_no_two_processes(void)
+{
+  assert_text(dup_rows("[{'ph':'s','id2':{'global':7},'pid':1,'ts':1},{'ph':'s','id2':{'global':8},"
+                       "'pid':1,'ts':2},"
+                       "{'ph':'f','id2':{'global':7},'pid':2,'ts':4},{'ph':'f','id2':{'global':8},'"
+                       "pid':2,'ts':9},"
+                       "{'ph':'s','id2':{'local':9},'pid':1,'ts':10},{'ph':'f','id2':{'local':9},'"
+                       "pid':2,'ts':11}]",
+                       "SELECT delay_ns FROM messages ORDER BY 1"),
+              "3000; 7000");
+}
+
+static void
 test_a_file_that_is_cut_off_anywhere_keeps_its_whole_events(void)
 {
   static const char whole[] = "{'traceEvents':[" SLICE("a", 0, 1) "," SLICE("b", 20, 100) "]}";
@@ -185,6 +198,7 @@ main(int argc, char **argv)
   ADD_TEST(crossing_slices_keep_their_longer_side);
   ADD_TEST(arguments_reach_sql_as_json);
   ADD_TEST(a_flow_between_processes_is_a_message);
+  ADD_TEST(a_local_id_joins_no_two_processes);
   ADD_TEST(a_file_that_is_cut_off_anywhere_keeps_its_whole_events);
   ADD_TEST(faults_name_the_file_and_the_cause);
   ADD_TEST(random_slices_are_written_with_only_their_times_changed);

@@ -155,31 +155,54 @@ test_hosts_are_matched_with_each_other_or_not_at_all(void)
   }
 }
 
-/* The third host cannot be matched, and holds the straggler. */
+/* The third host holds the straggler, and cannot be matched or has recorded no kernels. */
 static void
 test_waits_are_not_sure_without_some_of_the_members(void)
 {
-  g_autoptr(Scratch) scratch = scratch_new();
-  g_autoptr(Run) run = run_new_simulated(
-      &(TorchRun){6, 30, 5, FALSE, TRUE, TRUE, .has_hosts = TRUE,
-                  .ranks = {{.extra_work = MS}, [4] = {21 * MS, .extra_work = 10 * MS}, {21 * MS}}},
-      scratch);
-  g_autofree guint8 *absences = skew_find_absences(run->trace, run->causality);
-  guint n = 0;
+  for (int lacks_kernels = FALSE; lacks_kernels <= TRUE; lacks_kernels++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run =
+        run_new_simulated(&(TorchRun){6, 30, 5, FALSE, TRUE, TRUE, .has_hosts = TRUE,
+                                      .ranks = {{.extra_work = MS},
+                                                [4] = {21 * MS, .extra_work = 10 * MS,
+                                                       .lacks_kernels = lacks_kernels},
+                                                {21 * MS, .lacks_kernels = lacks_kernels}}},
+                          scratch);
+    g_autofree guint8 *absences = skew_find_absences(run->trace, run->causality);
+    guint n = 0;
 
-  g_assert_nonnull(absences);
-  for (guint32 i = 0; i < run->causality->collectives.len; i++)
-    n += absences[i];
-  g_assert_cmpuint(n, ==, 30);
-  g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 120);
-  g_assert_cmpuint(skew_causality_get_checked_percent(run->causality, run->trace), ==, 66);
+    g_assert_nonnull(absences);
+    for (guint32 i = 0; i < run->causality->collectives.len; i++)
+      n += absences[i];
+    g_assert_cmpuint(n, ==, 30);
+    g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 120);
+    g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_INCOMPLETE_COLLECTIVE], ==,
+                     lacks_kernels ? 30 : 0);
+    g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], ==,
+                     lacks_kernels ? 0 : 60);
+  }
+}
+
+/* Under one of the many shifts that fit such even steps, the ends agree by chance. */
+static void
+test_scattered_ends_choose_no_false_shift(void)
+{
+  for (guint32 seed = 0; seed < 40; seed++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run =
+        run_new_simulated(&(TorchRun){3, 10, seed, FALSE, TRUE, TRUE, .end_scatter = 40000,
+                                      .ranks = {{.extra_work = 5 * MS}, {2 * MS}, {MS}}},
+                          scratch);
+
+    g_assert_cmpuint(check_collectives(run, run->trace->original, 3 * MS), ==, 30);
+  }
 }
 
 /* The windows overlap by a step at most, and each rank counts from its own start. */
 static void
 test_windows_that_hardly_overlap_are_not_paired_by_their_numbers(void)
 {
-  for (guint late = 9; late <= 12; late++) {
+  for (guint late = 9; late <= 30; late += 3) {
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Run) run = run_new_simulated(
         &(TorchRun){
@@ -544,32 +567,44 @@ test_two_windows_in_a_folder_offer_the_choice(void)
   g_assert_cmpuint(check_collectives(early, early->trace->original, 0), ==, 4);
 }
 
-/* The first rank lacks the first of three windows, and the second rank the last. */
+/* Three windows lie 23 ms apart. In some cases the first rank lacks the first of them, and the
+ * second rank the last. The second rank's clock may be a window or an hour ahead. */
 static void
-test_windows_go_together_by_time_where_the_clocks_agree(void)
+test_the_files_of_a_window_go_together(void)
 {
-  g_autoptr(Scratch) scratch = scratch_new();
+  static const struct {
+    gint64 offset;
+    gboolean lacks_first, lacks_last, has_steps;
+  } cases[] = {
+      {MS, TRUE, TRUE, FALSE}, {23 * MS, FALSE, FALSE, TRUE}, {3600000 * MS, FALSE, TRUE, TRUE}};
 
-  for (guint window = 0; window < 3; window++) {
-    TorchRun torch = {2,
-                      50 * window + 4,
-                      0,
-                      FALSE,
-                      TRUE,
-                      TRUE,
-                      .ranks = {{.first_step = 50 * window}, {MS, .first_step = 50 * window}}};
-    torch_run_write(&torch, scratch_path(scratch, "all"));
-    for (guint rank = window == 0; rank < 2 - (window == 2); rank++) {
-      g_autofree char *from = g_strdup_printf("all/rank%u.json", rank),
-                      *to = g_strdup_printf("%u-%u.json", rank, window);
-      g_assert_cmpint(g_rename(scratch_path(scratch, from), scratch_path(scratch, to)), ==, 0);
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+
+    for (guint window = 0; window < 3; window++) {
+      TorchRun torch = {
+          2,
+          50 * window + 4,
+          0,
+          FALSE,
+          cases[i].has_steps,
+          TRUE,
+          TRUE,
+          .ranks = {{.first_step = 50 * window}, {cases[i].offset, .first_step = 50 * window}}};
+      torch_run_write(&torch, scratch_path(scratch, "all"));
+      for (guint rank = window == 0 && cases[i].lacks_first;
+           rank < 2U - (window == 2 && cases[i].lacks_last); rank++) {
+        g_autofree char *from = g_strdup_printf("all/rank%u.json", rank),
+                        *to = g_strdup_printf("%u-%u.json", rank, window);
+        g_assert_cmpint(g_rename(scratch_path(scratch, from), scratch_path(scratch, to)), ==, 0);
+      }
     }
-  }
 
-  g_autoptr(Run) shared = run_new_from_file(scratch_path(scratch, "0-1.json")),
-                 first = run_new_from_file(scratch_path(scratch, "1-0.json"));
-  g_assert_cmpuint(check_collectives(shared, shared->trace->original, MS), ==, 8);
-  g_assert_cmpuint(first->trace->processes.len, ==, 1);
+    g_autoptr(Run) second = run_new_from_file(scratch_path(scratch, "0-1.json")),
+                   first = run_new_from_file(scratch_path(scratch, "1-0.json"));
+    g_assert_cmpuint(check_collectives(second, second->trace->original, cases[i].offset), ==, 8);
+    g_assert_cmpuint(first->trace->processes.len, ==, 2 - cases[i].lacks_first);
+  }
 }
 
 /* Their arguments do not say whether each pair exchanges anything. */
@@ -651,6 +686,7 @@ main(int argc, char **argv)
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
   ADD_TEST(hosts_are_matched_with_each_other_or_not_at_all);
   ADD_TEST(waits_are_not_sure_without_some_of_the_members);
+  ADD_TEST(scattered_ends_choose_no_false_shift);
   ADD_TEST(windows_that_hardly_overlap_are_not_paired_by_their_numbers);
   ADD_TEST(matched_collectives_confirm_the_steps_of_messages);
   ADD_TEST(scattered_ends_do_not_centre_a_straggler);
@@ -669,7 +705,7 @@ main(int argc, char **argv)
   ADD_TEST(an_empty_file_is_a_rank_that_ends_early);
   ADD_TEST(otf2_says_that_it_lacks_the_collectives);
   ADD_TEST(two_windows_in_a_folder_offer_the_choice);
-  ADD_TEST(windows_go_together_by_time_where_the_clocks_agree);
+  ADD_TEST(the_files_of_a_window_go_together);
   ADD_TEST(all_to_alls_order_only_ranks_that_end_them_together);
   ADD_TEST(the_example_gets_its_true_clocks_back);
   return g_test_run();

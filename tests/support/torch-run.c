@@ -26,7 +26,8 @@ add(const Writer *writer, const char *category, const char *name, guint tid, gin
                  (is_of_gpu ? run->ranks[writer->rank].gpu_offset : 0);
   va_list values;
 
-  if (writer->step < run->ranks[writer->rank].first_step ||
+  if ((is_of_gpu && run->ranks[writer->rank].lacks_kernels) ||
+      writer->step < run->ranks[writer->rank].first_step ||
       writer->step + run->ranks[writer->rank].n_missing_steps >= run->n_steps)
     return;
   va_start(values, format);

@@ -24,7 +24,8 @@ typedef struct {
     gint64 offset, gpu_offset;         /* how far its clock is ahead, and its GPU's of that */
     guint first_step, n_missing_steps; /* those are not profiled at its start, and at its end */
     guint extra_work, loading;         /* the latter is on the CPU, before the work */
-    int renumbering;                   /* of its steps */
+    gboolean lacks_kernels;
+    int renumbering; /* of its steps */
   } ranks[TORCH_MAX_RANKS];
   guint extra_transfer, end_scatter; /* the latter is the most by which a rank ends later */
   gboolean lacks_collectives;        /* they hold the ranks in step, but leave no slices */

@@ -1,76 +1,48 @@
 #include "import/kineto/alignment.h"
 
-#include "base/quantile.h"
-
 #include <math.h>
 
 /* Ranks may count their steps differently if their windows lie no more steps apart than this. */
 #define MAX_STEPS_BETWEEN 3
-/* By chance, the logarithms of the scatters of two pairings differ by less than this over the root
- * of their length. A scatter counts as no less than the rounding of stamps, in nanoseconds. */
-#define CHANCE_SCATTER 6
-#define MIN_SCATTER 500
 
-/* From the first pair to the last. */
-static gint64
+/* From the first pair's to the last one's. */
+static double
 count_steps(const SkewKinetoPairs *pairs)
 {
-  return pairs->len ? skew_vector_last(pairs).ends[0]->step - pairs->at->ends[0]->step : 0;
+  return fabs((double)skew_vector_last(pairs).ends[0]->step - (double)pairs->at->ends[0]->step) + 1;
 }
 
 /* By how many steps the second clock seems to be ahead, to the nearest one: as little as the pairs
- * allow, or if they run one way, as much as their quickest takes. */
+ * allow, or if they run one way, as much as their quickest takes from end to end. */
 static gint64
 count_steps_ahead(const SkewKinetoPairs *pairs)
 {
-  double low = NAN, high = NAN, length = 0;
+  double low = NAN, high = NAN, least = NAN, most = NAN, length = 0;
 
   SKEW_FOR_EACH (pair, pairs) {
     const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
     low = skew_kineto_orders(b, a) ? fmax(low, (double)(b->start - a->end)) : low;
     high = skew_kineto_orders(a, b) ? fmin(high, (double)(b->end - a->start)) : high;
+    least = fmin(least, (double)(b->end - a->end));
+    most = fmax(most, (double)(b->end - a->end));
     length += (double)a->step_length / pairs->len;
   }
   /* The program may run far ahead of its GPU, in steps that are much shorter than the kernels'. */
-  if (count_steps(pairs) > 0)
+  if (pairs->len)
     length =
-        fmax(length, (double)(skew_vector_last(pairs).ends[0]->start - pairs->at->ends[0]->start) /
-                         (double)(count_steps(pairs) + 1));
+        fmax(length, (double)(skew_vector_last(pairs).ends[0]->end - pairs->at->ends[0]->start) /
+                         count_steps(pairs));
 
-  double ahead = isnan(low) ? high : isnan(high) ? low : fmax(low, 0) + fmin(high, 0);
+  double ahead = isnan(low) ? least : isnan(high) ? most : fmax(low, 0) + fmin(high, 0);
   return fabs(ahead) > SKEW_KINETO_HOST_ERROR && length > 0 ? skew_round(ahead / length) : 0;
-}
-
-/* The median by which the time from one end to the next differs between the two ranks, and the
- * number of such times. A send's kernel mostly ends with its receive's too. */
-static double
-measure_scatter(const SkewKinetoPairs *pairs, guint32 *n)
-{
-  const SkewKinetoPair *last = NULL;
-  SkewNumbers differences = {0};
-
-  SKEW_FOR_EACH (pair, pairs) {
-    const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
-    if (!(skew_kineto_orders(a, b) && skew_kineto_orders(b, a)) &&
-        !(a->is_kernel && a->action != SKEW_KINETO_COLLECTIVE))
-      continue;
-    if (last)
-      skew_vector_push(&differences, fabs((double)(a->end - last->ends[0]->end) -
-                                          (double)(b->end - last->ends[1]->end)));
-    last = pair;
-  }
-  *n = differences.len;
-  return MIN_SCATTER + skew_numbers_take_quantile(&differences, 0.5, 0);
 }
 
 static gboolean
 end_further_apart(const SkewKinetoPairs *others, const SkewKinetoPairs *pairs)
 {
-  guint32 n, m;
-  double ratio = measure_scatter(others, &n) / measure_scatter(pairs, &m);
-
   return (skew_kineto_end_together(pairs) && !skew_kineto_end_together(others)) ||
-         log(ratio) * sqrt(MIN(n, m)) > CHANCE_SCATTER;
+         skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(others),
+                                      skew_kineto_measure_scatter(pairs));
 }
 
 typedef struct {
@@ -101,10 +73,21 @@ beats_wrong_numbers(Trial *trial)
   for (gint64 n = -1; n <= 1 && beats; n += 2)
     beats = !renumber(trial, n)
                 ? pairs->len >= SKEW_KINETO_MIN_OVERLAP && skew_kineto_end_together(pairs)
-                : end_further_apart(&trial->others, pairs) ||
+                : skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(&trial->others),
+                                               skew_kineto_measure_scatter(pairs)) ||
                       (!pairs->at->ends[0]->is_kernel && !skew_kineto_count_jumps(pairs) &&
                        !skew_kineto_is_plausible(&trial->others));
   return beats;
+}
+
+/* Windows that lie far apart show a clock's error, but kernels must also be seen to end together.
+ */
+static gboolean
+needs_proof(const SkewKinetoPairs *pairs, gint64 ahead)
+{
+  SkewKinetoScatter scatter = skew_kineto_measure_scatter(pairs);
+  return fabs((double)ahead) <= count_steps(pairs) + MAX_STEPS_BETWEEN ||
+         (pairs->at->ends[0]->is_kernel && (!scatter.n || scatter.ns > SKEW_KINETO_END_SCATTER));
 }
 
 gboolean
@@ -119,8 +102,14 @@ skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pa
     if (n && renumber(&trial, n))
       fits = !skew_kineto_count_jumps(&trial.others) && !end_further_apart(&trial.others, pairs);
     else if (n == ahead)
-      fits = ABS(n) - MAX_STEPS_BETWEEN <= count_steps(pairs) && !beats_wrong_numbers(&trial);
+      fits = needs_proof(pairs, n) && !beats_wrong_numbers(&trial);
   }
+  /* A clock's error may hide that the numbers are off by a little. */
+  SkewKinetoScatter scatter =
+      skew_kineto_end_together(pairs) ? (SkewKinetoScatter){0} : skew_kineto_measure_scatter(pairs);
+  for (gint64 n = -MAX_STEPS_BETWEEN; n <= MAX_STEPS_BETWEEN && !fits && scatter.n; n++)
+    fits = n && renumber(&trial, n) &&
+           skew_kineto_scatter_is_wider(scatter, skew_kineto_measure_scatter(&trial.others));
   g_free(trial.others.at);
   return fits;
 }

@@ -223,7 +223,7 @@ link_streams(Linker *linker)
     gboolean needs_no_call =
         skew_kineto_get_meaning(profile, work->slice.record) == SKEW_KINETO_COMMUNICATION ||
         (i && work[-1].launched == work->launched) ||
-        MAX(idle, work->launched) < time - MIN_STALL_NS;
+        (work->launched < time - MIN_STALL_NS && idle < time - MAX_WAKE_UP_NS);
     const Work *awaited =
         n_waits || needs_no_call
             ? find_last_to_end(

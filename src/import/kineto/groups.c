@@ -281,21 +281,28 @@ find_smallest_group(const Matcher *matcher, const Members *members)
   return smallest;
 }
 
-/* The ranks of their group that recorded any collective. Ranks that list no groups and have just
- * one strand are taken to use the world. */
-static guint32
-count_active_ranks(const Matcher *matcher, const Members *members)
+/* The ranks of a group that have slices, and those that have any collective. */
+typedef struct {
+  guint32 n_profiled, n_active;
+} Attendance;
+
+/* Ranks that list no groups and have just one strand are taken to use the world. */
+static Attendance
+count_ranks(const Matcher *matcher, const Members *members)
 {
   const Strand *first = members->at[0];
   const SkewProcessGroup *group =
       first->group ? first->group : find_smallest_group(matcher, members);
   gboolean is_world = !first->name && matcher->strands[first->process].len == 1 &&
                       !matcher->run->profiles[first->process].distribution.groups.len;
-  guint32 n = 0;
+  guint32 n_profiled = 0, n_active = 0;
 
-  for (guint32 i = 0; i < matcher->run->n_profiles; i++)
-    n += matcher->strands[i].len && (is_world || (group && is_in_group(matcher, group, i)));
-  return MAX(n, members->len);
+  for (guint32 i = 0; i < matcher->run->n_profiles; i++) {
+    gboolean belongs = is_world || (group && is_in_group(matcher, group, i));
+    n_profiled += belongs && matcher->run->profiles[i].tracks.len;
+    n_active += belongs && matcher->strands[i].len;
+  }
+  return (Attendance){MAX(n_profiled, members->len), MAX(n_active, members->len)};
 }
 
 /* Ranks that are matched only among themselves, as those of each host may be, would pass for a
@@ -320,12 +327,13 @@ match_group(Matcher *matcher, Members *members)
     (*member)->is_taken = TRUE;
   if (members->len < 2)
     return;
-  guint32 n_active = count_active_ranks(matcher, members);
+  Attendance attendance = count_ranks(matcher, members);
   char *name = first->group ? g_strdup(first->group->title)
                : first->name
                    ? g_strconcat("Group ", first->name, NULL)
                    : g_strdup_printf("Unnamed group %u", matcher->run->communicators.len + 1);
-  skew_vector_push(&matcher->run->communicators, (SkewCommunicator){name, .n_members = n_active});
+  skew_vector_push(&matcher->run->communicators,
+                   (SkewCommunicator){name, .n_members = attendance.n_profiled});
   skew_vector_sort(members, compare_members);
   for (guint32 i = 1; i < members->len; i++) {
     g_auto(SkewIndexMap) joined = {0};
@@ -333,7 +341,12 @@ match_group(Matcher *matcher, Members *members)
     for (guint32 j = 0, n = 0; j < MIN(i, MAX_PARTNERS) && n < members->at[i]->series.len; j++)
       n += join_instances(matcher, members->at[j ? i - j : 0], members->at[i], &joined);
   }
-  unmatch_minorities(members, n_active);
+  unmatch_minorities(members, attendance.n_active);
+  if (attendance.n_profiled > attendance.n_active)
+    skew_notices_add(&matcher->run->profiles[first->process].notices,
+                     SKEW_NOTICE_INCOMPLETE_COLLECTIVE, matcher->n_instances - first_instance,
+                     _("only %u of the %u ranks in “%s” recorded any"), attendance.n_active,
+                     attendance.n_profiled, name);
   confirm_all_to_alls(members, first_instance, matcher->n_instances - first_instance);
 }
 
@@ -357,17 +370,21 @@ find_partner(const Matcher *matcher, const Strand *first, guint32 process)
   gboolean are_alone = strands->len == 1 && matcher->strands[first->process].len == 1;
   Strand *best = NULL;
   guint32 most = 0;
+  double least_scatter = 0;
 
   for (Strand *strand = strands->at;
        strands->len && strand < strands->at + MIN(strands->len, MAX_STRANDS); strand++) {
     if (strand->is_taken || strand->is_of_gpu != first->is_of_gpu || (strand->name && first->name))
       continue;
     SkewKinetoPairs pairs = align(matcher, first, strand).pairs;
-    gboolean is_sure = first->is_of_gpu ? skew_kineto_end_together(&pairs) ||
-                                              (are_alone && pairs.len >= MANY_PAIRS)
-                                        : !skew_kineto_count_jumps(&pairs);
-    if (is_sure && pairs.len > most) {
+    gboolean is_sure =
+        !first->is_of_gpu ? !skew_kineto_count_jumps(&pairs)
+        : are_alone       ? skew_kineto_end_together(&pairs) || pairs.len >= MANY_PAIRS
+                    : skew_kineto_end_together(&pairs) && pairs.len >= SKEW_KINETO_MIN_OVERLAP;
+    double scatter = first->is_of_gpu ? skew_kineto_measure_scatter(&pairs).ns : 0;
+    if (is_sure && (pairs.len > most || (pairs.len == most && scatter < least_scatter))) {
       most = pairs.len;
+      least_scatter = scatter;
       best = strand;
     }
     g_free(pairs.at);

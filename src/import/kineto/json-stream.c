@@ -30,6 +30,7 @@ typedef enum {
   KEY_ID,
   KEY_TS,
   KEY_DUR,
+  KEY_SCOPED_ID,
   KEY_ARGUMENTS,
   /* Of the file. */
   KEY_EVENTS,
@@ -74,6 +75,7 @@ find_event_key(const char *text, gsize length)
          : IS("dur")  ? KEY_DUR
          : IS("args") ? KEY_ARGUMENTS
          : IS("id")   ? KEY_ID
+         : IS("id2")  ? KEY_SCOPED_ID
                       : KEY_OTHER;
 }
 
@@ -201,6 +203,8 @@ take_scalar(Stream *stream, const char *text, gsize length, gboolean is_quoted)
       set_time(stream, stream->key == KEY_TS ? &event->ts : &event->dur, text, length, is_quoted);
     else if (stream->key >= KEY_NAME && stream->key <= KEY_ID)
       set_text(strings[stream->key], text, length);
+  } else if (stream->key == KEY_SCOPED_ID) {
+    set_text(event->id, text, length);
   } else if (stream->depth == 1 && stream->key == KEY_BASE) {
     set_time(stream, &stream->header->base, text, length, is_quoted);
   } else if (stream->depth == 1 && stream->key == KEY_HOST && is_quoted && length &&
@@ -251,6 +255,8 @@ on_key(void *data, const unsigned char *bytes, size_t length)
     stream->is_correlation = is_member && IS("correlation");
   } else if (stream->is_in_event && stream->depth == stream->events_depth + 1) {
     stream->key = find_event_key(text, length);
+  } else if (stream->key == KEY_SCOPED_ID) {
+    stream->event.is_id_local = IS("local");
   } else if (stream->depth == 1) {
     stream->key = find_file_key(text, length);
     stream->header->is_kineto |= stream->key >= KEY_DISTRIBUTED;
@@ -268,6 +274,7 @@ begin_event(Stream *stream)
   for (guint i = 0; i < G_N_ELEMENTS(strings); i++)
     strings[i]->str[strings[i]->len = 0] = '\0';
   event->phase = 0;
+  event->is_id_local = FALSE;
   event->ts = event->dur = (SkewJsonTime){0};
   event->numbers.len = 0;
   event->correlation = SKEW_NO_CORRELATION;

@@ -15,6 +15,7 @@ typedef struct {
 
 typedef struct {
   char phase;
+  gboolean is_id_local; /* to its pid */
   GString *name, *category, *pid, *tid, *id;
   SkewJsonTime ts, dur;
   /* If they are wanted: its arguments as model/slice-args.h takes them, and one of them apart. */

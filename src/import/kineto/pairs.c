@@ -1,5 +1,7 @@
 #include "import/kineto/pairs.h"
 
+#include "base/quantile.h"
+
 #include <math.h>
 
 /* Two clocks part by this much of the time, and a stamp is off by this many nanoseconds. */
@@ -9,8 +11,10 @@
 #define PAIRS_PER_JUMP 20
 /* Where so many shifts fit, trying the rest would take quadratic time. */
 #define MAX_FITTING 128
-/* Of the ends of one collective's kernels. */
-#define END_SCATTER 10000
+/* By chance, the logarithms of the scatters of two pairings differ by less than this over the root
+ * of their length. A scatter counts as no less than the rounding of stamps, in nanoseconds. */
+#define CHANCE_SCATTER 6
+#define MIN_SCATTER 500
 
 /* How far the second clock can be ahead, from what has been seen of it. */
 typedef struct {
@@ -81,7 +85,7 @@ skew_kineto_is_plausible(const SkewKinetoPairs *pairs)
 gboolean
 skew_kineto_are_like_gaps(double first, double second)
 {
-  return fabs(first - second) <= END_SCATTER + MAX_DRIFT / 2 * fabs(first);
+  return fabs(first - second) <= SKEW_KINETO_END_SCATTER + MAX_DRIFT / 2 * fabs(first);
 }
 
 gboolean
@@ -101,6 +105,32 @@ skew_kineto_end_together(const SkewKinetoPairs *pairs)
     last = pair;
   }
   return 2 * n_together > n;
+}
+
+SkewKinetoScatter
+skew_kineto_measure_scatter(const SkewKinetoPairs *pairs)
+{
+  const SkewKinetoPair *last = NULL;
+  SkewNumbers differences = {0};
+
+  SKEW_FOR_EACH (pair, pairs) {
+    const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
+    if (!(skew_kineto_orders(a, b) && skew_kineto_orders(b, a)) &&
+        !(a->is_kernel && a->action != SKEW_KINETO_COLLECTIVE))
+      continue;
+    if (last)
+      skew_vector_push(&differences, fabs((double)(a->end - last->ends[0]->end) -
+                                          (double)(b->end - last->ends[1]->end)));
+    last = pair;
+  }
+  guint32 n = differences.len;
+  return (SkewKinetoScatter){MIN_SCATTER + skew_numbers_take_quantile(&differences, 0.5, 0), n};
+}
+
+gboolean
+skew_kineto_scatter_is_wider(SkewKinetoScatter wide, SkewKinetoScatter narrow)
+{
+  return log(wide.ns / narrow.ns) * sqrt(MIN(wide.n, narrow.n)) > CHANCE_SCATTER;
 }
 
 static guint32
@@ -172,7 +202,7 @@ list_pairs(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64
 }
 
 /* From the shifts that pair most. One is the only one unless another makes half as many pairs. Of
- * several, one still is if it alone makes them end together. */
+ * several, one still is if it alone makes them end together, and by more than chance. */
 void
 skew_kineto_pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
                           gboolean share_host, SkewKinetoPairs *pairs)
@@ -182,6 +212,8 @@ skew_kineto_pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries 
           best = 0, n_fitting = 0, n_together = 0;
   gint64 low = MIN((gint64)second->len - first->len, 0),
          high = MAX((gint64)second->len - first->len, 0), found = 0;
+  SkewKinetoScatter together = {0};
+  SKEW_VECTOR(SkewKinetoScatter) apart = {0};
 
   for (guint32 n = most;
        n >= MAX(best ? (best + 1) / 2 : least, 2) && n_together < 2 && n_fitting < MAX_FITTING;
@@ -198,7 +230,16 @@ skew_kineto_pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries 
         found = shift;
       }
       n_together += is_together;
+      if (is_together)
+        together = skew_kineto_measure_scatter(pairs);
+      else
+        skew_vector_push(&apart, skew_kineto_measure_scatter(pairs));
     }
   }
-  list_pairs(first, second, found, n_fitting == 1 || n_together == 1 ? best : 0, pairs);
+
+  gboolean stands_out = n_together == 1;
+  SKEW_FOR_EACH (scatter, &apart)
+    stands_out = stands_out && skew_kineto_scatter_is_wider(*scatter, together);
+  g_free(apart.at);
+  list_pairs(first, second, found, n_fitting == 1 || stands_out ? best : 0, pairs);
 }

@@ -6,6 +6,8 @@
 
 /* Nanoseconds between the clocks of two processes on one host, or of their GPUs. */
 #define SKEW_KINETO_HOST_ERROR 1e6
+/* Nanoseconds between the ends of one collective's kernels. */
+#define SKEW_KINETO_END_SCATTER 10000
 /* Few pairs fit by chance under any shift. One must cover so many, and this share of a rank's. */
 #define SKEW_KINETO_MIN_OVERLAP 4
 #define SKEW_KINETO_MIN_OVERLAP_SHARE 0.25
@@ -43,5 +45,18 @@ gboolean skew_kineto_is_plausible(const SkewKinetoPairs *pairs);
 gboolean skew_kineto_end_together(const SkewKinetoPairs *pairs);
 /* The same for the nanoseconds from one end to the next, on each of two clocks. */
 gboolean skew_kineto_are_like_gaps(double first, double second);
-/* Whether they could be right on one clock. */
+
+/* The median by which the time from one end to the next differs between the two ranks, and the
+ * number of such times. It takes in sends and receives that are kernels, as those mostly end
+ * together too. */
+typedef struct {
+  double ns;
+  guint32 n;
+} SkewKinetoScatter;
+
+SkewKinetoScatter skew_kineto_measure_scatter(const SkewKinetoPairs *pairs);
+/* By more than chance explains. */
+gboolean skew_kineto_scatter_is_wider(SkewKinetoScatter wide, SkewKinetoScatter narrow);
+
+/* Whether the pairs could be right on one clock. */
 gboolean skew_kineto_fit_one_host(const SkewKinetoPairs *pairs);

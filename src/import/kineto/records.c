@@ -119,11 +119,12 @@ take_flow(Reader *reader, const SkewJsonEvent *event, SkewKinetoTrack *track,
 
   record.form = SKEW_KINETO_AS_FLOW;
   record.correlation = profile->flows.len;
-  skew_vector_push(
-      &profile->flows,
-      (SkewKinetoFlowPoint){intern(reader->flows, join(reader, event->category, event->id),
-                                   g_hash_table_size(reader->flows)),
-                            event->phase, record.start});
+  join(reader, event->category, event->id);
+  if (event->is_id_local)
+    g_string_append_printf(reader->key, "\n%s", event->pid->str);
+  skew_vector_push(&profile->flows, (SkewKinetoFlowPoint){intern(reader->flows, reader->key->str,
+                                                                 g_hash_table_size(reader->flows)),
+                                                          event->phase, record.start});
   skew_vector_push(&track->records, record);
 }
 

@@ -6,6 +6,7 @@
 #include "base/suffix.h"
 #include "import/kineto/distribution.h"
 #include "import/kineto/json-stream.h"
+#include "import/kineto/meanings.h"
 #include "model/timing.h"
 
 #include <glib/gstdio.h>
@@ -159,9 +160,10 @@ assign_in_order(File *files, guint32 n, const gint64 *starts, guint32 n_windows)
   }
 }
 
-/* The rank with most files tells the windows, and how far apart they are. */
-static void
-assign_windows(File *first, File *end, guint32 *n_runs)
+/* The rank with most files tells the windows, and how far apart they are. Returns their number, and
+ * whether time and order left a rank in doubt. */
+static guint32
+place_files(File *first, File *end, gboolean clocks_agree, gboolean *is_doubtful)
 {
   const File *model = first;
   for (File *file = first; file < end; file += count_of_rank(file, end))
@@ -176,7 +178,7 @@ assign_windows(File *first, File *end, guint32 *n_runs)
   }
   for (File *file = first; file < end; file += count_of_rank(file, end)) {
     guint32 n = count_of_rank(file, end);
-    gboolean agrees = FALSE;
+    gboolean agrees = clocks_agree;
     for (guint32 i = 0; i < n; i++)
       agrees |= ABS(starts.at[find_nearest(&starts, file[i].glance.start)] - file[i].glance.start) <
                 spacing / AGREEMENT_DIVISOR;
@@ -184,11 +186,54 @@ assign_windows(File *first, File *end, guint32 *n_runs)
       assign_by_time(file, n, &starts, spacing);
     else
       assign_in_order(file, n, starts.at, n_windows);
+    *is_doubtful |= starts.len > n_windows || (!agrees && n < n_windows);
   }
-  for (File *file = first; file < end; file++)
-    file->run += *n_runs;
-  *n_runs += starts.len;
   g_free(starts.at);
+  return starts.len;
+}
+
+static gboolean
+probe_step(const SkewJsonEvent *event, gpointer step, GError **error)
+{
+  if (skew_kineto_find_meaning("", event->name->str) == SKEW_KINETO_STEP)
+    *(gint64 *)step =
+        CLAMP(g_ascii_strtoll(strchr(event->name->str, '#') + 1, NULL, 10), 0, G_MAXINT32);
+  return *(gint64 *)step < 0;
+}
+
+/* Its start becomes the number of its first step, or negative. */
+static gboolean
+read_step(guint32 index, gpointer files, GError **error)
+{
+  File *file = (File *)files + index;
+  g_auto(SkewJsonHeader) header = {0};
+  g_autoptr(GError) ignored = NULL;
+
+  file->glance.start = -1;
+  skew_json_stream_read(file->path, &(SkewJsonSink){probe_step, .data = &file->glance.start},
+                        &header, NULL, &ignored);
+  return TRUE;
+}
+
+/* The steps' numbers are a clock that all ranks share, but may lie deep in the files. They do not
+ * count unless they rise from window to window, as they would not from run to run. */
+static void
+assign_windows(File *first, File *end, guint32 *n_runs)
+{
+  gboolean is_doubtful = FALSE;
+  guint32 n_windows = place_files(first, end, FALSE, &is_doubtful), n = end - first;
+  g_autofree File *by_step = g_memdup2(first, n * sizeof *first);
+  gboolean uses_steps = is_doubtful && skew_parallel_for(n, read_step, by_step, NULL);
+
+  for (guint32 i = 0; i < n && uses_steps; i++)
+    uses_steps =
+        by_step[i].glance.start >
+        (i && first[i - 1].glance.rank == first[i].glance.rank ? by_step[i - 1].glance.start : -1);
+  if (uses_steps)
+    n_windows = place_files(by_step, by_step + n, TRUE, &is_doubtful);
+  for (guint32 i = 0; i < n; i++)
+    first[i].run = *n_runs + by_step[i].run;
+  *n_runs += n_windows;
 }
 
 /* A file that is cut off before it tells the world's size belongs to the only world that there is.
