@@ -36,6 +36,10 @@
 /* A fault maps whole folios, so with less than this the pages in use would go again and again. */
 #define MIN_RESIDENT ((gsize)64 << 20)
 #define WATCH_INTERVAL_US 1000
+/* Half of the arrays are in use at once, each with a folio of about twice this. */
+#define RESIDENT_PER_COLUMN ((guint64)256 << 10)
+/* The kernel ignores advice beyond its window for reading ahead, which is usually this. */
+#define MAX_ADVICE ((gsize)128 << 10)
 
 typedef struct Block {
   guint64 size : 56, class : 8; /* the size includes this header, and is 0 once it has no disk */
@@ -49,7 +53,7 @@ static struct {
   gsize used;           /* of the addresses */
   gsize idle, max_idle; /* the disk that large free blocks have kept */
   int fd, statm, failure;
-  gboolean is_crowded;
+  gboolean is_crowded, has_small_pages;
   char *slab, *slab_end;
   Block *free_blocks[N_CLASSES];
   guint64 n_users;   /* blocks, and threads that have begun */
@@ -166,6 +170,7 @@ open_file(SkewSpillPlan plan, GError **error)
   file.statm = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   file.other_files = measure_resident().of_files;
   file.is_crowded = plan.is_crowded;
+  file.has_small_pages = plan.memory < plan.n_columns * RESIDENT_PER_COLUMN;
   file.max_idle = plan.disk / IDLE_SHARE;
   g_atomic_pointer_set(&file.base, base);
   g_atomic_pointer_set(&file.length, length);
@@ -279,13 +284,28 @@ find_class(gsize size)
   return class;
 }
 
+/* A fault maps all of a folio, and those that the kernel chooses take up to megabytes. Work that
+ * goes through many arrays in step would then pass the limit all the time. Pages that are asked for
+ * ahead are small, but make a pass over one array slower. */
+static void
+make_small_pages(off_t offset, gsize size)
+{
+  for (gsize at = 0; at < size; at += MAX_ADVICE)
+    posix_fadvise(file.fd, offset + (off_t)at, (off_t)MIN(size - at, MAX_ADVICE),
+                  POSIX_FADV_WILLNEED);
+}
+
 /* A page that has no disk would kill the program when it is written. */
 static gboolean
 reserve_disk(const void *start, gsize size)
 {
-  int failure = posix_fallocate(file.fd, (const char *)start - file.base, (off_t)size);
+  off_t offset = (const char *)start - file.base;
+  int failure = posix_fallocate(file.fd, offset, (off_t)size);
+
   if (failure)
     g_atomic_int_set(&file.failure, failure);
+  else if (file.has_small_pages)
+    make_small_pages(offset, size);
   return !failure;
 }
 
