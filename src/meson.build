@@ -12,6 +12,8 @@ subdir('view')
 engine_deps = [
   gio_dep, m_dep, otf2_dep, cxsparse_dep, sqlite_dep,
   dependency('zlib'),
+  # Its checksum is several times as fast as zlib's.
+  dependency('libdeflate'),
   dependency('libarchive', include_type: 'system'),
   dependency('icu-i18n', include_type: 'system'),
   dependency('yajl', version: '>= 2.0', include_type: 'system'),

@@ -5,10 +5,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
+#include <libdeflate.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zlib.h>
 
 static gboolean
 fail_to_read(const char *path, const char *cause, GError **error)
@@ -124,5 +124,5 @@ skew_input_file_load(const char *path, guint64 max_size, GError **error)
 guint64
 skew_checksum(guint64 checksum, const guint8 *data, gsize length)
 {
-  return length ? crc32_z(checksum, data, length) : checksum;
+  return length ? libdeflate_crc32((guint32)checksum, data, length) : checksum;
 }
