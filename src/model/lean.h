@@ -1,6 +1,7 @@
 /* A *lean* location keeps only what it takes to check it, to correct it and to replay its file with
  * new times. In place of its slices it has two bits for each event that tell its idle time, and the
- * few slices that hold its common start or a lost receive. Any thread. */
+ * few slices that hold its common start or a lost receive. It loses more to
+ * model/causality/matching.h. Any thread. */
 #pragma once
 
 #include "model/trace.h"

@@ -55,23 +55,33 @@ skew_session_open(const char *path, const SkewImportOptions *options, SkewProgre
   return trace ? new_matched(trace, options, FALSE, progress, error) : NULL;
 }
 
+static SkewSession *
+open_for_target(const char *path, const SkewImportOptions *options, SkewTarget target,
+                gboolean defers_cycles, SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
+  SkewSession *session = trace && skew_export_check_target(trace, target.path, target.force, error)
+                             ? new_matched(trace, options, defers_cycles, progress, error)
+                             : NULL;
+  skew_memory_release();
+  return session;
+}
+
 /* Events in a circle violate something on any clocks, so the logical clock is bound to find them.
- * That spares nearly every trace a search which ranks can only make in lockstep. */
+ * That spares nearly every trace a search which ranks can only make in lockstep. The few others are
+ * read again, as matching may have used up their records. */
 SkewSession *
 skew_session_open_corrected(const char *path, const SkewImportOptions *options,
                             const SkewSettings *settings, SkewGapRule gap_rule, SkewTarget target,
                             SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewTrace) trace = skew_import(path, options, progress, error);
-
-  if (!trace || !skew_export_check_target(trace, target.path, target.force, error))
-    return NULL;
   for (gboolean defers_cycles = settings->logical != SKEW_LOGICAL_NONE;; defers_cycles = FALSE) {
     GError *cause = NULL;
-    g_autoptr(SkewSession) read = new_matched(trace, options, defers_cycles, progress, &cause);
+    SkewSession *read = open_for_target(path, options, target, defers_cycles, progress, &cause),
+                *corrected =
+                    read ? skew_session_correct(read, settings, gap_rule, progress, &cause) : NULL;
+    skew_session_unref(read);
     skew_memory_release();
-    SkewSession *corrected =
-        read ? skew_session_correct(read, settings, gap_rule, progress, &cause) : NULL;
     if (corrected)
       return corrected;
     if (!defers_cycles || !g_error_matches(cause, SKEW_ERROR, SKEW_ERROR_CYCLE)) {

@@ -7,6 +7,7 @@
 #include "model/causality/coverage.h"
 #include "mpi/transport.h"
 #include "support/files.h"
+#include "support/otf2-files.h"
 #include "support/otf2-program.h"
 #include "support/simulation.h"
 
@@ -201,6 +202,36 @@ test_evidence_that_is_thinned(void)
     assert_all_ways_agree(write_long_run, seed, "--align auto");
 }
 
+/* A message in each round, before its barrier. The first send and the last receive are lost, which
+ * no count shows, and each receive then seems to wait for a send that follows the barrier. */
+static void
+write_circles(const char *anchor, GRand *random)
+{
+  const guint n_rounds = 40, n_processes = g_rand_int_range(random, 2, 9);
+  Archive *archive = archive_new(anchor, n_processes, 1);
+
+  for (guint process = 0; process < n_processes; process++) {
+    OTF2_EvtWriter *writer = archive_get_writer(archive, process, 0);
+    for (guint64 round = 0; round < n_rounds; round++) {
+      guint64 start = round * 100000 + (guint64)(process / 2) * 7000000;
+      if (process == 0 && round > 0)
+        OTF2_EvtWriter_MpiSend(writer, NULL, start, n_processes - 1, COMM_WORLD, 0, 8);
+      if (process == n_processes - 1 && round < n_rounds - 1)
+        OTF2_EvtWriter_MpiRecv(writer, NULL, start + 2000, 0, COMM_WORLD, 0, 8);
+      write_collective(writer, start + g_rand_int_range(random, 3000, 50000), start + 60000,
+                       OTF2_COLLECTIVE_OP_BARRIER, COMM_WORLD, OTF2_UNDEFINED_UINT32, 0, 0);
+    }
+  }
+  archive_close(archive);
+}
+
+static void
+test_losses_that_only_a_circle_shows(void)
+{
+  for (guint seed = 0; seed < G_N_ELEMENTS(settings_list); seed++)
+    assert_all_ways_agree(write_circles, seed, settings_list[seed]);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -223,6 +254,7 @@ main(int argc, char **argv)
 
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(hybrid_programs_with_lost_records);
+  ADD_TEST(losses_that_only_a_circle_shows);
   ADD_TEST(clocks_that_wander_and_step);
   ADD_TEST(evidence_that_is_thinned);
   int status = g_test_run();

@@ -365,27 +365,3 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
     g_free(holders[i]);
   return running && number_ports(trace, error);
 }
-
-void
-skew_ghosts_drop_calls(SkewTrace *trace)
-{
-  for (guint32 i = 0; i < trace->locations.len; i++) {
-    SkewLocation *location = &trace->locations.at[i];
-    if (!skew_subdomain_owns(trace->subdomain, i)) {
-      skew_vector_clear(&location->calls);
-      continue;
-    }
-    g_autofree guint8 *holds =
-        g_steal_pointer(&trace->subdomain->holds_call[i - trace->subdomain->first]);
-    guint32 first_exit = SKEW_NONE, n = 0;
-    for (guint32 j = 0; j < location->calls.len; j++) {
-      SkewCall call = location->calls.at[j];
-      if (holds[j] || call.entry < first_exit)
-        location->calls.at[n++] = call;
-      if (call.entry < first_exit && !skew_operation_is_of_threads(call.operation))
-        first_exit = call.exit;
-    }
-    location->calls.len = n;
-    skew_vector_trim(&location->calls);
-  }
-}

@@ -9,6 +9,3 @@
 /* Replaces what they held. `must_be_whole` has an element for each communicator. */
 gboolean skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *progress,
                           GError **error);
-/* Once they have been matched, a rank keeps no calls of the ghosts, nor those that it has dealt to
- * others, but for a location's first, which tells its common start and that it is not silent. */
-void skew_ghosts_drop_calls(SkewTrace *trace);

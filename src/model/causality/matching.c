@@ -82,6 +82,43 @@ skew_causality_new(const SkewTrace *trace, SkewProgress *progress, GError **erro
   return match_with_doubts(trace, &suspects, progress, error);
 }
 
+/* The fit takes a message's length from its send only then. */
+static gboolean
+has_receives_without_length(const SkewTrace *trace)
+{
+  SKEW_FOR_EACH (location, &trace->locations)
+    SKEW_FOR_EACH (transfer, &location->receives.transfers)
+      if (transfer->bytes == SKEW_UNKNOWN_BYTES)
+        return TRUE;
+  return FALSE;
+}
+
+/* The first of each kind still tell a location's common start, and that it is not silent. */
+static void
+drop_matched_records(SkewTrace *trace, SkewCausality *causality)
+{
+  gboolean needs_sends = has_receives_without_length(trace);
+
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    SkewLocation *location = &trace->locations.at[i];
+    guint32 n_calls = 0, first_exit = SKEW_NONE;
+    if (!location->idle_bits && skew_subdomain_owns(trace->subdomain, i))
+      continue;
+    for (; n_calls < location->calls.len && location->calls.at[n_calls].entry < first_exit;
+         n_calls++)
+      if (!skew_operation_is_of_threads(location->calls.at[n_calls].operation))
+        first_exit = location->calls.at[n_calls].exit;
+    location->calls.len = n_calls;
+    skew_vector_trim(&location->calls);
+    g_clear_pointer(&causality->pairing[i].of_send, g_free);
+    if (location->sends.len && !needs_sends) {
+      SkewEndpoints first = {.location = i};
+      skew_endpoints_append(&first, skew_endpoints_get(&location->sends, 0));
+      skew_endpoints_replace(&location->sends, first);
+    }
+  }
+}
+
 /* A communicator that falls under suspicion may have been split, and then all begins again. */
 SkewCausality *
 skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progress, GError **error)
@@ -101,8 +138,8 @@ skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progres
         is_final = FALSE;
       }
     }
-    if (is_final && trace->subdomain)
-      skew_ghosts_drop_calls(trace);
+    if (is_final && causality)
+      drop_matched_records(trace, causality);
     if (is_final)
       return g_steal_pointer(&causality);
   }
