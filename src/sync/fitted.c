@@ -21,6 +21,7 @@ typedef struct {
 
 /* One try at fitting the clocks. */
 typedef struct {
+  SkewClockPer per;
   SkewSharing sharing;
   SkewFitParameters *parameters;
   SkewProblem problem;
@@ -44,10 +45,19 @@ clear_attempt(Attempt *attempt)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Attempt, clear_attempt)
 
+static void
+swap_attempts(Attempt *a, Attempt *b)
+{
+  Attempt kept = *a;
+  *a = *b;
+  *b = kept;
+}
+
 static Attempt
 prepare(const Request *request, SkewClockPer per)
 {
-  return (Attempt){skew_sharing_find(request->trace, request->causality, request->settings, per),
+  return (Attempt){per,
+                   skew_sharing_find(request->trace, request->causality, request->settings, per),
                    g_new(SkewFitParameters, 1)};
 }
 
@@ -103,10 +113,34 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
     return TRUE;
   if (!estimate(request, &second, error))
     return FALSE;
-  if (skew_problem_get_misfit(&second.problem) < misfit / 2) {
-    Attempt first = *attempt;
-    *attempt = second;
-    second = first;
+  if (skew_problem_get_misfit(&second.problem) < misfit / 2)
+    swap_attempts(attempt, &second);
+  return TRUE;
+}
+
+/* The search is greedy, and where evidence is scarce it can end with one clock's step on the
+ * others. Such fits are small, so there is time to search again. */
+static gboolean
+try_other_searches(const Request *request, Attempt *attempt, GError **error)
+{
+  const SkewFitParameters *parameters = &request->parameters;
+  if (parameters->shape != SKEW_SHAPE_ANY || attempt->problem.rows.len > parameters->few_rows ||
+      (double)request->trace->n_events > parameters->many_events)
+    return TRUE;
+
+  SkewStrain least = skew_problem_get_strain(&attempt->problem);
+  for (guint i = 0; i < SKEW_FIT_VARIANTS && least.is_suspect; i++) {
+    Request varied = *request;
+    g_auto(Attempt) other = prepare(request, attempt->per);
+
+    skew_fit_parameters_vary(&varied.parameters, i);
+    if (!estimate(&varied, &other, error))
+      return FALSE;
+    SkewStrain strain = skew_problem_get_strain(&other.problem);
+    if (strain.ticks < least.ticks - parameters->min_step) {
+      swap_attempts(attempt, &other);
+      least = strain;
+    }
   }
   return TRUE;
 }
@@ -171,13 +205,14 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
                              : settings->align == SKEW_ALIGN_DRIFT ? SKEW_SHAPE_DRIFT
                                                                    : SKEW_SHAPE_ANY;
   if (!estimate(&request, &attempt, error) || !try_more_evidence(&request, &attempt, error) ||
-      !try_by_process(&request, &attempt, error))
+      !try_by_process(&request, &attempt, error) || !try_other_searches(&request, &attempt, error))
     return NULL;
   /* Only then does the minimum delay matter, so that changing it usually keeps the fit. */
   gboolean assumes_delay = assumes_latency(&attempt.problem);
   request.parameters.min_latency =
       (double)skew_ns_to_ticks_up(settings->min_delay_ns, trace->ticks_per_second);
-  if (assumes_delay && settings->min_delay_ns && !estimate(&request, &attempt, error))
+  if (assumes_delay && settings->min_delay_ns &&
+      (!estimate(&request, &attempt, error) || !try_other_searches(&request, &attempt, error)))
     return NULL;
 
   SkewFitted *fitted = g_atomic_rc_box_new0(SkewFitted);

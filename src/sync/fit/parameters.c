@@ -147,6 +147,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .step_cost = 24,
       .violation_cost = 40,
       .dart_cost = 600,
+      /* The same for each factor of e by which a tight row is further off than `sharp_scatters`.
+         Without it, the few rows after a step near the end of a run could not pay for the step. */
+      .tail_cost = 1,
       /* Violations, which a step back that shows in a location's own stamps outweighs. */
       .setback_violations = 3,
       /* Bounds, and a share of them. So many false ones are a slip of the recorder, and no reason
@@ -222,5 +225,17 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .rough_misfit = 0.005,
       .max_misfit = 0.01,
       .max_host_misfit = 0.05,
+      /* Times its size, for which a violated bound counts against a whole fit. The logical clock
+         would pass it on to every clock. */
+      .contradiction_strain = 10,
   };
+}
+
+/* Of sixteen such changes, these mended most wrong fits in simulation. */
+void
+skew_fit_parameters_vary(SkewFitParameters *parameters, guint variant)
+{
+  parameters->bend_rows *= variant == 0 ? 3 : 1;
+  parameters->gain_factor *= variant == 1 ? 10 : 1;
+  parameters->division *= variant == 2 ? 2 : 1;
 }

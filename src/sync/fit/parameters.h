@@ -27,14 +27,18 @@ typedef struct {
       certain_skew, certain_errors, least_skew;
   double prior_rows, gain_factor, bend_rows, hard_factor, order_share, bound_reach, rounding,
       min_pull, pull_slack, part_rows, division, gross_slack, spike_knots, min_sweep,
-      max_dispersion, knot_cost, step_cost, violation_cost, dart_cost, setback_violations,
-      few_contradictions, false_share, credible_biases, chance_rows, chance_share, centring_rounds,
-      least_drift, usual_drift, max_drift, max_slew, min_step_rate, min_step, step_misfit,
-      lasting_rows, like_jumps, max_setbacks;
+      max_dispersion, knot_cost, tail_cost, step_cost, violation_cost, dart_cost,
+      setback_violations, few_contradictions, false_share, credible_biases, chance_rows,
+      chance_share, centring_rounds, least_drift, usual_drift, max_drift, max_slew, min_step_rate,
+      min_step, step_misfit, lasting_rows, like_jumps, max_setbacks;
   double few_rows, many_rows, min_gain, min_sampled_gain, fine_tries, rough_tries, min_mending,
       max_rounds, max_passes, min_passes, pass_rows, pass_scatters, pass_violations, many_events,
       draft_rounds, solution_work, min_iterations, max_iterations, last_work, max_instants,
-      min_instants, rough_misfit, max_misfit, max_host_misfit;
+      min_instants, rough_misfit, max_misfit, max_host_misfit, contradiction_strain;
 } SkewFitParameters;
 
 SkewFitParameters skew_fit_parameters_get_default(guint64 ticks_per_second);
+
+/* Changes them so that the search takes other turns. */
+#define SKEW_FIT_VARIANTS 3
+void skew_fit_parameters_vary(SkewFitParameters *parameters, guint variant);

@@ -201,3 +201,31 @@ skew_problem_get_misfit(const SkewProblem *problem)
     n += skew_row_contradicts(row, problem);
   return n > problem->parameters->few_contradictions ? n / problem->rows.len : 0;
 }
+
+SkewStrain
+skew_problem_get_strain(const SkewProblem *problem)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  SkewStrain strain = {0};
+
+  for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
+    const SkewCurve *curve = &problem->curves->at[i];
+    for (const SkewKnot *to = curve->knots.at + 1; to < curve->knots.at + curve->knots.len; to++) {
+      const SkewStep *step = skew_curve_find_step(curve, to);
+      double size = skew_knot_get_gain(to - 1, to) - (double)(to->shift - to[-1].shift) -
+                    problem->clocks[i].rate * (double)(to->aligned - to[-1].aligned);
+      strain.ticks += fabs(size);
+      strain.is_suspect |= step ? size < 0 && !step->is_shown
+                                : skew_clock_may_step(&problem->clocks[i], problem, to);
+    }
+  }
+  SKEW_FOR_EACH (row, &problem->rows) {
+    if (row->weight > 0)
+      strain.ticks += fmin(fabs(skew_row_get_residual(row, problem)), parameters->max_latency);
+    if (skew_row_contradicts(row, problem)) {
+      strain.ticks -= parameters->contradiction_strain * row->delay;
+      strain.is_suspect |= -row->delay > parameters->min_step;
+    }
+  }
+  return strain;
+}

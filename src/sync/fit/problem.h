@@ -107,6 +107,14 @@ void skew_problem_for_each(SkewProblem *problem, guint32 count, SkewParallelFunc
 void skew_problem_find_groups(SkewProblem *problem);
 /* The share of the rows that contradict the curves, or 0 if they are a mere few. */
 double skew_problem_get_misfit(const SkewProblem *problem);
+/* How much a finished fit asks one to believe, to compare it with another of the same trace. */
+typedef struct {
+  double ticks; /* by which the curves leave straight lines, and the rows the curves */
+  /* It has what wrong turns of the search leave: a violated bound, a stretch that is too steep for
+   * a slew but no step, or a step back that no stamp shows. */
+  gboolean is_suspect;
+} SkewStrain;
+SkewStrain skew_problem_get_strain(const SkewProblem *problem);
 /* The rate at which a curve goes on beyond one of its segments, which need not exist. */
 double skew_problem_get_outer_rate(const SkewProblem *problem, guint32 clock, guint32 segment);
 
@@ -212,6 +220,10 @@ skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
     cost = problem->parameters->violation_cost * MIN(violation, 1) + log1p(violation);
   }
   residual *= residual > 0 ? 1 : -skew_row_get_lopsidedness(row, problem);
-  return row->weight ? cost + residual * link->reach / (link->scatter * (link->reach + residual))
-                     : cost;
+  if (!row->weight)
+    return cost;
+  double sharp = problem->parameters->sharp_scatters * link->reach;
+  if (residual > sharp)
+    cost += problem->parameters->tail_cost * log(residual / sharp);
+  return cost + residual * link->reach / (link->scatter * (link->reach + residual));
 }
