@@ -50,26 +50,38 @@ test_production_runs_come_back_within_a_few_latencies(void)
   g_assert_cmpuint(honesty.n_outside, ==, 0);
 }
 
-/* Seconds may pass before a message shows that a clock has stepped. In seeds 88, 93 and 98, a first
- * fit has the other clocks step back. About 3 in 100 such runs still get a false gap, and
- * any change of the search moves which. */
+static Outcome
+try_steps_among_polling_receivers(Pattern pattern, guint32 seed, Honesty *honesty)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(seed * 1000 + pattern * 20 + FAULT_STEPS);
+  return try_run(random, (Simulation){pattern, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE}, FAULT_STEPS,
+                 honesty);
+}
+
+/* Seconds may pass before a message shows that a clock has stepped, and a first fit may give the
+ * step to the other clocks. */
 static void
 test_steps_among_polling_receivers_stay_with_their_clocks(void)
 {
-  guint n_gaps = 0;
   Honesty honesty = {0};
 
-  for (guint seed = 1; seed <= 100; seed++) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed * 1000 + 109);
-    Outcome outcome =
-        try_run(random, (Simulation){PATTERN_RANDOM, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE},
-                FAULT_STEPS, &honesty);
-    n_gaps += outcome.after.gap_ns > MS;
-    if (seed == 88 || seed == 93 || seed == 98)
-      g_assert_cmpint(outcome.after.gap_ns, <, MS);
-  }
-  g_assert_cmpuint(n_gaps, <=, 7);
+  for (guint seed = 1; seed <= 100; seed++)
+    g_assert_cmpint(try_steps_among_polling_receivers(PATTERN_RANDOM, seed, &honesty).after.gap_ns,
+                    <, MS / 10);
   g_assert_cmpuint(honesty.n_outside, ==, 0);
+}
+
+static void
+test_a_few_rows_show_a_step_near_the_end_of_a_run(void)
+{
+  const guint32 seeds[] = {455, 560, 852};
+  Honesty honesty = {0};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(seeds); i++)
+    g_assert_cmpint(
+        try_steps_among_polling_receivers(PATTERN_COLLECTIVES, seeds[i], &honesty).after.error_ns,
+        <, 20000);
+  g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
 }
 
 /* Steps go unseen at the ends of a run, in pairs that cancel, and where no receiver is seen to
@@ -87,10 +99,7 @@ test_the_truth_is_within_the_bounds_where_steps_go_unseen(void)
   Honesty honesty = {0};
 
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(GRand) random =
-        g_rand_new_with_seed(cases[i].seed * 1000 + cases[i].pattern * 20 + FAULT_STEPS);
-    try_run(random, (Simulation){cases[i].pattern, 4, 2, 200, 2000 * MS, 1500, TRUE, TRUE},
-            FAULT_STEPS, &honesty);
+    try_steps_among_polling_receivers(cases[i].pattern, cases[i].seed, &honesty);
     g_assert_cmpuint(honesty.n_outside, ==, 0);
   }
   g_assert_cmpuint(honesty.n_samples, >, 1000);
@@ -208,8 +217,10 @@ test_hard_mixed_runs_come_back_right(void)
       409,  929,  1905, /* a worker's step back looks like a step forward of the master */
       1295, 1947, 2275, /* a part of a long step back lies just before it */
       499,  1683, 2323,
-      2459, /* a clock that drifts away from a straggler's passes for a slow network */
-      566,  /* a single row that only seems to be waited for measures the latency */
+      2459,             /* a clock that drifts away from a straggler's passes for a slow network */
+      566,              /* a single row that only seems to be waited for measures the latency */
+      3198, 3830, 4683, /* the first search takes a wrong turn */
+      3498,             /* only a step back shows that the clocks of a pipeline are bad */
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
@@ -299,6 +310,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(production_runs_come_back_within_a_few_latencies);
   ADD_TEST(steps_among_polling_receivers_stay_with_their_clocks);
+  ADD_TEST(a_few_rows_show_a_step_near_the_end_of_a_run);
   ADD_TEST(the_truth_is_within_the_bounds_where_steps_go_unseen);
   ADD_TEST(long_runs_come_back_within_a_few_latencies);
   ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);

@@ -75,6 +75,19 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
                           : parameters->outlier_spreads);
 }
 
+/* Stamps that go back show a clock's error as surely as a violation does. */
+static double
+find_deepest_setback(const SkewCurves *curves)
+{
+  gint64 deepest = 0;
+
+  for (guint32 i = 0; i < curves->n_clocks; i++)
+    SKEW_FOR_EACH (step, &curves->at[i].steps)
+      if (step->is_shown)
+        deepest = MAX(deepest, step->shift - (step > curves->at[i].steps.at ? step[-1].shift : 0));
+  return (double)deepest;
+}
+
 /* A delay that no other evidence contradicts may be the truth: a slow network, or a receiver that
  * only seemed to wait. */
 static gboolean
@@ -178,7 +191,7 @@ skew_problem_weigh(SkewProblem *problem)
         fmax(parameters->max_latency,
              parameters->sharp_scatters * get_exit_noise(link, parameters)))
       worst = fmax(worst, link->usual_recorded - link->latency);
-  double shown = worst;
+  double shown = fmax(worst, find_deepest_setback(problem->curves));
   SKEW_FOR_EACH (link, &problem->links) {
     /* Or else its latency would soak up a misfit, which no later solution takes back. */
     gboolean fits = link->spread <= parameters->rough_spreads * link->jitter &&
