@@ -126,11 +126,11 @@ skew_terminal_print_notices(const SkewNotices *notices)
     if (!notices->count[kind])
       continue;
     g_autofree char *count = skew_text_dup_count(notices->count[kind]);
-    fprintf(stderr, "%s: %s", skew_notice_is_warning(kind) ? _("warning") : _("notice"),
-            skew_notice_get_title(kind));
-    if (skew_notice_is_counted(kind))
-      fprintf(stderr, " (%s)", count);
-    fprintf(stderr, ": %s\n  %s\n", notices->example[kind], skew_notice_get_explanation(kind));
+    g_autofree char *suffix = skew_notice_is_counted(kind) ? g_strdup_printf(" (%s)", count) : NULL;
+    /* In one piece, or mpirun may pass on the report in the middle of a line. */
+    fprintf(stderr, "%s: %s%s: %s\n  %s\n",
+            skew_notice_is_warning(kind) ? _("warning") : _("notice"), skew_notice_get_title(kind),
+            suffix ? suffix : "", notices->example[kind], skew_notice_get_explanation(kind));
   }
 }
 

@@ -3,10 +3,10 @@
 #include "base/duration.h"
 #include "base/index-map.h"
 #include "base/references.h"
+#include "model/causality/slack.h"
 #include "sync/description.h"
 #include "sync/fit/estimation.h"
 #include "sync/sharing.h"
-#include "sync/slack.h"
 
 #include <math.h>
 

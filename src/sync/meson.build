@@ -6,7 +6,6 @@ engine_sources += files(
   'fitted.c',
   'settings.c',
   'sharing.c',
-  'slack.c',
   'fit/anchoring.c',
   'fit/collective-evidence.c',
   'fit/congestion.c',

@@ -1,11 +1,11 @@
 /* What the default correction promises for any program on any clocks. */
 #include "base/parallel.h"
+#include "model/causality/slack.h"
 #include "model/causality/violations.h"
 #include "support/program.h"
 #include "support/simulation.h"
 #include "sync/fit/parameters.h"
 #include "sync/logical/logical-clock.h"
-#include "sync/slack.h"
 
 #include <math.h>
 

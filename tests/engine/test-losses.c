@@ -4,6 +4,7 @@
 #include "model/causality/matching.h"
 #include "model/causality/schedule.h"
 #include "model/causality/violations.h"
+#include "support/otf2-script.h"
 #include "support/program.h"
 #include "support/simulation.h"
 
@@ -255,6 +256,21 @@ test_a_circle_shows_losses_that_cancel(void)
   g_assert_true(timings_match(correction->timing, run->trace->original));
 }
 
+/* The second thread gets the first message and asks for the other, all within one tick. */
+static void
+test_threads_that_race_within_a_tick_make_no_circle(void)
+{
+  g_autoptr(Run) run = run_new_otf2_script("0/0: 10 recv 1\n"
+                                           "0/1: 10 recv 1, 10 send 1\n"
+                                           "1/0: 10 send 0, 10 recv 0, 10 send 0",
+                                           0);
+  g_autoptr(SkewSchedule) schedule =
+      skew_schedule_new(run->trace, run->causality, TRUE, NULL, NULL);
+
+  g_assert_nonnull(schedule);
+  g_assert_cmpuint(run->causality->n_messages, ==, 3);
+}
+
 /* Nothing waits for an answer, so there is no circle. A second channel shows that records get lost.
  */
 static void
@@ -405,6 +421,7 @@ main(int argc, char **argv)
   ADD_TEST(losses_hide_no_fault_of_the_clocks);
   ADD_TEST(the_quick_search_for_circles_agrees_with_a_schedule);
   ADD_TEST(a_circle_shows_losses_that_cancel);
+  ADD_TEST(threads_that_race_within_a_tick_make_no_circle);
   ADD_TEST(violations_that_begin_and_end_show_losses_that_cancel);
   ADD_TEST(a_step_of_one_even_interval_is_no_loss);
   ADD_TEST(a_clock_that_drifts_away_and_back_is_no_loss);

@@ -1,5 +1,6 @@
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/hash.h"
 #include "base/index-map.h"
 #include "base/parallel.h"
 #include "base/text.h"
@@ -219,6 +220,20 @@ test_a_sealed_timing_knows_its_extents_and_steps_back(void)
   }
 }
 
+/* Operations and lengths are such numbers. */
+static void
+test_sequences_of_small_numbers_have_hashes_of_their_own(void)
+{
+  g_auto(SkewIndexMap) known = {0};
+  guint64 hashes[5461] = {0}; /* as a tree, of up to six numbers below 4 */
+
+  for (guint32 i = 0; i < G_N_ELEMENTS(hashes); i++) {
+    hashes[i] = i ? skew_hash_append(hashes[(i - 1) / 4], (i - 1) % 4) : 0;
+    g_assert_cmpuint(skew_index_map_get(&known, hashes[i], 0), ==, SKEW_NONE);
+    *skew_index_map_insert(&known, hashes[i], 0) = i;
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -236,5 +251,6 @@ main(int argc, char **argv)
   ADD_TEST(faulty_leaves_are_survived_and_counted);
   ADD_TEST(every_notice_is_explained);
   ADD_TEST(progress_tells_the_time_left);
+  ADD_TEST(sequences_of_small_numbers_have_hashes_of_their_own);
   return g_test_run();
 }

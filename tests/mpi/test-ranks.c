@@ -232,6 +232,35 @@ test_losses_that_only_a_circle_shows(void)
     assert_all_ways_agree(write_circles, seed, settings_list[seed]);
 }
 
+/* A barrier, some broadcasts, and then reductions. The last process lost a broadcast. */
+static void
+write_lost_broadcast(const char *anchor, GRand *random)
+{
+  const guint n_processes = g_rand_int_range(random, 3, 9), n_broadcasts = 3;
+  Archive *archive = archive_new(anchor, n_processes, 1);
+  guint64 start = 0;
+
+  for (guint round = 0; round < 30; round++, start += g_rand_int_range(random, 100000, 900000))
+    for (guint process = 0; process < n_processes; process++) {
+      guint64 entry = start + (guint64)(process / 2) * 7000000;
+      gboolean is_broadcast = round > 0 && round <= n_broadcasts;
+      if (round != n_broadcasts || process < n_processes - 1)
+        write_collective(archive_get_writer(archive, process, 0), entry, entry + 5000,
+                         !round         ? OTF2_COLLECTIVE_OP_BARRIER
+                         : is_broadcast ? OTF2_COLLECTIVE_OP_BCAST
+                                        : OTF2_COLLECTIVE_OP_ALLREDUCE,
+                         COMM_WORLD, is_broadcast ? 0 : OTF2_UNDEFINED_UINT32, 8, 8);
+    }
+  archive_close(archive);
+}
+
+static void
+test_a_broadcast_lost_after_the_first_barrier(void)
+{
+  for (guint seed = 0; seed < 2; seed++)
+    assert_all_ways_agree(write_lost_broadcast, seed, "--align auto");
+}
+
 int
 main(int argc, char **argv)
 {
@@ -255,6 +284,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(hybrid_programs_with_lost_records);
   ADD_TEST(losses_that_only_a_circle_shows);
+  ADD_TEST(a_broadcast_lost_after_the_first_barrier);
   ADD_TEST(clocks_that_wander_and_step);
   ADD_TEST(evidence_that_is_thinned);
   int status = g_test_run();

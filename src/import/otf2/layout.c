@@ -1,6 +1,7 @@
 #include "import/otf2/layout.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 #include "import/otf2/mpi-calls.h"
 
 #include <glib/gi18n.h>
@@ -385,7 +386,7 @@ find_hidden_inters(SkewOtf2Layout *layout, const SkewTrace *trace)
     if (!group || !group->n_members || group->n_members >= trace->processes.len)
       continue;
     for (guint32 rank = 0; rank < group->n_members; rank++)
-      hash = (hash + group->members[rank] + 1) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
+      hash = skew_hash_append(hash, group->members[rank]);
     guint32 *first = skew_index_map_insert(&known, hash, group->n_members);
     layout->meanings[i].joins_groups = *first != SKEW_NONE;
     *first = MIN(*first, i);

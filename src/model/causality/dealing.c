@@ -1,5 +1,6 @@
 #include "model/causality/dealing.h"
 
+#include "base/hash.h"
 #include "model/causality/holes.h"
 
 /* A *series* is a communicator's collectives, or else its one-sided synchronizations. */
@@ -63,8 +64,7 @@ survey_location(SkewDealing *dealing, guint32 index, Sums *sums, Extremes *extre
       *tally = (Tally){index};
       skew_vector_push(&used, get_series(call));
     }
-    guint64 history = (tally->history ^ call->operation) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
-    tally->history = (history ^ history >> 29) + 1;
+    tally->history = skew_hash_append(tally->history, call->operation);
     tally->n_calls++;
   }
   gboolean has_holes = used.len && skew_process_has_holes(trace, process, SKEW_LOSS_COLLECTIVE);

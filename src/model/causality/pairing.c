@@ -1,5 +1,6 @@
 #include "model/causality/pairing.h"
 
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "model/causality/channel.h"
 #include "model/causality/holes.h"
@@ -71,9 +72,8 @@ find_strands(Pairer *pairer, guint32 index, gboolean receives)
   for (guint32 i = 0; i < endpoints->len; i++) {
     SkewEndpoint end = skew_endpoints_get(endpoints, i);
     Strand *strand = &strands[end.route];
-    guint64 lengths = (strand->lengths ^ end.bytes) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15);
     strand->count++;
-    strand->lengths = (lengths ^ lengths >> 29) + 1;
+    strand->lengths = skew_hash_append(strand->lengths, end.bytes);
     strand->shuffled |= end.posted.location != index || end.posted.event < posted[end.route];
     posted[end.route] = end.posted.event;
   }

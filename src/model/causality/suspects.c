@@ -2,7 +2,7 @@
 
 #include "model/causality/cycles.h"
 #include "model/causality/schedule.h"
-#include "model/causality/violations.h"
+#include "model/causality/slack.h"
 
 typedef struct {
   guint64 major, minor;
@@ -98,9 +98,8 @@ may_have_cycles(const SkewTrace *trace, const SkewCausality *causality)
     return FALSE;
   if (causality->totals.links == causality->totals.messages - causality->totals.ambiguous)
     return trace->subdomain || skew_causality_has_cycle(causality, trace);
-
-  SkewCheck check = skew_check(trace, causality, trace->original);
-  return !skew_check_is_consistent(&check);
+  /* On a circle, a cause is stamped after its effect, or at the same tick of a coarse clock. */
+  return !skew_timing_has_slack(trace->original, causality, (SkewMinima){.delay = 1});
 }
 
 gboolean

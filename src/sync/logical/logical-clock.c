@@ -2,9 +2,9 @@
 
 #include "base/duration.h"
 #include "base/error.h"
+#include "model/causality/slack.h"
 #include "sync/logical/interleaving.h"
 #include "sync/logical/ramps.h"
-#include "sync/slack.h"
 
 #include <glib/gi18n.h>
 

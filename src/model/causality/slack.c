@@ -1,4 +1,4 @@
-#include "sync/slack.h"
+#include "model/causality/slack.h"
 
 #include "base/parallel.h"
 #include "model/causality/waiting.h"

@@ -1,4 +1,4 @@
-/* Whether a timing leaves a logical clock anything to do. */
+/* Whether a timing keeps every order with time to spare. Collective. */
 #pragma once
 
 #include "model/causality/causality.h"
