@@ -198,7 +198,8 @@ print_growth(void)
 
   g_print("| A ring, on disk: %.0f times as many events | %.1f×, 500 MB | ", factor, 1.2 * factor);
   print_figure("%.1f×", large.seconds / small.seconds, 1.2 * factor);
-  print_figure(", %.0f MB", large.bytes / 1e6, 500);
+  g_print(", ");
+  print_figure("%.0f MB", large.bytes / 1e6, 500);
   g_print(" (from %.1f s, %.0f MB) | |\n", small.seconds, small.bytes / 1e6);
 }
 
@@ -221,6 +222,7 @@ print_cost(const Result *result, int way, double yardsticks, const char *format,
            double target)
 {
   print_figure("%.2f Y", result->costs[way].seconds / result->costs[YARDSTICK].seconds, yardsticks);
+  g_print(", ");
   print_figure(format, result->costs[way].bytes / unit, target);
 }
 
@@ -229,7 +231,8 @@ print_ranks(const Cost *costs)
 {
   double speed = costs[ONE_RANK].seconds / costs[TWO_RANKS].seconds;
   g_print(speed < 1.6 ? "**%.2f×**" : "%.2f×", speed);
-  print_figure(", %.1f%%", 100 * costs[TWO_RANKS].bytes / costs[ONE_RANK].bytes, 60);
+  g_print(", ");
+  print_figure("%.1f%%", 100 * costs[TWO_RANKS].bytes / costs[ONE_RANK].bytes, 60);
 }
 
 int
@@ -253,11 +256,11 @@ main(int argc, char **argv)
             "with time daemons",
             "The same", g_print("%s", r->is_same ? "The same" : "**They differ**"));
   PRINT_ROW("`check` in memory", "20 bytes",
-            print_cost(r, CHECKING, INFINITY, ", %.1f bytes", r->n_events, 20));
+            print_cost(r, CHECKING, INFINITY, "%.1f bytes", r->n_events, 20));
   PRINT_ROW("`sync` in memory", "28 bytes",
-            print_cost(r, SYNCING, INFINITY, ", %.1f bytes", r->n_events, 28));
+            print_cost(r, SYNCING, INFINITY, "%.1f bytes", r->n_events, 28));
   PRINT_ROW("`sync` on disk, with `SKEWSCOPE_MEMORY=500M`", "2.5 Y, 500 MB",
-            print_cost(r, SPILLING, 2.5, ", %.0f MB", 1e6, 500));
+            print_cost(r, SPILLING, 2.5, "%.0f MB", 1e6, 500));
   PRINT_ROW("Two ranks against one, a thread each: speed, and memory of each", "1.6×, 60%",
             print_ranks(r->costs));
   PRINT_ROW("1,024 processes, 40 million events: `sync` in memory, and on disk with 500 MB", "",

@@ -107,7 +107,8 @@ print_relative(const Result *result, Cost cost, double yardsticks, double bytes)
 {
   g_print(" ");
   print_figure("%.2f Y", cost.seconds / result->yardstick, yardsticks);
-  print_figure(", %.1f bytes", cost.bytes / result->n_events, bytes);
+  g_print(", ");
+  print_figure("%.1f bytes", cost.bytes / result->n_events, bytes);
   g_print(" |");
 }
 

@@ -14,7 +14,6 @@ typedef struct {
 static void
 clear_regression(Regression *regression)
 {
-
   regression->problem->effort = regression->program.effort;
   g_free(regression->program.terms.at);
   g_free(regression->program.block_of.at);
