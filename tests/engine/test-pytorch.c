@@ -198,6 +198,23 @@ test_scattered_ends_choose_no_false_shift(void)
   }
 }
 
+/* By chance, the ends agree a little better under the steps' numbers than in truth. */
+static void
+test_scattered_ends_do_not_confirm_wrong_numbers(void)
+{
+  for (guint32 seed = 0; seed < 100; seed++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){2, 20, seed, seed % 2, TRUE, TRUE, .end_scatter = 30000,
+                    .ranks = {{.extra_work = 10 * MS}, {.first_step = 2, .renumbering = -2}}},
+        scratch);
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_assert_true(skew_check_is_consistent(&check));
+    check_collectives(run, run->trace->original, 30000);
+  }
+}
+
 /* The windows overlap by a step at most, and each rank counts from its own start. */
 static void
 test_windows_that_hardly_overlap_are_not_paired_by_their_numbers(void)
@@ -687,6 +704,7 @@ main(int argc, char **argv)
   ADD_TEST(hosts_are_matched_with_each_other_or_not_at_all);
   ADD_TEST(waits_are_not_sure_without_some_of_the_members);
   ADD_TEST(scattered_ends_choose_no_false_shift);
+  ADD_TEST(scattered_ends_do_not_confirm_wrong_numbers);
   ADD_TEST(windows_that_hardly_overlap_are_not_paired_by_their_numbers);
   ADD_TEST(matched_collectives_confirm_the_steps_of_messages);
   ADD_TEST(scattered_ends_do_not_centre_a_straggler);

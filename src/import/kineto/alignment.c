@@ -40,8 +40,7 @@ count_steps_ahead(const SkewKinetoPairs *pairs)
 static gboolean
 end_further_apart(const SkewKinetoPairs *others, const SkewKinetoPairs *pairs)
 {
-  return (skew_kineto_end_together(pairs) && !skew_kineto_end_together(others)) ||
-         skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(others),
+  return skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(others),
                                       skew_kineto_measure_scatter(pairs));
 }
 
@@ -73,8 +72,7 @@ beats_wrong_numbers(Trial *trial)
   for (gint64 n = -1; n <= 1 && beats; n += 2)
     beats = !renumber(trial, n)
                 ? pairs->len >= SKEW_KINETO_MIN_OVERLAP && skew_kineto_end_together(pairs)
-                : skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(&trial->others),
-                                               skew_kineto_measure_scatter(pairs)) ||
+                : end_further_apart(&trial->others, pairs) ||
                       (!pairs->at->ends[0]->is_kernel && !skew_kineto_count_jumps(pairs) &&
                        !skew_kineto_is_plausible(&trial->others));
   return beats;
