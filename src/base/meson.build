@@ -1,4 +1,5 @@
 engine_sources += files(
+  'ascending.c',
   'duration.c',
   'error.c',
   'exchange.c',

@@ -12,14 +12,20 @@ skew_subdomain_new(SkewExchange *exchange, guint32 *rank_of, guint32 n_locations
 }
 
 void
-skew_subdomain_clear_mirrors(SkewSubdomain *subdomain)
+skew_subdomain_forget_calls(SkewSubdomain *subdomain)
 {
-  SKEW_FOR_EACH (mirror, &subdomain->mirrors)
-    g_free(mirror->keys.at);
-  skew_vector_clear(&subdomain->mirrors);
   for (guint32 i = 0; subdomain->holds_call && i < subdomain->end - subdomain->first; i++)
     g_free(subdomain->holds_call[i]);
   g_clear_pointer(&subdomain->holds_call, g_free);
+}
+
+void
+skew_subdomain_clear_mirrors(SkewSubdomain *subdomain)
+{
+  SKEW_FOR_EACH (mirror, &subdomain->mirrors)
+    g_free(mirror->keys.words.at);
+  skew_vector_clear(&subdomain->mirrors);
+  skew_subdomain_forget_calls(subdomain);
   g_clear_pointer(&subdomain->first_number, g_free);
 }
 
@@ -43,10 +49,10 @@ skew_subdomain_update_ghosts(const SkewSubdomain *subdomain, SkewTiming *timing)
 
   for (guint32 round = 0, own = subdomain->first; round < n_rounds; round++, own++) {
     for (guint32 rank = 0; rank < exchange->n_ranks && own < subdomain->end; rank++) {
-      const SkewIndices *keys = &skew_subdomain_get_mirror(subdomain, own, rank)->keys;
+      const SkewAscending *keys = &skew_subdomain_get_mirror(subdomain, own, rank)->keys;
       gint64 *times = g_new(gint64, keys->len);
       for (guint32 i = 0; i < keys->len; i++)
-        times[i] = timing->times[own][keys->at[i] / 2];
+        times[i] = timing->times[own][skew_ascending_get(keys, i) / 2];
       parcels[rank] = (SkewParcel){(guint8 *)times, keys->len * sizeof *times};
     }
     skew_exchange_swap(exchange, parcels);
@@ -95,7 +101,7 @@ skew_mail_deliver(SkewMail *mail)
       SkewEventRef event = letter->ghost;
       const SkewMirror *mirror = skew_subdomain_get_mirror(subdomain, event.location, rank);
       if (skew_subdomain_owns(subdomain, event.location))
-        event.event = mirror->keys.at[event.event] / 2;
+        event.event = skew_ascending_get(&mirror->keys, event.event) / 2;
       skew_vector_push(&mail->arrivals, (SkewArrival){mirror->first_port + letter->ghost.event,
                                                       event, letter->value});
     }

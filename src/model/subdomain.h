@@ -10,6 +10,7 @@
  * base/exchange.h. */
 #pragma once
 
+#include "base/ascending.h"
 #include "base/exchange.h"
 #include "model/timing.h"
 
@@ -17,7 +18,7 @@
 typedef struct {
   guint32 location, rank; /* the other rank */
   guint32 first_port;
-  SkewIndices keys; /* [ghost's event]: twice the original, plus 1 unless it is an effect */
+  SkewAscending keys; /* [ghost's event]: twice the original, plus 1 unless it is an effect */
 
   /* On the ghost's side, what its events no longer show. */
   guint32 common_start;
@@ -33,7 +34,7 @@ typedef struct {
   /* See model/causality/ghosts.h. */
   SKEW_VECTOR(SkewMirror) mirrors; /* [location], empty for its own; then [own location][rank] */
   guint32 n_ports, n_ghost_ports;  /* the latter come first */
-  guint8 **holds_call;             /* [own location][call] */
+  guint8 **holds_call;             /* [own location][call], until they are matched */
   guint32 *first_number;           /* [communicator], of the collectives that it holds */
 } SkewSubdomain;
 
@@ -41,6 +42,7 @@ typedef struct {
 SkewSubdomain *skew_subdomain_new(SkewExchange *exchange, guint32 *rank_of, guint32 n_locations);
 void skew_subdomain_free(SkewSubdomain *subdomain);
 void skew_subdomain_clear_mirrors(SkewSubdomain *subdomain);
+void skew_subdomain_forget_calls(SkewSubdomain *subdomain);
 
 static inline SkewExchange *
 skew_subdomain_get_exchange(const SkewSubdomain *subdomain)
@@ -70,7 +72,7 @@ static inline SkewEventRef
 skew_subdomain_find_original(const SkewSubdomain *subdomain, SkewEventRef event)
 {
   if (!skew_subdomain_owns(subdomain, event.location))
-    event.event = subdomain->mirrors.at[event.location].keys.at[event.event] / 2;
+    event.event = skew_ascending_get(&subdomain->mirrors.at[event.location].keys, event.event) / 2;
   return event;
 }
 

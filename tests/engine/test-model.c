@@ -1,3 +1,4 @@
+#include "base/ascending.h"
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/hash.h"
@@ -129,6 +130,29 @@ test_index_map_agrees_with_an_array(void)
   }
 }
 
+static void
+test_ascending_indices_read_back_as_packed(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+  for (guint32 n = 0; n < 600; n++) {
+    SkewIndices indices = {0};
+    for (guint64 next = 0; indices.len < n;) {
+      next += (guint64)g_rand_int(random) >> g_rand_int_range(random, (gint32)n % 33, 33);
+      skew_vector_push(&indices, MIN(next, G_MAXUINT32));
+    }
+    SkewAscending packed = skew_ascending_pack(&indices);
+    g_assert_cmpuint(packed.len, ==, n);
+    for (guint32 i = 0; i < n; i++)
+      g_assert_cmpuint(skew_ascending_get(&packed, i), ==, indices.at[i]);
+    /* Distances of under 8 take 9 bits in a block, which has a word for its head. */
+    if (n % 33 >= 29)
+      g_assert_cmpuint(packed.words.len, <=, 10 * (n / SKEW_ASCENDING_BLOCK + 1) + 2);
+    g_free(packed.words.at);
+    g_free(indices.at);
+  }
+}
+
 static gboolean
 fail_from_ten(guint32 index, gpointer data, GError **error)
 {
@@ -246,6 +270,7 @@ main(int argc, char **argv)
   ADD_TEST(ticks_convert_without_rounding_to_doubles);
   ADD_TEST(text_cannot_steer_a_terminal);
   ADD_TEST(index_map_agrees_with_an_array);
+  ADD_TEST(ascending_indices_read_back_as_packed);
   ADD_TEST(parallel_work_reports_its_first_failure);
   ADD_TEST(slices_nest_by_depth);
   ADD_TEST(faulty_leaves_are_survived_and_counted);

@@ -23,7 +23,8 @@ typedef struct {
   SkewTrace *trace;
   SkewSubdomain *subdomain;
   SkewDealing *dealing;
-  guint32 **holders; /* [own location][call], from when its keys are made until it is sent */
+  guint32 **holders;  /* [own location][call], from when its keys are made until it is sent */
+  SkewIndices *found; /* [mirror], the keys that are being made */
 } Sender;
 
 static guint32
@@ -39,11 +40,18 @@ get_exit_key(const SkewCall *call)
   return call->role & SKEW_ROLE_WAITS ? EFFECT(call->exit) : CAUSE(call->exit);
 }
 
-static void
-add_key(const SkewSubdomain *subdomain, guint32 location, guint32 rank, guint32 key)
+static SkewIndices *
+get_found(const Sender *sender, guint32 location, guint32 rank)
 {
-  SkewIndices *keys = &skew_subdomain_get_mirror(subdomain, location, rank)->keys;
-  if (rank != subdomain->exchange->rank && (!keys->len || skew_vector_last(keys) != key))
+  return &sender->found[skew_subdomain_get_mirror(sender->subdomain, location, rank) -
+                        sender->subdomain->mirrors.at];
+}
+
+static void
+add_key(const Sender *sender, guint32 location, guint32 rank, guint32 key)
+{
+  SkewIndices *keys = get_found(sender, location, rank);
+  if (rank != sender->subdomain->exchange->rank && (!keys->len || skew_vector_last(keys) != key))
     skew_vector_push(keys, key);
 }
 
@@ -60,13 +68,13 @@ add_keys(const Sender *sender, guint32 index)
   for (guint32 i = 0; i < location->sends.len; i++) {
     SkewEndpoint send = skew_endpoints_get(&location->sends, i);
     guint32 rank = get_receiver(sender->trace, location, &send);
-    add_key(subdomain, send.posted.location, rank, CAUSE(send.posted.event));
-    add_key(subdomain, index, rank, CAUSE(send.event));
+    add_key(sender, send.posted.location, rank, CAUSE(send.posted.event));
+    add_key(sender, index, rank, CAUSE(send.event));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
     holds[i] = holders[i] == subdomain->exchange->rank;
-    add_key(subdomain, index, holders[i], CAUSE(location->calls.at[i].entry));
-    add_key(subdomain, index, holders[i], get_exit_key(&location->calls.at[i]));
+    add_key(sender, index, holders[i], CAUSE(location->calls.at[i].entry));
+    add_key(sender, index, holders[i], get_exit_key(&location->calls.at[i]));
   }
 }
 
@@ -82,8 +90,7 @@ static void
 finish_keys(const Sender *sender, guint32 index, guint32 rank)
 {
   const SkewLocation *location = &sender->trace->locations.at[index];
-  SkewIndices *keys = &skew_subdomain_get_mirror(sender->subdomain, index, rank)->keys,
-              found = *keys, more = {0};
+  SkewIndices *keys = get_found(sender, index, rank), found = *keys, more = {0};
   guint32 start = skew_trace_find_common_start(sender->trace, index);
 
   if (!location->kinds.len)
@@ -115,21 +122,23 @@ finish_keys(const Sender *sender, guint32 index, guint32 rank)
       least = run->len && (!least || *run->at < *least->at) ? run : least;
     if (!least)
       break;
-    add_key(sender->subdomain, index, rank, *least->at++);
+    add_key(sender, index, rank, *least->at++);
     least->len--;
   }
+  skew_subdomain_get_mirror(sender->subdomain, index, rank)->keys = skew_ascending_pack(keys);
+  skew_vector_clear(keys);
   g_free(found.at);
   g_free(more.at);
 }
 
 /* The last of a ghost's events up to this key. `hint` is the answer for the key before. */
 static guint32
-find_ghost(const SkewIndices *keys, guint32 key, guint32 hint)
+find_ghost(const SkewAscending *keys, guint32 key, guint32 hint)
 {
   for (guint32 i = hint; i < MIN(hint + 3, keys->len); i++)
-    if (keys->at[i] == key)
+    if (skew_ascending_get(keys, i) == key)
       return i;
-  return MAX(SKEW_BISECT(k, 0, keys->len, keys->at[k] <= key), 1) - 1;
+  return MAX(SKEW_BISECT(k, 0, keys->len, skew_ascending_get(keys, k) <= key), 1) - 1;
 }
 
 static void
@@ -159,7 +168,7 @@ add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 
 }
 
 static void
-add_call(const SkewIndices *keys, SkewCall call, SkewLocation *ghost)
+add_call(const SkewAscending *keys, SkewCall call, SkewLocation *ghost)
 {
   guint32 exit = get_exit_key(&call);
   call.entry = find_ghost(keys, CAUSE(call.entry),
@@ -170,14 +179,15 @@ add_call(const SkewIndices *keys, SkewCall call, SkewLocation *ghost)
 
 /* A loss moves back to the event before it, and so stays between the same records. */
 static void
-add_events(const SkewTrace *trace, guint32 index, const SkewIndices *keys, Ghost *ghost)
+add_events(const SkewTrace *trace, guint32 index, const SkewAscending *keys, Ghost *ghost)
 {
   const SkewLocation *location = &trace->locations.at[index];
 
   skew_vector_reserve(&ghost->times, keys->len);
-  SKEW_FOR_EACH (key, keys) {
-    skew_vector_push(&ghost->times, trace->original->times[index][*key / 2]);
-    skew_vector_push(&ghost->location.kinds, location->kinds.at[*key / 2]);
+  for (guint32 i = 0; i < keys->len; i++) {
+    guint32 event = skew_ascending_get(keys, i) / 2;
+    skew_vector_push(&ghost->times, trace->original->times[index][event]);
+    skew_vector_push(&ghost->location.kinds, location->kinds.at[event]);
   }
   gboolean has_records = ghost->location.sends.len || ghost->location.calls.len;
   for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++) {
@@ -207,7 +217,7 @@ typedef struct {
 #define GHOST_FIELDS(FIELD, where, ghost, keys)                                                    \
   G_STMT_START                                                                                     \
   {                                                                                                \
-    FIELD(where, keys);                                                                            \
+    FIELD(where, &(keys)->words);                                                                  \
     FIELD(where, &(ghost)->times);                                                                 \
     FIELD(where, &(ghost)->location.kinds);                                                        \
     FIELD(where, &(ghost)->location.routes);                                                       \
@@ -248,7 +258,7 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
       add_call(&skew_subdomain_get_mirror(subdomain, index, holders[i])->keys,
                location->calls.at[i], &ghosts[holders[i]].location);
   for (guint32 rank = 0; rank < subdomain->exchange->n_ranks; rank++) {
-    const SkewIndices *keys = &skew_subdomain_get_mirror(subdomain, index, rank)->keys;
+    const SkewAscending *keys = &skew_subdomain_get_mirror(subdomain, index, rank)->keys;
     if (rank == subdomain->exchange->rank)
       continue;
     add_events(sender->trace, index, keys, &ghosts[rank]);
@@ -272,6 +282,7 @@ unpack_location(SkewTrace *trace, const guint8 *next)
   skew_location_clear_events(location);
   Ghost ghost = {*location};
   GHOST_FIELDS(UNPACK, &next, &ghost, &mirror->keys);
+  mirror->keys.len = ghost.times.len;
   *location = ghost.location;
   location->cut_short = header.cut_short;
   mirror->common_start = header.common_start;
@@ -340,11 +351,12 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
   SkewExchange *exchange = subdomain->exchange;
   g_autoptr(SkewDealing) dealing = skew_dealing_new(trace, must_be_whole);
   g_autofree guint32 **holders = g_new0(guint32 *, subdomain->end - subdomain->first + 1);
-  Sender sender = {trace, subdomain, dealing, holders};
   guint32 n_rounds = skew_exchange_max(exchange, subdomain->end - subdomain->first);
   gboolean running = TRUE;
 
   reset_mirrors(subdomain, dealing, trace->communicators.len);
+  g_autofree SkewIndices *found = g_new0(SkewIndices, subdomain->mirrors.len);
+  Sender sender = {trace, subdomain, dealing, holders, found};
   skew_progress_begin(progress, _("Exchanging events"), n_rounds);
   for (guint32 own = subdomain->first; own < subdomain->first + n_rounds && running; own++) {
     SkewParcel *parcels = skew_parcels_new(exchange);

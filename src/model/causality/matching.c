@@ -99,6 +99,8 @@ drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {
   gboolean needs_sends = has_receives_without_length(trace);
 
+  if (trace->subdomain)
+    skew_subdomain_forget_calls(trace->subdomain);
   for (guint32 i = 0; i < trace->locations.len; i++) {
     SkewLocation *location = &trace->locations.at[i];
     guint32 n_calls = 0, first_exit = SKEW_NONE;

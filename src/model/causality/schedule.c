@@ -61,7 +61,7 @@ collect_ports(const Planner *planner)
   SKEW_FOR_EACH (mirror, &subdomain->mirrors) {
     gboolean is_own = skew_subdomain_owns(subdomain, mirror->location);
     for (guint32 i = 0; i < mirror->keys.len; i++) {
-      guint32 key = mirror->keys.at[i];
+      guint32 key = skew_ascending_get(&mirror->keys, i);
       SkewEventRef at =
           find_position(planner, (SkewEventRef){mirror->location, is_own ? key / 2 : i});
       skew_vector_push(
