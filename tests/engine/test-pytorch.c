@@ -117,6 +117,65 @@ test_ranks_that_count_their_steps_differently_match_by_time(void)
   }
 }
 
+/* Each rank counts from its own start. The steps are short or long, alike or not, and may be mostly
+ * waiting or transfer. */
+static TorchRun
+draw_renumbered_run(guint32 seed)
+{
+  static const guint lengths[] = {0, MS / 50, MS / 5, 2 * MS, 20 * MS};
+  g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+  TorchRun torch = {g_rand_int_range(rand, 2, 6),
+                    g_rand_int_range(rand, 7, 30),
+                    seed,
+                    seed & 1,
+                    TRUE,
+                    seed >> 1 & 1,
+                    .has_hosts = seed >> 2 & 1,
+                    .has_messages = seed >> 3 & 1};
+
+  torch.jitter = lengths[g_rand_int_range(rand, 0, 4)];
+  torch.end_scatter = g_rand_int_range(rand, 0, 3) * 15000;
+  torch.extra_transfer = lengths[g_rand_int_range(rand, 0, 4)];
+  for (guint i = 0; i < torch.n_ranks; i++) {
+    torch.ranks[i].first_step = g_rand_int_range(rand, 0, 4);
+    torch.ranks[i].n_missing_steps = g_rand_int_range(rand, 0, 3);
+    torch.ranks[i].renumbering = -(int)torch.ranks[i].first_step;
+    torch.ranks[i].extra_work = lengths[g_rand_int_range(rand, 0, seed % 3 ? 3 : 5)];
+  }
+  return torch;
+}
+
+static void
+test_true_clocks_show_no_violation_however_the_steps_are_counted(void)
+{
+  for (guint32 seed = 0; seed < (g_test_thorough() ? 6000 : 600); seed++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    TorchRun torch = draw_renumbered_run(seed);
+    g_autoptr(Run) run = run_new_simulated(&torch, scratch);
+    SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
+
+    g_test_message("Seed %u", seed);
+    g_assert_true(skew_check_is_consistent(&check));
+    check_collectives(run, run->trace->original, torch.end_scatter);
+  }
+}
+
+/* All ends lie within 10 µs under any numbers, but only under the true ones do they coincide. */
+static void
+test_exact_ends_overrule_the_numbers_on_distant_clocks(void)
+{
+  for (guint32 seed = 0; seed < 10; seed++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){2, 40, seed, FALSE, TRUE, TRUE, .jitter = 20000,
+                    .ranks = {{0}, {3000 * MS, .first_step = 2, .renumbering = -2}}},
+        scratch);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+    g_assert_cmpuint(check_collectives(run, correction->timing, 2000), ==, 76);
+  }
+}
+
 /* By their numbers, the second rank's clock would be four steps ahead. */
 static void
 test_steps_that_may_be_counted_differently_order_nothing(void)
@@ -700,6 +759,8 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(random_windows_and_clocks_match_the_true_partners);
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
+  ADD_TEST(true_clocks_show_no_violation_however_the_steps_are_counted);
+  ADD_TEST(exact_ends_overrule_the_numbers_on_distant_clocks);
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
   ADD_TEST(hosts_are_matched_with_each_other_or_not_at_all);
   ADD_TEST(waits_are_not_sure_without_some_of_the_members);

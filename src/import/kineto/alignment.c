@@ -1,5 +1,7 @@
 #include "import/kineto/alignment.h"
 
+#include "base/quantile.h"
+
 #include <math.h>
 
 /* Ranks may count their steps differently if their windows lie no more steps apart than this. */
@@ -12,19 +14,23 @@ count_steps(const SkewKinetoPairs *pairs)
   return fabs((double)skew_vector_last(pairs).ends[0]->step - (double)pairs->at->ends[0]->step) + 1;
 }
 
-/* By how many steps the second clock seems to be ahead, to the nearest one: as little as the pairs
- * allow, or if they run one way, as much as their quickest takes from end to end. */
-static gint64
-count_steps_ahead(const SkewKinetoPairs *pairs)
+/* By how many steps the second clock seems to be ahead, to the nearest one. */
+typedef struct {
+  gint64 likely; /* by the ends, or if the pairs run one way, by their quickest */
+  gint64 least;  /* that the pairs allow; 0 within the error of one host's clocks */
+} Lead;
+
+static Lead
+measure_lead(const SkewKinetoPairs *pairs)
 {
-  double low = NAN, high = NAN, least = NAN, most = NAN, length = 0;
+  double low = NAN, high = NAN, length = 0;
+  SkewNumbers leads = {0};
 
   SKEW_FOR_EACH (pair, pairs) {
     const SkewKinetoCommunication *a = pair->ends[0], *b = pair->ends[1];
     low = skew_kineto_orders(b, a) ? fmax(low, (double)(b->start - a->end)) : low;
     high = skew_kineto_orders(a, b) ? fmin(high, (double)(b->end - a->start)) : high;
-    least = fmin(least, (double)(b->end - a->end));
-    most = fmax(most, (double)(b->end - a->end));
+    skew_vector_push(&leads, (double)(b->end - a->end));
     length += (double)a->step_length / pairs->len;
   }
   /* The program may run far ahead of its GPU, in steps that are much shorter than the kernels'. */
@@ -33,19 +39,26 @@ count_steps_ahead(const SkewKinetoPairs *pairs)
         fmax(length, (double)(skew_vector_last(pairs).ends[0]->end - pairs->at->ends[0]->start) /
                          count_steps(pairs));
 
-  double ahead = isnan(low) ? least : isnan(high) ? most : fmax(low, 0) + fmin(high, 0);
-  return fabs(ahead) > SKEW_KINETO_HOST_ERROR && length > 0 ? skew_round(ahead / length) : 0;
+  double likely = skew_numbers_take_quantile(&leads,
+                                             isnan(low)    ? 0
+                                             : isnan(high) ? 1
+                                                           : 0.5,
+                                             0),
+         least = isnan(low) || isnan(high) ? likely : fmax(low, 0) + fmin(high, 0);
+  return length > 0 ? (Lead){skew_round(likely / length),
+                             fabs(least) > SKEW_KINETO_HOST_ERROR ? skew_round(least / length) : 0}
+                    : (Lead){0};
 }
 
 static gboolean
-end_further_apart(const SkewKinetoPairs *others, const SkewKinetoPairs *pairs)
+end_further_apart(const SkewKinetoPairs *others, SkewKinetoScatter scatter)
 {
-  return skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(others),
-                                      skew_kineto_measure_scatter(pairs));
+  return skew_kineto_scatter_is_wider(skew_kineto_measure_scatter(others), scatter);
 }
 
 typedef struct {
   const SkewKinetoPairs *pairs;
+  SkewKinetoScatter scatter; /* of those */
   SkewKinetoPairer *pair_again;
   gconstpointer data;
   SkewKinetoPairs others;
@@ -72,7 +85,7 @@ beats_wrong_numbers(Trial *trial)
   for (gint64 n = -1; n <= 1 && beats; n += 2)
     beats = !renumber(trial, n)
                 ? pairs->len >= SKEW_KINETO_MIN_OVERLAP && skew_kineto_end_together(pairs)
-                : end_further_apart(&trial->others, pairs) ||
+                : end_further_apart(&trial->others, trial->scatter) ||
                       (!pairs->at->ends[0]->is_kernel && !skew_kineto_count_jumps(pairs) &&
                        !skew_kineto_is_plausible(&trial->others));
   return beats;
@@ -81,35 +94,68 @@ beats_wrong_numbers(Trial *trial)
 /* Windows that lie far apart show a clock's error, but kernels must also be seen to end together.
  */
 static gboolean
-needs_proof(const SkewKinetoPairs *pairs, gint64 ahead)
+needs_proof(const Trial *trial, gint64 ahead)
 {
-  SkewKinetoScatter scatter = skew_kineto_measure_scatter(pairs);
+  const SkewKinetoPairs *pairs = trial->pairs;
+  SkewKinetoScatter scatter = trial->scatter;
+
   return fabs((double)ahead) <= count_steps(pairs) + MAX_STEPS_BETWEEN ||
          (pairs->at->ends[0]->is_kernel && (!scatter.n || scatter.ns > SKEW_KINETO_END_SCATTER));
+}
+
+/* Under other numbers the clocks may be right as they are. That is evidence in itself, which the
+ * ends must outweigh with half their number. */
+static gboolean
+may_need_no_correction(Trial *trial, gint64 ahead)
+{
+  SkewKinetoScatter half = {trial->scatter.ns, trial->scatter.n / 2};
+
+  for (gint64 n = ahead - 1; ahead && n <= ahead + 1; n++) {
+    renumber(trial, n);
+    if (n && trial->others.len && skew_kineto_fit_within(&trial->others, 0) &&
+        !end_further_apart(&trial->others, half))
+      return TRUE;
+  }
+  return FALSE;
+}
+
+static gboolean
+may_lie_closer(Trial *trial, gint64 ahead)
+{
+  gboolean fits = FALSE;
+
+  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+    if (n && renumber(trial, n))
+      fits = !skew_kineto_count_jumps(&trial->others) &&
+             !end_further_apart(&trial->others, trial->scatter);
+    else if (n == ahead)
+      fits = needs_proof(trial, n) && !beats_wrong_numbers(trial);
+  }
+  return fits;
+}
+
+/* A clock's error may hide that the numbers are off by a little. */
+static gboolean
+neighbours_end_closer(Trial *trial)
+{
+  for (gint64 n = -MAX_STEPS_BETWEEN; n <= MAX_STEPS_BETWEEN && trial->scatter.n; n++)
+    if (n && renumber(trial, n) &&
+        skew_kineto_scatter_is_wider(trial->scatter, skew_kineto_measure_scatter(&trial->others)))
+      return TRUE;
+  return FALSE;
 }
 
 gboolean
 skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
                               gconstpointer data)
 {
-  gint64 ahead = count_steps_ahead(pairs);
-  Trial trial = {pairs, pair_again, data};
-  gboolean fits = FALSE;
+  Lead lead = measure_lead(pairs);
+  Trial trial = {pairs, skew_kineto_measure_scatter(pairs), pair_again, data};
+  gboolean is_doubtful = may_need_no_correction(&trial, lead.likely) ||
+                         may_lie_closer(&trial, lead.least) || neighbours_end_closer(&trial);
 
-  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
-    if (n && renumber(&trial, n))
-      fits = !skew_kineto_count_jumps(&trial.others) && !end_further_apart(&trial.others, pairs);
-    else if (n == ahead)
-      fits = needs_proof(pairs, n) && !beats_wrong_numbers(&trial);
-  }
-  /* A clock's error may hide that the numbers are off by a little. */
-  SkewKinetoScatter scatter =
-      skew_kineto_end_together(pairs) ? (SkewKinetoScatter){0} : skew_kineto_measure_scatter(pairs);
-  for (gint64 n = -MAX_STEPS_BETWEEN; n <= MAX_STEPS_BETWEEN && !fits && scatter.n; n++)
-    fits = n && renumber(&trial, n) &&
-           skew_kineto_scatter_is_wider(scatter, skew_kineto_measure_scatter(&trial.others));
   g_free(trial.others.at);
-  return fits;
+  return is_doubtful;
 }
 
 static gboolean
@@ -147,7 +193,7 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
                                                        (const SkewKinetoSeries *[]){first, second});
   pairs.len = is_doubtful ? 0 : pairs.len;
   gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) &&
-                  (!share_host || skew_kineto_fit_one_host(&pairs));
+                  (!share_host || skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR));
   if (fits && skew_kineto_end_together(&pairs))
     return (SkewKinetoAlignment){pairs};
 

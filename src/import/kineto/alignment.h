@@ -16,7 +16,8 @@ SkewKinetoAlignment skew_kineto_align(const SkewKinetoSeries *first, const SkewK
 
 /* Adds two ranks' pairs by step, in order. */
 typedef void SkewKinetoPairer(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs);
-/* A profiler counts its steps from where it was made. So pairs by step that put two clocks whole
- * steps apart are in doubt if numbers that put them closer fit as well, or cannot be tested. */
+/* A profiler counts its steps from where it was made. So pairs by step are in doubt if other
+ * numbers fit better, or if they put two clocks whole steps apart, and numbers that put them closer
+ * fit as well or cannot be tested. */
 gboolean skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
                                        gconstpointer data);

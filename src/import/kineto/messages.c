@@ -157,10 +157,10 @@ pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
   SKEW_FOR_EACH (pair, &pairs)
     n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
   gboolean goes_both_ways = n_sent && n_sent < pairs.len;
-  if (labels == LABELS_NONE
-          ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
-          : skew_kineto_is_plausible(&pairs) &&
-                (goes_both_ways || !share_host || skew_kineto_fit_one_host(&pairs)))
+  if (labels == LABELS_NONE ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
+                            : skew_kineto_is_plausible(&pairs) &&
+                                  (goes_both_ways || !share_host ||
+                                   skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR)))
     SKEW_FOR_EACH (pair, &pairs)
       skew_vector_push(all, *pair);
   g_free(pairs.at);

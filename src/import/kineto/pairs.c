@@ -65,12 +65,11 @@ skew_kineto_count_jumps(const SkewKinetoPairs *pairs)
 }
 
 gboolean
-skew_kineto_fit_one_host(const SkewKinetoPairs *pairs)
+skew_kineto_fit_within(const SkewKinetoPairs *pairs, double error)
 {
   SKEW_FOR_EACH (pair, pairs)
-    if (!narrow(&(Offset){-SKEW_KINETO_HOST_ERROR, SKEW_KINETO_HOST_ERROR, 0, pair->ends[0]->start,
-                          TRUE},
-                pair->ends[0], pair->ends[1]))
+    if (!narrow(&(Offset){-error, error, 0, pair->ends[0]->start, TRUE}, pair->ends[0],
+                pair->ends[1]))
       return FALSE;
   return TRUE;
 }
@@ -202,44 +201,42 @@ list_pairs(const SkewKinetoSeries *first, const SkewKinetoSeries *second, gint64
 }
 
 /* From the shifts that pair most. One is the only one unless another makes half as many pairs. Of
- * several, one still is if it alone makes them end together, and by more than chance. */
+ * several, one still is if it makes them end together, and closer than the rest by more than
+ * chance. */
 void
 skew_kineto_pair_by_shift(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
                           gboolean share_host, SkewKinetoPairs *pairs)
 {
   guint32 most = MIN(first->len, second->len),
           least = MAX(SKEW_KINETO_MIN_OVERLAP, (guint32)(SKEW_KINETO_MIN_OVERLAP_SHARE * most)),
-          best = 0, n_fitting = 0, n_together = 0;
+          best = 0, closest = SKEW_NONE;
   gint64 low = MIN((gint64)second->len - first->len, 0),
          high = MAX((gint64)second->len - first->len, 0), found = 0;
-  SkewKinetoScatter together = {0};
-  SKEW_VECTOR(SkewKinetoScatter) apart = {0};
+  SKEW_VECTOR(SkewKinetoScatter) fitting = {0};
 
-  for (guint32 n = most;
-       n >= MAX(best ? (best + 1) / 2 : least, 2) && n_together < 2 && n_fitting < MAX_FITTING;
+  for (guint32 n = most; n >= MAX(best ? (best + 1) / 2 : least, 2) && fitting.len < MAX_FITTING;
        n--, low--, high++) {
-    for (gint64 shift = low; shift <= high && n_together < 2 && n_fitting < MAX_FITTING;
+    for (gint64 shift = low; shift <= high && fitting.len < MAX_FITTING;
          shift += n == most ? 1 : high - low) {
       if (!try_shift(first, second, shift, share_host))
         continue;
       list_pairs(first, second, shift, n, pairs);
 
-      gboolean is_together = skew_kineto_end_together(pairs);
-      if (!n_fitting++ || is_together) {
+      SkewKinetoScatter scatter = skew_kineto_measure_scatter(pairs);
+      gboolean is_closest = (closest == SKEW_NONE || scatter.ns < fitting.at[closest].ns) &&
+                            skew_kineto_end_together(pairs);
+      if (!fitting.len || is_closest) {
         best = n;
         found = shift;
       }
-      n_together += is_together;
-      if (is_together)
-        together = skew_kineto_measure_scatter(pairs);
-      else
-        skew_vector_push(&apart, skew_kineto_measure_scatter(pairs));
+      closest = is_closest ? fitting.len : closest;
+      skew_vector_push(&fitting, scatter);
     }
   }
 
-  gboolean stands_out = n_together == 1;
-  SKEW_FOR_EACH (scatter, &apart)
-    stands_out = stands_out && skew_kineto_scatter_is_wider(*scatter, together);
-  g_free(apart.at);
-  list_pairs(first, second, found, n_fitting == 1 || stands_out ? best : 0, pairs);
+  gboolean stands_out = closest != SKEW_NONE;
+  for (guint32 i = 0; i < fitting.len && stands_out; i++)
+    stands_out = i == closest || skew_kineto_scatter_is_wider(fitting.at[i], fitting.at[closest]);
+  list_pairs(first, second, found, fitting.len == 1 || stands_out ? best : 0, pairs);
+  g_free(fitting.at);
 }

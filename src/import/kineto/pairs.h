@@ -58,5 +58,5 @@ SkewKinetoScatter skew_kineto_measure_scatter(const SkewKinetoPairs *pairs);
 /* By more than chance explains. */
 gboolean skew_kineto_scatter_is_wider(SkewKinetoScatter wide, SkewKinetoScatter narrow);
 
-/* Whether the pairs could be right on one clock. */
-gboolean skew_kineto_fit_one_host(const SkewKinetoPairs *pairs);
+/* Whether the pairs could be right on clocks that are at most so many nanoseconds apart. */
+gboolean skew_kineto_fit_within(const SkewKinetoPairs *pairs, double error);
