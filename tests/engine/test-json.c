@@ -161,15 +161,23 @@ test_random_slices_are_written_with_only_their_times_changed(void)
     g_autoptr(GString) given = g_string_new("[ "), expected = g_string_new("[ ");
     g_auto(SkewNotices) notices = {0};
 
-    for (int i = 0; i < 20; i++) {
-      int start = 500 * g_rand_int_range(rand, 0, 30) + 1,
-          length = 500 * g_rand_int_range(rand, 0, 12), thread = g_rand_int_range(rand, 0, 2);
-      for (int shift = 0; shift <= SHIFT; shift += SHIFT)
-        g_string_append_printf(shift ? expected : given,
-                               "%s{\"dur\": %d.%03d,\"ph\":\"X\", \"tid\":%d, "
-                               "\"args\":{\"ts\":1.0}, \"ts\" :%d.%03d}\r\n",
-                               i ? "," : "", length / 1000, length % 1000, thread,
-                               (start + shift) / 1000, (start + shift) % 1000);
+    /* Some files are long enough for times to straddle the blocks that are read. */
+    for (int i = 0; i < (seed % 20 ? 20 : 12000); i++) {
+      static const char *const formats[] = {
+          "%1$s{\"dur\": %2$s,\"ph\":\"X\", \"tid\":%3$d, \"args\":{\"ts\":1.0}, \"ts\" :%4$s}\r\n",
+          "%1$s{\"ts\":%4$s,\"tid\":%3$d,\"dur\":%2$s,\"ph\":\"X\"}",
+          "%1$s{\"ph\":\"X\",\"tid\":%3$d,\"ts\":\"%4$s\",\n\"dur\":\"%2$s\"}",
+          "%1$s{\"ph\":\"i\",\"tid\":%3$d,\"ts\":%4$s,\"dur\":%2$se0}"};
+      int start = 500 * g_rand_int_range(rand, 0, 30) + 15000 * (i / 20) + 1,
+          length = 500 * g_rand_int_range(rand, 0, 12), thread = g_rand_int_range(rand, 0, 2),
+          format = g_rand_int_range(rand, 0, G_N_ELEMENTS(formats));
+      for (int shift = 0; shift <= SHIFT; shift += SHIFT) {
+        g_autofree char *dur = g_strdup_printf("%d.%03d", length / 1000, length % 1000),
+                        *ts = g_strdup_printf("%d.%03d", (start + shift) / 1000,
+                                              (start + shift) % 1000);
+        g_string_append_printf(shift ? expected : given, formats[format], i ? "," : "", dur, thread,
+                               ts);
+      }
     }
 
     g_autoptr(Run) run = run_new_from_file(write_json(scratch, given->str));

@@ -734,7 +734,8 @@ static void
 test_packed_events_come_back_the_same(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
-  SkewKinetoEvent events[2000], event;
+  SkewKinetoEvent events[2000];
+  SkewKinetoSpan spans[2000];
   SkewKinetoFile file = {0};
   SkewKinetoCursor cursor = {0};
 
@@ -743,14 +744,19 @@ test_packed_events_come_back_the_same(void)
     events[i].location = draw_index(random);
     events[i].begin = n_ends ? draw_index(random) : SKEW_NONE;
     events[i].end = n_ends == 2 ? events[i].begin + draw_index(random) : SKEW_NONE;
+    guint64 start = (i ? spans[i - 1].end : 0) + draw_index(random);
+    spans[i] = (SkewKinetoSpan){start, start + draw_index(random), g_rand_boolean(random),
+                                g_rand_boolean(random)};
+    skew_kineto_file_add_span(&file, spans[i]);
   }
   skew_kineto_file_pack(&file, events, G_N_ELEMENTS(events));
   for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
-    g_assert_true(skew_kineto_file_next(&file, &cursor, &event));
-    g_assert_cmpmem(&event, sizeof event, &events[i], sizeof event);
+    g_assert_true(skew_kineto_file_next(&file, &cursor));
+    g_assert_cmpmem(&cursor.event, sizeof cursor.event, &events[i], sizeof *events);
+    g_assert_cmpmem(&cursor.span, sizeof cursor.span, &spans[i], sizeof *spans);
   }
-  g_assert_false(skew_kineto_file_next(&file, &cursor, &event));
-  g_free(file.events.at);
+  g_assert_false(skew_kineto_file_next(&file, &cursor));
+  skew_kineto_file_clear(&file);
 }
 
 int

@@ -27,6 +27,7 @@ typedef struct {
   GString *text, *done;  /* what has been read and not yet copied, and what is ready to write */
   guint64 start, copied; /* the offsets at which `text` begins, and up to which it is in `done` */
   SkewKinetoCursor cursor;
+  gboolean has_event; /* the cursor's, whose text has not all been read */
 } Copying;
 
 static void
@@ -55,23 +56,13 @@ flush(Copying *copying, GError **error)
   return !cause || skew_fail_to_write(copying->writing->target, cause->message, error);
 }
 
-static gboolean
-take_text(const char *text, gsize length, gpointer data, GError **error)
-{
-  Copying *copying = data;
-  g_string_erase(copying->text, 0, (gssize)(copying->copied - copying->start));
-  copying->start = copying->copied;
-  g_string_append_len(copying->text, text, (gssize)length);
-  return copying->done->len < BYTES_PER_WRITE || flush(copying, error);
-}
-
 static void
 replace(Copying *copying, const SkewJsonTime *time, gint64 ns)
 {
   char digits[32], *first = digits + sizeof digits;
   guint64 size = ABS(ns);
 
-  if (!time->end || time->ns == ns)
+  if (time->start < copying->copied || !time->end || time->ns == ns)
     return;
   gboolean has_decimals = copying->writing->trace->ticks_per_second == SKEW_NS_PER_SECOND;
   size /= has_decimals ? 1 : 1000;
@@ -108,30 +99,64 @@ move(const Copying *copying, guint32 location, guint32 event, gint64 ns)
 }
 
 static gboolean
-take_event(const SkewJsonEvent *event, gpointer data, GError **error)
+is_in_number(char c)
+{
+  return g_ascii_isalnum(c) || c == '.' || c == '-' || c == '+';
+}
+
+/* The number at one end of the cursor's span. A text that has changed may have none there, and will
+ * fail its checksum. */
+static SkewJsonTime
+read_time(const Copying *copying, gboolean is_first)
+{
+  const SkewKinetoSpan *span = &copying->cursor.span;
+  const char *text = copying->text->str + (span->start - copying->start);
+  guint64 size = span->end - span->start, length = 0;
+  SkewJsonTime time = {0};
+
+  while (length < size && is_in_number(text[is_first ? length : size - 1 - length]))
+    length++;
+  guint64 skipped = is_first ? 0 : size - length;
+  if (skew_json_parse_time(text + skipped, length, 3, &time.ns))
+    time = (SkewJsonTime){span->start + skipped, span->start + skipped + length, time.ns};
+  return time;
+}
+
+static void
+copy_event(Copying *copying)
+{
+  const SkewKinetoSpan *span = &copying->cursor.span;
+  const SkewKinetoEvent *event = &copying->cursor.event;
+  SkewJsonTime ts = read_time(copying, !span->has_length_first),
+               dur = span->has_length ? read_time(copying, span->has_length_first)
+                                      : (SkewJsonTime){0};
+  guint32 location = copying->file->first_location + event->location;
+  gint64 recorded = skew_time_add(ts.ns, copying->file->base.ns),
+         start = move(copying, location, event->begin, recorded), length = dur.ns;
+
+  if (dur.end && dur.ns >= 0)
+    length = MAX(move(copying, location, event->end, skew_time_add(recorded, dur.ns)) - start, 0);
+  if (span->has_length_first)
+    replace(copying, &dur, length);
+  replace(copying, &ts, skew_time_add(start, -(__int128)copying->base));
+  if (!span->has_length_first)
+    replace(copying, &dur, length);
+  copy_until(copying, span->end);
+}
+
+static gboolean
+take_text(const char *text, gsize length, gpointer data, GError **error)
 {
   Copying *copying = data;
-  const SkewKinetoFile *file = copying->file;
-  SkewKinetoEvent own;
 
-  if (!event->ts.end)
-    return TRUE;
-  if (!skew_kineto_file_next(file, &copying->cursor, &own))
-    return FALSE;
-  guint32 location = file->first_location + own.location;
-  gint64 recorded = skew_time_add(event->ts.ns, file->base.ns),
-         start = move(copying, location, own.begin, recorded),
-         end = move(copying, location, event->phase == 'X' ? own.end : SKEW_NONE,
-                    skew_time_add(recorded, MAX(event->dur.ns, 0))),
-         length = event->dur.ns < 0 || event->phase != 'X' ? event->dur.ns : MAX(end - start, 0);
-
-  if (event->dur.start < event->ts.start)
-    replace(copying, &event->dur, length);
-  replace(copying, &event->ts, skew_time_add(start, -(__int128)copying->base));
-  if (event->dur.start > event->ts.start)
-    replace(copying, &event->dur, length);
-  copy_until(copying, MAX(event->ts.end, event->dur.end));
-  return TRUE;
+  g_string_erase(copying->text, 0, (gssize)(copying->copied - copying->start));
+  copying->start = copying->copied;
+  g_string_append_len(copying->text, text, (gssize)length);
+  while (copying->has_event && copying->cursor.span.end <= copying->start + copying->text->len) {
+    copy_event(copying);
+    copying->has_event = skew_kineto_file_next(copying->file, &copying->cursor);
+  }
+  return copying->done->len < BYTES_PER_WRITE || flush(copying, error);
 }
 
 static GOutputStream *
@@ -165,7 +190,8 @@ write_file(guint32 index, gpointer data, GError **error)
 
   if (!out)
     return skew_fail_to_write(writing->target, cause->message, error);
-  if (!skew_json_stream_read(source, &(SkewJsonSink){take_event, take_text, &copying}, &header,
+  copying.has_event = skew_kineto_file_next(file, &copying.cursor);
+  if (!skew_json_stream_read(source, &(SkewJsonSink){NULL, take_text, &copying}, &header,
                              writing->progress, error))
     return FALSE;
   if (header.length != file->length || header.checksum != file->checksum)

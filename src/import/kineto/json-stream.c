@@ -107,9 +107,8 @@ append_string(GString *out, const char *text, gsize length)
   skew_text_append_json(out, valid);
 }
 
-/* In units of which the text's has 10 to the `n_decimals`. A double would round today's dates. */
-static gboolean
-parse_time(const char *text, gsize length, guint n_decimals, gint64 *ns)
+gboolean
+skew_json_parse_time(const char *text, gsize length, guint n_decimals, gint64 *ns)
 {
   const char *at = text + (length && *text == '-'), *end = text + length, *digits = at;
   __int128 value = 0;
@@ -141,7 +140,7 @@ set_time(const Stream *stream, SkewJsonTime *time, const char *text, gsize lengt
          gboolean is_quoted)
 {
   guint64 end = stream->offset + yajl_get_bytes_consumed(stream->parser) - is_quoted;
-  if (parse_time(text, length, stream->key == KEY_BASE ? 0 : 3, &time->ns)) {
+  if (skew_json_parse_time(text, length, stream->key == KEY_BASE ? 0 : 3, &time->ns)) {
     time->start = end - length;
     time->end = end;
   }
@@ -173,7 +172,7 @@ copy_scalar(Stream *stream, const char *text, gsize length, gboolean is_quoted)
     count = count * 10 + (text[i] - '0');
   }
   if (stream->is_correlation && stream->depth == stream->copy_depth &&
-      !parse_time(text, length, 0, &stream->event.correlation))
+      !skew_json_parse_time(text, length, 0, &stream->event.correlation))
     stream->event.correlation = SKEW_NO_CORRELATION;
   begin_copied_value(stream);
   if (is_count) {
@@ -410,8 +409,8 @@ take_block(Stream *stream, const char *block, gsize length)
 
   stream->header->length += length;
   stream->header->checksum = skew_checksum(stream->header->checksum, (const guint8 *)block, length);
-  if (sink->take_text && !sink->take_text(block, length, sink->data, &stream->error))
-    return FALSE;
+  if (sink->take_text)
+    return sink->take_text(block, length, sink->data, &stream->error);
   if (!stream->offset && length >= strlen(BYTE_ORDER_MARK) &&
       memcmp(block, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0) {
     stream->offset = strlen(BYTE_ORDER_MARK);

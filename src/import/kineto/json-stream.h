@@ -37,7 +37,7 @@ typedef struct {
 /* Each returns FALSE to stop, with an error unless that is no failure. */
 typedef struct {
   gboolean (*take_event)(const SkewJsonEvent *event, gpointer data, GError **error);
-  /* Gets the text before its events are taken. May be NULL. */
+  /* If set, it gets the text, which is not parsed. The header has only its length and checksum. */
   gboolean (*take_text)(const char *text, gsize length, gpointer data, GError **error);
   gpointer data;
   gboolean wants_arguments;
@@ -46,6 +46,8 @@ typedef struct {
 /* `progress` advances by the bytes of the file. A file that is cut off is no error. */
 gboolean skew_json_stream_read(const char *path, const SkewJsonSink *sink, SkewJsonHeader *header,
                                SkewProgress *progress, GError **error);
+/* In units of which the text's has 10 to the `n_decimals`. A double would round today's dates. */
+gboolean skew_json_parse_time(const char *text, gsize length, guint n_decimals, gint64 *ns);
 void skew_json_header_clear(SkewJsonHeader *header);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SkewJsonHeader, skew_json_header_clear)

@@ -43,7 +43,7 @@ skew_kineto_profile_clear(SkewKinetoProfile *profile)
   skew_json_header_clear(&profile->header);
   skew_distribution_clear(&profile->distribution);
   g_free(profile->events.at);
-  g_free(profile->file.events.at);
+  skew_kineto_file_clear(&profile->file);
   SKEW_FOR_EACH (track, &profile->tracks)
     skew_kineto_track_clear(track);
   g_free(profile->tracks.at);

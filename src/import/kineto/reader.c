@@ -359,7 +359,7 @@ free_source(gpointer data)
 {
   SkewKinetoSource *source = data;
   SKEW_FOR_EACH (file, source)
-    g_free(file->events.at);
+    skew_kineto_file_clear(file);
   g_free(source->at);
   g_free(source);
 }
@@ -376,7 +376,7 @@ keep_source(const Reader *reader)
     profile->file.length = profile->header.length;
     profile->file.checksum = profile->header.checksum;
     skew_vector_push(source, profile->file);
-    profile->file.events.at = NULL;
+    profile->file = (SkewKinetoFile){0};
   }
 }
 

@@ -150,6 +150,16 @@ require_limits(const SkewKinetoProfile *profile, const SkewKinetoTrack *track, G
                    profile->path, SKEW_MAX_EVENTS / 4, SKEW_MAX_LOCATIONS);
 }
 
+static SkewKinetoSpan
+get_span(const SkewJsonEvent *event)
+{
+  gboolean has_length = event->phase == 'X' && event->dur.end;
+  const SkewJsonTime *ts = &event->ts, *dur = has_length ? &event->dur : ts;
+
+  return (SkewKinetoSpan){MIN(ts->start, dur->start), MAX(ts->end, dur->end), has_length,
+                          dur->start < ts->start};
+}
+
 static gboolean
 take_event(const SkewJsonEvent *event, gpointer data, GError **error)
 {
@@ -171,6 +181,7 @@ take_event(const SkewJsonEvent *event, gpointer data, GError **error)
   SkewKinetoTrack *track = &profile->tracks.at[index];
 
   skew_vector_push(&profile->events, (SkewKinetoEvent){index, SKEW_NONE, SKEW_NONE});
+  skew_kineto_file_add_span(&profile->file, get_span(event));
   profile->has_fractions |= event->ts.ns % 1000 || event->dur.ns % 1000;
   if (is_slice)
     take_slice(reader, event, track, record);
