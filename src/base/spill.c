@@ -36,6 +36,7 @@
 /* A fault maps whole folios, so with less than this the pages in use would go again and again. */
 #define MIN_RESIDENT ((gsize)64 << 20)
 #define WATCH_INTERVAL_US 1000
+#define CATCH_UP_INTERVAL_US 200
 /* Half of the arrays are in use at once, each with a folio of about twice this. */
 #define RESIDENT_PER_COLUMN ((guint64)256 << 10)
 /* The kernel ignores advice beyond its window for reading ahead, which is usually this. */
@@ -130,7 +131,7 @@ void
 skew_spill_catch_up(void)
 {
   if (threshold &&
-      (guint)g_get_monotonic_time() - g_atomic_int_get(&file.last_look) > 2 * WATCH_INTERVAL_US)
+      (guint)g_get_monotonic_time() - g_atomic_int_get(&file.last_look) > CATCH_UP_INTERVAL_US)
     evict();
 }
 

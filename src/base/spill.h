@@ -33,8 +33,17 @@ void skew_spill_uncache_input(const char *path);
 void skew_spill_uncache_output(const char *path);
 
 /* A thread of its own drops the pages, but may have to wait for a core. So the work does it too,
- * between its pieces, if that one is late. */
+ * between its pieces. */
 void skew_spill_catch_up(void);
+
+/* For each turn of a loop that skims the trace, which maps hundreds of megabytes in a millisecond.
+ */
+static inline void
+skew_spill_keep_pace(gsize turn)
+{
+  if (G_UNLIKELY(turn % 256 == 0))
+    skew_spill_catch_up();
+}
 
 /* Catches up. Fails if the thread spills, and the file could not grow. Memory then serves until the
  * work has stopped. skew_progress_advance() asks this. */

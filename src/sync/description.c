@@ -1,5 +1,6 @@
 #include "sync/description.h"
 
+#include "base/spill.h"
 #include "sync/fit/intervals.h"
 #include "sync/sharing.h"
 
@@ -170,12 +171,14 @@ count_evidence(const SkewCurves *curves, const SkewCausality *causality, SkewClo
   for (guint32 i = 0; i < causality->n_links; i++) {
     guint32 from = curves->clock_of[causality->links[i].send.location],
             to = curves->clock_of[causality->links[i].receive.location];
+    skew_spill_keep_pace(i);
     clocks[from].n_messages += from != to;
     clocks[to].n_messages += from != to;
   }
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewMember *members = &causality->members.at[causality->collectives.at[i].first_member];
     guint32 n = causality->collectives.at[i].n_members, other = 1;
+    skew_spill_keep_pace(i);
     while (other < n &&
            curves->clock_of[members[other].location] == curves->clock_of[members[0].location])
       other++;

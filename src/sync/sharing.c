@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/index-map.h"
+#include "base/spill.h"
 #include "sync/fit/gathering.h"
 #include "sync/sampling.h"
 
@@ -104,12 +105,16 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
   const SkewTiming *timing = survey->trace->original;
   guint32 n_tested = 0, n_divided = 0, stride = skew_sampling_get_stride(causality);
 
-  for (guint32 i = 0; i < causality->n_links; i++)
+  for (guint32 i = 0; i < causality->n_links; i++) {
+    skew_spill_keep_pace(i);
     if (skew_sampling_takes_link(causality, i, stride))
       test_order(survey, causality->links[i].send, causality->links[i].receive);
-  for (guint32 i = 0; i < causality->collectives.len; i++)
+  }
+  for (guint32 i = 0; i < causality->collectives.len; i++) {
+    skew_spill_keep_pace(i);
     if (skew_sampling_takes_collective(&causality->collectives.at[i], stride))
       test_collective(survey, causality, i);
+  }
   pool(survey, G_STRUCT_OFFSET(Host, n_tests));
   pool(survey, G_STRUCT_OFFSET(Host, n_failed));
   for (guint32 location = 0; location < timing->n_locations; location++)
@@ -179,6 +184,7 @@ add_devices(const SkewTrace *trace, const SkewCausality *causality, SkewSharing 
   SkewEventRef ends[2];
 
   SKEW_FOR_EACH (collective, &causality->collectives) {
+    skew_spill_keep_pace(collective - causality->collectives.at);
     if (!skew_find_device_order(causality, collective, &ends[0], &ends[1]) ||
         skew_timing_get(trace->original, ends[0]) <= skew_timing_get(trace->original, ends[1]))
       continue;

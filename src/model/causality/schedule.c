@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "base/spill.h"
 #include "base/references.h"
 
 #include <glib/gi18n.h>
@@ -84,12 +85,13 @@ collect_points(const Planner *planner, gboolean with_net)
     SkewMessage link = causality->links[first];
     while (end < causality->n_links && causality->links[end].send.location == link.send.location &&
            causality->links[end].receive.location == link.receive.location)
-      end++;
+      skew_spill_keep_pace(end++);
     skew_vector_push(&planner->runs[link.send.location], (Run){SKEW_POINT_SEND, first, end});
     skew_vector_push(&planner->runs[link.receive.location], (Run){SKEW_POINT_RECEIVE, first, end});
   }
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewCollective *collective = &causality->collectives.at[i];
+    skew_spill_keep_pace(i);
     if (!with_net && skew_operation_is_of_net(collective->operation))
       continue;
     for (guint32 j = collective->first_member; j < collective->first_member + collective->n_members;

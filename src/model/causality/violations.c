@@ -1,6 +1,7 @@
 #include "model/causality/violations.h"
 
 #include "base/parallel.h"
+#include "base/spill.h"
 #include "model/causality/waiting.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,7 @@ visit_links(const SkewCausality *causality, const SkewTiming *timing, guint32 pi
   for (guint32 i = get_piece_start(causality->n_links, piece); i < end; i++) {
     const SkewMessage *link = &causality->links[i];
     gint64 early = -skew_causality_get_delay(causality, i, timing);
+    skew_spill_keep_pace(i);
     if (early > 0)
       visit((SkewViolation){link->send, link->receive, SKEW_NONE}, early, data);
   }
@@ -37,6 +39,7 @@ visit_collectives(const SkewCausality *causality, const SkewTiming *timing, guin
 {
   guint32 end = get_piece_start(causality->collectives.len, piece + 1);
   for (guint32 i = get_piece_start(causality->collectives.len, piece); i < end; i++) {
+    skew_spill_keep_pace(i);
     for (SkewWaiters at = skew_waiters(causality, i, timing); skew_waiters_next(&at);) {
       if (skew_waiters_get_slack(&at) < 0)
         visit((SkewViolation){{at.latest->location, at.latest->entry},

@@ -2,6 +2,7 @@
 
 #include "base/order.h"
 #include "base/quantile.h"
+#include "base/spill.h"
 #include "sync/sampling.h"
 
 #include <math.h>
@@ -188,6 +189,7 @@ sample(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
     n_steps += gatherer->curves->at[i].steps.len;
   SKEW_FOR_EACH (collective, &causality->collectives) {
     const SkewMember *members = &causality->members.at[collective->first_member];
+    skew_spill_keep_pace(collective - causality->collectives.at);
     if (!skew_joins_processes(collective))
       continue;
     guint32 window = get_window(gatherer, collective, stride), first = found->len;

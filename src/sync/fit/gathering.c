@@ -2,6 +2,7 @@
 
 #include "base/index-map.h"
 #include "base/parallel.h"
+#include "base/spill.h"
 #include "sync/sampling.h"
 
 #include <math.h>
@@ -132,10 +133,12 @@ skew_gather(SkewGatherer gatherer)
       (double)(causality->totals.links - causality->totals.messages + causality->totals.ambiguous) /
       gatherer.parameters->min_observations;
   SkewObservations bounds = {0};
-  for (guint32 i = causality->n_messages - causality->n_ambiguous; i < causality->n_links; i++)
+  for (guint32 i = causality->n_messages - causality->n_ambiguous; i < causality->n_links; i++) {
+    skew_spill_keep_pace(i);
     if (skew_sampling_takes_link(causality, i, (guint32)surplus + 1))
       skew_vector_push(
           &bounds, skew_observe(&gatherer, causality->links[i].send, causality->links[i].receive));
+  }
   skew_exchange_gather(exchange, &bounds);
   SKEW_FOR_EACH (seen, &bounds)
     skew_vector_push(all, *seen);
