@@ -139,11 +139,11 @@ skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSet
 
   gboolean must_fit =
       !aligned->fitted && settings->align >= SKEW_ALIGN_OFFSET && trace->processes.len;
-  g_autoptr(SkewTiming) timing = skew_timing_new_blank(trace->original);
   if (must_fit &&
-      !(aligned->fitted = skew_fitted_new(trace, causality, settings, timing, progress, error)))
+      !(aligned->fitted = skew_fitted_new(trace, causality, settings, TRUE, progress, error)))
     return NULL;
 
+  g_autoptr(SkewTiming) timing = skew_timing_new_blank(trace->original);
   const SkewFitted *fitted = aligned->fitted;
   Moving moving = {trace->subdomain, trace->original, aligned, timing, progress};
   if (fitted)

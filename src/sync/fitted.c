@@ -15,7 +15,7 @@ typedef struct {
   const SkewCausality *causality;
   const SkewSettings *settings;
   SkewFitParameters parameters;
-  SkewTiming *scratch;
+  gboolean checks_all;
   SkewProgress *progress;
 } Request;
 
@@ -81,7 +81,7 @@ estimate(const Request *request, Attempt *attempt, GError **error)
   clear_problem(&attempt->problem);
   attempt->problem =
       (SkewProblem){attempt->parameters, new_curves(request->trace, attempt), request->progress};
-  return skew_estimate(&attempt->problem, request->trace, request->causality, request->scratch,
+  return skew_estimate(&attempt->problem, request->trace, request->causality, request->checks_all,
                        error);
 }
 
@@ -186,7 +186,7 @@ has_certain_skew(const SkewClocks *clocks, const SkewProblem *problem, const Ske
 
 SkewFitted *
 skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
-                const SkewSettings *settings, SkewTiming *scratch, SkewProgress *progress,
+                const SkewSettings *settings, gboolean checks_all, SkewProgress *progress,
                 GError **error)
 {
   g_autofree char *options = skew_settings_dup_options(settings);
@@ -197,7 +197,7 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
                      causality,
                      settings,
                      skew_fit_parameters_get_default(trace->ticks_per_second),
-                     must_move ? scratch : NULL,
+                     must_move && checks_all,
                      progress};
   g_auto(Attempt) attempt = prepare(&request, settings->clock_per);
 
@@ -282,7 +282,8 @@ skew_find_certain_skew(const SkewTrace *trace, const SkewCausality *causality,
   request.parameters.min_observations /= 8;
   if (attempt.sharing.n_clocks < 2 || !has_long_delay(&request, &attempt))
     return TRUE;
-  g_autoptr(SkewFitted) fitted = skew_fitted_new(trace, causality, settings, NULL, progress, error);
+  g_autoptr(SkewFitted) fitted =
+      skew_fitted_new(trace, causality, settings, FALSE, progress, error);
   if (fitted && fitted->clocks->applied)
     *clocks = skew_fitted_dup_clocks(fitted, trace, settings);
   return fitted != NULL;

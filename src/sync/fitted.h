@@ -14,10 +14,10 @@ typedef struct {
   gboolean assumes_delay; /* some link was one-way, so the minimum delay had a say */
 } SkewFitted;
 
-/* `scratch` is a timing for the same events, which it overwrites. Fails if it is cancelled or lacks
- * memory. */
+/* Unless it `checks_all`, the curves are tested only against the sample. Fails if it is cancelled
+ * or lacks memory. */
 SkewFitted *skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
-                            const SkewSettings *settings, SkewTiming *scratch,
+                            const SkewSettings *settings, gboolean checks_all,
                             SkewProgress *progress, GError **error);
 SkewFitted *skew_fitted_ref(const SkewFitted *self);
 void skew_fitted_unref(SkewFitted *self);

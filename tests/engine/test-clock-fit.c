@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "model/causality/violations.h"
 #include "support/simulation.h"
+#include "sync/aligned-times.h"
+#include "sync/fit/checking.h"
 
 #include <math.h>
 
@@ -90,6 +92,58 @@ assert_contains_text(char *text, const char *part)
 {
   assert_contains(text, part);
   g_free(text);
+}
+
+static SkewTiming *
+align_naively(const SkewCurves *curves, const SkewTiming *recorded)
+{
+  SkewTiming *aligned = copy_timing(recorded);
+
+  for (guint32 i = 0; i < recorded->n_locations; i++) {
+    for (guint32 event = 0; event < recorded->n_events[i]; event++) {
+      gint64 position =
+          skew_curves_get_position(curves, (SkewEventRef){i, event}, recorded->times[i][event]);
+      aligned->times[i][event] =
+          skew_knots_evaluate(&curves->at[curves->clock_of[i]].knots, position).aligned;
+    }
+  }
+  return aligned;
+}
+
+/* The fitted curves, with their steps, are bent until they violate many bounds. */
+static void
+test_checking_curves_finds_the_violations_of_their_times(void)
+{
+  const FaultyClock faults[] = {{0}, {MS, 20, .steps = {{0.5, -4 * MS}}}, {-MS, 0, 80000, 1}};
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  guint32 n_violations = 0;
+
+  for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++) {
+    g_auto(Trial) trial = try_clocks(new_run(pattern, 3, 200), faults, "");
+    const SkewTiming *recorded = trial.run->trace->original;
+    const SkewCurves *curves = trial.correction->aligned->fitted->curves;
+
+    for (guint32 i = 0; i < curves->n_clocks; i++)
+      SKEW_FOR_EACH (knot, &curves->at[i].knots)
+        knot->aligned += g_rand_int_range(random, -100000, 100000);
+    g_autoptr(SkewTiming) aligned = align_naively(curves, recorded), quick = copy_timing(recorded);
+    for (guint32 i = 0; i < recorded->n_locations; i++)
+      skew_curves_align(curves, (SkewEventRef){i}, recorded->n_events[i], recorded->times[i],
+                        quick->times[i]);
+    g_assert_true(timings_match(quick, aligned));
+
+    g_autoptr(SkewViolations) expected = skew_violations_new(trial.run->causality, aligned);
+    SkewViolatedBounds found = skew_curves_check(curves, trial.run->causality, recorded);
+    g_assert_cmpuint(found.len, ==, expected->len);
+    for (guint32 i = 0; i < found.len; i++) {
+      g_assert_cmpmem(&found.at[i].violation, sizeof(SkewViolation), &expected->at[i],
+                      sizeof(SkewViolation));
+      g_assert_cmpint(found.at[i].ticks, ==, skew_violation_get_ticks(&expected->at[i], aligned));
+    }
+    n_violations += found.len;
+    g_free(found.at);
+  }
+  g_assert_cmpuint(n_violations, >, 1000);
 }
 
 static void
@@ -579,6 +633,7 @@ int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
+  ADD_TEST(checking_curves_finds_the_violations_of_their_times);
   ADD_TEST(each_clock_gets_the_simplest_model);
   ADD_TEST(the_prior_on_drift_yields_to_evidence);
   ADD_TEST(a_short_burst_invents_no_drift);

@@ -16,16 +16,24 @@ const SkewSlice *skew_find_blocking_slice(const SkewLocation *location, guint32 
 const SkewMember *skew_find_last_to_enter(const SkewCausality *causality, guint32 collective,
                                           const SkewTiming *timing);
 
-/* The time that a link takes, for a loop over all. They skip through two columns each, too far for
- * the processor to guess, so this asks for the times of a later one. */
-static inline gint64
-skew_causality_get_delay(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
+/* For a loop over all links. They skip through two columns each, too far for the processor to
+ * guess, so this asks for the times of a later one. */
+static inline void
+skew_causality_prefetch(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
 {
-  const SkewMessage *link = &causality->links[index],
-                    *later = &causality->links[MIN((guint64)index + 32, causality->n_links - 1)];
+  const SkewMessage *later = &causality->links[MIN((guint64)index + 32, causality->n_links - 1)];
 
   __builtin_prefetch(&timing->times[later->send.location][later->send.event]);
   __builtin_prefetch(&timing->times[later->receive.location][later->receive.event]);
+}
+
+/* The time that a link takes, in such a loop. */
+static inline gint64
+skew_causality_get_delay(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
+{
+  const SkewMessage *link = &causality->links[index];
+
+  skew_causality_prefetch(causality, index, timing);
   return skew_timing_get(timing, link->receive) - skew_timing_get(timing, link->send);
 }
 

@@ -128,36 +128,41 @@ skew_curves_get_position(const SkewCurves *curves, SkewEventRef event, gint64 re
   return skew_time_add(recorded, n ? curve->steps.at[n - 1].shift : 0);
 }
 
-/* One segment at a time, as there are far fewer of those than events. */
+SkewSegment
+skew_curves_find_segment(const SkewCurves *curves, SkewEventRef event, gint64 recorded)
+{
+  const SkewCurve *curve = &curves->at[curves->clock_of[event.location]];
+  guint32 n = skew_curves_count_steps(curves, event), index = curves->index_of[event.location],
+          first = n ? curve->steps.at[n - 1].first_events[index] : 0,
+          end = n < curve->steps.len ? curve->steps.at[n].first_events[index] : G_MAXUINT32;
+  gint64 shift = n ? curve->steps.at[n - 1].shift : 0, position = skew_time_add(recorded, shift);
+  const SkewKnot *from = skew_knots_find(&curve->knots, NULL, position),
+                 *to = from + (position >= from->position);
+  gboolean has_next = to <= &skew_vector_last(&curve->knots), is_within = to > from && has_next;
+  gint64 earliest = to > from ? from->position : SKEW_TIME_MIN,
+         latest = has_next ? to->position : SKEW_TIME_MAX;
+  double rate = is_within ? skew_knot_get_rate(from, to) : 0;
+
+  return (SkewSegment){first,
+                       end - first,
+                       shift,
+                       earliest,
+                       latest - earliest,
+                       *from,
+                       rate,
+                       is_within && fabs(rate) < 0.5 && position == (__int128)recorded + shift};
+}
+
 void
 skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n, const gint64 *recorded,
                   gint64 *aligned)
 {
-  const SkewCurve *curve = &curves->at[curves->clock_of[first.location]];
+  SkewSegment segment = {0};
 
-  for (guint32 i = 0; i < n;) {
-    guint32 next = skew_curves_count_steps(curves, (SkewEventRef){first.location, first.event + i}),
-            end = next < curve->steps.len
-                      ? MIN(curve->steps.at[next].first_events[curves->index_of[first.location]] -
-                                first.event,
-                            n)
-                      : n;
-    gint64 shift = next ? curve->steps.at[next - 1].shift : 0,
-           position = skew_time_add(recorded[i], shift);
-    const SkewKnot *from = skew_knots_find(&curve->knots, NULL, position),
-                   *to = from + (position >= from->position), pivot = *from;
-    gint64 earliest = to > from ? from->position : G_MININT64,
-           latest = to <= &skew_vector_last(&curve->knots) ? to->position : G_MAXINT64;
-    double rate = earliest > G_MININT64 && latest < G_MAXINT64 ? skew_knot_get_rate(from, to) : 0;
-    guint64 width = rate && fabs(rate) < 0.5 ? latest - earliest : 0, length;
-    aligned[i++] = skew_knot_extend(pivot, rate, position).aligned;
-    /* Between two knots nothing can overflow, which makes the same sum three times as quick. */
-    for (; i < end && (length = (guint64)recorded[i] + shift - earliest) < width; i++)
-      aligned[i] = pivot.aligned + (gint64)length -
-                   (gint64)(rate * (double)(gint64)length + copysign(0.5, rate));
-    for (;
-         i < end && (position = skew_time_add(recorded[i], shift)) >= earliest && position < latest;
-         i++)
-      aligned[i] = skew_knot_extend(pivot, rate, position).aligned;
+  for (guint32 i = 0; i < n; i++) {
+    if (G_UNLIKELY(!skew_segment_holds(&segment, first.event + i, recorded[i])))
+      segment = skew_curves_find_segment(curves, (SkewEventRef){first.location, first.event + i},
+                                         recorded[i]);
+    aligned[i] = skew_segment_align(&segment, recorded[i]);
   }
 }

@@ -1,28 +1,10 @@
 #include "sync/fit/estimation.h"
 
 #include "base/order.h"
-#include "model/causality/violations.h"
+#include "sync/fit/checking.h"
 #include "sync/sampling.h"
 
 #include <glib/gi18n.h>
-
-typedef struct {
-  SkewGatherer gatherer;
-  SkewTiming *scratch;
-} Estimator;
-
-static gboolean
-align_location(guint32 location, gpointer data, GError **error)
-{
-  const Estimator *estimator = data;
-  const SkewTiming *recorded = estimator->gatherer.trace->original;
-
-  if (skew_subdomain_owns(estimator->gatherer.trace->subdomain, location))
-    skew_curves_align(estimator->gatherer.curves, (SkewEventRef){location},
-                      recorded->n_events[location], recorded->times[location],
-                      estimator->scratch->times[location]);
-  return TRUE;
-}
 
 SKEW_DEFINE_ORDER(compare_observations, SkewObservation, SKEW_BY(events[1].location),
                   SKEW_BY(events[1].event), SKEW_BY(events[0].location), SKEW_BY(events[0].event),
@@ -32,34 +14,32 @@ SKEW_DEFINE_ORDER(compare_observations, SkewObservation, SKEW_BY(events[1].locat
  * are worth a pass. What lies within the noise is left to the logical clock, and where a pass takes
  * seconds, so is a handful of others. */
 static gboolean
-add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
+add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 pass)
 {
   const SkewFitParameters *parameters = problem->parameters;
   const guint32 *clock_of = problem->curves->clock_of;
-  const SkewSubdomain *subdomain = estimator->gatherer.trace->subdomain;
+  const SkewSubdomain *subdomain = gatherer->trace->subdomain;
   SkewObservations *all = &problem->evidence.observations, found = {0};
 
-  skew_parallel_for(estimator->scratch->n_locations, align_location, estimator, NULL);
-  skew_subdomain_update_ghosts(subdomain, estimator->scratch);
-
-  g_autoptr(SkewViolations) violations =
-      skew_violations_new(estimator->gatherer.causality, estimator->scratch);
+  SkewViolatedBounds violations =
+      skew_curves_check(problem->curves, gatherer->causality, gatherer->trace->original);
   guint32 stride =
-      (guint32)((double)skew_exchange_sum(skew_subdomain_get_exchange(subdomain), violations->len) *
+      (guint32)((double)skew_exchange_sum(skew_subdomain_get_exchange(subdomain), violations.len) *
                 parameters->min_sample / (all->len + 1)) +
       1;
-  double least = pass > 1 && (double)estimator->gatherer.trace->n_events > parameters->many_events
+  double least = pass > 1 && (double)gatherer->trace->n_events > parameters->many_events
                      ? parameters->min_step
                      : parameters->default_latency;
-  SKEW_FOR_EACH (at, violations) {
-    SkewObservation seen = skew_observe(&estimator->gatherer, at->cause, at->effect);
+  SKEW_FOR_EACH (bound, &violations) {
+    const SkewViolation *at = &bound->violation;
+    SkewObservation seen = skew_observe(gatherer, at->cause, at->effect);
     seen.latency_class = at->collective == SKEW_NONE ? seen.latency_class : SKEW_CLASS_COLLECTIVE;
     guint32 to = clock_of[at->effect.location];
     const SkewRowEnds *ends = &problem->clocks[to].ends;
     gint64 position = skew_curves_get_position(problem->curves, seen.events[1], seen.times[1]);
     gboolean is_new =
         skew_sampling_takes_effect(seen.events[1], stride) && clock_of[at->cause.location] != to &&
-        (double)skew_violation_get_ticks(at, estimator->scratch) >
+        (double)bound->ticks >
             fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
@@ -72,26 +52,28 @@ add_violated_bounds(Estimator *estimator, SkewProblem *problem, guint32 pass)
   SKEW_FOR_EACH (seen, &found)
     skew_vector_push(all, *seen);
   g_free(found.at);
+  g_free(violations.at);
   return all->len - problem->rows.len >
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
 }
 
 gboolean
 skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality *causality,
-              SkewTiming *scratch, GError **error)
+              gboolean checks_all, GError **error)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  Estimator estimator = {{trace, causality, problem->curves, parameters}, scratch};
+  SkewGatherer gatherer = {trace, causality, problem->curves, parameters};
   gboolean bends = parameters->shape == SKEW_SHAPE_ANY, goes_on = TRUE;
 
   if (bends)
     skew_problem_add_setbacks(problem, trace);
-  problem->evidence = skew_gather(estimator.gatherer);
+  problem->evidence = skew_gather(gatherer);
   skew_problem_make_rows(problem);
   for (guint32 pass = 1; goes_on; pass++) {
     skew_progress_begin(problem->progress, _("Fitting the clocks"),
                         (guint64)parameters->max_rounds / 2);
-    gboolean may_draft = pass == 1 && scratch && (double)trace->n_events > parameters->many_events;
+    gboolean may_draft =
+        pass == 1 && checks_all && (double)trace->n_events > parameters->many_events;
     if (!skew_problem_fit(problem, may_draft, error))
       return FALSE;
     gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace);
@@ -100,12 +82,12 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
         pass < fmin(parameters->max_passes,
                     parameters->min_passes + parameters->pass_rows / (problem->rows.len + 1)) &&
         (has_new_steps ||
-         (scratch && skew_problem_get_misfit(problem) < parameters->max_misfit &&
-          add_violated_bounds(&estimator, problem, pass)) ||
+         (checks_all && skew_problem_get_misfit(problem) < parameters->max_misfit &&
+          add_violated_bounds(&gatherer, problem, pass)) ||
          (may_draft && !problem->converged));
     if (goes_on && has_new_steps && problem->evidence.is_thinned) {
       g_free(problem->evidence.observations.at);
-      problem->evidence = skew_gather(estimator.gatherer);
+      problem->evidence = skew_gather(gatherer);
       skew_problem_make_rows(problem);
       skew_problem_weigh(problem);
       skew_problem_place_steps(problem, trace);

@@ -5,8 +5,7 @@
 #include "sync/fit/gathering.h"
 #include "sync/fit/problem.h"
 
-/* The problem has only its first three members, and its curves move nothing yet. `scratch` is a
- * timing for the same events, which it overwrites; without one, what was thinned out is not
- * checked. Fails if it is cancelled or lacks memory. */
+/* The problem has only its first three members, and its curves move nothing yet. What was thinned
+ * out is checked only if it `checks_all`. Fails if it is cancelled or lacks memory. */
 gboolean skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality *causality,
-                       SkewTiming *scratch, GError **error);
+                       gboolean checks_all, GError **error);
