@@ -36,16 +36,18 @@ skew_command_sync(GStrv *arguments, GError **error)
       skew_path_has_suffix(output.path, ".otf2") || skew_export_names_folder(output.path);
   if (!skew_input_require_whole(&input, error) ||
       !skew_input_load_corrected(&input, (*arguments)[1], settings, rule,
-                                 (SkewTarget){output.path, output.force}, error) ||
-      !skew_output_write(&output, input.session, &notices, error))
+                                 (SkewTarget){output.path, output.force}, error))
     return SKEW_EXIT_FAILED;
 
+  /* On disk, writing would push the times that the report reads out of the system's cache. */
   g_autoptr(SkewReport) report = skew_report_new(json);
   skew_report_add_text(report, "output", _("Written to"), output.path);
   skew_report_add_text(report, "options", _("Correction"), input.session->options);
   skew_report_add_recorded_offsets(report, input.session->trace);
   skew_report_add_comparison(report, input.session);
   skew_report_add_clocks(report, input.session);
+  if (!skew_output_write(&output, input.session, &notices, error))
+    return SKEW_EXIT_FAILED;
   skew_notices_merge(&notices, &input.session->causality->notices);
   skew_report_add_notices(report, &notices);
   skew_report_print(report);
