@@ -14,7 +14,7 @@ typedef struct {
   guint32 len;
 } SkewAscending;
 
-/* The caller frees its `words`. */
+/* The caller frees `words.at`. */
 SkewAscending skew_ascending_pack(const SkewIndices *indices);
 
 static inline guint32

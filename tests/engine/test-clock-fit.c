@@ -110,7 +110,8 @@ align_naively(const SkewCurves *curves, const SkewTiming *recorded)
   return aligned;
 }
 
-/* The fitted curves, with their steps, are bent until they violate many bounds. */
+/* The fitted curves, with their steps, are bent until they violate many bounds. The stencil is
+ * large enough to be checked in pieces. */
 static void
 test_checking_curves_finds_the_violations_of_their_times(void)
 {
@@ -119,7 +120,8 @@ test_checking_curves_finds_the_violations_of_their_times(void)
   guint32 n_violations = 0;
 
   for (Pattern pattern = 0; pattern < N_PATTERNS; pattern++) {
-    g_auto(Trial) trial = try_clocks(new_run(pattern, 3, 200), faults, "");
+    g_auto(Trial) trial =
+        try_clocks(new_run(pattern, 3, pattern == PATTERN_STENCIL ? 6000 : 200), faults, "");
     const SkewTiming *recorded = trial.run->trace->original;
     const SkewCurves *curves = trial.correction->aligned->fitted->curves;
 
@@ -135,10 +137,13 @@ test_checking_curves_finds_the_violations_of_their_times(void)
     g_autoptr(SkewViolations) expected = skew_violations_new(trial.run->causality, aligned);
     SkewViolatedBounds found = skew_curves_check(curves, trial.run->causality, recorded);
     g_assert_cmpuint(found.len, ==, expected->len);
-    for (guint32 i = 0; i < found.len; i++) {
-      g_assert_cmpmem(&found.at[i].violation, sizeof(SkewViolation), &expected->at[i],
-                      sizeof(SkewViolation));
-      g_assert_cmpint(found.at[i].ticks, ==, skew_violation_get_ticks(&expected->at[i], aligned));
+    /* [of a collective] */
+    guint32 next[2] = {0,
+                       SKEW_BISECT(k, 0, expected->len, expected->at[k].collective == SKEW_NONE)};
+    SKEW_FOR_EACH (bound, &found) {
+      const SkewViolation *twin = &expected->at[next[bound->violation.collective != SKEW_NONE]++];
+      g_assert_cmpmem(&bound->violation, sizeof *twin, twin, sizeof *twin);
+      g_assert_cmpint(bound->ticks, ==, skew_violation_get_ticks(twin, aligned));
     }
     n_violations += found.len;
     g_free(found.at);

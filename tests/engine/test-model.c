@@ -145,7 +145,7 @@ test_ascending_indices_read_back_as_packed(void)
     g_assert_cmpuint(packed.len, ==, n);
     for (guint32 i = 0; i < n; i++)
       g_assert_cmpuint(skew_ascending_get(&packed, i), ==, indices.at[i]);
-    /* Distances of under 8 take 9 bits in a block, which has a word for its head. */
+    /* Neighbours under 8 apart take 9 bits each, and a block has a word for its head. */
     if (n % 33 >= 29)
       g_assert_cmpuint(packed.words.len, <=, 10 * (n / SKEW_ASCENDING_BLOCK + 1) + 2);
     g_free(packed.words.at);

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
-#include "base/spill.h"
 #include "base/references.h"
+#include "base/spill.h"
 
 #include <glib/gi18n.h>
 

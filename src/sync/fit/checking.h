@@ -12,6 +12,7 @@ typedef struct {
 
 typedef SKEW_VECTOR(SkewViolatedBound) SkewViolatedBounds;
 
-/* The violations that the aligned times have on this rank, in any order. The caller frees them. */
+/* The violations that the aligned times have on this rank. Links and collectives each come in
+ * order. The caller frees them. */
 SkewViolatedBounds skew_curves_check(const SkewCurves *curves, const SkewCausality *causality,
                                      const SkewTiming *recorded);

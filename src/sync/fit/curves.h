@@ -111,7 +111,7 @@ typedef struct {
   guint64 width;
   SkewKnot pivot;
   double rate;
-  gboolean is_gentle; /* it has both knots, so that no sum can overflow */
+  gboolean is_gentle; /* between two knots, at a rate under a half, and far from overflow */
 } SkewSegment;
 
 SkewSegment skew_curves_find_segment(const SkewCurves *curves, SkewEventRef event, gint64 recorded);
