@@ -10,6 +10,7 @@
 #include "model/causality/coverage.h"
 #include "support/files.h"
 #include "support/queries.h"
+#include "support/shell.h"
 #include "support/torch-run.h"
 #include "sync/fitted.h"
 
@@ -117,8 +118,8 @@ test_ranks_that_count_their_steps_differently_match_by_time(void)
   }
 }
 
-/* Each rank counts from its own start. The steps are short or long, alike or not, and may be mostly
- * waiting or transfer. */
+/* Each rank counts from its own start, and in some runs records few steps, which others may not
+ * have. The steps are short or long, alike or not, and may be mostly waiting or transfer. */
 static TorchRun
 draw_renumbered_run(guint32 seed)
 {
@@ -139,6 +140,11 @@ draw_renumbered_run(guint32 seed)
   for (guint i = 0; i < torch.n_ranks; i++) {
     torch.ranks[i].first_step = g_rand_int_range(rand, 0, 4);
     torch.ranks[i].n_missing_steps = g_rand_int_range(rand, 0, 3);
+    if (seed % 5 < 2) {
+      guint length = seed / 5 % 6 + 1;
+      torch.ranks[i].first_step = g_rand_int_range(rand, 0, (gint32)(torch.n_steps - length) + 1);
+      torch.ranks[i].n_missing_steps = torch.n_steps - length - torch.ranks[i].first_step;
+    }
     torch.ranks[i].renumbering = -(int)torch.ranks[i].first_step;
     torch.ranks[i].extra_work = lengths[g_rand_int_range(rand, 0, seed % 3 ? 3 : 5)];
   }
@@ -174,6 +180,23 @@ test_exact_ends_overrule_the_numbers_on_distant_clocks(void)
 
     g_assert_cmpuint(check_collectives(run, correction->timing, 2000), ==, 76);
   }
+}
+
+/* The last two all-reduces are of another group, and too few to show anything. */
+static void
+test_a_large_group_confirms_the_steps_of_a_small_one(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  torch_run_write(
+      &(TorchRun){2, 30, 5, FALSE, TRUE, TRUE, .jitter = MS, .ranks = {{0}, {500 * MS}}},
+      scratch->path);
+  shell_get(scratch, "sed -i -E '/\"truth\": 2[89],/s/Name\": \"0/Name\": \"1/' rank*.json");
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  g_assert_cmpuint(run->trace->communicators.len, ==, 2);
+  g_assert_cmpuint(check_collectives(run, correction->timing, 2000), ==, 60);
 }
 
 /* By their numbers, the second rank's clock would be four steps ahead. */
@@ -443,6 +466,11 @@ test_even_steps_without_labels_stay_unmatched(void)
   g_assert_cmpuint(check_collectives(run, run->trace->original, 0), ==, 0);
   g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], ==, 34);
   g_assert_cmpuint(skew_causality_get_checked_percent(run->causality, run->trace), ==, 0);
+
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_autofree char *summary =
+      skew_clocks_dup_summary(correction->clocks, run->trace, correction->timing);
+  assert_contains(summary, "may still be wrong");
 }
 
 static void
@@ -510,9 +538,10 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
     gboolean is_gloo = variant & 1, loads = variant >> 1;
     g_autoptr(Scratch) scratch = scratch_new();
     g_autoptr(Run) run = run_new_simulated(
-        &(TorchRun){
-            4, N_STEPS, 0, is_gloo, TRUE, TRUE,
-            .ranks = {{0}, {300 * MS}, {-200 * MS, .extra_work = !loads * EXTRA, loads * EXTRA}}},
+        &(TorchRun){4, N_STEPS, 0, is_gloo, TRUE, TRUE,
+                    .ranks = {{0},
+                              {30000 * MS},
+                              {-20000 * MS, .extra_work = !loads * EXTRA, loads * EXTRA}}},
         scratch);
     g_autoptr(SkewCorrection) correction = run_correct(run, "");
     SkewScope scope =
@@ -767,6 +796,7 @@ main(int argc, char **argv)
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
   ADD_TEST(true_clocks_show_no_violation_however_the_steps_are_counted);
   ADD_TEST(exact_ends_overrule_the_numbers_on_distant_clocks);
+  ADD_TEST(a_large_group_confirms_the_steps_of_a_small_one);
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);
   ADD_TEST(hosts_are_matched_with_each_other_or_not_at_all);
   ADD_TEST(waits_are_not_sure_without_some_of_the_members);

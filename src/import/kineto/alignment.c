@@ -4,8 +4,12 @@
 
 #include <math.h>
 
-/* Ranks may count their steps differently if their windows lie no more steps apart than this. */
-#define MAX_STEPS_BETWEEN 3
+/* Numbers that are off by so many steps are always tried. */
+#define NEIGHBOURS 3
+/* Nanoseconds between the windows of two ranks whose profilers were made at different steps. */
+#define MAX_BETWEEN_WINDOWS 10e9
+/* If wrong numbers need so many jumps of a clock, hardly any need none by chance. */
+#define TELLING_JUMPS 5
 
 /* From the first pair's to the last one's. */
 static double
@@ -38,6 +42,9 @@ measure_lead(const SkewKinetoPairs *pairs)
     length =
         fmax(length, (double)(skew_vector_last(pairs).ends[0]->end - pairs->at->ends[0]->start) /
                          count_steps(pairs));
+  /* A single step may have been a slow one. */
+  if (pairs->len && count_steps(pairs) == 1)
+    length /= 2;
 
   double likely = skew_numbers_take_quantile(&leads,
                                              isnan(low)    ? 0
@@ -61,6 +68,7 @@ typedef struct {
   SkewKinetoScatter scatter; /* of those */
   SkewKinetoPairer *pair_again;
   gconstpointer data;
+  gint64 renumbering; /* that gives them */
   SkewKinetoPairs others;
 } Trial;
 
@@ -69,38 +77,41 @@ static gboolean
 renumber(Trial *trial, gint64 renumbering)
 {
   trial->others.len = 0;
-  trial->pair_again(trial->data, renumbering, &trial->others);
+  trial->pair_again(trial->data, trial->renumbering + renumbering, &trial->others);
   return trial->others.len >=
          MAX(SKEW_KINETO_MIN_OVERLAP, SKEW_KINETO_MIN_OVERLAP_SHARE * trial->pairs->len);
-}
-
-/* Where other numbers cannot be tried, those that are off by one stand for any that are wrong.
- * Kernels must show it by their ends, as a short window needs no jump by chance. */
-static gboolean
-beats_wrong_numbers(Trial *trial)
-{
-  const SkewKinetoPairs *pairs = trial->pairs;
-  gboolean beats = TRUE;
-
-  for (gint64 n = -1; n <= 1 && beats; n += 2)
-    beats = !renumber(trial, n)
-                ? pairs->len >= SKEW_KINETO_MIN_OVERLAP && skew_kineto_end_together(pairs)
-                : end_further_apart(&trial->others, trial->scatter) ||
-                      (!pairs->at->ends[0]->is_kernel && !skew_kineto_count_jumps(pairs) &&
-                       !skew_kineto_is_plausible(&trial->others));
-  return beats;
 }
 
 /* Windows that lie far apart show a clock's error, but kernels must also be seen to end together.
  */
 static gboolean
-needs_proof(const Trial *trial, gint64 ahead)
+needs_proof(const Trial *trial)
+{
+  SkewKinetoCommunication *const *first = trial->pairs->at->ends;
+  double length = (double)(skew_vector_last(trial->pairs).ends[0]->end - first[0]->start);
+
+  return fabs((double)(first[1]->start - first[0]->start)) <=
+             fmax(length + NEIGHBOURS * (double)first[0]->step_length, MAX_BETWEEN_WINDOWS) ||
+         (first[0]->is_kernel &&
+          (!trial->scatter.n || trial->scatter.ns > SKEW_KINETO_END_SCATTER));
+}
+
+/* Where other numbers cannot be tried, those that are off by one stand for any that are wrong.
+ * Kernels must show it by their ends, as a short window needs no jump by chance. A single step has
+ * no neighbours, and its kernels must just end together. */
+static gboolean
+beats_wrong_numbers(Trial *trial)
 {
   const SkewKinetoPairs *pairs = trial->pairs;
-  SkewKinetoScatter scatter = trial->scatter;
+  gboolean is_kernel = pairs->at->ends[0]->is_kernel, beats = TRUE;
 
-  return fabs((double)ahead) <= count_steps(pairs) + MAX_STEPS_BETWEEN ||
-         (pairs->at->ends[0]->is_kernel && (!scatter.n || scatter.ns > SKEW_KINETO_END_SCATTER));
+  if (count_steps(pairs) == 1)
+    return is_kernel && pairs->len >= SKEW_KINETO_MIN_OVERLAP && skew_kineto_end_together(pairs);
+  for (gint64 n = -1; n <= 1 && beats; n += 2)
+    beats = renumber(trial, n) && (end_further_apart(&trial->others, trial->scatter) ||
+                                   (!is_kernel && !skew_kineto_count_jumps(pairs) &&
+                                    skew_kineto_count_jumps(&trial->others) >= TELLING_JUMPS));
+  return beats;
 }
 
 /* Under other numbers the clocks may be right as they are. That is evidence in itself, which the
@@ -109,14 +120,16 @@ static gboolean
 may_need_no_correction(Trial *trial, gint64 ahead)
 {
   SkewKinetoScatter half = {trial->scatter.ns, trial->scatter.n / 2};
+  gboolean fits = FALSE;
 
-  for (gint64 n = ahead - 1; ahead && n <= ahead + 1; n++) {
-    renumber(trial, n);
-    if (n && trial->others.len && skew_kineto_fit_within(&trial->others, 0) &&
-        !end_further_apart(&trial->others, half))
-      return TRUE;
+  for (gint64 n = ahead - 1; ahead && n <= ahead + 1 && !fits; n++) {
+    gboolean has_enough = renumber(trial, n);
+    if (n && skew_kineto_fit_within(&trial->others, 0))
+      fits = has_enough ? !end_further_apart(&trial->others, half)
+                        : (trial->others.len || n == ahead) && needs_proof(trial) &&
+                              !beats_wrong_numbers(trial);
   }
-  return FALSE;
+  return fits;
 }
 
 static gboolean
@@ -129,7 +142,7 @@ may_lie_closer(Trial *trial, gint64 ahead)
       fits = !skew_kineto_count_jumps(&trial->others) &&
              !end_further_apart(&trial->others, trial->scatter);
     else if (n == ahead)
-      fits = needs_proof(trial, n) && !beats_wrong_numbers(trial);
+      fits = needs_proof(trial) && !beats_wrong_numbers(trial);
   }
   return fits;
 }
@@ -138,7 +151,7 @@ may_lie_closer(Trial *trial, gint64 ahead)
 static gboolean
 neighbours_end_closer(Trial *trial)
 {
-  for (gint64 n = -MAX_STEPS_BETWEEN; n <= MAX_STEPS_BETWEEN && trial->scatter.n; n++)
+  for (gint64 n = -NEIGHBOURS; n <= NEIGHBOURS && trial->scatter.n; n++)
     if (n && renumber(trial, n) &&
         skew_kineto_scatter_is_wider(trial->scatter, skew_kineto_measure_scatter(&trial->others)))
       return TRUE;
@@ -174,10 +187,27 @@ pair_series(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs)
   skew_kineto_pair_by_step(sides[0], sides[1], renumbering, pairs);
 }
 
+/* Pairs that need distant clocks may fit by chance, though the two windows have no step in common.
+ */
+static gboolean
+is_proven(const SkewKinetoPairs *pairs, const SkewKinetoSeries *const sides[2])
+{
+  SkewKinetoCommunication *const *middle = pairs->at[pairs->len / 2].ends;
+  if (middle[0]->step == SKEW_NO_LABEL || middle[1]->step == SKEW_NO_LABEL)
+    return TRUE;
+
+  Trial trial = {pairs, skew_kineto_measure_scatter(pairs), pair_series, sides,
+                 middle[0]->step - middle[1]->step};
+  gboolean beats = !needs_proof(&trial) || beats_wrong_numbers(&trial);
+  g_free(trial.others.at);
+  return beats;
+}
+
 SkewKinetoAlignment
 skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
-                  gboolean share_host)
+                  gboolean share_host, gboolean count_alike)
 {
+  const SkewKinetoSeries *sides[] = {first, second};
   SkewKinetoPairs pairs = {0}, shifted = {0};
 
   skew_kineto_pair_by_sequence(first, second, &pairs);
@@ -189,15 +219,18 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
   }
 
   skew_kineto_pair_by_step(first, second, 0, &pairs);
-  gboolean is_doubtful = skew_kineto_may_be_renumbered(&pairs, pair_series,
-                                                       (const SkewKinetoSeries *[]){first, second});
+  gboolean splits_host = share_host && !skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR),
+           is_doubtful =
+               !count_alike && (skew_kineto_may_be_renumbered(&pairs, pair_series, sides) ||
+                                (splits_host && !is_proven(&pairs, sides)));
   pairs.len = is_doubtful ? 0 : pairs.len;
-  gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) &&
-                  (!share_host || skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR));
+  gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) && !splits_host;
   if (fits && skew_kineto_end_together(&pairs))
     return (SkewKinetoAlignment){pairs};
 
   skew_kineto_pair_by_shift(first, second, share_host, &shifted);
+  if ((measure_lead(&shifted).likely || have_other_steps(&shifted)) && !is_proven(&shifted, sides))
+    shifted.len = 0;
   if (fits ? skew_kineto_end_together(&shifted)
            : shifted.len > pairs.len / 2 || !skew_kineto_is_plausible(&pairs)) {
     g_free(pairs.at);

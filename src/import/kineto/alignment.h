@@ -10,9 +10,10 @@ typedef struct {
 } SkewKinetoAlignment;
 
 /* Pairs collectives by their sequence numbers, or else by step and order, or else by the only shift
- * that the two clocks allow. The caller frees the pairs. */
+ * that the two clocks allow. The steps' numbers go untested if the ranks are known to
+ * `count_alike`. The caller frees the pairs. */
 SkewKinetoAlignment skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
-                                      gboolean share_host);
+                                      gboolean share_host, gboolean count_alike);
 
 /* Adds two ranks' pairs by step, in order. */
 typedef void SkewKinetoPairer(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs);

@@ -33,6 +33,7 @@ typedef struct {
   SkewKinetoRun *run;
   Strands *strands; /* [process] */
   guint32 n_instances;
+  guint32 *counts_like; /* [process], a lower one whose steps have the same numbers, or itself */
 } Matcher;
 
 static const SkewProcessGroup *
@@ -166,12 +167,22 @@ make_strands(const Matcher *matcher, guint32 process)
   }
 }
 
+static guint32
+find_counting(const Matcher *matcher, guint32 process)
+{
+  while (matcher->counts_like[process] != process)
+    process = matcher->counts_like[process];
+  return process;
+}
+
 static SkewKinetoAlignment
 align(const Matcher *matcher, const Strand *a, const Strand *b)
 {
   return skew_kineto_align(&a->series, &b->series,
                            skew_kineto_share_host(&matcher->run->profiles[a->process],
-                                                  &matcher->run->profiles[b->process]));
+                                                  &matcher->run->profiles[b->process]),
+                           find_counting(matcher, a->process) ==
+                               find_counting(matcher, b->process));
 }
 
 static int
@@ -198,6 +209,13 @@ join_instances(Matcher *matcher, Strand *earlier, Strand *member, SkewIndexMap *
   guint32 n = 0;
 
   matcher->run->has_other_steps |= alignment.overrides_steps;
+  /* A small group may be too short to show what this one has. */
+  if (alignment.pairs.len >= SKEW_KINETO_MIN_OVERLAP && !alignment.overrides_steps &&
+      alignment.pairs.at->ends[0]->step != SKEW_NO_LABEL) {
+    guint32 a = find_counting(matcher, earlier->process),
+            b = find_counting(matcher, member->process);
+    matcher->counts_like[MAX(a, b)] = MIN(a, b);
+  }
   SKEW_FOR_EACH (pair, &alignment.pairs) {
     SkewKinetoCommunication *known = pair->ends[0], *own = pair->ends[1];
     if (own->instance != SKEW_NONE)
@@ -452,12 +470,15 @@ gboolean
 skew_kineto_match_collectives(SkewKinetoRun *run, SkewProgress *progress, GError **error)
 {
   g_autofree Strands *strands = g_new0(Strands, run->n_profiles);
-  Matcher matcher = {run, strands};
+  g_autofree guint32 *counts_like = g_new(guint32, run->n_profiles);
+  Matcher matcher = {run, strands, .counts_like = counts_like};
   gboolean running = TRUE;
 
   skew_progress_begin(progress, _("Matching collectives"), (guint64)2 * run->n_profiles);
-  for (guint32 i = 0; i < run->n_profiles; i++)
+  for (guint32 i = 0; i < run->n_profiles; i++) {
+    counts_like[i] = i;
     make_strands(&matcher, i);
+  }
   for (int is_named = TRUE; is_named >= FALSE; is_named--) {
     for (guint32 i = 0; i < run->n_profiles && running; i++) {
       for (guint32 j = 0; j < strands[i].len; j++)
