@@ -93,7 +93,7 @@ enum {
 typedef struct {
   gboolean is_same;
   double n_events, n_bytes, n_rounds, n_logical_bytes, n_logical_rounds;
-  Cost costs[N_WAYS], wide[2], middle[2];
+  Cost costs[N_WAYS], wide[2], middle[2], logical[2];
 } Result;
 
 static void
@@ -125,12 +125,17 @@ measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
   g_autoptr(Scratch) middle = generate(pattern, "256", "4", middle_rounds, NULL);
   measure_all(middle, (const char *[]){"\"$CLI\"" SYNC, ON_DISK, NULL}, 1, result.middle);
 
+  g_autoptr(Scratch) long_steered = generate(pattern, "32", "2", long_rounds, "3000");
+  result.logical[0] = measure_in(long_steered, "\"$CLI\"" SYNC);
+  shell_get(long_steered, "rm -r run fixed");
+
   g_autoptr(Scratch) large = generate(pattern, "32", "2", long_rounds, NULL);
   result.n_events = count_events(cli, scratch_path(large, "run/run.otf2"));
   measure_all(large,
               (const char *[]){"otf2-print --silent run/run.otf2", "\"$CLI\" check run/run.otf2",
                                "\"$CLI\"" SYNC, ON_DISK, ON_RANKS(1), ON_RANKS(2), NULL},
               N_REPEATS, result.costs);
+  result.logical[1] = measure_in(large, "\"$CLI\"" SYNC " --min-delay 10us");
   count_exchange(large, "", &result.n_bytes, &result.n_rounds);
   count_exchange(large, "--min-delay 10us", &result.n_logical_bytes, &result.n_logical_rounds);
   return result;
@@ -259,6 +264,10 @@ main(int argc, char **argv)
             print_cost(r, CHECKING, INFINITY, "%.1f bytes", r->n_events, 20));
   PRINT_ROW("`sync` in memory", "28 bytes",
             print_cost(r, SYNCING, INFINITY, "%.1f bytes", r->n_events, 28));
+  PRINT_ROW("The same with time daemons, which leave the logical clock a little work", "28 bytes",
+            print_figure("%.1f bytes", r->logical[0].bytes / r->n_events, 28));
+  PRINT_ROW("The same with `--min-delay 10us`, which gives it much", "28 bytes",
+            print_figure("%.1f bytes", r->logical[1].bytes / r->n_events, 28));
   PRINT_ROW("`sync` on disk, with `SKEWSCOPE_MEMORY=500M`", "2.5 Y, 500 MB",
             print_cost(r, SPILLING, 2.5, "%.0f MB", 1e6, 500));
   PRINT_ROW("Two ranks against one, a thread each: speed, and memory of each", "1.6×, 60%",
