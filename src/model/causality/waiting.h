@@ -17,8 +17,9 @@ const SkewMember *skew_find_last_to_enter(const SkewCausality *causality, guint3
                                           const SkewTiming *timing);
 
 /* For a loop over all links. They skip through two columns each, too far for the processor to
- * guess, so this asks for the times of a later one. */
-static inline void
+ * guess, so this asks for the times of a later one. GCC drops a call that only prefetches, unless
+ * it is inlined first. */
+G_ALWAYS_INLINE static inline void
 skew_causality_prefetch(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
 {
   const SkewMessage *later = &causality->links[MIN((guint64)index + 32, causality->n_links - 1)];

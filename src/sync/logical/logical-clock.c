@@ -134,7 +134,7 @@ tick_until(Clock *clock, Rules *rules, guint32 end)
 }
 
 /* Turns are short and lie all over memory, so each would begin by waiting for it. */
-static inline void
+G_ALWAYS_INLINE static inline void
 prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
                const SkewMessage *links)
 {

@@ -29,7 +29,7 @@ typedef struct {
 } Ramp;
 
 /* For the points that come a little later, going backwards. */
-static inline void
+G_ALWAYS_INLINE static inline void
 prefetch_ceilings(const SkewLimits *ceilings, const SkewSchedulePoint *point)
 {
   const SkewMessage *links = ceilings->causality->links;
