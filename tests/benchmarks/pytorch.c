@@ -25,11 +25,11 @@ measure_folder(const char *folder)
 }
 
 static void
-print_cost(Cost cost, double size, double min_rate)
+print_cost(Cost cost, double size)
 {
   double rate = size / 1e6 / cost.seconds;
 
-  printf(rate < min_rate ? " **%.0f MB/s**, " : " %.0f MB/s, ", rate);
+  printf(rate < MIN_RATE ? " **%.0f MB/s**, " : " %.0f MB/s, ", rate);
   print_figure("%.0f%%", 100 * cost.bytes / size, MAX_MEMORY_PERCENT);
   printf(" |");
 }
@@ -63,8 +63,8 @@ main(int argc, char **argv)
     /* Or else the system would write the run to disk meanwhile. */
     sync();
     printf("| %s | %.1f GB |", *ranks, size / 1e9);
-    print_cost(measure_command((const char *[]){argv[1], "check", in, NULL}), size, MIN_RATE);
-    print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o", out, NULL}), size, 0);
+    print_cost(measure_command((const char *[]){argv[1], "check", in, NULL}), size);
+    print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o", out, NULL}), size);
     printf("\n");
   }
   return 0;
