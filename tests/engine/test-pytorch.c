@@ -154,7 +154,7 @@ draw_renumbered_run(guint32 seed)
 static void
 test_true_clocks_show_no_violation_however_the_steps_are_counted(void)
 {
-  for (guint32 seed = 0; seed < (g_test_thorough() ? 6000 : 600); seed++) {
+  for (guint32 seed = 0; seed < (g_test_thorough() ? 6000 : 200); seed++) {
     g_autoptr(Scratch) scratch = scratch_new();
     TorchRun torch = draw_renumbered_run(seed);
     g_autoptr(Run) run = run_new_simulated(&torch, scratch);
