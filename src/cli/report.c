@@ -206,7 +206,7 @@ skew_report_add_comparison(SkewReport *report, const SkewSession *session)
 {
   const SkewTrace *trace = session->trace;
   SkewFigures figures[2] = {skew_figures(trace, session->causality, trace->original),
-                            skew_figures(trace, session->causality, session->after)};
+                            skew_session_measure_after(session)};
   JsonObject *objects[2] = {json_object_new(), json_object_new()};
 
   add_blank_line(report);

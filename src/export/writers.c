@@ -55,3 +55,16 @@ skew_writing_close_file(const SkewWriting *writing, FILE *file, gboolean written
     return skew_fail_to_write(writing->target, g_strerror(errno), error);
   return written;
 }
+
+gint64
+skew_writing_move_instant(const SkewWriting *writing, guint32 location, gint64 recorded)
+{
+  const gint64 *before = writing->trace->original->times[location];
+  guint32 n = writing->timing->n_events[location],
+          next = skew_times_find_after(before, n, recorded), near = next - (next > 0);
+  gint64 moved = skew_time_add(
+      recorded, skew_timing_get(writing->timing, (SkewEventRef){location, near}) - before[near]);
+
+  return next < n ? MIN(moved, skew_timing_get(writing->timing, (SkewEventRef){location, next}))
+                  : moved;
+}

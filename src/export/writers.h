@@ -32,6 +32,10 @@ typedef struct {
 /* Says in a notice that `ticks` are added to every time, unless that is 0. Returns `ticks`. */
 gint64 skew_writing_move_times(const SkewWriting *writing, gint64 ticks);
 
+/* The new time of an instant on a location that has events. It keeps its distance from the event
+ * before it, without passing the one after. */
+gint64 skew_writing_move_instant(const SkewWriting *writing, guint32 location, gint64 recorded);
+
 /* Says in a notice that the files, offsets and sizes of any I/O are not written. */
 void skew_writing_leave_out_io(const SkewWriting *writing);
 

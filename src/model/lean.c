@@ -61,7 +61,7 @@ skew_location_is_idle(const SkewLocation *location, guint32 event)
 }
 
 __int128
-skew_location_sum_idle_time(const SkewLocation *location, const gint64 *times, guint64 *n_periods)
+skew_location_sum_idle_time(const SkewLocation *location, SkewTimeCursor times, guint64 *n_periods)
 {
   __int128 sum = 0;
 
@@ -71,13 +71,15 @@ skew_location_sum_idle_time(const SkewLocation *location, const gint64 *times, g
       continue;
     while (get_bits(location->idle_bits, event) == INSIDE)
       event++;
-    sum += MAX(times[event] - times[begin], 0);
+    gint64 length = skew_time_cursor_measure(&times, begin, event);
+    sum += MAX(length, 0);
     ++*n_periods;
   }
   for (guint32 depth = 0; !location->idle_bits && depth < location->levels.len; depth++) {
     SKEW_FOR_EACH (slice, &location->levels.at[depth]) {
       if (slice->idle && slice->end > slice->begin) {
-        sum += MAX(times[slice->end] - times[slice->begin], 0);
+        gint64 length = skew_time_cursor_measure(&times, slice->begin, slice->end);
+        sum += MAX(length, 0);
         ++*n_periods;
       }
     }

@@ -1,6 +1,6 @@
-/* A *lean* location keeps only what it takes to check it, to correct it and to replay its file with
- * new times. In place of its slices it has two bits for each event that tell its idle time, and the
- * few slices that hold its common start or a lost receive. It loses more to
+/* Each location of a *lean* trace keeps only what it takes to check it, to correct it and to replay
+ * its file with new times. In place of its slices it has two bits for each event that tell its idle
+ * time, and the few slices that hold its common start or a lost receive. It loses more to
  * model/causality/matching.h. Any thread. */
 #pragma once
 
@@ -12,5 +12,5 @@ void skew_location_make_lean(SkewTrace *trace, guint32 index);
 /* These suit any location. Whether the interval after `event` lies in an idle slice: */
 gboolean skew_location_is_idle(const SkewLocation *location, guint32 event);
 /* The sum of those slices' lengths. It counts the ones that hold an interval in `n_periods`. */
-__int128 skew_location_sum_idle_time(const SkewLocation *location, const gint64 *times,
+__int128 skew_location_sum_idle_time(const SkewLocation *location, SkewTimeCursor times,
                                      guint64 *n_periods);

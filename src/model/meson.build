@@ -28,7 +28,6 @@ engine_sources += files(
   'causality/members.c',
   'causality/pairing.c',
   'causality/schedule.c',
-  'causality/slack.c',
   'causality/slips.c',
   'causality/suspects.c',
   'causality/thread-order.c',

@@ -37,6 +37,17 @@ skew_subdomain_free(SkewSubdomain *subdomain)
   g_free(subdomain);
 }
 
+guint32
+skew_subdomain_count_before(const SkewSubdomain *subdomain, SkewEventRef original)
+{
+  if (skew_subdomain_owns(subdomain, original.location) || !original.event)
+    return original.event;
+  const SkewAscending *keys = &subdomain->mirrors.at[original.location].keys;
+  return original.event == SKEW_NONE
+             ? keys->len
+             : SKEW_BISECT(k, 0, keys->len, skew_ascending_get(keys, k) / 2 < original.event);
+}
+
 /* A location from each rank at a time, which keeps the parcels small. */
 void
 skew_subdomain_update_ghosts(const SkewSubdomain *subdomain, SkewTiming *timing)

@@ -76,6 +76,9 @@ skew_subdomain_find_original(const SkewSubdomain *subdomain, SkewEventRef event)
   return event;
 }
 
+/* How many of this rank's events precede one that is numbered as in the whole trace. */
+guint32 skew_subdomain_count_before(const SkewSubdomain *subdomain, SkewEventRef original);
+
 /* Gives the ghosts the times of their originals. */
 void skew_subdomain_update_ghosts(const SkewSubdomain *subdomain, SkewTiming *timing);
 

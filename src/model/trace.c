@@ -304,7 +304,8 @@ skew_trace_get_date(const SkewTrace *trace, const SkewTiming *timing, gint64 *da
     first++;
   if (first < timing->n_locations &&
       __builtin_sub_overflow(trace->original->times[first][0] - trace->date_ticks,
-                             timing->times[first][0] - timing->start, &ticks))
+                             skew_timing_get(timing, (SkewEventRef){first}) - timing->start,
+                             &ticks))
     return FALSE;
   return trace->date &&
          !__builtin_add_overflow(trace->date, skew_trace_to_ns(trace, ticks), date) && *date > 0;

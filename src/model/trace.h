@@ -273,6 +273,7 @@ typedef struct {
   gboolean loses_records;        /* the recorder may have skipped calls in mid-run */
   gboolean is_incomplete;        /* it says that it has */
   gboolean is_growing;           /* its run may still be writing it; see model/growth.h */
+  gboolean is_lean;              /* see model/lean.h */
   SkewPart part;                 /* what was read of it */
   guint32 n_whole_processes;     /* those of the whole, if that was only a part */
   SkewSubdomain *subdomain;      /* NULL unless it is spread over several ranks */

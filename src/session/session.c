@@ -1,6 +1,5 @@
 #include "session/session.h"
 
-#include "analysis/faults/comparison.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/references.h"
@@ -184,6 +183,14 @@ skew_session_export(const SkewSession *session, const char *path, gboolean force
                         path,
                         force};
   return skew_export(&request, notices, progress, error);
+}
+
+SkewFigures
+skew_session_measure_after(const SkewSession *session)
+{
+  return session->correction && session->correction->is_consistent
+             ? skew_figures_with_check(session->trace, session->after, (SkewCheck){0})
+             : skew_figures(session->trace, session->causality, session->after);
 }
 
 SkewScope

@@ -3,6 +3,7 @@
  * window takes them in a worker. */
 #pragma once
 
+#include "analysis/faults/comparison.h"
 #include "analysis/table/scope.h"
 #include "import/import.h"
 #include "sync/correction.h"
@@ -59,6 +60,9 @@ SkewSession *skew_session_regap(const SkewSession *base, SkewGapRule gap_rule);
 /* Writes the times after, or else the recorded ones; see export/export.h. */
 gboolean skew_session_export(const SkewSession *session, const char *path, gboolean force,
                              SkewNotices *notices, SkewProgress *progress, GError **error);
+
+/* Of the times after, which it checks unless the correction has. */
+SkewFigures skew_session_measure_after(const SkewSession *session);
 
 /* Of the whole run. It borrows from the session. */
 SkewScope skew_session_get_scope(const SkewSession *session);

@@ -1,13 +1,26 @@
 #include "sync/aligned-times.h"
 
-#include <string.h>
+static gint64
+align(gconstpointer model, SkewEventRef event, gint64 recorded, SkewSegment *segment)
+{
+  const SkewAlignedTimes *aligned = model;
+  const SkewAlignedLocation *location = &aligned->locations[event.location];
+
+  if (location->fitted) {
+    SkewTimeMap curves = skew_curves_get_map(aligned->fitted->curves);
+    return curves.find(curves.model, event, recorded, segment);
+  }
+  gint64 time = location->move ? skew_time_add(recorded, location->move) : recorded;
+  *segment = skew_segment_level(recorded, time, G_MAXINT64);
+  return time;
+}
 
 SkewAlignedTimes *
-skew_aligned_times_new(guint32 n_locations)
+skew_aligned_times_new(const SkewTiming *recorded)
 {
   SkewAlignedTimes *aligned = g_new0(SkewAlignedTimes, 1);
-  aligned->n_locations = n_locations;
-  aligned->locations = g_new0(SkewAlignedLocation, n_locations);
+  aligned->locations = g_new0(SkewAlignedLocation, recorded->n_locations);
+  aligned->timing = skew_timing_new_mapped(recorded, (SkewTimeMap){align, aligned});
   return aligned;
 }
 
@@ -16,35 +29,6 @@ skew_aligned_times_free(SkewAlignedTimes *aligned)
 {
   g_free(aligned->locations);
   g_clear_pointer(&aligned->fitted, skew_fitted_unref);
+  skew_timing_unref(aligned->timing);
   g_free(aligned);
-}
-
-gint64
-skew_aligned_times_get(const SkewAlignedTimes *aligned, const SkewTiming *recorded,
-                       SkewEventRef event)
-{
-  const SkewAlignedLocation *location = &aligned->locations[event.location];
-  gint64 time = skew_timing_get(recorded, event);
-
-  if (location->fitted)
-    skew_curves_align(aligned->fitted->curves, event, 1,
-                      &recorded->times[event.location][event.event], &time);
-  return location->move ? skew_time_add(time, location->move) : time;
-}
-
-void
-skew_aligned_times_fill(const SkewAlignedTimes *aligned, const SkewTiming *recorded,
-                        guint32 location, gint64 *times)
-{
-  const gint64 *from = recorded->times[location];
-  guint32 n_events = recorded->n_events[location];
-  __int128 move = aligned->locations[location].move;
-
-  if (aligned->locations[location].fitted)
-    skew_curves_align(aligned->fitted->curves, (SkewEventRef){location}, n_events, from, times);
-  else if (move)
-    for (guint32 event = 0; event < n_events; event++)
-      times[event] = skew_time_add(from[event], move);
-  else if (n_events)
-    memcpy(times, from, n_events * sizeof *times);
 }

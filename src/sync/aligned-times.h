@@ -1,5 +1,5 @@
-/* What an alignment did, in a form that is far smaller than a timing and gives the same times to
- * the tick. sync/alignment.c fills it in; after that it is immutable and threads share it freely.
+/* What an alignment did, as a time map. sync/alignment.c fills it in; after that it is immutable
+ * and threads share it freely.
  */
 #pragma once
 
@@ -12,18 +12,11 @@ typedef struct {
 } SkewAlignedLocation;
 
 typedef struct SkewAlignedTimes {
-  guint32 n_locations;
   SkewAlignedLocation *locations;
   SkewFitted *fitted; /* NULL unless the clocks were fitted */
+  SkewTiming *timing; /* mapped by those two */
 } SkewAlignedTimes;
 
 /* At first nothing has moved. */
-SkewAlignedTimes *skew_aligned_times_new(guint32 n_locations);
+SkewAlignedTimes *skew_aligned_times_new(const SkewTiming *recorded);
 void skew_aligned_times_free(SkewAlignedTimes *aligned);
-
-gint64 skew_aligned_times_get(const SkewAlignedTimes *aligned, const SkewTiming *recorded,
-                              SkewEventRef event);
-
-/* Writes the times of a location whose move is set. */
-void skew_aligned_times_fill(const SkewAlignedTimes *aligned, const SkewTiming *recorded,
-                             guint32 location, gint64 *times);

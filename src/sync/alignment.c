@@ -1,12 +1,9 @@
 #include "sync/alignment.h"
 
 #include "base/duration.h"
-#include "base/parallel.h"
 #include "model/causality/violations.h"
 #include "sync/fit/parameters.h"
 #include "sync/sharing.h"
-
-#include <glib/gi18n.h>
 
 #define MAX_NAMED_CONTRADICTIONS 8
 
@@ -47,37 +44,6 @@ shift_by_hand(const SkewTrace *trace, const SkewSettings *settings, SkewAlignedT
     if (shift)
       move_process(trace, aligned, i, skew_ns_to_ticks(shift->ns, trace->ticks_per_second), TRUE);
   }
-}
-
-typedef struct {
-  const SkewSubdomain *subdomain;
-  const SkewTiming *recorded;
-  SkewAlignedTimes *aligned;
-  SkewTiming *timing;
-  SkewProgress *progress;
-  gboolean only_by_hand;
-} Moving;
-
-static gboolean
-move_location(guint32 location, gpointer data, GError **error)
-{
-  const Moving *moving = data;
-
-  if (!skew_subdomain_owns(moving->subdomain, location))
-    return TRUE;
-  if (!moving->only_by_hand || moving->aligned->locations[location].by_hand)
-    skew_aligned_times_fill(moving->aligned, moving->recorded, location,
-                            moving->timing->times[location]);
-  return skew_progress_advance(moving->progress, moving->recorded->n_events[location], error);
-}
-
-static gboolean
-move_all(Moving *moving, GError **error)
-{
-  if (!skew_parallel_for(moving->recorded->n_locations, move_location, moving, error))
-    return FALSE;
-  skew_subdomain_update_ghosts(moving->subdomain, moving->timing);
-  return TRUE;
 }
 
 SKEW_DEFINE_ORDER(compare_contradictions, SkewContradiction, SKEW_BY_FALLING(early_ns),
@@ -130,39 +96,29 @@ require_names(const SkewTrace *trace, const SkewSettings *settings, GError **err
   return TRUE;
 }
 
-SkewTiming *
+gboolean
 skew_align(const SkewTrace *trace, const SkewCausality *causality, const SkewSettings *settings,
            SkewAlignedTimes *aligned, SkewClocks **clocks, SkewProgress *progress, GError **error)
 {
   if (!require_names(trace, settings, error))
-    return NULL;
+    return FALSE;
 
   gboolean must_fit =
       !aligned->fitted && settings->align >= SKEW_ALIGN_OFFSET && trace->processes.len;
   if (must_fit &&
       !(aligned->fitted = skew_fitted_new(trace, causality, settings, TRUE, progress, error)))
-    return NULL;
+    return FALSE;
 
-  g_autoptr(SkewTiming) timing = skew_timing_new_blank(trace->original);
   const SkewFitted *fitted = aligned->fitted;
-  Moving moving = {trace->subdomain, trace->original, aligned, timing, progress};
   if (fitted)
     *clocks = skew_fitted_dup_clocks(fitted, trace, settings);
-  for (guint32 i = 0; fitted && i < aligned->n_locations; i++)
+  for (guint32 i = 0; fitted && i < trace->locations.len; i++)
     aligned->locations[i].fitted = fitted->clocks->applied;
   if (settings->align == SKEW_ALIGN_START)
     align_starts(trace, aligned);
-  skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
-
   /* What contradicts the fit shows before any shift by hand. */
-  if (fitted && fitted->clocks->applied && fitted->has_contradictions) {
-    if (!move_all(&moving, error))
-      return NULL;
-    name_contradictions(trace, causality, timing, *clocks);
-    moving.only_by_hand = TRUE;
-  }
+  if (fitted && fitted->clocks->applied && fitted->has_contradictions)
+    name_contradictions(trace, causality, aligned->timing, *clocks);
   shift_by_hand(trace, settings, aligned);
-  if (!move_all(&moving, error))
-    return NULL;
-  return g_steal_pointer(&timing);
+  return TRUE;
 }

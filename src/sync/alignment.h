@@ -6,8 +6,8 @@
 #include "sync/aligned-times.h"
 #include "sync/settings.h"
 
-/* Returns a new, unsealed timing, and in `clocks` what was found out, if the settings fit any. It
- * notes what it does in `aligned`, which is new but for a fit that suits the settings. */
-SkewTiming *skew_align(const SkewTrace *trace, const SkewCausality *causality,
-                       const SkewSettings *settings, SkewAlignedTimes *aligned, SkewClocks **clocks,
-                       SkewProgress *progress, GError **error);
+/* Fills in `aligned`, which is new but for a fit that suits the settings, and `clocks` with what
+ * was found out, if the settings fit any. */
+gboolean skew_align(const SkewTrace *trace, const SkewCausality *causality,
+                    const SkewSettings *settings, SkewAlignedTimes *aligned, SkewClocks **clocks,
+                    SkewProgress *progress, GError **error);

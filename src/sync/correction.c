@@ -4,6 +4,29 @@
 #include "sync/alignment.h"
 #include "sync/logical/logical-clock.h"
 
+#include <glib/gi18n.h>
+
+static SkewTiming *
+new_times(SkewCorrection *correction, const SkewCorrection *previous, const SkewTrace *trace,
+          const SkewCausality *causality, SkewProgress *progress, GError **error)
+{
+  const SkewSettings *settings = correction->settings;
+  const SkewTiming *aligned = correction->aligned->timing;
+  gboolean has_logical = settings->logical != SKEW_LOGICAL_NONE;
+
+  correction->is_consistent =
+      has_logical && !skew_logical_clock_is_needed(trace, causality, settings, aligned);
+  if (has_logical && !correction->is_consistent) {
+    correction->schedule = previous ? skew_schedule_ref(previous->schedule) : NULL;
+    return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
+                                  &correction->checkpoints, progress, error);
+  }
+  if (trace->is_lean)
+    return skew_timing_ref(aligned);
+  skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
+  return skew_timing_new_copy(aligned, progress, error);
+}
+
 SkewCorrection *
 skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
                     const SkewCausality *causality, const SkewSettings *settings,
@@ -11,31 +34,17 @@ skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
 {
   const SkewFitted *fitted = previous ? previous->aligned->fitted : NULL;
   g_autoptr(SkewCorrection) correction = g_atomic_rc_box_new0(SkewCorrection);
+
   correction->settings = skew_settings_new_copy(settings);
-  correction->aligned = skew_aligned_times_new(trace->locations.len);
+  correction->aligned = skew_aligned_times_new(trace->original);
   if (fitted && skew_fitted_suits(fitted, previous->settings, settings))
     correction->aligned->fitted = skew_fitted_ref(fitted);
-  correction->timing = skew_align(trace, causality, settings, correction->aligned,
-                                  &correction->clocks, progress, error);
-
-  if (!correction->timing)
+  if (!skew_align(trace, causality, settings, correction->aligned, &correction->clocks, progress,
+                  error))
     return NULL;
-  if (skew_logical_clock_is_needed(trace, causality, settings, correction->timing)) {
-    /* Kaira's own synchronization knows only messages. */
-    gboolean with_net = settings->logical != SKEW_LOGICAL_SLC;
-    correction->schedule =
-        previous && previous->schedule && previous->schedule->with_net == with_net
-            ? skew_schedule_ref(previous->schedule)
-            : skew_schedule_new(trace, causality, with_net, progress, error);
-    if (!correction->schedule)
-      return NULL;
-    correction->checkpoints = skew_run_logical_clock(
-        trace, causality, settings, correction->schedule, correction->timing, progress, error);
-    if (!correction->checkpoints)
-      return NULL;
-  }
-  skew_timing_seal_together(correction->timing, skew_trace_get_exchange(trace));
-  return g_steal_pointer(&correction);
+  skew_timing_seal_together(correction->aligned->timing, skew_trace_get_exchange(trace));
+  correction->timing = new_times(correction, previous, trace, causality, progress, error);
+  return correction->timing ? g_steal_pointer(&correction) : NULL;
 }
 
 static void
@@ -57,14 +66,13 @@ skew_correction_get_moves(const SkewCorrection *correction, const SkewTrace *tra
                           SkewEventRef event)
 {
   SkewMoves moves = {.next_jump = {SKEW_NONE}};
-  gint64 time = skew_aligned_times_get(correction->aligned, trace->original, event);
+  gint64 time = skew_timing_get(correction->aligned->timing, event);
   gboolean by_hand = correction->aligned->locations[event.location].by_hand;
 
   moves.by[by_hand ? SKEW_MOVE_SHIFT : SKEW_MOVE_ALIGNMENT] =
       time - skew_timing_get(trace->original, event);
   if (correction->checkpoints)
-    skew_checkpoints_replay(correction->checkpoints, correction->aligned, trace->original, event,
-                            &moves);
+    skew_checkpoints_replay(correction->checkpoints, correction->aligned->timing, event, &moves);
   time += moves.by[SKEW_MOVE_FORWARD] + moves.by[SKEW_MOVE_SPACING] + moves.by[SKEW_MOVE_JUMP];
   moves.by[SKEW_MOVE_BACKWARD] = skew_timing_get(correction->timing, event) - time;
   return moves;

@@ -9,8 +9,11 @@
 
 typedef struct {
   SkewSettings *settings;
+  /* For a lean trace it is mapped, unless a logical clock had work to do. It then lasts only as
+   * long as the correction and the trace. */
   SkewTiming *timing;
-  SkewClocks *clocks; /* NULL unless the alignment is one that fits them */
+  gboolean is_consistent; /* it was checked and found so; if not, it still may be */
+  SkewClocks *clocks;     /* NULL unless the alignment is one that fits them */
   /* For skew_correction_get_moves(). */
   struct SkewAlignedTimes *aligned;
   struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work to do */
@@ -26,7 +29,8 @@ SkewCorrection *skew_correction_new(const SkewCorrection *previous, const SkewTr
 SkewCorrection *skew_correction_ref(const SkewCorrection *self);
 void skew_correction_unref(SkewCorrection *self);
 
-/* Exact, and quick enough for the main thread. `trace` is the one that was corrected. */
+/* Exact, and quick enough for the main thread. `trace` is the one that was corrected, and not lean.
+ */
 SkewMoves skew_correction_get_moves(const SkewCorrection *correction, const SkewTrace *trace,
                                     SkewEventRef event);
 

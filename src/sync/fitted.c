@@ -3,7 +3,7 @@
 #include "base/duration.h"
 #include "base/index-map.h"
 #include "base/references.h"
-#include "model/causality/slack.h"
+#include "model/causality/violations.h"
 #include "sync/description.h"
 #include "sync/fit/estimation.h"
 #include "sync/sharing.h"
@@ -65,8 +65,7 @@ static SkewCurves *
 new_curves(const SkewTrace *trace, const Attempt *attempt)
 {
   return skew_curves_new(
-      trace->original,
-      g_memdup2(attempt->sharing.of_location, (trace->locations.len + 1) * sizeof(guint32)),
+      trace, g_memdup2(attempt->sharing.of_location, (trace->locations.len + 1) * sizeof(guint32)),
       attempt->sharing.n_clocks);
 }
 

@@ -7,7 +7,6 @@ engine_sources += files(
   'settings.c',
   'sharing.c',
   'fit/anchoring.c',
-  'fit/checking.c',
   'fit/collective-evidence.c',
   'fit/congestion.c',
   'fit/curves.c',

@@ -17,6 +17,7 @@
 #define RING_ROUNDS 260417 /* for 100 million events */
 #define RING_DISK 6.5e9    /* which take that much: the trace, its copy and the temporary file */
 #define ROUND_NS 1000000
+#define N_THREADS 4
 
 static const char *generator, *cli;
 
@@ -144,7 +145,7 @@ measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
 static gint64
 get_send_time(guint process, guint64 round)
 {
-  return (gint64)(round * ROUND_NS +
+  return (gint64)(round * ROUND_NS + 3 * N_THREADS +
                   ((round * RING_SIZE + process) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 45));
 }
 
@@ -157,24 +158,45 @@ fill_cache(Scratch *scratch)
             sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
 }
 
-/* Each round starts on time, so the trace can be written a location at a time. */
-static Cost
-measure_ring(guint64 n_rounds)
+/* A parallel region, which ends in a barrier. */
+static void
+write_team(OTF2_EvtWriter *writer, guint process, guint thread, gint64 start, gint64 end)
 {
-  g_autoptr(Scratch) scratch = scratch_new();
-  Archive *archive = archive_new(scratch_path(scratch, "run/run.otf2"), RING_SIZE, 1);
-  double seconds[N_RING_REPEATS], bytes = 0;
+  if (!thread)
+    OTF2_EvtWriter_ThreadFork(writer, NULL, start, OTF2_PARADIGM_OPENMP, N_THREADS);
+  OTF2_EvtWriter_ThreadTeamBegin(writer, NULL, start + thread, COMM_TEAM + process);
+  OTF2_EvtWriter_Enter(writer, NULL, start + thread, REGION_WORK);
+  OTF2_EvtWriter_Leave(writer, NULL, end - N_THREADS - thread, REGION_WORK);
+  OTF2_EvtWriter_Enter(writer, NULL, end - N_THREADS - thread, REGION_OMP_BARRIER);
+  OTF2_EvtWriter_Leave(writer, NULL, end - thread, REGION_OMP_BARRIER);
+  OTF2_EvtWriter_ThreadTeamEnd(writer, NULL, end - thread, COMM_TEAM + process);
+  if (!thread)
+    OTF2_EvtWriter_ThreadJoin(writer, NULL, end, OTF2_PARADIGM_OPENMP);
+}
 
-  for (guint process = 0; process < RING_SIZE; process++) {
-    OTF2_EvtWriter *writer = archive_get_writer(archive, process, 0);
-    guint left = (process + RING_SIZE - 1) % RING_SIZE, host = process / 2;
+/* Each round starts on time, so the trace can be written a location at a time. */
+static void
+write_ring(const char *path, guint64 n_rounds, guint n_threads)
+{
+  Archive *archive = archive_new(path, RING_SIZE, n_threads);
+
+  for (guint i = 0; i < RING_SIZE * n_threads; i++) {
+    guint process = i / n_threads, thread = i % n_threads,
+          left = (process + RING_SIZE - 1) % RING_SIZE, host = process / 2;
+    OTF2_EvtWriter *writer = archive_get_writer(archive, process, thread);
     for (guint64 round = 0; round < n_rounds; round++) {
       gint64 start = (gint64)round * ROUND_NS, error = (start / 1000000 + 3000000) * (host % 7),
              sent = get_send_time(process, round),
              received =
                  MAX(sent + 500, get_send_time(left, round) + 2000 + (gint64)(round * 7919 % 800));
-      OTF2_EvtWriter_Enter(writer, NULL, start + error, REGION_WORK);
-      OTF2_EvtWriter_Leave(writer, NULL, sent + error, REGION_WORK);
+      if (n_threads > 1) {
+        write_team(writer, process, thread, start + error, sent + error);
+      } else {
+        OTF2_EvtWriter_Enter(writer, NULL, start + error, REGION_WORK);
+        OTF2_EvtWriter_Leave(writer, NULL, sent + error, REGION_WORK);
+      }
+      if (thread)
+        continue;
       OTF2_EvtWriter_MpiSend(writer, NULL, sent + error, (process + 1) % RING_SIZE, COMM_WORLD, 0,
                              8);
       OTF2_EvtWriter_Enter(writer, NULL, sent + error, REGION_MPI_RECV);
@@ -183,6 +205,15 @@ measure_ring(guint64 n_rounds)
     }
   }
   archive_close(archive);
+}
+
+static Cost
+measure_ring(guint64 n_rounds)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  double seconds[N_RING_REPEATS], bytes = 0;
+
+  write_ring(scratch_path(scratch, "run/run.otf2"), n_rounds, 1);
   for (guint i = 0; i < N_RING_REPEATS; i++) {
     shell_get(scratch, "rm -rf fixed");
     fill_cache(scratch);

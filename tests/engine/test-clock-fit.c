@@ -3,7 +3,6 @@
 #include "model/causality/violations.h"
 #include "support/simulation.h"
 #include "sync/aligned-times.h"
-#include "sync/fit/checking.h"
 
 #include <math.h>
 
@@ -113,7 +112,7 @@ align_naively(const SkewCurves *curves, const SkewTiming *recorded)
 /* The fitted curves, with their steps, are bent until they violate many bounds. The stencil is
  * large enough to be checked in pieces. */
 static void
-test_checking_curves_finds_the_violations_of_their_times(void)
+test_the_map_of_curves_gives_their_times_and_violations(void)
 {
   const FaultyClock faults[] = {{0}, {MS, 20, .steps = {{0.5, -4 * MS}}}, {-MS, 0, 80000, 1}};
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -128,25 +127,24 @@ test_checking_curves_finds_the_violations_of_their_times(void)
     for (guint32 i = 0; i < curves->n_clocks; i++)
       SKEW_FOR_EACH (knot, &curves->at[i].knots)
         knot->aligned += g_rand_int_range(random, -100000, 100000);
-    g_autoptr(SkewTiming) aligned = align_naively(curves, recorded), quick = copy_timing(recorded);
-    for (guint32 i = 0; i < recorded->n_locations; i++)
-      skew_curves_align(curves, (SkewEventRef){i}, recorded->n_events[i], recorded->times[i],
-                        quick->times[i]);
-    g_assert_true(timings_match(quick, aligned));
-
-    g_autoptr(SkewViolations) expected = skew_violations_new(trial.run->causality, aligned);
-    SkewViolatedBounds found = skew_curves_check(curves, trial.run->causality, recorded);
-    g_assert_cmpuint(found.len, ==, expected->len);
-    /* [of a collective] */
-    guint32 next[2] = {0,
-                       SKEW_BISECT(k, 0, expected->len, expected->at[k].collective == SKEW_NONE)};
-    SKEW_FOR_EACH (bound, &found) {
-      const SkewViolation *twin = &expected->at[next[bound->violation.collective != SKEW_NONE]++];
-      g_assert_cmpmem(&bound->violation, sizeof *twin, twin, sizeof *twin);
-      g_assert_cmpint(bound->ticks, ==, skew_violation_get_ticks(twin, aligned));
+    g_autoptr(SkewTiming) aligned = align_naively(curves, recorded),
+                          mapped = skew_timing_new_mapped(recorded, skew_curves_get_map(curves)),
+                          copy = copy_timing(mapped);
+    for (guint32 i = 0; i < recorded->n_locations; i++) {
+      g_assert_cmpmem(copy->times[i], recorded->n_events[i] * sizeof(gint64), aligned->times[i],
+                      recorded->n_events[i] * sizeof(gint64));
+      SkewTimeCursor cursor = skew_time_cursor(mapped, i);
+      for (int j = 0; j < 200; j++) {
+        guint32 event = g_rand_int_range(random, 0, (gint32)recorded->n_events[i]);
+        g_assert_cmpint(skew_time_cursor_get(&cursor, event), ==, aligned->times[i][event]);
+      }
     }
-    n_violations += found.len;
-    g_free(found.at);
+
+    g_autoptr(SkewViolations) expected = skew_violations_new(trial.run->causality, aligned),
+                              found = skew_violations_new(trial.run->causality, mapped);
+    g_assert_cmpmem(found->at, found->len * sizeof *found->at, expected->at,
+                    expected->len * sizeof *found->at);
+    n_violations += found->len;
   }
   g_assert_cmpuint(n_violations, >, 1000);
 }
@@ -638,7 +636,7 @@ int
 main(int argc, char **argv)
 {
   g_test_init(&argc, &argv, NULL);
-  ADD_TEST(checking_curves_finds_the_violations_of_their_times);
+  ADD_TEST(the_map_of_curves_gives_their_times_and_violations);
   ADD_TEST(each_clock_gets_the_simplest_model);
   ADD_TEST(the_prior_on_drift_yields_to_evidence);
   ADD_TEST(a_short_burst_invents_no_drift);

@@ -1,9 +1,9 @@
 /* What the default correction promises for any program on any clocks. */
 #include "base/parallel.h"
-#include "model/causality/slack.h"
 #include "model/causality/violations.h"
 #include "support/program.h"
 #include "support/simulation.h"
+#include "sync/aligned-times.h"
 #include "sync/fit/parameters.h"
 #include "sync/logical/logical-clock.h"
 
@@ -193,11 +193,10 @@ test_the_logical_clock_is_skipped_only_where_it_would_move_nothing(void)
     settings->min_spacing_ns = g_rand_int_range(random, 0, 2) << g_rand_int_range(random, 0, 8);
     if (skew_logical_clock_is_needed(run->trace, run->causality, settings, timing))
       continue;
-    g_autoptr(SkewSchedule) schedule =
-        skew_schedule_new(run->trace, run->causality, TRUE, NULL, NULL);
-    g_autoptr(SkewTiming) moved = copy_timing(timing);
-    skew_checkpoints_free(
-        skew_run_logical_clock(run->trace, run->causality, settings, schedule, moved, NULL, NULL));
+    g_autoptr(SkewSchedule) schedule = NULL;
+    g_autoptr(SkewCheckpoints) checkpoints = NULL;
+    g_autoptr(SkewTiming) moved = skew_run_logical_clock(
+        run->trace, run->causality, settings, timing, &schedule, &checkpoints, NULL, NULL);
     assert_same_times(moved, timing);
     n_skipped++;
   }

@@ -230,17 +230,19 @@ test_a_sealed_timing_knows_its_extents_and_steps_back(void)
     g_autoptr(SkewTiming) timing = skew_timing_new(1);
     guint32 n = timing->n_events[0] = 1 + round % 9;
     gint64 *times = timing->times[0] = g_new(gint64, n);
-    SkewColumnSummary expected = {G_MAXINT64, G_MININT64};
+    SkewColumnSummary expected = {G_MAXINT64, G_MININT64, G_MAXINT64};
     for (guint32 i = 0; i < n; i++) {
       times[i] = g_rand_int_range(random, -5, 5) + (int)i;
-      expected =
-          (SkewColumnSummary){MIN(expected.earliest, times[i]), MAX(expected.latest, times[i]),
-                              expected.n_steps_back + (i && times[i] < times[i - 1])};
+      expected = (SkewColumnSummary){
+          MIN(expected.earliest, times[i]), MAX(expected.latest, times[i]),
+          MIN(expected.least_interval, i ? times[i] - times[i - 1] : G_MAXINT64),
+          expected.n_steps_back + (i && times[i] < times[i - 1])};
     }
     skew_timing_seal(timing);
     g_assert_cmpint(timing->start, ==, expected.earliest);
     g_assert_cmpint(timing->end, ==, expected.latest);
     g_assert_cmpuint(timing->summaries->n_steps_back, ==, expected.n_steps_back);
+    g_assert_cmpint(timing->summaries->least_interval, ==, expected.least_interval);
   }
 }
 

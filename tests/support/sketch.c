@@ -147,14 +147,7 @@ run_new_sketch(const char *text)
 SkewTiming *
 copy_timing(const SkewTiming *timing)
 {
-  SkewTiming *copy = skew_timing_new_blank(timing);
-
-  copy->start = timing->start;
-  copy->end = timing->end;
-  for (guint32 location = 0; location < timing->n_locations; location++)
-    for (guint32 event = 0; event < timing->n_events[location]; event++)
-      copy->times[location][event] = timing->times[location][event];
-  return copy;
+  return skew_timing_new_copy(timing, NULL, NULL);
 }
 
 SkewTable *

@@ -19,7 +19,7 @@ typedef struct {
   guint64 count;
 } Sum;
 
-typedef Sum SumFunc(const SkewLocation *location, const gint64 *old, const gint64 *new);
+typedef Sum SumFunc(const SkewLocation *location, SkewTimeCursor old, SkewTimeCursor new);
 
 typedef struct {
   SumFunc *func;
@@ -55,8 +55,9 @@ add_location(guint32 location, gpointer data, GError **error)
   Summing *summing = data;
   if (!skew_subdomain_owns(summing->trace->subdomain, location))
     return TRUE;
-  Sum own = summing->func(&summing->trace->locations.at[location], summing->before->times[location],
-                          summing->after->times[location]);
+  Sum own = summing->func(&summing->trace->locations.at[location],
+                          skew_time_cursor(summing->before, location),
+                          skew_time_cursor(summing->after, location));
   g_mutex_lock(&summing->lock);
   summing->sum = add(summing->sum, own);
   g_mutex_unlock(&summing->lock);
@@ -75,7 +76,7 @@ sum_locations(SumFunc *func, const SkewTrace *trace, const SkewTiming *before,
 }
 
 static Sum
-sum_idle_time(const SkewLocation *location, const gint64 *old, const gint64 *new)
+sum_idle_time(const SkewLocation *location, SkewTimeCursor old, SkewTimeCursor new)
 {
   Sum sum = {0};
   sum.total = skew_location_sum_idle_time(location, new, &sum.count);
@@ -85,8 +86,13 @@ sum_idle_time(const SkewLocation *location, const gint64 *old, const gint64 *new
 SkewFigures
 skew_figures(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
-  SkewFigures figures = {skew_check(trace, causality, timing),
-                         skew_trace_to_ns(trace, timing->end - timing->start)};
+  return skew_figures_with_check(trace, timing, skew_check(trace, causality, timing));
+}
+
+SkewFigures
+skew_figures_with_check(const SkewTrace *trace, const SkewTiming *timing, SkewCheck check)
+{
+  SkewFigures figures = {check, skew_trace_to_ns(trace, timing->end - timing->start)};
   Sum idle = sum_locations(sum_idle_time, trace, timing, timing);
   figures.idle_periods = idle.count;
   figures.idle_ns = share_to_ns(trace, idle.total, 1);
@@ -96,14 +102,15 @@ skew_figures(const SkewTrace *trace, const SkewCausality *causality, const SkewT
 }
 
 static Sum
-sum_breakpoints(const SkewLocation *location, const gint64 *old, const gint64 *new)
+sum_breakpoints(const SkewLocation *location, SkewTimeCursor old, SkewTimeCursor new)
 {
   Sum sum = {0};
   const guint8 *kinds = location->kinds.at;
   for (guint32 event = 1; event < location->kinds.len; event++) {
     if (kinds[event - 1] != SKEW_EVENT_SEND)
       continue;
-    __int128 change = (__int128)(new[event] - new[event - 1]) - (old[event] - old[event - 1]);
+    __int128 change = (__int128)skew_time_cursor_measure(&new, event - 1, event) -
+                      skew_time_cursor_measure(&old, event - 1, event);
     sum.count += change != 0;
     sum.total += ABS(change);
     sum.largest = MAX(sum.largest, ABS(change));

@@ -16,6 +16,8 @@ typedef struct {
 
 SkewFigures skew_figures(const SkewTrace *trace, const SkewCausality *causality,
                          const SkewTiming *timing);
+SkewFigures skew_figures_with_check(const SkewTrace *trace, const SkewTiming *timing,
+                                    SkewCheck check);
 
 /* Of one timing against another. */
 typedef struct {

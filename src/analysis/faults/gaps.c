@@ -35,15 +35,19 @@ static gboolean
 search_location(guint32 location, gpointer data, GError **error)
 {
   const Search search = *(const Search *)data;
-  const gint64 *old = search.before->times[location], *new = search.after->times[location];
+  const gint64 *old = search.before->times[location];
+  SkewTimeCursor new = skew_time_cursor(search.after, location);
+  guint32 n = search.before->n_events[location];
   SkewGaps gaps = {0};
 
-  if (!skew_subdomain_owns(search.subdomain, location))
+  if (!n || !skew_subdomain_owns(search.subdomain, location))
     return TRUE;
-  for (guint32 event = 1, n = search.before->n_events[location]; event < n; event++) {
+  gint64 time = skew_time_cursor_get(&new, 0);
+  for (guint32 event = 1; event < n; event++) {
+    gint64 last = time;
+    time = skew_time_cursor_get(&new, event);
     /* A step back was no interval of negative length, and mending it adds no time. */
-    gint64 length = MAX(old[event] - old[event - 1], 0),
-           added = MAX(new[event] - new[event - 1], 0) - length;
+    gint64 length = MAX(old[event] - old[event - 1], 0), added = MAX(time - last, 0) - length;
     if (added > search.min_ticks && (double)added * 100 > (double)length * search.min_percent)
       skew_vector_push(&gaps, (SkewGap){{location, event}, added});
   }

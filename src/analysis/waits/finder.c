@@ -100,7 +100,7 @@ find_latest_of_piece(guint32 piece, gpointer data, GError **error)
   guint32 first = piece * COLLECTIVES_PER_PIECE;
 
   for (guint32 i = first; i < MIN(first + COLLECTIVES_PER_PIECE, causality->collectives.len); i++)
-    find_latest(finder, skew_waiters(causality, i, finder->timing),
+    find_latest(finder, skew_waiters(causality, i, finder->timing, NULL),
                 causality->collectives.at[i].first_member);
   return TRUE;
 }
@@ -117,9 +117,10 @@ skew_wait_finder_new(const SkewWaitSites *sites, const SkewTiming *timing, const
   skew_parallel_for(causality->collectives.len / COLLECTIVES_PER_PIECE + 1, find_latest_of_piece,
                     finder, NULL);
   if (sites->finalizers.len)
-    find_latest(finder,
-                skew_waiters_among(sites->finalizers.at, sites->finalizers.len, FALSE, timing),
-                causality->members.len);
+    find_latest(
+        finder,
+        skew_waiters_among(sites->finalizers.at, sites->finalizers.len, FALSE, timing, NULL),
+        causality->members.len);
   return finder;
 }
 

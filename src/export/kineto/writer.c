@@ -27,7 +27,8 @@ typedef struct {
   GString *text, *done;  /* what has been read and not yet copied, and what is ready to write */
   guint64 start, copied; /* the offsets at which `text` begins, and up to which it is in `done` */
   SkewKinetoCursor cursor;
-  gboolean has_event; /* the cursor's, whose text has not all been read */
+  gboolean has_event;   /* the cursor's, whose text has not all been read */
+  SkewTimeCursor times; /* of the last one's location */
 } Copying;
 
 static void
@@ -78,24 +79,23 @@ replace(Copying *copying, const SkewJsonTime *time, gint64 ns)
   copying->copied = time->end;
 }
 
-/* The new time of an event, or else of an instant, which keeps its distance from the event before
- * it without passing the one after. */
+/* The new time of an event, or else of an instant. */
 static gint64
-move(const Copying *copying, guint32 location, guint32 event, gint64 ns)
+move(Copying *copying, guint32 location, guint32 event, gint64 ns)
 {
-  const SkewTrace *trace = copying->writing->trace;
-  const gint64 *before = trace->original->times[location],
-               *after = copying->writing->timing->times[location];
-  guint32 n = trace->original->n_events[location];
+  const SkewWriting *writing = copying->writing;
+  const SkewTrace *trace = writing->trace;
 
-  if (event != SKEW_NONE)
-    return skew_trace_to_ns(trace, after[event]);
-  if (!n)
+  if (event != SKEW_NONE) {
+    if (!copying->times.column || copying->times.location != location)
+      copying->times = skew_time_cursor(writing->timing, location);
+    return skew_trace_to_ns(trace, skew_time_cursor_get(&copying->times, event));
+  }
+  if (!trace->original->n_events[location])
     return ns;
-  guint32 next = skew_times_find_after(before, n, skew_ns_to_ticks(ns, trace->ticks_per_second)),
-          near = next - (next > 0);
-  ns = skew_time_add(ns, skew_trace_to_ns(trace, after[near] - before[near]));
-  return next < n ? MIN(ns, skew_trace_to_ns(trace, after[next])) : ns;
+  gint64 ticks = skew_ns_to_ticks(ns, trace->ticks_per_second);
+  return skew_time_add(
+      ns, skew_trace_to_ns(trace, skew_writing_move_instant(writing, location, ticks) - ticks));
 }
 
 static gboolean

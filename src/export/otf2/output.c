@@ -49,13 +49,13 @@ static gboolean
 require_forward_times(guint32 location, gpointer data, GError **error)
 {
   const SkewWriting *writing = data;
-  const gint64 *times = writing->timing->times[location];
+  SkewTimeCursor times = skew_time_cursor(writing->timing, location);
   guint32 event = 1;
 
   if (!skew_subdomain_owns(writing->trace->subdomain, location) ||
       !writing->timing->summaries[location].n_steps_back)
     return TRUE;
-  while (times[event] >= times[event - 1])
+  while (skew_time_cursor_measure(&times, event - 1, event) >= 0)
     event++;
   g_autofree char *where =
       skew_trace_dup_event_text(writing->trace, (SkewEventRef){location, event});

@@ -10,7 +10,8 @@
 
 typedef struct {
   OTF2_EvtWriter *writer;
-  const gint64 *original, *times;
+  const gint64 *original;
+  SkewTimeCursor times;
   gint64 shift;
   guint32 next, n_events;
   guint32 n_unknown;
@@ -19,7 +20,7 @@ typedef struct {
 static inline OTF2_TimeStamp
 take_time(Copying *copying)
 {
-  return copying->times[copying->next++] + copying->shift;
+  return skew_time_cursor_get(&copying->times, copying->next++) + copying->shift;
 }
 
 #define DEFINE_COPY(name, n, ...)                                                                  \
@@ -38,12 +39,15 @@ move_flush(EVENT_HEAD, OTF2_TimeStamp stop)
   Copying *copying = data;
   guint32 i = copying->next;
   guint64 length = stop > time ? stop - time : 0;
+  gint64 start = skew_time_cursor_get(&copying->times, i);
 
   if (i + 1 < copying->n_events &&
-      (__int128)copying->original[i] + length <= copying->original[i + 1])
-    length = MIN(length, (guint64)(copying->times[i + 1] - copying->times[i]));
+      (__int128)copying->original[i] + length <= copying->original[i + 1]) {
+    guint64 room = skew_time_cursor_get(&copying->times, i + 1) - start;
+    length = MIN(length, room);
+  }
   return copy_BufferFlush(location, time, position, data, attributes,
-                          copying->times[i] + copying->shift + length);
+                          start + copying->shift + length);
 }
 
 static OTF2_CallbackCode
@@ -79,7 +83,7 @@ skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 loc
   Copying copying = {
       .writer = OTF2_Archive_GetEvtWriter(replay->output.archive, id),
       .original = writing->trace->original->times[location],
-      .times = writing->timing->times[location],
+      .times = skew_time_cursor(writing->timing, location),
       .shift = replay->output.shift,
       .n_events = writing->timing->n_events[location],
   };

@@ -98,7 +98,8 @@ choose_location(const SkewOtf2Replay *replay, OTF2_MarkerScope scope, guint64 id
       continue;
     if (is_in_scope(&replay->source->parts[i], scope, id))
       return i;
-    gint64 moved = ABS(writing->timing->times[i][0] - writing->trace->original->times[i][0]);
+    gint64 moved = ABS(skew_timing_get(writing->timing, (SkewEventRef){i}) -
+                       writing->trace->original->times[i][0]);
     if (moved < least) {
       least = moved;
       chosen = i;
@@ -107,7 +108,6 @@ choose_location(const SkewOtf2Replay *replay, OTF2_MarkerScope scope, guint64 id
   return chosen;
 }
 
-/* Keeps the distance from the event before, without passing the one after. */
 static OTF2_TimeStamp
 move_time(const Copying *copying, guint32 location, OTF2_TimeStamp stamp)
 {
@@ -115,17 +115,9 @@ move_time(const Copying *copying, guint32 location, OTF2_TimeStamp stamp)
     return stamp;
 
   const SkewOtf2Replay *replay = copying->replay;
-  const SkewWriting *writing = replay->output.writing;
-  const gint64 *before = writing->trace->original->times[location],
-               *after = writing->timing->times[location];
-  guint32 n = writing->timing->n_events[location];
-  gint64 time = to_original(copying, location, (gint64)stamp);
-  guint32 next = skew_times_find_after(before, n, time);
-  guint32 near = next ? next - 1 : 0;
-  __int128 moved = (__int128)time + after[near] - before[near];
-  if (next < n)
-    moved = MIN(moved, after[next]);
-  return MAX(moved + replay->output.shift, 0);
+  gint64 moved = skew_writing_move_instant(replay->output.writing, location,
+                                           to_original(copying, location, (gint64)stamp));
+  return MAX((__int128)moved + replay->output.shift, 0);
 }
 
 static OTF2_CallbackCode

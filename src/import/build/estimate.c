@@ -141,8 +141,7 @@ make_room(const Estimate *estimate, double needed, guint64 available, GError **e
   g_autofree char *need = g_format_size((guint64)needed), *room = g_format_size(available);
   g_autoptr(GError) obstacle = NULL;
 
-  if (loading->options->is_lean && skew_part_is_whole(&trace->part) &&
-      skew_format_find(trace->anchor)->is_scalable &&
+  if (trace->is_lean && skew_format_find(trace->anchor)->is_scalable &&
       skew_spill_begin(
           (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION,
                           (guint64)needed + estimate->size > skew_headroom_measure("/")},

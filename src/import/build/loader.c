@@ -119,8 +119,11 @@ skew_loading_run(const SkewLoading *loading, SkewOutline *outline, GError **erro
     return skew_estimate_outline(loading, outline, error);
   if (loading->options->exchange)
     trace->subdomain = new_subdomain(loading);
-  return choose_part(trace, loading->options, error) &&
-         (!skew_part_cuts_time(&trace->part) || skew_time_range_init(&range, loading, error)) &&
+  if (!choose_part(trace, loading->options, error))
+    return FALSE;
+  trace->is_lean =
+      loading->may_be_lean && loading->options->is_lean && skew_part_is_whole(&trace->part);
+  return (!skew_part_cuts_time(&trace->part) || skew_time_range_init(&range, loading, error)) &&
          skew_estimate_require_room(loading, &range, &max_threads, error) &&
          read_part(loading, &range, max_threads, error) &&
          (skew_part_is_whole(&trace->part) || require_events(trace, error));

@@ -20,4 +20,5 @@ typedef struct {
   /* Up to SKEW_N_FIRST_TIMES, as `read` would give them. Returns how many. */
   guint (*read_first_times)(guint32 location, gpointer reader, gint64 *times);
   SkewParallelFunc read; /* advances the progress by the location's size */
+  gboolean may_be_lean;  /* `read` makes its location so if the trace is */
 } SkewLoading;

@@ -349,7 +349,7 @@ move_track(guint32 index, gpointer data, GError **error)
     completion->send.location += trace->processes.at[location->process].first_location;
   trace->original->n_events[index] = track->times.len;
   trace->original->times[index] = g_steal_pointer(&track->times.at);
-  if (reader->options->is_lean && !reader->options->may_convert && skew_part_is_whole(&trace->part))
+  if (trace->is_lean)
     skew_location_make_lean(trace, index);
   return skew_progress_advance(reader->progress, track->times.len, error);
 }
@@ -409,7 +409,8 @@ build(Reader *reader, const SkewImportOptions *options, SkewOutline *outline, GE
   /* Even a match that fits the clocks may be wrong, and must then not end in a circle. */
   trace->loses_records = TRUE;
   return skew_loading_run(&(SkewLoading){reader->builder, options, reader->progress, sizes, reader,
-                                         survey_track, read_first_times, move_track},
+                                         survey_track, read_first_times, move_track,
+                                         !options->may_convert},
                           outline, error);
 }
 

@@ -217,9 +217,7 @@ read_location(guint32 location, gpointer data, GError **error)
                               &reader->one_sided_numbers);
     skew_requests_finish(&requests, process);
     skew_io_logs_apply(reader->builder, process, &reader->io_logs[process->first_location]);
-    for (guint32 i = 0;
-         reader->options->is_lean && skew_part_is_whole(&trace->part) && i < process->n_locations;
-         i++)
+    for (guint32 i = 0; trace->is_lean && i < process->n_locations; i++)
       skew_location_make_lean(trace, process->first_location + i);
   }
   return read;
@@ -343,8 +341,9 @@ read_locations(Reader *reader, SkewOutline *outline, GError **error)
                      trace->path, folder);
   }
 
-  SkewLoading loading = {reader->builder, reader->options, reader->progress, sizes,
-                         reader,          survey_location, read_first_times, read_location};
+  SkewLoading loading = {
+      reader->builder,  reader->options, reader->progress,   sizes, reader, survey_location,
+      read_first_times, read_location,   .may_be_lean = TRUE};
   reader->callbacks = skew_otf2_new_event_callbacks();
   reader->request_logs = g_new0(SkewRequestLog, trace->locations.len);
   reader->io_logs = g_new0(SkewIoLog, trace->locations.len);

@@ -15,7 +15,8 @@ typedef struct {
   guint32 next;   /* its next point */
   guint32 passed; /* the sends and entries of its events before this one have been taken */
   gboolean blocked;
-  guint32 search; /* the last one for a circle that came by */
+  guint32 blocker; /* the event at which it is */
+  guint32 search;  /* the last one for a circle that came by */
 } Runner;
 
 /* The sends or the receives of neighbouring links, which lie on one location. */
@@ -54,6 +55,12 @@ find_position(const Planner *planner, SkewEventRef event)
                    : event;
 }
 
+static inline guint32
+get_event(const Planner *planner, SkewSchedulePoint point)
+{
+  return skew_point_get_event(point, planner->schedule, planner->causality);
+}
+
 static void
 collect_ports(const Planner *planner)
 {
@@ -65,10 +72,10 @@ collect_ports(const Planner *planner)
       guint32 key = skew_ascending_get(&mirror->keys, i);
       SkewEventRef at =
           find_position(planner, (SkewEventRef){mirror->location, is_own ? key / 2 : i});
+      planner->schedule->event_of_port[mirror->first_port + i] = at.event;
       skew_vector_push(
           &planner->schedule->points[at.location],
-          (SkewSchedulePoint){at.event,
-                              is_own == (key % 2 == 1) ? SKEW_POINT_SEND : SKEW_POINT_RECEIVE,
+          (SkewSchedulePoint){is_own == (key % 2 == 1) ? SKEW_POINT_SEND : SKEW_POINT_RECEIVE,
                               planner->causality->n_links + mirror->first_port + i});
     }
   }
@@ -100,10 +107,10 @@ collect_points(const Planner *planner, gboolean with_net)
       schedule->collective_of[j] = i;
       if (member->role & SKEW_ROLE_GIVES)
         skew_vector_push(&schedule->points[member->location],
-                         (SkewSchedulePoint){member->entry, SKEW_POINT_ENTRY, j});
+                         (SkewSchedulePoint){SKEW_POINT_ENTRY, j});
       if (member->role & SKEW_ROLE_WAITS)
         skew_vector_push(&schedule->points[member->location],
-                         (SkewSchedulePoint){member->exit, SKEW_POINT_EXIT, j});
+                         (SkewSchedulePoint){SKEW_POINT_EXIT, j});
     }
   }
 }
@@ -125,7 +132,7 @@ sort_points(guint32 location, gpointer data, GError **error)
     for (guint32 i = run->first; i < run->end; i++)
       next[(run->kind == SKEW_POINT_SEND ? links[i].send : links[i].receive).event + 1]++;
   SKEW_FOR_EACH (point, &of_members)
-    next[point->event + 1]++;
+    next[get_event(planner, *point) + 1]++;
   for (guint32 event = 0; event < n_events; event++)
     next[event + 1] += next[event];
 
@@ -136,11 +143,11 @@ sort_points(guint32 location, gpointer data, GError **error)
       for (guint32 i = run->first; (run->kind == SKEW_POINT_RECEIVE) == waits && i < run->end;
            i++) {
         guint32 event = (waits ? links[i].receive : links[i].send).event;
-        points->at[next[event]++] = (SkewSchedulePoint){event, run->kind, i};
+        points->at[next[event]++] = (SkewSchedulePoint){run->kind, i};
       }
     SKEW_FOR_EACH (point, &of_members)
       if (skew_point_waits(*point) == waits)
-        points->at[next[point->event]++] = *point;
+        points->at[next[get_event(planner, *point)]++] = *point;
   }
   g_free(of_members.at);
   g_free(runs->at);
@@ -157,7 +164,7 @@ static void
 wake_if_waiting(Planner *planner, guint32 location, guint32 event)
 {
   Runner *runner = &planner->runners[location];
-  if (runner->blocked && planner->schedule->points[location].at[runner->next].event == event) {
+  if (runner->blocked && runner->blocker == event) {
     runner->blocked = FALSE;
     skew_vector_push(&planner->ready, location);
   }
@@ -208,7 +215,8 @@ take_turn(Planner *planner, guint32 location)
     SkewSchedulePoint point = points->at[runner->next];
     /* Turns are too short for the processor to foresee what the next one reads. */
     __builtin_prefetch(&points->at[runner->next] + 4 * PREFETCH);
-    __builtin_prefetch(links + (point.kind == SKEW_POINT_SEND ? point.index + PREFETCH : 0));
+    skew_point_prefetch(points->at[MIN(runner->next + 2 * PREFETCH, points->len - 1)],
+                        planner->causality);
     guint32 port = skew_point_get_port(point, planner->causality);
     if (skew_point_waits(point)) {
       if (port != SKEW_NONE                  ? planner->has_arrived[port]
@@ -216,9 +224,10 @@ take_turn(Planner *planner, guint32 location)
                                              : may_exit(planner, point.index))
         continue;
       runner->blocked = TRUE;
+      runner->blocker = get_event(planner, point);
       break;
     }
-    runner->passed = point.event + 1;
+    runner->passed = get_event(planner, point) + 1;
     if (port != SKEW_NONE)
       skew_mail_post(&planner->mail, port, 0);
     else if (point.kind == SKEW_POINT_SEND)
@@ -228,8 +237,11 @@ take_turn(Planner *planner, guint32 location)
       count_entries(planner, planner->schedule->collective_of[point.index]);
   }
 
-  if (runner->next > first)
-    skew_vector_push(&planner->schedule->turns, (SkewTurn){location, first, runner->next});
+  guint32 bits = planner->schedule->location_bits;
+  for (guint32 left = runner->next - first, n; left; left -= n) {
+    n = MIN(left, G_MAXUINT32 >> bits);
+    skew_vector_push(&planner->schedule->turns, n << bits | location);
+  }
   return runner->next - first;
 }
 
@@ -246,7 +258,7 @@ find_obstacle(const Planner *planner, guint32 location)
   const SkewMember *late =
       &causality->members
            .at[causality->collectives.at[index].first_member + planner->n_entered[index]];
-  return (SkewMessage){{late->location, late->entry}, {location, point.event}};
+  return (SkewMessage){{late->location, late->entry}, {location, get_event(planner, point)}};
 }
 
 /* Ends a round, and returns whether any rank may go on. */
@@ -255,7 +267,7 @@ deliver(Planner *planner)
 {
   if (!skew_mail_deliver(&planner->mail))
     return FALSE;
-  skew_vector_push(&planner->schedule->turns, (SkewTurn){0});
+  skew_vector_push(&planner->schedule->turns, 0);
   SKEW_FOR_EACH (arrival, &planner->mail.arrivals) {
     SkewEventRef at = find_position(planner, arrival->event);
     planner->has_arrived[arrival->port] = TRUE;
@@ -331,8 +343,9 @@ pass_over_cycle(Planner *planner, guint32 start)
     if (own == SKEW_NONE)
       continue;
     Runner *runner = &planner->runners[own];
-    skew_vector_push(planner->deadlocks,
-                     (SkewDeadlock){own, planner->schedule->points[own].at[runner->next]});
+    skew_vector_push(
+        planner->deadlocks,
+        (SkewDeadlock){{own, runner->blocker}, planner->schedule->points[own].at[runner->next]});
     runner->next++;
     runner->blocked = FALSE;
     skew_vector_push(&planner->ready, own);
@@ -417,10 +430,12 @@ new_schedule(Planner planner, gboolean with_net, SkewProgress *progress, GError 
 
   schedule->with_net = with_net;
   schedule->n_locations = causality->n_locations;
+  schedule->location_bits = g_bit_storage(causality->n_locations);
   schedule->points = g_new0(SkewSchedulePoints, causality->n_locations);
   schedule->collective_of = g_new(guint32, causality->members.len);
   collect_points(&planner, with_net);
   if (causality->subdomain) {
+    schedule->event_of_port = g_new(guint32, causality->subdomain->n_ports);
     collect_ports(&planner);
     planner.mail.subdomain = causality->subdomain;
     planner.has_arrived = g_new0(guint8, causality->subdomain->n_ports);
@@ -463,6 +478,7 @@ clear_schedule(gpointer data)
     g_free(schedule->points[i].at);
   g_free(schedule->points);
   g_free(schedule->collective_of);
+  g_free(schedule->event_of_port);
   g_free(schedule->turns.at);
 }
 

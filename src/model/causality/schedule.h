@@ -14,7 +14,6 @@ typedef enum {
 
 /* An event's part in one constraint. */
 typedef struct {
-  guint32 event;
   guint32 kind : 2;
   guint32 index : 30; /* of a member, of a link, or beyond those of a port */
 } SkewSchedulePoint;
@@ -33,7 +32,11 @@ typedef struct SkewSchedule {
   guint32 n_locations;
   SkewSchedulePoints *points; /* [location], in the order of their events */
   guint32 *collective_of;     /* [member] */
-  SKEW_VECTOR(SkewTurn) turns;
+  guint32 *event_of_port;
+  /* There are nearly as many as links. Each has its location in so many low bits, and its number of
+   * points above. */
+  SkewIndices turns;
+  guint32 location_bits;
 } SkewSchedule;
 
 /* Kaira's collective transitions count only `with_net`. Fails with SKEW_ERROR_CYCLE if there is no
@@ -43,7 +46,7 @@ SkewSchedule *skew_schedule_new(const SkewTrace *trace, const SkewCausality *cau
 
 /* An event that waits in a circle. */
 typedef struct {
-  guint32 location;
+  SkewEventRef event;
   SkewSchedulePoint point;
 } SkewDeadlock;
 
@@ -78,6 +81,56 @@ skew_point_get_port(SkewSchedulePoint point, const SkewCausality *causality)
                  (point.kind == SKEW_POINT_RECEIVE || point.kind == SKEW_POINT_SEND)
              ? point.index - causality->n_links
              : SKEW_NONE;
+}
+
+static inline guint32
+skew_point_get_event(SkewSchedulePoint point, const SkewSchedule *schedule,
+                     const SkewCausality *causality)
+{
+  if (point.kind == SKEW_POINT_EXIT || point.kind == SKEW_POINT_ENTRY) {
+    const SkewMember *member = &causality->members.at[point.index];
+    return point.kind == SKEW_POINT_EXIT ? member->exit : member->entry;
+  }
+  if (G_UNLIKELY(point.index >= causality->n_links))
+    return schedule->event_of_port[point.index - causality->n_links];
+  const SkewMessage *link = &causality->links[point.index];
+  return point.kind == SKEW_POINT_SEND ? link->send.event : link->receive.event;
+}
+
+/* For a point that comes a little later. GCC drops a call that only prefetches, unless it is
+ * inlined first. */
+G_ALWAYS_INLINE static inline void
+skew_point_prefetch(SkewSchedulePoint point, const SkewCausality *causality)
+{
+  __builtin_prefetch(point.kind == SKEW_POINT_EXIT || point.kind == SKEW_POINT_ENTRY
+                         ? (gconstpointer)(causality->members.at + point.index)
+                         : causality->links + MIN(point.index, causality->n_links));
+}
+
+/* `taken` counts each location's points in the earlier turns. */
+static inline SkewTurn
+skew_schedule_get_turn(const SkewSchedule *schedule, guint32 index, const guint32 *taken)
+{
+  guint32 n = schedule->turns.at[index] >> schedule->location_bits,
+          location = schedule->turns.at[index] - (n << schedule->location_bits);
+  return (SkewTurn){location, taken[location], taken[location] + n};
+}
+
+/* These two go through the turns, forwards or backwards, and keep that count. */
+static inline SkewTurn
+skew_schedule_take_turn(const SkewSchedule *schedule, guint32 index, guint32 *taken)
+{
+  SkewTurn turn = skew_schedule_get_turn(schedule, index, taken);
+  taken[turn.location] = turn.end;
+  return turn;
+}
+
+static inline SkewTurn
+skew_schedule_take_turn_back(const SkewSchedule *schedule, guint32 index, guint32 *taken)
+{
+  SkewTurn turn = skew_schedule_get_turn(schedule, index, taken);
+  taken[turn.location] -= turn.end - turn.first;
+  return (SkewTurn){turn.location, taken[turn.location], turn.first};
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewSchedule, skew_schedule_unref)

@@ -2,7 +2,7 @@
 
 #include "model/causality/cycles.h"
 #include "model/causality/schedule.h"
-#include "model/causality/slack.h"
+#include "model/causality/violations.h"
 
 typedef struct {
   guint64 major, minor;

@@ -6,85 +6,139 @@
 
 #include <glib/gi18n.h>
 
-/* The links, the collectives and the locations are each dealt out in this many pieces. */
+/* The links and the collectives are each dealt out in this many pieces, if they are so many that
+ * the work outlasts the start of a thread. */
 #define N_PIECES 64
-/* Less than this is done before a thread has started. */
-#define MIN_SHARED_EVENTS 100000
+#define MIN_SHARED_CONSTRAINTS 50000
+#define PREFETCH_LINKS 32
 
-typedef void Visitor(SkewViolation violation, gint64 ticks, gpointer data);
-
-static guint32
-get_piece_start(guint32 count, guint32 piece)
-{
-  return (guint64)count * piece / N_PIECES;
-}
-
-static inline void
-visit_links(const SkewCausality *causality, const SkewTiming *timing, guint32 piece, Visitor *visit,
-            gpointer data)
-{
-  guint32 end = get_piece_start(causality->n_links, piece + 1);
-  for (guint32 i = get_piece_start(causality->n_links, piece); i < end; i++) {
-    const SkewMessage *link = &causality->links[i];
-    gint64 early = -skew_causality_get_delay(causality, i, timing);
-    skew_spill_keep_pace(i);
-    if (early > 0)
-      visit((SkewViolation){link->send, link->receive, SKEW_NONE}, early, data);
-  }
-}
-
-static inline void
-visit_collectives(const SkewCausality *causality, const SkewTiming *timing, guint32 piece,
-                  Visitor *visit, gpointer data)
-{
-  guint32 end = get_piece_start(causality->collectives.len, piece + 1);
-  for (guint32 i = get_piece_start(causality->collectives.len, piece); i < end; i++) {
-    skew_spill_keep_pace(i);
-    for (SkewWaiters at = skew_waiters(causality, i, timing); skew_waiters_next(&at);) {
-      if (skew_waiters_get_slack(&at) < 0)
-        visit((SkewViolation){{at.latest->location, at.latest->entry},
-                              {at.member->location, at.member->exit},
-                              i},
-              -skew_waiters_get_slack(&at), data);
-    }
-  }
-}
-
-static void
-add_to_list(SkewViolation violation, gint64 ticks, gpointer data)
-{
-  skew_vector_push((SkewViolations *)data, violation);
-}
+/* Gets a constraint that falls short of its minimum delay, and by how much its effect is early.
+ * Returns whether to go on. */
+typedef gboolean Visitor(SkewViolation violation, gint64 ticks, gpointer data);
 
 typedef struct {
   const SkewCausality *causality;
   const SkewTiming *timing;
-  SkewViolations found[2 * N_PIECES]; /* of the links, and then of the collectives */
-} Listing;
+  gint64 min_delay;
+  Visitor *visit;
+  char *data; /* [piece], of the links and then of the collectives */
+  gsize size; /* of each */
+  guint32 n_pieces;
+} Walk;
+
+static guint32
+get_piece_start(const Walk *walk, guint32 count, guint32 piece)
+{
+  return (guint64)count * piece / walk->n_pieces;
+}
+
+/* They lie channel by channel, and skip through two columns too far for the processor to guess. */
+static gboolean
+walk_links(const Walk *walk, guint32 piece, gpointer data)
+{
+  const SkewMessage *links = walk->causality->links;
+  guint32 end = get_piece_start(walk, walk->causality->n_links, piece + 1);
+  gint64 min_delay = walk->min_delay;
+
+  for (guint32 i = get_piece_start(walk, walk->causality->n_links, piece); i < end;) {
+    SkewTimeCursor sends = skew_time_cursor(walk->timing, links[i].send.location),
+                   receives = skew_time_cursor(walk->timing, links[i].receive.location);
+    for (; i < end && links[i].send.location == sends.location &&
+           links[i].receive.location == receives.location;
+         i++) {
+      const SkewMessage *later = &links[i + MIN(PREFETCH_LINKS, end - 1 - i)];
+      __builtin_prefetch(sends.column + later->send.event);
+      __builtin_prefetch(receives.column + later->receive.event);
+      skew_spill_keep_pace(i);
+      gint64 delay = skew_time_cursor_get(&receives, links[i].receive.event) -
+                     skew_time_cursor_get(&sends, links[i].send.event);
+      if (delay < min_delay &&
+          !walk->visit((SkewViolation){links[i].send, links[i].receive, SKEW_NONE}, -delay, data))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
 
 static gboolean
-list_piece(guint32 piece, gpointer data, GError **error)
+walk_collectives(const Walk *walk, guint32 piece, gpointer data)
 {
-  Listing *listing = data;
+  const SkewCausality *causality = walk->causality;
+  guint32 first = get_piece_start(walk, causality->collectives.len, piece),
+          end = get_piece_start(walk, causality->collectives.len, piece + 1),
+          n_cursors = walk->timing->recorded && first < end ? causality->n_locations : 0;
+  g_autofree SkewTimeCursor *cursors = g_new(SkewTimeCursor, n_cursors);
 
-  visit_links(listing->causality, listing->timing, piece, add_to_list, &listing->found[piece]);
-  visit_collectives(listing->causality, listing->timing, piece, add_to_list,
-                    &listing->found[N_PIECES + piece]);
+  for (guint32 i = 0; i < n_cursors; i++)
+    cursors[i] = skew_time_cursor(walk->timing, i);
+  for (guint32 i = first; i < end; i++) {
+    gint64 min_delay =
+        skew_operation_is_of_threads(causality->collectives.at[i].operation) ? 0 : walk->min_delay;
+    skew_spill_keep_pace(i);
+    for (SkewWaiters at = skew_waiters(causality, i, walk->timing, cursors);
+         skew_waiters_next(&at);) {
+      gint64 delay = skew_waiters_get_slack(&at);
+      if (delay < min_delay && !walk->visit((SkewViolation){{at.latest->location, at.latest->entry},
+                                                            {at.member->location, at.member->exit},
+                                                            i},
+                                            -delay, data))
+        return FALSE;
+    }
+  }
+  return TRUE;
+}
+
+static gboolean
+walk_piece(guint32 piece, gpointer data, GError **error)
+{
+  const Walk *walk = data;
+  return walk_links(walk, piece, walk->data + piece * walk->size) &&
+         walk_collectives(walk, piece, walk->data + (N_PIECES + piece) * walk->size);
+}
+
+static gboolean
+walk_all(Walk walk)
+{
+  walk.n_pieces =
+      walk.causality->n_links + walk.causality->members.len < MIN_SHARED_CONSTRAINTS ? 1 : N_PIECES;
+  return skew_parallel_for(walk.n_pieces, walk_piece, &walk, NULL);
+}
+
+static gboolean
+stop(SkewViolation violation, gint64 ticks, gpointer data)
+{
+  return FALSE;
+}
+
+gboolean
+skew_timing_has_slack(const SkewTiming *timing, const SkewCausality *causality, SkewMinima minima)
+{
+  gboolean has_slack = TRUE;
+
+  for (guint32 i = 0; i < timing->n_locations; i++)
+    has_slack &= !skew_subdomain_owns(causality->subdomain, i) ||
+                 timing->summaries[i].least_interval >= minima.spacing;
+  has_slack = has_slack && walk_all((Walk){causality, timing, minima.delay, stop, (char[1]){0}});
+  return !skew_exchange_any(skew_subdomain_get_exchange(causality->subdomain), !has_slack);
+}
+
+static gboolean
+add_to_list(SkewViolation violation, gint64 ticks, gpointer data)
+{
+  skew_vector_push((SkewViolations *)data, violation);
   return TRUE;
 }
 
 SkewViolations *
 skew_violations_new(const SkewCausality *causality, const SkewTiming *timing)
 {
-  SkewViolations *violations = g_new0(SkewViolations, 1);
-  Listing listing = {causality, timing};
+  SkewViolations *violations = g_new0(SkewViolations, 1), found[2 * N_PIECES] = {0};
 
-  skew_parallel_for_at_most(1 + (causality->n_links + causality->members.len) / MIN_SHARED_EVENTS,
-                            N_PIECES, list_piece, &listing, NULL);
+  walk_all((Walk){causality, timing, 0, add_to_list, (char *)found, sizeof *found});
   for (guint32 piece = 0; piece < 2 * N_PIECES; piece++) {
-    SKEW_FOR_EACH (violation, &listing.found[piece])
+    SKEW_FOR_EACH (violation, &found[piece])
       skew_vector_push(violations, *violation);
-    g_free(listing.found[piece].at);
+    g_free(found[piece].at);
   }
   return violations;
 }
@@ -117,67 +171,39 @@ typedef struct {
   guint64 count;
   gint64 largest;
   __int128 total;
+  char apart[96]; /* from the next one's cache line, which another thread writes */
 } Tally;
 
-static void
+static gboolean
 add_to_tally(SkewViolation violation, gint64 ticks, gpointer data)
 {
   Tally *tally = data;
   tally->count++;
   tally->largest = MAX(tally->largest, ticks);
   tally->total += ticks;
-}
-
-typedef struct {
-  Tally tallies[2]; /* of links, and of collectives */
-  guint64 backward_steps;
-} Findings;
-
-typedef struct {
-  const SkewCausality *causality;
-  const SkewTiming *timing;
-  SKEW_VECTOR(Findings) of_piece;
-} Checking;
-
-static gboolean
-check_piece(guint32 piece, gpointer data, GError **error)
-{
-  Checking *checking = data;
-  const SkewTiming *timing = checking->timing;
-  Tally links = {0}, collectives = {0};
-  guint64 steps = 0;
-
-  visit_links(checking->causality, timing, piece, add_to_tally, &links);
-  visit_collectives(checking->causality, timing, piece, add_to_tally, &collectives);
-  for (guint32 location = get_piece_start(timing->n_locations, piece);
-       location < get_piece_start(timing->n_locations, piece + 1); location++)
-    if (skew_subdomain_owns(checking->causality->subdomain, location))
-      steps += timing->summaries[location].n_steps_back;
-  checking->of_piece.at[piece] = (Findings){{links, collectives}, steps};
   return TRUE;
 }
 
 SkewCheck
 skew_check(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
-  Tally tallies[2] = {0};
-  Checking checking = {causality, timing, {g_new0(Findings, N_PIECES), N_PIECES}};
-  guint64 backward_steps = 0;
+  SkewExchange *exchange = skew_trace_get_exchange(trace);
+  SKEW_VECTOR(Tally) of_piece = {g_new0(Tally, (gsize)2 * N_PIECES), 2 * N_PIECES};
+  Tally tallies[2] = {0}; /* of links, and of collectives */
+  gint64 backward_steps = 0;
 
-  skew_parallel_for_at_most(trace->n_events < MIN_SHARED_EVENTS ? 1 : N_PIECES, N_PIECES,
-                            check_piece, &checking, NULL);
-  skew_exchange_gather(skew_trace_get_exchange(trace), &checking.of_piece);
-  SKEW_FOR_EACH (findings, &checking.of_piece) {
-    backward_steps += findings->backward_steps;
-    for (int kind = 0; kind < 2; kind++) {
-      const Tally *more = &findings->tallies[kind];
-      tallies[kind].count += more->count;
-      tallies[kind].largest = MAX(tallies[kind].largest, more->largest);
-      tallies[kind].total += more->total;
-    }
+  walk_all((Walk){causality, timing, 0, add_to_tally, (char *)of_piece.at, sizeof(Tally)});
+  skew_exchange_gather(exchange, &of_piece);
+  SKEW_FOR_EACH (more, &of_piece) {
+    Tally *tally = &tallies[(more - of_piece.at) / N_PIECES % 2];
+    *tally = (Tally){tally->count + more->count, MAX(tally->largest, more->largest),
+                     tally->total + more->total};
   }
+  g_free(of_piece.at);
+  for (guint32 i = 0; i < timing->n_locations; i++)
+    backward_steps +=
+        skew_subdomain_owns(causality->subdomain, i) ? timing->summaries[i].n_steps_back : 0;
 
-  g_free(checking.of_piece.at);
   return (SkewCheck){
       .message_violations = tallies[0].count,
       .max_violation_ns = skew_trace_to_ns(trace, tallies[0].largest),
@@ -185,7 +211,7 @@ skew_check(const SkewTrace *trace, const SkewCausality *causality, const SkewTim
           skew_trace_to_ns(trace, (gint64)(tallies[0].total / MAX(tallies[0].count, 1))),
       .collective_violations = tallies[1].count,
       .max_collective_violation_ns = skew_trace_to_ns(trace, tallies[1].largest),
-      .backward_steps = backward_steps,
+      .backward_steps = skew_exchange_sum(exchange, backward_steps),
   };
 }
 

@@ -53,4 +53,14 @@ SkewCheck skew_check(const SkewTrace *trace, const SkewCausality *causality,
                      const SkewTiming *timing);
 gboolean skew_check_is_consistent(const SkewCheck *check);
 
+/* In ticks. */
+typedef struct {
+  gint64 delay, spacing;
+} SkewMinima;
+
+/* TRUE only if a sealed timing keeps every order with the minima to spare. Without minima, exactly
+ * if it is consistent. It stops at the first fault. Collective. */
+gboolean skew_timing_has_slack(const SkewTiming *timing, const SkewCausality *causality,
+                               SkewMinima minima);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewViolations, skew_violations_free)

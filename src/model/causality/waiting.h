@@ -16,46 +16,34 @@ const SkewSlice *skew_find_blocking_slice(const SkewLocation *location, guint32 
 const SkewMember *skew_find_last_to_enter(const SkewCausality *causality, guint32 collective,
                                           const SkewTiming *timing);
 
-/* For a loop over all links. They skip through two columns each, too far for the processor to
- * guess, so this asks for the times of a later one. GCC drops a call that only prefetches, unless
- * it is inlined first. */
-G_ALWAYS_INLINE static inline void
-skew_causality_prefetch(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
-{
-  const SkewMessage *later = &causality->links[MIN((guint64)index + 32, causality->n_links - 1)];
-
-  __builtin_prefetch(&timing->times[later->send.location][later->send.event]);
-  __builtin_prefetch(&timing->times[later->receive.location][later->receive.event]);
-}
-
-/* The time that a link takes, in such a loop. */
-static inline gint64
-skew_causality_get_delay(const SkewCausality *causality, guint32 index, const SkewTiming *timing)
-{
-  const SkewMessage *link = &causality->links[index];
-
-  skew_causality_prefetch(causality, index, timing);
-  return skew_timing_get(timing, link->receive) - skew_timing_get(timing, link->send);
-}
-
 /* Goes through the members of a collective that wait, each with the latest entry that it waits
  * for. That may be its own. */
 typedef struct {
   const SkewTiming *timing;
+  SkewTimeCursor *cursors; /* [location], for a mapped timing */
   const SkewMember *member, *next, *end;
   const SkewMember *latest; /* NULL if it waits for nobody, like the first of a scan */
   gint64 latest_time;       /* G_MININT64 then */
   gboolean is_scan;
 } SkewWaiters;
 
-static inline void
-skew_waiters_note_entry(SkewWaiters *waiters, const SkewMember *member)
+G_ALWAYS_INLINE static inline gint64
+skew_waiters_get_time(const SkewWaiters *waiters, guint32 location, guint32 event)
 {
-  const gint64 *entry = &waiters->timing->times[member->location][member->entry];
-  gint64 time = *entry;
+  const gint64 *column =
+      waiters->cursors ? waiters->cursors[location].column : waiters->timing->times[location];
 
   /* The next collectives come back to each member's column, and those are too many to follow. */
-  __builtin_prefetch(entry + 16);
+  __builtin_prefetch(column + event + 16);
+  return waiters->cursors ? skew_time_cursor_get(&waiters->cursors[location], event)
+                          : column[event];
+}
+
+G_ALWAYS_INLINE static inline void
+skew_waiters_note_entry(SkewWaiters *waiters, const SkewMember *member)
+{
+  gint64 time = skew_waiters_get_time(waiters, member->location, member->entry);
+
   if ((member->role & SKEW_ROLE_GIVES) && time > waiters->latest_time) {
     waiters->latest = member;
     waiters->latest_time = time;
@@ -63,9 +51,10 @@ skew_waiters_note_entry(SkewWaiters *waiters, const SkewMember *member)
 }
 
 static inline SkewWaiters
-skew_waiters_among(const SkewMember *members, guint32 n, gboolean is_scan, const SkewTiming *timing)
+skew_waiters_among(const SkewMember *members, guint32 n, gboolean is_scan, const SkewTiming *timing,
+                   SkewTimeCursor *cursors)
 {
-  SkewWaiters waiters = {timing, NULL, members, members + n, NULL, G_MININT64, is_scan};
+  SkewWaiters waiters = {timing, cursors, NULL, members, members + n, NULL, G_MININT64, is_scan};
 
   for (const SkewMember *member = members; member < waiters.end && !is_scan; member++)
     skew_waiters_note_entry(&waiters, member);
@@ -73,11 +62,12 @@ skew_waiters_among(const SkewMember *members, guint32 n, gboolean is_scan, const
 }
 
 static inline SkewWaiters
-skew_waiters(const SkewCausality *causality, guint32 collective, const SkewTiming *timing)
+skew_waiters(const SkewCausality *causality, guint32 collective, const SkewTiming *timing,
+             SkewTimeCursor *cursors)
 {
   const SkewCollective *of = &causality->collectives.at[collective];
   return skew_waiters_among(&causality->members.at[of->first_member], of->n_members,
-                            of->operation == SKEW_OPERATION_SCAN, timing);
+                            of->operation == SKEW_OPERATION_SCAN, timing, cursors);
 }
 
 static inline gboolean
@@ -98,7 +88,7 @@ static inline gint64
 skew_waiters_get_slack(const SkewWaiters *waiters)
 {
   return waiters->latest
-             ? waiters->timing->times[waiters->member->location][waiters->member->exit] -
+             ? skew_waiters_get_time(waiters, waiters->member->location, waiters->member->exit) -
                    waiters->latest_time
              : G_MAXINT64;
 }

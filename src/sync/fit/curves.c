@@ -3,12 +3,13 @@
 #include <math.h>
 
 SkewCurves *
-skew_curves_new(const SkewTiming *recorded, guint32 *clock_of, guint32 n_clocks)
+skew_curves_new(const SkewTrace *trace, guint32 *clock_of, guint32 n_clocks)
 {
+  const SkewTiming *recorded = trace->original;
   SkewCurves *curves = g_new(SkewCurves, 1);
 
   *curves = (SkewCurves){n_clocks, g_new(SkewCurve, n_clocks), clock_of,
-                         g_new(guint32, recorded->n_locations)};
+                         g_new(guint32, recorded->n_locations), trace->subdomain};
   for (guint32 i = 0; i < n_clocks; i++)
     curves->at[i] = (SkewCurve){.start = recorded->end, .end = recorded->start};
   for (guint32 i = 0; i < recorded->n_locations; i++) {
@@ -128,41 +129,39 @@ skew_curves_get_position(const SkewCurves *curves, SkewEventRef event, gint64 re
   return skew_time_add(recorded, n ? curve->steps.at[n - 1].shift : 0);
 }
 
-SkewSegment
-skew_curves_find_segment(const SkewCurves *curves, SkewEventRef event, gint64 recorded)
+static gint64
+align(gconstpointer model, SkewEventRef event, gint64 recorded, SkewSegment *segment)
 {
+  const SkewCurves *curves = model;
   const SkewCurve *curve = &curves->at[curves->clock_of[event.location]];
-  guint32 n = skew_curves_count_steps(curves, event), index = curves->index_of[event.location],
-          first = n ? curve->steps.at[n - 1].first_events[index] : 0,
-          end = n < curve->steps.len ? curve->steps.at[n].first_events[index] : G_MAXUINT32;
+  guint32 n = skew_curves_count_steps(curves,
+                                      skew_subdomain_find_original(curves->subdomain, event)),
+          index = curves->index_of[event.location];
   gint64 shift = n ? curve->steps.at[n - 1].shift : 0, position = skew_time_add(recorded, shift);
-  const SkewKnot *from = skew_knots_find(&curve->knots, NULL, position),
-                 *to = from + (position >= from->position);
-  gboolean has_next = to <= &skew_vector_last(&curve->knots), is_within = to > from && has_next;
-  gint64 earliest = to > from ? from->position : SKEW_TIME_MIN,
-         latest = has_next ? to->position : SKEW_TIME_MAX;
-  double rate = is_within ? skew_knot_get_rate(from, to) : 0;
+  SkewKnot *from = NULL;
+  gint64 time = skew_knots_follow(&curve->knots, &from, position).aligned;
+  gboolean is_early = position < from->position,
+           is_within = !is_early && from < &skew_vector_last(&curve->knots);
 
-  return (SkewSegment){first,
-                       end - first,
-                       shift,
-                       earliest,
-                       latest - earliest,
-                       *from,
-                       rate,
-                       is_within && fabs(rate) < 0.5 && position == (__int128)recorded + shift};
+  *segment = is_within ? (SkewSegment){0,
+                                       0,
+                                       from->position - shift,
+                                       from[1].position - from->position,
+                                       from->aligned,
+                                       skew_knot_get_rate(from, from + 1)}
+                       : skew_segment_level(recorded, time,
+                                            (is_early ? from->position : SKEW_TIME_MAX) - position);
+  if (fabs(segment->rate) >= 0.5 || position != (__int128)recorded + shift)
+    segment->width = 0;
+  event.event = n ? curve->steps.at[n - 1].first_events[index] : 0;
+  segment->first_event = skew_subdomain_count_before(curves->subdomain, event);
+  event.event = n < curve->steps.len ? curve->steps.at[n].first_events[index] : G_MAXUINT32;
+  segment->n_events = skew_subdomain_count_before(curves->subdomain, event) - segment->first_event;
+  return time;
 }
 
-void
-skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n, const gint64 *recorded,
-                  gint64 *aligned)
+SkewTimeMap
+skew_curves_get_map(const SkewCurves *curves)
 {
-  SkewSegment segment = {0};
-
-  for (guint32 i = 0; i < n; i++) {
-    if (G_UNLIKELY(!skew_segment_holds(&segment, first.event + i, recorded[i])))
-      segment = skew_curves_find_segment(curves, (SkewEventRef){first.location, first.event + i},
-                                         recorded[i]);
-    aligned[i] = skew_segment_align(&segment, recorded[i]);
-  }
+  return (SkewTimeMap){align, curves};
 }

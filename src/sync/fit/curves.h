@@ -4,7 +4,7 @@
  * thread changes the curves; any number may read them. */
 #pragma once
 
-#include "model/timing.h"
+#include "model/trace.h"
 
 typedef struct {
   gint64 position, aligned, shift;
@@ -32,10 +32,11 @@ typedef struct {
   guint32 n_clocks;
   SkewCurve *at;                /* [clock] */
   guint32 *clock_of, *index_of; /* [location]; the latter among its clock's */
+  const SkewSubdomain *subdomain;
 } SkewCurves;
 
-/* They move nothing. It takes `clock_of`. */
-SkewCurves *skew_curves_new(const SkewTiming *recorded, guint32 *clock_of, guint32 n_clocks);
+/* They move nothing. It takes `clock_of`, and borrows the trace's subdomain. */
+SkewCurves *skew_curves_new(const SkewTrace *trace, guint32 *clock_of, guint32 n_clocks);
 void skew_curves_free(SkewCurves *curves);
 void skew_curve_clear(SkewCurve *curve);
 
@@ -103,40 +104,7 @@ void skew_curves_make_monotonic(SkewCurves *curves);
 /* The step that ends at this knot, or NULL. */
 const SkewStep *skew_curve_find_step(const SkewCurve *curve, const SkewKnot *knot);
 
-/* The stretch of a curve between two knots, for the events of a location between two steps. A
- * zeroed one holds no event. */
-typedef struct {
-  guint32 first_event, n_events;
-  gint64 shift, earliest; /* the latter is a position */
-  guint64 width;
-  SkewKnot pivot;
-  double rate;
-  gboolean is_gentle; /* between two knots, at a rate under a half, and far from overflow */
-} SkewSegment;
-
-SkewSegment skew_curves_find_segment(const SkewCurves *curves, SkewEventRef event, gint64 recorded);
-
-static inline gboolean
-skew_segment_holds(const SkewSegment *segment, guint32 event, gint64 recorded)
-{
-  return event - segment->first_event < segment->n_events &&
-         (guint64)recorded + segment->shift - segment->earliest < segment->width;
-}
-
-static inline gint64
-skew_segment_align(const SkewSegment *segment, gint64 recorded)
-{
-  if (!segment->is_gentle)
-    return skew_knot_extend(segment->pivot, segment->rate, skew_time_add(recorded, segment->shift))
-        .aligned;
-  /* The same, but three times as quick. */
-  gint64 length = recorded + segment->shift - segment->earliest;
-  return segment->pivot.aligned + length -
-         (gint64)(segment->rate * (double)length + __builtin_copysign(0.5, segment->rate));
-}
-
-/* The time map: writes the aligned times of `n` events of a location, from `first` on. */
-void skew_curves_align(const SkewCurves *curves, SkewEventRef first, guint32 n,
-                       const gint64 *recorded, gint64 *aligned);
+/* The aligned times, also of ghosts. It follows the curves as they change. */
+SkewTimeMap skew_curves_get_map(const SkewCurves *curves);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewCurves, skew_curves_free)

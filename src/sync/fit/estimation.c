@@ -1,7 +1,7 @@
 #include "sync/fit/estimation.h"
 
 #include "base/order.h"
-#include "sync/fit/checking.h"
+#include "model/causality/violations.h"
 #include "sync/sampling.h"
 
 #include <glib/gi18n.h>
@@ -21,17 +21,17 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
   const SkewSubdomain *subdomain = gatherer->trace->subdomain;
   SkewObservations *all = &problem->evidence.observations, found = {0};
 
-  SkewViolatedBounds violations =
-      skew_curves_check(problem->curves, gatherer->causality, gatherer->trace->original);
+  g_autoptr(SkewTiming) aligned =
+      skew_timing_new_mapped(gatherer->trace->original, skew_curves_get_map(problem->curves));
+  g_autoptr(SkewViolations) violations = skew_violations_new(gatherer->causality, aligned);
   guint32 stride =
-      (guint32)((double)skew_exchange_sum(skew_subdomain_get_exchange(subdomain), violations.len) *
+      (guint32)((double)skew_exchange_sum(skew_subdomain_get_exchange(subdomain), violations->len) *
                 parameters->min_sample / (all->len + 1)) +
       1;
   double least = pass > 1 && (double)gatherer->trace->n_events > parameters->many_events
                      ? parameters->min_step
                      : parameters->default_latency;
-  SKEW_FOR_EACH (bound, &violations) {
-    const SkewViolation *at = &bound->violation;
+  SKEW_FOR_EACH (at, violations) {
     SkewObservation seen = skew_observe(gatherer, at->cause, at->effect);
     seen.latency_class = at->collective == SKEW_NONE ? seen.latency_class : SKEW_CLASS_COLLECTIVE;
     guint32 to = clock_of[at->effect.location];
@@ -39,7 +39,7 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
     gint64 position = skew_curves_get_position(problem->curves, seen.events[1], seen.times[1]);
     gboolean is_new =
         skew_sampling_takes_effect(seen.events[1], stride) && clock_of[at->cause.location] != to &&
-        (double)bound->ticks >
+        (double)skew_violation_get_ticks(at, aligned) >
             fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
@@ -52,7 +52,6 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
   SKEW_FOR_EACH (seen, &found)
     skew_vector_push(all, *seen);
   g_free(found.at);
-  g_free(violations.at);
   return all->len - problem->rows.len >
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
 }

@@ -29,30 +29,33 @@ skew_amortize_wholly(SkewTiming *timing, const SkewJumps *jumps, SkewLimits *cei
 {
   const SkewSchedule *schedule = ceilings->schedule;
   g_autofree Retreat *retreats = g_new(Retreat, timing->n_locations);
+  g_autofree guint32 *n_left = g_new(guint32, timing->n_locations);
 
-  for (guint32 i = 0; i < timing->n_locations; i++)
+  for (guint32 i = 0; i < timing->n_locations; i++) {
     retreats[i] = (Retreat){timing->times[i], &jumps[i], timing->n_events[i],
                             jumps[i].len,     0,         SKEW_NO_CEILING};
+    n_left[i] = schedule->points[i].len;
+  }
 
   for (guint32 t = schedule->turns.len; t-- > 0;) {
-    const SkewTurn *turn = &schedule->turns.at[t];
-    Retreat *retreat = &retreats[turn->location];
-    if (turn->first == turn->end) {
+    SkewTurn turn = skew_schedule_take_turn_back(schedule, t, n_left);
+    Retreat *retreat = &retreats[turn.location];
+    if (turn.first == turn.end) {
       skew_limits_deliver(ceilings);
       continue;
     }
-    if (!skew_subdomain_owns(ceilings->causality->subdomain, turn->location)) {
-      skew_limits_post_ceilings(ceilings, turn, &retreat->ceiling);
+    if (!skew_subdomain_owns(ceilings->causality->subdomain, turn.location)) {
+      skew_limits_post_ceilings(ceilings, &turn, &retreat->ceiling);
       continue;
     }
-    for (guint32 i = turn->end; i-- > turn->first;) {
-      SkewSchedulePoint point = schedule->points[turn->location].at[i];
-      retreat_to(retreat, point.event + !skew_point_waits(point));
+    for (guint32 i = turn.end; i-- > turn.first;) {
+      SkewSchedulePoint point = schedule->points[turn.location].at[i];
+      retreat_to(retreat, skew_limits_get_event(ceilings, point) + !skew_point_waits(point));
       if (!skew_point_waits(point)) {
         gint64 ceiling = skew_limits_get_ceiling(ceilings, point);
         retreat->ceiling = MIN(retreat->ceiling, ceiling);
       } else {
-        skew_limits_post_time(ceilings, turn->location, point);
+        skew_limits_post_time(ceilings, turn.location, point);
       }
     }
   }

@@ -6,7 +6,7 @@
 #include "sync/logical/constraint-limits.h"
 
 /* By how much a constraint pushed an event beyond where its own location would have put it. */
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) {
   guint32 event;
   gint64 size;
 } SkewJump;

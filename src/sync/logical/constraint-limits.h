@@ -39,13 +39,20 @@ void skew_limits_deliver(SkewLimits *limits);
 void skew_limits_post_floors(SkewLimits *limits, const SkewTurn *turn, gint64 *limit);
 void skew_limits_post_ceilings(SkewLimits *limits, const SkewTurn *turn, gint64 *limit);
 
+static inline guint32
+skew_limits_get_event(const SkewLimits *limits, SkewSchedulePoint point)
+{
+  return skew_point_get_event(point, limits->schedule, limits->causality);
+}
+
 /* An own event tells its ghost its time, if the point is a port. */
 static inline void
 skew_limits_post_time(SkewLimits *limits, guint32 location, SkewSchedulePoint point)
 {
   guint32 port = skew_point_get_port(point, limits->causality);
   if (port != SKEW_NONE)
-    skew_mail_post(&limits->mail, port, limits->timing->times[location][point.event]);
+    skew_mail_post(&limits->mail, port,
+                   limits->timing->times[location][limits->schedule->event_of_port[port]]);
 }
 
 static inline gint64 *

@@ -8,12 +8,18 @@
 #define MAX_TRIES 4
 
 typedef struct {
+  guint32 index, first_event;
+} Turn;
+
+typedef SKEW_VECTOR(Turn) Turns;
+
+typedef struct {
   const SkewTrace *trace;
   const SkewSchedule *schedule;
-  const SkewSchedule *inner; /* of the constraints within each process */
   const SkewTiming *timing;
-  gboolean *is_alone; /* [location] */
-  SkewIndices *turns; /* [location], its own among the inner ones */
+  gboolean *is_alone;    /* [location] */
+  Turns *turns;          /* [location], its own among the inner ones */
+  SkewTimeCursor *times; /* [location] */
   SkewLines *lines;
 } Weaver;
 
@@ -37,15 +43,13 @@ precedes(const Cursor *a, const Cursor *b)
 static void
 load_cursor(const Weaver *weaver, Cursor *cursor)
 {
-  const SkewIndices *turns = &weaver->turns[cursor->event.location];
-  const SkewSchedulePoint *points = weaver->inner->points[cursor->event.location].at;
+  const Turns *turns = &weaver->turns[cursor->event.location];
 
-  cursor->time = skew_timing_get(weaver->timing, cursor->event);
+  cursor->time = skew_time_cursor_get(&weaver->times[cursor->event.location], cursor->event.event);
   cursor->recorded = skew_timing_get(weaver->trace->original, cursor->event);
   while (cursor->n_turns < turns->len &&
-         points[weaver->inner->turns.at[turns->at[cursor->n_turns]].first].event <=
-             cursor->event.event)
-    cursor->turn = turns->at[cursor->n_turns++] + 1;
+         turns->at[cursor->n_turns].first_event <= cursor->event.event)
+    cursor->turn = turns->at[cursor->n_turns++].index + 1;
 }
 
 static void
@@ -104,7 +108,7 @@ merge_process(guint32 index, gpointer data, GError **error)
   const Weaver *weaver = data;
   const SkewProcess *process = &weaver->trace->processes.at[index];
   SkewInterleaving *interleaving = weaver->lines->interleaving;
-  SkewTiming *merged = &weaver->lines->timing;
+  SkewTiming *merged = weaver->lines->timing;
   g_autofree Cursor *heap = g_new0(Cursor, process->n_locations);
   guint64 n_events = 0;
   guint32 n = 0;
@@ -122,18 +126,16 @@ merge_process(guint32 index, gpointer data, GError **error)
     guint32 location = heap[i].event.location;
     interleaving->line_of[location] = line;
     interleaving->positions[location] = g_new(guint32, merged->n_events[location]);
+    interleaving->ends[line] = MAX(interleaving->ends[line], location + 1);
     merged->n_events[location] = 0;
+    weaver->times[location] = skew_time_cursor(weaver->timing, location);
     load_cursor(weaver, &heap[i]);
     sift_down(heap, n, i);
   }
   merged->n_events[line] = n_events;
-  merged->times[line] = g_new(gint64, n_events);
-  interleaving->events[line] = g_new(SkewEventRef, n_events);
   Merger merger = {{heap, n, n}};
   for (guint32 position = 0; position < n_events; position++) {
-    SkewEventRef event = interleaving->events[line][position] = heap->event;
-    merged->times[line][position] = heap->time;
-    interleaving->positions[event.location][event.event] = position;
+    interleaving->positions[heap->event.location][heap->event.event] = position;
     advance(&merger, weaver);
   }
   g_free(merger.parked.at);
@@ -191,17 +193,20 @@ weave(Weaver *weaver, const SkewCausality *causality)
   gboolean shares_lines = FALSE;
 
   lines->interleaving = g_atomic_rc_box_new(SkewInterleaving);
-  *lines->interleaving =
-      (SkewInterleaving){n, g_new(guint32, n), g_new0(guint32 *, n), g_new0(SkewEventRef *, n)};
-  lines->timing = (SkewTiming){n, g_memdup2(timing->n_events, n * sizeof *timing->n_events),
-                               g_memdup2(timing->times, n * sizeof *timing->times)};
+  *lines->interleaving = (SkewInterleaving){
+      n, g_new(guint32, n), g_new0(guint32 *, n),
+      g_memdup2(timing->n_events, n * sizeof *timing->n_events), g_new(guint32, n)};
+  lines->timing = skew_timing_new(n);
   lines->causality = *causality;
-  for (guint32 i = 0; i < n; i++)
+  for (guint32 i = 0; i < n; i++) {
     lines->interleaving->line_of[i] = i;
+    lines->interleaving->ends[i] = i + 1;
+    lines->timing->n_events[i] = timing->n_events[i];
+  }
   if (n > weaver->trace->processes.len)
     skew_parallel_for(weaver->trace->processes.len, merge_process, weaver, NULL);
   for (guint32 i = 0; i < n; i++)
-    shares_lines |= lines->interleaving->events[i] != NULL;
+    shares_lines |= lines->interleaving->positions[i] != NULL;
   if (skew_exchange_any(skew_trace_get_exchange(weaver->trace), shares_lines))
     map_constraints(lines);
   else
@@ -235,10 +240,12 @@ is_inner(const SkewTrace *trace, const SkewMessage *link)
 }
 
 /* What lies outside a process has no say, so that its line is the same on whichever rank. */
-static SkewSchedule *
-new_inner_schedule(const SkewTrace *trace, const SkewCausality *causality, SkewProgress *progress,
-                   GError **error)
+static gboolean
+find_inner_turns(const Weaver *weaver, const SkewCausality *causality, SkewProgress *progress,
+                 GError **error)
 {
+  const SkewTrace *trace = weaver->trace;
+  g_autofree guint32 *taken = g_new0(guint32, causality->n_locations);
   SkewCausality inner = {.n_locations = causality->n_locations, .members = causality->members};
   SKEW_VECTOR(SkewMessage) links = {0};
 
@@ -250,30 +257,34 @@ new_inner_schedule(const SkewTrace *trace, const SkewCausality *causality, SkewP
       skew_vector_push(&inner.collectives, *collective);
   inner.links = links.at;
   inner.n_links = links.len;
-  SkewSchedule *schedule = skew_schedule_new(trace, &inner, FALSE, progress, error);
+  g_autoptr(SkewSchedule) schedule = skew_schedule_new(trace, &inner, FALSE, progress, error);
+  for (guint32 i = 0; schedule && i < schedule->turns.len; i++) {
+    SkewTurn turn = skew_schedule_take_turn(schedule, i, taken);
+    skew_vector_push(&weaver->turns[turn.location],
+                     (Turn){i, skew_point_get_event(schedule->points[turn.location].at[turn.first],
+                                                    schedule, &inner)});
+  }
   g_free(links.at);
   g_free(inner.collectives.at);
-  return schedule;
+  return schedule != NULL;
 }
 
 SkewLines *
 skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedule *schedule,
-               SkewTiming *timing, SkewProgress *progress, GError **error)
+               const SkewTiming *timing, SkewProgress *progress, GError **error)
 {
   guint32 n = trace->locations.len;
   g_autofree gboolean *is_alone = g_new0(gboolean, n);
-  g_autofree SkewIndices *turns = g_new0(SkewIndices, n);
+  g_autofree Turns *turns = g_new0(Turns, n);
+  g_autofree SkewTimeCursor *times = g_new(SkewTimeCursor, n);
   SkewExchange *exchange = skew_trace_get_exchange(trace);
-  g_autoptr(SkewSchedule) inner = NULL;
   SkewDeadlocks deadlocks = {0};
 
-  if (n > trace->processes.len && !(inner = new_inner_schedule(trace, causality, progress, error)))
-    return NULL;
-  Weaver weaver = {trace, schedule, inner, timing, is_alone, turns};
-  if (inner) {
+  Weaver weaver = {trace, schedule, timing, is_alone, turns, times};
+  if (n > trace->processes.len) {
+    if (!find_inner_turns(&weaver, causality, progress, error))
+      return NULL;
     find_strays(&weaver, causality);
-    for (guint32 i = 0; i < inner->turns.len; i++)
-      skew_vector_push(&turns[inner->turns.at[i].location], i);
   }
 
   /* A circle through other processes shows as well that two locations disagree. */
@@ -283,17 +294,18 @@ skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
     deadlocks.len = 0;
     if (!lines->schedule)
       lines->schedule = skew_schedule_new_lenient(
-          (SkewLineMap){lines->timing.n_events, lines->interleaving->line_of,
+          (SkewLineMap){lines->timing->n_events, lines->interleaving->line_of,
                         lines->interleaving->positions},
           &lines->causality, schedule->with_net, &deadlocks, progress, error);
     if (lines->schedule && !skew_exchange_any(exchange, deadlocks.len > 0))
       break;
 
     gboolean is_cancelled = !lines->schedule;
-    for (guint32 i = 0; i < deadlocks.len; i++)
-      is_alone[skew_interleaving_get_event(lines->interleaving, deadlocks.at[i].location,
-                                           deadlocks.at[i].point.event)
-                   .location] = TRUE;
+    for (guint32 i = 0; i < deadlocks.len; i++) {
+      SkewEventRef event = deadlocks.at[i].event;
+      skew_interleaving_find_events(lines->interleaving, event, 1, &event);
+      is_alone[event.location] = TRUE;
+    }
     for (guint32 i = 0; i < n && try == MAX_TRIES; i++)
       is_alone[i] = TRUE;
     g_clear_pointer(&weaver.lines, skew_lines_free);
@@ -306,13 +318,77 @@ skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
   return weaver.lines;
 }
 
-void
-skew_lines_write_back(const SkewLines *lines, SkewTiming *timing)
+typedef struct {
+  const SkewLines *lines;
+  const SkewTiming *timing;
+  SkewProgress *progress;
+} Filling;
+
+static gboolean
+fill_line(guint32 line, gpointer data, GError **error)
 {
-  for (guint32 line = 0; line < timing->n_locations; line++) {
-    const SkewEventRef *events = lines->interleaving->events[line];
-    for (guint32 i = 0; events && i < lines->timing.n_events[line]; i++)
-      timing->times[events[i].location][events[i].event] = lines->timing.times[line][i];
+  const Filling *filling = data;
+  const SkewInterleaving *interleaving = filling->lines->interleaving;
+  guint32 n_positions = filling->lines->timing->n_events[line];
+  gint64 *times = filling->lines->timing->times[line] = skew_column_new(gint64, n_positions);
+
+  for (guint32 i = line; i < interleaving->ends[line]; i++) {
+    SkewTimeCursor cursor = skew_time_cursor(filling->timing, i);
+    const guint32 *positions = interleaving->positions[i];
+    guint32 n = interleaving->line_of[i] == line ? interleaving->n_events[i] : 0;
+    for (guint32 event = 0; event < n; event++)
+      times[positions ? positions[event] : event] = skew_time_cursor_get(&cursor, event);
+  }
+  return skew_progress_advance(filling->progress, n_positions, error);
+}
+
+gboolean
+skew_lines_fill(SkewLines *lines, const SkewTiming *timing, SkewProgress *progress, GError **error)
+{
+  return skew_parallel_for(timing->n_locations, fill_line, &(Filling){lines, timing, progress},
+                           error);
+}
+
+static gboolean
+unravel_line(guint32 line, gpointer data, GError **error)
+{
+  const SkewLines *lines = data;
+  const SkewInterleaving *interleaving = lines->interleaving;
+  if (interleaving->line_of[line] != line || !interleaving->positions[line])
+    return TRUE;
+
+  g_autofree gint64 *merged = lines->timing->times[line];
+  for (guint32 i = line; i < interleaving->ends[line]; i++) {
+    if (interleaving->line_of[i] != line)
+      continue;
+    guint32 n = lines->timing->n_events[i] = interleaving->n_events[i];
+    gint64 *times = lines->timing->times[i] = skew_column_new(gint64, n);
+    for (guint32 event = 0; event < n; event++)
+      times[event] = merged[interleaving->positions[i][event]];
+  }
+  return TRUE;
+}
+
+SkewTiming *
+skew_lines_steal_timing(SkewLines *lines)
+{
+  skew_parallel_for(lines->timing->n_locations, unravel_line, lines, NULL);
+  return g_steal_pointer(&lines->timing);
+}
+
+void
+skew_interleaving_find_events(const SkewInterleaving *interleaving, SkewEventRef first, guint32 n,
+                              SkewEventRef *events)
+{
+  for (guint32 i = 0; i < n; i++)
+    events[i] = (SkewEventRef){first.location, first.event + i};
+  for (guint32 i = first.location; i < interleaving->ends[first.location]; i++) {
+    const guint32 *positions = interleaving->positions[i];
+    guint32 end =
+        positions && interleaving->line_of[i] == first.location ? interleaving->n_events[i] : 0;
+    for (guint32 event = SKEW_BISECT(k, 0, end, positions[k] < first.event);
+         event < end && positions[event] - first.event < n; event++)
+      events[positions[event] - first.event] = (SkewEventRef){i, event};
   }
 }
 
@@ -321,13 +397,12 @@ clear_interleaving(gpointer data)
 {
   SkewInterleaving *interleaving = data;
 
-  for (guint32 i = 0; i < interleaving->n_locations; i++) {
+  for (guint32 i = 0; i < interleaving->n_locations; i++)
     g_free(interleaving->positions[i]);
-    g_free(interleaving->events[i]);
-  }
   g_free(interleaving->line_of);
   g_free(interleaving->positions);
-  g_free(interleaving->events);
+  g_free(interleaving->n_events);
+  g_free(interleaving->ends);
 }
 
 SKEW_DEFINE_REFERENCES(SkewInterleaving, skew_interleaving, clear_interleaving)
@@ -335,9 +410,6 @@ SKEW_DEFINE_REFERENCES(SkewInterleaving, skew_interleaving, clear_interleaving)
 void
 skew_lines_free(SkewLines *lines)
 {
-  for (guint32 i = 0; i < lines->timing.n_locations; i++)
-    if (lines->interleaving->events[i])
-      g_free(lines->timing.times[i]);
   if (lines->owns_constraints) {
     g_free((gpointer)lines->causality.links);
     g_free(lines->causality.collectives.at);
@@ -345,7 +417,6 @@ skew_lines_free(SkewLines *lines)
   }
   g_clear_pointer(&lines->schedule, skew_schedule_unref);
   skew_interleaving_unref(lines->interleaving);
-  g_free(lines->timing.n_events);
-  g_free(lines->timing.times);
+  skew_timing_unref(lines->timing);
   g_free(lines);
 }

@@ -9,9 +9,10 @@
 /* Where the events lie on the lines. Immutable once made. */
 typedef struct {
   guint32 n_locations;
-  guint32 *line_of;      /* [location] */
-  guint32 **positions;   /* [location][event]; NULL for a location that is alone */
-  SkewEventRef **events; /* [line][position]; NULL likewise */
+  guint32 *line_of;    /* [location] */
+  guint32 **positions; /* [location][event]; NULL for a location that is alone */
+  guint32 *n_events;   /* [location] */
+  guint32 *ends;       /* [line], after its last location */
 } SkewInterleaving;
 
 SkewInterleaving *skew_interleaving_ref(const SkewInterleaving *self);
@@ -26,30 +27,28 @@ skew_interleaving_find_position(const SkewInterleaving *interleaving, SkewEventR
                    : event;
 }
 
-static inline SkewEventRef
-skew_interleaving_get_event(const SkewInterleaving *interleaving, guint32 line, guint32 position)
-{
-  const SkewEventRef *events = interleaving->events[line];
-  return events ? events[position] : (SkewEventRef){line, position};
-}
+/* Writes the events at `n` positions from `first` on. It searches each location of the line. */
+void skew_interleaving_find_events(const SkewInterleaving *interleaving, SkewEventRef first,
+                                   guint32 n, SkewEventRef *events);
 
 /* What the logical clock works on, with lines in place of locations. It borrows from the arguments
- * that it was made of whatever is the same, and so writes to their timing. One thread. */
+ * that it was made of whatever is the same. One thread. */
 typedef struct {
   SkewInterleaving *interleaving;
-  SkewTiming timing;
+  SkewTiming *timing;      /* without times until they are filled in */
   SkewCausality causality; /* only its constraints */
   SkewSchedule *schedule;
   gboolean owns_constraints;
 } SkewLines;
 
-/* NULL if it is cancelled. */
+/* These two fail if they are cancelled. */
 SkewLines *skew_lines_new(const SkewTrace *trace, const SkewCausality *causality,
-                          const SkewSchedule *schedule, SkewTiming *timing, SkewProgress *progress,
-                          GError **error);
+                          const SkewSchedule *schedule, const SkewTiming *timing,
+                          SkewProgress *progress, GError **error);
+gboolean skew_lines_fill(SkewLines *lines, const SkewTiming *timing, SkewProgress *progress,
+                         GError **error);
+/* Their times, given back to the locations. It is unsealed. */
+SkewTiming *skew_lines_steal_timing(SkewLines *lines);
 void skew_lines_free(SkewLines *lines);
-
-/* Gives the times of the shared lines to their locations. */
-void skew_lines_write_back(const SkewLines *lines, SkewTiming *timing);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewLines, skew_lines_free)

@@ -2,7 +2,7 @@
 
 #include "base/duration.h"
 #include "base/error.h"
-#include "model/causality/slack.h"
+#include "model/causality/violations.h"
 #include "sync/logical/interleaving.h"
 #include "sync/logical/ramps.h"
 
@@ -10,7 +10,6 @@
 
 #define TURNS_PER_REPORT 4096
 #define EVENTS_PER_CHECKPOINT 1024
-#define PREFETCH_TURNS 3
 #define PREFETCH_POINTS 16
 /* Adding a minimum of this size to any time cannot overflow. */
 #define MAX_MINIMUM (SKEW_TIME_MAX / 4)
@@ -44,7 +43,7 @@ struct SkewCheckpoints {
 typedef struct {
   gint64 *times;
   SkewJumps *jumps;
-  Checkpoints *checkpoints;
+  Checkpoints *checkpoints; /* or NULL */
   guint32 next;
   gint64 floor; /* what the next event's constraints demand */
   gboolean waits;
@@ -112,7 +111,7 @@ tick(Clock *clock, Rules *rules)
       (clock->waits && rules->forward && !rules->controlled && clock->shift != time - recorded);
   settle(clock, rules, recorded, time);
   clock->times[i] = time;
-  if (noted)
+  if (noted && clock->checkpoints)
     skew_vector_push(clock->checkpoints, (Checkpoint){i, time, clock->shift, clock->faded, jump});
 }
 
@@ -133,41 +132,25 @@ tick_until(Clock *clock, Rules *rules, guint32 end)
   }
 }
 
-/* Turns are short and lie all over memory, so each would begin by waiting for it. */
-G_ALWAYS_INLINE static inline void
-prefetch_turns(const SkewSchedule *schedule, guint32 now, const Clock *clocks,
-               const SkewMessage *links)
-{
-  if (now + 2 * PREFETCH_TURNS >= schedule->turns.len)
-    return;
-  const SkewTurn *near = &schedule->turns.at[now + PREFETCH_TURNS], *far = near + PREFETCH_TURNS;
-  const SkewSchedulePoint *points = schedule->points[near->location].at;
-
-  if (far->first == far->end)
-    return;
-  __builtin_prefetch(&schedule->points[far->location].at[far->first]);
-  __builtin_prefetch(&schedule->points[far->location].at[far->end - 1]);
-  for (guint32 i = near->first; i < MIN(near->end, near->first + PREFETCH_POINTS); i++) {
-    __builtin_prefetch(&clocks[near->location].times[points[i].event]);
-    if (points[i].kind == SKEW_POINT_RECEIVE)
-      __builtin_prefetch(&links[points[i].index]);
-  }
-}
-
+/* Turns are short and lie all over memory, so each asks for what the location's next ones read. */
 static inline void
 take_turn(Clock *clock, Rules *rules, const SkewTurn *turn, SkewLimits *floors)
 {
-  const SkewSchedulePoint *points = floors->schedule->points[turn->location].at;
+  const SkewSchedulePoints *points = &floors->schedule->points[turn->location];
 
   for (guint32 i = turn->first; i < turn->end; i++) {
-    gboolean waits = skew_point_waits(points[i]);
-    tick_until(clock, rules, points[i].event + !waits);
+    SkewSchedulePoint point = points->at[i];
+    gboolean waits = skew_point_waits(point);
+    __builtin_prefetch(&points->at[i] + 4 * PREFETCH_POINTS);
+    __builtin_prefetch(&clock->times[clock->next] + 2 * PREFETCH_POINTS);
+    skew_point_prefetch(points->at[MIN(i + PREFETCH_POINTS, points->len - 1)], floors->causality);
+    tick_until(clock, rules, skew_limits_get_event(floors, point) + !waits);
     if (waits) {
-      gint64 floor = skew_limits_get_floor(floors, points[i]);
+      gint64 floor = skew_limits_get_floor(floors, point);
       clock->floor = clock->waits ? MAX(clock->floor, floor) : floor;
       clock->waits |= floor != SKEW_NO_FLOOR;
     } else {
-      skew_limits_post_time(floors, turn->location, points[i]);
+      skew_limits_post_time(floors, turn->location, point);
     }
   }
 }
@@ -186,27 +169,27 @@ run_forward(SkewTiming *timing, Rules *rules, SkewLimits *floors, SkewJumps *jum
   const SkewSchedule *schedule = floors->schedule;
   const SkewSubdomain *subdomain = floors->causality->subdomain;
   g_autofree Clock *clocks = g_new(Clock, timing->n_locations);
+  g_autofree guint32 *taken = g_new0(guint32, timing->n_locations);
 
   for (guint32 i = 0; i < timing->n_locations; i++)
     clocks[i] = (Clock){.times = timing->times[i],
                         .jumps = &jumps[i],
-                        .checkpoints = &checkpoints[i],
+                        .checkpoints = checkpoints ? &checkpoints[i] : NULL,
                         .floor = SKEW_NO_FLOOR};
 
   skew_progress_begin(progress, _("Running the logical clock"), schedule->turns.len);
   for (guint32 i = 0; i < schedule->turns.len; i++) {
-    const SkewTurn *turn = &schedule->turns.at[i];
+    SkewTurn turn = skew_schedule_take_turn(schedule, i, taken);
     /* Copies, which the compiler can keep in registers while times are written. */
-    Clock clock = clocks[turn->location];
+    Clock clock = clocks[turn.location];
     Rules copy = *rules;
-    prefetch_turns(schedule, i, clocks, floors->causality->links);
-    if (turn->first == turn->end)
+    if (turn.first == turn.end)
       skew_limits_deliver(floors);
-    else if (skew_subdomain_owns(subdomain, turn->location))
-      take_turn(&clock, &copy, turn, floors);
+    else if (skew_subdomain_owns(subdomain, turn.location))
+      take_turn(&clock, &copy, &turn, floors);
     else
-      clock.floor = pass_ghost(floors, turn, clock.floor);
-    clocks[turn->location] = clock;
+      clock.floor = pass_ghost(floors, &turn, clock.floor);
+    clocks[turn.location] = clock;
     rules->overflowed = copy.overflowed;
     if (i % TURNS_PER_REPORT == 0 && !skew_progress_advance(progress, TURNS_PER_REPORT, error))
       return FALSE;
@@ -231,23 +214,20 @@ skew_logical_clock_is_needed(const SkewTrace *trace, const SkewCausality *causal
 {
   SkewMinima minima = {to_ticks(trace, settings->min_delay_ns),
                        to_ticks(trace, settings->min_spacing_ns)};
-  return settings->logical != SKEW_LOGICAL_NONE &&
-         !skew_timing_has_slack(timing, causality, minima);
+  return !skew_timing_has_slack(timing, causality, minima);
 }
 
 static gboolean
-run_lines(const SkewTrace *trace, const SkewSettings *settings, SkewLines *lines,
-          SkewCheckpoints *checkpoints, SkewProgress *progress, GError **error)
+run_lines(const SkewTrace *trace, const SkewSettings *settings, SkewLines *lines, Rules rules,
+          Checkpoints *checkpoints, SkewProgress *progress, GError **error)
 {
-  SkewTiming *timing = &lines->timing;
-  Rules rules = checkpoints->rules;
+  SkewTiming *timing = lines->timing;
   gint64 min_delay = to_ticks(trace, settings->min_delay_ns);
   g_autofree SkewJumps *jumps = g_new0(SkewJumps, timing->n_locations);
   g_auto(SkewLimits) limits = {0};
 
   skew_limits_init(&limits, &lines->causality, lines->schedule, timing, min_delay);
-  gboolean done =
-      run_forward(timing, &rules, &limits, jumps, checkpoints->of_location, progress, error);
+  gboolean done = run_forward(timing, &rules, &limits, jumps, checkpoints, progress, error);
   if (done && rules.overflowed)
     done =
         skew_fail(error, SKEW_ERROR_TOO_LARGE,
@@ -261,31 +241,60 @@ run_lines(const SkewTrace *trace, const SkewSettings *settings, SkewLines *lines
   }
   for (guint32 i = 0; i < timing->n_locations; i++) {
     g_free(jumps[i].at);
-    skew_vector_trim(&checkpoints->of_location[i]);
+    if (checkpoints)
+      skew_vector_trim(&checkpoints[i]);
   }
   return done;
 }
 
-SkewCheckpoints *
-skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
-                       const SkewSettings *settings, const SkewSchedule *schedule,
-                       SkewTiming *timing, SkewProgress *progress, GError **error)
+static SkewLines *
+new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSettings *settings,
+          const SkewTiming *aligned, SkewSchedule **schedule, SkewProgress *progress,
+          GError **error)
 {
-  g_autoptr(SkewLines) lines = skew_lines_new(trace, causality, schedule, timing, progress, error);
+  /* Kaira's own synchronization knows only messages. */
+  gboolean with_net = settings->logical != SKEW_LOGICAL_SLC;
+
+  if (*schedule && (*schedule)->with_net != with_net)
+    g_clear_pointer(schedule, skew_schedule_unref);
+  if (!*schedule && !(*schedule = skew_schedule_new(trace, causality, with_net, progress, error)))
+    return NULL;
+  g_autoptr(SkewLines) lines =
+      skew_lines_new(trace, causality, *schedule, aligned, progress, error);
   if (!lines)
     return NULL;
+  if (trace->is_lean)
+    g_clear_pointer(schedule, skew_schedule_unref);
+  skew_memory_release();
+  skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
+  return skew_lines_fill(lines, aligned, progress, error) ? g_steal_pointer(&lines) : NULL;
+}
 
-  g_autoptr(SkewCheckpoints) checkpoints = g_new0(SkewCheckpoints, 1);
-  *checkpoints = (SkewCheckpoints){{to_ticks(trace, settings->min_spacing_ns), settings->forward,
-                                    settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma},
-                                   timing->n_locations,
-                                   g_new0(Checkpoints, timing->n_locations)};
-  if (!run_lines(trace, settings, lines, checkpoints, progress, error))
+SkewTiming *
+skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
+                       const SkewSettings *settings, const SkewTiming *aligned,
+                       SkewSchedule **schedule, SkewCheckpoints **checkpoints,
+                       SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewLines) lines =
+      new_lines(trace, causality, settings, aligned, schedule, progress, error);
+  Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
+                 settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
+  Checkpoints *of_line = NULL;
+
+  if (lines && !trace->is_lean) {
+    of_line = g_new0(Checkpoints, aligned->n_locations);
+    *checkpoints = g_new(SkewCheckpoints, 1);
+    **checkpoints = (SkewCheckpoints){rules, aligned->n_locations, of_line,
+                                      skew_interleaving_ref(lines->interleaving)};
+  }
+  if (!lines || !run_lines(trace, settings, lines, rules, of_line, progress, error))
     return NULL;
-  skew_lines_write_back(lines, timing);
+
+  SkewTiming *timing = skew_lines_steal_timing(lines);
   skew_subdomain_update_ghosts(trace->subdomain, timing);
-  checkpoints->interleaving = skew_interleaving_ref(lines->interleaving);
-  return g_steal_pointer(&checkpoints);
+  skew_timing_seal_together(timing, skew_trace_get_exchange(trace));
+  return timing;
 }
 
 void
@@ -299,29 +308,31 @@ skew_checkpoints_free(SkewCheckpoints *checkpoints)
 }
 
 void
-skew_checkpoints_replay(const SkewCheckpoints *checkpoints, const SkewAlignedTimes *aligned,
-                        const SkewTiming *recorded, SkewEventRef event, SkewMoves *moves)
+skew_checkpoints_replay(const SkewCheckpoints *checkpoints, const SkewTiming *aligned,
+                        SkewEventRef event, SkewMoves *moves)
 {
   const SkewInterleaving *interleaving = checkpoints->interleaving;
   SkewEventRef position = skew_interleaving_find_position(interleaving, event);
   const Checkpoints *own = &checkpoints->of_location[position.location];
   guint32 next = SKEW_BISECT(k, 0, own->len, own->at[k].event < position.event);
+  const Checkpoint *last = next ? &own->at[next - 1] : NULL;
+  guint32 first = last ? last->event : 0;
+  SkewEventRef events[EVENTS_PER_CHECKPOINT + 1];
   Rules rules = checkpoints->rules;
   Clock clock = {0};
   gint64 time = 0;
 
-  if (next > 0) {
-    const Checkpoint *last = &own->at[next - 1];
-    clock = (Clock){.next = last->event + 1, .shift = last->shift, .faded = last->faded};
-    clock.recorded = skew_aligned_times_get(
-        aligned, recorded,
-        skew_interleaving_get_event(interleaving, position.location, last->event));
+  skew_interleaving_find_events(interleaving, (SkewEventRef){position.location, first},
+                                position.event - first + 1, events);
+  if (last) {
+    clock = (Clock){.next = first + 1,
+                    .shift = last->shift,
+                    .faded = last->faded,
+                    .recorded = skew_timing_get(aligned, events[0])};
     time = last->time;
   }
   while (clock.next <= position.event) {
-    gint64 start = skew_aligned_times_get(
-        aligned, recorded,
-        skew_interleaving_get_event(interleaving, position.location, clock.next));
+    gint64 start = skew_timing_get(aligned, events[clock.next - first]);
     time = carry_on(&clock, &rules, start, time);
     moves->by[SKEW_MOVE_FORWARD] = clock.shift;
     moves->by[SKEW_MOVE_SPACING] = time - start - clock.shift;
@@ -333,6 +344,6 @@ skew_checkpoints_replay(const SkewCheckpoints *checkpoints, const SkewAlignedTim
   while (next < own->len && own->at[next].jump == 0)
     next++;
   if (next < own->len)
-    moves->next_jump =
-        skew_interleaving_get_event(interleaving, position.location, own->at[next].event);
+    skew_interleaving_find_events(
+        interleaving, (SkewEventRef){position.location, own->at[next].event}, 1, &moves->next_jump);
 }

@@ -12,31 +12,45 @@ typedef struct {
 
 typedef SKEW_VECTOR(Corner) Corners;
 
-/* The moves of a location's events, which are few where its jumps are low. */
+/* Works through one location from its end, twice. The first time it asks for the ceilings, and
+ * notes the *holds*: the events that those keep below their ramp, with their moves. The second time
+ * it moves the events, and needs no other location. */
 typedef struct {
-  SKEW_VECTOR(gint64) ticks; /* ramp by ramp from the last, each from its foot to its jump */
-  SkewIndices feet;          /* the first event of each, likewise */
-} Moves;
-
-/* Works through one location from its end. */
-typedef struct {
-  const gint64 *times;
-  Moves *moves;
+  gint64 *times;
+  SkewJumps *holds; /* latest first */
+  guint32 n_holds_taken;
   const SkewSchedulePoints *points;
   guint32 n_points_left;
-  SkewLimits *ceilings;
-  Corners corners; /* latest first */
+  SkewLimits *ceilings; /* NULL the second time */
+  Corners corners;      /* latest first */
 } Ramp;
+
+/* Of the point that is so many further back. */
+static inline guint32
+get_event(const Ramp *ramp, guint32 distance)
+{
+  return skew_limits_get_event(ramp->ceilings, ramp->points->at[ramp->n_points_left - distance]);
+}
+
+/* In growing strides, as ramps may be far apart. */
+static void
+skip_points(Ramp *ramp, guint32 end)
+{
+  for (guint32 stride = 1; stride;) {
+    gboolean skips = stride <= ramp->n_points_left && get_event(ramp, stride) >= end;
+    ramp->n_points_left -= skips ? stride : 0;
+    stride = skips ? 2 * stride : stride / 2;
+  }
+}
 
 /* For the points that come a little later, going backwards. */
 G_ALWAYS_INLINE static inline void
 prefetch_ceilings(const SkewLimits *ceilings, const SkewSchedulePoint *point)
 {
   const SkewMessage *links = ceilings->causality->links;
-  SkewSchedulePoint near = point[-PREFETCH_POINTS], far = point[-2 * PREFETCH_POINTS];
+  SkewSchedulePoint near = point[-PREFETCH_POINTS];
 
-  if (far.kind == SKEW_POINT_SEND)
-    __builtin_prefetch(&links[far.index]);
+  skew_point_prefetch(point[-2 * PREFETCH_POINTS], ceilings->causality);
   if (near.kind == SKEW_POINT_SEND && near.index < ceilings->causality->n_links)
     __builtin_prefetch(&ceilings->timing->times[links[near.index].receive.location]
                                                [links[near.index].receive.event]);
@@ -44,19 +58,31 @@ prefetch_ceilings(const SkewLimits *ceilings, const SkewSchedulePoint *point)
 
 /* How far an event may move before one of its sends or entries comes too late. */
 static gint64
-get_room(Ramp *ramp, guint32 event, gint64 wanted)
+find_room(Ramp *ramp, guint32 event, gint64 wanted)
 {
-  for (; ramp->n_points_left && ramp->points->at[ramp->n_points_left - 1].event >= event;
-       ramp->n_points_left--) {
+  gint64 move = wanted;
+
+  for (; ramp->n_points_left && get_event(ramp, 1) == event; ramp->n_points_left--) {
     SkewSchedulePoint point = ramp->points->at[ramp->n_points_left - 1];
     if (ramp->n_points_left > 2 * PREFETCH_POINTS)
       prefetch_ceilings(ramp->ceilings, &ramp->points->at[ramp->n_points_left - 1]);
-    if (point.event == event && !skew_point_waits(point)) {
+    if (!skew_point_waits(point)) {
       gint64 room = skew_limits_get_ceiling(ramp->ceilings, point) - ramp->times[event];
-      wanted = MIN(wanted, room);
+      move = CLAMP(room, 0, move);
     }
   }
-  return MAX(wanted, 0);
+  if (move < wanted)
+    skew_vector_push(ramp->holds, (SkewJump){event, move});
+  return move;
+}
+
+static gint64
+recall_room(Ramp *ramp, guint32 event, gint64 wanted)
+{
+  return ramp->n_holds_taken < ramp->holds->len &&
+                 ramp->holds->at[ramp->n_holds_taken].event == event
+             ? ramp->holds->at[ramp->n_holds_taken++].size
+             : wanted;
 }
 
 static gint64
@@ -84,85 +110,82 @@ add_corner(Corners *corners, Corner corner)
   skew_vector_push(corners, corner);
 }
 
-/* Adds the moves of the events from `first` up to the jump, which the next ramp has moved by
- * `lift`. Returns that of the first. */
-static gint64
-build_ramp(Ramp *ramp, guint32 first, SkewJump jump, gint64 lift)
+static void
+raise_ramp(const Ramp *ramp, guint32 foot, guint32 end)
 {
-  Corner top = {ramp->times[jump.event] - jump.size, lift + jump.size};
-  guint32 event = jump.event;
+  const Corner *corners = ramp->corners.at;
 
-  ramp->corners.len = 0;
-  skew_vector_push(&ramp->corners, top);
-  while (event > first && skew_vector_last(&ramp->corners).move > 0) {
-    gint64 time = ramp->times[--event], wanted = top.move - (top.time - time) / RAMP_LENGTH;
-    Corner corner = {time, get_room(ramp, event, wanted)};
-    if (corner.move < wanted)
-      top = corner;
-    add_corner(&ramp->corners, corner);
-  }
-
-  guint32 foot = event, start = ramp->moves->ticks.len;
-  skew_vector_push(&ramp->moves->feet, foot);
-  for (guint32 i = ramp->corners.len - 1; event < jump.event; event++) {
-    const Corner *corners = ramp->corners.at;
+  for (guint32 event = foot, i = ramp->corners.len - 1; event < end; event++) {
     while (i > 0 && corners[i - 1].time <= ramp->times[event])
       i--;
-    skew_vector_push(&ramp->moves->ticks,
-                     i ? interpolate(corners[i], corners[i - 1], ramp->times[event])
-                       : corners[0].move);
+    ramp->times[event] +=
+        i ? interpolate(corners[i], corners[i - 1], ramp->times[event]) : corners[0].move;
   }
-  return foot == first && foot < jump.event ? ramp->moves->ticks.at[start] : 0;
+}
+
+/* Goes from a jump, which the next ramp moves by `lift`, back to `first` at most. Returns the move
+ * of that. */
+static gint64
+descend(Ramp *ramp, guint32 first, SkewJump jump, gint64 lift)
+{
+  Corner top = {ramp->times[jump.event] - (ramp->ceilings ? 0 : lift) - jump.size,
+                lift + jump.size},
+         corner = top;
+  guint32 event = jump.event;
+
+  if (ramp->ceilings)
+    skip_points(ramp, jump.event);
+  ramp->corners.len = 0;
+  skew_vector_push(&ramp->corners, top);
+  while (event > first && corner.move > 0) {
+    gint64 time = ramp->times[--event], wanted = MAX(top.move - (top.time - time) / RAMP_LENGTH, 0);
+    corner = (Corner){time, ramp->ceilings ? find_room(ramp, event, wanted)
+                                           : recall_room(ramp, event, wanted)};
+    if (corner.move < wanted)
+      top = corner;
+    if (!ramp->ceilings)
+      add_corner(&ramp->corners, corner);
+  }
+  if (!ramp->ceilings)
+    raise_ramp(ramp, event, jump.event);
+  return event == first && event < jump.event ? corner.move : 0;
 }
 
 typedef struct {
   SkewTiming *timing;
   const SkewJumps *jumps;
+  const SkewSchedule *schedule;
   SkewLimits *ceilings;
-  Moves *moves; /* [location] */
+  SkewJumps *holds; /* [location] */
 } Amortization;
 
 static gboolean
-find_moves(guint32 location, gpointer data, GError **error)
+descend_location(guint32 location, gpointer data, GError **error)
 {
   const Amortization *all = data;
   const SkewJumps *own = &all->jumps[location];
-  const SkewSchedulePoints *points = &all->ceilings->schedule->points[location];
-
-  Ramp ramp = {all->timing->times[location], &all->moves[location], points, points->len,
-               all->ceilings};
+  const SkewSchedulePoints *points = &all->schedule->points[location];
+  Ramp ramp = {
+      all->timing->times[location], &all->holds[location], 0, points, points->len, all->ceilings};
   gint64 lift = 0;
 
   for (guint32 i = own->len; i-- > 0;)
-    lift = build_ramp(&ramp, i ? own->at[i - 1].event : 0, own->at[i], lift);
+    lift = descend(&ramp, i ? own->at[i - 1].event : 0, own->at[i], lift);
   g_free(ramp.corners.at);
+  if (!all->ceilings)
+    g_free(ramp.holds->at);
   return TRUE;
 }
 
-static gboolean
-apply_moves(guint32 location, gpointer data, GError **error)
-{
-  const Amortization *all = data;
-  const Moves *moves = &all->moves[location];
-  const SkewJumps *own = &all->jumps[location];
-  gint64 *times = all->timing->times[location];
-
-  for (guint32 i = 0, next = 0; i < moves->feet.len; i++)
-    for (guint32 event = moves->feet.at[i]; event < own->at[own->len - 1 - i].event; event++)
-      times[event] += moves->ticks.at[next++];
-  g_free(moves->feet.at);
-  g_free(moves->ticks.at);
-  return TRUE;
-}
-
-/* No time changes until all moves are known, so the order of the locations does not matter. */
+/* No time changes until all holds are known, so the order of the locations does not matter. */
 void
 skew_amortize_by_ramps(SkewTiming *timing, const SkewJumps *jumps, SkewLimits *ceilings)
 {
-  g_autofree Moves *moves = g_new0(Moves, timing->n_locations);
-  Amortization all = {timing, jumps, ceilings, moves};
+  g_autofree SkewJumps *holds = g_new0(SkewJumps, timing->n_locations);
+  Amortization all = {timing, jumps, ceilings->schedule, ceilings, holds};
 
   skew_limits_fix_ceilings(ceilings);
-  skew_parallel_for(timing->n_locations, find_moves, &all, NULL);
-  skew_parallel_for(timing->n_locations, apply_moves, &all, NULL);
+  skew_parallel_for(timing->n_locations, descend_location, &all, NULL);
+  all.ceilings = NULL;
+  skew_parallel_for(timing->n_locations, descend_location, &all, NULL);
 }

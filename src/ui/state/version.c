@@ -52,7 +52,7 @@ skew_version_new_after(SkewSession *session, const SkewScene *original, SkewProg
 
   skew_progress_begin(progress, _("Comparing before and after"), 1);
   *version =
-      (SkewVersion){session, .figures = skew_figures(trace, session->causality, session->after),
+      (SkewVersion){session, .figures = skew_session_measure_after(session),
                     .changes = skew_changes(trace, trace->original, session->after, session->gaps)};
   if (clocks) {
     version->summary = skew_clocks_dup_summary(clocks, trace, session->after);
