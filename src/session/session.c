@@ -66,6 +66,48 @@ open_for_target(const char *path, const SkewImportOptions *options, SkewTarget t
   return session;
 }
 
+static SkewSession *
+new_retimed(const SkewSession *base, const SkewTiming *after, const char *options,
+            SkewGapRule gap_rule)
+{
+  SkewSession *session = skew_session_new(base->trace, base->causality);
+
+  session->recorded_offsets = base->recorded_offsets;
+  session->use = base->use;
+  session->after = skew_timing_ref(after);
+  session->options = g_strdup(options);
+  session->gap_rule = gap_rule;
+  session->gaps = skew_gaps_new(base->trace, base->trace->original, after, gap_rule);
+  return session;
+}
+
+static SkewSession *
+new_corrected(const SkewSession *base, const SkewCorrection *correction, SkewGapRule gap_rule)
+{
+  g_autofree char *options = skew_settings_dup_options(correction->settings);
+  SkewSession *session = new_retimed(base, correction->timing, options, gap_rule);
+
+  session->correction = skew_correction_ref(correction);
+  session->clocks = skew_clocks_ref(correction->clocks);
+  return session;
+}
+
+/* Nobody else has the session, so a lean trace can make room for the logical clock. */
+static SkewSession *
+correct_once(SkewSession *read, const SkewSettings *settings, SkewGapRule gap_rule,
+             SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewCorrection) correction =
+      skew_correction_begin(NULL, read->trace, read->causality, settings, progress, error);
+
+  if (correction && read->trace->is_lean)
+    skew_match_drop_receives(read->trace, read->causality);
+  return correction &&
+                 skew_correction_finish(correction, read->trace, read->causality, progress, error)
+             ? new_corrected(read, correction, gap_rule)
+             : NULL;
+}
+
 /* Events in a circle violate something on any clocks, so the logical clock is bound to find them.
  * That spares nearly every trace a search which ranks can only make in lockstep. The few others are
  * read again, as matching may have used up their records. */
@@ -77,8 +119,7 @@ skew_session_open_corrected(const char *path, const SkewImportOptions *options,
   for (gboolean defers_cycles = settings->logical != SKEW_LOGICAL_NONE;; defers_cycles = FALSE) {
     GError *cause = NULL;
     SkewSession *read = open_for_target(path, options, target, defers_cycles, progress, &cause),
-                *corrected =
-                    read ? skew_session_correct(read, settings, gap_rule, progress, &cause) : NULL;
+                *corrected = read ? correct_once(read, settings, gap_rule, progress, &cause) : NULL;
     skew_session_unref(read);
     skew_memory_release();
     if (corrected)
@@ -107,21 +148,6 @@ skew_session_reopen(const SkewSession *session, const SkewSettings *settings,
   return skew_session_open(session->trace->path, &options, progress, error);
 }
 
-static SkewSession *
-new_retimed(const SkewSession *base, const SkewTiming *after, const char *options,
-            SkewGapRule gap_rule)
-{
-  SkewSession *session = skew_session_new(base->trace, base->causality);
-
-  session->recorded_offsets = base->recorded_offsets;
-  session->use = base->use;
-  session->after = skew_timing_ref(after);
-  session->options = g_strdup(options);
-  session->gap_rule = gap_rule;
-  session->gaps = skew_gaps_new(base->trace, base->trace->original, after, gap_rule);
-  return session;
-}
-
 SkewSession *
 skew_session_regap(const SkewSession *base, SkewGapRule gap_rule)
 {
@@ -141,15 +167,9 @@ skew_session_correct(const SkewSession *base, const SkewSettings *settings, Skew
   if (base->correction && skew_settings_equal(base->correction->settings, settings))
     return skew_session_regap(base, gap_rule);
 
-  SkewCorrection *correction = skew_correction_new(base->correction, base->trace, base->causality,
-                                                   settings, progress, error);
-  if (!correction)
-    return NULL;
-  g_autofree char *options = skew_settings_dup_options(settings);
-  SkewSession *session = new_retimed(base, correction->timing, options, gap_rule);
-  session->correction = correction;
-  session->clocks = skew_clocks_ref(correction->clocks);
-  return session;
+  g_autoptr(SkewCorrection) correction = skew_correction_new(
+      base->correction, base->trace, base->causality, settings, progress, error);
+  return correction ? new_corrected(base, correction, gap_rule) : NULL;
 }
 
 SkewSession *

@@ -7,8 +7,8 @@
 #include <glib/gi18n.h>
 
 static SkewTiming *
-new_times(SkewCorrection *correction, const SkewCorrection *previous, const SkewTrace *trace,
-          const SkewCausality *causality, SkewProgress *progress, GError **error)
+new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausality *causality,
+          SkewProgress *progress, GError **error)
 {
   const SkewSettings *settings = correction->settings;
   const SkewTiming *aligned = correction->aligned->timing;
@@ -16,11 +16,9 @@ new_times(SkewCorrection *correction, const SkewCorrection *previous, const Skew
 
   correction->is_consistent =
       has_logical && !skew_logical_clock_is_needed(trace, causality, settings, aligned);
-  if (has_logical && !correction->is_consistent) {
-    correction->schedule = previous ? skew_schedule_ref(previous->schedule) : NULL;
+  if (has_logical && !correction->is_consistent)
     return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
                                   &correction->checkpoints, progress, error);
-  }
   if (trace->is_lean)
     return skew_timing_ref(aligned);
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
@@ -28,23 +26,43 @@ new_times(SkewCorrection *correction, const SkewCorrection *previous, const Skew
 }
 
 SkewCorrection *
-skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
-                    const SkewCausality *causality, const SkewSettings *settings,
-                    SkewProgress *progress, GError **error)
+skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
+                      const SkewCausality *causality, const SkewSettings *settings,
+                      SkewProgress *progress, GError **error)
 {
   const SkewFitted *fitted = previous ? previous->aligned->fitted : NULL;
   g_autoptr(SkewCorrection) correction = g_atomic_rc_box_new0(SkewCorrection);
 
   correction->settings = skew_settings_new_copy(settings);
   correction->aligned = skew_aligned_times_new(trace->original);
+  correction->schedule = previous ? skew_schedule_ref(previous->schedule) : NULL;
   if (fitted && skew_fitted_suits(fitted, previous->settings, settings))
     correction->aligned->fitted = skew_fitted_ref(fitted);
-  if (!skew_align(trace, causality, settings, correction->aligned, &correction->clocks, progress,
-                  error))
-    return NULL;
+  return skew_align(trace, causality, settings, correction->aligned, &correction->clocks, progress,
+                    error)
+             ? g_steal_pointer(&correction)
+             : NULL;
+}
+
+gboolean
+skew_correction_finish(SkewCorrection *correction, const SkewTrace *trace,
+                       const SkewCausality *causality, SkewProgress *progress, GError **error)
+{
   skew_timing_seal_together(correction->aligned->timing, skew_trace_get_exchange(trace));
-  correction->timing = new_times(correction, previous, trace, causality, progress, error);
-  return correction->timing ? g_steal_pointer(&correction) : NULL;
+  correction->timing = new_times(correction, trace, causality, progress, error);
+  return correction->timing != NULL;
+}
+
+SkewCorrection *
+skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
+                    const SkewCausality *causality, const SkewSettings *settings,
+                    SkewProgress *progress, GError **error)
+{
+  g_autoptr(SkewCorrection) correction =
+      skew_correction_begin(previous, trace, causality, settings, progress, error);
+  return correction && skew_correction_finish(correction, trace, causality, progress, error)
+             ? g_steal_pointer(&correction)
+             : NULL;
 }
 
 static void

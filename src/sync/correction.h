@@ -16,8 +16,8 @@ typedef struct {
   SkewClocks *clocks;     /* NULL unless the alignment is one that fits them */
   /* For skew_correction_get_moves(). */
   struct SkewAlignedTimes *aligned;
-  struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work to do */
-  struct SkewSchedule *schedule;       /* likewise; for the next correction */
+  struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work, or if lean */
+  struct SkewSchedule *schedule;       /* or NULL; for the next correction */
 } SkewCorrection;
 
 /* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other
@@ -26,6 +26,13 @@ typedef struct {
 SkewCorrection *skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
                                     const SkewCausality *causality, const SkewSettings *settings,
                                     SkewProgress *progress, GError **error);
+/* The same in two halves, of which only the first needs the trace's receives. */
+SkewCorrection *skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
+                                      const SkewCausality *causality, const SkewSettings *settings,
+                                      SkewProgress *progress, GError **error);
+gboolean skew_correction_finish(SkewCorrection *correction, const SkewTrace *trace,
+                                const SkewCausality *causality, SkewProgress *progress,
+                                GError **error);
 SkewCorrection *skew_correction_ref(const SkewCorrection *self);
 void skew_correction_unref(SkewCorrection *self);
 

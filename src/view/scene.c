@@ -70,7 +70,7 @@ get_stub_span(gconstpointer source, guint32 item)
 }
 
 /* A message, and then the time of its other end, lie far from the last one's. */
-static inline void
+G_ALWAYS_INLINE static inline void
 fetch_flights_ahead(const SkewTrack *track, guint32 item)
 {
   const SkewScene *scene = track->scene;

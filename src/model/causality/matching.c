@@ -95,6 +95,16 @@ has_receives_without_length(const SkewTrace *trace)
 
 /* The first of each kind still tell a location's common start, and that it is not silent. */
 static void
+keep_first(SkewEndpoints *endpoints)
+{
+  SkewEndpoints first = {.location = endpoints->location};
+
+  if (endpoints->len)
+    skew_endpoints_append(&first, skew_endpoints_get(endpoints, 0));
+  skew_endpoints_replace(endpoints, first);
+}
+
+static void
 drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {
   gboolean needs_sends = has_receives_without_length(trace);
@@ -104,20 +114,29 @@ drop_matched_records(SkewTrace *trace, SkewCausality *causality)
   for (guint32 i = 0; i < trace->locations.len; i++) {
     SkewLocation *location = &trace->locations.at[i];
     guint32 n_calls = 0, first_exit = SKEW_NONE;
-    if (!location->idle_bits && skew_subdomain_owns(trace->subdomain, i))
+    if (!trace->is_lean && skew_subdomain_owns(trace->subdomain, i))
       continue;
-    for (; n_calls < location->calls.len && location->calls.at[n_calls].entry < first_exit;
-         n_calls++)
-      if (!skew_operation_is_of_threads(location->calls.at[n_calls].operation))
-        first_exit = location->calls.at[n_calls].exit;
+    for (const SkewCall *call = location->calls.at;
+         call < location->calls.at + location->calls.len && call->entry < first_exit; call++) {
+      if (!skew_operation_is_of_threads(call->operation)) {
+        first_exit = call->exit;
+        location->calls.at[n_calls++] = *call;
+      }
+    }
     location->calls.len = n_calls;
     skew_vector_trim(&location->calls);
     g_clear_pointer(&causality->pairing[i].of_send, g_free);
-    if (location->sends.len && !needs_sends) {
-      SkewEndpoints first = {.location = i};
-      skew_endpoints_append(&first, skew_endpoints_get(&location->sends, 0));
-      skew_endpoints_replace(&location->sends, first);
-    }
+    if (!needs_sends)
+      keep_first(&location->sends);
+  }
+}
+
+void
+skew_match_drop_receives(SkewTrace *trace, SkewCausality *causality)
+{
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    g_clear_pointer(&causality->pairing[i].of_receive, g_free);
+    keep_first(&trace->locations.at[i].receives);
   }
 }
 

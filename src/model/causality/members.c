@@ -2,6 +2,8 @@
 
 #include "base/parallel.h"
 
+#include <string.h>
+
 /* While members are gathered, their rank rides above the role's bits. */
 #define ROLE_BITS 3
 /* Calls that become members together. */
@@ -66,6 +68,13 @@ skew_members_gather(SkewCausality *causality, const SkewTrace *trace, const guin
 
 SKEW_DEFINE_ORDER(compare_ranks, SkewMember, SKEW_BY(role), SKEW_BY(location))
 
+static gboolean
+has_sides(const SkewTrace *trace, const SkewCollective *collective)
+{
+  return !skew_operation_is_handover(collective->operation) &&
+         trace->communicators.at[collective->communicator].inter;
+}
+
 /* On an inter-communicator each group waits only for the other, so a collective becomes two. */
 static SkewCollective
 split_sides(SkewCausality *causality, SkewCollective collective)
@@ -87,11 +96,17 @@ split_sides(SkewCausality *causality, SkewCollective collective)
 void
 skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
 {
-  g_autofree SkewCollective *gathered = causality->collectives.at;
-  guint32 n_gathered = causality->collectives.len;
+  guint32 n_gathered = causality->collectives.len, n_more = 0;
 
-  causality->collectives.at = NULL;
-  skew_vector_clear(&causality->collectives);
+  if (!n_gathered)
+    return;
+  SKEW_FOR_EACH (collective, &causality->collectives)
+    n_more += collective->n_members && has_sides(trace, collective);
+  /* They move up by as many as are added, and are then written anew from the start. */
+  skew_vector_reserve(&causality->collectives, n_gathered + n_more);
+  const SkewCollective *gathered = memmove(
+      causality->collectives.at + n_more, causality->collectives.at, n_gathered * sizeof *gathered);
+  causality->collectives.len = 0;
   for (guint32 i = 0; i < n_gathered; i++) {
     SkewCollective collective = gathered[i];
     if (!collective.n_members)
@@ -99,9 +114,8 @@ skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
     skew_vector_push(&causality->collectives, collective);
 
     SkewMember *members = &causality->members.at[collective.first_member];
-    if (skew_operation_is_handover(collective.operation)) {
-      causality->n_handovers++;
-    } else if (trace->communicators.at[collective.communicator].inter) {
+    causality->n_handovers += skew_operation_is_handover(collective.operation);
+    if (has_sides(trace, &collective)) {
       skew_vector_push(&causality->collectives, split_sides(causality, collective));
       continue;
     }
@@ -110,4 +124,5 @@ skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
     for (guint32 j = 0; j < collective.n_members; j++)
       members[j].role &= SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
   }
+  skew_vector_trim(&causality->collectives);
 }
