@@ -18,6 +18,7 @@
 #define RING_DISK 6.5e9    /* which take that much: the trace, its copy and the temporary file */
 #define ROUND_NS 1000000
 #define N_THREADS 4
+#define TEAM_ROUNDS 52084 /* for as many with so many threads */
 
 static const char *generator, *cli;
 
@@ -239,6 +240,30 @@ print_growth(void)
   g_print(" (from %.1f s, %.0f MB) | |\n", small.seconds, small.bytes / 1e6);
 }
 
+static void
+print_threads(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  Cost costs[4] = {0};
+
+  write_ring(scratch_path(scratch, "run/run.otf2"), TEAM_ROUNDS, N_THREADS);
+  double n_events = count_events(cli, scratch_path(scratch, "run/run.otf2"));
+  measure_all(scratch,
+              (const char *[]){"\"$CLI\" check run/run.otf2", "\"$CLI\"" SYNC,
+                               "\"$CLI\"" SYNC " --min-delay 10us", ON_DISK " --min-delay 10us",
+                               NULL},
+              1, costs);
+  g_print("| A ring whose %d threads fork, meet and join in each round: `check`, `sync`, and with "
+          "`--min-delay 10us` in memory and on disk | 20, 28 and 28 bytes, 500 MB | ",
+          N_THREADS);
+  for (int i = 0; i < 3; i++) {
+    print_figure("%.1f bytes", costs[i].bytes / n_events, i ? 28 : 20);
+    g_print(", ");
+  }
+  print_figure("%.0f MB", costs[3].bytes / 1e6, 500);
+  g_print(" | |\n");
+}
+
 /* `cell` prints that of a Result `r`. */
 #define PRINT_ROW(work, target, cell)                                                              \
   G_STMT_START                                                                                     \
@@ -314,6 +339,7 @@ main(int argc, char **argv)
             g_print("%.1f, %.0f", r->n_bytes / r->n_events, r->n_rounds));
   PRINT_ROW("The same where the logical clock has work", "",
             g_print("%.1f, %.0f", r->n_logical_bytes / r->n_events, r->n_logical_rounds));
+  print_threads();
   print_growth();
   return 0;
 }

@@ -1,6 +1,7 @@
 #include "analysis/faults/comparison.h"
 #include "base/error.h"
 #include "model/causality/matching.h"
+#include "model/causality/schedule.h"
 #include "support/program.h"
 #include "support/testing.h"
 
@@ -124,6 +125,29 @@ test_the_controlled_clock_heeds_kairas_barriers(void)
       run_new_sketch("a/0: 10 begin, 20 net-barrier\nb/1: 50 begin, 60 net-barrier");
   g_autoptr(SkewCorrection) correction = run_correct(run, CLC "--no-backward");
   assert_times(correction->timing, 0, "10 50");
+}
+
+/* Among so many locations, a turn of the schedule holds fewer sends than the first one makes. */
+static void
+test_a_long_turn_among_many_locations_is_taken_whole(void)
+{
+  const guint n_messages = 40000, n_locations = 1 << 16;
+  g_autoptr(GString) text = g_string_new("a/0: 1000 event");
+
+  for (guint i = 0; i < n_messages; i++)
+    g_string_append_printf(text, ", %u send 1", 1000 + i);
+  g_string_append(text, "\nb/1: 0 event");
+  for (guint i = 0; i < n_messages; i++)
+    g_string_append_printf(text, ", %u recv 0", i / 2);
+  for (guint i = 2; i < n_locations; i++)
+    g_string_append_printf(text, "\nc/%u:", i);
+  g_autoptr(Run) run = run_new_sketch(text->str);
+  g_autoptr(SkewCorrection) correction = run_correct(run, SLC);
+
+  g_assert_cmpuint(correction->schedule->turns.len, ==, 4);
+  for (guint i = 0; i < n_messages; i++)
+    g_assert_cmpint(correction->timing->times[1][1 + i], ==,
+                    1000 + n_messages - 1 - (n_messages - 1) / 2 + i / 2);
 }
 
 static void
@@ -295,6 +319,7 @@ main(int argc, char **argv)
   ADD_TEST(the_controlled_clock_ramps_up_to_a_jump);
   ADD_TEST(a_send_becomes_a_corner_of_the_ramp);
   ADD_TEST(the_controlled_clock_heeds_kairas_barriers);
+  ADD_TEST(a_long_turn_among_many_locations_is_taken_whole);
   ADD_TEST(a_cycle_is_reported_with_its_events);
   ADD_TEST(huge_minimums_are_refused_rather_than_wrapped);
   ADD_TEST(cancelling_stops_a_correction);

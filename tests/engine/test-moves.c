@@ -1,5 +1,6 @@
 #include "support/program.h"
 #include "support/simulation.h"
+#include "sync/aligned-times.h"
 
 static SkewCorrection *
 correct_with(const Run *run, const char *options, const char *more)
@@ -87,6 +88,36 @@ test_fitted_clocks_replay_to_the_tick(void)
   }
 }
 
+static gint64
+draw_near_a_limit(GRand *random)
+{
+  const gint64 centres[] = {SKEW_TIME_MIN + 6, 0, SKEW_TIME_MAX - 6};
+  return centres[g_rand_int_range(random, 0, 3)] + g_rand_int_range(random, -5, 6);
+}
+
+static void
+test_a_mapped_move_stops_at_the_limits_of_time(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  const guint32 n = 40;
+
+  for (int round = 0; round < 300; round++) {
+    g_autoptr(SkewTiming) recorded = skew_timing_new(1);
+    recorded->n_events[0] = n;
+    gint64 *times = recorded->times[0] = g_new(gint64, n);
+    for (guint32 i = 0; i < n; i++)
+      times[i] = draw_near_a_limit(random);
+    SkewAlignedTimes *aligned = skew_aligned_times_new(recorded);
+    __int128 move = aligned->locations->move =
+        (__int128)draw_near_a_limit(random) - times[0] + round % 9 - 4;
+    g_autoptr(SkewTiming) stored = copy_timing(aligned->timing);
+
+    for (guint32 i = 0; i < n; i++)
+      g_assert_cmpint(stored->times[0][i], ==, skew_time_add(times[i], move));
+    skew_aligned_times_free(aligned);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -94,5 +125,6 @@ main(int argc, char **argv)
   ADD_TEST(each_stage_is_named);
   ADD_TEST(logical_clocks_replay_to_the_tick);
   ADD_TEST(fitted_clocks_replay_to_the_tick);
+  ADD_TEST(a_mapped_move_stops_at_the_limits_of_time);
   return g_test_run();
 }
