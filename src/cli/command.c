@@ -112,7 +112,7 @@ skew_input_load_corrected(SkewInput *input, const char *path, const SkewSettings
 
   if (!choose_options(input, path, settings, &options, error))
     return FALSE;
-  options.may_convert = !skew_export_names_folder(target.path);
+  options.converts = !skew_export_names_folder(target.path);
   SkewSession *session = skew_session_open_corrected(path, &options, settings, rule, target,
                                                      skew_terminal_get_progress(), &cause);
   if (session)

@@ -10,11 +10,11 @@
 typedef struct {
   const SkewTrace *trace;
   const SkewCausality *causality;
-  const SkewTiming *timing;
-  const char *correction; /* every correction that the trace has had, in words; or NULL */
-  const char *damage;     /* the mark of the trace's damage, or NULL */
-  const char *path;       /* where to write the anchor */
-  const char *target;     /* the name that errors give */
+  const SkewTiming *timing; /* sealed; it may be mapped */
+  const char *correction;   /* every correction that the trace has had, in words; or NULL */
+  const char *damage;       /* the mark of the trace's damage, or NULL */
+  const char *path;         /* where to write the anchor */
+  const char *target;       /* the name that errors give */
   SkewNotices *notices;
   SkewProgress *progress;
 } SkewWriting;

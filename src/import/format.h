@@ -20,8 +20,8 @@ typedef struct {
    * calling thread spills to disk, until it calls skew_spill_end(). JSON is lean too, but never
    * spills. */
   gboolean is_lean;
-  /* It may be written as OTF2 after all, for which JSON keeps its slices. */
-  gboolean may_convert;
+  /* It is to be written as one file. JSON then keeps its slices, and cannot be replayed. */
+  gboolean converts;
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */
   SkewExchange *exchange;

@@ -2,8 +2,7 @@
  * it, then sealed; after that it is immutable and threads share it freely.
  *
  * A *mapped* timing stores no times, but works them out from recorded ones. It serves whatever
- * reads through skew_timing_get() or a cursor, which is all that a lean trace needs; see
- * model/lean.h. */
+ * reads through skew_timing_get() or a cursor, as the checks, the figures and the writers do. */
 #pragma once
 
 #include "base/exchange.h"

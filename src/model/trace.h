@@ -61,6 +61,7 @@ typedef struct {
   gboolean finalizes;       /* MPI_Finalize */
   gboolean is_recorded;     /* an MPI call that has left a record somewhere in the trace */
   gboolean computes;        /* a kernel or an operator, behind which communication can be hidden */
+  guint32 in_paths; /* the region that call paths take it for; itself, unless it is numbered */
 } SkewRegion;
 
 /* One stay in a region. Within a level, both `begin` and `end` ascend. */

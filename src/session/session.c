@@ -102,8 +102,8 @@ correct_once(SkewSession *read, const SkewSettings *settings, SkewGapRule gap_ru
 
   if (correction && read->trace->is_lean)
     skew_match_drop_receives(read->trace, read->causality);
-  return correction &&
-                 skew_correction_finish(correction, read->trace, read->causality, progress, error)
+  return correction && skew_correction_finish(correction, read->trace, read->causality, TRUE,
+                                              progress, error)
              ? new_corrected(read, correction, gap_rule)
              : NULL;
 }

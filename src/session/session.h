@@ -34,8 +34,8 @@ typedef struct {
   gboolean force;
 } SkewTarget;
 
-/* Also corrects it, for an export to `target`, which it checks before that long work. A lean
- * trace cannot be corrected again. */
+/* Also corrects it, for an export to `target`, which it checks before that long work. The session
+ * serves only for that and for its figures. */
 SkewSession *skew_session_open_corrected(const char *path, const SkewImportOptions *options,
                                          const SkewSettings *settings, SkewGapRule gap_rule,
                                          SkewTarget target, SkewProgress *progress, GError **error);

@@ -8,7 +8,7 @@
 
 static SkewTiming *
 new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausality *causality,
-          SkewProgress *progress, GError **error)
+          gboolean is_for_export, SkewProgress *progress, GError **error)
 {
   const SkewSettings *settings = correction->settings;
   const SkewTiming *aligned = correction->aligned->timing;
@@ -18,8 +18,8 @@ new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausalit
       has_logical && !skew_logical_clock_is_needed(trace, causality, settings, aligned);
   if (has_logical && !correction->is_consistent)
     return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
-                                  &correction->checkpoints, progress, error);
-  if (trace->is_lean)
+                                  is_for_export ? NULL : &correction->checkpoints, progress, error);
+  if (is_for_export)
     return skew_timing_ref(aligned);
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
   return skew_timing_new_copy(aligned, progress, error);
@@ -46,10 +46,11 @@ skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
 
 gboolean
 skew_correction_finish(SkewCorrection *correction, const SkewTrace *trace,
-                       const SkewCausality *causality, SkewProgress *progress, GError **error)
+                       const SkewCausality *causality, gboolean is_for_export,
+                       SkewProgress *progress, GError **error)
 {
   skew_timing_seal_together(correction->aligned->timing, skew_trace_get_exchange(trace));
-  correction->timing = new_times(correction, trace, causality, progress, error);
+  correction->timing = new_times(correction, trace, causality, is_for_export, progress, error);
   return correction->timing != NULL;
 }
 
@@ -60,7 +61,8 @@ skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
 {
   g_autoptr(SkewCorrection) correction =
       skew_correction_begin(previous, trace, causality, settings, progress, error);
-  return correction && skew_correction_finish(correction, trace, causality, progress, error)
+  return correction && skew_correction_finish(correction, trace, causality, trace->is_lean,
+                                              progress, error)
              ? g_steal_pointer(&correction)
              : NULL;
 }

@@ -9,14 +9,12 @@
 
 typedef struct {
   SkewSettings *settings;
-  /* For a lean trace it is mapped, unless a logical clock had work to do. It then lasts only as
-   * long as the correction and the trace. */
   SkewTiming *timing;
   gboolean is_consistent; /* it was checked and found so; if not, it still may be */
   SkewClocks *clocks;     /* NULL unless the alignment is one that fits them */
   /* For skew_correction_get_moves(). */
   struct SkewAlignedTimes *aligned;
-  struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work, or if lean */
+  struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work */
   struct SkewSchedule *schedule;       /* or NULL; for the next correction */
 } SkewCorrection;
 
@@ -26,17 +24,20 @@ typedef struct {
 SkewCorrection *skew_correction_new(const SkewCorrection *previous, const SkewTrace *trace,
                                     const SkewCausality *causality, const SkewSettings *settings,
                                     SkewProgress *progress, GError **error);
-/* The same in two halves, of which only the first needs the trace's receives. */
+/* The same in two halves, of which only the first needs the trace's receives. One that is for
+ * export is only measured and written, as that of a lean trace always is. Its timing is mapped
+ * unless a logical clock had work, and then lasts only as long as the correction and the trace. */
 SkewCorrection *skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
                                       const SkewCausality *causality, const SkewSettings *settings,
                                       SkewProgress *progress, GError **error);
 gboolean skew_correction_finish(SkewCorrection *correction, const SkewTrace *trace,
-                                const SkewCausality *causality, SkewProgress *progress,
-                                GError **error);
+                                const SkewCausality *causality, gboolean is_for_export,
+                                SkewProgress *progress, GError **error);
 SkewCorrection *skew_correction_ref(const SkewCorrection *self);
 void skew_correction_unref(SkewCorrection *self);
 
-/* Exact, and quick enough for the main thread. `trace` is the one that was corrected, and not lean.
+/* Exact, and quick enough for the main thread. `trace` is the one that was corrected. Not for a
+ * correction that is for export.
  */
 SkewMoves skew_correction_get_moves(const SkewCorrection *correction, const SkewTrace *trace,
                                     SkewEventRef event);

@@ -1,6 +1,7 @@
-/* Prints what `check` and `sync` cost on simulated PyTorch runs of 100 MB a rank. */
+/* Prints what the commands cost on simulated PyTorch runs of 100 MB a rank. */
 #include "benchmarks/cost.h"
 #include "support/files.h"
+#include "support/shell.h"
 #include "support/torch-run.h"
 
 #include <glib/gstdio.h>
@@ -25,11 +26,11 @@ measure_folder(const char *folder)
 }
 
 static void
-print_cost(Cost cost, double size)
+print_cost(Cost cost, double size, double min_rate)
 {
   double rate = size / 1e6 / cost.seconds;
 
-  printf(rate < MIN_RATE ? " **%.0f MB/s**, " : " %.0f MB/s, ", rate);
+  printf(rate < min_rate ? " **%.0f MB/s**, " : " %.0f MB/s, ", rate);
   print_figure("%.0f%%", 100 * cost.bytes / size, MAX_MEMORY_PERCENT);
   printf(" |");
 }
@@ -53,7 +54,8 @@ main(int argc, char **argv)
     return 0;
   }
 
-  printf("| Ranks | JSON | `check` | `sync` |\n|---|---|---|---|\n");
+  printf("| Ranks | JSON | `check` | `sync` | `analyze` | `query` | Merged trace "
+         "|\n|---|---|---|---|---|---|---|\n");
   for (const char *const *ranks = (const char *[]){"4", "16", "64", NULL}; *ranks; ranks++) {
     g_autoptr(Scratch) scratch = scratch_new();
     const char *in = scratch_path(scratch, "in"), *out = scratch_path(scratch, "out/");
@@ -63,8 +65,17 @@ main(int argc, char **argv)
     /* Or else the system would write the run to disk meanwhile. */
     sync();
     printf("| %s | %.1f GB |", *ranks, size / 1e9);
-    print_cost(measure_command((const char *[]){argv[1], "check", in, NULL}), size);
-    print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o", out, NULL}), size);
+    print_cost(measure_command((const char *[]){argv[1], "check", in, NULL}), size, MIN_RATE);
+    print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o", out, NULL}), size,
+               MIN_RATE);
+    shell_get(scratch, "rm -r out");
+    print_cost(measure_command((const char *[]){argv[1], "analyze", in, NULL}), size, 0);
+    print_cost(measure_command(
+                   (const char *[]){argv[1], "query", in, "SELECT count(*) FROM slices", NULL}),
+               size, 0);
+    print_cost(measure_command((const char *[]){argv[1], "sync", in, "-o",
+                                                scratch_path(scratch, "merged.json"), NULL}),
+               size, 0);
     printf("\n");
   }
   return 0;

@@ -5,8 +5,10 @@
 #include "support/files.h"
 #include "support/kaira-files.h"
 #include "support/otf2-files.h"
+#include "support/shell.h"
 #include "support/sketch.h"
 #include "support/testing.h"
+#include "sync/aligned-times.h"
 
 #include <glib/gstdio.h>
 #include <json-glib/json-glib.h>
@@ -146,6 +148,25 @@ test_otf2_reads_back_with_its_correction(void)
   g_assert_true(timings_match(written->trace->original, correction->timing));
   assert_contains(written->trace->corrected_by, "--logical slc");
   g_assert_cmpstr(scratch_list(scratch, "out"), ==, "new new.def new.otf2");
+}
+
+static void
+test_every_writer_takes_a_time_map(void)
+{
+  g_autoptr(Run) run = run_new_from_file(EXAMPLE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "--align drift --logical none");
+  const SkewTiming *mapped = correction->aligned->timing;
+
+  g_assert_null(mapped->times);
+  g_assert_false(timings_match(correction->timing, run->trace->original));
+  for (guint i = 0; i < G_N_ELEMENTS(names); i++) {
+    g_autoptr(Scratch) of_map = scratch_new(), of_times = scratch_new();
+    /* An anchor of OTF2 has a random id. */
+    static const char sum[] = "find out -type f ! -name '*.otf2' | sort | xargs cksum";
+    write_trace(run, mapped, scratch_path(of_map, names[i]));
+    write_trace(run, correction->timing, scratch_path(of_times, names[i]));
+    g_assert_cmpstr(shell_get(of_map, sum), ==, shell_get(of_times, sum));
+  }
 }
 
 static void
@@ -603,6 +624,7 @@ main(int argc, char **argv)
   ADD_TEST(kaira_reads_back_through_both_of_its_formats);
   ADD_TEST(times_below_zero_move_by_a_reported_amount);
   ADD_TEST(otf2_reads_back_with_its_correction);
+  ADD_TEST(every_writer_takes_a_time_map);
   ADD_TEST(kaira_converts_to_otf2);
   ADD_TEST(perfetto_gets_slices_and_flows);
   ADD_TEST(a_flow_to_a_waiting_receiver_starts_at_the_earlier_slice);

@@ -568,6 +568,35 @@ test_findings_name_the_straggler_and_the_exposed_communication(void)
   }
 }
 
+/* The straggler counts its steps from elsewhere, so no step has one name on both ranks. */
+static void
+test_all_steps_share_their_call_paths(void)
+{
+  enum {
+    N_STEPS = 20,
+    EXTRA = 300000
+  };
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run =
+      run_new_simulated(&(TorchRun){2, N_STEPS, 0, FALSE, TRUE, TRUE, TRUE, .jitter = 1000,
+                                    .ranks = {{0}, {.loading = EXTRA, .renumbering = 100}}},
+                        scratch);
+  SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, NULL);
+  g_autoptr(SkewCauses) causes = skew_causes_new(&scope, NULL, NULL);
+  double in_load = 0, in_all = 0;
+
+  SKEW_FOR_EACH (blame, &causes->blames[SKEW_BEFORE]) {
+    if (causes->symptoms.at[blame->symptom].kind != SKEW_WAIT_NXN)
+      continue;
+    in_all += blame->direct;
+    if (g_str_equal(skew_call_paths_get_text(causes->sums->sites->paths, blame->path),
+                    "ProfilerStep/load"))
+      in_load += blame->direct;
+  }
+  g_assert_cmpfloat_with_epsilon(in_all, N_STEPS * EXTRA, 0.01 * N_STEPS * EXTRA);
+  g_assert_cmpfloat_with_epsilon(in_load, N_STEPS * EXTRA, 0.02 * N_STEPS * EXTRA);
+}
+
 static void
 test_written_ranks_read_back_as_corrected(void)
 {
@@ -814,6 +843,7 @@ main(int argc, char **argv)
   ADD_TEST(a_gpu_that_contradicts_its_process_is_mended);
   ADD_TEST(ranks_of_one_host_share_its_clock);
   ADD_TEST(findings_name_the_straggler_and_the_exposed_communication);
+  ADD_TEST(all_steps_share_their_call_paths);
   ADD_TEST(written_ranks_read_back_as_corrected);
   ADD_TEST(packed_events_come_back_the_same);
   ADD_TEST(a_missing_rank_leaves_the_others_matched);

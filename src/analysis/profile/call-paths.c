@@ -65,7 +65,8 @@ add_location(const Building *building, Tree *tree, guint32 index)
       for (; !depth && above < forks->len && forks->at[above].event <= level->at[i].begin; above++)
         parent =
             skew_call_paths_get(paths, skew_item_of_innermost(paths->trace, forks->at[above].fork));
-      of_level[depth][i] = find_child(tree, parent, level->at[i].region);
+      of_level[depth][i] =
+          find_child(tree, parent, paths->trace->regions.at[level->at[i].region].in_paths);
     }
   }
   skew_vector_clear(forks);

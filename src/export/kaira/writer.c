@@ -48,9 +48,9 @@ choose_origin(const Writer *writer, guint32 location)
     return 0;
 
   gint64 origin = MIN(writer->source->parts[location].inittime, (guint64)SKEW_TIME_MAX);
-  for (guint32 event = 0; event < timing->n_events[location]; event++)
-    origin = MIN(origin, timing->times[location][event] + writer->shift);
-  return origin;
+  return timing->n_events[location]
+             ? MIN(origin, timing->summaries[location].earliest + writer->shift)
+             : origin;
 }
 
 static GString *
@@ -104,6 +104,7 @@ prepare_stream(const Writer *writer, guint32 location, Stream *stream, GError **
   SkewKairaStream old = {stream->data, stream->length, 0, writer->source->pointer_size};
   const SkewTiming *timing = writer->writing->timing;
   gint64 origin = choose_origin(writer, location);
+  SkewTimeCursor times = skew_time_cursor(timing, location);
   SkewKairaRecord record;
 
   stream->header = new_header(writer, location, &old, origin);
@@ -111,7 +112,7 @@ prepare_stream(const Writer *writer, guint32 location, Stream *stream, GError **
   for (guint32 event = 0;
        event < timing->n_events[location] && skew_kaira_stream_next_record(&old, &record);) {
     if (record.timed) {
-      guint64 time = GUINT64_TO_LE(timing->times[location][event] + writer->shift - origin);
+      guint64 time = GUINT64_TO_LE(skew_time_cursor_get(&times, event) + writer->shift - origin);
       memcpy((guint8 *)record.fields, &time, sizeof time);
       event++;
     }

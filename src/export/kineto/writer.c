@@ -223,6 +223,7 @@ write_files(const SkewWriting *writing, GError **error)
   guint64 size = 0;
   GStatBuf status;
 
+  g_assert(writing->trace->source);
   for (char **input = writing->trace->inputs; *input; input++)
     size += g_stat(*input, &status) == 0 ? status.st_size : 0;
   skew_progress_begin(writing->progress, _("Writing the trace"), size);

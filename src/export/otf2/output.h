@@ -31,7 +31,7 @@ gboolean skew_otf2_output_close(SkewOtf2Output *output, gboolean written, GError
 static inline OTF2_TimeStamp
 skew_otf2_output_get_time(const SkewOtf2Output *output, guint32 location, guint32 event)
 {
-  return output->writing->timing->times[location][event] + output->shift;
+  return skew_timing_get(output->writing->timing, (SkewEventRef){location, event}) + output->shift;
 }
 
 void skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer);

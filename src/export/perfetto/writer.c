@@ -41,7 +41,8 @@ static gint64
 get_ns(const Writer *writer, guint32 location, guint32 event)
 {
   const SkewTiming *timing = writer->writing->timing;
-  return skew_trace_to_ns(writer->writing->trace, timing->times[location][event] - timing->start);
+  return skew_trace_to_ns(writer->writing->trace,
+                          skew_timing_get(timing, (SkewEventRef){location, event}) - timing->start);
 }
 
 static void

@@ -90,8 +90,8 @@ skew_builder_add_region(SkewBuilder *builder, const char *name, SkewRegionRole r
   guint32 index =
       intern(builder->regions, g_strdup_printf("%d %s", role, shown), trace->regions.len);
   if (index == trace->regions.len)
-    skew_vector_push(&trace->regions,
-                     (SkewRegion){g_steal_pointer(&shown), role, groups[role], idle});
+    skew_vector_push(&trace->regions, (SkewRegion){g_steal_pointer(&shown), role, groups[role],
+                                                   idle, .in_paths = index});
   return index;
 }
 

@@ -13,7 +13,7 @@ typedef enum {
   SKEW_USE_VIEW,
   SKEW_USE_CORRECT,
   SKEW_USE_CHECK,
-  SKEW_USE_ANALYZE, /* correcting, and following the waits to their causes */
+  SKEW_USE_ANALYZE, /* correcting, and following the waits to their causes; nothing else */
 } SkewUse;
 
 /* The bytes that these records take at the peak of `use`. */

@@ -29,6 +29,12 @@ typedef struct {
 } Reader;
 
 static gboolean
+may_replay(const SkewImportOptions *options)
+{
+  return !options->converts && options->use != SKEW_USE_ANALYZE;
+}
+
+static gboolean
 read_profile(guint32 index, gpointer data, GError **error)
 {
   const Reader *reader = data;
@@ -54,11 +60,14 @@ read_profile(guint32 index, gpointer data, GError **error)
   }
   SKEW_FOR_EACH (track, &profile->tracks) {
     skew_vector_clear(&track->records);
-    if (reader->options->is_lean)
+    if (reader->options->is_lean || reader->options->use == SKEW_USE_ANALYZE)
       skew_slice_args_clear(&track->location.arguments);
     skew_vector_trim(&track->location.calls);
   }
-  skew_kineto_file_pack(&profile->file, profile->events.at, profile->events.len);
+  if (may_replay(reader->options))
+    skew_kineto_file_pack(&profile->file, profile->events.at, profile->events.len);
+  else
+    skew_kineto_file_clear(&profile->file);
   skew_vector_clear(&profile->events);
   skew_vector_trim(&profile->communications);
   skew_memory_release();
@@ -231,6 +240,11 @@ define_regions(SkewBuilder *builder, const SkewKinetoProfile *profile)
     builder->trace->regions.at[region_of[i]].group = like.group;
     builder->trace->regions.at[region_of[i]].computes = like.computes;
     builder->trace->regions.at[region_of[i]].awaits_receiver = like.awaits_receiver;
+    /* Or else no two steps would share a call path, nor two ranks that count differently. */
+    if (name->meaning == SKEW_KINETO_STEP) {
+      guint32 step = skew_builder_add_region(builder, "ProfilerStep", like.role, like.idle);
+      builder->trace->regions.at[region_of[i]].in_paths = step;
+    }
   }
   SKEW_FOR_EACH (track, &profile->tracks)
     SKEW_FOR_EACH (level, &track->location.levels)
@@ -404,13 +418,14 @@ build(Reader *reader, const SkewImportOptions *options, SkewOutline *outline, GE
   skew_builder_begin_events(reader->builder);
   report_missing_ranks(reader);
   choose_ticks(reader);
-  keep_source(reader);
+  if (may_replay(options))
+    keep_source(reader);
   trace->creator = g_strdup(reader->run.profiles->header.is_kineto ? "PyTorch profiler" : "");
   /* Even a match that fits the clocks may be wrong, and must then not end in a circle. */
   trace->loses_records = TRUE;
   return skew_loading_run(&(SkewLoading){reader->builder, options, reader->progress, sizes, reader,
                                          survey_track, read_first_times, move_track,
-                                         !options->may_convert},
+                                         !options->converts},
                           outline, error);
 }
 

@@ -249,8 +249,8 @@ run_lines(const SkewTrace *trace, const SkewSettings *settings, SkewLines *lines
 
 static SkewLines *
 new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSettings *settings,
-          const SkewTiming *aligned, SkewSchedule **schedule, SkewProgress *progress,
-          GError **error)
+          const SkewTiming *aligned, SkewSchedule **schedule, gboolean keeps_schedule,
+          SkewProgress *progress, GError **error)
 {
   /* Kaira's own synchronization knows only messages. */
   gboolean with_net = settings->logical != SKEW_LOGICAL_SLC;
@@ -263,7 +263,7 @@ new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSett
       skew_lines_new(trace, causality, *schedule, aligned, progress, error);
   if (!lines)
     return NULL;
-  if (trace->is_lean)
+  if (!keeps_schedule)
     g_clear_pointer(schedule, skew_schedule_unref);
   skew_memory_release();
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
@@ -276,13 +276,13 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
                        SkewSchedule **schedule, SkewCheckpoints **checkpoints,
                        SkewProgress *progress, GError **error)
 {
-  g_autoptr(SkewLines) lines =
-      new_lines(trace, causality, settings, aligned, schedule, progress, error);
+  g_autoptr(SkewLines) lines = new_lines(trace, causality, settings, aligned, schedule,
+                                         checkpoints != NULL, progress, error);
   Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
                  settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
   Checkpoints *of_line = NULL;
 
-  if (lines && !trace->is_lean) {
+  if (lines && checkpoints) {
     of_line = g_new0(Checkpoints, aligned->n_locations);
     *checkpoints = g_new(SkewCheckpoints, 1);
     **checkpoints = (SkewCheckpoints){rules, aligned->n_locations, of_line,

@@ -15,8 +15,8 @@ gboolean skew_logical_clock_is_needed(const SkewTrace *trace, const SkewCausalit
                                       const SkewSettings *settings, const SkewTiming *timing);
 
 /* Returns a stored and sealed timing, or NULL if it fails. `schedule` holds that of an earlier run
- * or NULL, and gets this one's. Either way the caller frees it and the `checkpoints`. A lean trace
- * gets neither, as it is not corrected again or explained. */
+ * or NULL, and gets this one's. Either way the caller frees it and the `checkpoints`. If that is
+ * NULL, it keeps neither. */
 SkewTiming *skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
                                    const SkewSettings *settings, const SkewTiming *aligned,
                                    SkewSchedule **schedule, SkewCheckpoints **checkpoints,
