@@ -280,6 +280,12 @@ test_shows_the_caveats(Driver *driver)
   driver_open_sketch(driver, THREE_HOSTS "\nalone/3: 500 event");
   g_assert_true(is_shown(driver, "caveats"));
   assert_contains(driver_read_label(driver, "caveats"), "alone");
+
+  turn_to(driver, "clocks");
+  gtk_single_selection_set_selected(get_selection(driver), 3);
+  assert_contains(driver_read_label(driver, "clock-sentence"), "alone");
+  g_assert_cmpstr(driver_read_label(driver, "clock-offset"), ==, "–");
+  g_assert_cmpstr(driver_read_label(driver, "clock-interval"), ==, "–");
 }
 
 static void

@@ -72,6 +72,8 @@ dup_figure(const SkewClockFrame *frame, guint32 clock, Figure figure)
   gint64 time = frame->scene->timing->start +
                 CLAMP(frame->range.from, 0, skew_scene_get_duration(frame->scene));
 
+  if (figure == FIGURE_FIT && frame->clocks->clocks.at[clock].model == SKEW_CLOCK_UNRELATED)
+    return g_strdup("–");
   if (figure == FIGURE_FIT)
     return skew_duration_dup_signed_text(
         skew_clock_sample_at(&frame->clocks->clocks.at[clock], time).error_ns);

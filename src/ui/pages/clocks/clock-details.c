@@ -30,13 +30,13 @@ dup_model(const SkewClock *clock, const SkewClockFrame *frame)
 static char *
 dup_offset(const SkewClock *clock, const SkewClockFrame *frame)
 {
-  return skew_clock_dup_estimate_text(clock);
+  return clock->model == SKEW_CLOCK_UNRELATED ? g_strdup("–") : skew_clock_dup_estimate_text(clock);
 }
 
 static char *
 dup_interval(const SkewClock *clock, const SkewClockFrame *frame)
 {
-  if (clock->model == SKEW_CLOCK_REFERENCE)
+  if (clock->model == SKEW_CLOCK_REFERENCE || clock->model == SKEW_CLOCK_UNRELATED)
     return g_strdup("–");
   g_autofree char *interval = skew_clock_dup_interval_text(clock->offset);
   return g_strdup_printf(clock->assumed ? _("%s (one-way link)") : "%s", interval);
