@@ -6,6 +6,8 @@
 #include "export/export.h"
 #include "model/causality/matching.h"
 
+#include <glib/gi18n.h>
+
 static void
 clear_session(gpointer data)
 {
@@ -102,10 +104,11 @@ correct_once(SkewSession *read, const SkewSettings *settings, SkewGapRule gap_ru
 
   if (correction && read->trace->is_lean)
     skew_match_drop_receives(read->trace, read->causality);
-  return correction && skew_correction_finish(correction, read->trace, read->causality, TRUE,
-                                              progress, error)
-             ? new_corrected(read, correction, gap_rule)
-             : NULL;
+  if (!correction ||
+      !skew_correction_finish(correction, read->trace, read->causality, TRUE, progress, error))
+    return NULL;
+  skew_progress_begin(progress, _("Comparing before and after"), 1);
+  return new_corrected(read, correction, gap_rule);
 }
 
 /* Events in a circle violate something on any clocks, so the logical clock is bound to find them.
@@ -164,6 +167,7 @@ SkewSession *
 skew_session_correct(const SkewSession *base, const SkewSettings *settings, SkewGapRule gap_rule,
                      SkewProgress *progress, GError **error)
 {
+  g_assert(!base->correction || !base->trace->is_lean);
   if (base->correction && skew_settings_equal(base->correction->settings, settings))
     return skew_session_regap(base, gap_rule);
 

@@ -20,7 +20,7 @@ new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausalit
     return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
                                   is_for_export ? NULL : &correction->checkpoints, progress, error);
   if (is_for_export)
-    return skew_timing_ref(aligned);
+    return skew_progress_advance(progress, 1, error) ? skew_timing_ref(aligned) : NULL;
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
   return skew_timing_new_copy(aligned, progress, error);
 }
@@ -49,7 +49,10 @@ skew_correction_finish(SkewCorrection *correction, const SkewTrace *trace,
                        const SkewCausality *causality, gboolean is_for_export,
                        SkewProgress *progress, GError **error)
 {
+  skew_progress_begin(progress, _("Checking the clocks"), 2);
   skew_timing_seal_together(correction->aligned->timing, skew_trace_get_exchange(trace));
+  if (!skew_progress_advance(progress, 1, error))
+    return FALSE;
   correction->timing = new_times(correction, trace, causality, is_for_export, progress, error);
   return correction->timing != NULL;
 }

@@ -93,7 +93,6 @@ has_receives_without_length(const SkewTrace *trace)
   return FALSE;
 }
 
-/* The first of each kind still tell a location's common start, and that it is not silent. */
 static void
 keep_first(SkewEndpoints *endpoints)
 {
@@ -104,6 +103,8 @@ keep_first(SkewEndpoints *endpoints)
   skew_endpoints_replace(endpoints, first);
 }
 
+/* The first send, and the first calls that are not among threads, still tell a location's common
+ * start, and that it is not silent. */
 static void
 drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {

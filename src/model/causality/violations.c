@@ -184,22 +184,29 @@ add_to_tally(SkewViolation violation, gint64 ticks, gpointer data)
   return TRUE;
 }
 
+static void
+merge_tally(Tally *tally, const Tally *more)
+{
+  *tally = (Tally){tally->count + more->count, MAX(tally->largest, more->largest),
+                   tally->total + more->total};
+}
+
 SkewCheck
 skew_check(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
   SkewExchange *exchange = skew_trace_get_exchange(trace);
-  SKEW_VECTOR(Tally) of_piece = {g_new0(Tally, (gsize)2 * N_PIECES), 2 * N_PIECES};
-  Tally tallies[2] = {0}; /* of links, and of collectives */
+  /* Each has those of links, and then those of collectives. */
+  Tally of_piece[2 * N_PIECES] = {0}, tallies[2] = {0};
+  SKEW_VECTOR(Tally) of_rank = {g_new0(Tally, 2), 2, 2};
   gint64 backward_steps = 0;
 
-  walk_all((Walk){causality, timing, 0, add_to_tally, (char *)of_piece.at, sizeof(Tally)});
-  skew_exchange_gather(exchange, &of_piece);
-  SKEW_FOR_EACH (more, &of_piece) {
-    Tally *tally = &tallies[(more - of_piece.at) / N_PIECES % 2];
-    *tally = (Tally){tally->count + more->count, MAX(tally->largest, more->largest),
-                     tally->total + more->total};
-  }
-  g_free(of_piece.at);
+  walk_all((Walk){causality, timing, 0, add_to_tally, (char *)of_piece, sizeof(Tally)});
+  for (guint32 i = 0; i < G_N_ELEMENTS(of_piece); i++)
+    merge_tally(&of_rank.at[i / N_PIECES], &of_piece[i]);
+  skew_exchange_gather(exchange, &of_rank);
+  for (guint32 i = 0; i < of_rank.len; i++)
+    merge_tally(&tallies[i % 2], &of_rank.at[i]);
+  g_free(of_rank.at);
   for (guint32 i = 0; i < timing->n_locations; i++)
     backward_steps +=
         skew_subdomain_owns(causality->subdomain, i) ? timing->summaries[i].n_steps_back : 0;
