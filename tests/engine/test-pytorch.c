@@ -597,6 +597,117 @@ test_all_steps_share_their_call_paths(void)
   g_assert_cmpfloat_with_epsilon(in_load, N_STEPS * EXTRA, 0.02 * N_STEPS * EXTRA);
 }
 
+/* Takes the events, each of which begins with a comma. They lie in one step. */
+static void
+write_step(Scratch *scratch, guint rank, GString *events)
+{
+  g_autofree char *name = g_strdup_printf("rank%u.json", rank);
+  g_autofree char *text = g_strdup_printf(
+      "{\"schemaVersion\": 1, \"distributedInfo\": {\"rank\": %u}, \"traceEvents\": [{\"ph\": "
+      "\"X\", "
+      "\"cat\": \"user_annotation\", \"name\": \"ProfilerStep#1\", \"pid\": 9, \"tid\": 9, "
+      "\"ts\": 0, \"dur\": 99000}%s]}",
+      rank, events->str);
+  file_write(scratch_path(scratch, name), text, -1);
+  g_string_free(events, TRUE);
+}
+
+/* The receiver has the first message's call, but not its slice of gloo. Each has its own tag. */
+static void
+test_a_lost_slice_of_gloo_leaves_the_other_messages_right(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  for (guint rank = 0; rank < 2; rank++) {
+    GString *events = g_string_new(NULL);
+    for (guint tag = 1; tag <= 3; tag++) {
+      g_string_append_printf(
+          events,
+          ", {\"ph\": \"X\", \"cat\": \"cpu_op\", \"name\": \"c10d::%s\", \"pid\": 9, \"tid\": 9, "
+          "\"ts\": %u, \"dur\": 20, \"args\": {\"Concrete Inputs\": [\"\", \"\", \"%u\", \"%u\"]}}",
+          rank ? "recv_" : "send", 1000 * tag, !rank, tag);
+      if (!rank || tag > 1)
+        g_string_append_printf(
+            events,
+            ", {\"ph\": \"X\", \"cat\": \"user_annotation\", \"name\": \"gloo:%s\", "
+            "\"pid\": 9, \"tid\": 9, \"ts\": %u, \"dur\": 90}",
+            rank ? "recv" : "send", 1000 * tag + 10);
+    }
+    write_step(scratch, rank, events);
+  }
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, run->trace->original);
+  assert_text(source_dup_rows(source, "SELECT tag, delay_ns FROM messages ORDER BY tag", NULL),
+              "2,100000; 3,100000");
+}
+
+/* A few all-reduces of very different sizes end together. The skewed rank enters only one of them
+ * last, which is longer than most. */
+static void
+test_kernels_of_any_length_show_the_same_offset(void)
+{
+  const guint n_ranks = 7, offset = 1500, lengths[] = {400, 450, 180, 120, 80, 15, 25, 60},
+              last[] = {2, 3, 1, 0, 4, 5, 5, 4};
+  g_autoptr(Scratch) scratch = scratch_new();
+
+  for (guint rank = 0; rank < n_ranks; rank++) {
+    GString *events = g_string_new(NULL);
+    for (guint i = 0; i < G_N_ELEMENTS(lengths); i++) {
+      guint length = lengths[i] + (rank == last[i] ? 0 : 200 + 10 * rank);
+      g_string_append_printf(
+          events,
+          ", {\"ph\": \"X\", \"cat\": \"kernel\", \"name\": \"ncclDevKernel_AllReduce\", \"pid\": "
+          "0, "
+          "\"tid\": 20, \"ts\": %u, \"dur\": %u, \"args\": {\"Collective name\": \"allreduce\", "
+          "\"Process Group Name\": \"0\", \"Seq\": %u}}",
+          2000 * (i + 1) + (rank + i) % 3 - length + (rank == 1) * offset, length, i);
+    }
+    write_step(scratch, rank, events);
+  }
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_assert_cmpuint(skew_causality_count_collectives(run->causality), ==, G_N_ELEMENTS(lengths));
+  /* The ends scatter by as much. */
+  g_assert_cmpint(ABS(correction->clocks->clocks.at[1].offset.error_ns - 1000L * offset), <=, 2000);
+}
+
+/* The last rank's clock is two steps ahead, so that it stays unmatched and seems to end last. */
+static void
+test_the_critical_path_passes_over_an_unmatched_rank(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){4, 12, 0, FALSE, TRUE, TRUE, .ranks = {{0}, {0}, {.extra_work = MS}, {3 * MS}}},
+      scratch);
+  g_autoptr(SkewTable) table =
+      new_listed_table("critical-path", run->trace, run->causality, run->trace->original);
+  g_autoptr(SkewQuerySource) source = run_new_source(run, run->trace->original);
+
+  g_assert_cmpuint(run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION], ==, 12);
+  assert_contains(table->caveat, "Not all communication could be matched");
+  assert_text(source_dup_rows(source,
+                              "SELECT process FROM critical_path GROUP BY process "
+                              "ORDER BY sum(duration_ns) DESC LIMIT 1",
+                              NULL),
+              "2");
+}
+
+/* Both of the first process's threads wait for the second, at the same time. */
+static void
+test_a_finding_counts_the_threads_whose_waits_it_adds_up(void)
+{
+  g_autoptr(Run) run =
+      run_new_sketch("a/0: 0 enter idle, 1010 recv 1 tag=1, 1010 leave idle\n"
+                     "a/0: 0 enter idle, 1010 recv 1 tag=2, 1010 leave idle\n"
+                     "a/1: 0 enter work, 1000 leave work, 1000 send 0 tag=1, 1000 send 0 tag=2");
+  SkewScope scope = skew_scope(run->trace, run->causality, run->trace->original, NULL);
+  g_autoptr(SkewCauses) causes = skew_causes_new(&scope, NULL, NULL);
+  g_autoptr(SkewFindings) findings = skew_findings_new(causes, &scope);
+  g_autofree char *sentence = skew_finding_dup_sentence(findings, findings->list.at);
+
+  assert_contains(sentence, " makes 1 process (2 threads) wait 2");
+}
+
 static void
 test_written_ranks_read_back_as_corrected(void)
 {
@@ -844,6 +955,10 @@ main(int argc, char **argv)
   ADD_TEST(ranks_of_one_host_share_its_clock);
   ADD_TEST(findings_name_the_straggler_and_the_exposed_communication);
   ADD_TEST(all_steps_share_their_call_paths);
+  ADD_TEST(a_lost_slice_of_gloo_leaves_the_other_messages_right);
+  ADD_TEST(kernels_of_any_length_show_the_same_offset);
+  ADD_TEST(the_critical_path_passes_over_an_unmatched_rank);
+  ADD_TEST(a_finding_counts_the_threads_whose_waits_it_adds_up);
   ADD_TEST(written_ranks_read_back_as_corrected);
   ADD_TEST(packed_events_come_back_the_same);
   ADD_TEST(a_missing_rank_leaves_the_others_matched);

@@ -129,7 +129,8 @@ make_durations(const SkewScope *scope, SkewProgress *progress, GError **error)
     for (guint32 depth = 0; depth < trace->locations.at[location].levels.len; depth++) {
       const SkewLevel *level = &trace->locations.at[location].levels.at[depth];
       for (guint32 i = 0; i < level->len; i++) {
-        if ((scope->region != SKEW_NONE && level->at[i].region != scope->region) ||
+        if ((scope->region != SKEW_NONE && level->at[i].region != scope->region &&
+             scope->trace->regions.at[level->at[i].region].in_paths != scope->region) ||
             !skew_scope_has_region(scope, level->at[i].region))
           continue;
         SkewItem item = skew_item_of_slice(trace, location, depth, i);

@@ -3,26 +3,51 @@
 #include "analysis/listings.h"
 #include "analysis/waits/sums.h"
 #include "base/text.h"
+#include "model/causality/coverage.h"
 
 #include <glib/gi18n.h>
 
-/* The last entry into MPI_Finalize, or else the last event. */
+/* It communicates, but none of that is matched. Its end is then as late as its clock says. */
+static gboolean
+is_stranded(const SkewTrace *trace, const SkewProcess *process)
+{
+  gboolean communicates = FALSE;
+
+  for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
+       i++) {
+    if (!skew_location_is_silent(trace, i))
+      return FALSE;
+    communicates |= trace->locations.at[i].losses[SKEW_LOSS_COLLECTIVE].len > 0;
+  }
+  return communicates;
+}
+
+/* The last entry into MPI_Finalize, or else the last event. It passes over stranded processes if it
+ * can. */
 static SkewEventRef
 find_end(const SkewWaits *waits)
 {
   const SkewWaitSites *sites = waits->sites;
+  const SkewTrace *trace = sites->trace;
+  g_autofree gboolean *is_passed_over = g_new0(gboolean, trace->processes.len + 1);
   SkewEventRef end = {SKEW_NONE};
   gint64 latest = G_MININT64;
 
-  for (guint32 i = 0;
-       i < (sites->finalizers.len ? sites->finalizers.len : sites->trace->locations.len); i++) {
-    const SkewLocation *location = sites->finalizers.len ? NULL : &sites->trace->locations.at[i];
+  for (guint32 i = 0; i < trace->processes.len; i++)
+    is_passed_over[i] = is_stranded(trace, &trace->processes.at[i]);
+  for (guint32 i = 0; i < (sites->finalizers.len ? sites->finalizers.len : trace->locations.len);
+       i++) {
+    const SkewLocation *location = sites->finalizers.len ? NULL : &trace->locations.at[i];
     if (location && (!location->kinds.len || location->kind == SKEW_LOCATION_METRIC))
       continue;
     SkewEventRef event =
         location ? (SkewEventRef){i, location->kinds.len - 1}
                  : (SkewEventRef){sites->finalizers.at[i].location, sites->finalizers.at[i].entry};
-    if (skew_timing_get(waits->timing, event) > latest) {
+    int order = end.location == SKEW_NONE
+                    ? 1
+                    : is_passed_over[trace->locations.at[end.location].process] -
+                          is_passed_over[trace->locations.at[event.location].process];
+    if (order ? order > 0 : skew_timing_get(waits->timing, event) > latest) {
       latest = skew_timing_get(waits->timing, event);
       end = event;
     }
@@ -178,6 +203,11 @@ dup_caveat(const SkewScope *scope)
   guint64 n = check.message_violations + check.collective_violations;
   g_autofree char *count = skew_text_dup_count(n);
 
+  if (!n && scope->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION] &&
+      skew_causality_get_checked_percent(scope->causality, scope->trace) <
+          SKEW_WELL_CHECKED_PERCENT)
+    return g_strdup(
+        _("Not all communication could be matched, so the path may name the wrong processes."));
   return n ? g_strdup_printf(
                  ngettext(
                      "These times have %s violation, so the path may name the wrong processes.",

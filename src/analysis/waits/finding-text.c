@@ -272,11 +272,16 @@ dup_charge(const SkewFindings *findings, const SkewFinding *finding)
     return g_strdup_printf(is_of_threads ? _("The threads of %s make each other wait %s %s")
                                          : _("%s take turns in making others wait %s %s"),
                            some, length, where);
+  guint n_threads = finding->n_waiting_locations;
+  /* Translators: "3 ranks", and how many threads of theirs wait. */
+  g_autofree char *with_threads =
+      g_strdup_printf(ngettext("%s (%u thread)", "%s (%u threads)", n_threads), some, n_threads);
   /* Translators: a process, whom it delays, a duration, and "in MPI_Recv". */
   return g_strdup_printf(_("%s makes %s wait %s %s"), name,
-                         !names_whom     ? _("others")
-                         : is_of_threads ? _("its own threads")
-                                         : some,
+                         !names_whom                      ? _("others")
+                         : is_of_threads                  ? _("its own threads")
+                         : n_threads > finding->n_waiting ? with_threads
+                                                          : some,
                          length, where);
 }
 

@@ -84,7 +84,8 @@ count_waiting(const Verdict *verdict, guint32 process, SkewFinding *finding)
 {
   const SkewCauses *causes = verdict->findings->causes;
   const SkewWaitSums *sums = causes->sums;
-  g_autofree guint8 *waits = g_new0(guint8, sums->sites->trace->processes.len);
+  g_autofree guint8 *waits = g_new0(guint8, sums->sites->trace->processes.len),
+                    *location_waits = g_new0(guint8, sums->sites->trace->locations.len);
 
   for (const SkewWaitSum *sum = sums->list.at; sum != sums->list.at + sums->list.len; sum++) {
     if (!sum->lengths[sums->leading] || sum->kind != finding->symptom.kind ||
@@ -92,9 +93,10 @@ count_waiting(const Verdict *verdict, guint32 process, SkewFinding *finding)
         skew_symptoms_find(&causes->symptoms, sums->sites->paths, sum->kind, sum->path) !=
             verdict->symptom)
       continue;
-    if (sum->process != sum->cause_process && !waits[sum->process]) {
-      waits[sum->process] = TRUE;
-      finding->n_waiting++;
+    if (sum->process != sum->cause_process) {
+      finding->n_waiting += !waits[sum->process];
+      finding->n_waiting_locations += !location_waits[sum->location];
+      waits[sum->process] = location_waits[sum->location] = TRUE;
     }
   }
 }

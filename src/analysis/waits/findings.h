@@ -12,9 +12,10 @@ typedef struct {
   guint32 process;   /* that is to blame; if it is several, the one with the greatest share */
   guint32 n_causing; /* more than 1 if none stands out among them */
   guint32 n_waiting; /* the other processes that wait directly for it */
-  double share;      /* of `process`, from 0 to 1 */
-  SkewBlame blame;   /* on the leading side */
-  double before;     /* the same ticks on the side before */
+  guint32 n_waiting_locations; /* of those; their waits add up, though they may overlap */
+  double share;                /* of `process`, from 0 to 1 */
+  SkewBlame blame;             /* on the leading side */
+  double before;               /* the same ticks on the side before */
   SkewConfidence confidence;
   /* Each of these two ends at the first SKEW_NONE. */
   guint32 paths[SKEW_FINDING_MAX_PATHS];          /* in which most of the excess lies */

@@ -237,16 +237,25 @@ typedef struct {
 
 typedef SKEW_VECTOR(Pending) Queue;
 
+/* A message's slice on the caller's own thread begins within its call. */
+static gboolean
+may_be_of_call(SkewKinetoSlice slice, const Pending *pending)
+{
+  return pending->action == SKEW_KINETO_COLLECTIVE || pending->call.track != slice.track ||
+         slice.record->start <= pending->call.record->end;
+}
+
 /* The two share no id, but the workers take the calls in order. One whose slice is missing must not
  * hold up all later ones, so a call of the same step goes first. */
 static SkewKinetoSlice
-take_call(Queue *queue, const SkewKinetoCommunication *worker)
+take_call(Queue *queue, SkewKinetoSlice slice, const SkewKinetoCommunication *worker)
 {
   guint32 found = SKEW_NONE;
 
   for (guint32 i = 0; i < queue->len; i++) {
     const Pending *pending = &queue->at[i];
     if (pending->action == worker->action && pending->operation == worker->operation &&
+        may_be_of_call(slice, pending) &&
         (!pending->size || !worker->size || pending->size == worker->size) &&
         (found == SKEW_NONE ||
          (pending->step == worker->step && queue->at[found].step != worker->step)))
@@ -312,7 +321,7 @@ add_gloo(const Lister *lister, SkewKinetoSlice slice, Queue *queue)
 
   worker.action = skew_kineto_find_action(get_name(lister, slice), &worker.operation);
   worker.size = count_elements(skew_slice_args_get_value(own, "Input Dims"));
-  SkewKinetoSlice call = take_call(queue, &worker);
+  SkewKinetoSlice call = take_call(queue, slice, &worker);
   /* The slice of a send begins only once the message is on its way. */
   SkewKinetoCommunication found =
       describe(lister, worker.action == SKEW_KINETO_SEND && call.record ? call : slice, call);

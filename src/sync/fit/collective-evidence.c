@@ -229,16 +229,17 @@ skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewObserv
   }
   skew_vector_sort(&list, compare_kept);
 
-  /* A slow one may have held up the last to enter alone, so that all others seem to leave early. */
+  /* A slow one may have held up the last to enter alone, so that all others seem to leave early.
+   * But a kernel that is somewhat longer than usual has more data. */
   for (guint32 i = 0; i < n_communicators; i++)
     usual_leads[i] = skew_numbers_take_quantile(&leads[i], 0.5, 0);
   SKEW_FOR_EACH (kept, &list) {
     for (guint32 i = 0; i < kept->n; i++) {
       SkewObservation seen = found.at[kept->first + i];
       if (seen.latency_class == SKEW_CLASS_EXIT) {
-        seen.waited =
-            seen.lead <= gatherer->parameters->slow_collective * usual_leads[kept->series / 2];
-        seen.lead = (float)fmin(seen.lead, usual_leads[kept->series / 2]);
+        double usual = usual_leads[kept->series / 2];
+        seen.waited = seen.lead <= gatherer->parameters->slow_collective * usual;
+        seen.lead = seen.is_of_kernel ? seen.lead : (float)fmin(seen.lead, usual);
       }
       skew_vector_push(all, seen);
     }

@@ -31,7 +31,8 @@ typedef struct {
   float bytes;
   guint32 call; /* shared by the messages of a call that waits for the last; or SKEW_NONE */
   guint8 latency_class;
-  guint8 waited; /* so it is *tight*: the delay is the lead, plus the latency, plus noise */
+  guint8 waited;       /* so it is *tight*: the delay is the lead, plus the latency, plus noise */
+  guint8 is_of_kernel; /* its effect; the length of a kernel follows from its data */
 } SkewObservation;
 
 typedef SKEW_VECTOR(SkewObservation) SkewObservations;

@@ -181,7 +181,8 @@ find_middle(const SkewProblem *problem, guint32 index, double room[2])
     if (link->latency_class == SKEW_CLASS_START || skew_row_contradicts(row, problem))
       continue;
     room[side] = MIN(room[side], MAX(row->delay, 0));
-    if (link->latency_class < SKEW_CLASS_COLLECTIVE && link->reverse == SKEW_NONE)
+    if (link->latency_class < SKEW_CLASS_COLLECTIVE ? link->reverse == SKEW_NONE
+                                                    : row->seen.is_of_kernel)
       continue;
     /* The evidence may have shown that one direction is slower. */
     double excess =

@@ -19,7 +19,8 @@ skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effe
        skew_subdomain_find_original(trace->subdomain, effect)},
       {skew_timing_get(trace->original, cause), skew_timing_get(trace->original, effect)},
       .call = SKEW_NONE,
-      .latency_class = is_local ? SKEW_CLASS_LOCAL : SKEW_CLASS_REMOTE};
+      .latency_class = is_local ? SKEW_CLASS_LOCAL : SKEW_CLASS_REMOTE,
+      .is_of_kernel = trace->locations.at[effect.location].kind == SKEW_LOCATION_ACCELERATOR};
 }
 
 gboolean
