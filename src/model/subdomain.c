@@ -8,15 +8,8 @@ skew_subdomain_new(SkewExchange *exchange, guint32 *rank_of, guint32 n_locations
   SkewSubdomain subdomain = {exchange, n_locations, rank_of,
                              SKEW_BISECT(k, 0, n_locations, rank_of[k] < exchange->rank),
                              SKEW_BISECT(k, 0, n_locations, rank_of[k] <= exchange->rank)};
+  subdomain.dealt_calls = g_new0(SkewVarints, subdomain.end - subdomain.first + 1);
   return g_memdup2(&subdomain, sizeof subdomain);
-}
-
-void
-skew_subdomain_forget_calls(SkewSubdomain *subdomain)
-{
-  for (guint32 i = 0; subdomain->holds_call && i < subdomain->end - subdomain->first; i++)
-    g_free(subdomain->holds_call[i]);
-  g_clear_pointer(&subdomain->holds_call, g_free);
 }
 
 void
@@ -25,7 +18,6 @@ skew_subdomain_clear_mirrors(SkewSubdomain *subdomain)
   SKEW_FOR_EACH (mirror, &subdomain->mirrors)
     g_free(mirror->keys.words.at);
   skew_vector_clear(&subdomain->mirrors);
-  skew_subdomain_forget_calls(subdomain);
   g_clear_pointer(&subdomain->first_number, g_free);
 }
 
@@ -33,6 +25,9 @@ void
 skew_subdomain_free(SkewSubdomain *subdomain)
 {
   skew_subdomain_clear_mirrors(subdomain);
+  for (guint32 i = 0; i < subdomain->end - subdomain->first; i++)
+    g_free(subdomain->dealt_calls[i].at);
+  g_free(subdomain->dealt_calls);
   g_free(subdomain->rank_of);
   g_free(subdomain);
 }

@@ -12,6 +12,7 @@
 
 #include "base/ascending.h"
 #include "base/exchange.h"
+#include "base/varint.h"
 #include "model/timing.h"
 
 /* What one location has in common with a ghost of it. */
@@ -34,7 +35,7 @@ typedef struct {
   /* See model/causality/ghosts.h. */
   SKEW_VECTOR(SkewMirror) mirrors; /* [location], empty for its own; then [own location][rank] */
   guint32 n_ports, n_ghost_ports;  /* the latter come first */
-  guint8 **holds_call;             /* [own location][call], until they are matched */
+  SkewVarints *dealt_calls;        /* [own location]; see model/causality/dealing.h */
   guint32 *first_number;           /* [communicator], of the collectives that it holds */
 } SkewSubdomain;
 
@@ -42,7 +43,6 @@ typedef struct {
 SkewSubdomain *skew_subdomain_new(SkewExchange *exchange, guint32 *rank_of, guint32 n_locations);
 void skew_subdomain_free(SkewSubdomain *subdomain);
 void skew_subdomain_clear_mirrors(SkewSubdomain *subdomain);
-void skew_subdomain_forget_calls(SkewSubdomain *subdomain);
 
 static inline SkewExchange *
 skew_subdomain_get_exchange(const SkewSubdomain *subdomain)

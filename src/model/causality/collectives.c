@@ -144,13 +144,6 @@ assign(Matcher *matcher, guint32 location, guint32 index)
 
 SKEW_DEFINE_ORDER(compare_postings, Posting, SKEW_BY(time), SKEW_BY(location), SKEW_BY(call))
 
-static gboolean
-is_held(const SkewSubdomain *subdomain, guint32 location, guint32 call)
-{
-  return !subdomain || !skew_subdomain_owns(subdomain, location) ||
-         subdomain->holds_call[location - subdomain->first][call];
-}
-
 /* A clock that steps back must not turn a thread's own order round. */
 static Posting
 get_posting(Matcher *matcher, guint32 location, guint32 index)
@@ -181,10 +174,8 @@ assign_process(Matcher *matcher, const SkewProcess *process)
     const SkewLocation *location = &matcher->trace->locations.at[i];
     n_calls += location->calls.len;
     for (guint32 call = 0; call < location->calls.len; call++) {
-      if (!is_held(matcher->trace->subdomain, i, call))
-        matcher->instance_of[matcher->first_call[i] + call] = SKEW_NONE;
-      else if (process->n_locations == 1 ||
-               skew_operation_is_of_threads(location->calls.at[call].operation))
+      if (process->n_locations == 1 ||
+          skew_operation_is_of_threads(location->calls.at[call].operation))
         assign(matcher, i, call);
       else
         skew_vector_push(&postings, get_posting(matcher, i, call));
@@ -240,8 +231,7 @@ list_turns(const Matcher *matcher)
   for (guint32 i = 0; i < matcher->trace->locations.len && has_any_slipped; i++) {
     const SkewLocation *location = &matcher->trace->locations.at[i];
     for (guint32 j = 0; j < location->calls.len; j++)
-      if (is_held(matcher->trace->subdomain, i, j) &&
-          !skew_operation_is_of_threads(location->calls.at[j].operation) &&
+      if (!skew_operation_is_of_threads(location->calls.at[j].operation) &&
           !skew_call_is_numbered(&location->calls.at[j]) &&
           may_have_slipped(matcher, location->calls.at[j].communicator))
         skew_vector_push(&turns, (Turn){location->calls.at[j].communicator, location->process,

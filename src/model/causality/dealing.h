@@ -18,4 +18,9 @@ guint32 *skew_dealing_dup_holders(SkewDealing *dealing, guint32 index);
 /* Of the first collective that this rank holds on a communicator. */
 guint32 skew_dealing_get_first_number(const SkewDealing *dealing, guint32 communicator);
 
+/* While a rank matches, an own location has only the calls that the rank holds. The others are
+ * packed into a third of their size, in case they must be dealt again. Neither is collective. */
+void skew_put_away_dealt_calls(SkewTrace *trace, guint32 index, const guint32 *holders);
+void skew_take_back_dealt_calls(SkewTrace *trace, guint32 index);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewDealing, skew_dealing_free)

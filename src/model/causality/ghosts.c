@@ -62,8 +62,6 @@ add_keys(const Sender *sender, guint32 index)
   const SkewLocation *location = &sender->trace->locations.at[index];
   guint32 *holders = sender->holders[index - subdomain->first] =
       skew_dealing_dup_holders(sender->dealing, index);
-  guint8 *holds = subdomain->holds_call[index - subdomain->first] =
-      g_new(guint8, location->calls.len);
 
   for (guint32 i = 0; i < location->sends.len; i++) {
     SkewEndpoint send = skew_endpoints_get(&location->sends, i);
@@ -72,7 +70,6 @@ add_keys(const Sender *sender, guint32 index)
     add_key(sender, index, rank, CAUSE(send.event));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
-    holds[i] = holders[i] == subdomain->exchange->rank;
     add_key(sender, index, holders[i], CAUSE(location->calls.at[i].entry));
     add_key(sender, index, holders[i], get_exit_key(&location->calls.at[i]));
   }
@@ -268,6 +265,7 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
     skew_location_clear_events(&ghosts[rank].location);
     g_free(ghosts[rank].times.at);
   }
+  skew_put_away_dealt_calls(sender->trace, index, holders);
 }
 
 static void
@@ -313,7 +311,6 @@ reset_mirrors(SkewSubdomain *subdomain, const SkewDealing *dealing, guint32 n_co
   for (guint32 i = subdomain->first; i < subdomain->end; i++)
     for (guint32 rank = 0; rank < subdomain->exchange->n_ranks; rank++)
       skew_vector_push(&subdomain->mirrors, (SkewMirror){i, rank});
-  subdomain->holds_call = g_new0(guint8 *, subdomain->end - subdomain->first + 1);
   subdomain->first_number = g_new(guint32, n_communicators);
   for (guint32 i = 0; i < n_communicators; i++)
     subdomain->first_number[i] = skew_dealing_get_first_number(dealing, i);
@@ -349,6 +346,9 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
 {
   SkewSubdomain *subdomain = trace->subdomain;
   SkewExchange *exchange = subdomain->exchange;
+
+  for (guint32 i = subdomain->first; i < subdomain->end; i++)
+    skew_take_back_dealt_calls(trace, i);
   g_autoptr(SkewDealing) dealing = skew_dealing_new(trace, must_be_whole);
   g_autofree guint32 **holders = g_new0(guint32 *, subdomain->end - subdomain->first + 1);
   guint32 n_rounds = skew_exchange_max(exchange, subdomain->end - subdomain->first);

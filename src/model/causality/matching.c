@@ -1,6 +1,7 @@
 #include "model/causality/matching.h"
 
 #include "model/causality/collectives.h"
+#include "model/causality/dealing.h"
 #include "model/causality/false-violations.h"
 #include "model/causality/ghosts.h"
 #include "model/causality/pairing.h"
@@ -110,13 +111,13 @@ drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {
   gboolean needs_sends = has_receives_without_length(trace);
 
-  if (trace->subdomain)
-    skew_subdomain_forget_calls(trace->subdomain);
   for (guint32 i = 0; i < trace->locations.len; i++) {
     SkewLocation *location = &trace->locations.at[i];
     guint32 n_calls = 0, first_exit = SKEW_NONE;
     if (!trace->is_lean && skew_subdomain_owns(trace->subdomain, i))
       continue;
+    if (trace->subdomain && skew_subdomain_owns(trace->subdomain, i))
+      skew_take_back_dealt_calls(trace, i);
     for (const SkewCall *call = location->calls.at;
          call < location->calls.at + location->calls.len && call->entry < first_exit; call++) {
       if (!skew_operation_is_of_threads(call->operation)) {

@@ -263,9 +263,10 @@ new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSett
       skew_lines_new(trace, causality, *schedule, aligned, progress, error);
   if (!lines)
     return NULL;
-  if (!keeps_schedule)
+  if (!keeps_schedule) {
     g_clear_pointer(schedule, skew_schedule_unref);
-  skew_memory_release();
+    skew_memory_release();
+  }
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
   return skew_lines_fill(lines, aligned, progress, error) ? g_steal_pointer(&lines) : NULL;
 }
