@@ -47,12 +47,18 @@ get_found(const Sender *sender, guint32 location, guint32 rank)
                         sender->subdomain->mirrors.at];
 }
 
-static void
+static inline void
+append_key(SkewIndices *keys, guint32 key)
+{
+  if (!keys->len || skew_vector_last(keys) != key)
+    skew_vector_push(keys, key);
+}
+
+static inline void
 add_key(const Sender *sender, guint32 location, guint32 rank, guint32 key)
 {
-  SkewIndices *keys = get_found(sender, location, rank);
-  if (rank != sender->subdomain->exchange->rank && (!keys->len || skew_vector_last(keys) != key))
-    skew_vector_push(keys, key);
+  if (rank != sender->subdomain->exchange->rank)
+    append_key(get_found(sender, location, rank), key);
 }
 
 static void
@@ -119,7 +125,7 @@ finish_keys(const Sender *sender, guint32 index, guint32 rank)
       least = run->len && (!least || *run->at < *least->at) ? run : least;
     if (!least)
       break;
-    add_key(sender, index, rank, *least->at++);
+    append_key(keys, *least->at++);
     least->len--;
   }
   skew_subdomain_get_mirror(sender->subdomain, index, rank)->keys = skew_ascending_pack(keys);
@@ -181,6 +187,7 @@ add_events(const SkewTrace *trace, guint32 index, const SkewAscending *keys, Gho
   const SkewLocation *location = &trace->locations.at[index];
 
   skew_vector_reserve(&ghost->times, keys->len);
+  skew_vector_reserve(&ghost->location.kinds, keys->len);
   for (guint32 i = 0; i < keys->len; i++) {
     guint32 event = skew_ascending_get(keys, i) / 2;
     skew_vector_push(&ghost->times, trace->original->times[index][event]);
