@@ -236,9 +236,9 @@ skew_spill_set_threshold(gsize bytes)
 }
 
 void
-skew_spill_uncache_output(const char *path)
+skew_spill_uncache(const char *path)
 {
-  int fd = threshold ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
+  int fd = threshold && file.is_crowded ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1;
   struct stat status;
 
   if (fd < 0)
@@ -246,13 +246,6 @@ skew_spill_uncache_output(const char *path)
   if (fstat(fd, &status) == 0 && (gsize)status.st_size >= LARGE)
     posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED);
   close(fd);
-}
-
-void
-skew_spill_uncache_input(const char *path)
-{
-  if (threshold && file.is_crowded)
-    skew_spill_uncache_output(path);
 }
 
 gboolean

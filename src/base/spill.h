@@ -12,7 +12,7 @@ typedef struct {
   guint64 memory;      /* by which the process may grow */
   guint64 disk;        /* that the work is expected to need */
   guint32 n_columns;   /* about as many arrays share that */
-  gboolean is_crowded; /* the system's cache cannot hold that beside the input */
+  gboolean is_crowded; /* the system's cache cannot hold that beside the input and its copy */
 } SkewSpillPlan;
 
 /* The calling thread spills from now on, and so do its workers in skew_parallel_for(). Fails with
@@ -26,11 +26,10 @@ void skew_spill_end(void);
 gsize skew_spill_get_threshold(void);
 void skew_spill_set_threshold(gsize bytes);
 
-/* If the thread spills, a large file that it is done with leaves the system's cache to the
- * temporary one. An input stays if the cache holds both. Of an output, what has not reached the
- * disk only starts on its way, and takes another call later. */
-void skew_spill_uncache_input(const char *path);
-void skew_spill_uncache_output(const char *path);
+/* If the thread spills and the system's cache is crowded, a large file that it is done with leaves
+ * that to the temporary one. Of an output, what has not reached the disk only starts on its way,
+ * and takes another call later. */
+void skew_spill_uncache(const char *path);
 
 /* A thread of its own drops the pages, but may have to wait for a core. So the work does it too,
  * between its pieces. */

@@ -41,7 +41,7 @@ uncache_copies(const SkewOtf2Replay *replay, guint32 location)
   for (int i = 0; i < 2; i++) {
     g_autofree char *path = skew_otf2_dup_local_path(
         replay->output.writing->path, replay->source->parts[i ? earlier : location].id, "evt");
-    skew_spill_uncache_output(path);
+    skew_spill_uncache(path);
   }
 }
 
@@ -68,7 +68,7 @@ replay_location(guint32 location, gpointer data, GError **error)
   if (!skew_otf2_output_check(&replay->output, error) ||
       !skew_otf2_replay_events(replay, reader, location, error))
     return FALSE;
-  skew_spill_uncache_input(events);
+  skew_spill_uncache(events);
   uncache_copies(replay, location);
   return skew_otf2_output_check(&replay->output, error);
 }

@@ -144,7 +144,7 @@ make_room(const Estimate *estimate, double needed, guint64 available, GError **e
   if (trace->is_lean && skew_format_find(trace->anchor)->is_scalable &&
       skew_spill_begin(
           (SkewSpillPlan){available, (guint64)needed, trace->locations.len * COLUMNS_PER_LOCATION,
-                          (guint64)needed + estimate->size > skew_headroom_measure("/")},
+                          (guint64)needed + 2 * estimate->size > skew_headroom_measure("/")},
           &obstacle))
     return TRUE;
   g_autofree char *message = g_strdup_printf(

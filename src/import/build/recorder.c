@@ -177,7 +177,8 @@ skew_recorder_finish(SkewRecorder *recorder)
                get_open_slice(recorder, recorder->depth - 1)->region);
   skew_recorder_unwind(recorder, 0);
 
-  for (guint32 depth = 0; depth < location->levels.len; depth++)
+  /* A lean trace is about to drop them, and giving room back to a disk takes long. */
+  for (guint32 depth = 0; depth < location->levels.len && !recorder->trace->is_lean; depth++)
     skew_vector_trim(&location->levels.at[depth]);
   skew_vector_trim(&location->kinds);
   skew_endpoints_trim(&location->sends);

@@ -148,7 +148,7 @@ read_files(Reader *reader, SkewOtf2Part *part, SkewOtf2Reading *reading, GError 
   }
   if (!read_events(reader, archive, part, reading, error))
     return FALSE;
-  skew_spill_uncache_input(path);
+  skew_spill_uncache(path);
 
   recorder->location->cut_short =
       !part->events.complete || recorder->times.len < part->events.n_records;
