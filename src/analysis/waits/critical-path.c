@@ -22,37 +22,41 @@ is_stranded(const SkewTrace *trace, const SkewProcess *process)
   return communicates;
 }
 
+typedef struct {
+  SkewEventRef event;
+  gint64 time;
+  gboolean is_stranded;
+} End;
+
+static void
+keep_later(End *end, const SkewTiming *timing, SkewEventRef event, gboolean stranded)
+{
+  gint64 time = skew_timing_get(timing, event);
+  if (stranded == end->is_stranded ? time > end->time : end->is_stranded)
+    *end = (End){event, time, stranded};
+}
+
 /* The last entry into MPI_Finalize, or else the last event. It passes over stranded processes if it
  * can. */
 static SkewEventRef
 find_end(const SkewWaits *waits)
 {
-  const SkewWaitSites *sites = waits->sites;
-  const SkewTrace *trace = sites->trace;
-  g_autofree gboolean *is_passed_over = g_new0(gboolean, trace->processes.len + 1);
-  SkewEventRef end = {SKEW_NONE};
-  gint64 latest = G_MININT64;
+  const SkewTrace *trace = waits->sites->trace;
+  End end = {{SKEW_NONE}, G_MININT64, TRUE};
 
-  for (guint32 i = 0; i < trace->processes.len; i++)
-    is_passed_over[i] = is_stranded(trace, &trace->processes.at[i]);
-  for (guint32 i = 0; i < (sites->finalizers.len ? sites->finalizers.len : trace->locations.len);
-       i++) {
-    const SkewLocation *location = sites->finalizers.len ? NULL : &trace->locations.at[i];
-    if (location && (!location->kinds.len || location->kind == SKEW_LOCATION_METRIC))
-      continue;
-    SkewEventRef event =
-        location ? (SkewEventRef){i, location->kinds.len - 1}
-                 : (SkewEventRef){sites->finalizers.at[i].location, sites->finalizers.at[i].entry};
-    int order = end.location == SKEW_NONE
-                    ? 1
-                    : is_passed_over[trace->locations.at[end.location].process] -
-                          is_passed_over[trace->locations.at[event.location].process];
-    if (order ? order > 0 : skew_timing_get(waits->timing, event) > latest) {
-      latest = skew_timing_get(waits->timing, event);
-      end = event;
-    }
+  SKEW_FOR_EACH (finalizer, &waits->sites->finalizers)
+    keep_later(&end, waits->timing, (SkewEventRef){finalizer->location, finalizer->entry}, FALSE);
+  if (end.event.location != SKEW_NONE)
+    return end.event;
+  SKEW_FOR_EACH (process, &trace->processes) {
+    gboolean stranded = is_stranded(trace, process);
+    for (guint32 i = process->first_location; i < process->first_location + process->n_locations;
+         i++)
+      if (trace->locations.at[i].kinds.len && trace->locations.at[i].kind != SKEW_LOCATION_METRIC)
+        keep_later(&end, waits->timing, (SkewEventRef){i, trace->locations.at[i].kinds.len - 1},
+                   stranded);
   }
-  return end;
+  return end.event;
 }
 
 /* The entry into MPI_Init, or else the first event. */

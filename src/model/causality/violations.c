@@ -67,7 +67,7 @@ walk_collectives(const Walk *walk, guint32 piece, gpointer data)
   guint32 first = get_piece_start(walk, causality->collectives.len, piece),
           end = get_piece_start(walk, causality->collectives.len, piece + 1),
           n_cursors = walk->timing->recorded && first < end ? causality->n_locations : 0;
-  g_autofree SkewTimeCursor *cursors = g_new(SkewTimeCursor, n_cursors);
+  g_autofree SkewTimeCursor *cursors = g_new0(SkewTimeCursor, n_cursors);
 
   for (guint32 i = 0; i < n_cursors; i++)
     cursors[i] = skew_time_cursor(walk->timing, i);
