@@ -236,6 +236,23 @@ test_hard_mixed_runs_come_back_right(void)
   }
 }
 
+/* Clocks within 20 µs, along a pipeline whose 24 µs of latency nothing else measures. */
+static void
+test_good_clocks_show_the_latency_of_a_one_way_chain(void)
+{
+  const guint32 numbers[] = {5066, 5082, 5666, 16698, 35546};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + numbers[i]);
+    Simulation simulation = draw_simulation(random, numbers[i] % N_PATTERNS);
+    Outcome outcome =
+        try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &(Honesty){0});
+
+    g_assert_true(outcome.applied);
+    g_assert_cmpint(outcome.after.error_ns, <, outcome.before.error_ns);
+  }
+}
+
 /* On four hosts of two, each process polls for two senders of one host at once. */
 static void
 test_a_receiver_may_poll_for_several_senders_of_a_host(void)
@@ -316,6 +333,7 @@ main(int argc, char **argv)
   ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
   ADD_TEST(hard_mixed_runs_come_back_right);
+  ADD_TEST(good_clocks_show_the_latency_of_a_one_way_chain);
   ADD_TEST(a_receiver_may_poll_for_several_senders_of_a_host);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);

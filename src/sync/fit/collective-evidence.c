@@ -100,7 +100,6 @@ add_collective(const Collector *collector, const SkewCollective *collective)
   for (; together && first < collector->found->len; first++) {
     SkewObservation *seen = &collector->found->at[first];
     seen->latency_class = SKEW_CLASS_EXIT;
-
     seen->lead = (float)lead;
   }
   first = collector->found->len;

@@ -176,7 +176,6 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
     guess = fmax(guess, classes[index - SKEW_N_SIZE_CLASSES].expected);
   guess = fmax(fmax(guess, parameters->min_latency), parameters->min_latency_scatters * scatter);
   own->jitter = skew_numbers_take_quantile(&jitters, 0.5, 0);
-
   own->is_measured = halves.len || inner.len || index >= SKEW_CLASS_EXIT;
   guess = skew_numbers_take_quantile(&inner, 0.5, index < SKEW_CLASS_EXIT ? guess : 0);
   own->expected = skew_numbers_take_quantile(&halves, 0.5, guess);

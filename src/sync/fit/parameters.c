@@ -95,9 +95,10 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* Times, in one solution. Where nothing measures a latency, it could else drift anywhere. */
       .latency_growth = 8,
       /* What a one-way link takes if nothing measures it: a fast interconnect, or the user's
-         minimum delay. Up to the third, a delay may be a cluster's network. */
+         minimum delay. Ethernet takes the third. Up to the fourth, a delay may be a cluster's. */
       .default_latency = MAX(us, 1),
       .min_latency = 0,
+      .slow_latency = 100 * us,
       .max_latency = ms,
       /* How far apart processes usually leave MPI_Init. */
       .start_scatter = 30 * ms,

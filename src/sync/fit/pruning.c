@@ -124,8 +124,7 @@ shorten(const Pruner *pruner, SkewKnot *from, const SkewKnot *to)
       return;
 }
 
-/* Each sweep at most halves the knots, which
- * keeps it from going over the same rows again and again. */
+/* Each sweep at most halves the knots, so that it does not go over the same rows again. */
 static gboolean
 remove_knots(guint32 clock, gpointer data, GError **error)
 {
