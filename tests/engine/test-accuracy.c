@@ -220,6 +220,7 @@ test_hard_mixed_runs_come_back_right(void)
       2459,             /* a clock that drifts away from a straggler's passes for a slow network */
       566,              /* a single row that only seems to be waited for measures the latency */
       3198, 3830, 4683, /* the first search takes a wrong turn */
+      226,  1674, 4130, /* a receiver polls, and is further ahead than any message is early */
       3498,             /* only a step back shows that the clocks of a pipeline are bad */
   };
 
@@ -236,11 +237,11 @@ test_hard_mixed_runs_come_back_right(void)
   }
 }
 
-/* Clocks within 20 µs, along a pipeline whose 24 µs of latency nothing else measures. */
+/* Clocks within 20 µs, on one-way links whose 24 µs of latency nothing else measures. */
 static void
 test_good_clocks_show_the_latency_of_a_one_way_chain(void)
 {
-  const guint32 numbers[] = {5066, 5082, 5666, 16698, 35546};
+  const guint32 numbers[] = {5066, 5082, 5439, 5666, 16698};
 
   for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + numbers[i]);

@@ -17,9 +17,9 @@ are_in_line(const SkewFitParameters *parameters, SkewRow *const rows[3])
 }
 
 /* On a link where no receiver is seen to wait, all rows count as tight if the receiver would start
- * long after the sender has ended. And where the delays may come down to 0, a receiver polls if
- * many lie on a line. It may poll for one sender and be late for the next, so the messages between
- * two locations are compared among themselves. */
+ * long after the sender has ended. And where the delays may be the clocks' error, a receiver polls
+ * if many lie on a line. It may poll for one sender and be late for the next, so the messages
+ * between two locations are compared among themselves. */
 static void
 find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastest)
 {
@@ -30,7 +30,8 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
   gboolean outlasts_run =
                problem->stage > SKEW_STAGE_RAW && fastest > parameters->certain_skew + span,
            may_poll = link->latency_class < SKEW_CLASS_COLLECTIVE &&
-                      fastest < parameters->min_wait + problem->evidence.worst_violation;
+                      fastest < parameters->min_wait + parameters->credible_violations *
+                                                           problem->evidence.worst_violation;
   typedef struct {
     SkewRow *last[3];
     double n_rows, n_prompt;
@@ -144,7 +145,7 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
 {
   const SkewFitParameters *parameters = problem->parameters;
   SkewClass *classes = problem->classes, *own = &classes[index];
-  SkewNumbers halves = {0}, inner = {0}, scatters = {0}, jitters = {0};
+  SkewNumbers halves = {0}, inner = {0}, scatters = {0}, jitters = {0}, recorded = {0};
 
   SKEW_FOR_EACH (link, &problem->links) {
     const SkewLink *back = link->reverse == SKEW_NONE ? link : &problem->links.at[link->reverse];
@@ -160,6 +161,8 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
             __builtin_popcountll(link->periods | back->periods);
     if (link->jitter && !link->spread && !skew_link_is_inner(link))
       skew_vector_push(&jitters, link->jitter);
+    if (link->spread && problem->evidence.worst_violation < parameters->slow_latency)
+      skew_vector_push(&recorded, link->least_recorded);
     if (link->has_round_trip)
       skew_vector_push(&halves, get_half_round_trip(problem, link));
     else if (skew_link_is_inner(link) && link->n_tight)
@@ -175,6 +178,10 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
   if (index > SKEW_CLASS_REMOTE && skew_class_is_large(index))
     guess = fmax(guess, classes[index - SKEW_N_SIZE_CLASSES].expected);
   guess = fmax(fmax(guess, parameters->min_latency), parameters->min_latency_scatters * scatter);
+  /* Clocks that are hardly worse than a slow network may show that it is one. */
+  guess =
+      fmax(guess, fmin(skew_numbers_take_quantile(&recorded, 0.5, 0),
+                       fmin(parameters->slow_latency, parameters->max_latency_scatters * scatter)));
   own->jitter = skew_numbers_take_quantile(&jitters, 0.5, 0);
   own->is_measured = halves.len || inner.len || index >= SKEW_CLASS_EXIT;
   guess = skew_numbers_take_quantile(&inner, 0.5, index < SKEW_CLASS_EXIT ? guess : 0);

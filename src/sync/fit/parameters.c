@@ -55,9 +55,11 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .awake_share = 0.02,
       /* Jitters. Exponential noise has a mean of 1.6, but neighbouring delays are alike. */
       .scatter_jitters = 2.5,
-      /* Latencies, and scatters. No link is more regular, nor much faster than it is irregular. */
+      /* Latencies. No link is more regular. */
       .min_scatter = 0.1,
+      /* Scatters, between which a latency lies that nothing measures. */
       .min_latency_scatters = 0.5,
+      .max_latency_scatters = 5,
       /* Of a collective's lead, what counts as latency for that. All members share the rest. */
       .lead_share = 0.25,
       /* Spreads. Noise only delays, so a row that is this early shows a misfit. */

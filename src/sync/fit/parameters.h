@@ -20,7 +20,8 @@ typedef struct {
       clock_observations, observation_period, min_observations, max_observations, max_surplus,
       pair_observations, min_sample, max_sample, many_tight_rows;
   double quantile, spread_low, spread_high, awake_share, scatter_jitters, min_scatter,
-      min_latency_scatters, lead_share, early_spreads, outlier_spreads, run_odds, rough_spreads;
+      min_latency_scatters, max_latency_scatters, lead_share, early_spreads, outlier_spreads,
+      run_odds, rough_spreads;
   double congestion_spreads, like_jitters, route_bias, collective_bias, transfer_bias, exit_jitters,
       systematic_scatters, one_way_scatters, max_own_latencies, latency_hold, latency_growth,
       default_latency, min_latency, slow_latency, max_latency, start_scatter, credible_violations,

@@ -172,11 +172,7 @@ build(Regression *regression)
     double weight = chain / fmax(fmax(own->expected, own->latency), parameters->default_latency),
            rounding = parameters->min_scatter / weight;
     skew_vector_push(block_of, n_clocks);
-    /* Clocks that are only slightly wrong may show that a mere guess is too short. */
-    gboolean may_grow = !own->is_measured && problem->clock_error < parameters->max_latency;
-    ADD_TERM(own->latency - own->expected,
-             may_grow ? fmin(weight, chain / parameters->slow_latency) : weight, weight, rounding,
-             1, {i}, {1});
+    ADD_TERM(own->latency - own->expected, weight, weight, rounding, 1, {i}, {1});
     ADD_TERM(fmax(own->latency, 0), 0, (own->latency > 0) * problem->rows.len / rounding, rounding,
              1, {i}, {1});
     ADD_TERM(parameters->latency_growth * chain / weight - own->latency, 0,
@@ -282,7 +278,7 @@ skew_problem_find_deviations(SkewProblem *problem, GError **error)
   for (gsize i = 0; draws && i < SKEW_N_CLASSES; i++) {
     const SkewTerm *prior = &regression.program.terms.at[3 * i];
     problem->classes[i].is_measured |=
-        2 * prior->below * measure_deviation(&regression.program, draws, prior) < 1;
+        2 * prior->above * measure_deviation(&regression.program, draws, prior) < 1;
   }
   skew_problem_find_groups(problem);
   return draws != NULL;

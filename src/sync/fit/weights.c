@@ -43,7 +43,7 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
          many = parameters->many_tight_rows * problem->curves->n_clocks;
   /* A latency that is merely fitted must not weaken the very rows that would correct it. */
   double latency = fmin(fabs(link->expected), n && !link->has_round_trip
-                                                  ? link->spread / parameters->min_scatter / 2
+                                                  ? link->spread * parameters->max_latency_scatters
                                                   : INFINITY),
          whole = copysign(latency, link->expected) + link->least_lead,
          bias = is_large                                       ? parameters->transfer_bias
