@@ -57,15 +57,25 @@ void
 skew_text_append_json(GString *out, const char *text)
 {
   g_string_append_c(out, '"');
-  for (const char *at = text; *at; at++) {
-    if (*at == '"' || *at == '\\')
-      g_string_append_c(out, '\\');
-    if ((guchar)*at < ' ')
-      g_string_append_printf(out, "\\u%04x", *at);
-    else
-      g_string_append_c(out, *at);
+  for (const char *at = text;; text = ++at) {
+    while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
+      at++;
+    g_string_append_len(out, text, at - text);
+    if (!*at)
+      break;
+    g_string_append_printf(out, (guchar)*at < ' ' ? "\\u%04x" : "\\%c", *at);
   }
   g_string_append_c(out, '"');
+}
+
+void
+skew_text_append_number(GString *out, guint64 number, guint n_digits)
+{
+  char digits[20], *end = digits + sizeof digits, *first = end;
+
+  for (; number || first > end - n_digits; number /= 10)
+    *--first = (char)('0' + number % 10);
+  g_string_append_len(out, first, end - first);
 }
 
 static gboolean

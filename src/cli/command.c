@@ -76,9 +76,9 @@ static gboolean
 choose_options(const SkewInput *input, const char *path, const SkewSettings *settings,
                SkewImportOptions *options, GError **error)
 {
-  *options =
-      (SkewImportOptions){settings && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
-                          .use = input->use, .is_lean = input->is_lean};
+  *options = (SkewImportOptions){
+      settings && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE, .use = input->use,
+      .is_lean = input->is_lean, .written = skew_target_get_written(input->target)};
   if (!skew_part_options_parse(&input->part, &options->part, error))
     return FALSE;
 
@@ -105,15 +105,15 @@ suggest_force(GError *cause)
 
 gboolean
 skew_input_load_corrected(SkewInput *input, const char *path, const SkewSettings *settings,
-                          SkewGapRule rule, SkewTarget target, GError **error)
+                          SkewGapRule rule, gboolean force, GError **error)
 {
   SkewImportOptions options;
   GError *cause = NULL;
 
   if (!choose_options(input, path, settings, &options, error))
     return FALSE;
-  options.converts = !skew_export_names_folder(target.path);
-  SkewSession *session = skew_session_open_corrected(path, &options, settings, rule, target,
+  SkewSession *session = skew_session_open_corrected(path, &options, settings, rule,
+                                                     (SkewTarget){input->target, force},
                                                      skew_terminal_get_progress(), &cause);
   if (session)
     skew_terminal_print_notices(&session->causality->notices);

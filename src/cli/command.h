@@ -20,7 +20,8 @@ gboolean skew_command_parse(GOptionContext *context, GStrv *arguments, guint min
 typedef struct {
   /* What to read. */
   SkewUse use;
-  gboolean is_lean; /* see SkewImportOptions; only then is it spread over the program's ranks */
+  gboolean is_lean;   /* see SkewImportOptions; only then is it spread over the program's ranks */
+  const char *target; /* that it will be written to, or NULL */
   SkewPartOptions part;
   SkewPart fallback; /* its range of time is read if the trace does not fit otherwise */
 
@@ -30,9 +31,9 @@ typedef struct {
 /* Reads and pairs a trace, and prints its notices. `settings` say how, and may be NULL. */
 gboolean skew_input_load(SkewInput *input, const char *path, const SkewSettings *settings,
                          GError **error);
-/* The same, and corrects it for writing to `target`. */
+/* The same, and corrects it for its target, which only `force` may replace. */
 gboolean skew_input_load_corrected(SkewInput *input, const char *path, const SkewSettings *settings,
-                                   SkewGapRule rule, SkewTarget target, GError **error);
+                                   SkewGapRule rule, gboolean force, GError **error);
 /* For a command that writes a trace: fails unless the options name the whole. */
 gboolean skew_input_require_whole(const SkewInput *input, GError **error);
 /* These give the session its times after: by correcting it, or from a second file. */

@@ -32,8 +32,11 @@ skew_command_convert(GStrv *arguments, GError **error)
 
   skew_part_options_add(&input.part, context, SKEW_PART_OPTIONS_HIDDEN);
   skew_output_add_options(&output, context);
-  gboolean done = skew_command_parse(context, arguments, 1, 1, error) &&
-                  skew_output_require(&output, error) && skew_input_require_whole(&input, error) &&
+  if (!skew_command_parse(context, arguments, 1, 1, error) || !skew_output_require(&output, error))
+    return SKEW_EXIT_FAILED;
+
+  input.target = output.path;
+  gboolean done = skew_input_require_whole(&input, error) &&
                   skew_input_load(&input, (*arguments)[1], NULL, error) &&
                   skew_output_check(&output, input.session->trace, error) &&
                   skew_output_write(&output, input.session, &notices, error);

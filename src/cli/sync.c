@@ -32,11 +32,11 @@ skew_command_sync(GStrv *arguments, GError **error)
   if (!skew_command_parse(context, arguments, 1, 1, error) || !skew_output_require(&output, error))
     return SKEW_EXIT_FAILED;
 
+  input.target = output.path;
   input.is_lean =
       skew_path_has_suffix(output.path, ".otf2") || skew_export_names_folder(output.path);
   if (!skew_input_require_whole(&input, error) ||
-      !skew_input_load_corrected(&input, (*arguments)[1], settings, rule,
-                                 (SkewTarget){output.path, output.force}, error))
+      !skew_input_load_corrected(&input, (*arguments)[1], settings, rule, output.force, error))
     return SKEW_EXIT_FAILED;
 
   /* On disk, writing would push the times that the report reads out of the system's cache. */

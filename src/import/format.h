@@ -9,6 +9,14 @@
 #include "import/outline.h"
 #include "model/trace.h"
 
+/* JSON can be replayed into a folder only if the places of its times are kept, and converted to one
+ * file only if it is not lean. */
+typedef enum {
+  SKEW_WRITTEN_ANYHOW,
+  SKEW_WRITTEN_AS_FILE,
+  SKEW_WRITTEN_NEVER,
+} SkewWritten;
+
 typedef struct {
   gboolean ignore_recorded_offsets; /* read OTF2's times as the hosts stamped them */
   SkewPart part;
@@ -20,8 +28,7 @@ typedef struct {
    * calling thread spills to disk, until it calls skew_spill_end(). JSON is lean too, but never
    * spills. */
   gboolean is_lean;
-  /* It is to be written as one file. JSON then keeps its slices, and cannot be replayed. */
-  gboolean converts;
+  SkewWritten written;
   /* Spreads the trace over these ranks, for which reading is then collective. Only for all of a
    * trace that skew_import_is_scalable(). */
   SkewExchange *exchange;

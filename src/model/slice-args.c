@@ -41,16 +41,20 @@ skew_slice_args_find(const SkewSliceArgs *arguments, guint32 event)
   return i < arguments->entries.len && entries[i].event == event ? entries[i].offset : SKEW_NONE;
 }
 
-static GString *
-new_text(const SkewSliceArgs *arguments, guint32 offset)
+/* Returns the shape, and leaves `numbers` at the first of those. */
+static const char *
+find_shape(const SkewSliceArgs *arguments, guint32 offset, const guint8 **numbers)
 {
-  const guint8 *next = arguments->bytes.at + offset;
-  const char *shape = arguments->shapes.at + skew_varint_take(&next), *mark;
-  GString *text = g_string_new(NULL);
+  *numbers = arguments->bytes.at + offset;
+  return arguments->shapes.at + skew_varint_take(numbers);
+}
 
-  for (; (mark = strchr(shape, SKEW_SLICE_ARG_NUMBER)); shape = mark + 1) {
+static GString *
+fill_shape(GString *text, const char *shape, const guint8 *numbers)
+{
+  for (const char *mark; (mark = strchr(shape, SKEW_SLICE_ARG_NUMBER)); shape = mark + 1) {
     g_string_append_len(text, shape, mark - shape);
-    g_string_append_printf(text, "%" G_GUINT64_FORMAT, skew_varint_take(&next));
+    skew_text_append_number(text, skew_varint_take(&numbers), 1);
   }
   return g_string_append(text, shape);
 }
@@ -58,18 +62,43 @@ new_text(const SkewSliceArgs *arguments, guint32 offset)
 GStrv
 skew_slice_args_dup_members(const SkewSliceArgs *arguments, guint32 offset)
 {
-  g_autoptr(GString) text = new_text(arguments, offset);
+  const guint8 *numbers;
+  const char *shape = find_shape(arguments, offset, &numbers);
+  g_autoptr(GString) text = fill_shape(g_string_new(NULL), shape, numbers);
+
   return text->len ? g_strsplit(text->str, (const char[]){SKEW_SLICE_ARG_SEPARATOR, '\0'}, -1)
                    : g_strdupv((char *[]){"", NULL});
+}
+
+void
+skew_slice_args_append_category(const SkewSliceArgs *arguments, guint32 offset, GString *out)
+{
+  const char *shape = find_shape(arguments, offset, &(const guint8 *){0});
+
+  g_string_append_c(out, '"');
+  g_string_append_len(out, shape, strchrnul(shape, SKEW_SLICE_ARG_SEPARATOR) - shape);
+  g_string_append_c(out, '"');
+}
+
+void
+skew_slice_args_append_json(const SkewSliceArgs *arguments, guint32 offset, GString *out)
+{
+  const guint8 *numbers;
+  const char *first = strchr(find_shape(arguments, offset, &numbers), SKEW_SLICE_ARG_SEPARATOR);
+  gsize start = out->len;
+
+  fill_shape(g_string_append_c(out, '{'), first ? first + 1 : "", numbers);
+  for (char *at = out->str + start; (at = strchr(at, SKEW_SLICE_ARG_SEPARATOR));)
+    *at = ',';
+  g_string_append_c(out, '}');
 }
 
 char *
 skew_slice_args_dup_json(const SkewSliceArgs *arguments, guint32 offset)
 {
-  static const char separator[] = {SKEW_SLICE_ARG_SEPARATOR, '\0'};
-  g_autoptr(GString) text = new_text(arguments, offset);
-  const char *first = strchr(text->str, SKEW_SLICE_ARG_SEPARATOR);
-  return g_strdelimit(g_strconcat("{", first ? first + 1 : "", "}", NULL), separator, ',');
+  GString *json = g_string_new(NULL);
+  skew_slice_args_append_json(arguments, offset, json);
+  return g_string_free(json, FALSE);
 }
 
 const char *
@@ -105,7 +134,7 @@ skew_slice_arg_split(const char *member, char **key, char **value)
 char *
 skew_slice_args_dup_category(const SkewSliceArgs *arguments, guint32 offset)
 {
-  g_auto(GStrv) members = skew_slice_args_dup_members(arguments, offset);
-  g_autofree char *quoted = g_strconcat("\"", members[0], "\"", NULL);
-  return dup_unquoted(quoted);
+  g_autoptr(GString) quoted = g_string_new(NULL);
+  skew_slice_args_append_category(arguments, offset, quoted);
+  return dup_unquoted(quoted->str);
 }

@@ -36,6 +36,9 @@ GStrv skew_slice_args_dup_members(const SkewSliceArgs *arguments, guint32 offset
 char *skew_slice_args_dup_category(const SkewSliceArgs *arguments, guint32 offset);
 /* The members as an object. */
 char *skew_slice_args_dup_json(const SkewSliceArgs *arguments, guint32 offset);
+/* These append the JSON of the two. */
+void skew_slice_args_append_category(const SkewSliceArgs *arguments, guint32 offset, GString *out);
+void skew_slice_args_append_json(const SkewSliceArgs *arguments, guint32 offset, GString *out);
 /* The JSON of the value that a plain key has among such members, or NULL. */
 const char *skew_slice_args_get_value(GStrv members, const char *key);
 /* Of one member, for people: a string loses its quotes and escapes. Both are printable. */

@@ -56,6 +56,14 @@ skew_session_open(const char *path, const SkewImportOptions *options, SkewProgre
   return trace ? new_matched(trace, options, FALSE, progress, error) : NULL;
 }
 
+SkewWritten
+skew_target_get_written(const char *path)
+{
+  return !path                            ? SKEW_WRITTEN_NEVER
+         : skew_export_names_folder(path) ? SKEW_WRITTEN_ANYHOW
+                                          : SKEW_WRITTEN_AS_FILE;
+}
+
 static SkewSession *
 open_for_target(const char *path, const SkewImportOptions *options, SkewTarget target,
                 gboolean defers_cycles, SkewProgress *progress, GError **error)
@@ -181,7 +189,8 @@ skew_session_compare(const SkewSession *base, const char *path, SkewGapRule gap_
                      SkewProgress *progress, GError **error)
 {
   SkewImportOptions options = {.same_part_as = base->trace,
-                               .use = base->use == SKEW_USE_VIEW ? SKEW_USE_VIEW : SKEW_USE_CHECK};
+                               .use = base->use == SKEW_USE_VIEW ? SKEW_USE_VIEW : SKEW_USE_CHECK,
+                               .written = SKEW_WRITTEN_NEVER};
   g_autoptr(SkewTrace) second = skew_import(path, &options, progress, error);
 
   if (!second || !skew_require_same_run(base->trace, second, error))

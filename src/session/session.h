@@ -34,6 +34,9 @@ typedef struct {
   gboolean force;
 } SkewTarget;
 
+/* How a trace must be read to be written to `path`, which is NULL if there is none. */
+SkewWritten skew_target_get_written(const char *path);
+
 /* Also corrects it, for an export to `target`, which it checks before that long work. The session
  * serves only for that and for its figures. */
 SkewSession *skew_session_open_corrected(const char *path, const SkewImportOptions *options,

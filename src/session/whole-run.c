@@ -42,7 +42,7 @@ skew_whole_run_new(const char *path, const SkewSettings *settings, SkewTarget ta
   SkewImportOptions options = {settings->recorded_offsets == SKEW_RECORDED_OFFSETS_IGNORE,
                                .use = SKEW_USE_CORRECT,
                                .is_lean = skew_path_has_suffix(target.path, ".otf2"),
-                               .converts = !skew_export_names_folder(target.path)};
+                               .written = skew_target_get_written(target.path)};
   g_autoptr(SkewWholeRun) whole = g_atomic_rc_box_new0(SkewWholeRun);
   g_autoptr(SkewSession) session = skew_session_open_corrected(
       path, &options, settings, SKEW_GAP_RULE_DEFAULT, target, progress, error);

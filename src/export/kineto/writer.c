@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/suffix.h"
+#include "base/text.h"
 #include "export/staging.h"
 #include "export/writers.h"
 #include "import/kineto/source.h"
@@ -60,22 +61,14 @@ flush(Copying *copying, GError **error)
 static void
 replace(Copying *copying, const SkewJsonTime *time, gint64 ns)
 {
-  char digits[32], *first = digits + sizeof digits;
-  guint64 size = ABS(ns);
-
   if (time->start < copying->copied || !time->end || time->ns == ns)
     return;
-  gboolean has_decimals = copying->writing->trace->ticks_per_second == SKEW_NS_PER_SECOND;
-  size /= has_decimals ? 1 : 1000;
-  for (guint i = 0; size || i <= 3 * (guint)has_decimals; i++, size /= 10) {
-    if (has_decimals && i == 3)
-      *--first = '.';
-    *--first = (char)('0' + size % 10);
-  }
-  if (ns < 0)
-    *--first = '-';
   copy_until(copying, time->start);
-  g_string_append_len(copying->done, first, digits + sizeof digits - first);
+  if (ns < 0)
+    g_string_append_c(copying->done, '-');
+  skew_text_append_number(copying->done, ABS(ns) / 1000, 1);
+  if (copying->writing->trace->ticks_per_second == SKEW_NS_PER_SECOND)
+    skew_text_append_number(g_string_append_c(copying->done, '.'), ABS(ns) % 1000, 3);
   copying->copied = time->end;
 }
 

@@ -1,27 +1,62 @@
 /* Writes the Trace Event JSON that Perfetto opens: slices, counters, and messages as flows. */
+#include "base/parallel.h"
 #include "base/text.h"
 #include "export/writers.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
-#define BYTES_PER_WRITE (1 << 16)
+#define BYTES_PER_WRITE (1 << 20)
+#define ITEMS_PER_PIECE 2048
+#define TS ",\"ts\":"
 
+typedef struct Writer Writer;
+
+/* A stretch of the file, which holds a range of the items of one list. */
+typedef struct {
+  void (*write)(Writer *writer, guint32 item);
+  guint32 location, depth;
+  guint32 first, end;
+} Piece;
+
+/* The pieces are made on every core, and take turns at the file. */
 typedef struct {
   const SkewWriting *writing;
   FILE *file;
+  SKEW_VECTOR(Piece) pieces;
+  GMutex lock;
+  GCond has_passed;
+  guint32 turn;
+} Output;
+
+struct Writer {
+  const SkewWriting *writing;
+  Output *output;
+  const Piece *piece;
   GString *out;
-  gboolean any;
   GError *error; /* once it is set, nothing more is written */
-} Writer;
+};
 
 static void
 flush(Writer *writer)
 {
-  if (!writer->error && skew_writing_put(writer->writing, writer->file, writer->out->str,
+  Output *output = writer->output;
+
+  g_mutex_lock(&output->lock);
+  while (&output->pieces.at[output->turn] != writer->piece)
+    g_cond_wait(&output->has_passed, &output->lock);
+  g_mutex_unlock(&output->lock);
+  if (!writer->error && skew_writing_put(writer->writing, output->file, writer->out->str,
                                          writer->out->len, &writer->error))
     skew_progress_advance(writer->writing->progress, 0, &writer->error);
   g_string_truncate(writer->out, 0);
+}
+
+/* `key` has its punctuation. */
+static void
+append_number(Writer *writer, const char *key, guint64 number)
+{
+  skew_text_append_number(g_string_append(writer->out, key), number, 1);
 }
 
 /* Leaves the object open. Ids count from 1, because 0 is the kernel's idle task to Perfetto. */
@@ -30,11 +65,12 @@ begin_event(Writer *writer, char phase, const char *name, guint32 location)
 {
   if (writer->out->len > BYTES_PER_WRITE)
     flush(writer);
-  g_string_append_printf(
-      writer->out, "%s\n{\"ph\":\"%c\",\"pid\":%u,\"tid\":%u,\"name\":", writer->any ? "," : "",
-      phase, writer->writing->trace->locations.at[location].process + 1, location + 1);
-  skew_text_append_json(writer->out, name);
-  writer->any = TRUE;
+  gboolean is_first = writer->piece == writer->output->pieces.at;
+  g_string_append(writer->out, is_first ? "\n{\"ph\":\"" : ",\n{\"ph\":\"");
+  g_string_append_c(writer->out, phase);
+  append_number(writer, "\",\"pid\":", writer->writing->trace->locations.at[location].process + 1);
+  append_number(writer, ",\"tid\":", location + 1);
+  skew_text_append_json(g_string_append(writer->out, ",\"name\":"), name);
 }
 
 static gint64
@@ -48,8 +84,8 @@ get_ns(const Writer *writer, guint32 location, guint32 event)
 static void
 append_microseconds(Writer *writer, const char *key, gint64 ns)
 {
-  g_string_append_printf(writer->out, ",\"%s\":%" G_GINT64_FORMAT ".%03d", key, ns / 1000,
-                         (int)(ns % 1000));
+  append_number(writer, key, ns / 1000);
+  skew_text_append_number(g_string_append_c(writer->out, '.'), ns % 1000, 3);
 }
 
 static void
@@ -59,6 +95,22 @@ write_name(Writer *writer, const char *kind, const char *name, guint32 location)
   g_string_append(writer->out, ",\"args\":{\"name\":");
   skew_text_append_json(writer->out, name);
   g_string_append(writer->out, "}}");
+}
+
+static void
+write_process_name(Writer *writer, guint32 index)
+{
+  const SkewTrace *trace = writer->writing->trace;
+  const SkewProcess *process = &trace->processes.at[index];
+  g_autofree char *name = g_strdup_printf("%s (%s)", process->name, trace->hosts.at[process->host]);
+
+  write_name(writer, "process_name", name, process->first_location);
+}
+
+static void
+write_thread_name(Writer *writer, guint32 index)
+{
+  write_name(writer, "thread_name", writer->writing->trace->locations.at[index].name, index);
 }
 
 static void
@@ -85,20 +137,22 @@ append_arguments(Writer *writer, const SkewSlice *slice, guint32 location)
   guint32 offset = skew_slice_args_find(arguments, slice->begin);
   if (offset == SKEW_NONE)
     return;
-  g_auto(GStrv) members = skew_slice_args_dup_members(arguments, offset);
-  g_autofree char *json = skew_slice_args_dup_json(arguments, offset);
-  g_string_append_printf(writer->out, ",\"cat\":\"%s\",\"args\":%s", members[0], json);
+  skew_slice_args_append_category(arguments, offset, g_string_append(writer->out, ",\"cat\":"));
+  skew_slice_args_append_json(arguments, offset, g_string_append(writer->out, ",\"args\":"));
 }
 
 static void
-write_slice(Writer *writer, const char *name, guint32 location, SkewSlice slice)
+write_slice(Writer *writer, guint32 index)
 {
+  const SkewTrace *trace = writer->writing->trace;
+  guint32 location = writer->piece->location;
+  SkewSlice slice = trace->locations.at[location].levels.at[writer->piece->depth].at[index];
   gint64 start = get_ns(writer, location, slice.begin),
          length = get_ns(writer, location, slice.end) - start;
 
-  begin_event(writer, 'X', name, location);
-  append_microseconds(writer, "ts", start);
-  append_microseconds(writer, "dur", MAX(length, 0));
+  begin_event(writer, 'X', trace->regions.at[slice.region].name, location);
+  append_microseconds(writer, TS, start);
+  append_microseconds(writer, ",\"dur\":", MAX(length, 0));
   append_fields(writer, &slice, location);
   append_arguments(writer, &slice, location);
   g_string_append_c(writer->out, '}');
@@ -112,7 +166,7 @@ write_counter(Writer *writer, const char *name, guint32 location, guint32 event,
     return;
 
   begin_event(writer, 'C', name, location);
-  append_microseconds(writer, "ts", get_ns(writer, location, event));
+  append_microseconds(writer, TS, get_ns(writer, location, event));
   /* Counters belong to processes, so those of several threads need an id each. */
   if (writer->writing->trace->processes.at[writer->writing->trace->locations.at[location].process]
           .n_locations > 1)
@@ -122,29 +176,26 @@ write_counter(Writer *writer, const char *name, guint32 location, guint32 event,
 }
 
 static void
-write_location(Writer *writer, guint32 index, gint64 *n_tokens)
+write_sample(Writer *writer, guint32 index)
 {
   const SkewTrace *trace = writer->writing->trace;
-  const SkewLocation *location = &trace->locations.at[index];
+  const SkewSample *sample = &trace->locations.at[writer->piece->location].samples.at[index];
 
-  write_name(writer, "thread_name", location->name, index);
-  for (guint32 depth = 0; depth < location->levels.len; depth++) {
-    const SkewLevel *level = &location->levels.at[depth];
-    for (guint32 i = 0; i < level->len && !writer->error; i++)
-      write_slice(writer, trace->regions.at[level->at[i].region].name, index, level->at[i]);
-  }
-  for (guint32 i = 0; i < location->samples.len && !writer->error; i++) {
-    const SkewSample *sample = &location->samples.at[i];
-    write_counter(writer, trace->counters.at[sample->counter].name, index, sample->event,
-                  sample->value);
-  }
-  for (guint32 i = 0; i < location->tokens.len; i++)
-    n_tokens[location->tokens.at[i].place] = 0;
-  for (guint32 i = 0; i < location->tokens.len && !writer->error; i++) {
-    const SkewToken *token = &location->tokens.at[i];
-    write_counter(writer, trace->places.at[token->place], index, token->event,
-                  n_tokens[token->place] += token->added ? 1 : -1);
-  }
+  write_counter(writer, trace->counters.at[sample->counter].name, writer->piece->location,
+                sample->event, sample->value);
+}
+
+/* A location's are one item, as each count follows from the last. */
+static void
+write_tokens(Writer *writer, guint32 location)
+{
+  const SkewTrace *trace = writer->writing->trace;
+  g_autofree gint64 *n_tokens = g_new0(gint64, trace->places.len);
+
+  SKEW_FOR_EACH (token, &trace->locations.at[location].tokens)
+    if (!writer->error)
+      write_counter(writer, trace->places.at[token->place], location, token->event,
+                    n_tokens[token->place] += token->added ? 1 : -1);
 }
 
 /* A flow joins two slices, and Perfetto points it away from the one that starts first. That would
@@ -157,16 +208,24 @@ write_flow_end(Writer *writer, guint32 message, SkewEventRef event, gboolean is_
       skew_message_get_envelope(&causality->messages[message], writer->writing->trace);
 
   begin_event(writer, 'X', is_send ? "send" : "receive", event.location);
-  append_microseconds(writer, "ts", get_ns(writer, event.location, event.event));
+  append_microseconds(writer, TS, get_ns(writer, event.location, event.event));
   g_string_append(writer->out, ",\"dur\":0}");
   begin_event(writer, is_send ? 's' : 'f',
               message < causality->n_ambiguous ? "ambiguous message" : "message", event.location);
-  append_microseconds(writer, "ts", get_ns(writer, event.location, event.event));
+  append_microseconds(writer, TS, get_ns(writer, event.location, event.event));
   g_string_append_printf(
       writer->out,
       ",\"cat\":\"message\",\"id\":%u%s,\"args\":{\"tag\":%u,\"bytes\":%" G_GUINT64_FORMAT "}}",
       message + 1, is_send ? "" : ",\"bp\":\"e\"", envelope.tag,
       is_send ? envelope.sent_bytes : envelope.received_bytes);
+}
+
+static void
+write_message(Writer *writer, guint32 index)
+{
+  const SkewMessage *message = &writer->writing->causality->messages[index];
+  write_flow_end(writer, index, message->send, TRUE);
+  write_flow_end(writer, index, message->receive, FALSE);
 }
 
 /* These join two slices of which the cause starts first. */
@@ -185,49 +244,89 @@ write_handover(Writer *writer, guint32 index)
     const SkewMember *member = &causality->members.at[handover->first_member + i];
     gboolean is_cause = member->role & SKEW_ROLE_GIVES;
     begin_event(writer, is_cause ? 's' : 'f', name, member->location);
-    append_microseconds(writer, "ts", get_ns(writer, member->location, member->entry));
-    g_string_append_printf(writer->out, ",\"cat\":\"%s\",\"id\":%" G_GUINT64_FORMAT "%s}", name,
-                           (guint64)causality->n_messages + index + 1,
-                           is_cause ? "" : ",\"bp\":\"e\"");
+    append_microseconds(writer, TS, get_ns(writer, member->location, member->entry));
+    skew_text_append_json(g_string_append(writer->out, ",\"cat\":"), name);
+    append_number(writer, ",\"id\":", (guint64)causality->n_messages + index + 1);
+    g_string_append(writer->out, is_cause ? "}" : ",\"bp\":\"e\"}");
   }
+}
+
+static gboolean
+write_piece(guint32 index, gpointer data, GError **error)
+{
+  Output *output = data;
+  g_autoptr(GString) out = g_string_new(NULL);
+  Writer writer = {output->writing, output, &output->pieces.at[index], out};
+
+  for (guint32 item = writer.piece->first; item < writer.piece->end; item++)
+    writer.piece->write(&writer, item);
+  flush(&writer);
+  g_mutex_lock(&output->lock);
+  output->turn++;
+  g_cond_broadcast(&output->has_passed);
+  g_mutex_unlock(&output->lock);
+  if (!writer.error)
+    return skew_progress_advance(output->writing->progress, 1, error);
+  g_propagate_error(error, writer.error);
+  return FALSE;
+}
+
+static void
+add_pieces(Output *output, Piece all)
+{
+  for (Piece piece = all; piece.first < all.end; piece.first = piece.end) {
+    piece.end = piece.first + MIN(all.end - piece.first, ITEMS_PER_PIECE);
+    skew_vector_push(&output->pieces, piece);
+  }
+}
+
+/* The first holds a single event, which alone follows no comma. */
+static void
+list_pieces(Output *output)
+{
+  const SkewTrace *trace = output->writing->trace;
+  const SkewCausality *causality = output->writing->causality;
+
+  add_pieces(output, (Piece){write_process_name, .end = MIN(trace->processes.len, 1)});
+  add_pieces(output, (Piece){write_process_name, .first = 1, .end = trace->processes.len});
+  for (guint32 i = 0; i < trace->locations.len; i++) {
+    const SkewLocation *location = &trace->locations.at[i];
+    add_pieces(output, (Piece){write_thread_name, .first = i, .end = i + 1});
+    for (guint32 depth = 0; depth < location->levels.len; depth++)
+      add_pieces(output, (Piece){write_slice, i, depth, .end = location->levels.at[depth].len});
+    add_pieces(output, (Piece){write_sample, i, .end = location->samples.len});
+    add_pieces(output, (Piece){write_tokens, .first = i, .end = i + (location->tokens.len > 0)});
+  }
+  add_pieces(output, (Piece){write_message, .end = causality->n_messages});
+  add_pieces(output, (Piece){write_handover, .end = causality->collectives.len});
 }
 
 static gboolean
 write_perfetto(const SkewWriting *writing, GError **error)
 {
+  static const char tail[] = "\n]}\n";
   const SkewTrace *trace = writing->trace;
   const SkewCausality *causality = writing->causality;
-  g_autoptr(GString) out =
+  g_autoptr(GString) head =
       g_string_new("{\"displayTimeUnit\":\"ns\",\"otherData\":{\"correction\":");
-  g_autofree gint64 *n_tokens = g_new(gint64, trace->places.len);
-  Writer writer = {writing, skew_writing_open_file(writing, writing->path, error), out};
-  if (!writer.file)
+  Output output = {writing, skew_writing_open_file(writing, writing->path, error)};
+  if (!output.file)
     return FALSE;
 
-  skew_text_append_json(out, writing->correction ? writing->correction : "");
-  if (writing->damage) {
-    g_string_append(out, ",\"damage\":");
-    skew_text_append_json(out, writing->damage);
-  }
-  g_string_append(out, "},\"traceEvents\":[");
-  for (guint32 i = 0; i < trace->processes.len; i++) {
-    const SkewProcess *process = &trace->processes.at[i];
-    g_autofree char *name =
-        g_strdup_printf("%s (%s)", process->name, trace->hosts.at[process->host]);
-    write_name(&writer, "process_name", name, process->first_location);
-  }
-  for (guint32 i = 0; i < trace->locations.len && !writer.error; i++) {
-    write_location(&writer, i, n_tokens);
-    skew_progress_advance(writing->progress, trace->locations.at[i].kinds.len, NULL);
-  }
-  for (guint32 i = 0; i < causality->n_messages && !writer.error; i++) {
-    write_flow_end(&writer, i, causality->messages[i].send, TRUE);
-    write_flow_end(&writer, i, causality->messages[i].receive, FALSE);
-  }
-  for (guint32 i = 0; i < causality->collectives.len && !writer.error; i++)
-    write_handover(&writer, i);
-  g_string_append(out, "\n]}\n");
-  flush(&writer);
+  skew_text_append_json(head, writing->correction ? writing->correction : "");
+  if (writing->damage)
+    skew_text_append_json(g_string_append(head, ",\"damage\":"), writing->damage);
+  g_string_append(head, "},\"traceEvents\":[");
+  list_pieces(&output);
+  skew_progress_begin(writing->progress, _("Writing the trace"), output.pieces.len);
+  g_mutex_init(&output.lock);
+  g_cond_init(&output.has_passed);
+  gboolean is_written = skew_writing_put(writing, output.file, head->str, head->len, error) &&
+                        skew_parallel_for(output.pieces.len, write_piece, &output, error) &&
+                        skew_writing_put(writing, output.file, tail, sizeof tail - 1, error);
+  g_cond_clear(&output.has_passed);
+  g_mutex_clear(&output.lock);
+  g_free(output.pieces.at);
 
   skew_writing_leave_out_io(writing);
   skew_notices_add(
@@ -235,9 +334,7 @@ write_perfetto(const SkewWriting *writing, GError **error)
       causality->n_unmatched_sends + causality->n_unmatched_receives +
           skew_causality_count_collectives(causality) + trace->notices.count[SKEW_NOTICE_NOT_SHOWN],
       _("unmatched messages, the members of collectives, and records that are not drawn"));
-  if (writer.error)
-    g_propagate_error(error, writer.error);
-  return skew_writing_close_file(writing, writer.file, !writer.error, error);
+  return skew_writing_close_file(writing, output.file, is_written, error);
 }
 
 const SkewExportFormat skew_perfetto_writer = {"json", N_("JSON for Perfetto"), write_perfetto};

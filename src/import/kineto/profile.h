@@ -94,6 +94,7 @@ typedef struct {
   gint64 start; /* of its first record */
   guint32 n_handovers;
   gboolean has_siblings;  /* in its run */
+  gboolean is_replayed;   /* or else `file` stays empty */
   gboolean has_fractions; /* of a microsecond */
   SkewNotices notices;
 } SkewKinetoProfile;

@@ -29,12 +29,6 @@ typedef struct {
 } Reader;
 
 static gboolean
-may_replay(const SkewImportOptions *options)
-{
-  return !options->converts && options->use != SKEW_USE_ANALYZE;
-}
-
-static gboolean
 read_profile(guint32 index, gpointer data, GError **error)
 {
   const Reader *reader = data;
@@ -64,10 +58,8 @@ read_profile(guint32 index, gpointer data, GError **error)
       skew_slice_args_clear(&track->location.arguments);
     skew_vector_trim(&track->location.calls);
   }
-  if (may_replay(reader->options))
+  if (profile->is_replayed)
     skew_kineto_file_pack(&profile->file, profile->events.at, profile->events.len);
-  else
-    skew_kineto_file_clear(&profile->file);
   skew_vector_clear(&profile->events);
   skew_vector_trim(&profile->communications);
   skew_memory_release();
@@ -418,14 +410,14 @@ build(Reader *reader, const SkewImportOptions *options, SkewOutline *outline, GE
   skew_builder_begin_events(reader->builder);
   report_missing_ranks(reader);
   choose_ticks(reader);
-  if (may_replay(options))
+  if (reader->run.profiles->is_replayed)
     keep_source(reader);
   trace->creator = g_strdup(reader->run.profiles->header.is_kineto ? "PyTorch profiler" : "");
   /* Even a match that fits the clocks may be wrong, and must then not end in a circle. */
   trace->loses_records = TRUE;
   return skew_loading_run(&(SkewLoading){reader->builder, options, reader->progress, sizes, reader,
                                          survey_track, read_first_times, move_track,
-                                         !options->converts},
+                                         options->written != SKEW_WRITTEN_AS_FILE},
                           outline, error);
 }
 
@@ -471,7 +463,8 @@ read_json(const char *path, const SkewImportOptions *options, SkewOutline *outli
 
   builder->trace->inputs = paths;
   for (guint32 i = 0; paths[i]; i++)
-    profiles[i] = (SkewKinetoProfile){paths[i], .has_siblings = paths[1] != NULL};
+    profiles[i] = (SkewKinetoProfile){paths[i], .has_siblings = paths[1] != NULL,
+                                      .is_replayed = options->written == SKEW_WRITTEN_ANYHOW};
   gboolean is_read = read_run(&reader, options, outline, error);
   for (guint32 i = 0; paths[i]; i++)
     skew_kineto_profile_clear(&profiles[i]);

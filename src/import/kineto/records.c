@@ -181,7 +181,8 @@ take_event(const SkewJsonEvent *event, gpointer data, GError **error)
   SkewKinetoTrack *track = &profile->tracks.at[index];
 
   skew_vector_push(&profile->events, (SkewKinetoEvent){index, SKEW_NONE, SKEW_NONE});
-  skew_kineto_file_add_span(&profile->file, get_span(event));
+  if (profile->is_replayed)
+    skew_kineto_file_add_span(&profile->file, get_span(event));
   profile->has_fractions |= event->ts.ns % 1000 || event->dur.ns % 1000;
   if (is_slice)
     take_slice(reader, event, track, record);
