@@ -255,8 +255,8 @@ add_finalize(SkewWaitSites *sites, guint32 index)
       memmove(list->at + position + 1, list->at + position,
               (list->len - 1 - position) * sizeof site);
       list->at[position] = site;
-      skew_vector_push(&sites->finalizers, (SkewMember){index, call->begin, call->end,
-                                                        SKEW_ROLE_GIVES | SKEW_ROLE_WAITS});
+      skew_vector_push(&sites->finalizers, (SkewMember){index, SKEW_ROLE_GIVES | SKEW_ROLE_WAITS,
+                                                        call->begin, call->end});
       return;
     }
   }

@@ -11,9 +11,9 @@ typedef struct {
 } SkewMessage;
 
 typedef struct {
-  guint32 location;
+  guint32 location : 29;
+  guint32 role : 3;    /* SKEW_ROLE_GIVES and SKEW_ROLE_WAITS */
   guint32 entry, exit; /* events */
-  guint32 role;        /* SKEW_ROLE_GIVES and SKEW_ROLE_WAITS */
 } SkewMember;
 
 /* Each member that waits exits after the entry of each member that gives. In a scan, whose members

@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-/* While members are gathered, their rank rides above the role's bits. */
-#define ROLE_BITS 3
 /* Calls that become members together. */
 #define MIN_TILE (1 << 16)
 #define TILE_PER_LOCATION 1024
@@ -32,7 +30,7 @@ fill_tile(guint32 tile, gpointer data, GError **error)
       const SkewCall *call = &caller->calls.at[i];
       if (slots[i] != SKEW_NONE)
         tiling->causality->members.at[slots[i]] =
-            (SkewMember){location, call->entry, call->exit, call->rank << ROLE_BITS | call->role};
+            (SkewMember){location, call->role, call->entry, call->exit};
     }
   }
   return TRUE;
@@ -66,7 +64,31 @@ skew_members_gather(SkewCausality *causality, const SkewTrace *trace, const guin
   skew_parallel_for(tiling.n_tiles, fill_tile, &tiling, NULL);
 }
 
-SKEW_DEFINE_ORDER(compare_ranks, SkewMember, SKEW_BY(role), SKEW_BY(location))
+typedef struct {
+  guint32 rank, index;
+  SkewMember member;
+} Ranked;
+
+SKEW_DEFINE_ORDER(compare_ranks, Ranked, SKEW_BY(rank), SKEW_BY(index))
+
+static void
+order_scan(const SkewTrace *trace, SkewMember *members, guint32 n)
+{
+  g_autofree Ranked *ranked = g_new(Ranked, n);
+
+  for (guint32 i = 0; i < n; i++) {
+    const SkewLocation *location = &trace->locations.at[members[i].location];
+    const SkewCall *call =
+        location->calls.at +
+        SKEW_BISECT(k, 0, location->calls.len, location->calls.at[k].entry < members[i].entry);
+    while (call->exit != members[i].exit && call < &skew_vector_last(&location->calls))
+      call++;
+    ranked[i] = (Ranked){call->rank, i, members[i]};
+  }
+  qsort(ranked, n, sizeof *ranked, compare_ranks);
+  for (guint32 i = 0; i < n; i++)
+    members[i] = ranked[i].member;
+}
 
 static gboolean
 has_sides(const SkewTrace *trace, const SkewCollective *collective)
@@ -120,7 +142,7 @@ skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
       continue;
     }
     if (collective.operation == SKEW_OPERATION_SCAN)
-      qsort(members, collective.n_members, sizeof *members, compare_ranks);
+      order_scan(trace, members, collective.n_members);
     for (guint32 j = 0; j < collective.n_members; j++)
       members[j].role &= SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
   }

@@ -167,7 +167,7 @@ map_constraints(SkewLines *lines)
           interleaving, (SkewEventRef){from[j].location, from[j].entry});
       SkewEventRef exit = skew_interleaving_find_position(
           interleaving, (SkewEventRef){from[j].location, from[j].exit});
-      members[n_members + j] = (SkewMember){entry.location, entry.event, exit.event, from[j].role};
+      members[n_members + j] = (SkewMember){entry.location, from[j].role, entry.event, exit.event};
       is_implied &= entry.location == members[n_members].location;
     }
     collective.first_member = n_members;
