@@ -11,20 +11,54 @@
 #define N_PIECES 64
 #define MIN_SHARED_CONSTRAINTS 50000
 #define PREFETCH_LINKS 32
+#define LINKS_PER_BLOCK 1024
+/* So many receivers are taken in step. With their senders, their times still fit in a cache. */
+#define RECEIVERS_IN_STEP 8
 
 /* Gets a constraint that falls short of its minimum delay, and by how much its effect is early.
  * Returns whether to go on. */
 typedef gboolean Visitor(SkewViolation violation, gint64 ticks, gpointer data);
 
 typedef struct {
+  guint32 receivers, index;
+  float phase; /* of its first receive, in that location's events */
+} Block;
+
+SKEW_DEFINE_ORDER(compare_blocks, Block, SKEW_BY(receivers), SKEW_BY(phase), SKEW_BY(index))
+
+typedef struct {
   const SkewCausality *causality;
   const SkewTiming *timing;
   gint64 min_delay;
   Visitor *visit;
-  char *data; /* [piece], of the links and then of the collectives */
+  char *data; /* for each block of links, and then for each piece of the collectives */
   gsize size; /* of each */
   guint32 n_pieces;
+  const Block *blocks;
 } Walk;
+
+static guint32
+count_blocks(const SkewCausality *causality)
+{
+  return (guint32)(((guint64)causality->n_links + LINKS_PER_BLOCK - 1) / LINKS_PER_BLOCK);
+}
+
+/* Links lie channel by channel, so in their own order each channel would read two whole columns. */
+static Block *
+new_blocks(const SkewCausality *causality, const SkewTiming *timing)
+{
+  guint32 n = count_blocks(causality);
+  Block *blocks = g_new(Block, n + 1);
+
+  for (guint32 i = 0; i < n; i++) {
+    SkewEventRef receive = causality->links[(gsize)i * LINKS_PER_BLOCK].receive;
+    skew_spill_keep_pace(i);
+    blocks[i] = (Block){receive.location / RECEIVERS_IN_STEP, i,
+                        (float)receive.event / (float)timing->n_events[receive.location]};
+  }
+  qsort(blocks, n, sizeof *blocks, compare_blocks);
+  return blocks;
+}
 
 static guint32
 get_piece_start(const Walk *walk, guint32 count, guint32 piece)
@@ -32,15 +66,16 @@ get_piece_start(const Walk *walk, guint32 count, guint32 piece)
   return (guint64)count * piece / walk->n_pieces;
 }
 
-/* They lie channel by channel, and skip through two columns too far for the processor to guess. */
+/* They skip through two columns too far for the processor to guess. */
 static gboolean
-walk_links(const Walk *walk, guint32 piece, gpointer data)
+walk_links(const Walk *walk, guint32 block, gpointer data)
 {
   const SkewMessage *links = walk->causality->links;
-  guint32 end = get_piece_start(walk, walk->causality->n_links, piece + 1);
+  guint32 first = block * LINKS_PER_BLOCK,
+          end = first + MIN(walk->causality->n_links - first, LINKS_PER_BLOCK);
   gint64 min_delay = walk->min_delay;
 
-  for (guint32 i = get_piece_start(walk, walk->causality->n_links, piece); i < end;) {
+  for (guint32 i = first; i < end;) {
     SkewTimeCursor sends = skew_time_cursor(walk->timing, links[i].send.location),
                    receives = skew_time_cursor(walk->timing, links[i].receive.location);
     for (; i < end && links[i].send.location == sends.location &&
@@ -92,13 +127,20 @@ static gboolean
 walk_piece(guint32 piece, gpointer data, GError **error)
 {
   const Walk *walk = data;
-  return walk_links(walk, piece, walk->data + piece * walk->size) &&
-         walk_collectives(walk, piece, walk->data + (N_PIECES + piece) * walk->size);
+  guint32 n = count_blocks(walk->causality);
+
+  for (guint32 i = get_piece_start(walk, n, piece); i < get_piece_start(walk, n, piece + 1); i++)
+    if (!walk_links(walk, walk->blocks[i].index, walk->data + walk->blocks[i].index * walk->size))
+      return FALSE;
+  return walk_collectives(walk, piece, walk->data + (n + piece) * walk->size);
 }
 
 static gboolean
 walk_all(Walk walk)
 {
+  g_autofree Block *blocks = new_blocks(walk.causality, walk.timing);
+
+  walk.blocks = blocks;
   walk.n_pieces =
       walk.causality->n_links + walk.causality->members.len < MIN_SHARED_CONSTRAINTS ? 1 : N_PIECES;
   return skew_parallel_for(walk.n_pieces, walk_piece, &walk, NULL);
@@ -132,10 +174,12 @@ add_to_list(SkewViolation violation, gint64 ticks, gpointer data)
 SkewViolations *
 skew_violations_new(const SkewCausality *causality, const SkewTiming *timing)
 {
-  SkewViolations *violations = g_new0(SkewViolations, 1), found[2 * N_PIECES] = {0};
+  guint32 n = count_blocks(causality) + N_PIECES;
+  SkewViolations *violations = g_new0(SkewViolations, 1);
+  g_autofree SkewViolations *found = g_new0(SkewViolations, n);
 
   walk_all((Walk){causality, timing, 0, add_to_list, (char *)found, sizeof *found});
-  for (guint32 piece = 0; piece < 2 * N_PIECES; piece++) {
+  for (guint32 piece = 0; piece < n; piece++) {
     SKEW_FOR_EACH (violation, &found[piece])
       skew_vector_push(violations, *violation);
     g_free(found[piece].at);
@@ -195,14 +239,16 @@ SkewCheck
 skew_check(const SkewTrace *trace, const SkewCausality *causality, const SkewTiming *timing)
 {
   SkewExchange *exchange = skew_trace_get_exchange(trace);
+  guint32 n_blocks = count_blocks(causality);
+  g_autofree Tally *of_piece = g_new0(Tally, n_blocks + N_PIECES);
   /* Each has those of links, and then those of collectives. */
-  Tally of_piece[2 * N_PIECES] = {0}, tallies[2] = {0};
+  Tally tallies[2] = {0};
   SKEW_VECTOR(Tally) of_rank = {g_new0(Tally, 2), 2, 2};
   gint64 backward_steps = 0;
 
   walk_all((Walk){causality, timing, 0, add_to_tally, (char *)of_piece, sizeof(Tally)});
-  for (guint32 i = 0; i < G_N_ELEMENTS(of_piece); i++)
-    merge_tally(&of_rank.at[i / N_PIECES], &of_piece[i]);
+  for (guint32 i = 0; i < n_blocks + N_PIECES; i++)
+    merge_tally(&of_rank.at[i >= n_blocks], &of_piece[i]);
   skew_exchange_gather(exchange, &of_rank);
   for (guint32 i = 0; i < of_rank.len; i++)
     merge_tally(&tallies[i % 2], &of_rank.at[i]);
