@@ -60,7 +60,7 @@ skew_text_append_json(GString *out, const char *text)
   for (const char *at = text;; text = ++at) {
     while ((guchar)*at >= ' ' && *at != '"' && *at != '\\')
       at++;
-    g_string_append_len(out, text, at - text);
+    skew_text_append(out, text, at - text);
     if (!*at)
       break;
     g_string_append_printf(out, (guchar)*at < ' ' ? "\\u%04x" : "\\%c", *at);
@@ -75,7 +75,7 @@ skew_text_append_number(GString *out, guint64 number, guint n_digits)
 
   for (; number || first > end - n_digits; number /= 10)
     *--first = (char)('0' + number % 10);
-  g_string_append_len(out, first, end - first);
+  skew_text_append(out, first, end - first);
 }
 
 static gboolean

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <string.h>
 
 /* Valid UTF-8 on one line: white space that breaks lines becomes a space; other control characters,
  * bidirectional overrides and invalid bytes become U+FFFD. Every name in a trace has passed through
@@ -17,6 +18,18 @@ char *skew_text_dup_count(guint64 count);
 /* "4 KiB" and "1.5 MiB", in the powers of two that requests and blocks have; and "1.2 GB/s". */
 char *skew_text_dup_size(gint64 bytes);
 char *skew_text_dup_rate(double bytes_per_second);
+
+/* As g_string_append_len(), which before GLib 2.76 is a call, and costs more than a few bytes do.
+ */
+static inline GString *
+skew_text_append(GString *out, const char *text, gsize length)
+{
+  if (G_UNLIKELY(length >= out->allocated_len - out->len))
+    return g_string_append_len(out, text, (gssize)length);
+  memcpy(out->str + out->len, text, length);
+  out->str[out->len += length] = '\0';
+  return out;
+}
 
 /* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
 void skew_text_append_json(GString *out, const char *text);

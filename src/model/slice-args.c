@@ -53,7 +53,7 @@ static GString *
 fill_shape(GString *text, const char *shape, const guint8 *numbers)
 {
   for (const char *mark; (mark = strchr(shape, SKEW_SLICE_ARG_NUMBER)); shape = mark + 1) {
-    g_string_append_len(text, shape, mark - shape);
+    skew_text_append(text, shape, mark - shape);
     skew_text_append_number(text, skew_varint_take(&numbers), 1);
   }
   return g_string_append(text, shape);
@@ -76,7 +76,7 @@ skew_slice_args_append_category(const SkewSliceArgs *arguments, guint32 offset, 
   const char *shape = find_shape(arguments, offset, &(const guint8 *){0});
 
   g_string_append_c(out, '"');
-  g_string_append_len(out, shape, strchrnul(shape, SKEW_SLICE_ARG_SEPARATOR) - shape);
+  skew_text_append(out, shape, strchrnul(shape, SKEW_SLICE_ARG_SEPARATOR) - shape);
   g_string_append_c(out, '"');
 }
 

@@ -52,11 +52,17 @@ flush(Writer *writer)
   g_string_truncate(writer->out, 0);
 }
 
+static inline GString *
+append(Writer *writer, const char *text)
+{
+  return skew_text_append(writer->out, text, strlen(text));
+}
+
 /* `key` has its punctuation. */
-static void
+static inline void
 append_number(Writer *writer, const char *key, guint64 number)
 {
-  skew_text_append_number(g_string_append(writer->out, key), number, 1);
+  skew_text_append_number(append(writer, key), number, 1);
 }
 
 /* Leaves the object open. Ids count from 1, because 0 is the kernel's idle task to Perfetto. */
@@ -66,11 +72,11 @@ begin_event(Writer *writer, char phase, const char *name, guint32 location)
   if (writer->out->len > BYTES_PER_WRITE)
     flush(writer);
   gboolean is_first = writer->piece == writer->output->pieces.at;
-  g_string_append(writer->out, is_first ? "\n{\"ph\":\"" : ",\n{\"ph\":\"");
+  append(writer, is_first ? "\n{\"ph\":\"" : ",\n{\"ph\":\"");
   g_string_append_c(writer->out, phase);
   append_number(writer, "\",\"pid\":", writer->writing->trace->locations.at[location].process + 1);
   append_number(writer, ",\"tid\":", location + 1);
-  skew_text_append_json(g_string_append(writer->out, ",\"name\":"), name);
+  skew_text_append_json(append(writer, ",\"name\":"), name);
 }
 
 static gint64
@@ -81,7 +87,7 @@ get_ns(const Writer *writer, guint32 location, guint32 event)
                           skew_timing_get(timing, (SkewEventRef){location, event}) - timing->start);
 }
 
-static void
+static inline void
 append_microseconds(Writer *writer, const char *key, gint64 ns)
 {
   append_number(writer, key, ns / 1000);
@@ -92,9 +98,9 @@ static void
 write_name(Writer *writer, const char *kind, const char *name, guint32 location)
 {
   begin_event(writer, 'M', kind, location);
-  g_string_append(writer->out, ",\"args\":{\"name\":");
+  append(writer, ",\"args\":{\"name\":");
   skew_text_append_json(writer->out, name);
-  g_string_append(writer->out, "}}");
+  append(writer, "}}");
 }
 
 static void
@@ -122,12 +128,12 @@ append_fields(Writer *writer, const SkewSlice *slice, guint32 index)
   const SkewField *fields = skew_slice_get_fields(slice, location, &n_fields);
 
   for (guint32 i = 0; i < n_fields; i++) {
-    g_string_append(writer->out, i ? "," : ",\"args\":{");
+    append(writer, i ? "," : ",\"args\":{");
     skew_text_append_json(writer->out, trace->labels.at[fields[i].label].name);
     g_string_append_c(writer->out, ':');
     skew_text_append_json(writer->out, location->field_values.at + fields[i].value);
   }
-  g_string_append(writer->out, n_fields ? "}" : "");
+  append(writer, n_fields ? "}" : "");
 }
 
 static void
@@ -137,8 +143,8 @@ append_arguments(Writer *writer, const SkewSlice *slice, guint32 location)
   guint32 offset = skew_slice_args_find(arguments, slice->begin);
   if (offset == SKEW_NONE)
     return;
-  skew_slice_args_append_category(arguments, offset, g_string_append(writer->out, ",\"cat\":"));
-  skew_slice_args_append_json(arguments, offset, g_string_append(writer->out, ",\"args\":"));
+  skew_slice_args_append_category(arguments, offset, append(writer, ",\"cat\":"));
+  skew_slice_args_append_json(arguments, offset, append(writer, ",\"args\":"));
 }
 
 static void
@@ -209,7 +215,7 @@ write_flow_end(Writer *writer, guint32 message, SkewEventRef event, gboolean is_
 
   begin_event(writer, 'X', is_send ? "send" : "receive", event.location);
   append_microseconds(writer, TS, get_ns(writer, event.location, event.event));
-  g_string_append(writer->out, ",\"dur\":0}");
+  append(writer, ",\"dur\":0}");
   begin_event(writer, is_send ? 's' : 'f',
               message < causality->n_ambiguous ? "ambiguous message" : "message", event.location);
   append_microseconds(writer, TS, get_ns(writer, event.location, event.event));
@@ -245,9 +251,9 @@ write_handover(Writer *writer, guint32 index)
     gboolean is_cause = member->role & SKEW_ROLE_GIVES;
     begin_event(writer, is_cause ? 's' : 'f', name, member->location);
     append_microseconds(writer, TS, get_ns(writer, member->location, member->entry));
-    skew_text_append_json(g_string_append(writer->out, ",\"cat\":"), name);
+    skew_text_append_json(append(writer, ",\"cat\":"), name);
     append_number(writer, ",\"id\":", (guint64)causality->n_messages + index + 1);
-    g_string_append(writer->out, is_cause ? "}" : ",\"bp\":\"e\"}");
+    append(writer, is_cause ? "}" : ",\"bp\":\"e\"}");
   }
 }
 

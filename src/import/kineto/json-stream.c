@@ -99,7 +99,7 @@ append_string(GString *out, const char *text, gsize length)
     is_plain &= (guchar)(text[i] - ' ') < 0x7f - ' ' && text[i] != '"' && text[i] != '\\';
   if (is_plain) {
     g_string_append_c(out, '"');
-    g_string_append_len(out, text, (gssize)length);
+    skew_text_append(out, text, length);
     g_string_append_c(out, '"');
     return;
   }
@@ -149,7 +149,7 @@ set_time(const Stream *stream, SkewJsonTime *time, const char *text, gsize lengt
 static void
 set_text(GString *string, const char *text, gsize length)
 {
-  g_string_append_len(g_string_truncate(string, 0), text, (gssize)length);
+  skew_text_append(g_string_truncate(string, 0), text, length);
 }
 
 static void
@@ -178,11 +178,10 @@ copy_scalar(Stream *stream, const char *text, gsize length, gboolean is_quoted)
   if (is_count) {
     skew_vector_push(&stream->event.numbers, count);
     g_string_append_c(stream->copy, SKEW_SLICE_ARG_NUMBER);
-
   } else if (is_quoted) {
     append_string(stream->copy, text, length);
   } else {
-    g_string_append_len(stream->copy, text, (gssize)length);
+    skew_text_append(stream->copy, text, length);
   }
 }
 
@@ -295,7 +294,7 @@ end_event(Stream *stream)
     append_string(g_string_truncate(event->shape, 0), event->category->str, event->category->len);
     g_string_truncate(event->shape, event->shape->len - 1);
     g_string_erase(event->shape, 0, 1);
-    g_string_append_len(event->shape, stream->members->str, (gssize)stream->members->len);
+    skew_text_append(event->shape, stream->members->str, stream->members->len);
   }
   return stream->sink->take_event(event, stream->sink->data, &stream->error);
 }

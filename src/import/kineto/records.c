@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/order.h"
+#include "base/text.h"
 #include "import/build/builder.h"
 
 #include <glib/gi18n.h>
@@ -19,9 +20,9 @@ typedef struct {
 static const char *
 join(Reader *reader, const GString *first, const GString *second)
 {
-  g_string_append(g_string_truncate(reader->key, 0), first->str);
+  skew_text_append(g_string_truncate(reader->key, 0), first->str, strlen(first->str));
   g_string_append_c(reader->key, '\n');
-  return g_string_append(reader->key, second->str)->str;
+  return skew_text_append(reader->key, second->str, strlen(second->str))->str;
 }
 
 /* The key's index, which is `next` if it had none. */
