@@ -1,5 +1,6 @@
 #include "model/causality/violations.h"
 #include "support/program.h"
+#include "support/simulation.h"
 #include "support/testing.h"
 
 static SkewCheck
@@ -131,6 +132,31 @@ test_early_exits_agree_with_every_pair(void)
   }
 }
 
+/* Enough of them to be checked in blocks, out of order and on every core. */
+static void
+test_early_receives_come_in_the_order_of_the_links(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(5);
+  g_autoptr(Run) run = run_new_simulated(random, (Simulation){PATTERN_HALO, 6, 2, 3000, 100000});
+  const SkewTiming *timing = run->trace->original;
+  guint32 n = 0;
+
+  run_offset_clocks(run, random, 20000);
+  g_autoptr(SkewViolations) violations = skew_violations_new(run->causality, timing);
+  for (guint32 i = 0; i < run->causality->n_links; i++) {
+    SkewMessage link = run->causality->links[i];
+    if (skew_timing_get(timing, link.receive) >= skew_timing_get(timing, link.send))
+      continue;
+    g_assert_cmpuint(n, <, violations->len);
+    g_assert_cmpmem(&violations->at[n].effect, sizeof link.receive, &link.receive,
+                    sizeof link.receive);
+    n++;
+  }
+  g_assert_cmpuint(run->causality->n_links, >, 60000);
+  g_assert_cmpuint(n, >, 1000);
+  g_assert_cmpuint(skew_check(run->trace, run->causality, timing).message_violations, ==, n);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -143,5 +169,6 @@ main(int argc, char **argv)
   ADD_TEST(collectives_count_per_communicator);
   ADD_TEST(collectives_that_disagree_are_set_aside);
   ADD_TEST(early_exits_agree_with_every_pair);
+  ADD_TEST(early_receives_come_in_the_order_of_the_links);
   return g_test_run();
 }

@@ -233,6 +233,22 @@ test_a_flow_to_a_waiting_receiver_starts_at_the_earlier_slice(void)
 }
 
 static void
+test_perfetto_gets_a_long_trace_in_order_from_many_threads(void)
+{
+  g_autoptr(GString) sketch = g_string_new("a/0: 0 enter f, 1000 leave f"),
+                     expected = g_string_new("X 1 f 0; ");
+
+  for (guint i = 1; i < 10000; i++) {
+    g_string_append_printf(sketch, ", %u enter f, %u leave f", 2000 * i, 2000 * i + 1000);
+    g_string_append_printf(expected, "X 1 f %u; ", 2 * i);
+  }
+  g_autoptr(Run) run = run_new_sketch(sketch->str);
+  g_setenv("SKEWSCOPE_THREADS", "4", TRUE);
+  assert_text(dup_perfetto_events(run), expected->str);
+  g_unsetenv("SKEWSCOPE_THREADS");
+}
+
+static void
 test_only_force_replaces_an_output(void)
 {
   g_autoptr(Run) large = run_new_from_file(EXAMPLE);
@@ -628,6 +644,7 @@ main(int argc, char **argv)
   ADD_TEST(kaira_converts_to_otf2);
   ADD_TEST(perfetto_gets_slices_and_flows);
   ADD_TEST(a_flow_to_a_waiting_receiver_starts_at_the_earlier_slice);
+  ADD_TEST(perfetto_gets_a_long_trace_in_order_from_many_threads);
   ADD_TEST(only_force_replaces_an_output);
   ADD_TEST(the_source_is_never_overwritten);
   ADD_TEST(force_spares_a_folder_of_other_files);
