@@ -151,12 +151,15 @@ get_send_time(guint process, guint64 round)
 }
 
 /* Reads holes until they fill the memory. A virtual machine is slow to give out memory that has
- * lain free, which only the larger trace would pay for. */
+ * lain free, which only the larger trace would pay for. Nor can that one stay in the cache. */
 static void
-fill_cache(Scratch *scratch)
+fill_cache(Scratch *scratch, gboolean with_trace)
 {
-  shell_get(scratch, "truncate -s %ld holes && cat holes run/run/* >/dev/null",
-            sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  shell_get(scratch,
+            "sync && truncate -s %ld holes && cat holes >/dev/null && for file in run/run/*; do dd "
+            "if=$file %s status=none; done",
+            sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE),
+            with_trace ? "of=/dev/null bs=1M" : "iflag=nocache count=0");
 }
 
 /* A parallel region, which ends in a barrier. */
@@ -209,7 +212,7 @@ write_ring(const char *path, guint64 n_rounds, guint n_threads)
 }
 
 static Cost
-measure_ring(guint64 n_rounds)
+measure_ring(guint64 n_rounds, gboolean is_cached)
 {
   g_autoptr(Scratch) scratch = scratch_new();
   double seconds[N_RING_REPEATS], bytes = 0;
@@ -217,7 +220,7 @@ measure_ring(guint64 n_rounds)
   write_ring(scratch_path(scratch, "run/run.otf2"), n_rounds, 1);
   for (guint i = 0; i < N_RING_REPEATS; i++) {
     shell_get(scratch, "rm -rf fixed");
-    fill_cache(scratch);
+    fill_cache(scratch, is_cached);
     Cost cost = measure_in(scratch, ON_DISK);
     seconds[i] = cost.seconds;
     bytes = fmax(bytes, cost.bytes);
@@ -231,13 +234,15 @@ print_growth(void)
   struct statvfs disk;
   g_assert_cmpint(statvfs(g_get_tmp_dir(), &disk), ==, 0);
   double factor = fmin(10, floor((double)disk.f_bavail * (double)disk.f_frsize / RING_DISK));
-  Cost small = measure_ring(RING_ROUNDS), large = measure_ring((guint64)factor * RING_ROUNDS);
+  Cost cached = measure_ring(RING_ROUNDS, TRUE), small = measure_ring(RING_ROUNDS, FALSE),
+       large = measure_ring((guint64)factor * RING_ROUNDS, FALSE);
 
   g_print("| A ring, on disk: %.0f times as many events | %.1f×, 500 MB | ", factor, 1.2 * factor);
   print_figure("%.1f×", large.seconds / small.seconds, 1.2 * factor);
   g_print(", ");
   print_figure("%.0f MB", large.bytes / 1e6, 500);
-  g_print(" (from %.1f s, %.0f MB) | |\n", small.seconds, small.bytes / 1e6);
+  g_print(" (from %.1f s, %.0f MB; %.1f s with the source in the cache) | |\n", small.seconds,
+          small.bytes / 1e6, cached.seconds);
 }
 
 static void
