@@ -418,6 +418,38 @@ test_lists_of_processes_are_merged_or_refused(void)
 }
 
 static void
+test_the_estimate_counts_the_calls_of_threads(void)
+{
+  enum {
+    N_THREADS = 2,
+    N_BARRIERS = 1000
+  };
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run.otf2");
+  Archive *archive = archive_new(path, 1, N_THREADS);
+  SkewOutline outline;
+
+  for (guint thread = 0; thread < N_THREADS; thread++) {
+    OTF2_EvtWriter *writer = archive_get_writer(archive, 0, thread);
+    OTF2_EvtWriter_ThreadTeamBegin(writer, NULL, 0, COMM_TEAM);
+    for (guint64 i = 0; i < N_BARRIERS; i++) {
+      OTF2_EvtWriter_Enter(writer, NULL, 10 * i, REGION_WORK);
+      OTF2_EvtWriter_Enter(writer, NULL, 10 * i + 1, REGION_OMP_BARRIER);
+      OTF2_EvtWriter_Leave(writer, NULL, 10 * i + 2, REGION_OMP_BARRIER);
+      OTF2_EvtWriter_Leave(writer, NULL, 10 * i + 3, REGION_WORK);
+    }
+  }
+  archive_close(archive);
+  g_assert_true(skew_import_outline(path, SKEW_USE_CHECK, &outline, NULL, NULL));
+  g_auto(Loaded) whole = load(path, (SkewPart){0});
+
+  g_assert_cmpuint(whole.causality->members.len, >=, (guint64)N_THREADS * N_BARRIERS);
+  g_assert_cmpuint(outline.needed, >,
+                   whole.trace->n_events * (sizeof(gint64) + sizeof(SkewSlice) / 2) +
+                       whole.causality->members.len * (sizeof(SkewCall) + sizeof(SkewMember)));
+}
+
+static void
 test_an_archive_is_refused_only_if_it_does_not_fit(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
@@ -506,6 +538,7 @@ main(int argc, char **argv)
   ADD_TEST(a_part_must_exist_and_is_not_exported);
   ADD_TEST(lists_of_processes_are_merged_or_refused);
   ADD_TEST(an_archive_is_refused_only_if_it_does_not_fit);
+  ADD_TEST(the_estimate_counts_the_calls_of_threads);
   ADD_TEST(the_tightest_limit_is_the_headroom);
   ADD_TEST(a_range_may_start_and_end_in_a_long_wait);
   ADD_TEST(a_short_range_is_named_exactly);

@@ -9,11 +9,13 @@ skew_record_counts_get_bytes(const SkewRecordCounts *counts, SkewUse use)
    * waits, and the timing that the next correction replaces. */
   static const guint64 extra[] = {
       [SKEW_USE_CHECK] = 2, [SKEW_USE_CORRECT] = 20, [SKEW_USE_ANALYZE] = 56, [SKEW_USE_VIEW] = 64};
+  /* Only the definitions tell a barrier. Loops and nothing else make every second slice one. */
+  guint64 meetings = counts->meetings + (counts->has_team ? counts->slices / 2 : 0);
 
   return counts->events * (sizeof(gint64) + sizeof(guint8) + extra[use]) +
          counts->slices * sizeof(SkewSlice) +
          (counts->sends + counts->receives) *
              (sizeof(SkewEndpoint) + sizeof(guint32) + sizeof(SkewEventRef)) +
-         counts->calls * (sizeof(SkewCall) + sizeof(SkewMember) + sizeof(guint32)) +
-         counts->other_bytes;
+         (counts->calls + meetings) * (sizeof(SkewCall) + sizeof(SkewMember) + sizeof(guint32)) +
+         meetings * sizeof(SkewCollective) / 2 + counts->other_bytes;
 }

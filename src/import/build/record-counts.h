@@ -6,6 +6,8 @@
 typedef struct {
   guint64 events, slices, leaves, sends, receives, calls;
   guint64 other_bytes; /* what samples, tokens and I/O take in memory */
+  guint64 meetings;    /* records of threads and of one-sided communication, which become calls */
+  gboolean has_team;   /* so some slices are its barriers, which do too */
 } SkewRecordCounts;
 
 /* What a trace is read for. Each use takes memory beyond the trace itself. */

@@ -26,8 +26,13 @@ enum {
   MPI_IRECV = 19,
   MPI_COLLECTIVE_END = 23,
   METRIC = 31,
+  RMA_WIN_CREATE = 35,
+  RMA_OP_COMPLETE_REMOTE = 52,
+  THREAD_TEAM_BEGIN = 55,
+  THREAD_END = 65,
   IO_CREATE_HANDLE = 69,
   IO_OPERATION_BEGIN = 75,
+  NON_BLOCKING_COLLECTIVE_COMPLETE = 86,
   LITTLE_ENDIAN_MARK = 0x42,
   BIG_ENDIAN_MARK = 0x23,
   /* As a record's length, it is followed by eight bytes; as a number's, it means "undefined". */
@@ -158,7 +163,11 @@ add_to_census(SkewRecordCounts *counts, const guint32 *of_type)
   counts->leaves += of_type[LEAVE];
   counts->sends += of_type[MPI_SEND] + of_type[MPI_ISEND];
   counts->receives += of_type[MPI_RECV] + of_type[MPI_IRECV];
-  counts->calls += of_type[MPI_COLLECTIVE_END];
+  counts->calls += of_type[MPI_COLLECTIVE_END] + of_type[NON_BLOCKING_COLLECTIVE_COMPLETE];
+  counts->has_team |= of_type[THREAD_TEAM_BEGIN] > 0;
+  for (int type = RMA_WIN_CREATE; type <= THREAD_END; type++)
+    counts->meetings +=
+        type <= RMA_OP_COMPLETE_REMOTE || type >= THREAD_TEAM_BEGIN ? of_type[type] : 0;
   for (int type = IO_CREATE_HANDLE; type <= IO_OPERATION_BEGIN; type++)
     counts->other_bytes += of_type[type] * sizeof(SkewIo);
 }
