@@ -101,7 +101,7 @@ print_report(const SkewTrace *trace, const SkewCausality *causality, gboolean js
                          causality->totals.handovers);
   /* xgettext:no-c-format */
   skew_report_add_number(report, "checked_percent", _("Checked (%)"), checked_percent);
-  skew_report_add_check(report, &check);
+  skew_report_add_check(report, &check, causality);
   skew_report_add_recorded_offsets(report, trace);
   skew_report_add_notices(report, &notices);
   skew_report_add_sentence(

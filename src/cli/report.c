@@ -185,12 +185,22 @@ static const struct {
     FIGURE("mean_idle_per_process_ns", N_("  mean of a process"), mean_idle_per_process_ns),
 };
 
+static const char *
+get_figure_title(guint index, const SkewCausality *causality)
+{
+  return timing_figures[index].offset ==
+                     G_STRUCT_OFFSET(SkewFigures, check.collective_violations) &&
+                 causality->totals.handovers
+             ? _("Collective or hand-over violations")
+             : _(timing_figures[index].title);
+}
+
 void
-skew_report_add_check(SkewReport *report, const SkewCheck *check)
+skew_report_add_check(SkewReport *report, const SkewCheck *check, const SkewCausality *causality)
 {
   add_blank_line(report);
   for (guint i = 0; timing_figures[i].offset < sizeof *check; i++)
-    skew_report_add_number(report, timing_figures[i].key, _(timing_figures[i].title),
+    skew_report_add_number(report, timing_figures[i].key, get_figure_title(i, causality),
                            G_STRUCT_MEMBER(gint64, check, timing_figures[i].offset));
 }
 
@@ -213,7 +223,7 @@ skew_report_add_comparison(SkewReport *report, const SkewSession *session)
   skew_vector_push(&report->lines,
                    (Line){g_strdup(""), {g_strdup(_("Before")), g_strdup(_("After"))}});
   for (guint i = 0; i < G_N_ELEMENTS(timing_figures); i++) {
-    Line line = {g_strdup(_(timing_figures[i].title))};
+    Line line = {g_strdup(get_figure_title(i, session->causality))};
     for (int side = 0; side < 2; side++) {
       gint64 value = G_STRUCT_MEMBER(gint64, &figures[side], timing_figures[i].offset);
       json_object_set_int_member(objects[side], timing_figures[i].key, value);

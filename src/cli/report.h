@@ -29,7 +29,8 @@ void skew_report_add_notices(SkewReport *report, const SkewNotices *notices);
 /* JSON only, as a notice says the same. */
 void skew_report_add_recorded_offsets(SkewReport *report, const SkewTrace *trace);
 
-void skew_report_add_check(SkewReport *report, const SkewCheck *check);
+void skew_report_add_check(SkewReport *report, const SkewCheck *check,
+                           const SkewCausality *causality);
 
 /* Compares its two timings: "before", "after" and what changed. */
 void skew_report_add_comparison(SkewReport *report, const SkewSession *session);

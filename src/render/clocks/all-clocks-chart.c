@@ -251,7 +251,12 @@ paint_line(const Painting *painting, const SkewClockLine *line, SkewColor color,
   }
   skew_color_use(cr, color, width < 1 ? 0.5 : 1);
   cairo_set_line_width(cr, width);
+  /* Dotted, as nothing says where it lies. */
+  cairo_set_dash(
+      cr, (const double[]){2, 6},
+      painting->frame->clocks->clocks.at[line->clock].model == SKEW_CLOCK_UNRELATED ? 2 : 0, 0);
   cairo_stroke(cr);
+  cairo_set_dash(cr, NULL, 0, 0);
 
   for (guint32 i = 0; i < measurements->all.len; i++) {
     double x, y = skew_all_clocks_get_y(chart, line, measurements->all.at[i].ahead_ns);

@@ -248,7 +248,9 @@ skew_clock_chart_paint(const SkewClockFrame *frame, const SkewPen *pen, guint32 
 
   if (!is_anchor)
     paint_band(&curve, pen, &axis, height);
-  skew_clock_frame_paint_curve(pen, &axis, curve.columns, curve.errors);
+  /* A level line would say that it agrees with the reference. */
+  if (!is_anchor || clock->model != SKEW_CLOCK_UNRELATED)
+    skew_clock_frame_paint_curve(pen, &axis, curve.columns, curve.errors);
   paint_steps(frame, pen, clock, height);
   if (!is_anchor)
     paint_measurements(frame, pen, index, &axis);
