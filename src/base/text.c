@@ -68,14 +68,29 @@ skew_text_append_json(GString *out, const char *text)
   g_string_append_c(out, '"');
 }
 
-void
-skew_text_append_number(GString *out, guint64 number, guint n_digits)
+static inline void
+append_digits(GString *out, guint64 number, guint n_digits)
 {
   char digits[20], *end = digits + sizeof digits, *first = end;
 
   for (; number || first > end - n_digits; number /= 10)
     *--first = (char)('0' + number % 10);
   skew_text_append(out, first, end - first);
+}
+
+void
+skew_text_append_number(GString *out, guint64 number)
+{
+  append_digits(out, number, 1);
+}
+
+void
+skew_text_append_thousandths(GString *out, gint64 number)
+{
+  guint64 size = number < 0 ? -(guint64)number : (guint64)number;
+
+  append_digits(skew_text_append(out, "-", number < 0), size / 1000, 1);
+  append_digits(g_string_append_c(out, '.'), size % 1000, 3);
 }
 
 static gboolean

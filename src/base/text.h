@@ -34,9 +34,12 @@ skew_text_append(GString *out, const char *text, gsize length)
 /* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
 void skew_text_append_json(GString *out, const char *text);
 
-/* In decimal, with at least `n_digits`, up to 20. It is for output of which printf() would take
+/* In decimal. It is for output of which printf() would take
  * most of the time. */
-void skew_text_append_number(GString *out, guint64 number, guint n_digits);
+void skew_text_append_number(GString *out, guint64 number);
+
+/* Likewise, with three decimals. */
+void skew_text_append_thousandths(GString *out, gint64 number);
 
 /* iconv's name for a text that starts as UTF-16 or UTF-32 does; else NULL. */
 const char *skew_text_detect_wide_encoding(const char *head, gsize length);

@@ -74,21 +74,36 @@ find_format(const SkewTrace *trace, const char *path, GError **error)
   return NULL;
 }
 
-static GPtrArray *
-list_replaced(const SkewTrace *trace, const char *path, gboolean force, GError **error)
+/* JSON is read otherwise for a folder than for one file; see SkewWritten. */
+static gboolean
+require_read_for(const SkewTrace *trace, const SkewExportFormat *format, const char *path,
+                 GError **error)
 {
-  const SkewExportFormat *format =
-      skew_part_require_whole(&trace->part, error) ? find_format(trace, path, error) : NULL;
-  return format ? skew_target_list_replaced(trace, path, !format->suffix, force, error) : NULL;
+  return (format->suffix ? !trace->is_lean || !trace->inputs : trace->source != NULL) ||
+         skew_fail(error, SKEW_ERROR_BAD_TARGET,
+                   _("A folder “%s” has appeared or vanished while the trace was read. Try again."),
+                   path);
+}
+
+/* Sets `*format` unless it fails. */
+static GPtrArray *
+list_replaced(const SkewTrace *trace, const char *path, gboolean force,
+              const SkewExportFormat **format, GError **error)
+{
+  *format = skew_part_require_whole(&trace->part, error) ? find_format(trace, path, error) : NULL;
+  return *format && require_read_for(trace, *format, path, error)
+             ? skew_target_list_replaced(trace, path, !(*format)->suffix, force, error)
+             : NULL;
 }
 
 static SkewStaging *
-new_staging(const SkewExport *request, GError **error)
+new_staging(const SkewExport *request, const SkewExportFormat **format, GError **error)
 {
+  g_autoptr(GPtrArray) replaced =
+      list_replaced(request->trace, request->path, request->force, format, error);
   g_autofree char *name = g_path_get_basename(request->trace->anchor),
                   *within = g_build_filename(request->path, name, NULL);
-  return skew_staging_new(
-      find_format(request->trace, request->path, NULL)->suffix ? request->path : within, error);
+  return replaced ? skew_staging_new((*format)->suffix ? request->path : within, error) : NULL;
 }
 
 gboolean
@@ -96,7 +111,8 @@ skew_export_check_target(const SkewTrace *trace, const char *path, gboolean forc
 {
   if (!skew_exchange_is_first(skew_trace_get_exchange(trace)))
     return TRUE;
-  g_autoptr(GPtrArray) replaced = list_replaced(trace, path, force, error);
+  g_autoptr(GPtrArray) replaced =
+      list_replaced(trace, path, force, &(const SkewExportFormat *){0}, error);
   return replaced != NULL;
 }
 
@@ -127,11 +143,10 @@ skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progr
 {
   SkewExchange *exchange = skew_trace_get_exchange(request->trace);
   gboolean is_first = skew_exchange_is_first(exchange);
-  g_autoptr(SkewStaging) staging =
-      is_first && skew_export_check_target(request->trace, request->path, request->force, error)
-          ? new_staging(request, error)
-          : NULL;
-  if (!skew_exchange_agree(exchange, staging || !is_first, error))
+  const SkewExportFormat *format =
+      is_first ? NULL : find_format(request->trace, request->path, error);
+  g_autoptr(SkewStaging) staging = is_first ? new_staging(request, &format, error) : NULL;
+  if (!skew_exchange_agree(exchange, is_first ? staging != NULL : format != NULL, error) || !format)
     return FALSE;
 
   g_autofree char *anchor =
@@ -141,7 +156,7 @@ skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progr
   SkewWriting writing = {request->trace, request->causality, request->timing, corrections, damage,
                          anchor,         request->path,      notices,         progress};
   skew_progress_begin(progress, _("Writing the trace"), request->trace->n_events);
-  gboolean written = find_format(request->trace, request->path, NULL)->write(&writing, error);
+  gboolean written = format->write(&writing, error);
   skew_name_packed_file(request->trace->path, request->trace->unpacked, notices, error);
   if (!skew_exchange_agree(exchange, written && skew_progress_advance(progress, 0, error), error))
     return FALSE;
@@ -153,6 +168,6 @@ skew_export(const SkewExport *request, SkewNotices *notices, SkewProgress *progr
     return TRUE;
   /* Something may have appeared under the name meanwhile. */
   g_autoptr(GPtrArray) replaced =
-      list_replaced(request->trace, request->path, request->force, error);
+      list_replaced(request->trace, request->path, request->force, &format, error);
   return replaced && skew_staging_commit(staging, replaced, error);
 }

@@ -9,11 +9,10 @@
 #include "import/outline.h"
 #include "model/trace.h"
 
-/* JSON can be replayed into a folder only if the places of its times are kept, and converted to one
- * file only if it is not lean. */
+/* How a trace may be written, which decides what is kept of JSON. */
 typedef enum {
-  SKEW_WRITTEN_ANYHOW,
-  SKEW_WRITTEN_AS_FILE,
+  SKEW_WRITTEN_ANYHOW,  /* also to a folder, which takes the places of its times */
+  SKEW_WRITTEN_AS_FILE, /* which takes its slices, so it is never lean */
   SKEW_WRITTEN_NEVER,
 } SkewWritten;
 

@@ -54,7 +54,7 @@ fill_shape(GString *text, const char *shape, const guint8 *numbers)
 {
   for (const char *mark; (mark = strchr(shape, SKEW_SLICE_ARG_NUMBER)); shape = mark + 1) {
     skew_text_append(text, shape, mark - shape);
-    skew_text_append_number(text, skew_varint_take(&numbers), 1);
+    skew_text_append_number(text, skew_varint_take(&numbers));
   }
   return g_string_append(text, shape);
 }

@@ -8,6 +8,7 @@
 #include "import/import.h"
 #include "import/kineto/source.h"
 #include "model/causality/coverage.h"
+#include "session/session.h"
 #include "support/files.h"
 #include "support/queries.h"
 #include "support/shell.h"
@@ -709,6 +710,27 @@ test_a_finding_counts_the_threads_whose_waits_it_adds_up(void)
 }
 
 static void
+test_a_target_that_changes_its_kind_after_reading_is_refused(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const SkewImportOptions read_for[] = {{.written = SKEW_WRITTEN_AS_FILE}, {.is_lean = TRUE}};
+  const char *const targets[] = {"out/", "out.json"};
+
+  torch_run_write(&(TorchRun){2, 5, 1, FALSE, TRUE, TRUE}, scratch_path(scratch, "in"));
+  for (gsize i = 0; i < G_N_ELEMENTS(targets); i++) {
+    g_autoptr(SkewSession) session =
+        skew_session_open(scratch_path(scratch, "in"), &read_for[i], NULL, NULL);
+    g_auto(SkewNotices) notices = {0};
+    g_autoptr(GError) error = NULL;
+
+    g_assert_false(skew_session_export(session, scratch_path(scratch, targets[i]), FALSE, &notices,
+                                       NULL, &error));
+    assert_contains(error->message, "appeared or vanished");
+    g_assert_cmpstr(scratch_list(scratch, "."), ==, "in");
+  }
+}
+
+static void
 test_written_ranks_read_back_as_corrected(void)
 {
   g_autoptr(Scratch) scratch = scratch_new();
@@ -959,6 +981,7 @@ main(int argc, char **argv)
   ADD_TEST(kernels_of_any_length_show_the_same_offset);
   ADD_TEST(the_critical_path_passes_over_an_unmatched_rank);
   ADD_TEST(a_finding_counts_the_threads_whose_waits_it_adds_up);
+  ADD_TEST(a_target_that_changes_its_kind_after_reading_is_refused);
   ADD_TEST(written_ranks_read_back_as_corrected);
   ADD_TEST(packed_events_come_back_the_same);
   ADD_TEST(a_missing_rank_leaves_the_others_matched);

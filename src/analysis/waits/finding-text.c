@@ -140,9 +140,11 @@ skew_findings_dup_summary(const SkewFindings *findings)
   if (checked < SKEW_WELL_CHECKED_PERCENT)
     add_sentence(
         text,
-        g_strdup_printf(
-            _("Only %u%% of the communication is recorded well enough to be sure of its waits."),
-            checked));
+        !checked ? g_strdup(_(
+                       "Hardly any communication is recorded well enough to be sure of its waits."))
+                 : g_strdup_printf(_("Only %u%% of the communication is recorded well enough to be "
+                                     "sure of its waits."),
+                                   checked));
   if (sites->paths->all.len == 1)
     add_sentence(
         text, g_strdup(_(

@@ -64,11 +64,10 @@ replace(Copying *copying, const SkewJsonTime *time, gint64 ns)
   if (time->start < copying->copied || !time->end || time->ns == ns)
     return;
   copy_until(copying, time->start);
-  if (ns < 0)
-    g_string_append_c(copying->done, '-');
-  skew_text_append_number(copying->done, ABS(ns) / 1000, 1);
   if (copying->writing->trace->ticks_per_second == SKEW_NS_PER_SECOND)
-    skew_text_append_number(g_string_append_c(copying->done, '.'), ABS(ns) % 1000, 3);
+    skew_text_append_thousandths(copying->done, ns);
+  else
+    skew_text_append_number(skew_text_append(copying->done, "-", ns < 0), ABS(ns) / 1000);
   copying->copied = time->end;
 }
 

@@ -62,7 +62,7 @@ append(Writer *writer, const char *text)
 static inline void
 append_number(Writer *writer, const char *key, guint64 number)
 {
-  skew_text_append_number(append(writer, key), number, 1);
+  skew_text_append_number(append(writer, key), number);
 }
 
 /* Leaves the object open. Ids count from 1, because 0 is the kernel's idle task to Perfetto. */
@@ -90,8 +90,7 @@ get_ns(const Writer *writer, guint32 location, guint32 event)
 static inline void
 append_microseconds(Writer *writer, const char *key, gint64 ns)
 {
-  append_number(writer, key, ns / 1000);
-  skew_text_append_number(g_string_append_c(writer->out, '.'), ns % 1000, 3);
+  skew_text_append_thousandths(append(writer, key), ns);
 }
 
 static void
