@@ -161,7 +161,8 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
             __builtin_popcountll(link->periods | back->periods);
     if (link->jitter && !link->spread && !skew_link_is_inner(link))
       skew_vector_push(&jitters, link->jitter);
-    if (link->spread && problem->evidence.worst_violation < parameters->slow_latency)
+    if (link->spread &&
+        fmax(problem->evidence.worst_violation, link->least_recorded) < parameters->slow_latency)
       skew_vector_push(&recorded, link->least_recorded);
     if (link->has_round_trip)
       skew_vector_push(&halves, get_half_round_trip(problem, link));
@@ -179,9 +180,8 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
     guess = fmax(guess, classes[index - SKEW_N_SIZE_CLASSES].expected);
   guess = fmax(fmax(guess, parameters->min_latency), parameters->min_latency_scatters * scatter);
   /* Clocks that are hardly worse than a slow network may show that it is one. */
-  guess =
-      fmax(guess, fmin(skew_numbers_take_quantile(&recorded, 0.5, 0),
-                       fmin(parameters->slow_latency, parameters->max_latency_scatters * scatter)));
+  guess = fmax(guess, fmin(skew_numbers_take_quantile(&recorded, 0.5, 0),
+                           parameters->max_latency_scatters * scatter));
   own->jitter = skew_numbers_take_quantile(&jitters, 0.5, 0);
   own->is_measured = halves.len || inner.len || index >= SKEW_CLASS_EXIT;
   guess = skew_numbers_take_quantile(&inner, 0.5, index < SKEW_CLASS_EXIT ? guess : 0);
