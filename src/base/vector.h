@@ -48,8 +48,12 @@
 #define skew_vector_clear(vector)                                                                  \
   (g_free((vector)->at), (vector)->at = NULL, (vector)->len = (vector)->capacity = 0)
 
+/* As qsort(), whose own buffer would not go to disk with the rest; see base/spill.h. */
+void skew_sort(gpointer elements, gsize n, gsize size, GCompareFunc compare);
+
 #define skew_vector_sort(vector, compare)                                                          \
-  ((vector)->len > 1 ? qsort((vector)->at, (vector)->len, sizeof *(vector)->at, compare) : (void)0)
+  ((vector)->len > 1 ? skew_sort((vector)->at, (vector)->len, sizeof *(vector)->at, compare)       \
+                     : (void)0)
 
 /* Binary search: the first `i` from `first` on for which `is_before` fails, or else `end`. The
  * condition must hold for all indices up to some point, and for none after it. */

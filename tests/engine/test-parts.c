@@ -449,6 +449,38 @@ test_the_estimate_counts_the_calls_of_threads(void)
                        whole.causality->members.len * (sizeof(SkewCall) + sizeof(SkewMember)));
 }
 
+static guint64
+estimate_with_tags(guint n_messages, guint n_tags)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run.otf2");
+  Archive *archive = archive_new(path, 2, 1);
+  SkewOutline outline;
+
+  for (guint i = 0; i < n_messages; i++) {
+    OTF2_EvtWriter_MpiSend(archive_get_writer(archive, 0, 0), NULL, i, 1, COMM_WORLD, i % n_tags,
+                           8);
+    OTF2_EvtWriter_MpiRecv(archive_get_writer(archive, 1, 0), NULL, i, 0, COMM_WORLD, i % n_tags,
+                           8);
+  }
+  archive_close(archive);
+  g_assert_true(skew_import_outline(path, SKEW_USE_CHECK, &outline, NULL, NULL));
+  g_auto(Loaded) whole = load(path, (SkewPart){0});
+  g_assert_cmpuint(whole.trace->locations.at->routes.len, ==, n_tags);
+  g_assert_cmpuint(whole.causality->n_messages, ==, n_messages);
+  return outline.needed;
+}
+
+static void
+test_the_estimate_counts_each_channel_once(void)
+{
+  guint64 base = estimate_with_tags(12000, 1);
+
+  for (guint n_tags = 3000; n_tags <= 12000; n_tags *= 4)
+    g_assert_cmpfloat_with_epsilon((double)(estimate_with_tags(12000, n_tags) - base) / n_tags, 200,
+                                   40);
+}
+
 static void
 test_an_archive_is_refused_only_if_it_does_not_fit(void)
 {
@@ -539,6 +571,7 @@ main(int argc, char **argv)
   ADD_TEST(lists_of_processes_are_merged_or_refused);
   ADD_TEST(an_archive_is_refused_only_if_it_does_not_fit);
   ADD_TEST(the_estimate_counts_the_calls_of_threads);
+  ADD_TEST(the_estimate_counts_each_channel_once);
   ADD_TEST(the_tightest_limit_is_the_headroom);
   ADD_TEST(a_range_may_start_and_end_in_a_long_wait);
   ADD_TEST(a_short_range_is_named_exactly);

@@ -52,6 +52,29 @@ has_file(void)
   return g_regex_match_simple("/skewscope-\\w{6} \\(deleted\\)", maps, 0, 0);
 }
 
+typedef struct {
+  guint32 key, index;
+} Keyed;
+
+SKEW_DEFINE_ORDER(compare_keys, Keyed, SKEW_BY(key))
+
+static void
+test_sorting_on_disk_equals_sorting_in_memory(void)
+{
+  const guint32 n = 1500001;
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+  g_autofree Keyed *on_disk = g_new(Keyed, n);
+
+  for (guint32 i = 0; i < n; i++)
+    on_disk[i] = (Keyed){g_rand_int_range(random, 0, 1000), i};
+  g_autofree Keyed *in_memory = g_memdup2(on_disk, n * sizeof *on_disk);
+  qsort(in_memory, n, sizeof *in_memory, compare_keys);
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 20, 1}, NULL));
+  skew_sort(on_disk, n, sizeof *on_disk, compare_keys);
+  skew_spill_end();
+  g_assert_cmpmem(on_disk, n * sizeof *on_disk, in_memory, n * sizeof *in_memory);
+}
+
 static void
 test_blocks_keep_their_contents_and_the_file_goes_with_the_last(void)
 {
@@ -207,6 +230,7 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(blocks_keep_their_contents_and_the_file_goes_with_the_last);
   ADD_TEST(freed_blocks_give_their_disk_back_when_the_file_grows);
+  ADD_TEST(sorting_on_disk_equals_sorting_in_memory);
   ADD_TEST(a_signal_leaves_no_files);
   ADD_TEST(packed_endpoints_equal_plain_ones);
   ADD_TEST(three_commands_work_on_disk_and_the_others_refuse);

@@ -2,6 +2,11 @@
 
 #include "model/causality/causality.h"
 
+/* Its route, and its part in pairing. Where tags count up, each message has its own. */
+#define CHANNEL_BYTES 100
+/* With half a collective, and its parts in matching and in the search for circles. */
+#define CALL_BYTES (sizeof(SkewCall) + sizeof(SkewMember) + sizeof(SkewCollective) / 2 + 16)
+
 guint64
 skew_record_counts_get_bytes(const SkewRecordCounts *counts, SkewUse use)
 {
@@ -16,6 +21,6 @@ skew_record_counts_get_bytes(const SkewRecordCounts *counts, SkewUse use)
          counts->slices * sizeof(SkewSlice) +
          (counts->sends + counts->receives) *
              (sizeof(SkewEndpoint) + sizeof(guint32) + sizeof(SkewEventRef)) +
-         (counts->calls + meetings) * (sizeof(SkewCall) + sizeof(SkewMember) + sizeof(guint32)) +
-         meetings * sizeof(SkewCollective) / 2 + counts->other_bytes;
+         (counts->calls + meetings) * CALL_BYTES + counts->channels * CHANNEL_BYTES +
+         counts->other_bytes;
 }

@@ -7,6 +7,7 @@ typedef struct {
   guint64 events, slices, leaves, sends, receives, calls;
   guint64 other_bytes; /* what samples, tokens and I/O take in memory */
   guint64 meetings;    /* records of threads and of one-sided communication, which become calls */
+  guint64 channels;    /* about; those on which it sends, plus those on which it receives */
   gboolean has_team;   /* so some slices are its barriers, which do too */
 } SkewRecordCounts;
 

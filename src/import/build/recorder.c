@@ -129,18 +129,35 @@ skew_recorder_leave(SkewRecorder *recorder, guint32 region)
     leave_out_of_order(recorder, region);
 }
 
+/* Many programs count their tags up. One entry for several keeps the map small, which matters on
+ * disk, where each lookup may cost a page fault. */
+static guint32
+find_route(SkewRecorder *recorder, SkewRoute route)
+{
+  guint64 key = (guint64)route.peer << 32 | route.communicator;
+  guint32 block =
+      skew_index_map_get(&recorder->block_of_route, key, route.tag / SKEW_TAGS_PER_BLOCK);
+
+  if (G_UNLIKELY(block == SKEW_NONE)) {
+    block = *skew_index_map_insert(&recorder->block_of_route, key,
+                                   route.tag / SKEW_TAGS_PER_BLOCK) = recorder->route_blocks.len;
+    skew_vector_push(&recorder->route_blocks, (SkewRouteBlock){0});
+  }
+  guint32 *number = &recorder->route_blocks.at[block].numbers[route.tag % SKEW_TAGS_PER_BLOCK];
+  if (G_UNLIKELY(!*number)) {
+    skew_vector_push(&recorder->location->routes, route);
+    *number = recorder->location->routes.len;
+  }
+  return *number - 1;
+}
+
 static void
 add_endpoint(SkewRecorder *recorder, SkewEndpoints *endpoints, SkewRoute route, guint64 bytes)
 {
   guint32 event = recorder->times.len - 1;
-  guint64 key = (guint64)route.peer << 32 | route.communicator;
-  guint32 index = skew_index_map_get(&recorder->routes, key, route.tag);
-  if (G_UNLIKELY(index == SKEW_NONE)) {
-    index = *skew_index_map_insert(&recorder->routes, key, route.tag) =
-        recorder->location->routes.len;
-    skew_vector_push(&recorder->location->routes, route);
-  }
-  skew_endpoints_append(endpoints, (SkewEndpoint){event, index, {recorder->index, event}, bytes});
+  skew_endpoints_append(
+      endpoints,
+      (SkewEndpoint){event, find_route(recorder, route), {recorder->index, event}, bytes});
 }
 
 void
@@ -183,12 +200,14 @@ skew_recorder_finish(SkewRecorder *recorder)
   skew_vector_trim(&location->kinds);
   skew_endpoints_trim(&location->sends);
   skew_endpoints_trim(&location->receives);
+  skew_vector_trim(&location->routes);
   skew_vector_trim(&location->calls);
   skew_vector_trim(&location->fields);
   skew_vector_trim(&location->field_values);
   skew_vector_trim(&recorder->times);
   recorder->trace->original->n_events[recorder->index] = recorder->times.len;
   recorder->trace->original->times[recorder->index] = g_steal_pointer(&recorder->times.at);
-  skew_index_map_clear(&recorder->routes);
+  skew_index_map_clear(&recorder->block_of_route);
+  skew_vector_clear(&recorder->route_blocks);
   skew_index_map_clear(&recorder->crossed);
 }

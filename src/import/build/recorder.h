@@ -7,6 +7,13 @@
 #include "import/build/builder.h"
 #include "import/build/record-counts.h"
 
+#define SKEW_TAGS_PER_BLOCK 16
+
+/* The routes that differ only in the low bits of their tags. They count from 1. */
+typedef struct {
+  guint32 numbers[SKEW_TAGS_PER_BLOCK];
+} SkewRouteBlock;
+
 typedef struct {
   const SkewTrace *trace;
   guint32 index;
@@ -15,7 +22,8 @@ typedef struct {
   SKEW_VECTOR(gint64) times;
   guint32 depth;      /* the open slices are the last ones of the first `depth` levels */
   guint32 idle_depth; /* how many of them lie outside the idle one; SKEW_NONE if none is idle */
-  SkewIndexMap routes;
+  SkewIndexMap block_of_route;
+  SKEW_VECTOR(SkewRouteBlock) route_blocks;
   SkewIndexMap crossed;    /* for each region, the Leaves that are still to come after a crossing */
   gboolean has_all_enters; /* it is known to have no more Leaves than those */
   gboolean too_deep;

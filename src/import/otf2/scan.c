@@ -1,6 +1,8 @@
 #include "import/otf2/scan.h"
 
 #include "base/error.h"
+#include "base/hash.h"
+#include "base/index-map.h"
 #include "base/input-file.h"
 #include "model/io.h"
 
@@ -9,6 +11,9 @@
 #include <string.h>
 
 #define MAX_ANCHOR_SIZE (16 << 20)
+/* A survey counts one channel in so many, and remembers no more of those. */
+#define CHANNEL_STRIDE 64
+#define MAX_KNOWN_CHANNELS (1 << 16)
 
 enum {
   END_OF_CHUNK = 0,
@@ -130,6 +135,7 @@ skip_record(const Bytes *bytes, gsize at, SkewOtf2FileKind kind)
 typedef struct {
   guint8 type;
   gsize stamp; /* where its time lies; 0 if it has that of the event before */
+  gsize start; /* of its record */
 } Event;
 
 /* The end of the next event, with the time and attributes that may stand before it; or 0. */
@@ -151,31 +157,65 @@ skip_event(const Bytes *bytes, gsize at, Event *event)
   if (at >= bytes->length || bytes->data[at] < FIRST_EVENT_TYPE)
     return 0;
   event->type = bytes->data[at];
+  event->start = at;
   return skip_record(bytes, at, SKEW_OTF2_EVENT_FILE);
+}
+
+static guint64
+sum_types(const guint32 *of_type, int first, int last)
+{
+  guint64 sum = 0;
+  for (int type = first; type <= last; type++)
+    sum += of_type[type];
+  return sum;
 }
 
 static void
 add_to_census(SkewRecordCounts *counts, const guint32 *of_type)
 {
-  for (int type = 0; type <= G_MAXUINT8; type++)
-    counts->events += of_type[type];
+  counts->events += sum_types(of_type, 0, G_MAXUINT8);
   counts->slices += of_type[ENTER];
   counts->leaves += of_type[LEAVE];
   counts->sends += of_type[MPI_SEND] + of_type[MPI_ISEND];
   counts->receives += of_type[MPI_RECV] + of_type[MPI_IRECV];
   counts->calls += of_type[MPI_COLLECTIVE_END] + of_type[NON_BLOCKING_COLLECTIVE_COMPLETE];
   counts->has_team |= of_type[THREAD_TEAM_BEGIN] > 0;
-  for (int type = RMA_WIN_CREATE; type <= THREAD_END; type++)
-    counts->meetings +=
-        type <= RMA_OP_COMPLETE_REMOTE || type >= THREAD_TEAM_BEGIN ? of_type[type] : 0;
-  for (int type = IO_CREATE_HANDLE; type <= IO_OPERATION_BEGIN; type++)
-    counts->other_bytes += of_type[type] * sizeof(SkewIo);
+  counts->meetings += sum_types(of_type, RMA_WIN_CREATE, RMA_OP_COMPLETE_REMOTE) +
+                      sum_types(of_type, THREAD_TEAM_BEGIN, THREAD_END);
+  counts->other_bytes += sum_types(of_type, IO_CREATE_HANDLE, IO_OPERATION_BEGIN) * sizeof(SkewIo);
+}
+
+typedef struct {
+  SkewSurvey *survey;
+  SkewIndexMap channels; /* by their hashes */
+} Surveyor;
+
+/* After its length, a message's record starts with three numbers: its peer, communicator and tag.
+ */
+static void
+survey_channel(Surveyor *surveyor, const Bytes *bytes, Event event, gsize end)
+{
+  guint64 hash = event.type >= MPI_RECV;
+
+  for (gsize at = event.start + 2, i = 0; i < 3 && at < end; i++) {
+    guint size =
+        bytes->data[at] <= sizeof(guint32) && at + bytes->data[at] < end ? bytes->data[at] : 0;
+    hash = skew_hash_append(hash, get_integer(bytes, at + 1, size));
+    at += 1 + size;
+  }
+  if (hash % CHANNEL_STRIDE || skew_index_map_get(&surveyor->channels, hash, 0) != SKEW_NONE)
+    return;
+  if (surveyor->channels.n_used == MAX_KNOWN_CHANNELS)
+    skew_index_map_clear(&surveyor->channels);
+  *skew_index_map_insert(&surveyor->channels, hash, 0) = 0;
+  surveyor->survey->counts.channels += CHANNEL_STRIDE;
 }
 
 /* Returns whether the event counts. */
 static gboolean
-survey_event(SkewSurvey *survey, const Bytes *bytes, Event event, gsize size)
+survey_event(Surveyor *surveyor, const Bytes *bytes, Event event, gsize end)
 {
+  SkewSurvey *survey = surveyor->survey;
   /* A metric's value takes 16 bytes in memory, and about four in the file. */
   enum {
     METRIC_EXPANSION = 4
@@ -184,7 +224,10 @@ survey_event(SkewSurvey *survey, const Bytes *bytes, Event event, gsize size)
   if (event.stamp)
     skew_survey_pass_stamp(survey, get_integer(bytes, event.stamp, 8));
   if (survey->inside && event.type == METRIC)
-    survey->counts.other_bytes += size * METRIC_EXPANSION;
+    survey->counts.other_bytes += (end - event.start) * METRIC_EXPANSION;
+  if (survey->inside && (event.type == MPI_SEND || event.type == MPI_ISEND ||
+                         event.type == MPI_RECV || event.type == MPI_IRECV))
+    survey_channel(surveyor, bytes, event, end);
   return survey->inside;
 }
 
@@ -203,7 +246,7 @@ is_padding(const Bytes *bytes, gsize at)
 /* Returns whether another chunk should follow. */
 static gboolean
 scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *scan,
-           SkewSurvey *survey)
+           Surveyor *surveyor)
 {
   if (bytes->length <= CHUNK_HEADER_SIZE || bytes->data[0] != CHUNK_HEADER ||
       (bytes->data[1] != LITTLE_ENDIAN_MARK && bytes->data[1] != BIG_ENDIAN_MARK))
@@ -219,13 +262,13 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
     if (!end)
       break;
     n_records++;
-    of_type[event.type] += !survey || survey_event(survey, bytes, event, end - at);
+    of_type[event.type] += !surveyor || survey_event(surveyor, bytes, event, end);
     largest = MAX(largest, end - at);
     at = end;
   }
   scan->n_records += n_records;
   scan->largest_record = largest;
-  add_to_census(survey ? &survey->counts : &scan->counts, of_type);
+  add_to_census(surveyor ? &surveyor->survey->counts : &scan->counts, of_type);
   if (at > CHUNK_HEADER_SIZE)
     scan->length = offset + at;
 
@@ -243,7 +286,7 @@ scan_chunk(Bytes *bytes, guint64 offset, SkewOtf2FileKind kind, SkewOtf2Scan *sc
 
 static gboolean
 scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 max_length,
-          SkewOtf2Scan *scan, SkewSurvey *survey, GError **error)
+          SkewOtf2Scan *scan, Surveyor *surveyor, GError **error)
 {
   g_autoptr(SkewInputFile) file = skew_input_file_open(path, error);
   *scan = (SkewOtf2Scan){0};
@@ -257,7 +300,7 @@ scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size, guint64 m
     Bytes chunk = {buffer, MIN(length - offset, chunk_size)};
     if (!skew_input_file_read(file, offset, buffer, chunk.length, error))
       return FALSE;
-    goes_on = scan_chunk(&chunk, offset, kind, scan, survey);
+    goes_on = scan_chunk(&chunk, offset, kind, scan, surveyor);
     gsize used = MAX(scan->length, offset) - offset;
     checksum = skew_checksum(checksum, buffer, used);
     scan->checksum = used ? checksum : scan->checksum;
@@ -276,8 +319,11 @@ skew_otf2_scan_file(const char *path, SkewOtf2FileKind kind, guint64 chunk_size,
 void
 skew_otf2_survey_events(const char *path, guint64 chunk_size, SkewSurvey *survey)
 {
+  Surveyor surveyor = {survey};
   SkewOtf2Scan scan;
-  scan_file(path, SKEW_OTF2_EVENT_FILE, chunk_size, survey->max_length, &scan, survey, NULL);
+
+  scan_file(path, SKEW_OTF2_EVENT_FILE, chunk_size, survey->max_length, &scan, &surveyor, NULL);
+  skew_index_map_clear(&surveyor.channels);
   survey->length = scan.length;
 }
 

@@ -71,6 +71,7 @@ typedef struct {
 
 SKEW_DEFINE_ORDER(compare_ranks, Ranked, SKEW_BY(rank), SKEW_BY(index))
 
+/* Members have no room for their ranks, so each looks its call up by its entry. */
 static void
 order_scan(const SkewTrace *trace, SkewMember *members, guint32 n)
 {
