@@ -19,8 +19,7 @@ char *skew_text_dup_count(guint64 count);
 char *skew_text_dup_size(gint64 bytes);
 char *skew_text_dup_rate(double bytes_per_second);
 
-/* As g_string_append_len(), which before GLib 2.76 is a call, and costs more than a few bytes do.
- */
+/* As g_string_append_len(), which GLib inlines only from 2.76 on. */
 static inline GString *
 skew_text_append(GString *out, const char *text, gsize length)
 {
@@ -34,8 +33,7 @@ skew_text_append(GString *out, const char *text, gsize length)
 /* Appends valid UTF-8 as a JSON string, with its quotes. For output that is too long for a tree. */
 void skew_text_append_json(GString *out, const char *text);
 
-/* In decimal. It is for output of which printf() would take
- * most of the time. */
+/* In decimal, for output in which printf() would take most of the time. */
 void skew_text_append_number(GString *out, guint64 number);
 
 /* Likewise, with three decimals. */

@@ -154,7 +154,8 @@ skew_input_correct(SkewInput *input, const SkewSettings *settings, SkewGapRule r
 gboolean
 skew_input_compare(SkewInput *input, const char *path, SkewGapRule rule, GError **error)
 {
-  SkewImportOptions options = {.same_part_as = input->session->trace, .use = SKEW_USE_CHECK};
+  SkewImportOptions options = {
+      .same_part_as = input->session->trace, .use = SKEW_USE_CHECK, .written = SKEW_WRITTEN_NEVER};
   GError *cause = NULL;
   SkewSession *session =
       skew_session_compare(input->session, path, rule, skew_terminal_get_progress(), &cause);

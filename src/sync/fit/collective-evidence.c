@@ -49,8 +49,9 @@ add_fastest(const Collector *collector, guint32 first, const SkewMember *ends[2]
   if (clock_of[ends[0]->location] == clock_of[ends[1]->location])
     return fmax(skew_observation_get_delay(&seen), 0);
   seen.latency_class = SKEW_CLASS_COLLECTIVE;
-  if (*index <= first || clock_of[collector->found->at[*index - 1].events[!varying].location] !=
-                             clock_of[ends[!varying]->location]) {
+  if (collector->found->len == first || *index <= first ||
+      clock_of[collector->found->at[*index - 1].events[!varying].location] !=
+          clock_of[ends[!varying]->location]) {
     skew_vector_push(collector->found, seen);
     *index = collector->found->len;
   }
