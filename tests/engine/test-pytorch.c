@@ -167,6 +167,54 @@ test_true_clocks_show_no_violation_however_the_steps_are_counted(void)
   }
 }
 
+/* A straggler makes the bounds so wide that they allow a clock to be a whole step off. */
+static void
+test_long_steps_are_not_paired_with_others(void)
+{
+  for (guint32 seed = 0; seed < (g_test_thorough() ? 3000 : 300); seed++) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+    g_autoptr(Scratch) scratch = scratch_new();
+    TorchRun torch = draw_renumbered_run(3 * seed);
+
+    g_test_message("Seed %u", seed);
+    torch.has_hosts = FALSE;
+    for (guint i = 0; i < torch.n_ranks; i++) {
+      torch.ranks[i].offset = g_rand_int_range(rand, -5 * MS / 2, 5 * MS / 2);
+      torch.ranks[i].extra_work += 20 * MS;
+    }
+    g_autoptr(Run) run = run_new_simulated(&torch, scratch);
+    check_collectives(run, run->trace->original, 6 * MS);
+  }
+}
+
+/* The clocks are whole steps apart, which may cancel a difference in counting. */
+static void
+test_steps_that_vary_are_not_paired_with_others(void)
+{
+  for (guint32 seed = 0; seed < (g_test_thorough() ? 3000 : 300); seed++) {
+    g_autoptr(GRand) rand = g_rand_new_with_seed(seed);
+    g_autoptr(Scratch) scratch = scratch_new();
+    TorchRun torch = {2,
+                      g_rand_int_range(rand, 24, 40),
+                      seed,
+                      seed & 1,
+                      TRUE,
+                      seed >> 1 & 1,
+                      .jitter = MS / 5,
+                      .end_scatter = 30000,
+                      .extra_transfer = MS / 5};
+
+    g_test_message("Seed %u", seed);
+    for (guint i = 0; i < torch.n_ranks; i++) {
+      torch.ranks[i].offset = g_rand_int_range(rand, -2 * MS, 2 * MS);
+      torch.ranks[i].first_step = g_rand_int_range(rand, 0, 4);
+      torch.ranks[i].renumbering = -(int)torch.ranks[i].first_step;
+    }
+    g_autoptr(Run) run = run_new_simulated(&torch, scratch);
+    check_collectives(run, run->trace->original, 5 * MS);
+  }
+}
+
 /* All ends lie within 10 µs under any numbers, but only under the true ones do they coincide. */
 static void
 test_exact_ends_overrule_the_numbers_on_distant_clocks(void)
@@ -957,6 +1005,8 @@ main(int argc, char **argv)
   ADD_TEST(random_windows_and_clocks_match_the_true_partners);
   ADD_TEST(ranks_that_count_their_steps_differently_match_by_time);
   ADD_TEST(true_clocks_show_no_violation_however_the_steps_are_counted);
+  ADD_TEST(long_steps_are_not_paired_with_others);
+  ADD_TEST(steps_that_vary_are_not_paired_with_others);
   ADD_TEST(exact_ends_overrule_the_numbers_on_distant_clocks);
   ADD_TEST(a_large_group_confirms_the_steps_of_a_small_one);
   ADD_TEST(steps_that_may_be_counted_differently_order_nothing);

@@ -6,6 +6,10 @@
 
 /* Numbers that are off by so many steps are always tried. */
 #define NEIGHBOURS 3
+/* The logarithm of a likelihood ratio by which the ends put the numbers of short steps in doubt. */
+#define DOUBT 3
+/* The ends show a clock's lead to within so many of their scatters. */
+#define END_ERROR 4
 /* Nanoseconds between the windows of two ranks whose profilers were made at different steps. */
 #define MAX_BETWEEN_WINDOWS 10e9
 /* If wrong numbers need so many jumps of a clock, hardly any need none by chance. */
@@ -52,6 +56,10 @@ measure_lead(const SkewKinetoPairs *pairs)
                                                            : 0.5,
                                              0),
          least = isnan(low) || isnan(high) ? likely : fmax(low, 0) + fmin(high, 0);
+  /* Long waits make the bounds wide, but the ends still tell. */
+  SkewKinetoScatter scatter = skew_kineto_measure_scatter(pairs);
+  if (scatter.n && fabs(likely) - END_ERROR * scatter.ns > fabs(least))
+    least = likely - copysign(END_ERROR * scatter.ns, likely);
   return length > 0 ? (Lead){skew_round(likely / length),
                              fabs(least) > SKEW_KINETO_HOST_ERROR ? skew_round(least / length) : 0}
                     : (Lead){0};
@@ -147,14 +155,25 @@ may_lie_closer(Trial *trial, gint64 ahead)
   return fits;
 }
 
-/* A clock's error may hide that the numbers are off by a little. */
+/* A clock's error may hide that the numbers are off by a little. Doubt takes less than proof, but
+ * the longer the steps, the less likely is an error that just cancels some. */
 static gboolean
 neighbours_end_closer(Trial *trial)
 {
-  for (gint64 n = -NEIGHBOURS; n <= NEIGHBOURS && trial->scatter.n; n++)
-    if (n && renumber(trial, n) &&
-        skew_kineto_scatter_is_wider(trial->scatter, skew_kineto_measure_scatter(&trial->others)))
+  if (!trial->scatter.n)
+    return FALSE;
+  double enough =
+      DOUBT + log1p((double)trial->pairs->at->ends[0]->step_length / SKEW_KINETO_HOST_ERROR);
+
+  for (gint64 n = -NEIGHBOURS; n <= NEIGHBOURS; n++) {
+    if (!n)
+      continue;
+    renumber(trial, n);
+    SkewKinetoScatter scatter = skew_kineto_measure_scatter(&trial->others);
+    if (scatter.n > 1 && skew_kineto_compare_scatters(trial->scatter, scatter) > enough &&
+        skew_kineto_count_jumps(&trial->others) <= skew_kineto_count_jumps(trial->pairs))
       return TRUE;
+  }
   return FALSE;
 }
 

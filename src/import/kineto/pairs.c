@@ -11,10 +11,14 @@
 #define PAIRS_PER_JUMP 20
 /* Where so many shifts fit, trying the rest would take quadratic time. */
 #define MAX_FITTING 128
-/* By chance, the logarithms of the scatters of two pairings differ by less than this over the root
- * of their length. A scatter counts as no less than the rounding of stamps, in nanoseconds. */
-#define CHANCE_SCATTER 6
+/* A scatter counts as no less than the rounding of stamps, in nanoseconds, and an outlier as no
+ * more than so many medians. */
 #define MIN_SCATTER 500
+#define OUTLIER 4
+/* More gaps than this prove no more, since scatter also changes a little in the course of a run. */
+#define MAX_GAPS 100
+/* The logarithm of a likelihood ratio that chance does not reach. */
+#define BEYOND_CHANCE 10
 
 /* How far the second clock can be ahead, from what has been seen of it. */
 typedef struct {
@@ -123,13 +127,27 @@ skew_kineto_measure_scatter(const SkewKinetoPairs *pairs)
     last = pair;
   }
   guint32 n = differences.len;
-  return (SkewKinetoScatter){MIN_SCATTER + skew_numbers_take_quantile(&differences, 0.5, 0), n};
+  skew_vector_sort(&differences, skew_compare_doubles);
+  double most = n ? OUTLIER * (MIN_SCATTER + differences.at[n / 2]) : 0, variance = 0;
+  SKEW_FOR_EACH (difference, &differences)
+    variance += pow(fmin(*difference, most), 2) / n;
+  g_free(differences.at);
+  return (SkewKinetoScatter){MIN_SCATTER + sqrt(variance), n};
+}
+
+double
+skew_kineto_compare_scatters(SkewKinetoScatter wide, SkewKinetoScatter narrow)
+{
+  double ratio = wide.ns / narrow.ns, n = MIN(wide.n, MAX_GAPS), m = MIN(narrow.n, MAX_GAPS);
+
+  return ratio > 1 && n && m ? (n + m) / 2 * log((n * ratio * ratio + m) / (n + m)) - n * log(ratio)
+                             : 0;
 }
 
 gboolean
 skew_kineto_scatter_is_wider(SkewKinetoScatter wide, SkewKinetoScatter narrow)
 {
-  return log(wide.ns / narrow.ns) * sqrt(MIN(wide.n, narrow.n)) > CHANCE_SCATTER;
+  return skew_kineto_compare_scatters(wide, narrow) > BEYOND_CHANCE;
 }
 
 static guint32

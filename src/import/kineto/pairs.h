@@ -46,15 +46,17 @@ gboolean skew_kineto_end_together(const SkewKinetoPairs *pairs);
 /* The same for the nanoseconds from one end to the next, on each of two clocks. */
 gboolean skew_kineto_are_like_gaps(double first, double second);
 
-/* The median by which the time from one end to the next differs between the two ranks, and the
- * number of such times. It takes in sends and receives that are kernels, as those mostly end
- * together too. */
+/* The root mean square by which the time from one end to the next differs between the two ranks,
+ * and the number of such times. It takes in sends and receives that are kernels, as those mostly
+ * end together too. */
 typedef struct {
   double ns;
   guint32 n;
 } SkewKinetoScatter;
 
 SkewKinetoScatter skew_kineto_measure_scatter(const SkewKinetoPairs *pairs);
+/* The logarithm of how much likelier it is that the first is wider than that they are equal. */
+double skew_kineto_compare_scatters(SkewKinetoScatter wide, SkewKinetoScatter narrow);
 /* By more than chance explains. */
 gboolean skew_kineto_scatter_is_wider(SkewKinetoScatter wide, SkewKinetoScatter narrow);
 
