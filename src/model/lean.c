@@ -29,6 +29,12 @@ is_needed(const SkewLocation *location, const SkewSlice *slice, guint32 start)
   return slice->end == start || (next < losses->len && losses->at[next] <= slice->end);
 }
 
+static gboolean
+joins_processes(const SkewCall *call, guint32 index, gconstpointer data)
+{
+  return !skew_operation_is_of_threads(call->operation);
+}
+
 void
 skew_location_make_lean(SkewTrace *trace, guint32 index)
 {
@@ -47,6 +53,7 @@ skew_location_make_lean(SkewTrace *trace, guint32 index)
     g_free(level->at);
     *level = kept;
   }
+  location->thread_calls = skew_calls_put_away(&location->calls, joins_processes, NULL);
   skew_vector_clear(&location->completions);
   skew_vector_clear(&location->samples);
   skew_vector_clear(&location->io);

@@ -1,4 +1,5 @@
 engine_sources += files(
+  'calls.c',
   'clocks.c',
   'measurements.c',
   'damage-mark.c',
@@ -26,6 +27,7 @@ engine_sources += files(
   'causality/lengths.c',
   'causality/matching.c',
   'causality/members.c',
+  'causality/membership.c',
   'causality/pairing.c',
   'causality/schedule.c',
   'causality/slips.c',

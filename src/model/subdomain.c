@@ -8,7 +8,7 @@ skew_subdomain_new(SkewExchange *exchange, guint32 *rank_of, guint32 n_locations
   SkewSubdomain subdomain = {exchange, n_locations, rank_of,
                              SKEW_BISECT(k, 0, n_locations, rank_of[k] < exchange->rank),
                              SKEW_BISECT(k, 0, n_locations, rank_of[k] <= exchange->rank)};
-  subdomain.dealt_calls = g_new0(SkewVarints, subdomain.end - subdomain.first + 1);
+  subdomain.dealt_calls = g_new0(SkewPackedCalls, subdomain.end - subdomain.first + 1);
   return g_memdup2(&subdomain, sizeof subdomain);
 }
 
@@ -26,7 +26,7 @@ skew_subdomain_free(SkewSubdomain *subdomain)
 {
   skew_subdomain_clear_mirrors(subdomain);
   for (guint32 i = 0; i < subdomain->end - subdomain->first; i++)
-    g_free(subdomain->dealt_calls[i].at);
+    g_free(subdomain->dealt_calls[i].bytes.at);
   g_free(subdomain->dealt_calls);
   g_free(subdomain->rank_of);
   g_free(subdomain);

@@ -12,7 +12,7 @@
 
 #include "base/ascending.h"
 #include "base/exchange.h"
-#include "base/varint.h"
+#include "model/calls.h"
 #include "model/timing.h"
 
 /* What one location has in common with a ghost of it. */
@@ -35,7 +35,7 @@ typedef struct {
   /* See model/causality/ghosts.h. */
   SKEW_VECTOR(SkewMirror) mirrors; /* [location], empty for its own; then [own location][rank] */
   guint32 n_ports, n_ghost_ports;  /* the latter come first */
-  SkewVarints *dealt_calls;        /* [own location]; see model/causality/dealing.h */
+  SkewPackedCalls *dealt_calls;    /* [own location]; see model/causality/dealing.h */
   guint32 *first_number;           /* [communicator], of the collectives that it holds */
 } SkewSubdomain;
 

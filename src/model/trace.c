@@ -22,6 +22,7 @@ skew_location_clear_events(SkewLocation *location)
   g_free(location->idle_bits);
   g_free(location->completions.at);
   g_free(location->calls.at);
+  g_free(location->thread_calls.bytes.at);
   for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)
     g_free(location->losses[kind].at);
   g_free(location->samples.at);

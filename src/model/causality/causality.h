@@ -18,11 +18,11 @@ typedef struct {
 
 /* Each member that waits exits after the entry of each member that gives. In a scan, whose members
  * stand in rank order, it waits only for those before it. */
-typedef struct {
+typedef struct __attribute__((packed)) {
   guint32 first_member, n_members;
   guint32 communicator;
-  SkewOperation operation;
   guint32 number; /* among those on its communicator, of which one-sided ones count apart */
+  SkewOperation operation : 8;
 } SkewCollective;
 
 /* For each of a location's sends and receives, its index in `messages`, or SKEW_NONE. */
@@ -64,10 +64,10 @@ typedef struct {
    * certain, followed by what holds for the ambiguous ones under every pairing. */
   const SkewMessage *links;
   guint32 n_links;
-  SKEW_VECTOR(SkewCollective) collectives;
-  SKEW_VECTOR(SkewMember) members;
-  guint32 n_handovers;       /* among the collectives */
-  guint64 n_unmatched_calls; /* that lost records keep from joining a collective */
+  SKEW_VECTOR(SkewCollective) collectives; /* first those among threads */
+  SKEW_VECTOR(SkewMember) members;         /* in the order of those, with unused ones between */
+  guint32 n_handovers;                     /* among the collectives */
+  guint64 n_unmatched_calls;               /* that lost records keep from joining a collective */
 
   /* Where a trace is spread over ranks, each holds the constraints that model/causality/ghosts.h
    * gives it. What is unmatched, the notices and these totals are those of all. */

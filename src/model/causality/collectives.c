@@ -29,14 +29,14 @@ typedef struct {
   const SkewTrace *trace;
   SkewCausality *causality;
   const SkewSuspects *suspects;
-  SKEW_VECTOR(Series) series; /* [communicator], and then the teams of threads */
-  SkewIndexMap teams;         /* by process and communicator */
+  SKEW_VECTOR(Series) series; /* [communicator], and then the teams of one process */
+  SkewIndexMap teams;         /* by communicator */
   SkewNotices notices;
-  gboolean has_holes;       /* the process that is being counted */
-  SkewIndexMap numbered[2]; /* among processes, and within the one that is being counted */
-  SkewIndexMap placed;      /* by series and number, the index into the series */
-  guint32 *first_call;      /* [location], its position in `instance_of` */
-  guint32 *instance_of;     /* [call] */
+  gint64 n_circular[SKEW_N_OPERATIONS];
+  gboolean has_holes; /* the process that is being counted */
+  SkewIndexMap numbered;
+  SkewIndexMap placed;         /* by series and number, the index into the series */
+  SkewAssignment *assignments; /* [location] */
 } Matcher;
 
 static guint32
@@ -58,11 +58,11 @@ add_series(Matcher *matcher)
 }
 
 static Series *
-find_series(Matcher *matcher, guint32 process, const SkewCall *call)
+find_series(Matcher *matcher, const SkewCall *call)
 {
   if (!skew_operation_is_of_threads(call->operation))
     return &matcher->series.at[call->communicator];
-  guint32 *team = skew_index_map_insert(&matcher->teams, process, call->communicator);
+  guint32 *team = skew_index_map_insert(&matcher->teams, call->communicator, 0);
   if (*team == SKEW_NONE) {
     *team = matcher->series.len;
     add_series(matcher);
@@ -116,29 +116,28 @@ find_instance_at(Matcher *matcher, Series *series, const SkewCall *call, SkewCal
 static void
 assign(Matcher *matcher, guint32 location, guint32 index)
 {
-  const SkewCall *call = &matcher->trace->locations.at[location].calls.at[index];
+  const SkewCall *call = &matcher->assignments[location].calls.at[index];
   const SkewCut *cut = matcher->trace->locations.at[location].cut;
   guint32 process = matcher->trace->locations.at[location].process, instance;
 
   if (skew_call_is_numbered(call)) {
     gboolean is_own = skew_operation_is_of_threads(call->operation);
-    guint32 *known = skew_index_map_insert(&matcher->numbered[is_own], call->communicator,
+    guint32 *known = skew_index_map_insert(&matcher->numbered, call->communicator,
                                            (guint64)call->operation << 32 | call->rank);
     if (*known == SKEW_NONE)
       *known = add_instance(matcher, call,
-                            is_own || call->has_number
-                                ? call->rank
-                                : find_series(matcher, process, call)->n_one_sided++);
+                            is_own || call->has_number ? call->rank
+                                                       : find_series(matcher, call)->n_one_sided++);
     instance = *known;
   } else if (cut) {
-    instance = find_instance_at(matcher, find_series(matcher, process, call), call,
-                                cut->call_positions[index]);
+    instance =
+        find_instance_at(matcher, find_series(matcher, call), call, cut->call_positions[index]);
   } else {
     instance = find_next_instance(
-        matcher, find_series(matcher, process, call),
+        matcher, find_series(matcher, call),
         skew_operation_is_of_threads(call->operation) ? location : process, call);
   }
-  matcher->instance_of[matcher->first_call[location] + index] = instance;
+  matcher->assignments[location].instances[index] = instance;
   matcher->causality->collectives.at[instance].n_members++;
 }
 
@@ -174,8 +173,9 @@ assign_process(Matcher *matcher, const SkewProcess *process)
     const SkewLocation *location = &matcher->trace->locations.at[i];
     n_calls += location->calls.len;
     for (guint32 call = 0; call < location->calls.len; call++) {
-      if (process->n_locations == 1 ||
-          skew_operation_is_of_threads(location->calls.at[call].operation))
+      if (skew_operation_is_of_threads(location->calls.at[call].operation))
+        matcher->assignments[i].instances[call] = SKEW_NONE;
+      else if (process->n_locations == 1)
         assign(matcher, i, call);
       else
         skew_vector_push(&postings, get_posting(matcher, i, call));
@@ -185,7 +185,6 @@ assign_process(Matcher *matcher, const SkewProcess *process)
   for (guint32 i = 0; i < postings.len; i++)
     assign(matcher, postings.at[i].location, postings.at[i].call);
   g_free(postings.at);
-  skew_index_map_clear(&matcher->numbered[TRUE]);
   return n_calls;
 }
 
@@ -235,7 +234,7 @@ list_turns(const Matcher *matcher)
           !skew_call_is_numbered(&location->calls.at[j]) &&
           may_have_slipped(matcher, location->calls.at[j].communicator))
         skew_vector_push(&turns, (Turn){location->calls.at[j].communicator, location->process,
-                                        matcher->instance_of[matcher->first_call[i] + j], i, j});
+                                        matcher->assignments[i].instances[j], i, j});
   }
   skew_vector_sort(&turns, compare_turns);
   return turns;
@@ -295,8 +294,7 @@ reassign(Matcher *matcher, const Turn *turns, SkewSequences sequences)
       !skew_suspects_get_series(matcher->suspects, turns->communicator, SKEW_OPERATION_BARRIER);
   g_autofree SkewMatch *matches = skew_sequences_match(&sequences);
   for (guint32 i = 0; i < sequences.n_effects; i++) {
-    guint32 *instance =
-        &matcher->instance_of[matcher->first_call[turns[i].location] + turns[i].call];
+    guint32 *instance = &matcher->assignments[turns[i].location].instances[turns[i].call];
     collectives[*instance].n_members--;
     matches[i].is_certain =
         matches[i].is_certain && sequences.causes[matches[i].likeliest].mark == records[i].mark;
@@ -388,25 +386,19 @@ judge_series(Matcher *matcher, const Series *series)
 }
 
 static void
-drop_suspects(Matcher *matcher)
+drop_suspects(Matcher *matcher, guint32 first)
 {
   SkewCausality *causality = matcher->causality;
-  gint64 counts[SKEW_N_OPERATIONS] = {0};
 
-  for (guint32 i = 0; i < causality->collectives.len && matcher->suspects->levels.n_used; i++) {
+  for (guint32 i = first; i < causality->collectives.len && matcher->suspects->levels.n_used; i++) {
     SkewCollective *collective = &causality->collectives.at[i];
     if (collective->n_members < 2 ||
         skew_suspects_get_series(matcher->suspects, collective->communicator,
                                  collective->operation) < SKEW_SUSPICION_ALL)
       continue;
-    counts[collective->operation]++;
+    matcher->n_circular[collective->operation]++;
     drop_collective(causality, collective);
   }
-  skew_exchange_reduce(skew_trace_get_exchange(matcher->trace), counts, SKEW_N_OPERATIONS,
-                       SKEW_REDUCE_SUM);
-  for (SkewOperation operation = 0; operation < SKEW_N_OPERATIONS; operation++)
-    skew_notices_add(&causality->notices, SKEW_NOTICE_CIRCULAR, counts[operation], "%s",
-                     skew_operation_get_title(operation));
 }
 
 static gboolean
@@ -440,61 +432,139 @@ end_at_slip(const Matcher *matcher, const Series *series)
   }
 }
 
+/* Returns the column that holds their instances. */
+static guint32 *
+make_room(SkewAssignment *assignments, guint32 n)
+{
+  gsize total = 0;
+
+  for (guint32 i = 0; i < n; i++)
+    total += assignments[i].calls.len;
+  guint32 *column = skew_column_new(guint32, total + 1), *next = column;
+  for (guint32 i = 0; i < n; next += assignments[i++].calls.len)
+    assignments[i].instances = next;
+  return column;
+}
+
+static void
+forget_series(Matcher *matcher, guint32 first)
+{
+  for (guint32 i = first; i < matcher->series.len; i++) {
+    g_free(matcher->series.at[i].instances.at);
+    g_free(matcher->series.at[i].positions.at);
+  }
+  matcher->series.len = first;
+  skew_index_map_clear(&matcher->teams);
+  skew_index_map_clear(&matcher->numbered);
+  skew_index_map_clear(&matcher->placed);
+}
+
+/* A process at a time, so that only its calls have to be unpacked. Returns how many were. */
+static guint64
+match_threads(Matcher *matcher, const SkewProcess *process)
+{
+  const SkewTrace *trace = matcher->trace;
+  SkewAssignment *assignments = &matcher->assignments[process->first_location];
+  guint32 first = matcher->causality->collectives.len, first_team = trace->communicators.len;
+  guint64 n_unpacked = 0;
+
+  for (guint32 i = 0; i < process->n_locations; i++) {
+    const SkewLocation *location = &trace->locations.at[process->first_location + i];
+    assignments[i] = (SkewAssignment){process->first_location + i,
+                                      trace->is_lean ? skew_call_cursor_dup_rest(&(SkewCallCursor){
+                                                           .packed = location->thread_calls})
+                                                     : location->calls};
+    n_unpacked += location->thread_calls.len;
+  }
+  g_autofree guint32 *instances = make_room(assignments, process->n_locations);
+  for (const SkewAssignment *of = assignments; of < assignments + process->n_locations; of++) {
+    for (guint32 i = 0; i < of->calls.len; i++) {
+      of->instances[i] = SKEW_NONE;
+      if (skew_operation_is_of_threads(of->calls.at[i].operation))
+        assign(matcher, of->location, i);
+    }
+  }
+  for (guint32 i = first_team; i < matcher->series.len; i++) {
+    matcher->series.at[i].is_uneven = is_uneven(matcher, &matcher->series.at[i]);
+    judge_series(matcher, &matcher->series.at[i]);
+  }
+  drop_suspects(matcher, first);
+  if (first < matcher->causality->collectives.len)
+    skew_members_gather(matcher->causality, trace, first, assignments, process->n_locations);
+  for (guint32 i = first_team; i < matcher->series.len; i++)
+    if (matcher->series.at[i].is_uneven)
+      end_at_slip(matcher, &matcher->series.at[i]);
+
+  forget_series(matcher, first_team);
+  for (guint32 i = 0; i < process->n_locations && trace->is_lean; i++)
+    g_free(assignments[i].calls.at);
+  return n_unpacked;
+}
+
+static gboolean
+match_processes(Matcher *matcher, SkewProgress *progress, GError **error)
+{
+  const SkewTrace *trace = matcher->trace;
+  guint32 first = matcher->causality->collectives.len;
+
+  for (guint32 i = 0; i < trace->locations.len; i++)
+    matcher->assignments[i] = (SkewAssignment){i, trace->locations.at[i].calls};
+  g_autofree guint32 *instances = make_room(matcher->assignments, trace->locations.len);
+  SKEW_FOR_EACH (process, &trace->processes)
+    if (!skew_progress_advance(progress, assign_process(matcher, process), error))
+      return FALSE;
+  if (trace->loses_records)
+    mend_slips(matcher);
+  SKEW_FOR_EACH (series, &matcher->series)
+    judge_series(matcher, series);
+  drop_suspects(matcher, first);
+  skew_members_gather(matcher->causality, trace, first, matcher->assignments, trace->locations.len);
+  return TRUE;
+}
+
+static void
+pool_findings(Matcher *matcher, SkewNotices *of_threads)
+{
+  SkewCausality *causality = matcher->causality;
+  SkewExchange *exchange = skew_trace_get_exchange(matcher->trace);
+
+  skew_notices_pool(&causality->notices, &matcher->notices, exchange);
+  skew_notices_pool(&causality->notices, of_threads, exchange);
+  skew_exchange_reduce(exchange, matcher->n_circular, SKEW_N_OPERATIONS, SKEW_REDUCE_SUM);
+  for (SkewOperation operation = 0; operation < SKEW_N_OPERATIONS; operation++)
+    skew_notices_add(&causality->notices, SKEW_NOTICE_CIRCULAR, matcher->n_circular[operation],
+                     "%s", skew_operation_get_title(operation));
+  causality->n_unmatched_calls = skew_exchange_sum(exchange, (gint64)causality->n_unmatched_calls);
+}
+
 gboolean
 skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
                        const SkewSuspects *suspects, SkewProgress *progress, GError **error)
 {
-  SkewExchange *exchange = skew_trace_get_exchange(trace);
-  Matcher matcher = {
-      .trace = trace,
-      .causality = causality,
-      .suspects = suspects,
-      .first_call = g_new0(guint32, trace->locations.len + 1),
-  };
+  g_autofree SkewAssignment *assignments = g_new0(SkewAssignment, trace->locations.len);
+  Matcher matcher = {trace, causality, suspects, .assignments = assignments};
+  guint32 n_calls = 0;
   gboolean running = TRUE;
 
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    matcher.first_call[i + 1] = matcher.first_call[i] + trace->locations.at[i].calls.len;
-  matcher.instance_of = skew_column_new(guint32, matcher.first_call[trace->locations.len]);
-
+  SKEW_FOR_EACH (location, &trace->locations)
+    n_calls += location->calls.len + location->thread_calls.len;
+  skew_vector_reserve(&causality->members, n_calls);
   skew_vector_reserve(&matcher.series, trace->communicators.len + 1);
   g_assert(matcher.series.at);
   for (guint32 i = 0; i < trace->communicators.len; i++)
     add_series(&matcher);
   for (guint32 i = 0; running && i < trace->processes.len; i++)
     running =
-        skew_progress_advance(progress, assign_process(&matcher, &trace->processes.at[i]), error);
+        skew_progress_advance(progress, match_threads(&matcher, &trace->processes.at[i]), error);
 
+  g_auto(SkewNotices) of_threads = matcher.notices;
+  matcher.notices = (SkewNotices){0};
+  running = running && match_processes(&matcher, progress, error);
   if (running) {
-    if (trace->loses_records)
-      mend_slips(&matcher);
-    for (guint32 i = 0; i < trace->communicators.len; i++)
-      judge_series(&matcher, &matcher.series.at[i]);
-    skew_notices_pool(&causality->notices, &matcher.notices, exchange);
-    for (guint32 i = trace->communicators.len; i < matcher.series.len; i++) {
-      matcher.series.at[i].is_uneven = is_uneven(&matcher, &matcher.series.at[i]);
-      judge_series(&matcher, &matcher.series.at[i]);
-    }
-    skew_notices_pool(&causality->notices, &matcher.notices, exchange);
-    drop_suspects(&matcher);
-    causality->n_unmatched_calls =
-        skew_exchange_sum(exchange, (gint64)causality->n_unmatched_calls);
-    skew_members_gather(causality, trace, matcher.first_call, matcher.instance_of);
-    for (guint32 i = trace->communicators.len; i < matcher.series.len; i++)
-      if (matcher.series.at[i].is_uneven)
-        end_at_slip(&matcher, &matcher.series.at[i]);
+    pool_findings(&matcher, &of_threads);
     skew_members_finish(causality, trace);
   }
-
-  for (guint32 i = 0; i < matcher.series.len; i++) {
-    g_free(matcher.series.at[i].instances.at);
-    g_free(matcher.series.at[i].positions.at);
-  }
-  g_free(matcher.first_call);
+  forget_series(&matcher, 0);
   g_free(matcher.series.at);
-  skew_index_map_clear(&matcher.teams);
-  g_free(matcher.instance_of);
-  skew_index_map_clear(&matcher.numbered[FALSE]);
-  skew_index_map_clear(&matcher.placed);
   return running;
 }

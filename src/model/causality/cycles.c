@@ -1,49 +1,74 @@
 #include "model/causality/cycles.h"
 
+#include "model/causality/membership.h"
+
 #define PREFETCH 8
 
 typedef struct {
-  guint32 event, member, collective;
-} Exit;
-
-typedef struct {
-  SKEW_VECTOR(Exit) exits;
+  SkewIndices exits;     /* its members that wait, by their exits */
   guint32 receive, exit; /* its next ones */
   guint32 blocker;       /* the event of the earlier of these, or SKEW_NONE */
   gboolean is_awaited;
+  guint32 last_exit; /* while they are counted */
+  gboolean is_unsorted;
 } Runner;
 
 typedef struct {
   const SkewTrace *trace;
   const SkewCausality *causality;
+  const SkewMembership *membership;
   Runner *runners;    /* [location] */
   guint32 *n_entered; /* [collective], its first members that have entered or need not */
 } Search;
 
+typedef struct {
+  guint32 event, member;
+} Exit;
+
 SKEW_DEFINE_ORDER(compare_exits, Exit, SKEW_BY(event))
 
+static void
+sort_exits(const SkewMember *members, SkewIndices *exits)
+{
+  SKEW_VECTOR(Exit) sorted = {0};
+
+  SKEW_FOR_EACH (member, exits)
+    skew_vector_push(&sorted, (Exit){members[*member].exit, *member});
+  skew_vector_sort(&sorted, compare_exits);
+  for (guint32 i = 0; i < sorted.len; i++)
+    exits->at[i] = sorted.at[i].member;
+  g_free(sorted.at);
+}
+
+/* Goes through the members twice, and so needs no room to grow. */
 static void
 list_exits(const Search *search)
 {
   const SkewCausality *causality = search->causality;
+  const SkewMember *members = causality->members.at;
 
-  for (guint32 i = 0; i < causality->n_locations; i++)
-    skew_vector_reserve(&search->runners[i].exits, search->trace->locations.at[i].calls.len);
-  for (guint32 i = 0; i < causality->collectives.len; i++) {
-    const SkewCollective *collective = &causality->collectives.at[i];
-    for (guint32 j = 0; j < collective->n_members; j++) {
-      const SkewMember *member = &causality->members.at[collective->first_member + j];
-      if (member->role & SKEW_ROLE_WAITS)
-        skew_vector_push(&search->runners[member->location].exits, (Exit){member->exit, j, i});
-    }
-  }
-  for (Runner *runner = search->runners; runner < search->runners + causality->n_locations;
-       runner++) {
-    for (guint32 i = 1; i < runner->exits.len; i++) {
-      if (runner->exits.at[i].event < runner->exits.at[i - 1].event) {
-        skew_vector_sort(&runner->exits, compare_exits);
-        break;
+  for (int counts = TRUE; counts >= FALSE; counts--) {
+    SKEW_FOR_EACH (collective, &causality->collectives) {
+      guint32 end = collective->first_member + collective->n_members;
+      for (guint32 i = collective->first_member; i < end; i++) {
+        Runner *runner = &search->runners[members[i].location];
+        if (!(members[i].role & SKEW_ROLE_WAITS))
+          continue;
+        if (!counts) {
+          runner->exits.at[runner->exits.len++] = i;
+          continue;
+        }
+        runner->exits.capacity++;
+        runner->is_unsorted |= members[i].exit < runner->last_exit;
+        runner->last_exit = members[i].exit;
       }
+    }
+    for (Runner *runner = search->runners; runner < search->runners + causality->n_locations;
+         runner++) {
+      if (counts)
+        runner->exits.at = skew_column_new(guint32, runner->exits.capacity);
+      else if (runner->is_unsorted)
+        sort_exits(members, &runner->exits);
     }
   }
 }
@@ -65,8 +90,8 @@ advance(const Search *search, guint32 location)
   for (;;) {
     guint32 receive =
         runner->receive < receives->len ? receives->at[runner->receive].event : SKEW_NONE;
-    const Exit *exit = runner->exit < runner->exits.len ? &runner->exits.at[runner->exit] : NULL;
-    runner->blocker = exit ? MIN(receive, exit->event) : receive;
+    const guint32 *exit = runner->exit < runner->exits.len ? &runner->exits.at[runner->exit] : NULL;
+    runner->blocker = exit ? MIN(receive, causality->members.at[*exit].exit) : receive;
     if (runner->blocker == SKEW_NONE)
       return (SkewEventRef){SKEW_NONE};
     if (!exit || receive == runner->blocker) {
@@ -82,10 +107,12 @@ advance(const Search *search, guint32 location)
       runner->receive++;
       continue;
     }
-    const SkewCollective *collective = &causality->collectives.at[exit->collective];
-    __builtin_prefetch(exit + 2 * PREFETCH);
-    for (guint32 *n = &search->n_entered[exit->collective];
-         *n < (collective->operation == SKEW_OPERATION_SCAN ? exit->member : collective->n_members);
+    guint32 index = skew_membership_find(search->membership, *exit);
+    const SkewCollective *collective = &causality->collectives.at[index];
+    __builtin_prefetch(exit + 4 * PREFETCH);
+    for (guint32 *n = &search->n_entered[index];
+         *n < (collective->operation == SKEW_OPERATION_SCAN ? *exit - collective->first_member
+                                                            : collective->n_members);
          ++*n) {
       const SkewMember *member = &causality->members.at[collective->first_member + *n];
       SkewEventRef entry = {member->location, member->entry};
@@ -122,7 +149,8 @@ skew_causality_has_cycle(const SkewCausality *causality, const SkewTrace *trace)
   g_autofree Runner *runners = g_new0(Runner, causality->n_locations);
   g_autofree guint32 *n_entered = g_new0(guint32, causality->collectives.len);
   g_autofree SkewEventRef *stack = g_new(SkewEventRef, causality->n_locations);
-  Search search = {trace, causality, runners, n_entered};
+  g_autofree SkewMembership *membership = skew_membership_new(causality);
+  Search search = {trace, causality, membership, runners, n_entered};
   gboolean has_cycle = FALSE;
 
   list_exits(&search);

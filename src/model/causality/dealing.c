@@ -157,64 +157,49 @@ skew_dealing_get_first_number(const SkewDealing *dealing, guint32 communicator)
                          dealing->trace->subdomain->exchange->rank);
 }
 
-/* Each is how many held ones precede it since the last, and then its members. */
-void
-skew_put_away_dealt_calls(SkewTrace *trace, guint32 index, const guint32 *holders)
-{
-  SkewLocation *location = &trace->locations.at[index];
-  SkewVarints *packed = &trace->subdomain->dealt_calls[index - trace->subdomain->first];
-  guint32 n_held = 0, n_held_before = 0, last_entry = 0;
+typedef struct {
+  const guint32 *holders;
+  guint32 rank;
+} Holding;
 
-  for (guint32 i = 0; i < location->calls.len; i++) {
-    SkewCall call = location->calls.at[i];
-    if (holders[i] == trace->subdomain->exchange->rank) {
-      location->calls.at[n_held++] = call;
-      continue;
-    }
-    const guint32 numbers[] = {n_held - n_held_before,
-                               call.entry - last_entry,
-                               call.exit - call.entry,
-                               call.communicator,
-                               call.rank,
-                               call.operation,
-                               call.role << 1 | call.has_number};
-    for (gsize j = 0; j < G_N_ELEMENTS(numbers); j++)
-      skew_varints_put(packed, numbers[j]);
-    n_held_before = n_held;
-    last_entry = call.entry;
-  }
-  location->calls.len = n_held;
-  skew_vector_trim(&location->calls);
-  skew_vector_trim(packed);
+static gboolean
+is_held(const SkewCall *call, guint32 index, gconstpointer data)
+{
+  const Holding *holding = data;
+  return holding->holders[index] == holding->rank;
+}
+
+static SkewPackedCalls *
+get_dealt_calls(const SkewTrace *trace, guint32 index)
+{
+  return &trace->subdomain->dealt_calls[index - trace->subdomain->first];
 }
 
 void
-skew_take_back_dealt_calls(SkewTrace *trace, guint32 index)
+skew_put_away_dealt_calls(SkewTrace *trace, guint32 index, const guint32 *holders)
 {
-  SkewLocation *location = &trace->locations.at[index];
-  SkewVarints *packed = &trace->subdomain->dealt_calls[index - trace->subdomain->first];
-  if (!packed->len)
-    return;
+  *get_dealt_calls(trace, index) =
+      skew_calls_put_away(&trace->locations.at[index].calls, is_held,
+                          &(Holding){holders, trace->subdomain->exchange->rank});
+}
 
-  g_autofree SkewCall *held = g_steal_pointer(&location->calls.at);
-  guint32 n_held = location->calls.len, next_held = 0;
-  SkewCall call = {0};
+SkewCallCursor
+skew_walk_all_calls(const SkewTrace *trace, guint32 index)
+{
+  SkewCallCursor cursor = {trace->locations.at[index].calls};
 
-  skew_vector_clear(&location->calls);
-  for (const guint8 *next = packed->at; next < packed->at + packed->len;) {
-    for (guint64 n = skew_varint_take(&next); n > 0; n--)
-      skew_vector_push(&location->calls, held[next_held++]);
-    call.entry += skew_varint_take(&next);
-    call.exit = call.entry + skew_varint_take(&next);
-    call.communicator = skew_varint_take(&next);
-    call.rank = skew_varint_take(&next);
-    call.operation = skew_varint_take(&next);
-    guint64 flags = skew_varint_take(&next);
-    call.role = flags >> 1;
-    call.has_number = flags & 1;
-    skew_vector_push(&location->calls, call);
+  if (trace->subdomain && skew_subdomain_owns(trace->subdomain, index))
+    cursor.packed = *get_dealt_calls(trace, index);
+  return cursor;
+}
+
+void
+skew_replace_all_calls(SkewTrace *trace, guint32 index, SkewCalls calls)
+{
+  g_free(trace->locations.at[index].calls.at);
+  trace->locations.at[index].calls = calls;
+  if (trace->subdomain && skew_subdomain_owns(trace->subdomain, index)) {
+    g_free(get_dealt_calls(trace, index)->bytes.at);
+    *get_dealt_calls(trace, index) = (SkewPackedCalls){0};
   }
-  while (next_held < n_held)
-    skew_vector_push(&location->calls, held[next_held++]);
-  skew_vector_clear(packed);
 }

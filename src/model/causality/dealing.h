@@ -19,8 +19,11 @@ guint32 *skew_dealing_dup_holders(SkewDealing *dealing, guint32 index);
 guint32 skew_dealing_get_first_number(const SkewDealing *dealing, guint32 communicator);
 
 /* While a rank matches, an own location has only the calls that the rank holds. The others are
- * packed into a third of their size, in case they must be dealt again. Neither is collective. */
+ * packed, in case they must be dealt again. These three are not collective. */
 void skew_put_away_dealt_calls(SkewTrace *trace, guint32 index, const guint32 *holders);
-void skew_take_back_dealt_calls(SkewTrace *trace, guint32 index);
+/* Those of any location of any trace, dealt or not. */
+SkewCallCursor skew_walk_all_calls(const SkewTrace *trace, guint32 index);
+/* Takes `calls`. */
+void skew_replace_all_calls(SkewTrace *trace, guint32 index, SkewCalls calls);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SkewDealing, skew_dealing_free)

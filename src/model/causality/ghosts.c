@@ -335,7 +335,8 @@ number_ports(const SkewTrace *trace, GError **error)
     if (mirror < subdomain->mirrors.at + subdomain->n_locations) {
       subdomain->n_ghost_ports = n_ports;
       n_receives += trace->locations.at[mirror->location].receives.len;
-      n_calls += trace->locations.at[mirror->location].calls.len;
+      n_calls += trace->locations.at[mirror->location].calls.len +
+                 trace->locations.at[mirror->location].thread_calls.len;
     }
   }
   subdomain->n_ports = n_ports;
@@ -354,8 +355,11 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
   SkewSubdomain *subdomain = trace->subdomain;
   SkewExchange *exchange = subdomain->exchange;
 
-  for (guint32 i = subdomain->first; i < subdomain->end; i++)
-    skew_take_back_dealt_calls(trace, i);
+  for (guint32 i = subdomain->first; i < subdomain->end; i++) {
+    SkewCallCursor calls = skew_walk_all_calls(trace, i);
+    if (calls.packed.len)
+      skew_replace_all_calls(trace, i, skew_call_cursor_dup_rest(&calls));
+  }
   g_autoptr(SkewDealing) dealing = skew_dealing_new(trace, must_be_whole);
   g_autofree guint32 **holders = g_new0(guint32 *, subdomain->end - subdomain->first + 1);
   guint32 n_rounds = skew_exchange_max(exchange, subdomain->end - subdomain->first);

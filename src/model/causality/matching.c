@@ -18,8 +18,8 @@ match(const SkewTrace *trace, const SkewSuspects *suspects, SkewProgress *progre
 {
   g_autoptr(SkewCausality) causality = skew_causality_new_empty(trace);
   guint64 work = 0;
-  for (guint32 i = 0; i < trace->locations.len; i++)
-    work += trace->locations.at[i].calls.len + trace->locations.at[i].sends.len;
+  SKEW_FOR_EACH (location, &trace->locations)
+    work += (guint64)location->calls.len + location->thread_calls.len + location->sends.len;
   skew_progress_begin(progress, _("Pairing messages"), work);
 
   /* Collectives come first: those among threads tell which messages were concurrent. */
@@ -104,7 +104,7 @@ keep_first(SkewEndpoints *endpoints)
   skew_endpoints_replace(endpoints, first);
 }
 
-/* The first send, and the first calls that are not among threads, still tell a location's common
+/* The first send and the first calls still tell a location's common
  * start, and that it is not silent. */
 static void
 drop_matched_records(SkewTrace *trace, SkewCausality *causality)
@@ -113,20 +113,16 @@ drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 
   for (guint32 i = 0; i < trace->locations.len; i++) {
     SkewLocation *location = &trace->locations.at[i];
-    guint32 n_calls = 0, first_exit = SKEW_NONE;
     if (!trace->is_lean && skew_subdomain_owns(trace->subdomain, i))
       continue;
-    if (trace->subdomain && skew_subdomain_owns(trace->subdomain, i))
-      skew_take_back_dealt_calls(trace, i);
-    for (const SkewCall *call = location->calls.at;
-         call < location->calls.at + location->calls.len && call->entry < first_exit; call++) {
-      if (!skew_operation_is_of_threads(call->operation)) {
-        first_exit = call->exit;
-        location->calls.at[n_calls++] = *call;
-      }
-    }
-    location->calls.len = n_calls;
-    skew_vector_trim(&location->calls);
+    SkewCallCursor cursor = skew_walk_all_calls(trace, i);
+    SkewCalls first = {0};
+    for (SkewCall call; skew_call_cursor_next(&cursor, &call) &&
+                        (!first.len || call.entry < skew_vector_last(&first).exit);)
+      skew_vector_push(&first, call);
+    skew_replace_all_calls(trace, i, first);
+    g_free(location->thread_calls.bytes.at);
+    location->thread_calls = (SkewPackedCalls){0};
     g_clear_pointer(&causality->pairing[i].of_send, g_free);
     if (!needs_sends)
       keep_first(&location->sends);

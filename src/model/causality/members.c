@@ -9,10 +9,9 @@
 #define TILE_PER_LOCATION 1024
 
 typedef struct {
-  SkewCausality *causality;
-  const SkewTrace *trace;
-  const guint32 *first_call, *slots; /* the latter is each call's place among the members */
-  guint32 n_tiles;
+  SkewMember *members;
+  const SkewAssignment *assignments; /* of places among those */
+  guint32 n_assignments, n_tiles;
 } Tiling;
 
 /* The same share of each location's calls, whose members lie close together. A whole location at a
@@ -22,45 +21,54 @@ fill_tile(guint32 tile, gpointer data, GError **error)
 {
   const Tiling *tiling = data;
 
-  for (guint32 location = 0; location < tiling->trace->locations.len; location++) {
-    const SkewLocation *caller = &tiling->trace->locations.at[location];
-    const guint32 *slots = &tiling->slots[tiling->first_call[location]];
-    guint32 end = (guint64)caller->calls.len * (tile + 1) / tiling->n_tiles;
-    for (guint32 i = (guint64)caller->calls.len * tile / tiling->n_tiles; i < end; i++) {
-      const SkewCall *call = &caller->calls.at[i];
-      if (slots[i] != SKEW_NONE)
-        tiling->causality->members.at[slots[i]] =
-            (SkewMember){location, call->role, call->entry, call->exit};
+  for (const SkewAssignment *of = tiling->assignments;
+       of < tiling->assignments + tiling->n_assignments; of++) {
+    guint32 end = (guint64)of->calls.len * (tile + 1) / tiling->n_tiles;
+    for (guint32 i = (guint64)of->calls.len * tile / tiling->n_tiles; i < end; i++) {
+      const SkewCall *call = &of->calls.at[i];
+      if (of->instances[i] != SKEW_NONE)
+        tiling->members[of->instances[i]] =
+            (SkewMember){of->location, call->role, call->entry, call->exit};
     }
   }
   return TRUE;
 }
 
-void
-skew_members_gather(SkewCausality *causality, const SkewTrace *trace, const guint32 *first_call,
-                    guint32 *instance_of)
+static gboolean
+has_sides(const SkewTrace *trace, const SkewCollective *collective)
 {
-  guint32 total = 0;
+  return !skew_operation_is_of_threads(collective->operation) &&
+         !skew_operation_is_handover(collective->operation) &&
+         trace->communicators.at[collective->communicator].inter;
+}
 
-  for (guint32 i = 0; i < causality->collectives.len; i++) {
+void
+skew_members_gather(SkewCausality *causality, const SkewTrace *trace, guint32 first,
+                    const SkewAssignment *assignments, guint32 n)
+{
+  guint32 total = causality->members.len, n_calls = 0;
+
+  for (guint32 i = first; i < causality->collectives.len; i++) {
     SkewCollective *collective = &causality->collectives.at[i];
     guint32 size = collective->n_members > 1 ? collective->n_members : 0;
     collective->first_member = size ? total : SKEW_NONE;
     collective->n_members = 0;
-    total += size;
+    total += size << has_sides(trace, collective);
   }
-  causality->members.at = skew_column_new(SkewMember, total);
-  causality->members.len = causality->members.capacity = total;
+  skew_vector_reserve(&causality->members, total);
+  causality->members.len = total;
 
-  guint32 n_locations = trace->locations.len, n_calls = first_call[n_locations];
-  for (guint32 *at = instance_of; at < instance_of + n_calls; at++) {
-    SkewCollective *collective = *at == SKEW_NONE ? NULL : &causality->collectives.at[*at];
-    *at = collective && collective->first_member != SKEW_NONE
-              ? collective->first_member + collective->n_members++
-              : SKEW_NONE;
+  for (const SkewAssignment *of = assignments; of < assignments + n; of++) {
+    n_calls += of->calls.len;
+    for (guint32 *at = of->instances; at < of->instances + of->calls.len; at++) {
+      SkewCollective *collective = *at == SKEW_NONE ? NULL : &causality->collectives.at[*at];
+      *at = collective && collective->first_member != SKEW_NONE
+                ? collective->first_member + collective->n_members++
+                : SKEW_NONE;
+    }
   }
-  Tiling tiling = {causality, trace, first_call, instance_of,
-                   n_calls / MAX(MIN_TILE, (guint64)TILE_PER_LOCATION * n_locations) + 1};
+  Tiling tiling = {causality->members.at, assignments, n,
+                   n_calls / MAX(MIN_TILE, (guint64)TILE_PER_LOCATION * n) + 1};
   skew_parallel_for(tiling.n_tiles, fill_tile, &tiling, NULL);
 }
 
@@ -91,19 +99,12 @@ order_scan(const SkewTrace *trace, SkewMember *members, guint32 n)
     members[i] = ranked[i].member;
 }
 
-static gboolean
-has_sides(const SkewTrace *trace, const SkewCollective *collective)
-{
-  return !skew_operation_is_handover(collective->operation) &&
-         trace->communicators.at[collective->communicator].inter;
-}
-
 /* On an inter-communicator each group waits only for the other, so a collective becomes two. */
 static SkewCollective
 split_sides(SkewCausality *causality, SkewCollective collective)
 {
   SkewCollective reverse = collective;
-  reverse.first_member = causality->members.len;
+  reverse.first_member += collective.n_members;
 
   for (guint32 i = collective.first_member; i < collective.first_member + collective.n_members;
        i++) {
@@ -111,7 +112,7 @@ split_sides(SkewCausality *causality, SkewCollective collective)
     gboolean second = member.role & SKEW_ROLE_SECOND_SIDE;
     causality->members.at[i].role &= second ? SKEW_ROLE_WAITS : SKEW_ROLE_GIVES;
     member.role &= second ? SKEW_ROLE_GIVES : SKEW_ROLE_WAITS;
-    skew_vector_push(&causality->members, member);
+    causality->members.at[i + collective.n_members] = member;
   }
   return reverse;
 }
@@ -148,4 +149,5 @@ skew_members_finish(SkewCausality *causality, const SkewTrace *trace)
       members[j].role &= SKEW_ROLE_GIVES | SKEW_ROLE_WAITS;
   }
   skew_vector_trim(&causality->collectives);
+  skew_vector_trim(&causality->members);
 }

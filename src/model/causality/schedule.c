@@ -46,15 +46,6 @@ typedef struct {
   guint32 *awaited, *stand_ins;
 } Planner;
 
-static SkewEventRef
-find_position(const Planner *planner, SkewEventRef event)
-{
-  const guint32 *positions =
-      planner->lines.positions ? planner->lines.positions[event.location] : NULL;
-  return positions ? (SkewEventRef){planner->lines.line_of[event.location], positions[event.event]}
-                   : event;
-}
-
 static inline guint32
 get_event(const Planner *planner, SkewSchedulePoint point)
 {
@@ -70,8 +61,8 @@ collect_ports(const Planner *planner)
     gboolean is_own = skew_subdomain_owns(subdomain, mirror->location);
     for (guint32 i = 0; i < mirror->keys.len; i++) {
       guint32 key = skew_ascending_get(&mirror->keys, i);
-      SkewEventRef at =
-          find_position(planner, (SkewEventRef){mirror->location, is_own ? key / 2 : i});
+      SkewEventRef at = skew_line_map_find(&planner->lines,
+                                           (SkewEventRef){mirror->location, is_own ? key / 2 : i});
       planner->schedule->event_of_port[mirror->first_port + i] = at.event;
       skew_vector_push(
           &planner->schedule->points[at.location],
@@ -104,7 +95,6 @@ collect_points(const Planner *planner, gboolean with_net)
     for (guint32 j = collective->first_member; j < collective->first_member + collective->n_members;
          j++) {
       const SkewMember *member = &causality->members.at[j];
-      schedule->collective_of[j] = i;
       if (member->role & SKEW_ROLE_GIVES)
         skew_vector_push(&schedule->points[member->location],
                          (SkewSchedulePoint){SKEW_POINT_ENTRY, j});
@@ -193,7 +183,7 @@ count_entries(Planner *planner, guint32 index)
 static gboolean
 may_exit(Planner *planner, guint32 member)
 {
-  guint32 index = planner->schedule->collective_of[member];
+  guint32 index = skew_membership_find(planner->schedule->membership, member);
   const SkewCollective *collective = &planner->causality->collectives.at[index];
 
   count_entries(planner, index);
@@ -234,7 +224,7 @@ take_turn(Planner *planner, guint32 location)
       wake_if_waiting(planner, links[point.index].receive.location,
                       links[point.index].receive.event);
     else
-      count_entries(planner, planner->schedule->collective_of[point.index]);
+      count_entries(planner, skew_membership_find(planner->schedule->membership, point.index));
   }
 
   guint32 bits = planner->schedule->location_bits;
@@ -254,7 +244,7 @@ find_obstacle(const Planner *planner, guint32 location)
   if (point.kind == SKEW_POINT_RECEIVE)
     return causality->links[point.index];
 
-  guint32 index = planner->schedule->collective_of[point.index];
+  guint32 index = skew_membership_find(planner->schedule->membership, point.index);
   const SkewMember *late =
       &causality->members
            .at[causality->collectives.at[index].first_member + planner->n_entered[index]];
@@ -269,7 +259,7 @@ deliver(Planner *planner)
     return FALSE;
   skew_vector_push(&planner->schedule->turns, 0);
   SKEW_FOR_EACH (arrival, &planner->mail.arrivals) {
-    SkewEventRef at = find_position(planner, arrival->event);
+    SkewEventRef at = skew_line_map_find(&planner->lines, arrival->event);
     planner->has_arrived[arrival->port] = TRUE;
     wake_if_waiting(planner, at.location, at.event);
   }
@@ -432,7 +422,7 @@ new_schedule(Planner planner, gboolean with_net, SkewProgress *progress, GError 
   schedule->n_locations = causality->n_locations;
   schedule->location_bits = g_bit_storage(causality->n_locations);
   schedule->points = g_new0(SkewSchedulePoints, causality->n_locations);
-  schedule->collective_of = g_new(guint32, causality->members.len);
+  schedule->membership = skew_membership_new(causality);
   collect_points(&planner, with_net);
   if (causality->subdomain) {
     schedule->event_of_port = g_new(guint32, causality->subdomain->n_ports);
@@ -477,7 +467,7 @@ clear_schedule(gpointer data)
   for (guint32 i = 0; i < schedule->n_locations; i++)
     g_free(schedule->points[i].at);
   g_free(schedule->points);
-  g_free(schedule->collective_of);
+  g_free(schedule->membership);
   g_free(schedule->event_of_port);
   g_free(schedule->turns.at);
 }

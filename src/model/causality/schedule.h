@@ -2,7 +2,7 @@
  * effects. It depends on causality alone, not on any time. Immutable once made. */
 #pragma once
 
-#include "model/causality/causality.h"
+#include "model/causality/membership.h"
 
 /* In this order for one event. */
 typedef enum {
@@ -31,7 +31,7 @@ typedef struct SkewSchedule {
   gboolean with_net;
   guint32 n_locations;
   SkewSchedulePoints *points; /* [location], in the order of their events */
-  guint32 *collective_of;     /* [member] */
+  SkewMembership *membership;
   guint32 *event_of_port;
   /* There are nearly as many as links. Each has its location in so many low bits, and its number of
    * points above. */
@@ -54,10 +54,20 @@ typedef SKEW_VECTOR(SkewDeadlock) SkewDeadlocks;
 
 /* What takes the turns: locations, or lines that each hold the events of several. */
 typedef struct {
-  const guint32 *n_events;   /* [line] */
-  const guint32 *line_of;    /* [location]; NULL if each is its own */
-  guint32 *const *positions; /* [location][event], on its line; NULL for one that is alone */
+  const guint32 *n_events;        /* [line] */
+  const guint32 *line_of;         /* [location]; NULL if each is its own */
+  const SkewAscending *positions; /* [location][event], on its line; empty for one that is alone */
 } SkewLineMap;
+
+/* An event's line and position. */
+static inline SkewEventRef
+skew_line_map_find(const SkewLineMap *map, SkewEventRef event)
+{
+  return map->positions && map->positions[event.location].len
+             ? (SkewEventRef){map->line_of[event.location],
+                              skew_ascending_get(&map->positions[event.location], event.event)}
+             : event;
+}
 
 /* The causality's references are to lines. In place of failing, it adds the waits on each circle to
  * `deadlocks` and passes over them, and is then of no use. NULL if it is cancelled. */

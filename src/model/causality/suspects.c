@@ -85,7 +85,7 @@ get_key(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedu
 {
   if (point.kind == SKEW_POINT_EXIT) {
     const SkewCollective *collective =
-        &causality->collectives.at[schedule->collective_of[point.index]];
+        &causality->collectives.at[skew_membership_find(schedule->membership, point.index)];
     return get_series_key(collective->communicator, collective->operation);
   }
   return get_link_key(trace, &causality->links[point.index]);

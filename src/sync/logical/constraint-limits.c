@@ -190,6 +190,6 @@ skew_limits_fix_ceilings(SkewLimits *limits)
 gint64
 skew_limits_get_of_member(SkewLimits *limits, guint32 member, gboolean ceiling)
 {
-  work_out(limits, limits->schedule->collective_of[member], member, ceiling);
+  work_out(limits, skew_membership_find(limits->schedule->membership, member), member, ceiling);
   return ceiling ? -limits->of_member[member] : limits->of_member[member];
 }

@@ -121,11 +121,12 @@ merge_process(guint32 index, gpointer data, GError **error)
   if (n < 2 || !skew_trace_owns_process(weaver->trace, index) || n_events >= SKEW_NONE)
     return TRUE;
 
+  g_autofree SkewIndices *positions = g_new0(SkewIndices, process->n_locations);
   guint32 line = heap[0].event.location;
   for (guint32 i = n; i-- > 0;) {
     guint32 location = heap[i].event.location;
     interleaving->line_of[location] = line;
-    interleaving->positions[location] = g_new(guint32, merged->n_events[location]);
+    skew_vector_reserve(&positions[location - process->first_location], merged->n_events[location]);
     interleaving->ends[line] = MAX(interleaving->ends[line], location + 1);
     merged->n_events[location] = 0;
     weaver->times[location] = skew_time_cursor(weaver->timing, location);
@@ -135,8 +136,12 @@ merge_process(guint32 index, gpointer data, GError **error)
   merged->n_events[line] = n_events;
   Merger merger = {{heap, n, n}};
   for (guint32 position = 0; position < n_events; position++) {
-    interleaving->positions[heap->event.location][heap->event.event] = position;
+    skew_vector_push(&positions[heap->event.location - process->first_location], position);
     advance(&merger, weaver);
+  }
+  for (guint32 i = 0; i < process->n_locations; i++) {
+    interleaving->positions[process->first_location + i] = skew_ascending_pack(&positions[i]);
+    g_free(positions[i].at);
   }
   g_free(merger.parked.at);
   return TRUE;
@@ -194,7 +199,7 @@ weave(Weaver *weaver, const SkewCausality *causality)
 
   lines->interleaving = g_atomic_rc_box_new(SkewInterleaving);
   *lines->interleaving = (SkewInterleaving){
-      n, g_new(guint32, n), g_new0(guint32 *, n),
+      n, g_new(guint32, n), g_new0(SkewAscending, n),
       g_memdup2(timing->n_events, n * sizeof *timing->n_events), g_new(guint32, n)};
   lines->timing = skew_timing_new(n);
   lines->causality = *causality;
@@ -206,7 +211,7 @@ weave(Weaver *weaver, const SkewCausality *causality)
   if (n > weaver->trace->processes.len)
     skew_parallel_for(weaver->trace->processes.len, merge_process, weaver, NULL);
   for (guint32 i = 0; i < n; i++)
-    shares_lines |= lines->interleaving->positions[i] != NULL;
+    shares_lines |= lines->interleaving->positions[i].len > 0;
   if (skew_exchange_any(skew_trace_get_exchange(weaver->trace), shares_lines))
     map_constraints(lines);
   else
@@ -246,15 +251,17 @@ find_inner_turns(const Weaver *weaver, const SkewCausality *causality, SkewProgr
 {
   const SkewTrace *trace = weaver->trace;
   g_autofree guint32 *taken = g_new0(guint32, causality->n_locations);
-  SkewCausality inner = {.n_locations = causality->n_locations, .members = causality->members};
+  SkewCausality inner = {.n_locations = causality->n_locations,
+                         .collectives = causality->collectives,
+                         .members = causality->members};
   SKEW_VECTOR(SkewMessage) links = {0};
 
   for (guint32 i = 0; i < causality->n_links; i++)
     if (is_inner(trace, &causality->links[i]))
       skew_vector_push(&links, causality->links[i]);
-  SKEW_FOR_EACH (collective, &causality->collectives)
-    if (skew_operation_is_of_threads(collective->operation))
-      skew_vector_push(&inner.collectives, *collective);
+  inner.collectives.len =
+      SKEW_BISECT(k, 0, causality->collectives.len,
+                  skew_operation_is_of_threads(causality->collectives.at[k].operation));
   inner.links = links.at;
   inner.n_links = links.len;
   g_autoptr(SkewSchedule) schedule = skew_schedule_new(trace, &inner, FALSE, progress, error);
@@ -265,13 +272,13 @@ find_inner_turns(const Weaver *weaver, const SkewCausality *causality, SkewProgr
                                                     schedule, &inner)});
   }
   g_free(links.at);
-  g_free(inner.collectives.at);
   return schedule != NULL;
 }
 
 SkewLines *
-skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const SkewSchedule *schedule,
-               const SkewTiming *timing, SkewProgress *progress, GError **error)
+skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, gboolean with_net,
+               const SkewSchedule *schedule, const SkewTiming *timing, SkewProgress *progress,
+               GError **error)
 {
   guint32 n = trace->locations.len;
   g_autofree gboolean *is_alone = g_new0(gboolean, n);
@@ -296,7 +303,7 @@ skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, const Ske
       lines->schedule = skew_schedule_new_lenient(
           (SkewLineMap){lines->timing->n_events, lines->interleaving->line_of,
                         lines->interleaving->positions},
-          &lines->causality, schedule->with_net, &deadlocks, progress, error);
+          &lines->causality, with_net, &deadlocks, progress, error);
     if (lines->schedule && !skew_exchange_any(exchange, deadlocks.len > 0))
       break;
 
@@ -334,10 +341,11 @@ fill_line(guint32 line, gpointer data, GError **error)
 
   for (guint32 i = line; i < interleaving->ends[line]; i++) {
     SkewTimeCursor cursor = skew_time_cursor(filling->timing, i);
-    const guint32 *positions = interleaving->positions[i];
+    SkewAscending positions = interleaving->positions[i];
     guint32 n = interleaving->line_of[i] == line ? interleaving->n_events[i] : 0;
     for (guint32 event = 0; event < n; event++)
-      times[positions ? positions[event] : event] = skew_time_cursor_get(&cursor, event);
+      times[positions.len ? skew_ascending_get(&positions, event) : event] =
+          skew_time_cursor_get(&cursor, event);
   }
   return skew_progress_advance(filling->progress, n_positions, error);
 }
@@ -354,7 +362,7 @@ unravel_line(guint32 line, gpointer data, GError **error)
 {
   const SkewLines *lines = data;
   const SkewInterleaving *interleaving = lines->interleaving;
-  if (interleaving->line_of[line] != line || !interleaving->positions[line])
+  if (interleaving->line_of[line] != line || !interleaving->positions[line].len)
     return TRUE;
 
   g_autofree gint64 *merged = lines->timing->times[line];
@@ -364,14 +372,27 @@ unravel_line(guint32 line, gpointer data, GError **error)
     guint32 n = lines->timing->n_events[i] = interleaving->n_events[i];
     gint64 *times = lines->timing->times[i] = skew_column_new(gint64, n);
     for (guint32 event = 0; event < n; event++)
-      times[event] = merged[interleaving->positions[i][event]];
+      times[event] = merged[skew_ascending_get(&interleaving->positions[i], event)];
   }
   return TRUE;
+}
+
+static void
+clear_constraints(SkewLines *lines)
+{
+  if (lines->owns_constraints) {
+    g_free((gpointer)lines->causality.links);
+    g_free(lines->causality.collectives.at);
+    g_free(lines->causality.members.at);
+  }
+  lines->owns_constraints = FALSE;
+  g_clear_pointer(&lines->schedule, skew_schedule_unref);
 }
 
 SkewTiming *
 skew_lines_steal_timing(SkewLines *lines)
 {
+  clear_constraints(lines);
   skew_parallel_for(lines->timing->n_locations, unravel_line, lines, NULL);
   return g_steal_pointer(&lines->timing);
 }
@@ -383,12 +404,11 @@ skew_interleaving_find_events(const SkewInterleaving *interleaving, SkewEventRef
   for (guint32 i = 0; i < n; i++)
     events[i] = (SkewEventRef){first.location, first.event + i};
   for (guint32 i = first.location; i < interleaving->ends[first.location]; i++) {
-    const guint32 *positions = interleaving->positions[i];
-    guint32 end =
-        positions && interleaving->line_of[i] == first.location ? interleaving->n_events[i] : 0;
-    for (guint32 event = SKEW_BISECT(k, 0, end, positions[k] < first.event);
-         event < end && positions[event] - first.event < n; event++)
-      events[positions[event] - first.event] = (SkewEventRef){i, event};
+    const SkewAscending *positions = &interleaving->positions[i];
+    guint32 end = interleaving->line_of[i] == first.location ? positions->len : 0;
+    for (guint32 event = SKEW_BISECT(k, 0, end, skew_ascending_get(positions, k) < first.event);
+         event < end && skew_ascending_get(positions, event) - first.event < n; event++)
+      events[skew_ascending_get(positions, event) - first.event] = (SkewEventRef){i, event};
   }
 }
 
@@ -398,7 +418,7 @@ clear_interleaving(gpointer data)
   SkewInterleaving *interleaving = data;
 
   for (guint32 i = 0; i < interleaving->n_locations; i++)
-    g_free(interleaving->positions[i]);
+    g_free(interleaving->positions[i].words.at);
   g_free(interleaving->line_of);
   g_free(interleaving->positions);
   g_free(interleaving->n_events);
@@ -410,12 +430,7 @@ SKEW_DEFINE_REFERENCES(SkewInterleaving, skew_interleaving, clear_interleaving)
 void
 skew_lines_free(SkewLines *lines)
 {
-  if (lines->owns_constraints) {
-    g_free((gpointer)lines->causality.links);
-    g_free(lines->causality.collectives.at);
-    g_free(lines->causality.members.at);
-  }
-  g_clear_pointer(&lines->schedule, skew_schedule_unref);
+  clear_constraints(lines);
   skew_interleaving_unref(lines->interleaving);
   skew_timing_unref(lines->timing);
   g_free(lines);

@@ -9,10 +9,10 @@
 /* Where the events lie on the lines. Immutable once made. */
 typedef struct {
   guint32 n_locations;
-  guint32 *line_of;    /* [location] */
-  guint32 **positions; /* [location][event]; NULL for a location that is alone */
-  guint32 *n_events;   /* [location] */
-  guint32 *ends;       /* [line], after its last location */
+  guint32 *line_of;         /* [location] */
+  SkewAscending *positions; /* [location][event]; empty for a location that is alone */
+  guint32 *n_events;        /* [location] */
+  guint32 *ends;            /* [line], after its last location */
 } SkewInterleaving;
 
 SkewInterleaving *skew_interleaving_ref(const SkewInterleaving *self);
@@ -22,9 +22,8 @@ void skew_interleaving_unref(SkewInterleaving *self);
 static inline SkewEventRef
 skew_interleaving_find_position(const SkewInterleaving *interleaving, SkewEventRef event)
 {
-  const guint32 *positions = interleaving->positions[event.location];
-  return positions ? (SkewEventRef){interleaving->line_of[event.location], positions[event.event]}
-                   : event;
+  return skew_line_map_find(&(SkewLineMap){NULL, interleaving->line_of, interleaving->positions},
+                            event);
 }
 
 /* Writes the events at `n` positions from `first` on. It searches each location of the line. */
@@ -41,13 +40,14 @@ typedef struct {
   gboolean owns_constraints;
 } SkewLines;
 
-/* These two fail if they are cancelled. */
-SkewLines *skew_lines_new(const SkewTrace *trace, const SkewCausality *causality,
+/* These two fail if they are cancelled. The causality has no circle. Its `schedule` may be NULL,
+ * and only saves time where each location is a line. */
+SkewLines *skew_lines_new(const SkewTrace *trace, const SkewCausality *causality, gboolean with_net,
                           const SkewSchedule *schedule, const SkewTiming *timing,
                           SkewProgress *progress, GError **error);
 gboolean skew_lines_fill(SkewLines *lines, const SkewTiming *timing, SkewProgress *progress,
                          GError **error);
-/* Their times, given back to the locations. It is unsealed. */
+/* Their times, given back to the locations. It is unsealed, and the lines are of no more use. */
 SkewTiming *skew_lines_steal_timing(SkewLines *lines);
 void skew_lines_free(SkewLines *lines);
 

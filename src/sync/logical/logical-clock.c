@@ -259,8 +259,13 @@ new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSett
     g_clear_pointer(schedule, skew_schedule_unref);
   if (!*schedule && !(*schedule = skew_schedule_new(trace, causality, with_net, progress, error)))
     return NULL;
+  /* Lines of several threads will have their own. */
+  if (!keeps_schedule && trace->locations.len > trace->processes.len) {
+    g_clear_pointer(schedule, skew_schedule_unref);
+    skew_memory_release();
+  }
   g_autoptr(SkewLines) lines =
-      skew_lines_new(trace, causality, *schedule, aligned, progress, error);
+      skew_lines_new(trace, causality, with_net, *schedule, aligned, progress, error);
   if (!lines)
     return NULL;
   if (!keeps_schedule) {
