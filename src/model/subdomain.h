@@ -76,6 +76,14 @@ skew_subdomain_find_original(const SkewSubdomain *subdomain, SkewEventRef event)
   return event;
 }
 
+/* Whether `later` directly follows the event in the whole trace. */
+static inline gboolean
+skew_subdomain_are_neighbours(const SkewSubdomain *subdomain, SkewEventRef event, guint32 later)
+{
+  return skew_subdomain_find_original(subdomain, (SkewEventRef){event.location, later}).event ==
+         skew_subdomain_find_original(subdomain, event).event + 1;
+}
+
 /* How many of this rank's events precede one that is numbered as in the whole trace. */
 guint32 skew_subdomain_count_before(const SkewSubdomain *subdomain, SkewEventRef original);
 

@@ -231,6 +231,29 @@ test_a_message_that_waits_for_its_sender_is_no_skew(void)
   g_assert_cmpint(correct(&program, (FaultyClock[2]){0}).after, ==, 0);
 }
 
+/* The receiver is the slower one, so it waits only for the first message. The others start
+ * when it calls, and then keep it as long as if it had waited. */
+static void
+test_a_send_that_waits_for_its_receiver_is_no_skew(void)
+{
+  for (guint32 seed = 0; seed < 12; seed++) {
+    Program program = start(2, seed);
+    gint64 offset = -(gint64)(1 + seed % 3) * MS, transfer = seed % 2 ? 700 * US : 150 * US;
+
+    for (guint round = 0; round < 200; round++) {
+      program.now[0] += vary(&program, 16 * MS, 0.002);
+      add(&program, 0, 0, "enter idle");
+      gint64 arrival = MAX(send_to(&program, 0, 1, 1 << 16), program.now[1]) + transfer +
+                       draw_delay(&program, 30 * US);
+      add(&program, 0, arrival - 20 * US, "leave idle");
+      receive_from(&program, 0, 1, 1 << 16, arrival);
+      program.now[1] += vary(&program, 20 * MS, 0.002);
+    }
+    g_assert_cmpint(correct(&program, (FaultyClock[]){{0}, {offset}}).after, <,
+                    transfer + 100 * US);
+  }
+}
+
 /* Two hosts measure the latency, and the third is far away. */
 static void
 test_a_steady_slow_link_is_no_skew(void)
@@ -270,6 +293,7 @@ main(int argc, char **argv)
   ADD_TEST(workers_that_wake_late_are_not_ahead);
   ADD_TEST(the_transfer_of_a_large_message_is_no_skew);
   ADD_TEST(a_message_that_waits_for_its_sender_is_no_skew);
+  ADD_TEST(a_send_that_waits_for_its_receiver_is_no_skew);
   ADD_TEST(a_steady_slow_link_is_no_skew);
   ADD_TEST(a_common_start_outweighs_one_late_message);
   return g_test_run();

@@ -179,12 +179,13 @@ neighbours_end_closer(Trial *trial)
 
 gboolean
 skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
-                              gconstpointer data)
+                              gconstpointer data, gboolean are_suspect)
 {
   Lead lead = measure_lead(pairs);
   Trial trial = {pairs, skew_kineto_measure_scatter(pairs), pair_again, data};
   gboolean is_doubtful = may_need_no_correction(&trial, lead.likely) ||
-                         may_lie_closer(&trial, lead.least) || neighbours_end_closer(&trial);
+                         may_lie_closer(&trial, lead.least) || neighbours_end_closer(&trial) ||
+                         (are_suspect && pairs->len && !beats_wrong_numbers(&trial));
 
   g_free(trial.others.at);
   return is_doubtful;
@@ -240,7 +241,7 @@ skew_kineto_align(const SkewKinetoSeries *first, const SkewKinetoSeries *second,
   skew_kineto_pair_by_step(first, second, 0, &pairs);
   gboolean splits_host = share_host && !skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR),
            is_doubtful =
-               !count_alike && (skew_kineto_may_be_renumbered(&pairs, pair_series, sides) ||
+               !count_alike && (skew_kineto_may_be_renumbered(&pairs, pair_series, sides, FALSE) ||
                                 (splits_host && !is_proven(&pairs, sides)));
   pairs.len = is_doubtful ? 0 : pairs.len;
   gboolean fits = pairs.len && !skew_kineto_count_jumps(&pairs) && !splits_host;

@@ -19,6 +19,6 @@ SkewKinetoAlignment skew_kineto_align(const SkewKinetoSeries *first, const SkewK
 typedef void SkewKinetoPairer(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs);
 /* A profiler counts its steps from where it was made. So pairs by step are in doubt if other
  * numbers fit better, or if they put two clocks whole steps apart, and numbers that put them closer
- * fit as well or cannot be tested. */
+ * fit as well or cannot be tested. Numbers that `are_suspect` must also beat those next to them. */
 gboolean skew_kineto_may_be_renumbered(const SkewKinetoPairs *pairs, SkewKinetoPairer *pair_again,
-                                       gconstpointer data);
+                                       gconstpointer data, gboolean are_suspect);

@@ -4,6 +4,9 @@
 #include "import/kineto/matching.h"
 
 #include "base/order.h"
+#include "base/quantile.h"
+
+#include <math.h>
 
 /* Where a peer's number may be that within a smaller group, so many ends must pair off as it is. */
 #define MIN_PAIRED_SHARE 0.9
@@ -21,6 +24,7 @@ typedef SKEW_VECTOR(End) Ends;
 typedef enum {
   LABELS_NONE, /* all ends have the same */
   LABELS_STEPS,
+  LABELS_SUSPECT_STEPS,   /* since some ranks count differently */
   LABELS_CONFIRMED_STEPS, /* by the collectives of all ranks */
   LABELS_COLLECTIVES
 } Labels;
@@ -112,7 +116,7 @@ list_ends(const SkewKinetoRun *run, Ends *ends)
   }
   skew_vector_sort(ends, compare_ends);
   if (world == SKEW_NONE)
-    return has_steps ? LABELS_STEPS : LABELS_NONE;
+    return !has_steps ? LABELS_NONE : run->has_other_steps ? LABELS_SUSPECT_STEPS : LABELS_STEPS;
   return has_steps ? LABELS_CONFIRMED_STEPS : LABELS_COLLECTIVES;
 }
 
@@ -143,8 +147,22 @@ pair_channels(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs)
   skew_vector_sort(pairs, compare_pairs);
 }
 
+/* An iteration lasts at least from one message of a channel to the next, or else over them all. */
+static double
+measure_shortest_iteration(Ends ends, const SkewKinetoPairs *pairs)
+{
+  SkewNumbers gaps = {0};
+
+  for (const End *at = ends.at + 1; at < ends.at + ends.len; at++)
+    if (!compare_channels(at - 1, at))
+      skew_vector_push(&gaps, (double)(at->end->start - at[-1].end->start));
+  return skew_numbers_take_quantile(
+      &gaps, 0.5, (double)(skew_vector_last(pairs).ends[0]->start - pairs->at->ends[0]->start));
+}
+
 /* Adds the pairs of two ranks, unless their clocks speak against them. Without labels, messages in
- * both directions have to confirm that the two windows hold the same ones. */
+ * both directions have to show that the clocks are less than half an iteration apart, since windows
+ * that are a whole one apart would fit as well. */
 static void
 pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
 {
@@ -152,15 +170,19 @@ pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
   guint32 n_sent = 0;
 
   pair_channels(&ends, 0, &pairs);
-  if (labels == LABELS_STEPS && skew_kineto_may_be_renumbered(&pairs, pair_channels, &ends))
+  if ((labels == LABELS_STEPS || labels == LABELS_SUSPECT_STEPS) &&
+      skew_kineto_may_be_renumbered(&pairs, pair_channels, &ends, labels == LABELS_SUSPECT_STEPS))
     pairs.len = 0;
   SKEW_FOR_EACH (pair, &pairs)
     n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
   gboolean goes_both_ways = n_sent && n_sent < pairs.len;
-  if (labels == LABELS_NONE ? goes_both_ways && !skew_kineto_count_jumps(&pairs)
-                            : skew_kineto_is_plausible(&pairs) &&
-                                  (goes_both_ways || !share_host ||
-                                   skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR)))
+  if (labels == LABELS_NONE
+          ? goes_both_ways && !skew_kineto_count_jumps(&pairs) &&
+                skew_kineto_fit_within(&pairs, fmin(measure_shortest_iteration(ends, &pairs) / 2,
+                                                    share_host ? SKEW_KINETO_HOST_ERROR : INFINITY))
+          : skew_kineto_is_plausible(&pairs) &&
+                (goes_both_ways || !share_host ||
+                 skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR)))
     SKEW_FOR_EACH (pair, &pairs)
       skew_vector_push(all, *pair);
   g_free(pairs.at);

@@ -74,6 +74,10 @@ add_keys(const Sender *sender, guint32 index)
     guint32 rank = get_receiver(sender->trace, location, &send);
     add_key(sender, send.posted.location, rank, CAUSE(send.posted.event));
     add_key(sender, index, rank, CAUSE(send.event));
+    /* The fit asks how long a send blocked. */
+    if (send.event + 1 < location->kinds.len &&
+        location->kinds.at[send.event + 1] == SKEW_EVENT_LEAVE)
+      add_key(sender, index, rank, CAUSE(send.event + 1));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
     add_key(sender, index, holders[i], CAUSE(location->calls.at[i].entry));

@@ -75,21 +75,16 @@ add_collective(const Collector *collector, const SkewCollective *collective)
   gboolean is_scan = collective->operation == SKEW_OPERATION_SCAN, together = !is_scan,
            spreads = collective->operation == SKEW_OPERATION_BROADCAST ||
                      collective->operation == SKEW_OPERATION_SCATTER;
-  const SkewSubdomain *subdomain = gatherer->trace->subdomain;
   guint32 first = collector->found->len;
   double lead = INFINITY;
 
   for (const SkewMember *member = members + is_scan; member < end && giver; member++) {
     const SkewMember *cause = is_scan ? member - 1 : giver;
     /* A non-blocking one has other events in between, and ends whenever the program asks. */
-    gboolean blocks =
-                 skew_subdomain_find_original(subdomain,
-                                              (SkewEventRef){member->location, member->exit})
-                         .event == skew_subdomain_find_original(
-                                       subdomain, (SkewEventRef){member->location, member->entry})
-                                           .event +
-                                       1 ||
-                 skew_operation_is_of_net(collective->operation),
+    gboolean blocks = skew_subdomain_are_neighbours(gatherer->trace->subdomain,
+                                                    (SkewEventRef){member->location, member->entry},
+                                                    member->exit) ||
+                      skew_operation_is_of_net(collective->operation),
              waited = spreads && blocks &&
                       get_duration(gatherer, member) >
                           2 * get_duration(gatherer, giver) + gatherer->parameters->min_wait;

@@ -77,19 +77,51 @@ get_message(const Receiver *receiver, guint32 receive)
   return index == SKEW_NONE || index < causality->n_ambiguous ? NULL : &causality->messages[index];
 }
 
+/* How long the call or the kernel of a send went on after it, or 0. */
+static double
+measure_send(const SkewTrace *trace, SkewEventRef send)
+{
+  const SkewLocation *sender = &trace->locations.at[send.location];
+  SkewEventRef next = {send.location, send.event + 1};
+
+  return next.event < sender->kinds.len &&
+                 (sender->device || sender->kinds.at[next.event] == SKEW_EVENT_LEAVE) &&
+                 skew_subdomain_are_neighbours(trace->subdomain, send, next.event)
+             ? (double)(skew_timing_get(trace->original, next) -
+                        skew_timing_get(trace->original, send))
+             : 0;
+}
+
+/* Where one of two kernels has waited for the other, they end together. */
+static void
+add_kernels(const Receiver *receiver, SkewObservation seen, double sending)
+{
+  guint32 end = seen.events[1].event;
+
+  seen.lead = (float)sending;
+  seen.waited = fabs((double)(receiver->times[end] - receiver->times[end - 1]) - sending) >
+                receiver->gatherer->parameters->kernel_wait;
+  skew_vector_push(&receiver->gatherer->found[receiver->index], seen);
+}
+
 static void
 add_call(const Receiver *receiver, Call call)
 {
   const SkewGatherer *gatherer = receiver->gatherer;
   SkewObservations *found = &gatherer->found[receiver->index];
   guint32 first = found->len;
-  double busy = (double)receiver->min_wait;
+  double busy = (double)receiver->min_wait, longest_send = 0;
 
   for (guint32 i = call.first; i < call.end; i++) {
     const SkewMessage *message = get_message(receiver, i);
     if (!message)
       continue;
     SkewObservation seen = skew_observe(gatherer, message->send, message->receive);
+    double sending = measure_send(gatherer->trace, message->send);
+    if (receiver->location->device) {
+      add_kernels(receiver, seen, sending);
+      return;
+    }
     guint64 bytes = skew_endpoints_get(&receiver->location->receives, i).bytes;
     bytes = bytes == SKEW_UNKNOWN_BYTES
                 ? skew_message_get_envelope(message, gatherer->trace).sent_bytes
@@ -99,11 +131,14 @@ add_call(const Receiver *receiver, Call call)
       seen.latency_class += seen.bytes > gatherer->parameters->small_bytes *
                                              pow(gatherer->parameters->size_factor, size);
     busy += seen.bytes * gatherer->parameters->copy_per_byte;
+    /* A large one may start only when the receiver comes, and then keeps both sides as long. */
+    longest_send = fmax(longest_send, skew_class_is_large(seen.latency_class) * sending);
     skew_vector_push(found, seen);
   }
   /* The one that it waited for may be one that we do not know. */
   if (call.wait == SKEW_NONE || found->len - first < call.end - call.first ||
-      (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]) <= busy ||
+      (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]) <=
+          busy + longest_send ||
       !skew_location_is_idle(receiver->location, call.wait))
     return;
   for (guint32 i = first; i < found->len; i++) {

@@ -13,6 +13,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .min_wait_receives = 15,
       .min_wait = 10 * us,
       .copy_per_byte = s / 2e9,
+      /* The kernels of a send and its receive differ by less unless one has waited. */
+      .kernel_wait = 100 * us,
       /* Bytes, beyond which a size shows in the delay, and the factor from one class of sizes to
          the next. Where nothing measures a transfer, it may take the third. */
       .small_bytes = 4096,
