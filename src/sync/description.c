@@ -6,9 +6,6 @@
 
 #include <math.h>
 
-/* A normal error lies within this many deviations 19 times in 20. */
-#define LIKELY_DEVIATIONS 2
-
 static gint64
 to_ns(const SkewTrace *trace, double ticks)
 {
@@ -46,7 +43,8 @@ get_likely_error(const SkewProblem *problem, guint32 index, const SkewInterval *
   double most = fmax(interval->limits[0], interval->limits[1]);
 
   if (problem->clocks[index].support == SKEW_SUPPORT_MEASURED)
-    return to_ns(trace, ceil(fmin(most, LIKELY_DEVIATIONS * interval->knot.deviation)));
+    return to_ns(
+        trace, ceil(fmin(most, problem->parameters->likely_deviations * interval->knot.deviation)));
   return most <= problem->parameters->min_wait ? to_ns(trace, ceil(most)) : SKEW_UNDETERMINED;
 }
 

@@ -163,7 +163,8 @@ get_largest_offset(const SkewClocks *clocks, const SkewTrace *trace)
   return largest * (double)trace->ticks_per_second / SKEW_NS_PER_SECOND;
 }
 
-/* A message may be slow, but the last to enter a collective measures how long that takes. */
+/* A message may be slow, but the last to enter a collective measures how long that takes. On a busy
+ * CPU, a few exits may be late alike by chance. */
 static gboolean
 has_certain_skew(const SkewClocks *clocks, const SkewProblem *problem, const SkewTrace *trace)
 {
@@ -173,7 +174,8 @@ has_certain_skew(const SkewClocks *clocks, const SkewProblem *problem, const Ske
   SKEW_FOR_EACH (link, &problem->links) {
     const SkewClock *a = &clocks->clocks.at[link->clocks[0]],
                     *b = &clocks->clocks.at[link->clocks[1]];
-    if (link->latency_class == SKEW_CLASS_EXIT && link->n_tight &&
+    if (link->latency_class == SKEW_CLASS_EXIT &&
+        link->n_tight >= (link->rows.at->seen.is_of_kernel ? 1 : parameters->min_sample) &&
         a->likely_error_ns != SKEW_UNDETERMINED && b->likely_error_ns != SKEW_UNDETERMINED &&
         ABS(a->offset.error_ns - b->offset.error_ns) > least_ns &&
         fabs((double)(a->offset.error_ns - b->offset.error_ns)) >

@@ -254,6 +254,52 @@ test_a_send_that_waits_for_its_receiver_is_no_skew(void)
   }
 }
 
+static void
+meet(Program *program, const gint64 *lateness)
+{
+  gint64 last = 0;
+
+  for (guint host = 0; host < program->n_hosts; host++) {
+    add(program, host, 0, "begin");
+    last = MAX(last, program->now[host]);
+  }
+  for (guint host = 0; host < program->n_hosts; host++)
+    add(program, host, last + 50 * US + lateness[host], "barrier");
+}
+
+static void
+test_two_late_exits_are_no_skew(void)
+{
+  Program program = start(3, 1);
+
+  for (guint round = 0; round < 2; round++) {
+    work(&program, 0, 100 * MS);
+    meet(&program, (gint64[]){0, 0, vary(&program, 7 * MS, 0.01)});
+  }
+  g_assert_cmpint(correct(&program, (FaultyClock[3]){0}).after, ==, 0);
+}
+
+/* Exits scatter by milliseconds, as on busy cores, and one message shows a clock to be behind. The
+ * best estimate would be worse than the recorded times in about half of the runs. */
+static void
+test_an_offset_within_its_error_goes_no_further_than_it_must(void)
+{
+  guint n_worse = 0;
+
+  for (guint32 seed = 0; seed < 100; seed++) {
+    Program program = start(2, seed);
+
+    add(&program, 1, send_to(&program, 0, 1, 64) + 100 * US, "recv 0 bytes=64");
+    for (guint round = 0; round < 6; round++) {
+      work(&program, round % 2, 100 * MS);
+      meet(&program, (gint64[]){vary(&program, 3 * MS, 1), vary(&program, 3 * MS, 1)});
+    }
+    Harm harm = correct(&program, (FaultyClock[]){{0}, {-200 * US}});
+    n_worse += harm.after > harm.before;
+  }
+  g_assert_cmpuint(n_worse, <, 20);
+}
+
 /* Two hosts measure the latency, and the third is far away. */
 static void
 test_a_steady_slow_link_is_no_skew(void)
@@ -294,6 +340,8 @@ main(int argc, char **argv)
   ADD_TEST(the_transfer_of_a_large_message_is_no_skew);
   ADD_TEST(a_message_that_waits_for_its_sender_is_no_skew);
   ADD_TEST(a_send_that_waits_for_its_receiver_is_no_skew);
+  ADD_TEST(two_late_exits_are_no_skew);
+  ADD_TEST(an_offset_within_its_error_goes_no_further_than_it_must);
   ADD_TEST(a_steady_slow_link_is_no_skew);
   ADD_TEST(a_common_start_outweighs_one_late_message);
   return g_test_run();

@@ -443,6 +443,28 @@ test_a_pipeline_of_kernels_blames_its_slow_stage(void)
               "late_receiver,Rank 2,gemm,9; late_sender,Rank 2,gemm,9");
 }
 
+/* The receiver is the slower one, so all its kernels but the first are just the transfer. */
+static void
+test_kernels_that_wait_for_their_receivers_end_with_them(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(GString) sends = g_string_new("send 2000 35 1"),
+                     receives = g_string_new("recv 100 1440 0");
+
+  for (guint end = 7000; end < 100000; end += 5000) {
+    g_string_append_printf(sends, " send %u %u 1", end - 4000 - end % 7, 4000 + end % 7);
+    g_string_append_printf(receives, " recv %u 35 0", end - 530);
+  }
+  write_kernels(scratch, 0, sends->str);
+  write_kernels(scratch, 1, receives->str);
+  shell_get(scratch, "sed -i s/node/other/ rank1.json");
+
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_assert_cmpuint(run->causality->n_messages, ==, 20);
+  g_assert_cmpint(ABS(correction->clocks->clocks.at[1].offset.error_ns + MS / 2), <, 10000);
+}
+
 /* Three ranks pass messages one way round, and their steps are all alike. */
 static void
 test_one_way_messages_pair_only_if_the_steps_are_sure(void)
@@ -460,6 +482,38 @@ test_one_way_messages_pair_only_if_the_steps_are_sure(void)
 
     g_assert_cmpint(check.max_violation_ns, <, renumbering ? 1 : 2 * MS);
     g_assert_cmpuint(run->causality->n_messages, ==, renumbering ? 30 : 82);
+  }
+}
+
+/* Only two of the ranks have collectives, whose sequence numbers show that the second counts from a
+ * step later. Its clock hides that. */
+static void
+test_steps_that_some_ranks_count_differently_pair_no_messages(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(Run) run = run_new_simulated(
+      &(TorchRun){
+          3, 20, 5, FALSE, TRUE, TRUE, TRUE, .has_messages = TRUE,
+          .ranks = {{0}, {-516000, .first_step = 1, .renumbering = -1}, {.lacks_kernels = TRUE}}},
+      scratch);
+
+  g_assert_cmpuint(check_collectives(run, run->trace->original, MS), ==, 38);
+  g_assert_cmpuint(run->causality->n_messages, ==, 0);
+}
+
+/* Each rank has twenty iterations, and nothing says that the second's start one later. */
+static void
+test_unlabelled_messages_pair_only_on_near_clocks(void)
+{
+  for (guint late = 0; late <= 1; late++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(Run) run = run_new_simulated(
+        &(TorchRun){2, 20 + late, 5, TRUE, .has_messages = TRUE, .lacks_collectives = TRUE,
+                    .ranks = {{.n_missing_steps = late, .extra_work = 20 * MS},
+                              {2 * MS, .first_step = late}}},
+        scratch);
+
+    g_assert_cmpuint(run->causality->n_messages, ==, late ? 0 : 40);
   }
 }
 
@@ -1019,6 +1073,9 @@ main(int argc, char **argv)
   ADD_TEST(scattered_ends_do_not_centre_a_straggler);
   ADD_TEST(a_pipeline_of_kernels_blames_its_slow_stage);
   ADD_TEST(one_way_messages_pair_only_if_the_steps_are_sure);
+  ADD_TEST(kernels_that_wait_for_their_receivers_end_with_them);
+  ADD_TEST(unlabelled_messages_pair_only_on_near_clocks);
+  ADD_TEST(steps_that_some_ranks_count_differently_pair_no_messages);
   ADD_TEST(a_single_step_that_may_be_another_orders_nothing);
   ADD_TEST(long_kernels_show_skew_without_a_violation_and_keep_their_straggler);
   ADD_TEST(even_steps_without_labels_stay_unmatched);

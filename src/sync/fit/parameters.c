@@ -111,8 +111,10 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .credible_violations = 10,
       .sharp_scatters = 100,
       .certain_skew = 10 * s,
-      /* Likely errors, and a time. An offset that collectives show to exceed both is beyond doubt
-       * too.
+      /* Deviations. A normal error lies within so many 19 times in 20, which is the likely error.
+       */
+      .likely_deviations = 2,
+      /* Likely errors, and a time. An offset that collectives show to exceed both is certain too.
        */
       .certain_errors = 10,
       .least_skew = 100 * us,

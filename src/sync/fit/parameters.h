@@ -25,7 +25,7 @@ typedef struct {
   double congestion_spreads, like_jitters, route_bias, collective_bias, transfer_bias, exit_jitters,
       systematic_scatters, one_way_scatters, max_own_latencies, latency_hold, latency_growth,
       default_latency, min_latency, slow_latency, max_latency, start_scatter, credible_violations,
-      sharp_scatters, certain_skew, certain_errors, least_skew;
+      sharp_scatters, certain_skew, likely_deviations, certain_errors, least_skew;
   double prior_rows, gain_factor, bend_rows, hard_factor, order_share, bound_reach, rounding,
       min_pull, pull_slack, part_rows, division, gross_slack, spike_knots, min_sweep,
       max_dispersion, knot_cost, tail_cost, step_cost, violation_cost, dart_cost,

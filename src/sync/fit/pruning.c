@@ -145,6 +145,28 @@ skew_problem_remove_knots(SkewProblem *problem)
   skew_problem_update_delays(problem);
 }
 
+/* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
+ * within its error goes as far as the bounds allow. */
+static void
+return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
+{
+  const SkewClockRows *clock = pruner->clock;
+  double offset = (double)(from->aligned - from->position), move = -offset;
+  gboolean is_unsure = fabs(offset) < pruner->parameters->likely_deviations * from->deviation;
+
+  for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends && is_unsure; at++) {
+    double room =
+        fmax(-1 - skew_row_get_violation(&pruner->problem->rows.at[at->row], at->move), 0);
+    move = at->sign * move < -room ? -at->sign * room : move;
+  }
+  SkewKnot shape[] = {from[0], from[1]};
+  for (int i = 0; i < 2; i++)
+    shape[i].aligned = skew_time_add(shape[i].position, skew_round(offset + move));
+  replace(pruner, from, from + 1, (SkewKnots){shape, 2},
+          fabs(offset) < clock->bias ? clock->n_tight
+                                     : skew_clock_get_knot_cost(clock, pruner->problem) / 2);
+}
+
 /* Returns the new last knot. With a single one, a curve stays level in a later solution. */
 static SkewKnot *
 level(const Pruner *pruner, SkewKnot *from, SkewKnot *to)
@@ -160,8 +182,7 @@ level(const Pruner *pruner, SkewKnot *from, SkewKnot *to)
   SkewKnot middle = skew_knots_evaluate(
       pruner->knots, first < end ? ends[(first + end) / 2].position : from->position);
   SkewKnot shape[] = {skew_knot_extend(middle, 0, from->position),
-                      skew_knot_extend(middle, 0, to->position)},
-           recorded[] = {{from->position, from->position}, {to->position, to->position}};
+                      skew_knot_extend(middle, 0, to->position)};
 
   if (first < end && fabs(rate) * (double)(ends[end - 1].position - ends[first].position) <
                          parameters->credible_biases * pruner->clock->bias)
@@ -173,12 +194,8 @@ level(const Pruner *pruner, SkewKnot *from, SkewKnot *to)
   saving += knot_cost / 2 * (double)(to - from - 1);
   if (!replace(pruner, from, to, (SkewKnots){shape, n}, saving))
     return to;
-  recorded[0].deviation = recorded[1].deviation = middle.deviation;
   if (pruner->is_final && from == pruner->knots->at)
-    replace(pruner, from, from + 1, (SkewKnots){recorded, n},
-            fabs((double)(middle.aligned - middle.position)) < pruner->clock->bias
-                ? pruner->clock->n_tight
-                : knot_cost / 2);
+    return_to_recorded(pruner, from, end);
   return from + n - 1;
 }
 
