@@ -154,6 +154,49 @@ test_ascending_indices_read_back_as_packed(void)
 }
 
 static gboolean
+has_even_entry(const SkewCall *call, guint32 index, gconstpointer data)
+{
+  return call->entry % 2 == 0;
+}
+
+static void
+test_packed_calls_come_back_in_their_order(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(4);
+
+  for (guint32 n = 0; n < 300; n++) {
+    SkewCalls all = {0};
+    /* The higher the shift, the more alike they are. */
+    for (guint shift = n % 32; all.len < n;) {
+      guint32 entry = all.len + (g_rand_int(random) >> shift), bits = g_rand_int(random) >> shift;
+      skew_vector_push(&all, (SkewCall){entry, entry + (g_rand_int(random) >> shift), bits - 1,
+                                        g_rand_int(random) >> shift, bits % SKEW_N_OPERATIONS,
+                                        bits / 32 % 8, bits / 256 % 2});
+    }
+    SkewCalls kept = {g_memdup2(all.at, n * sizeof *all.at), n, n};
+    SkewPackedCalls packed = skew_calls_put_away(&kept, has_even_entry, NULL);
+    SkewCalls merged = skew_call_cursor_dup_rest(&(SkewCallCursor){kept, packed}),
+              odd = skew_call_cursor_dup_rest(&(SkewCallCursor){.packed = packed});
+    guint32 n_odd = 0;
+
+    g_assert_cmpuint(merged.len, ==, n);
+    for (guint32 i = 0; i < n; i++) {
+      gsize size = offsetof(SkewCall, has_number) + 1;
+      g_assert_cmpmem(&merged.at[i], size, &all.at[i], size);
+      if (all.at[i].entry % 2)
+        g_assert_cmpmem(&odd.at[n_odd++], size, &all.at[i], size);
+    }
+    g_assert_cmpuint(odd.len, ==, n_odd);
+    g_assert_cmpuint(kept.len, ==, n - n_odd);
+    g_free(all.at);
+    g_free(kept.at);
+    g_free(packed.bytes.at);
+    g_free(merged.at);
+    g_free(odd.at);
+  }
+}
+
+static gboolean
 fail_from_ten(guint32 index, gpointer data, GError **error)
 {
   return index < 10 || skew_fail(error, SKEW_ERROR_DAMAGED, "%u", index);
@@ -273,6 +316,7 @@ main(int argc, char **argv)
   ADD_TEST(text_cannot_steer_a_terminal);
   ADD_TEST(index_map_agrees_with_an_array);
   ADD_TEST(ascending_indices_read_back_as_packed);
+  ADD_TEST(packed_calls_come_back_in_their_order);
   ADD_TEST(parallel_work_reports_its_first_failure);
   ADD_TEST(slices_nest_by_depth);
   ADD_TEST(faulty_leaves_are_survived_and_counted);

@@ -268,15 +268,17 @@ meet(Program *program, const gint64 *lateness)
 }
 
 static void
-test_two_late_exits_are_no_skew(void)
+test_a_few_late_exits_are_no_skew(void)
 {
-  Program program = start(3, 1);
+  for (guint n_rounds = 1; n_rounds < 8; n_rounds++) {
+    Program program = start(3, n_rounds);
 
-  for (guint round = 0; round < 2; round++) {
-    work(&program, 0, 100 * MS);
-    meet(&program, (gint64[]){0, 0, vary(&program, 7 * MS, 0.01)});
+    for (guint round = 0; round < n_rounds; round++) {
+      work(&program, 0, 100 * MS);
+      meet(&program, (gint64[]){0, 0, vary(&program, 7 * MS, 0.01)});
+    }
+    g_assert_cmpint(correct(&program, (FaultyClock[3]){0}).after, ==, 0);
   }
-  g_assert_cmpint(correct(&program, (FaultyClock[3]){0}).after, ==, 0);
 }
 
 /* Exits scatter by milliseconds, as on busy cores, and one message shows a clock to be behind. The
@@ -340,7 +342,7 @@ main(int argc, char **argv)
   ADD_TEST(the_transfer_of_a_large_message_is_no_skew);
   ADD_TEST(a_message_that_waits_for_its_sender_is_no_skew);
   ADD_TEST(a_send_that_waits_for_its_receiver_is_no_skew);
-  ADD_TEST(two_late_exits_are_no_skew);
+  ADD_TEST(a_few_late_exits_are_no_skew);
   ADD_TEST(an_offset_within_its_error_goes_no_further_than_it_must);
   ADD_TEST(a_steady_slow_link_is_no_skew);
   ADD_TEST(a_common_start_outweighs_one_late_message);

@@ -188,6 +188,35 @@ test_clocks_that_wander_and_step(void)
     assert_all_ways_agree(write_short_run, seed, "--align auto");
 }
 
+/* The last process is slower than the first, whose large sends therefore block, and its clock is
+ * behind. Only the sender's times show that the receiver does not wait. */
+static void
+write_blocked_sends(const char *anchor, GRand *random)
+{
+  Archive *archive = archive_new(anchor, 3, 1);
+  OTF2_EvtWriter *sender = archive_get_writer(archive, 0, 0),
+                 *receiver = archive_get_writer(archive, 2, 0);
+  const guint64 ms = 1000000;
+
+  for (guint64 start = 10 * ms; start < 2000 * ms; start += 20 * ms) {
+    guint64 end = start + ms / 5 + g_rand_int_range(random, 0, 9000),
+            sent = start == 10 * ms ? start : start - 4 * ms;
+    OTF2_EvtWriter_Enter(sender, NULL, sent, REGION_WORK);
+    OTF2_EvtWriter_MpiSend(sender, NULL, sent, 2, COMM_WORLD, 0, 1 << 16);
+    OTF2_EvtWriter_Leave(sender, NULL, end, REGION_WORK);
+    OTF2_EvtWriter_Enter(receiver, NULL, start - 2 * ms, REGION_MPI_RECV);
+    OTF2_EvtWriter_MpiRecv(receiver, NULL, end - 2 * ms, 0, COMM_WORLD, 0, 1 << 16);
+    OTF2_EvtWriter_Leave(receiver, NULL, end - 2 * ms, REGION_MPI_RECV);
+  }
+  archive_close(archive);
+}
+
+static void
+test_sends_that_block(void)
+{
+  assert_all_ways_agree(write_blocked_sends, 0, "--align auto");
+}
+
 static void
 write_long_run(const char *anchor, GRand *random)
 {
@@ -286,6 +315,7 @@ main(int argc, char **argv)
   ADD_TEST(losses_that_only_a_circle_shows);
   ADD_TEST(a_broadcast_lost_after_the_first_barrier);
   ADD_TEST(clocks_that_wander_and_step);
+  ADD_TEST(sends_that_block);
   ADD_TEST(evidence_that_is_thinned);
   int status = g_test_run();
   MPI_Finalize();

@@ -146,7 +146,8 @@ skew_problem_remove_knots(SkewProblem *problem)
 }
 
 /* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
- * within its error goes as far as the bounds allow. */
+ * within its error goes as far as the bounds allow, unless those demand half of it, so that it can
+ * do no harm. */
 static void
 return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
 {
@@ -159,6 +160,8 @@ return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
         fmax(-1 - skew_row_get_violation(&pruner->problem->rows.at[at->row], at->move), 0);
     move = at->sign * move < -room ? -at->sign * room : move;
   }
+  if (fabs(move) < fabs(offset) / 2)
+    return;
   SkewKnot shape[] = {from[0], from[1]};
   for (int i = 0; i < 2; i++)
     shape[i].aligned = skew_time_add(shape[i].position, skew_round(offset + move));
