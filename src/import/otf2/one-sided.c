@@ -216,8 +216,8 @@ skew_one_sided_numbers_pool(const SkewOneSidedNumbers *numbers, SkewTrace *trace
     SKEW_FOR_EACH_IN_PARCEL (Meaning, meaning, &parcels[rank])
       renumbered[meaning->number] = meaning->target;
   skew_parcels_free(exchange, parcels);
-  SKEW_FOR_EACH (location, &trace->locations)
-    SKEW_FOR_EACH (call, &location->calls)
+  for (guint32 i = 0; i < trace->locations.len && numbers->numbers.n_used; i++)
+    SKEW_FOR_EACH (call, &trace->locations.at[i].calls)
       if (call->operation == SKEW_OPERATION_ONE_SIDED)
         call->rank = renumbered[call->rank];
 }

@@ -24,7 +24,7 @@ typedef struct {
   SkewSubdomain *subdomain;
   SkewDealing *dealing;
   guint32 **holders;  /* [own location][call], from when its keys are made until it is sent */
-  SkewIndices *found; /* [mirror], the keys that are being made */
+  SkewIndices *found; /* [mirror], the keys of the process that is being sent */
 } Sender;
 
 static guint32
@@ -133,19 +133,18 @@ finish_keys(const Sender *sender, guint32 index, guint32 rank)
     least->len--;
   }
   skew_subdomain_get_mirror(sender->subdomain, index, rank)->keys = skew_ascending_pack(keys);
-  skew_vector_clear(keys);
   g_free(found.at);
   g_free(more.at);
 }
 
 /* The last of a ghost's events up to this key. `hint` is the answer for the key before. */
 static guint32
-find_ghost(const SkewAscending *keys, guint32 key, guint32 hint)
+find_ghost(const SkewIndices *keys, guint32 key, guint32 hint)
 {
   for (guint32 i = hint; i < MIN(hint + 3, keys->len); i++)
-    if (skew_ascending_get(keys, i) == key)
+    if (keys->at[i] == key)
       return i;
-  return MAX(SKEW_BISECT(k, 0, keys->len, skew_ascending_get(keys, k) <= key), 1) - 1;
+  return MAX(SKEW_BISECT(k, 0, keys->len, keys->at[k] <= key), 1) - 1;
 }
 
 static void
@@ -164,18 +163,16 @@ add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 
     route_of[send->route] = ghost->routes.len;
   }
   copy.route = route_of[send->route] - 1;
-  copy.event =
-      find_ghost(&skew_subdomain_get_mirror(sender->subdomain, index, rank)->keys,
-                 CAUSE(send->event), ghost->sends.len ? skew_vector_last(&ghost->sends).event : 0);
-  copy.posted.event =
-      find_ghost(&skew_subdomain_get_mirror(sender->subdomain, send->posted.location, rank)->keys,
-                 CAUSE(send->posted.event), copy.event);
+  copy.event = find_ghost(get_found(sender, index, rank), CAUSE(send->event),
+                          ghost->sends.len ? skew_vector_last(&ghost->sends).event : 0);
+  copy.posted.event = find_ghost(get_found(sender, send->posted.location, rank),
+                                 CAUSE(send->posted.event), copy.event);
   ghost->sends.location = index;
   skew_endpoints_append(&ghost->sends, copy);
 }
 
 static void
-add_call(const SkewAscending *keys, SkewCall call, SkewLocation *ghost)
+add_call(const SkewIndices *keys, SkewCall call, SkewLocation *ghost)
 {
   guint32 exit = get_exit_key(&call);
   call.entry = find_ghost(keys, CAUSE(call.entry),
@@ -186,14 +183,14 @@ add_call(const SkewAscending *keys, SkewCall call, SkewLocation *ghost)
 
 /* A loss moves back to the event before it, and so stays between the same records. */
 static void
-add_events(const SkewTrace *trace, guint32 index, const SkewAscending *keys, Ghost *ghost)
+add_events(const SkewTrace *trace, guint32 index, const SkewIndices *keys, Ghost *ghost)
 {
   const SkewLocation *location = &trace->locations.at[index];
 
   skew_vector_reserve(&ghost->times, keys->len);
   skew_vector_reserve(&ghost->location.kinds, keys->len);
   for (guint32 i = 0; i < keys->len; i++) {
-    guint32 event = skew_ascending_get(keys, i) / 2;
+    guint32 event = keys->at[i] / 2;
     skew_vector_push(&ghost->times, trace->original->times[index][event]);
     skew_vector_push(&ghost->location.kinds, location->kinds.at[event]);
   }
@@ -263,16 +260,17 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
   }
   for (guint32 i = 0; i < location->calls.len; i++)
     if (holders[i] != subdomain->exchange->rank)
-      add_call(&skew_subdomain_get_mirror(subdomain, index, holders[i])->keys,
-               location->calls.at[i], &ghosts[holders[i]].location);
+      add_call(get_found(sender, index, holders[i]), location->calls.at[i],
+               &ghosts[holders[i]].location);
   for (guint32 rank = 0; rank < subdomain->exchange->n_ranks; rank++) {
-    const SkewAscending *keys = &skew_subdomain_get_mirror(subdomain, index, rank)->keys;
+    const SkewIndices *keys = get_found(sender, index, rank);
     if (rank == subdomain->exchange->rank)
       continue;
     add_events(sender->trace, index, keys, &ghosts[rank]);
     header.common_start = start == SKEW_NONE ? SKEW_NONE : find_ghost(keys, CAUSE(start), 0);
     skew_parcel_add(&parcels[rank], &header, sizeof header);
-    GHOST_FIELDS(PACK, &parcels[rank], &ghosts[rank], keys);
+    GHOST_FIELDS(PACK, &parcels[rank], &ghosts[rank],
+                 &skew_subdomain_get_mirror(subdomain, index, rank)->keys);
     skew_location_clear_events(&ghosts[rank].location);
     g_free(ghosts[rank].times.at);
   }
@@ -311,6 +309,14 @@ make_keys(const Sender *sender, const SkewProcess *process)
     for (guint32 rank = 0; rank < sender->subdomain->exchange->n_ranks; rank++)
       if (rank != sender->subdomain->exchange->rank)
         finish_keys(sender, process->first_location + i, rank);
+}
+
+static void
+forget_keys(const Sender *sender, const SkewProcess *process)
+{
+  for (guint32 i = 0; i < process->n_locations; i++)
+    for (guint32 rank = 0; rank < sender->subdomain->exchange->n_ranks; rank++)
+      skew_vector_clear(get_found(sender, process->first_location + i, rank));
 }
 
 static void
@@ -380,6 +386,8 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
       if (own == process->first_location)
         make_keys(&sender, process);
       pack_location(&sender, own, parcels);
+      if (own + 1 == process->first_location + process->n_locations)
+        forget_keys(&sender, process);
     }
     skew_exchange_swap(exchange, parcels);
     for (guint32 rank = 0; rank < exchange->n_ranks; rank++)
@@ -390,5 +398,7 @@ skew_ghosts_fill(SkewTrace *trace, const gboolean *must_be_whole, SkewProgress *
   }
   for (guint32 i = 0; i < subdomain->end - subdomain->first; i++)
     g_free(holders[i]);
+  for (guint32 i = 0; i < subdomain->mirrors.len; i++)
+    g_free(found[i].at);
   return running && number_ports(trace, error);
 }
