@@ -62,6 +62,8 @@ static struct {
   gsize other_files; /* resident bytes of the program and its libraries */
   guint last_look;   /* of evict(), in microseconds; atomic */
   GThread *watcher;
+  GThreadPool *sweeper; /* of the large blocks that are freed while it winds down */
+  gboolean winds_down;
 } file;
 
 static _Thread_local gsize threshold;
@@ -209,6 +211,7 @@ skew_spill_begin(SkewSpillPlan plan, GError **error)
     file.watcher = g_thread_new("skew-spill", watch, NULL);
   g_atomic_int_set(&file.failure, 0);
   file.n_users += !threshold;
+  file.winds_down = FALSE;
   threshold =
       CLAMP(plan.memory / SMALL_SHARE / MAX(plan.n_columns, 1), MIN_THRESHOLD, MAX_THRESHOLD);
   return TRUE;
@@ -324,7 +327,35 @@ release_idle_blocks(void)
   file.idle = 0;
 }
 
-/* Likewise. */
+static void
+sweep(gpointer block, gpointer data)
+{
+  release_disk(block, 0);
+  g_mutex_lock(&file.lock);
+  drop_user();
+  g_mutex_unlock(&file.lock);
+}
+
+void
+skew_spill_wind_down(void)
+{
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&file.lock);
+
+  if (threshold && !file.sweeper)
+    file.sweeper = g_thread_pool_new(sweep, NULL, 1, TRUE, NULL);
+  if (!threshold || !file.sweeper)
+    return;
+  file.winds_down = TRUE;
+  file.idle = 0;
+  for (guint class = find_class(LARGE); class < N_CLASSES; class ++) {
+    for (Block *block; (block = file.free_blocks[class]); file.n_users++) {
+      file.free_blocks[class] = block->next;
+      g_thread_pool_push(file.sweeper, block, NULL);
+    }
+  }
+}
+
+/* With the lock. */
 static char *
 take_addresses(gsize size)
 {
@@ -390,6 +421,16 @@ is_spilled(gconstpointer memory)
   return G_UNLIKELY(length) && (guintptr)memory - (guintptr)file.base < length;
 }
 
+void
+skew_spill_settle(gconstpointer memory)
+{
+  const Block *block = is_spilled(memory) && file.is_crowded ? (const Block *)memory - 1 : NULL;
+
+  if (block && block->size >= LARGE)
+    sync_file_range(file.fd, (const char *)block - file.base, (off_t)block->size,
+                    SYNC_FILE_RANGE_WRITE);
+}
+
 static inline gboolean
 spills(gsize size)
 {
@@ -426,10 +467,14 @@ __wrap_g_free(gpointer memory)
   }
   Block *block = (Block *)memory - 1;
   g_mutex_lock(&file.lock);
-  file.idle += get_capacity(block->class) >= LARGE ? block->size : 0;
-  block->next = file.free_blocks[block->class];
-  file.free_blocks[block->class] = block;
-  drop_user();
+  if (file.winds_down && get_capacity(block->class) >= LARGE) {
+    g_thread_pool_push(file.sweeper, block, NULL);
+  } else {
+    file.idle += get_capacity(block->class) >= LARGE ? block->size : 0;
+    block->next = file.free_blocks[block->class];
+    file.free_blocks[block->class] = block;
+    drop_user();
+  }
   g_mutex_unlock(&file.lock);
 }
 

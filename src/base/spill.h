@@ -31,6 +31,14 @@ void skew_spill_set_threshold(gsize bytes);
  * and takes another call later. */
 void skew_spill_uncache(const char *path);
 
+/* For memory that will not change again. If it lies in the file and the cache is crowded, it starts
+ * on its way to the disk, where the system would send it in bursts that hold up reading. */
+void skew_spill_settle(gconstpointer memory);
+
+/* For work that from now on only frees. If the thread spills, what is freed leaves the disk in the
+ * background. That makes room for the output, and a disk may take seconds over it. */
+void skew_spill_wind_down(void);
+
 /* A thread of its own drops the pages, but may have to wait for a core. So the work does it too,
  * between its pieces. */
 void skew_spill_catch_up(void);

@@ -39,7 +39,7 @@ skew_command_sync(GStrv *arguments, GError **error)
       !skew_input_load_corrected(&input, (*arguments)[1], settings, rule, output.force, error))
     return SKEW_EXIT_FAILED;
 
-  /* On disk, writing would push the times that the report reads out of the system's cache. */
+  /* Writing uses up the times of a lean trace. */
   g_autoptr(SkewReport) report = skew_report_new(json);
   skew_report_add_text(report, "output", _("Written to"), output.path);
   skew_report_add_text(report, "options", _("Correction"), input.session->options);

@@ -1,7 +1,8 @@
 /* Each location of a *lean* trace keeps only what it takes to check it, to correct it and to replay
  * its file with new times. In place of its slices it has two bits for each event that tell its idle
  * time, and the few slices that hold its common start or a lost receive. Its calls among threads
- * are packed. It loses more to model/causality/matching.h. Any thread. */
+ * are packed. It loses more to model/causality/matching.h, and its times when it is written as
+ * OTF2. Any thread. */
 #pragma once
 
 #include "model/trace.h"

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #define N_REPEATS 5
+#define N_RANK_REPEATS 9
 #define N_RING_REPEATS 3
 #define RING_SIZE 64
 #define RING_ROUNDS 260417 /* for 100 million events */
@@ -31,7 +32,8 @@ static Cost
 measure_in(Scratch *scratch, const char *command)
 {
   g_autofree char *script = g_strconcat("cd \"$0\" && ", command, NULL);
-  shell_get(scratch, "rm -rf fixed");
+  /* What the disk still has to do would take a core, which only one thread has to spare. */
+  shell_get(scratch, "rm -rf fixed && sync");
   return measure_command((const char *[]){"sh", "-c", script, scratch->path, NULL});
 }
 
@@ -135,8 +137,10 @@ measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
   result.n_events = count_events(cli, scratch_path(large, "run/run.otf2"));
   measure_all(large,
               (const char *[]){"otf2-print --silent run/run.otf2", "\"$CLI\" check run/run.otf2",
-                               "\"$CLI\"" SYNC, ON_DISK, ON_RANKS(1), ON_RANKS(2), NULL},
+                               "\"$CLI\"" SYNC, ON_DISK, NULL},
               N_REPEATS, result.costs);
+  measure_all(large, (const char *[]){ON_RANKS(1), ON_RANKS(2), NULL}, N_RANK_REPEATS,
+              &result.costs[ONE_RANK]);
   result.logical[1] = measure_in(large, "\"$CLI\"" SYNC " --min-delay 10us");
   count_exchange(large, "", &result.n_bytes, &result.n_rounds);
   count_exchange(large, "--min-delay 10us", &result.n_logical_bytes, &result.n_logical_rounds);

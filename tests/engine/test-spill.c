@@ -114,6 +114,26 @@ test_freed_blocks_give_their_disk_back_when_the_file_grows(void)
 }
 
 static void
+test_winding_down_gives_back_all_that_is_freed(void)
+{
+  const gsize size = 8 << 20;
+
+  g_assert_true(skew_spill_begin((SkewSpillPlan){1, 1 << 30, 1}, NULL));
+  char *earlier = g_malloc(size), *later = g_malloc(size), *kept = memset(g_malloc(size), 7, size);
+  g_free(earlier);
+  g_assert_cmpuint(measure_disk(), >=, 3 * size);
+  skew_spill_wind_down();
+  g_free(later);
+  while (measure_disk() >= 2 * size)
+    g_usleep(1000);
+  g_assert_cmpint(kept[0] + kept[size - 1], ==, 14);
+  g_free(kept);
+  skew_spill_end();
+  while (has_file())
+    g_usleep(1000);
+}
+
+static void
 test_packed_endpoints_equal_plain_ones(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
@@ -232,6 +252,7 @@ main(int argc, char **argv)
   ADD_TEST(freed_blocks_give_their_disk_back_when_the_file_grows);
   ADD_TEST(sorting_on_disk_equals_sorting_in_memory);
   ADD_TEST(a_signal_leaves_no_files);
+  ADD_TEST(winding_down_gives_back_all_that_is_freed);
   ADD_TEST(packed_endpoints_equal_plain_ones);
   ADD_TEST(three_commands_work_on_disk_and_the_others_refuse);
   ADD_TEST(a_folder_that_cannot_serve_is_named);

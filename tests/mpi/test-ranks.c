@@ -70,10 +70,10 @@ dup_outcome(const char *folder, const char *options, gboolean is_lean, SkewExcha
   SkewImportOptions reading = {.use = SKEW_USE_CORRECT, .is_lean = is_lean, .exchange = exchange};
   g_autoptr(SkewSession) corrected = skew_session_open_corrected(
       source, &reading, settings, SKEW_GAP_RULE_DEFAULT, (SkewTarget){target, TRUE}, NULL, &error);
+  g_autofree char *report = corrected ? dup_report(corrected) : NULL;
 
   if (!corrected || !skew_session_export(corrected, target, TRUE, &notices, NULL, &error))
     return g_strdup(error->message);
-  g_autofree char *report = dup_report(corrected);
   if (!skew_exchange_is_first(exchange))
     return NULL;
 

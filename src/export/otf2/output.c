@@ -76,6 +76,7 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
                   *name = g_path_get_basename(writing->path);
 
   SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
+  gint64 date;
 
   if (!skew_exchange_agree(exchange,
                            skew_parallel_for(writing->timing->n_locations, require_forward_times,
@@ -91,6 +92,9 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
                         choose_chunk_size(sizes.definition_file, sizes.definition),
                         OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE),
       skew_writing_move_times(writing, MAX(-writing->timing->start, 0)),
+      /* The date belongs to the offset, which moves to the new first event. */
+      skew_trace_get_date(writing->trace, writing->timing, &date) ? (guint64)date
+                                                                  : OTF2_UNDEFINED_TIMESTAMP,
   };
   if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error)) {
     OTF2_Archive_SetFlushCallbacks(output->archive, &flushing, NULL);
@@ -144,12 +148,7 @@ void
 skew_otf2_output_write_clock(const SkewOtf2Output *output, OTF2_GlobalDefWriter *writer)
 {
   const SkewTiming *timing = output->writing->timing;
-  gint64 date;
-  /* The date belongs to the offset, which moves to the new first event. */
-  guint64 realtime = skew_trace_get_date(output->writing->trace, timing, &date)
-                         ? (guint64)date
-                         : OTF2_UNDEFINED_TIMESTAMP;
   OTF2_GlobalDefWriter_WriteClockProperties(writer, output->writing->trace->ticks_per_second,
                                             timing->start + output->shift,
-                                            timing->end - timing->start + 1, realtime);
+                                            timing->end - timing->start + 1, output->date);
 }

@@ -9,6 +9,7 @@ typedef struct {
   const SkewWriting *writing;
   OTF2_Archive *archive;
   gint64 shift; /* added to every time, which OTF2 stores unsigned */
+  guint64 date; /* of its start, as ClockProperties has it */
 } SkewOtf2Output;
 
 /* Upper bounds in bytes. */

@@ -70,6 +70,12 @@ replay_location(guint32 location, gpointer data, GError **error)
     return FALSE;
   skew_spill_uncache(events);
   uncache_copies(replay, location);
+  if (replay->frees_times) {
+    const SkewWriting *writing = replay->output.writing;
+    g_clear_pointer(&writing->trace->original->times[location], g_free);
+    if (writing->timing->times)
+      g_clear_pointer(&writing->timing->times[location], g_free);
+  }
   return skew_otf2_output_check(&replay->output, error);
 }
 
@@ -151,6 +157,10 @@ skew_replay_otf2(const SkewWriting *writing, GError **error)
 
   skew_otf2_scan_file(markers, SKEW_OTF2_MARKER_FILE, source->definition_chunk_size, G_MAXUINT64,
                       &scan, NULL);
+  /* Markers move with the events that they point at. */
+  replay.frees_times = writing->trace->is_lean && !scan.n_records;
+  if (replay.frees_times)
+    skew_spill_wind_down();
   /* Definitions from older versions gain fields. */
   SkewOtf2Sizes sizes = {.definition_file = 2 * MAX(source->definitions.length, scan.length),
                          .definition =

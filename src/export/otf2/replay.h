@@ -9,7 +9,8 @@
 typedef struct {
   SkewOtf2Output output;
   const SkewOtf2Source *source;
-  guint64 *n_written; /* [location]; records of unknown kinds are not */
+  guint64 *n_written;   /* [location]; records of unknown kinds are not */
+  gboolean frees_times; /* of each location once it is written; see model/lean.h */
 } SkewOtf2Replay;
 
 gboolean skew_replay_otf2(const SkewWriting *writing, GError **error);

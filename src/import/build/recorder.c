@@ -1,6 +1,7 @@
 #include "import/build/recorder.h"
 
 #include "base/error.h"
+#include "base/spill.h"
 
 #include <glib/gi18n.h>
 
@@ -205,6 +206,10 @@ skew_recorder_finish(SkewRecorder *recorder)
   skew_vector_trim(&location->fields);
   skew_vector_trim(&location->field_values);
   skew_vector_trim(&recorder->times);
+  skew_spill_settle(recorder->times.at);
+  skew_spill_settle(location->kinds.at);
+  skew_spill_settle(location->sends.at);
+  skew_spill_settle(location->receives.at);
   recorder->trace->original->n_events[recorder->index] = recorder->times.len;
   recorder->trace->original->times[recorder->index] = g_steal_pointer(&recorder->times.at);
   skew_index_map_clear(&recorder->block_of_route);
