@@ -465,6 +465,51 @@ test_kernels_that_wait_for_their_receivers_end_with_them(void)
   g_assert_cmpint(ABS(correction->clocks->clocks.at[1].offset.error_ns + MS / 2), <, 10000);
 }
 
+/* The sender always waits, for 0.2 s, and the receiver's clock loses 40 µs a second. */
+static void
+test_long_waits_of_kernels_hide_no_drift(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  g_autoptr(GString) sends = g_string_new(NULL), receives = g_string_new(NULL);
+
+  for (guint i = 1; i <= 20; i++) {
+    guint end = i * 1000000, wait = 200000 + i * i % 7 * 5000;
+    g_string_append_printf(sends, " send %u %u 1", end - wait, wait + i % 3);
+    g_string_append_printf(receives, " recv %u 35 0", end - 30 - 40 * i);
+  }
+  write_kernels(scratch, 0, sends->str + 1);
+  write_kernels(scratch, 1, receives->str + 1);
+  shell_get(scratch, "sed -i s/node/other/ rank1.json");
+
+  g_autoptr(Run) run = run_new_from_file(scratch->path);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "--align drift");
+  g_assert_cmpfloat_with_epsilon(correction->clocks->clocks.at[1].drift_ppm, -40, 0.5);
+}
+
+/* Both windows hold as many messages. In the second case the first rank's misses the answer that
+ * belongs to the second's first send, and has a later one instead. */
+static void
+test_unlabelled_messages_that_are_all_slow_stay_unpaired(void)
+{
+  for (guint late = 0; late <= 1; late++) {
+    g_autoptr(Scratch) scratch = scratch_new();
+    g_autoptr(GString) first = g_string_new(NULL), second = g_string_new(NULL);
+
+    for (guint start = 10000; start < 100000; start += 10000) {
+      g_string_append_printf(first, " send %u 30 1 recv %u 35 1", start + late * 10000,
+                             start + late * 10000 + 5000);
+      g_string_append_printf(second, " send %u 30 0 recv %u 35 0", start + 5000,
+                             start + late * 10000);
+    }
+    write_kernels(scratch, 0, first->str + 1);
+    write_kernels(scratch, 1, second->str + 1);
+    shell_get(scratch, "sed -i s/ProfilerStep/iteration/ rank?.json");
+
+    g_autoptr(Run) run = run_new_from_file(scratch->path);
+    g_assert_cmpuint(run->causality->n_messages, ==, late ? 0 : 18);
+  }
+}
+
 /* Three ranks pass messages one way round, and their steps are all alike. */
 static void
 test_one_way_messages_pair_only_if_the_steps_are_sure(void)
@@ -537,7 +582,7 @@ test_a_single_step_that_may_be_another_orders_nothing(void)
 static void
 test_long_kernels_show_skew_without_a_violation_and_keep_their_straggler(void)
 {
-  const gint64 offsets[] = {0, 5 * MS / 2, 5 * MS};
+  const gint64 offsets[] = {0, MS / 2, 5 * MS / 2, 5 * MS};
 
   for (guint i = 0; i < G_N_ELEMENTS(offsets); i++) {
     g_autoptr(Scratch) scratch = scratch_new();
@@ -549,7 +594,7 @@ test_long_kernels_show_skew_without_a_violation_and_keep_their_straggler(void)
     g_autoptr(SkewClocks) certain = NULL;
     SkewCheck check = skew_check(run->trace, run->causality, run->trace->original);
 
-    g_assert_cmpint(skew_check_is_consistent(&check), ==, i < 2);
+    g_assert_cmpint(skew_check_is_consistent(&check), ==, i < 3);
     g_assert_cmpint(correction->clocks->applied, ==, i > 0);
     g_assert_cmpuint(check_collectives(run, correction->timing, 10000), ==, 240);
     g_assert_true(skew_find_certain_skew(run->trace, run->causality, correction->settings, &certain,
@@ -1076,6 +1121,8 @@ main(int argc, char **argv)
   ADD_TEST(kernels_that_wait_for_their_receivers_end_with_them);
   ADD_TEST(unlabelled_messages_pair_only_on_near_clocks);
   ADD_TEST(steps_that_some_ranks_count_differently_pair_no_messages);
+  ADD_TEST(long_waits_of_kernels_hide_no_drift);
+  ADD_TEST(unlabelled_messages_that_are_all_slow_stay_unpaired);
   ADD_TEST(a_single_step_that_may_be_another_orders_nothing);
   ADD_TEST(long_kernels_show_skew_without_a_violation_and_keep_their_straggler);
   ADD_TEST(even_steps_without_labels_stay_unmatched);

@@ -147,9 +147,10 @@ pair_channels(gconstpointer data, gint64 renumbering, SkewKinetoPairs *pairs)
   skew_vector_sort(pairs, compare_pairs);
 }
 
-/* An iteration lasts at least from one message of a channel to the next, or else over them all. */
+/* The usual time from one message of a channel to the next, or else that over them all. No
+ * iteration is shorter. */
 static double
-measure_shortest_iteration(Ends ends, const SkewKinetoPairs *pairs)
+measure_interval(Ends ends, const SkewKinetoPairs *pairs)
 {
   SkewNumbers gaps = {0};
 
@@ -160,9 +161,46 @@ measure_shortest_iteration(Ends ends, const SkewKinetoPairs *pairs)
       &gaps, 0.5, (double)(skew_vector_last(pairs).ends[0]->start - pairs->at->ends[0]->start));
 }
 
-/* Adds the pairs of two ranks, unless their clocks speak against them. Without labels, messages in
- * both directions have to show that the clocks are less than half an iteration apart, since windows
- * that are a whole one apart would fit as well. */
+static int
+get_sender(const SkewKinetoPair *pair)
+{
+  return pair->ends[1]->action == SKEW_KINETO_SEND;
+}
+
+/* From the start of one pair's send to the end of another's receive, each on its own clock. */
+static double
+measure_delay(const SkewKinetoPair *sent, const SkewKinetoPair *received)
+{
+  return (double)(received->ends[!get_sender(sent)]->end - sent->ends[get_sender(sent)]->start);
+}
+
+/* Whether messages without labels are the same ones in both windows. Windows that are an iteration
+ * apart would need distant clocks. And where each receive belongs to the next send, its message
+ * merely looks slow, so on each channel one must arrive before the next is sent. */
+static gboolean
+need_no_labels(Ends ends, const SkewKinetoPairs *pairs, gboolean share_host)
+{
+  double fastest[2] = {INFINITY, INFINITY}, interval = measure_interval(ends, pairs);
+  SkewKinetoPairs own = {0};
+  gboolean fit = !skew_kineto_count_jumps(pairs) &&
+                 skew_kineto_fit_within(
+                     pairs, fmin(interval / 2, share_host ? SKEW_KINETO_HOST_ERROR : INFINITY));
+
+  SKEW_FOR_EACH (pair, pairs)
+    fastest[get_sender(pair)] = fmin(fastest[get_sender(pair)], measure_delay(pair, pair));
+  for (const End *at = ends.at; at < ends.at + ends.len && fit; own.len = 0) {
+    at = pair_channel(at, ends.at + ends.len, 0, &own);
+    double least = own.len == 1 ? measure_delay(own.at, own.at) - interval / 2 : INFINITY;
+    for (guint32 i = 1; i < own.len; i++)
+      least = fmin(least, measure_delay(&own.at[i], &own.at[i - 1]));
+    /* The way back takes the clocks out of it. */
+    fit = !own.len || least + fastest[!get_sender(own.at)] < 0;
+  }
+  g_free(own.at);
+  return fit;
+}
+
+/* Adds the pairs of two ranks, unless their clocks speak against them. */
 static void
 pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
 {
@@ -176,13 +214,10 @@ pair_ranks(Ends ends, Labels labels, gboolean share_host, SkewKinetoPairs *all)
   SKEW_FOR_EACH (pair, &pairs)
     n_sent += pair->ends[0]->action == SKEW_KINETO_SEND;
   gboolean goes_both_ways = n_sent && n_sent < pairs.len;
-  if (labels == LABELS_NONE
-          ? goes_both_ways && !skew_kineto_count_jumps(&pairs) &&
-                skew_kineto_fit_within(&pairs, fmin(measure_shortest_iteration(ends, &pairs) / 2,
-                                                    share_host ? SKEW_KINETO_HOST_ERROR : INFINITY))
-          : skew_kineto_is_plausible(&pairs) &&
-                (goes_both_ways || !share_host ||
-                 skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR)))
+  if (labels == LABELS_NONE ? goes_both_ways && need_no_labels(ends, &pairs, share_host)
+                            : skew_kineto_is_plausible(&pairs) &&
+                                  (goes_both_ways || !share_host ||
+                                   skew_kineto_fit_within(&pairs, SKEW_KINETO_HOST_ERROR)))
     SKEW_FOR_EACH (pair, &pairs)
       skew_vector_push(all, *pair);
   g_free(pairs.at);

@@ -93,7 +93,9 @@ measure_link(guint32 index, gpointer data, GError **error)
     n_waited += row->seen.waited;
     fastest = MIN(fastest, row->delay);
     link->has_calls |= row->seen.call != SKEW_NONE;
-    link->least_lead = MIN(link->least_lead, row->seen.lead);
+    /* That of a message may be a wait, which says nothing of the network. */
+    link->least_lead =
+        MIN(link->least_lead, link->latency_class < SKEW_CLASS_COLLECTIVE ? 0 : row->seen.lead);
     link->least_bytes = MIN(link->least_bytes, row->seen.bytes);
   }
   if (!n_waited)

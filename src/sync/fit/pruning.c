@@ -146,8 +146,8 @@ skew_problem_remove_knots(SkewProblem *problem)
 }
 
 /* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
- * within its error goes as far as the bounds allow, unless those demand half of it, so that it can
- * do no harm. */
+ * within its error goes as far as bounds and latencies allow, unless those demand half of it, so
+ * that it can do no harm. */
 static void
 return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
 {
@@ -156,8 +156,10 @@ return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
   gboolean is_unsure = fabs(offset) < pruner->parameters->likely_deviations * from->deviation;
 
   for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends && is_unsure; at++) {
-    double room =
-        fmax(-1 - skew_row_get_violation(&pruner->problem->rows.at[at->row], at->move), 0);
+    const SkewRow *row = &pruner->problem->rows.at[at->row];
+    double room = fmax(-skew_row_get_violation(row, at->move) -
+                           fmax(pruner->problem->links.at[row->link].expected, 1),
+                       0);
     move = at->sign * move < -room ? -at->sign * room : move;
   }
   if (fabs(move) < fabs(offset) / 2)

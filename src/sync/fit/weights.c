@@ -185,12 +185,15 @@ skew_problem_weigh(SkewProblem *problem)
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
     spreads[i] = measure_class_spread(problem, i, n_rows[i]);
   /* Exits that lie this far apart this regularly show, as a violation does, how wrong the clocks of
-   * this run are. */
-  SKEW_FOR_EACH (link, &problem->links)
+   * this run are. Kernels end closer together than calls do. */
+  SKEW_FOR_EACH (link, &problem->links) {
+    double noise = get_exit_noise(link, parameters);
     if (link->usual_recorded - link->latency >
-        fmax(parameters->max_latency,
-             parameters->sharp_scatters * get_exit_noise(link, parameters)))
+        (link->rows.at->seen.is_of_kernel
+             ? fmax(parameters->least_skew, parameters->exit_jitters * noise)
+             : fmax(parameters->max_latency, parameters->sharp_scatters * noise)))
       worst = fmax(worst, link->usual_recorded - link->latency);
+  }
   double shown = fmax(worst, find_deepest_setback(problem->curves));
   SKEW_FOR_EACH (link, &problem->links) {
     /* Or else its latency would soak up a misfit, which no later solution takes back. */
