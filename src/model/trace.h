@@ -272,6 +272,16 @@ void skew_location_clear_events(SkewLocation *location);
 /* Whether it communicates with no other process. */
 gboolean skew_location_is_silent(const SkewTrace *trace, guint32 index);
 
+/* Whether the next event ends the call or the kernel in which a send was recorded. Counters are
+ * read just before that. */
+static inline gboolean
+skew_location_returns_after(const SkewLocation *location, guint32 send)
+{
+  return send + 1 < location->kinds.len &&
+         (location->device || location->kinds.at[send + 1] == SKEW_EVENT_LEAVE ||
+          location->kinds.at[send + 1] == SKEW_EVENT_SAMPLE);
+}
+
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
 

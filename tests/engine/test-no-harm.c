@@ -245,7 +245,8 @@ test_a_send_that_waits_for_its_receiver_is_no_skew(void)
       add(&program, 0, 0, "enter idle");
       gint64 arrival = MAX(send_to(&program, 0, 1, 1 << 16), program.now[1]) + transfer +
                        draw_delay(&program, 30 * US);
-      add(&program, 0, arrival - 20 * US, "leave idle");
+      add(&program, 0, arrival - 20 * US, seed / 6 ? "sample" : "leave idle");
+      add(&program, 0, 0, seed / 6 ? "leave idle" : "event");
       receive_from(&program, 0, 1, 1 << 16, arrival);
       program.now[1] += vary(&program, 20 * MS, 0.002);
     }

@@ -98,6 +98,8 @@ add_event(SkewBuilder *builder, SkewRecorder *recorder, char **words, guint32 *e
     }
   } else if (g_str_equal(words[1], "event")) {
     skew_recorder_add_event(recorder, time, SKEW_EVENT_OTHER);
+  } else if (g_str_equal(words[1], "sample")) {
+    skew_recorder_add_event(recorder, time, SKEW_EVENT_SAMPLE);
   } else if (g_str_equal(words[1], "begin")) {
     *entry = skew_recorder_add_event(recorder, time, SKEW_EVENT_COLLECTIVE_BEGIN);
   } else {

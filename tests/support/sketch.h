@@ -6,7 +6,7 @@
  * A line starts with a host and a process; lines of one process are its threads. An event is a time
  * in nanoseconds and one of:
  *
- *   event | enter NAME | leave NAME              the region "idle" is idle
+ *   event | sample | enter NAME | leave NAME     the region "idle" is idle
  *   send PROCESS | recv PROCESS                  with tag=, bytes=, and posted=EVENT
  *   begin                                        the entry of the next collective
  *   barrier | scan | net-barrier | team-barrier  its exit; with comm=

@@ -75,8 +75,7 @@ add_keys(const Sender *sender, guint32 index)
     add_key(sender, send.posted.location, rank, CAUSE(send.posted.event));
     add_key(sender, index, rank, CAUSE(send.event));
     /* The fit asks how long a send blocked. */
-    if (send.event + 1 < location->kinds.len &&
-        location->kinds.at[send.event + 1] == SKEW_EVENT_LEAVE)
+    if (skew_location_returns_after(location, send.event))
       add_key(sender, index, rank, CAUSE(send.event + 1));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {

@@ -81,11 +81,9 @@ get_message(const Receiver *receiver, guint32 receive)
 static double
 measure_send(const SkewTrace *trace, SkewEventRef send)
 {
-  const SkewLocation *sender = &trace->locations.at[send.location];
   SkewEventRef next = {send.location, send.event + 1};
 
-  return next.event < sender->kinds.len &&
-                 (sender->device || sender->kinds.at[next.event] == SKEW_EVENT_LEAVE) &&
+  return skew_location_returns_after(&trace->locations.at[send.location], send.event) &&
                  skew_subdomain_are_neighbours(trace->subdomain, send, next.event)
              ? (double)(skew_timing_get(trace->original, next) -
                         skew_timing_get(trace->original, send))
