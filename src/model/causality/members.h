@@ -10,8 +10,8 @@ typedef struct {
   guint32 *instances;
 } SkewAssignment;
 
-/* Adds the members of the collectives from `first` on. It uses up
- * the instances. A collective whose `n_members` is below two gets none. */
+/* Adds the members of the collectives from `first` on. It uses up the instances. A collective whose
+ * `n_members` is below two gets none. */
 void skew_members_gather(SkewCausality *causality, const SkewTrace *trace, guint32 first,
                          const SkewAssignment *assignments, guint32 n);
 /* Leaves out the collectives that have no members, and gives the others their final form. */
