@@ -260,6 +260,7 @@ meet(Program *program, const gint64 *lateness)
 {
   gint64 last = 0;
 
+  g_assert(program->n_hosts <= MAX_HOSTS);
   for (guint host = 0; host < program->n_hosts; host++) {
     add(program, host, 0, "begin");
     last = MAX(last, program->now[host]);
@@ -276,7 +277,7 @@ test_a_few_late_exits_are_no_skew(void)
 
     for (guint round = 0; round < n_rounds; round++) {
       work(&program, 0, 100 * MS);
-      meet(&program, (gint64[]){0, 0, vary(&program, 7 * MS, 0.01)});
+      meet(&program, (gint64[MAX_HOSTS]){0, 0, vary(&program, 7 * MS, 0.01)});
     }
     g_assert_cmpint(correct(&program, (FaultyClock[3]){0}).after, ==, 0);
   }
@@ -295,7 +296,7 @@ test_an_offset_within_its_error_goes_no_further_than_it_must(void)
     add(&program, 1, send_to(&program, 0, 1, 64) + 100 * US, "recv 0 bytes=64");
     for (guint round = 0; round < 6; round++) {
       work(&program, round % 2, 100 * MS);
-      meet(&program, (gint64[]){vary(&program, 3 * MS, 1), vary(&program, 3 * MS, 1)});
+      meet(&program, (gint64[MAX_HOSTS]){vary(&program, 3 * MS, 1), vary(&program, 3 * MS, 1)});
     }
     Harm harm = correct(&program, (FaultyClock[]){{0}, {-200 * US}});
     n_worse += harm.after > harm.before;

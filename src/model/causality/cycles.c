@@ -9,7 +9,7 @@ typedef struct {
   guint32 receive, exit; /* its next ones */
   guint32 blocker;       /* the event of the earlier of these, or SKEW_NONE */
   gboolean is_awaited;
-  guint32 last_exit; /* while they are counted */
+  guint32 n_exits, last_exit; /* while they are counted */
   gboolean is_unsorted;
 } Runner;
 
@@ -55,10 +55,10 @@ list_exits(const Search *search)
         if (!(members[i].role & SKEW_ROLE_WAITS))
           continue;
         if (!counts) {
-          runner->exits.at[runner->exits.len++] = i;
+          skew_vector_push(&runner->exits, i);
           continue;
         }
-        runner->exits.capacity++;
+        runner->n_exits++;
         runner->is_unsorted |= members[i].exit < runner->last_exit;
         runner->last_exit = members[i].exit;
       }
@@ -66,7 +66,7 @@ list_exits(const Search *search)
     for (Runner *runner = search->runners; runner < search->runners + causality->n_locations;
          runner++) {
       if (counts)
-        runner->exits.at = skew_column_new(guint32, runner->exits.capacity);
+        skew_vector_reserve(&runner->exits, runner->n_exits);
       else if (runner->is_unsorted)
         sort_exits(members, &runner->exits);
     }

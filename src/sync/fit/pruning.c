@@ -145,31 +145,39 @@ skew_problem_remove_knots(SkewProblem *problem)
   skew_problem_update_delays(problem);
 }
 
+static gboolean
+set_offset(const Pruner *pruner, SkewKnot *from, double offset, double saving)
+{
+  SkewKnot shape[] = {from[0], from[1]};
+
+  for (int i = 0; i < 2; i++)
+    shape[i].aligned = skew_time_add(shape[i].position, skew_round(offset));
+  return replace(pruner, from, from + 1, (SkewKnots){shape, 2}, saving);
+}
+
 /* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
- * within its error goes as far as bounds and latencies allow, unless those demand half of it, so
- * that it can do no harm. */
+ * within its error goes at least as far as bounds and latencies allow, unless those demand half of
+ * it, so that it can do no harm. */
 static void
 return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
 {
   const SkewClockRows *clock = pruner->clock;
-  double offset = (double)(from->aligned - from->position), move = -offset;
-  gboolean is_unsure = fabs(offset) < pruner->parameters->likely_deviations * from->deviation;
+  double offset = (double)(from->aligned - from->position), move = -offset,
+         saving = fabs(offset) < clock->bias ? clock->n_tight
+                                             : skew_clock_get_knot_cost(clock, pruner->problem) / 2;
 
-  for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends && is_unsure; at++) {
+  if (set_offset(pruner, from, 0, saving) ||
+      fabs(offset) >= pruner->parameters->likely_deviations * from->deviation)
+    return;
+  for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends; at++) {
     const SkewRow *row = &pruner->problem->rows.at[at->row];
     double room = fmax(-skew_row_get_violation(row, at->move) -
                            fmax(pruner->problem->links.at[row->link].expected, 1),
                        0);
     move = at->sign * move < -room ? -at->sign * room : move;
   }
-  if (fabs(move) < fabs(offset) / 2)
-    return;
-  SkewKnot shape[] = {from[0], from[1]};
-  for (int i = 0; i < 2; i++)
-    shape[i].aligned = skew_time_add(shape[i].position, skew_round(offset + move));
-  replace(pruner, from, from + 1, (SkewKnots){shape, 2},
-          fabs(offset) < clock->bias ? clock->n_tight
-                                     : skew_clock_get_knot_cost(clock, pruner->problem) / 2);
+  if (fabs(move) >= fabs(offset) / 2)
+    set_offset(pruner, from, offset + move, saving);
 }
 
 /* Returns the new last knot. With a single one, a curve stays level in a later solution. */
