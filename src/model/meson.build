@@ -5,6 +5,7 @@ engine_sources += files(
   'damage-mark.c',
   'endpoints.c',
   'growth.c',
+  'large-sends.c',
   'lean.c',
   'net.c',
   'notices.c',

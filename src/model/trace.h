@@ -87,6 +87,14 @@ typedef struct {
   SkewEventRef send;
 } SkewCompletion;
 
+/* See model/large-sends.h. */
+typedef struct {
+  guint32 event; /* ascending */
+  guint32 end;   /* at which it was complete; its own event if nothing shows that */
+  guint32 peer : 24;
+  guint32 n_waiting : 8; /* the intervals before its end that lie in the call which ended it */
+} SkewLargeSend;
+
 typedef struct {
   guint32 event; /* ascending */
   guint32 counter;
@@ -167,6 +175,7 @@ typedef struct {
   SKEW_VECTOR(SkewRoute) routes;
   SkewEndpoints sends, receives;
   SKEW_VECTOR(SkewCompletion) completions;
+  SKEW_VECTOR(SkewLargeSend) large_sends;
   SkewCalls calls;
   SkewPackedCalls thread_calls;          /* those of them that a lean one has put away */
   SkewIndices losses[SKEW_N_LOSS_KINDS]; /* ascending events */
@@ -271,16 +280,6 @@ void skew_process_clear(SkewProcess *process);
 void skew_location_clear_events(SkewLocation *location);
 /* Whether it communicates with no other process. */
 gboolean skew_location_is_silent(const SkewTrace *trace, guint32 index);
-
-/* Whether the next event ends the call or the kernel in which a send was recorded. Counters are
- * read just before that. */
-static inline gboolean
-skew_location_returns_after(const SkewLocation *location, guint32 send)
-{
-  return send + 1 < location->kinds.len &&
-         (location->device || location->kinds.at[send + 1] == SKEW_EVENT_LEAVE ||
-          location->kinds.at[send + 1] == SKEW_EVENT_SAMPLE);
-}
 
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);

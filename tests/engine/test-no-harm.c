@@ -1,5 +1,6 @@
 /* Programs and networks that make true clocks look wrong. */
 #include "support/simulation.h"
+#include "sync/fit/problem.h"
 
 #include <math.h>
 
@@ -13,6 +14,7 @@ typedef struct {
   GRand *random;
   guint n_hosts;
   gint64 now[MAX_HOSTS];
+  guint last_event[MAX_HOSTS];
   GString *lines[MAX_HOSTS];
 } Program;
 
@@ -35,6 +37,7 @@ static G_GNUC_PRINTF(4, 5) void add(Program *program, guint host, gint64 not_bef
   va_list arguments;
 
   program->now[host] = MAX(program->now[host] + 100, not_before);
+  program->last_event[host]++;
   g_string_append_printf(program->lines[host], ", %" G_GINT64_FORMAT " ", program->now[host]);
   va_start(arguments, format);
   g_string_append_vprintf(program->lines[host], format, arguments);
@@ -283,6 +286,142 @@ test_a_few_late_exits_are_no_skew(void)
   }
 }
 
+typedef enum {
+  EXCHANGE_SENDRECV,
+  EXCHANGE_WAITALL,
+  EXCHANGE_OVERLAPPED,       /* it works before it waits, and the messages travel meanwhile */
+  EXCHANGE_WITHOUT_PROGRESS, /* the same, but they travel only once both ends wait */
+  N_EXCHANGES
+} Exchange;
+
+/* Each host sends a message to the next one, or to both neighbours. A transfer starts when
+ * both ends are ready, and a call ends with the last of its transfers. */
+static void
+exchange(Program *program, Exchange form, guint n_peers, guint bytes, gint64 transfer)
+{
+  guint n = program->n_hosts, distances[] = {1, n - 1}, sends[MAX_HOSTS][2];
+  gint64 ready[MAX_HOSTS], ends[MAX_HOSTS] = {0};
+
+  g_assert(n > 1 && n <= MAX_HOSTS && n_peers <= 2);
+  for (guint i = 0; i < n; i++) {
+    add(program, i, 0, form == EXCHANGE_SENDRECV ? "enter idle" : "enter post");
+    for (guint j = 0; j < n_peers; j++) {
+      ready[i] = send_to(program, i, (i + distances[j]) % n, bytes);
+      sends[i][j] = program->last_event[i];
+    }
+    if (form == EXCHANGE_SENDRECV)
+      continue;
+    add(program, i, 0, "leave post");
+    work(program, i, form == EXCHANGE_WAITALL ? 0 : MS / 2);
+    add(program, i, 0, "enter idle");
+    ready[i] = form == EXCHANGE_WITHOUT_PROGRESS ? program->now[i] : ready[i];
+  }
+  for (guint i = 0; i < n * n_peers; i++) {
+    guint from = i % n, to = (from + distances[i / n]) % n;
+    gint64 end = MAX(ready[from], ready[to]) + transfer + draw_delay(program, 10 * US);
+    ends[from] = MAX(ends[from], end - 5 * US);
+    ends[to] = MAX(ends[to], end);
+  }
+  for (guint i = 0; i < n; i++) {
+    for (guint j = 0; j < n_peers; j++) {
+      if (form != EXCHANGE_SENDRECV)
+        add(program, i, ends[i], "complete %u", sends[i][j]);
+      add(program, i, ends[i], "recv %u bytes=%u", (i + n - distances[j]) % n, bytes);
+    }
+    add(program, i, 0, "leave idle");
+  }
+}
+
+typedef struct {
+  Exchange form;
+  guint n_peers, bytes;
+  gint64 imbalance; /* of one host */
+  gboolean has_barriers;
+} Halo;
+
+/* On clocks that are up to 2 ms off, and a network of about 100 MB/s or 1 GB/s. */
+static Harm
+correct_halo(Halo halo, guint32 seed)
+{
+  Program program = start(3 + seed % 6, seed);
+  FaultyClock clocks[MAX_HOSTS] = {0};
+  guint straggler = g_rand_int_range(program.random, 0, (int)program.n_hosts);
+
+  g_test_message("form %d, %u peers, seed %u", halo.form, halo.n_peers, seed);
+  for (guint i = 0; i < program.n_hosts; i++)
+    clocks[i].offset_ns = g_rand_int_range(program.random, -2 * MS, 2 * MS);
+  for (guint round = 0; round < 200; round++) {
+    if (halo.has_barriers && round % 10 == 0)
+      meet(&program, (gint64[MAX_HOSTS]){vary(&program, US, 1), vary(&program, US, 1)});
+    for (guint i = 0; i < program.n_hosts; i++)
+      program.now[i] += vary(&program, 16 * MS + (i == straggler) * halo.imbalance, 0.1);
+    exchange(&program, halo.form, halo.n_peers, halo.bytes, seed % 2 ? 600 * US : 60 * US);
+  }
+  return correct(&program, clocks);
+}
+
+/* Without barriers, little shows the clocks, so one may stay anywhere among the others. */
+static void
+test_an_exchange_that_waits_for_a_straggler_is_no_skew(void)
+{
+  for (Exchange form = 0; form < N_EXCHANGES; form++) {
+    for (guint32 seed = 0; seed < 8; seed++) {
+      Halo halo = {form, form == EXCHANGE_SENDRECV ? 1 : 1 + seed / 4, 1 << 16, 10 * MS};
+      Harm harm = correct_halo(halo, seed);
+      g_assert_cmpint(harm.after, <=, 2 * harm.before);
+      g_assert_cmpuint(harm.n_steps, ==, 0);
+      halo.has_barriers = TRUE;
+      if (form != EXCHANGE_OVERLAPPED)
+        g_assert_cmpint(correct_halo(halo, seed).after, <, 30 * US);
+    }
+  }
+}
+
+/* Only one message in six is seen to be waited for, so the two directions share few instants. */
+static void
+test_a_balanced_exchange_measures_its_transfers(void)
+{
+  for (guint32 seed = 0; seed < 12; seed++) {
+    Harm harm = correct_halo((Halo){EXCHANGE_WAITALL, 2, 1 << 16}, seed);
+    /* Without a violation, it is left alone. */
+    if (harm.after != harm.before || harm.before > 2 * MS)
+      g_assert_cmpint(harm.after, <, 10 * US);
+  }
+}
+
+/* Nothing shows that these small sends wait for their receivers, as those of MPI_Issend do. */
+static void
+test_a_ring_of_synchronous_sends_is_no_skew(void)
+{
+  for (guint32 seed = 0; seed < 24; seed++) {
+    Harm harm = correct_halo((Halo){EXCHANGE_WAITALL, 1, 64, 10 * MS}, seed);
+    g_assert_cmpint(harm.after, <=, 2 * harm.before);
+  }
+}
+
+/* Wrong evidence can leave such curves, whose segments all seem to be steps. */
+static void
+test_curves_that_zigzag_do_not_multiply_their_knots(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(Run) run = run_new_sketch("a/0: 0 event\nb/1: 0 event\nc/2: 0 event\nd/3: 0 event");
+  SkewFitParameters parameters = skew_fit_parameters_get_default(SECOND);
+  g_autoptr(SkewCurves) curves =
+      skew_curves_new(run->trace, g_memdup2((guint32[]){0, 1, 2, 3}, 4 * sizeof(guint32)), 4);
+  SkewProblem problem = {&parameters, curves};
+
+  for (guint32 i = 0; i < 4 * 16; i++) {
+    gint64 position = (1 + i / 4) * (10 * MS);
+    skew_knots_append(&curves->at[i % 4].knots,
+                      (SkewKnot){position, position + g_rand_int_range(random, -40 * MS, 40 * MS)});
+  }
+  skew_problem_make_rows(&problem);
+  skew_problem_assign_steps(&problem);
+  for (guint32 i = 0; i < 4; i++)
+    g_assert_cmpuint(curves->at[i].knots.len, <, 200);
+  skew_problem_clear_rows(&problem);
+}
+
 /* Exits scatter by milliseconds, as on busy cores, and one message shows a clock to be behind. The
  * best estimate would be worse than the recorded times in about half of the runs. */
 static void
@@ -345,6 +484,10 @@ main(int argc, char **argv)
   ADD_TEST(a_message_that_waits_for_its_sender_is_no_skew);
   ADD_TEST(a_send_that_waits_for_its_receiver_is_no_skew);
   ADD_TEST(a_few_late_exits_are_no_skew);
+  ADD_TEST(an_exchange_that_waits_for_a_straggler_is_no_skew);
+  ADD_TEST(a_balanced_exchange_measures_its_transfers);
+  ADD_TEST(a_ring_of_synchronous_sends_is_no_skew);
+  ADD_TEST(curves_that_zigzag_do_not_multiply_their_knots);
   ADD_TEST(an_offset_within_its_error_goes_no_further_than_it_must);
   ADD_TEST(a_steady_slow_link_is_no_skew);
   ADD_TEST(a_common_start_outweighs_one_late_message);

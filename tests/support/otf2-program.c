@@ -74,12 +74,17 @@ add_message(Program *program)
   g_assert(program->n_processes);
   guint from = draw(program, program->n_processes),
         to = (from + 1 + draw(program, 2)) % program->n_processes, tag = draw(program, 2),
-        bytes = 8 << draw(program, 3);
+        bytes = 8 << 6 * draw(program, 3);
   Process *sender = &program->processes[from], *receiver = &program->processes[to];
   Thread *sending = choose_thread(program, sender, tag * 0.5),
          *receiving = choose_thread(program, receiver, tag * 0.2);
 
-  if (!happens(program, program->loss_rate))
+  guint64 request = happens(program, 0.5) ? ++program->n_requests : 0;
+
+  gboolean is_recorded = !happens(program, program->loss_rate);
+  if (is_recorded && request)
+    WRITE(MpiIsend, sender, sending, 0, to, COMM_WORLD, tag, bytes, request);
+  else if (is_recorded)
     WRITE(MpiSend, sender, sending, 0, to, COMM_WORLD, tag, bytes);
   gint64 arrival = sending->now + LATENCY + draw(program, LATENCY);
   gboolean blocks = happens(program, 0.7);
@@ -93,6 +98,11 @@ add_message(Program *program)
     WRITE(MpiIrecv, receiver, receiving, arrival, from, COMM_WORLD, tag, bytes,
           program->n_requests);
   WRITE(Leave, receiver, receiving, arrival, REGION_MPI_RECV);
+  if (is_recorded && request) {
+    WRITE(Enter, sender, sending, 0, REGION_MPI_RECV);
+    WRITE(MpiIsendComplete, sender, sending, happens(program, 0.5) * arrival, request);
+    WRITE(Leave, sender, sending, 0, REGION_MPI_RECV);
+  }
 }
 
 static gint64

@@ -96,6 +96,10 @@ add_event(SkewBuilder *builder, SkewRecorder *recorder, char **words, guint32 *e
       receive.posted.event = get_option(words, "posted=", event);
       skew_endpoints_set(receives, receives->len - 1, receive);
     }
+  } else if (g_str_equal(words[1], "complete")) {
+    SkewEventRef send = {recorder->index, g_ascii_strtoull(words[2], NULL, 10)};
+    guint32 event = skew_recorder_add_event(recorder, time, SKEW_EVENT_REQUEST);
+    skew_vector_push(&recorder->location->completions, (SkewCompletion){event, send});
   } else if (g_str_equal(words[1], "event")) {
     skew_recorder_add_event(recorder, time, SKEW_EVENT_OTHER);
   } else if (g_str_equal(words[1], "sample")) {

@@ -8,6 +8,7 @@
  *
  *   event | sample | enter NAME | leave NAME     the region "idle" is idle
  *   send PROCESS | recv PROCESS                  with tag=, bytes=, and posted=EVENT
+ *   complete EVENT                               the send that is that event
  *   begin                                        the entry of the next collective
  *   barrier | scan | net-barrier | team-barrier  its exit; with comm=
  *   bcast ROOT | reduce ROOT

@@ -6,6 +6,7 @@
 #include "import/build/absurd-times.h"
 #include "import/build/crop.h"
 #include "model/damage-mark.h"
+#include "model/large-sends.h"
 
 #include <glib/gi18n.h>
 
@@ -220,6 +221,9 @@ skew_builder_begin_events(SkewBuilder *builder)
   builder->notices = g_new0(SkewNotices, trace->locations.len);
 }
 
+/* The peer of a SkewLargeSend. */
+G_STATIC_ASSERT(SKEW_MAX_LOCATIONS <= 1 << 24);
+
 SkewTrace *
 skew_builder_finish(SkewBuilder *builder, GError **error)
 {
@@ -248,6 +252,8 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
   skew_damage_mark_apply(trace);
   if (trace->part.n_ranges)
     skew_crop_processes(trace);
+  for (guint32 i = 0; !trace->is_lean && i < trace->locations.len; i++)
+    skew_location_list_large_sends(&trace->locations.at[i], i);
   if (!skew_repair_absurd_times(trace, error))
     return NULL;
 

@@ -28,10 +28,9 @@ typedef struct {
 } Sender;
 
 static guint32
-get_receiver(const SkewTrace *trace, const SkewLocation *location, const SkewEndpoint *send)
+get_rank(const SkewTrace *trace, guint32 process)
 {
-  return trace->subdomain
-      ->rank_of[trace->processes.at[location->routes.at[send->route].peer].first_location];
+  return trace->subdomain->rank_of[trace->processes.at[process].first_location];
 }
 
 static guint32
@@ -71,12 +70,13 @@ add_keys(const Sender *sender, guint32 index)
 
   for (guint32 i = 0; i < location->sends.len; i++) {
     SkewEndpoint send = skew_endpoints_get(&location->sends, i);
-    guint32 rank = get_receiver(sender->trace, location, &send);
+    guint32 rank = get_rank(sender->trace, location->routes.at[send.route].peer);
     add_key(sender, send.posted.location, rank, CAUSE(send.posted.event));
     add_key(sender, index, rank, CAUSE(send.event));
-    /* The fit asks how long a send blocked. */
-    if (skew_location_returns_after(location, send.event))
-      add_key(sender, index, rank, CAUSE(send.event + 1));
+  }
+  SKEW_FOR_EACH (send, &location->large_sends) {
+    add_key(sender, index, get_rank(sender->trace, send->peer), CAUSE(send->end - send->n_waiting));
+    add_key(sender, index, get_rank(sender->trace, send->peer), CAUSE(send->end));
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
     add_key(sender, index, holders[i], CAUSE(location->calls.at[i].entry));
@@ -151,7 +151,7 @@ add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 
          Ghost *ghosts)
 {
   const SkewLocation *location = &sender->trace->locations.at[index];
-  guint32 rank = get_receiver(sender->trace, location, send);
+  guint32 rank = get_rank(sender->trace, location->routes.at[send->route].peer);
   SkewLocation *ghost = &ghosts[rank].location;
   SkewEndpoint copy = *send;
 
@@ -168,6 +168,17 @@ add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 
                                  CAUSE(send->posted.event), copy.event);
   ghost->sends.location = index;
   skew_endpoints_append(&ghost->sends, copy);
+}
+
+static void
+add_large_send(const SkewIndices *keys, SkewLargeSend send, SkewLocation *ghost)
+{
+  send.event = find_ghost(keys, CAUSE(send.event),
+                          ghost->large_sends.len ? skew_vector_last(&ghost->large_sends).end : 0);
+  guint32 start = find_ghost(keys, CAUSE(send.end - send.n_waiting), send.event);
+  send.end = find_ghost(keys, CAUSE(send.end), start);
+  send.n_waiting = send.end - start;
+  skew_vector_push(&ghost->large_sends, send);
 }
 
 static void
@@ -227,6 +238,7 @@ typedef struct {
     FIELD(where, &(ghost)->location.routes);                                                       \
     FIELD(where, &(ghost)->location.sends);                                                        \
     FIELD(where, &(ghost)->location.sends.transfers);                                              \
+    FIELD(where, &(ghost)->location.large_sends);                                                  \
     FIELD(where, &(ghost)->location.calls);                                                        \
     for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)                                           \
       FIELD(where, &(ghost)->location.losses[kind]);                                               \
@@ -256,6 +268,11 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
   for (guint32 i = 0; i < location->sends.len; i++) {
     SkewEndpoint send = skew_endpoints_get(&location->sends, i);
     add_send(sender, index, &send, route_of, ghosts);
+  }
+  SKEW_FOR_EACH (send, &location->large_sends) {
+    guint32 rank = get_rank(sender->trace, send->peer);
+    if (rank != subdomain->exchange->rank)
+      add_large_send(get_found(sender, index, rank), *send, &ghosts[rank].location);
   }
   for (guint32 i = 0; i < location->calls.len; i++)
     if (holders[i] != subdomain->exchange->rank)

@@ -104,8 +104,8 @@ keep_first(SkewEndpoints *endpoints)
   skew_endpoints_replace(endpoints, first);
 }
 
-/* The first send and the first calls still tell a location's common
- * start, and that it is not silent. */
+/* The first send and the first calls still tell a location's common start, and that it is not
+ * silent. */
 static void
 drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {

@@ -36,6 +36,7 @@ static gboolean
 assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
 {
   SKEW_VECTOR(Jump) jumps = {0};
+  double room = 2.0 * problem->rows.len + problem->parameters->max_sample;
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
     const SkewKnots *knots = &problem->curves->at[i].knots;
@@ -43,6 +44,7 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
     gboolean has_say = problem->clocks[i].anchor == anchor && knots->at[0].aligned <= end &&
                        skew_vector_last(knots).aligned >= start;
     Jump jump = {0};
+    room -= knots->len;
     for (; to < knots->at + knots->len && to[-1].aligned <= end; to++) {
       const SkewStep *step = skew_curve_find_step(&problem->curves->at[i], to);
       has_say &= !step || !step->is_shown;
@@ -62,8 +64,9 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
   }
   skew_vector_sort(&jumps, compare_jumps);
   Jump median = jumps.len ? jumps.at[(jumps.len - 1) / 2] : (Jump){0};
+  /* Curves that zigzag would multiply their knots with each warp, far beyond one for each end. */
   SkewKnots common =
-      fabs(median.gain) > problem->parameters->min_step ? median.map : (SkewKnots){0};
+      room > 0 && fabs(median.gain) > problem->parameters->min_step ? median.map : (SkewKnots){0};
   for (guint32 i = 0; i < problem->curves->n_clocks && common.len; i++)
     if (problem->clocks[i].anchor == anchor)
       warp(&problem->curves->at[i], &common);

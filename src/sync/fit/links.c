@@ -87,7 +87,7 @@ measure_link(guint32 index, gpointer data, GError **error)
   SkewNumbers delays = {0}, recorded = {0}, roughnesses = {0};
   const SkewRow *a = NULL, *b = NULL;
 
-  link->least_recorded = link->least_lead = link->least_bytes = INFINITY;
+  link->least_recorded = link->least_lead = link->least_bytes = link->least_transfer = INFINITY;
   link->periods = link->n_tight = 0;
   SKEW_FOR_EACH (row, &link->rows) {
     n_waited += row->seen.waited;
@@ -97,6 +97,7 @@ measure_link(guint32 index, gpointer data, GError **error)
     link->least_lead =
         MIN(link->least_lead, link->latency_class < SKEW_CLASS_COLLECTIVE ? 0 : row->seen.lead);
     link->least_bytes = MIN(link->least_bytes, row->seen.bytes);
+    link->least_transfer = MIN(link->least_transfer, row->seen.transfer);
   }
   if (!n_waited)
     find_prompt_rows(problem, link, fastest);
@@ -122,6 +123,10 @@ measure_link(guint32 index, gpointer data, GError **error)
     a = b;
     b = row;
   }
+  /* Few of the messages of a call are its last, so they leave holes by chance. */
+  for (guint32 i = 1;
+       link->has_calls && link->n_tight && i * link->n_tight <= parameters->max_sample; i++)
+    link->periods |= link->periods << 1 | link->periods >> 1;
   skew_vector_sort(&delays, skew_compare_doubles);
   link->spread = delays.len && delays.len >= few
                      ? measure_spread(&delays, parameters->spread_low, parameters->spread_high)
@@ -148,19 +153,23 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
   const SkewFitParameters *parameters = problem->parameters;
   SkewClass *classes = problem->classes, *own = &classes[index];
   SkewNumbers halves = {0}, inner = {0}, scatters = {0}, jitters = {0}, recorded = {0};
+  double transfer = INFINITY;
 
   SKEW_FOR_EACH (link, &problem->links) {
     const SkewLink *back = link->reverse == SKEW_NONE ? link : &problem->links.at[link->reverse];
     if (link->latency_class != index)
       continue;
-    /* Only floors from the same times add up to what is free of the clocks. And a link that is far
-     * less regular than others shows the program's work, so its receivers only seemed to wait. */
-    link->has_round_trip =
-        back != link && link->spread && back->spread &&
-        fmax(link->jitter, back->jitter) <
-            parameters->sharp_scatters * fmax(least_jitter, parameters->default_latency) &&
-        2 * __builtin_popcountll(link->periods & back->periods) >
-            __builtin_popcountll(link->periods | back->periods);
+    /* One that is far less regular than others shows the program's work, so its receivers only
+     * seemed to wait. */
+    double most = parameters->sharp_scatters * fmax(least_jitter, parameters->default_latency);
+    link->shows_work = back == link && index < SKEW_CLASS_COLLECTIVE &&
+                       link->n_tight >= parameters->many_tight_rows && link->jitter >= most;
+    /* Only floors from the same times add up to what is free of the clocks. */
+    link->has_round_trip = back != link && link->spread && back->spread &&
+                           fmax(link->jitter, back->jitter) < most &&
+                           2 * __builtin_popcountll(link->periods & back->periods) >
+                               __builtin_popcountll(link->periods | back->periods);
+    transfer = skew_link_is_inner(link) ? transfer : fmin(transfer, link->least_transfer);
     if (link->jitter && !link->spread && !skew_link_is_inner(link))
       skew_vector_push(&jitters, link->jitter);
     if (link->spread &&
@@ -180,6 +189,7 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
          scatter = skew_numbers_take_quantile(&scatters, parameters->quantile, 0);
   if (index > SKEW_CLASS_REMOTE && skew_class_is_large(index))
     guess = fmax(guess, classes[index - SKEW_N_SIZE_CLASSES].expected);
+  guess = isfinite(transfer) ? fmax(guess, transfer) : guess;
   guess = fmax(fmax(guess, parameters->min_latency), parameters->min_latency_scatters * scatter);
   /* Clocks that are hardly worse than a slow network may show that it is one. */
   guess = fmax(guess, fmin(skew_numbers_take_quantile(&recorded, 0.5, 0),

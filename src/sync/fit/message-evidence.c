@@ -2,6 +2,7 @@
 
 #include "base/index-map.h"
 #include "base/quantile.h"
+#include "model/large-sends.h"
 #include "model/lean.h"
 #include "sync/sampling.h"
 
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
   guint32 first, end; /* receives */
   guint32 wait;       /* the event before the wait, or SKEW_NONE if it was short */
+  guint32 leave;      /* the event after its records, if it has waited */
 } Call;
 
 static gint64
@@ -65,6 +67,7 @@ find_call(const Receiver *receiver, guint32 first)
   while (++last < receiver->location->kinds.len && is_prompt(receiver, last) &&
          (kinds[last] == SKEW_EVENT_RECEIVE || kinds[last] == SKEW_EVENT_REQUEST))
     call.end += call.end < receives->len && receives->at[call.end].event == last;
+  call.leave = last;
   return call;
 }
 
@@ -77,17 +80,46 @@ get_message(const Receiver *receiver, guint32 receive)
   return index == SKEW_NONE || index < causality->n_ambiguous ? NULL : &causality->messages[index];
 }
 
-/* How long the call or the kernel of a send went on after it, or 0. */
-static double
-measure_send(const SkewTrace *trace, SkewEventRef send)
+static guint32
+get_peer(const SkewLocation *location, guint32 receive)
 {
-  SkewEventRef next = {send.location, send.event + 1};
+  return location->routes.at[skew_endpoints_get(&location->receives, receive).route].peer;
+}
 
-  return skew_location_returns_after(&trace->locations.at[send.location], send.event) &&
-                 skew_subdomain_are_neighbours(trace->subdomain, send, next.event)
-             ? (double)(skew_timing_get(trace->original, next) -
-                        skew_timing_get(trace->original, send))
-             : 0;
+/* How long a large send took to complete, and how much of that its sender waited for it. */
+typedef struct {
+  double whole, waiting;
+} Sending;
+
+static Sending
+measure_send(const SkewTrace *trace, SkewEventRef event)
+{
+  const gint64 *times = trace->original->times[event.location];
+  const SkewLargeSend *send =
+      skew_location_get_large_send(&trace->locations.at[event.location], event.event);
+
+  return send ? (Sending){(double)(times[send->end] - times[send->event]),
+                          (double)(times[send->end] - times[send->end - send->n_waiting])}
+              : (Sending){0};
+}
+
+/* Whether a call may have waited for the receiver of a large send instead. One that it also hears
+ * from was ready for both at once. */
+static gboolean
+awaits_receiver(const Receiver *receiver, Call call)
+{
+  const SkewLocation *location = receiver->location;
+  guint32 end = skew_location_find_large_send(location, call.wait + 1),
+          first = end - MIN(end, (guint32)receiver->gatherer->parameters->open_sends);
+  gboolean awaits = FALSE;
+
+  for (guint32 i = first; i < end && !awaits; i++) {
+    const SkewLargeSend *send = &location->large_sends.at[i];
+    awaits = send->end > call.wait && send->end <= call.leave;
+    for (guint32 j = call.first; j < call.end && awaits; j++)
+      awaits = get_peer(location, j) != send->peer;
+  }
+  return awaits;
 }
 
 /* Where one of two kernels has waited for the other, they end together. */
@@ -108,16 +140,19 @@ add_call(const Receiver *receiver, Call call)
   const SkewGatherer *gatherer = receiver->gatherer;
   SkewObservations *found = &gatherer->found[receiver->index];
   guint32 first = found->len;
-  double busy = (double)receiver->min_wait, longest_send = 0;
+  double busy = (double)receiver->min_wait, longest_send = 0,
+         length = call.wait == SKEW_NONE
+                      ? 0
+                      : (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]);
 
   for (guint32 i = call.first; i < call.end; i++) {
     const SkewMessage *message = get_message(receiver, i);
     if (!message)
       continue;
     SkewObservation seen = skew_observe(gatherer, message->send, message->receive);
-    double sending = measure_send(gatherer->trace, message->send);
+    Sending sending = measure_send(gatherer->trace, message->send);
     if (receiver->location->device) {
-      add_kernels(receiver, seen, sending);
+      add_kernels(receiver, seen, sending.whole);
       return;
     }
     guint64 bytes = skew_endpoints_get(&receiver->location->receives, i).bytes;
@@ -130,14 +165,15 @@ add_call(const Receiver *receiver, Call call)
                                              pow(gatherer->parameters->size_factor, size);
     busy += seen.bytes * gatherer->parameters->copy_per_byte;
     /* A large one may start only when the receiver comes, and then keeps both sides as long. */
-    longest_send = fmax(longest_send, skew_class_is_large(seen.latency_class) * sending);
+    longest_send = fmax(longest_send, sending.whole);
+    double both = fmin(sending.waiting, length);
+    seen.transfer =
+        both < seen.bytes * gatherer->parameters->slowest_per_byte ? (float)both : INFINITY;
     skew_vector_push(found, seen);
   }
   /* The one that it waited for may be one that we do not know. */
-  if (call.wait == SKEW_NONE || found->len - first < call.end - call.first ||
-      (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]) <=
-          busy + longest_send ||
-      !skew_location_is_idle(receiver->location, call.wait))
+  if (length <= busy + longest_send || found->len - first < call.end - call.first ||
+      !skew_location_is_idle(receiver->location, call.wait) || awaits_receiver(receiver, call))
     return;
   for (guint32 i = first; i < found->len; i++) {
     found->at[i].waited = TRUE;

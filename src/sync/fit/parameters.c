@@ -1,5 +1,7 @@
 #include "sync/fit/parameters.h"
 
+#include "model/large-sends.h"
+
 SkewFitParameters
 skew_fit_parameters_get_default(guint64 ticks_per_second)
 {
@@ -17,9 +19,11 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .kernel_wait = 100 * us,
       /* Bytes, beyond which a size shows in the delay, and the factor from one class of sizes to
          the next. Where nothing measures a transfer, it may take the third. */
-      .small_bytes = 4096,
+      .small_bytes = SKEW_SMALL_BYTES,
       .size_factor = 8,
       .slowest_per_byte = s / 100e6,
+      /* Large sends that a call may complete. A halo in three dimensions has 26. */
+      .open_sends = 128,
       /* The share by which the time between two messages varies at least, if work fills it. */
       .min_work_jitter = 1e-4,
       /* Shares. A message that shows polling lies no further than the first from the middle between

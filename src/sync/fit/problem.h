@@ -33,9 +33,10 @@ typedef struct {
   double scatter, reach;     /* the noise within the spread, and where outliers start */
   double latency, expected;  /* what the floor should be, and what its round trip or class says */
   double bias;               /* by how much those two usually differ */
-  double least_recorded, usual_recorded, least_lead, least_bytes;
+  double least_recorded, usual_recorded, least_lead, least_bytes, least_transfer;
   guint64 periods; /* a bit for each 64th of the run in which it has tight rows */
   gboolean has_calls, has_round_trip, has_own_latency, shares_latency;
+  gboolean shows_work; /* it is one-way, and too irregular to have tight rows */
   guint32 unknown;     /* of its latency in the regression, or SKEW_NONE */
   gboolean is_doubted; /* its floor is too high to be believed, so it has no tight rows */
 } SkewLink;

@@ -208,7 +208,9 @@ skew_problem_weigh(SkewProblem *problem)
     /* Messages that are hardly ever the last of their calls may seem so only by a clock's error. */
     gboolean is_stray =
         link->has_calls && link->n_tight < parameters->false_last_share * link->rows.len;
-    link->n_tight = link->is_doubted || is_stray || skew_link_is_inner(link) ? 0 : link->n_tight;
+    link->n_tight = link->is_doubted || is_stray || link->shows_work || skew_link_is_inner(link)
+                        ? 0
+                        : link->n_tight;
     /* Before that, a latency would only soak up the misfit. */
     link->has_own_latency =
         problem->stage == SKEW_STAGE_FINE &&

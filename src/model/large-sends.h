@@ -1,0 +1,22 @@
+/* MPI may start to move a large message only once its receiver is ready, and keep its sender until
+ * it has arrived. So the clock fit asks when such a send was complete. Lean locations and ghosts
+ * keep the answers. Any thread. */
+#pragma once
+
+#include "model/trace.h"
+
+/* No MPI is known to hold back a message of up to this size. */
+#define SKEW_SMALL_BYTES 4096
+
+/* Once its process has been read, and before it is made lean. Any send of a GPU counts as large. */
+void skew_location_list_large_sends(SkewLocation *location, guint32 index);
+
+/* The first whose event is `event` or later; their number if there is none. */
+static inline guint32
+skew_location_find_large_send(const SkewLocation *location, guint32 event)
+{
+  return SKEW_BISECT(k, 0, location->large_sends.len, location->large_sends.at[k].event < event);
+}
+
+/* NULL unless that event is one. */
+SkewLargeSend *skew_location_get_large_send(const SkewLocation *location, guint32 event);
