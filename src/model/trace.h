@@ -281,6 +281,12 @@ void skew_location_clear_events(SkewLocation *location);
 /* Whether it communicates with no other process. */
 gboolean skew_location_is_silent(const SkewTrace *trace, guint32 index);
 
+static inline guint32
+skew_location_count_calls(const SkewLocation *location)
+{
+  return location->calls.len + location->thread_calls.len;
+}
+
 /* A length in ticks, as nanoseconds. */
 gint64 skew_trace_to_ns(const SkewTrace *trace, gint64 ticks);
 

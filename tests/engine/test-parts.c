@@ -481,6 +481,33 @@ test_the_estimate_counts_each_channel_once(void)
                                    40);
 }
 
+/* What correcting takes beyond checking, with as many barriers on each of the processes. */
+static double
+estimate_correcting(guint n_processes, guint n_barriers)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  const char *path = scratch_path(scratch, "run.otf2");
+  Archive *archive = archive_new(path, n_processes, 1);
+  SkewOutline checking, correcting;
+
+  for (guint i = 0; i < n_processes * n_barriers; i++)
+    write_collective(archive_get_writer(archive, i / n_barriers, 0), i, i,
+                     OTF2_COLLECTIVE_OP_BARRIER, COMM_WORLD, 0, 0, 0);
+  archive_close(archive);
+  g_assert_true(skew_import_outline(path, SKEW_USE_CHECK, &checking, NULL, NULL));
+  g_assert_true(skew_import_outline(path, SKEW_USE_CORRECT, &correcting, NULL, NULL));
+  return (double)(correcting.needed - checking.needed);
+}
+
+/* The fit of 4,096 hosts takes about 330 MB. */
+static void
+test_the_estimate_counts_the_fit_of_each_clock(void)
+{
+  g_assert_cmpfloat_with_epsilon((estimate_correcting(22, 100) - estimate_correcting(2, 1100)) / 10,
+                                 330e6 / 4096, 10e3);
+  g_assert_cmpfloat(estimate_correcting(22, 1), <, 40e3);
+}
+
 static void
 test_an_archive_is_refused_only_if_it_does_not_fit(void)
 {
@@ -569,6 +596,7 @@ main(int argc, char **argv)
   ADD_TEST(what_happened_before_the_range_still_casts_doubt);
   ADD_TEST(a_part_must_exist_and_is_not_exported);
   ADD_TEST(lists_of_processes_are_merged_or_refused);
+  ADD_TEST(the_estimate_counts_the_fit_of_each_clock);
   ADD_TEST(an_archive_is_refused_only_if_it_does_not_fit);
   ADD_TEST(the_estimate_counts_the_calls_of_threads);
   ADD_TEST(the_estimate_counts_each_channel_once);

@@ -237,7 +237,7 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
     trace->n_events += location->kinds.len;
     sends += location->sends.len;
     receives += location->receives.len;
-    calls += location->calls.len + location->thread_calls.len;
+    calls += skew_location_count_calls(location);
     skew_notices_merge(&own, &builder->notices[i]);
     skew_notices_clear(&builder->notices[i]);
   }

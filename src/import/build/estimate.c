@@ -19,6 +19,9 @@
 #define CUTTING_FACTOR 1.5
 /* A rank whose communication is all with others holds this much more than its own events. */
 #define GHOST_FACTOR 2
+/* The clock fit takes at least so many observations of each clock, if the trace has them. */
+#define OBSERVATIONS_PER_HOST 128
+#define OBSERVATION_BYTES 650
 /* The arrays that grow with a location's events, from reading to writing. */
 #define COLUMNS_PER_LOCATION 16
 
@@ -26,6 +29,7 @@ typedef struct {
   const SkewLoading *loading;
   SkewIndices locations; /* those of the part that have records */
   guint64 size, largest_process;
+  guint32 n_hosts; /* of the part, on any rank */
 
   /* Of the latest survey. */
   const SkewTimeRange *range; /* NULL while it only samples */
@@ -50,10 +54,12 @@ static void
 measure_files(Estimate *estimate)
 {
   const SkewTrace *trace = estimate->loading->builder->trace;
+  g_autofree guint32 *n_of_host = g_new0(guint32, trace->hosts.len + 1);
 
   for (guint32 i = 0; i < trace->processes.len; i++) {
     const SkewProcess *process = &trace->processes.at[i];
     guint64 size = 0;
+    estimate->n_hosts += skew_part_has_process(&trace->part, i) && !n_of_host[process->host]++;
     for (guint32 thread = 0;
          thread < process->n_locations && skew_part_has_process(&trace->part, i) &&
          skew_trace_owns_process(trace, i);
@@ -95,12 +101,24 @@ survey_location(guint32 index, gpointer data, GError **error)
   return skew_progress_advance(loading->progress, 1, error);
 }
 
+/* Every rank fits all clocks, to the bounds of all ranks. */
+static double
+get_fit_bytes(const Estimate *estimate, double n_bounds)
+{
+  const SkewImportOptions *options = estimate->loading->options;
+  double most = (double)OBSERVATIONS_PER_HOST * estimate->n_hosts;
+
+  n_bounds *= options->exchange ? options->exchange->n_ranks : 1;
+  return options->use == SKEW_USE_CHECK ? 0 : OBSERVATION_BYTES * MIN(n_bounds, most);
+}
+
 /* Counts what lies in `range`, or extrapolates from samples if that is NULL. */
 static gboolean
 survey_files(Estimate *estimate, const SkewTimeRange *range, Need *need, GError **error)
 {
   const SkewLoading *loading = estimate->loading;
   guint64 length = 0;
+  double n_bounds = 0;
 
   estimate->range = range;
   estimate->n_surveys = MIN(estimate->locations.len, range ? G_MAXUINT32 : N_SAMPLES);
@@ -116,11 +134,15 @@ survey_files(Estimate *estimate, const SkewTimeRange *range, Need *need, GError 
     need->read +=
         (double)skew_record_counts_get_bytes(&estimate->surveys[i].counts, SKEW_USE_CHECK);
     length += estimate->surveys[i].length;
+    n_bounds +=
+        (double)(estimate->surveys[i].counts.receives + 2 * estimate->surveys[i].counts.calls);
   }
   if (!range && length) {
     need->in_use *= (double)estimate->size / (double)length;
     need->read *= (double)estimate->size / (double)length;
+    n_bounds *= (double)estimate->size / (double)length;
   }
+  need->in_use += get_fit_bytes(estimate, n_bounds);
   return TRUE;
 }
 

@@ -547,7 +547,7 @@ skew_match_collectives(SkewCausality *causality, const SkewTrace *trace,
   gboolean running = TRUE;
 
   SKEW_FOR_EACH (location, &trace->locations)
-    n_calls += location->calls.len + location->thread_calls.len;
+    n_calls += skew_location_count_calls(location);
   skew_vector_reserve(&causality->members, n_calls);
   skew_vector_reserve(&matcher.series, trace->communicators.len + 1);
   g_assert(matcher.series.at);

@@ -17,8 +17,7 @@ typedef struct {
 /* Of the location that is being gone through. */
 typedef struct {
   guint32 location, n_calls;
-  guint64 history;        /* a hash of its operations */
-  guint32 holder, n_held; /* of its latest call, and the number at which another takes over */
+  guint64 history; /* a hash of its operations */
 } Tally;
 
 typedef struct {
@@ -131,13 +130,6 @@ find_holder(const SkewDealing *dealing, guint32 series, guint32 number)
                    dealing->trace->subdomain->exchange->n_ranks / MAX(dealing->n_dealt, 1);
 }
 
-/* The first that this rank or a later one holds. */
-static guint32
-find_first_number(const SkewDealing *dealing, guint32 series, guint32 rank)
-{
-  return SKEW_BISECT(k, 0, G_MAXINT32, find_holder(dealing, series, k) < rank);
-}
-
 guint32 *
 skew_dealing_dup_holders(SkewDealing *dealing, guint32 index)
 {
@@ -152,12 +144,7 @@ skew_dealing_dup_holders(SkewDealing *dealing, guint32 index)
     Tally *tally = &dealing->tallies[get_series(call)];
     if (tally->location != index)
       *tally = (Tally){index};
-    if (tally->n_calls == tally->n_held) {
-      tally->holder = find_holder(dealing, get_series(call), tally->n_calls);
-      tally->n_held = find_first_number(dealing, get_series(call), tally->holder + 1);
-    }
-    tally->n_calls++;
-    holders[i] = tally->holder;
+    holders[i] = find_holder(dealing, get_series(call), tally->n_calls++);
   }
   return holders;
 }
@@ -165,7 +152,8 @@ skew_dealing_dup_holders(SkewDealing *dealing, guint32 index)
 guint32
 skew_dealing_get_first_number(const SkewDealing *dealing, guint32 communicator)
 {
-  return find_first_number(dealing, 2 * communicator, dealing->trace->subdomain->exchange->rank);
+  guint32 rank = dealing->trace->subdomain->exchange->rank;
+  return SKEW_BISECT(k, 0, G_MAXINT32, find_holder(dealing, 2 * communicator, k) < rank);
 }
 
 typedef struct {

@@ -361,8 +361,7 @@ number_ports(const SkewTrace *trace, GError **error)
     if (mirror < subdomain->mirrors.at + subdomain->n_locations) {
       subdomain->n_ghost_ports = n_ports;
       n_receives += trace->locations.at[mirror->location].receives.len;
-      n_calls += trace->locations.at[mirror->location].calls.len +
-                 trace->locations.at[mirror->location].thread_calls.len;
+      n_calls += skew_location_count_calls(&trace->locations.at[mirror->location]);
     }
   }
   subdomain->n_ports = n_ports;

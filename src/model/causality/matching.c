@@ -19,7 +19,7 @@ match(const SkewTrace *trace, const SkewSuspects *suspects, SkewProgress *progre
   g_autoptr(SkewCausality) causality = skew_causality_new_empty(trace);
   guint64 work = 0;
   SKEW_FOR_EACH (location, &trace->locations)
-    work += (guint64)location->calls.len + location->thread_calls.len + location->sends.len;
+    work += (guint64)skew_location_count_calls(location) + location->sends.len;
   skew_progress_begin(progress, _("Pairing messages"), work);
 
   /* Collectives come first: those among threads tell which messages were concurrent. */
