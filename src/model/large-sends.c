@@ -45,7 +45,8 @@ skew_location_list_large_sends(SkewLocation *location, guint32 index)
     SkewEndpoint send = skew_endpoints_get(&location->sends, i);
     if (!is_large(location, send.bytes))
       continue;
-    SkewLargeSend large = {send.event, .peer = location->routes.at[send.route].peer};
+    SkewLargeSend large = {send.event, .peer = location->routes.at[send.route].peer,
+                           .size = skew_grade_size(send.bytes)};
     set_end(location, &large, find_return(location, send.event));
     skew_vector_push(&location->large_sends, large);
   }

@@ -8,6 +8,13 @@
 /* No MPI is known to hold back a message of up to this size. */
 #define SKEW_SMALL_BYTES 4096
 
+/* 0 for a small one, and one more for each doubling, up to 15. */
+static inline guint32
+skew_grade_size(guint64 bytes)
+{
+  return bytes > SKEW_SMALL_BYTES ? MIN(g_bit_storage((bytes - 1) / SKEW_SMALL_BYTES), 15) : 0;
+}
+
 /* Once its process has been read, and before it is made lean. Any send of a GPU counts as large. */
 void skew_location_list_large_sends(SkewLocation *location, guint32 index);
 

@@ -91,7 +91,8 @@ typedef struct {
 typedef struct {
   guint32 event; /* ascending */
   guint32 end;   /* at which it was complete; its own event if nothing shows that */
-  guint32 peer : 24;
+  guint32 peer : 20;
+  guint32 size : 4;      /* its grade */
   guint32 n_waiting : 8; /* the intervals before its end that lie in the call which ended it */
 } SkewLargeSend;
 

@@ -389,6 +389,41 @@ test_a_balanced_exchange_measures_its_transfers(void)
   }
 }
 
+/* The answer is there long before the call ends, which has yet to finish its own large send. */
+static void
+test_a_small_answer_to_a_large_message_is_no_skew(void)
+{
+  for (guint32 seed = 0; seed < 6; seed++) {
+    Program program = start(MAX_HOSTS, seed);
+
+    for (guint round = 0; round < 100; round++) {
+      gint64 posted[MAX_HOSTS];
+      guint sends[MAX_HOSTS];
+      for (guint i = 0; i < MAX_HOSTS; i++) {
+        program.now[i] += vary(&program, i + 1 < MAX_HOSTS ? 5 * MS : 8 * MS, 0.1);
+        if (i)
+          send_to(&program, i, i - 1, 64);
+        posted[i] = i + 1 < MAX_HOSTS ? send_to(&program, i, i + 1, 1 << 19) : program.now[i];
+        sends[i] = program.last_event[i];
+        add(&program, i, 0, "enter idle");
+      }
+      for (guint i = 0; i < MAX_HOSTS; i++) {
+        gint64 end = MAX(MAX(posted[i - (i > 0)], posted[i]), posted[MIN(i + 1, MAX_HOSTS - 1)]) +
+                     500 * US + draw_delay(&program, 2 * US);
+        if (i + 1 < MAX_HOSTS) {
+          add(&program, i, end, "complete %u", sends[i]);
+          add(&program, i, end, "recv %u bytes=64", i + 1);
+        }
+        if (i)
+          add(&program, i, end, "recv %u bytes=%u", i - 1, 1 << 19);
+        add(&program, i, 0, "leave idle");
+      }
+    }
+    Harm harm = correct(&program, (FaultyClock[MAX_HOSTS]){[MAX_HOSTS - 1] = {MS}});
+    g_assert_cmpint(harm.after, <, harm.before);
+  }
+}
+
 /* Nothing shows that these small sends wait for their receivers, as those of MPI_Issend do. */
 static void
 test_a_ring_of_synchronous_sends_is_no_skew(void)
@@ -486,6 +521,7 @@ main(int argc, char **argv)
   ADD_TEST(a_few_late_exits_are_no_skew);
   ADD_TEST(an_exchange_that_waits_for_a_straggler_is_no_skew);
   ADD_TEST(a_balanced_exchange_measures_its_transfers);
+  ADD_TEST(a_small_answer_to_a_large_message_is_no_skew);
   ADD_TEST(a_ring_of_synchronous_sends_is_no_skew);
   ADD_TEST(curves_that_zigzag_do_not_multiply_their_knots);
   ADD_TEST(an_offset_within_its_error_goes_no_further_than_it_must);

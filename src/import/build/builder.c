@@ -222,7 +222,7 @@ skew_builder_begin_events(SkewBuilder *builder)
 }
 
 /* The peer of a SkewLargeSend. */
-G_STATIC_ASSERT(SKEW_MAX_LOCATIONS <= 1 << 24);
+G_STATIC_ASSERT(SKEW_MAX_LOCATIONS <= 1 << 20);
 
 SkewTrace *
 skew_builder_finish(SkewBuilder *builder, GError **error)

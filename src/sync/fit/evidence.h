@@ -29,11 +29,13 @@ typedef struct {
   gint64 times[2]; /* recorded */
   float lead;      /* of the delay, the part that the cause's own clock has measured */
   float bytes;
-  float transfer; /* how long a large message kept both its sender and its receiver */
-  guint32 call;   /* shared by the messages of a call that waits for the last; or SKEW_NONE */
+  float transfer;    /* how long a large message kept its sender, if a network may take that */
+  float unsure_wait; /* how long its call took, if that may have been for a large transfer's sake */
+  guint32 call;      /* shared by the messages of a call that waits for the last; or SKEW_NONE */
   guint8 latency_class;
   guint8 waited;       /* so it is *tight*: the delay is the lead, plus the latency, plus noise */
   guint8 is_of_kernel; /* its effect; the length of a kernel follows from its data */
+  guint8 is_held_up;   /* its call went on until a larger send was complete */
 } SkewObservation;
 
 typedef SKEW_VECTOR(SkewObservation) SkewObservations;

@@ -61,7 +61,8 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
                                                  row->seen.events[1].location)];
     gboolean pair_polls =
         pair->n_prompt >= fmax(pair->n_rows * parameters->polling_share, parameters->min_sample);
-    row->weight = row->seen.waited = outlasts_run || ((polls || pair_polls) && row->weight);
+    row->weight = row->seen.waited =
+        outlasts_run || ((polls || pair_polls) && row->weight && !row->seen.is_held_up);
   }
 }
 
@@ -72,6 +73,28 @@ measure_spread(const SkewNumbers *sorted, double low, double high)
   double width =
       sorted->at[(guint32)(high * sorted->len + 0.5)] - sorted->at[(guint32)(low * sorted->len)];
   return fmax(width, 1) / log((1 - low) / (1 - high));
+}
+
+/* A call may have waited for its own transfer, or for the receiver of its send. It did wait for its
+ * message if the delays are far more regular than the waits. Otherwise both vary with the work.
+ * A link with enough other rows does without them. */
+static gboolean
+rejects_unsure_rows(const SkewFitParameters *parameters, const SkewLink *link)
+{
+  SkewNumbers changes = {0};
+  double last = 0, n_unsure = 0;
+
+  SKEW_FOR_EACH (row, &link->rows) {
+    if (!row->weight || !row->seen.unsure_wait)
+      continue;
+    if (n_unsure++ && changes.len < parameters->max_sample)
+      skew_vector_push(&changes, fabs(row->seen.unsure_wait - last));
+    last = row->seen.unsure_wait;
+  }
+  double change = skew_numbers_take_quantile(&changes, 0.5, 0),
+         noise = fmin(link->spread, parameters->scatter_jitters * link->jitter);
+  return n_unsure > 0 && (!link->spread || link->n_tight - n_unsure >= 2 * parameters->min_sample ||
+                          change < parameters->wait_scatters * noise);
 }
 
 /* The spread stays 0 if it has too few tight rows. */
@@ -123,9 +146,9 @@ measure_link(guint32 index, gpointer data, GError **error)
     a = b;
     b = row;
   }
-  /* Few of the messages of a call are its last, so they leave holes by chance. */
-  for (guint32 i = 1;
-       link->has_calls && link->n_tight && i * link->n_tight <= parameters->max_sample; i++)
+  /* Few of the messages of a call are its last, so with under two rows for each period they leave
+   * holes by chance. */
+  for (guint32 i = 1; link->has_calls && link->n_tight && i * link->n_tight <= 2 * 64; i++)
     link->periods |= link->periods << 1 | link->periods >> 1;
   skew_vector_sort(&delays, skew_compare_doubles);
   link->spread = delays.len && delays.len >= few
@@ -137,7 +160,11 @@ measure_link(guint32 index, gpointer data, GError **error)
   link->jitter = skew_numbers_take_quantile(&roughnesses, 0.5, link->spread);
   link->usual_recorded = skew_numbers_take_quantile(&recorded, 0.5, 0);
   link->floor = skew_numbers_take_quantile(&delays, quantile, 0);
-  return TRUE;
+  if (!rejects_unsure_rows(parameters, link))
+    return TRUE;
+  SKEW_FOR_EACH (row, &link->rows)
+    row->weight = row->seen.unsure_wait ? 0 : row->weight;
+  return measure_link(index, data, error);
 }
 
 static double

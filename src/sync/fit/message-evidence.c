@@ -80,12 +80,6 @@ get_message(const Receiver *receiver, guint32 receive)
   return index == SKEW_NONE || index < causality->n_ambiguous ? NULL : &causality->messages[index];
 }
 
-static guint32
-get_peer(const SkewLocation *location, guint32 receive)
-{
-  return location->routes.at[skew_endpoints_get(&location->receives, receive).route].peer;
-}
-
 /* How long a large send took to complete, and how much of that its sender waited for it. */
 typedef struct {
   double whole, waiting;
@@ -103,23 +97,32 @@ measure_send(const SkewTrace *trace, SkewEventRef event)
               : (Sending){0};
 }
 
-/* Whether a call may have waited for the receiver of a large send instead. One that it also hears
- * from was ready for both at once. */
-static gboolean
-awaits_receiver(const Receiver *receiver, Call call)
+/* What else may have kept a call: a large send that it completes. */
+typedef enum {
+  RIVAL_NONE,     /* as much comes back, and its receiver was ready for both at once */
+  RIVAL_RECEIVER, /* the call does not hear from that, which may have been late */
+  RIVAL_TRANSFER  /* less comes back, so the send ends later */
+} Rival;
+
+static Rival
+find_rival(const Receiver *receiver, Call call)
 {
   const SkewLocation *location = receiver->location;
   guint32 end = skew_location_find_large_send(location, call.wait + 1),
           first = end - MIN(end, (guint32)receiver->gatherer->parameters->open_sends);
-  gboolean awaits = FALSE;
+  Rival strongest = RIVAL_NONE;
 
-  for (guint32 i = first; i < end && !awaits; i++) {
+  for (guint32 i = first; i < end; i++) {
     const SkewLargeSend *send = &location->large_sends.at[i];
-    awaits = send->end > call.wait && send->end <= call.leave;
-    for (guint32 j = call.first; j < call.end && awaits; j++)
-      awaits = get_peer(location, j) != send->peer;
+    Rival rival = send->end > call.wait && send->end <= call.leave ? RIVAL_RECEIVER : RIVAL_NONE;
+    for (guint32 j = call.first; j < call.end && rival; j++) {
+      SkewEndpoint receive = skew_endpoints_get(&location->receives, j);
+      if (location->routes.at[receive.route].peer == send->peer)
+        rival = skew_grade_size(receive.bytes) < send->size ? RIVAL_TRANSFER : RIVAL_NONE;
+    }
+    strongest = MAX(strongest, rival);
   }
-  return awaits;
+  return strongest;
 }
 
 /* Where one of two kernels has waited for the other, they end together. */
@@ -140,10 +143,7 @@ add_call(const Receiver *receiver, Call call)
   const SkewGatherer *gatherer = receiver->gatherer;
   SkewObservations *found = &gatherer->found[receiver->index];
   guint32 first = found->len;
-  double busy = (double)receiver->min_wait, longest_send = 0,
-         length = call.wait == SKEW_NONE
-                      ? 0
-                      : (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]);
+  double busy = (double)receiver->min_wait, longest_send = 0;
 
   for (guint32 i = call.first; i < call.end; i++) {
     const SkewMessage *message = get_message(receiver, i);
@@ -166,18 +166,25 @@ add_call(const Receiver *receiver, Call call)
     busy += seen.bytes * gatherer->parameters->copy_per_byte;
     /* A large one may start only when the receiver comes, and then keeps both sides as long. */
     longest_send = fmax(longest_send, sending.whole);
-    double both = fmin(sending.waiting, length);
-    seen.transfer =
-        both < seen.bytes * gatherer->parameters->slowest_per_byte ? (float)both : INFINITY;
+    seen.transfer = sending.waiting < seen.bytes * gatherer->parameters->slowest_per_byte
+                        ? (float)sending.waiting
+                        : INFINITY;
     skew_vector_push(found, seen);
   }
-  /* The one that it waited for may be one that we do not know. */
-  if (length <= busy + longest_send || found->len - first < call.end - call.first ||
-      !skew_location_is_idle(receiver->location, call.wait) || awaits_receiver(receiver, call))
+  if (call.wait == SKEW_NONE)
     return;
+  Rival rival = find_rival(receiver, call);
+  double length = (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]);
+  /* The one that it waited for may be one that we do not know. */
+  gboolean waited = rival != RIVAL_TRANSFER && length > busy &&
+                    found->len - first == call.end - call.first &&
+                    skew_location_is_idle(receiver->location, call.wait);
   for (guint32 i = first; i < found->len; i++) {
-    found->at[i].waited = TRUE;
-    found->at[i].call = found->len - first > 1 ? first : SKEW_NONE;
+    found->at[i].waited = waited;
+    found->at[i].is_held_up = rival == RIVAL_TRANSFER;
+    found->at[i].unsure_wait =
+        waited && (rival || length <= busy + longest_send) ? (float)length : 0;
+    found->at[i].call = waited && found->len - first > 1 ? first : SKEW_NONE;
   }
 }
 

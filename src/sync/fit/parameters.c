@@ -24,6 +24,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .slowest_per_byte = s / 100e6,
       /* Large sends that a call may complete. A halo in three dimensions has 26. */
       .open_sends = 128,
+      /* Scatters, by which waits vary at least where work makes them but not the delays. */
+      .wait_scatters = 5,
       /* The share by which the time between two messages varies at least, if work fills it. */
       .min_work_jitter = 1e-4,
       /* Shares. A message that shows polling lies no further than the first from the middle between
