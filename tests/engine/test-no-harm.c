@@ -337,6 +337,7 @@ typedef struct {
   guint n_peers, bytes;
   gint64 imbalance; /* of one host */
   gboolean has_barriers;
+  guint turn; /* the rounds after which the next host is that one; 0 if it stays */
 } Halo;
 
 /* On clocks that are up to 2 ms off, and a network of about 100 MB/s or 1 GB/s. */
@@ -351,6 +352,8 @@ correct_halo(Halo halo, guint32 seed)
   for (guint i = 0; i < program.n_hosts; i++)
     clocks[i].offset_ns = g_rand_int_range(program.random, -2 * MS, 2 * MS);
   for (guint round = 0; round < 200; round++) {
+    if (halo.turn && round % halo.turn == 0)
+      straggler = (straggler + 1) % program.n_hosts;
     if (halo.has_barriers && round % 10 == 0)
       meet(&program, (gint64[MAX_HOSTS]){vary(&program, US, 1), vary(&program, US, 1)});
     for (guint i = 0; i < program.n_hosts; i++)
@@ -374,6 +377,16 @@ test_an_exchange_that_waits_for_a_straggler_is_no_skew(void)
       if (form != EXCHANGE_OVERLAPPED)
         g_assert_cmpint(correct_halo(halo, seed).after, <, 30 * US);
     }
+  }
+}
+
+static void
+test_a_straggler_that_moves_bends_no_clock(void)
+{
+  for (guint32 seed = 0; seed < 24; seed++) {
+    Harm harm = correct_halo((Halo){EXCHANGE_SENDRECV, 1, 1 << 16, 10 * MS, .turn = 40}, seed);
+    g_assert_cmpint(harm.after, <=, harm.before);
+    g_assert_cmpuint(harm.n_steps, ==, 0);
   }
 }
 
@@ -520,6 +533,7 @@ main(int argc, char **argv)
   ADD_TEST(a_send_that_waits_for_its_receiver_is_no_skew);
   ADD_TEST(a_few_late_exits_are_no_skew);
   ADD_TEST(an_exchange_that_waits_for_a_straggler_is_no_skew);
+  ADD_TEST(a_straggler_that_moves_bends_no_clock);
   ADD_TEST(a_balanced_exchange_measures_its_transfers);
   ADD_TEST(a_small_answer_to_a_large_message_is_no_skew);
   ADD_TEST(a_ring_of_synchronous_sends_is_no_skew);

@@ -30,7 +30,7 @@ find_jumps(const SkewProblem *problem, const SkewLink *link, Jumps *jumps)
 
   SKEW_FOR_EACH (row, &link->rows) {
     const SkewRow *last = tight.len ? skew_vector_last(&tight) : NULL;
-    if (!row->weight ||
+    if (!row->weight || row->seen.unsure_wait ||
         (last && (row->sent <= last->sent || row->positions[1] <= last->positions[1])))
       continue;
     if (last)

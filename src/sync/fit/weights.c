@@ -126,6 +126,8 @@ weigh_rows(guint32 index, gpointer data, GError **error)
 
   SKEW_FOR_EACH (row, &link->rows) {
     double late = 1 + MAX(skew_row_get_residual(row, problem), 0) / link->reach;
+    /* A straggler that moves makes whole runs of these late. */
+    row->weight = row->seen.unsure_wait && late > 2 ? 0 : row->weight;
     n_late += row->weight && late > 2;
     row->weight = row->weight && link->n_tight ? (float)(1 / (link->scatter * late * late)) : 0;
   }
