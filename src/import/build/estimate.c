@@ -142,7 +142,8 @@ survey_files(Estimate *estimate, const SkewTimeRange *range, Need *need, GError 
     need->read *= (double)estimate->size / (double)length;
     n_bounds *= (double)estimate->size / (double)length;
   }
-  need->in_use += get_fit_bytes(estimate, n_bounds);
+  /* The fit is over before corrected times are stored. */
+  need->in_use = MAX(need->in_use, need->read + get_fit_bytes(estimate, n_bounds));
   return TRUE;
 }
 
