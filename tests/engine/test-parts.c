@@ -499,13 +499,12 @@ estimate_correcting(guint n_processes, guint n_barriers)
   return (double)(correcting.needed - checking.needed);
 }
 
-/* The fit of 4,096 hosts takes about 330 MB. */
+/* The fit of 4,096 hosts takes about 330 MB, of which the first 26 are not counted. */
 static void
 test_the_estimate_counts_the_fit_of_each_clock(void)
 {
-  g_assert_cmpfloat_with_epsilon((estimate_correcting(22, 100) - estimate_correcting(2, 1100)) / 10,
-                                 330e6 / 4096, 10e3);
-  g_assert_cmpfloat(estimate_correcting(22, 1), <, 40e3);
+  g_assert_cmpfloat_with_epsilon(estimate_correcting(800, 40), 400 * 330e6 / 4096 - 26e6, 2e6);
+  g_assert_cmpfloat(estimate_correcting(22, 100), <, 100e3);
 }
 
 static void

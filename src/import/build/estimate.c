@@ -22,6 +22,8 @@
 /* The clock fit takes at least so many observations of each clock, if the trace has them. */
 #define OBSERVATIONS_PER_HOST 128
 #define OBSERVATION_BYTES 650
+/* So many are part of the program's own memory, which is not estimated. */
+#define FREE_OBSERVATIONS 40000
 /* The arrays that grow with a location's events, from reading to writing. */
 #define COLUMNS_PER_LOCATION 16
 
@@ -109,7 +111,9 @@ get_fit_bytes(const Estimate *estimate, double n_bounds)
   double most = (double)OBSERVATIONS_PER_HOST * estimate->n_hosts;
 
   n_bounds *= options->exchange ? options->exchange->n_ranks : 1;
-  return options->use == SKEW_USE_CHECK ? 0 : OBSERVATION_BYTES * MIN(n_bounds, most);
+  return options->use == SKEW_USE_CHECK
+             ? 0
+             : OBSERVATION_BYTES * MAX(MIN(n_bounds, most) - FREE_OBSERVATIONS, 0);
 }
 
 /* Counts what lies in `range`, or extrapolates from samples if that is NULL. */
