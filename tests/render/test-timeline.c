@@ -184,7 +184,8 @@ test_wide_slices_are_found_at_any_zoom(void)
   for (int round = 0; round < 2000; round++) {
     const SkewSlice *slice = &level->at[g_rand_int_range(random, 0, (int)level->len)];
     gint64 length = times[slice->end] - times[slice->begin];
-    gint64 shown = MAX(length * g_rand_int_range(random, 1, AXIS_WIDTH / 4), SKEW_RANGE_MIN_LENGTH);
+    gint64 factor = g_rand_int_range(random, 1, AXIS_WIDTH / 4),
+           shown = MAX(length * factor, SKEW_RANGE_MIN_LENGTH);
     gint64 from = times[slice->begin] - g_rand_int_range(random, 0, (int)(shown - length) + 1);
     view.timeline.range = (SkewRange){from, from + shown};
     SkewFrame frame = get_frame(&view);
