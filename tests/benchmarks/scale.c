@@ -19,7 +19,9 @@
 #define RING_DISK 6.5e9    /* which take that much: the trace, its copy and the temporary file */
 #define ROUND_NS 1000000
 #define N_THREADS 4
-#define TEAM_ROUNDS 52084 /* for as many with so many threads */
+#define TEAM_ROUNDS 52084  /* for as many with so many threads */
+#define HALO_ROUNDS 111608 /* and with a halo */
+#define HALO_BYTES 65536
 
 static const char *generator, *cli;
 
@@ -113,6 +115,18 @@ count_exchange(Scratch *scratch, const char *options, double *n_bytes, double *n
   *n_rounds = g_ascii_strtod(rest, NULL);
 }
 
+static void
+measure_ways(Scratch *scratch, guint n_repeats, guint n_rank_repeats, Result *result)
+{
+  result->n_events = count_events(cli, scratch_path(scratch, "run/run.otf2"));
+  measure_all(scratch,
+              (const char *[]){"otf2-print --silent run/run.otf2", "\"$CLI\" check run/run.otf2",
+                               "\"$CLI\"" SYNC, ON_DISK, NULL},
+              n_repeats, result->costs);
+  measure_all(scratch, (const char *[]){ON_RANKS(1), ON_RANKS(2), NULL}, n_rank_repeats,
+              &result->costs[ONE_RANK]);
+}
+
 static Result
 measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
         const char *middle_rounds, const char *long_rounds)
@@ -134,13 +148,7 @@ measure(const char *pattern, const char *wide_pattern, const char *short_rounds,
   shell_get(long_steered, "rm -r run fixed");
 
   g_autoptr(Scratch) large = generate(pattern, "32", "2", long_rounds, NULL);
-  result.n_events = count_events(cli, scratch_path(large, "run/run.otf2"));
-  measure_all(large,
-              (const char *[]){"otf2-print --silent run/run.otf2", "\"$CLI\" check run/run.otf2",
-                               "\"$CLI\"" SYNC, ON_DISK, NULL},
-              N_REPEATS, result.costs);
-  measure_all(large, (const char *[]){ON_RANKS(1), ON_RANKS(2), NULL}, N_RANK_REPEATS,
-              &result.costs[ONE_RANK]);
+  measure_ways(large, N_REPEATS, N_RANK_REPEATS, &result);
   result.logical[1] = measure_in(large, "\"$CLI\"" SYNC " --min-delay 10us");
   count_exchange(large, "", &result.n_bytes, &result.n_rounds);
   count_exchange(large, "--min-delay 10us", &result.n_logical_bytes, &result.n_logical_rounds);
@@ -152,6 +160,12 @@ get_send_time(guint process, guint64 round)
 {
   return (gint64)(round * ROUND_NS + 3 * N_THREADS +
                   ((round * RING_SIZE + process) * G_GUINT64_CONSTANT(0x9e3779b97f4a7c15) >> 45));
+}
+
+static gint64
+get_clock_error(guint process, gint64 time)
+{
+  return (time / 1000000 + 3000000) * (process / 2 % 7);
 }
 
 /* Reads holes until they fill the memory. A virtual machine is slow to give out memory that has
@@ -190,10 +204,10 @@ write_ring(const char *path, guint64 n_rounds, guint n_threads)
 
   for (guint i = 0; i < RING_SIZE * n_threads; i++) {
     guint process = i / n_threads, thread = i % n_threads,
-          left = (process + RING_SIZE - 1) % RING_SIZE, host = process / 2;
+          left = (process + RING_SIZE - 1) % RING_SIZE;
     OTF2_EvtWriter *writer = archive_get_writer(archive, process, thread);
     for (guint64 round = 0; round < n_rounds; round++) {
-      gint64 start = (gint64)round * ROUND_NS, error = (start / 1000000 + 3000000) * (host % 7),
+      gint64 start = (gint64)round * ROUND_NS, error = get_clock_error(process, start),
              sent = get_send_time(process, round),
              received =
                  MAX(sent + 500, get_send_time(left, round) + 2000 + (gint64)(round * 7919 % 800));
@@ -210,6 +224,46 @@ write_ring(const char *path, guint64 n_rounds, guint n_threads)
       OTF2_EvtWriter_Enter(writer, NULL, sent + error, REGION_MPI_RECV);
       OTF2_EvtWriter_MpiRecv(writer, NULL, received + error, left, COMM_WORLD, 0, 8);
       OTF2_EvtWriter_Leave(writer, NULL, received + error, REGION_MPI_RECV);
+    }
+  }
+  archive_close(archive);
+}
+
+/* Exchanges with both neighbours without blocking, and waits for all four requests at once. */
+static void
+write_exchange(OTF2_EvtWriter *writer, guint process, guint64 round, gint64 error)
+{
+  const guint peers[] = {(process + RING_SIZE - 1) % RING_SIZE, (process + 1) % RING_SIZE};
+  gint64 sent = get_send_time(process, round),
+         done = MAX(sent, MAX(get_send_time(peers[0], round), get_send_time(peers[1], round))) +
+                8000 + (gint64)((round + process) * 7919 % 800);
+
+  for (int i = 0; i < 2; i++) {
+    OTF2_EvtWriter_MpiIrecvRequest(writer, NULL, sent + error, 2 + i);
+    OTF2_EvtWriter_MpiIsend(writer, NULL, sent + error, peers[i], COMM_WORLD, 0, HALO_BYTES, i);
+  }
+  OTF2_EvtWriter_Enter(writer, NULL, sent + error, REGION_MPI_RECV);
+  for (int i = 0; i < 2; i++) {
+    OTF2_EvtWriter_MpiIrecv(writer, NULL, done + error, peers[i], COMM_WORLD, 0, HALO_BYTES, 2 + i);
+    OTF2_EvtWriter_MpiIsendComplete(writer, NULL, done + error, i);
+  }
+  OTF2_EvtWriter_Leave(writer, NULL, done + error, REGION_MPI_RECV);
+  write_collective(writer, done + error, (round + 1) * ROUND_NS - ROUND_NS / 4 + error,
+                   OTF2_COLLECTIVE_OP_ALLREDUCE, COMM_WORLD, OTF2_UNDEFINED_UINT32, 8, 8);
+}
+
+static void
+write_halo(const char *path)
+{
+  Archive *archive = archive_new(path, RING_SIZE, 1);
+
+  for (guint process = 0; process < RING_SIZE; process++) {
+    OTF2_EvtWriter *writer = archive_get_writer(archive, process, 0);
+    for (guint64 round = 0; round < HALO_ROUNDS; round++) {
+      gint64 start = (gint64)round * ROUND_NS, error = get_clock_error(process, start);
+      OTF2_EvtWriter_Enter(writer, NULL, start + error, REGION_WORK);
+      OTF2_EvtWriter_Leave(writer, NULL, get_send_time(process, round) + error, REGION_WORK);
+      write_exchange(writer, process, round, error);
     }
   }
   archive_close(archive);
@@ -288,12 +342,17 @@ print_threads(void)
   G_STMT_END
 
 static void
-print_cost(const Result *result, int way, double yardsticks, const char *format, double unit,
-           double target)
+print_cost(const Result *result, int way)
 {
-  print_figure("%.2f Y", result->costs[way].seconds / result->costs[YARDSTICK].seconds, yardsticks);
+  Cost cost = result->costs[way];
+
+  print_figure("%.2f Y", cost.seconds / result->costs[YARDSTICK].seconds,
+               way == SPILLING ? 2.5 : INFINITY);
   g_print(", ");
-  print_figure(format, result->costs[way].bytes / unit, target);
+  if (way == SPILLING)
+    print_figure("%.0f MB", cost.bytes / 1e6, 500);
+  else
+    print_figure("%.1f bytes", cost.bytes / result->n_events, way == CHECKING ? 20 : 28);
 }
 
 static void
@@ -303,6 +362,24 @@ print_ranks(const Cost *costs)
   g_print(speed < 1.6 ? "**%.2f×**" : "%.2f×", speed);
   g_print(", ");
   print_figure("%.1f%%", 100 * costs[TWO_RANKS].bytes / costs[ONE_RANK].bytes, 60);
+}
+
+static void
+print_halo(void)
+{
+  g_autoptr(Scratch) scratch = scratch_new();
+  Result result = {0};
+
+  write_halo(scratch_path(scratch, "run/run.otf2"));
+  measure_ways(scratch, N_RING_REPEATS, N_RING_REPEATS, &result);
+  g_print("| A halo of 64 KiB that does not block, and a sum in each round: `check`; `sync` in "
+          "memory; on disk; two ranks against one | As above | ");
+  for (int way = CHECKING; way <= SPILLING; way++) {
+    print_cost(&result, way);
+    g_print("; ");
+  }
+  print_ranks(result.costs);
+  g_print(" | |\n");
 }
 
 int
@@ -325,16 +402,14 @@ main(int argc, char **argv)
   PRINT_ROW("Times and report in memory, on disk and on 1, 2, 3 and 7 ranks; 10 million events "
             "with time daemons",
             "The same", g_print("%s", r->is_same ? "The same" : "**They differ**"));
-  PRINT_ROW("`check` in memory", "20 bytes",
-            print_cost(r, CHECKING, INFINITY, "%.1f bytes", r->n_events, 20));
-  PRINT_ROW("`sync` in memory", "28 bytes",
-            print_cost(r, SYNCING, INFINITY, "%.1f bytes", r->n_events, 28));
+  PRINT_ROW("`check` in memory", "20 bytes", print_cost(r, CHECKING));
+  PRINT_ROW("`sync` in memory", "28 bytes", print_cost(r, SYNCING));
   PRINT_ROW("The same with time daemons, which leave the logical clock a little work", "28 bytes",
             print_figure("%.1f bytes", r->logical[0].bytes / r->n_events, 28));
   PRINT_ROW("The same with `--min-delay 10us`, which gives it much", "28 bytes",
             print_figure("%.1f bytes", r->logical[1].bytes / r->n_events, 28));
   PRINT_ROW("`sync` on disk, with `SKEWSCOPE_MEMORY=500M`", "2.5 Y, 500 MB",
-            print_cost(r, SPILLING, 2.5, "%.0f MB", 1e6, 500));
+            print_cost(r, SPILLING));
   PRINT_ROW("Two ranks against one, a thread each: speed, and memory of each", "1.6×, 60%",
             print_ranks(r->costs));
   PRINT_ROW("1,024 processes, 40 million events: `sync` in memory, and on disk with 500 MB", "",
@@ -348,6 +423,7 @@ main(int argc, char **argv)
             g_print("%.1f, %.0f", r->n_bytes / r->n_events, r->n_rounds));
   PRINT_ROW("The same where the logical clock has work", "",
             g_print("%.1f, %.0f", r->n_logical_bytes / r->n_events, r->n_logical_rounds));
+  print_halo();
   print_threads();
   print_growth();
   return 0;
