@@ -18,10 +18,17 @@ typedef struct {
   guint32 event, transfer;
 } SkewPackedEndpoint;
 
+/* When a large send was complete; see model/large-sends.h. Zero if nothing shows that. */
+typedef struct {
+  guint32 distance : 24; /* in events, from the send */
+  guint32 n_waiting : 8; /* the last intervals of those, which lie in the call that ended it */
+} SkewEnding;
+
 typedef struct __attribute__((packed, aligned(4))) {
   guint64 bytes;
   guint32 route;
   SkewEventRef posted; /* less the endpoint's own location and event */
+  SkewEnding ending;
 } SkewTransfer;
 
 /* Zeroed but for its location, it is empty and valid. */
@@ -45,16 +52,27 @@ skew_endpoints_get(const SkewEndpoints *endpoints, guint32 index)
       transfer->bytes};
 }
 
+static inline SkewEnding
+skew_endpoints_get_ending(const SkewEndpoints *endpoints, guint32 index)
+{
+  return endpoints->transfers.at[endpoints->at[index].transfer].ending;
+}
+
+/* The greatest distance of their endings. */
+guint32 skew_endpoints_get_reach(const SkewEndpoints *endpoints);
+
 /* The first whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
 
 void skew_endpoints_add(SkewEndpoints *endpoints, guint32 event, guint32 route, SkewEventRef posted,
-                        guint64 bytes);
+                        guint64 bytes, SkewEnding ending);
 
+/* These two give it no ending. */
 static inline void
 skew_endpoints_append(SkewEndpoints *endpoints, SkewEndpoint endpoint)
 {
-  skew_endpoints_add(endpoints, endpoint.event, endpoint.route, endpoint.posted, endpoint.bytes);
+  skew_endpoints_add(endpoints, endpoint.event, endpoint.route, endpoint.posted, endpoint.bytes,
+                     (SkewEnding){0});
 }
 void skew_endpoints_set(SkewEndpoints *endpoints, guint32 index, SkewEndpoint endpoint);
 void skew_endpoints_trim(SkewEndpoints *endpoints);

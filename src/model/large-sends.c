@@ -1,5 +1,8 @@
 #include "model/large-sends.h"
 
+/* A ghost can have an event twice, and its endings must fit too. */
+#define MAX_DISTANCE (1U << 22)
+
 static gboolean
 is_large(const SkewLocation *location, guint64 bytes)
 {
@@ -21,51 +24,56 @@ find_return(const SkewLocation *location, guint32 send)
              : send;
 }
 
-static void
-set_end(const SkewLocation *location, SkewLargeSend *send, guint32 end)
+static SkewEnding
+measure_ending(const SkewLocation *location, guint32 send, guint32 end)
 {
   const guint8 *kinds = location->kinds.at;
-  guint32 start = end - (end > send->event);
+  guint32 start = end - 1;
 
-  while (end - start < G_MAXUINT8 && start > send->event &&
+  if (end <= send || end - send > MAX_DISTANCE)
+    return (SkewEnding){0};
+  while (end - start < G_MAXUINT8 && start > send &&
          (kinds[start] == SKEW_EVENT_REQUEST || kinds[start] == SKEW_EVENT_RECEIVE))
     start--;
-  send->end = end;
-  send->n_waiting = end - start;
+  return (SkewEnding){end - send, end - start};
+}
+
+/* For each send, the event that completed its request, or 0. */
+static guint32 *
+new_completions(const SkewLocation *location, guint32 index)
+{
+  const SkewEndpoints *sends = &location->sends;
+  guint32 *events = g_new0(guint32, sends->len);
+
+  SKEW_FOR_EACH (completion, &location->completions) {
+    guint32 send = skew_endpoints_find(sends, completion->send.event);
+    if (!location->device && completion->send.location == index && send < sends->len &&
+        sends->at[send].event == completion->send.event)
+      events[send] = completion->event;
+  }
+  return events;
 }
 
 void
-skew_location_list_large_sends(SkewLocation *location, guint32 index)
+skew_location_end_large_sends(SkewLocation *location, guint32 index)
 {
   gboolean has_any = FALSE;
 
   SKEW_FOR_EACH (transfer, &location->sends.transfers)
     has_any |= is_large(location, transfer->bytes);
-  for (guint32 i = 0; has_any && i < location->sends.len; i++) {
-    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
-    if (!is_large(location, send.bytes))
-      continue;
-    SkewLargeSend large = {send.event, .peer = location->routes.at[send.route].peer,
-                           .size = skew_grade_size(send.bytes)};
-    set_end(location, &large, find_return(location, send.event));
-    skew_vector_push(&location->large_sends, large);
-  }
-  skew_vector_trim(&location->large_sends);
-  for (guint32 i = 0; has_any && !location->device && i < location->completions.len; i++) {
-    const SkewCompletion *completion = &location->completions.at[i];
-    SkewLargeSend *send = completion->send.location == index
-                              ? skew_location_get_large_send(location, completion->send.event)
-                              : NULL;
-    if (send)
-      set_end(location, send, completion->event);
-  }
-}
+  if (!has_any)
+    return;
 
-SkewLargeSend *
-skew_location_get_large_send(const SkewLocation *location, guint32 event)
-{
-  guint32 index = skew_location_find_large_send(location, event);
-  return index < location->large_sends.len && location->large_sends.at[index].event == event
-             ? &location->large_sends.at[index]
-             : NULL;
+  g_autofree guint32 *completions = new_completions(location, index);
+  SkewEndpoints ended = {.location = location->sends.location};
+  skew_vector_reserve(&ended, location->sends.len);
+  for (guint32 i = 0; i < location->sends.len; i++) {
+    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
+    guint32 end = !is_large(location, send.bytes) ? send.event
+                  : completions[i]                ? completions[i]
+                                                  : find_return(location, send.event);
+    skew_endpoints_add(&ended, send.event, send.route, send.posted, send.bytes,
+                       measure_ending(location, send.event, end));
+  }
+  skew_endpoints_replace(&location->sends, ended);
 }

@@ -15,15 +15,6 @@ skew_grade_size(guint64 bytes)
   return bytes > SKEW_SMALL_BYTES ? MIN(g_bit_storage((bytes - 1) / SKEW_SMALL_BYTES), 15) : 0;
 }
 
-/* Once its process has been read, and before it is made lean. Any send of a GPU counts as large. */
-void skew_location_list_large_sends(SkewLocation *location, guint32 index);
-
-/* The first whose event is `event` or later; their number if there is none. */
-static inline guint32
-skew_location_find_large_send(const SkewLocation *location, guint32 event)
-{
-  return SKEW_BISECT(k, 0, location->large_sends.len, location->large_sends.at[k].event < event);
-}
-
-/* NULL unless that event is one. */
-SkewLargeSend *skew_location_get_large_send(const SkewLocation *location, guint32 event);
+/* Gives each large send its ending, once its process has been read and before it is made lean. Any
+ * send of a GPU counts as large. */
+void skew_location_end_large_sends(SkewLocation *location, guint32 index);

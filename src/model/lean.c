@@ -55,7 +55,7 @@ skew_location_make_lean(SkewTrace *trace, guint32 index)
     *level = kept;
   }
   location->thread_calls = skew_calls_put_away(&location->calls, joins_processes, NULL);
-  skew_location_list_large_sends(location, index);
+  skew_location_end_large_sends(location, index);
   skew_vector_clear(&location->completions);
   skew_vector_clear(&location->samples);
   skew_vector_clear(&location->io);

@@ -21,7 +21,6 @@ skew_location_clear_events(SkewLocation *location)
   skew_endpoints_clear(&location->receives);
   g_free(location->idle_bits);
   g_free(location->completions.at);
-  g_free(location->large_sends.at);
   g_free(location->calls.at);
   g_free(location->thread_calls.bytes.at);
   for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)

@@ -87,15 +87,6 @@ typedef struct {
   SkewEventRef send;
 } SkewCompletion;
 
-/* See model/large-sends.h. */
-typedef struct {
-  guint32 event; /* ascending */
-  guint32 end;   /* at which it was complete; its own event if nothing shows that */
-  guint32 peer : 20;
-  guint32 size : 4;      /* its grade */
-  guint32 n_waiting : 8; /* the intervals before its end that lie in the call which ended it */
-} SkewLargeSend;
-
 typedef struct {
   guint32 event; /* ascending */
   guint32 counter;
@@ -176,7 +167,6 @@ typedef struct {
   SKEW_VECTOR(SkewRoute) routes;
   SkewEndpoints sends, receives;
   SKEW_VECTOR(SkewCompletion) completions;
-  SKEW_VECTOR(SkewLargeSend) large_sends;
   SkewCalls calls;
   SkewPackedCalls thread_calls;          /* those of them that a lean one has put away */
   SkewIndices losses[SKEW_N_LOSS_KINDS]; /* ascending events */

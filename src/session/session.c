@@ -111,7 +111,7 @@ correct_once(SkewSession *read, const SkewSettings *settings, SkewGapRule gap_ru
       skew_correction_begin(NULL, read->trace, read->causality, settings, progress, error);
 
   if (correction && read->trace->is_lean)
-    skew_match_drop_receives(read->trace, read->causality);
+    skew_match_drop_endpoints(read->trace, read->causality);
   if (!correction ||
       !skew_correction_finish(correction, read->trace, read->causality, TRUE, progress, error))
     return NULL;

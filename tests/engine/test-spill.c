@@ -138,10 +138,11 @@ test_packed_endpoints_equal_plain_ones(void)
 {
   g_autoptr(GRand) random = g_rand_new_with_seed(1);
   g_autoptr(GArray) plain = g_array_new(FALSE, TRUE, sizeof(SkewEndpoint));
+  g_autofree SkewEnding *endings = g_new0(SkewEnding, 20000);
   SkewEndpoints packed = {.location = 5};
 
   for (guint32 step = 0; step < 20000; step++) {
-    guint32 index = MAX((int)plain->len - g_rand_int_range(random, 0, 3), 0),
+    guint32 back = g_rand_int_range(random, 0, 3), index = plain->len - MIN(back, plain->len),
             variety = step < 10000 ? 2 : 1000;
     SkewEndpoint end = {
         3 * index + 9,
@@ -150,18 +151,24 @@ test_packed_endpoints_equal_plain_ones(void)
         g_rand_int_range(random, 0, (int)variety) - 1};
     if (index == plain->len) {
       g_array_append_val(plain, end);
-      skew_endpoints_append(&packed, end);
+      endings[index] =
+          (SkewEnding){g_rand_int_range(random, 0, 2) << 23, g_rand_int_range(random, 0, 2)};
+      skew_endpoints_add(&packed, end.event, end.route, end.posted, end.bytes, endings[index]);
     } else {
       g_array_index(plain, SkewEndpoint, index) = end;
+      endings[index] = (SkewEnding){0};
       skew_endpoints_set(&packed, index, end);
     }
     if (step == 9999)
-      g_assert_cmpuint(packed.transfers.len, <, 100);
+      g_assert_cmpuint(packed.transfers.len, <, 400);
   }
   for (guint32 i = 0; i < plain->len; i++) {
     SkewEndpoint end = skew_endpoints_get(&packed, i);
     g_assert_cmpmem(&end, sizeof end, &g_array_index(plain, SkewEndpoint, i), sizeof end);
+    SkewEnding ending = skew_endpoints_get_ending(&packed, i);
+    g_assert_cmpmem(&ending, sizeof ending, &endings[i], sizeof ending);
   }
+  g_assert_cmpuint(skew_endpoints_get_reach(&packed), ==, 1 << 23);
   skew_endpoints_clear(&packed);
 }
 

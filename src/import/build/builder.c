@@ -221,9 +221,6 @@ skew_builder_begin_events(SkewBuilder *builder)
   builder->notices = g_new0(SkewNotices, trace->locations.len);
 }
 
-/* The peer of a SkewLargeSend. */
-G_STATIC_ASSERT(SKEW_MAX_LOCATIONS <= 1 << 20);
-
 SkewTrace *
 skew_builder_finish(SkewBuilder *builder, GError **error)
 {
@@ -253,7 +250,7 @@ skew_builder_finish(SkewBuilder *builder, GError **error)
   if (trace->part.n_ranges)
     skew_crop_processes(trace);
   for (guint32 i = 0; !trace->is_lean && i < trace->locations.len; i++)
-    skew_location_list_large_sends(&trace->locations.at[i], i);
+    skew_location_end_large_sends(&trace->locations.at[i], i);
   if (!skew_repair_absurd_times(trace, error))
     return NULL;
 

@@ -74,7 +74,8 @@ skew_kineto_link_flows(SkewKinetoProfile *profile)
     SkewLocation *location = &profile->tracks.at[end->event.location].location;
     SkewEndpoints *endpoints = end->is_send ? &location->sends : &location->receives;
     endpoints->location = end->event.location;
-    skew_endpoints_add(endpoints, end->event.event, location->routes.len, end->event, 0);
+    skew_endpoints_add(endpoints, end->event.event, location->routes.len, end->event, 0,
+                       (SkewEnding){0});
     skew_vector_push(&location->routes, (SkewRoute){end->peer, SKEW_NONE, end->tag});
     location->kinds.at[end->event.event] = end->is_send ? SKEW_EVENT_SEND : SKEW_EVENT_RECEIVE;
   }

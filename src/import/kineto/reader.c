@@ -165,7 +165,7 @@ add_communication(SkewKinetoProfile *profile, const SkewKinetoCommunication *own
     skew_endpoints_add(endpoints, event,
                        skew_kineto_add_route(location, routes,
                                              (SkewRoute){own->peer, own->communicator, own->tag}),
-                       own->posted, own->bytes);
+                       own->posted, own->bytes, (SkewEnding){0});
     if (own->completed.event)
       skew_vector_push(&profile->tracks.at[own->completed.location].location.completions,
                        (SkewCompletion){own->completed.event, {own->track, event}});

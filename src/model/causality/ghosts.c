@@ -73,10 +73,11 @@ add_keys(const Sender *sender, guint32 index)
     guint32 rank = get_rank(sender->trace, location->routes.at[send.route].peer);
     add_key(sender, send.posted.location, rank, CAUSE(send.posted.event));
     add_key(sender, index, rank, CAUSE(send.event));
-  }
-  SKEW_FOR_EACH (send, &location->large_sends) {
-    add_key(sender, index, get_rank(sender->trace, send->peer), CAUSE(send->end - send->n_waiting));
-    add_key(sender, index, get_rank(sender->trace, send->peer), CAUSE(send->end));
+    SkewEnding ending = skew_endpoints_get_ending(&location->sends, i);
+    if (ending.distance) {
+      add_key(sender, index, rank, CAUSE(send.event + ending.distance - ending.n_waiting));
+      add_key(sender, index, rank, CAUSE(send.event + ending.distance));
+    }
   }
   for (guint32 i = 0; i < location->calls.len; i++) {
     add_key(sender, index, holders[i], CAUSE(location->calls.at[i].entry));
@@ -147,38 +148,33 @@ find_ghost(const SkewIndices *keys, guint32 key, guint32 hint)
 }
 
 static void
-add_send(const Sender *sender, guint32 index, const SkewEndpoint *send, guint32 *route_of,
-         Ghost *ghosts)
+add_send(const Sender *sender, guint32 index, guint32 number, guint32 *route_of, Ghost *ghosts)
 {
   const SkewLocation *location = &sender->trace->locations.at[index];
-  guint32 rank = get_rank(sender->trace, location->routes.at[send->route].peer);
+  SkewEndpoint send = skew_endpoints_get(&location->sends, number);
+  SkewEnding ending = skew_endpoints_get_ending(&location->sends, number);
+  guint32 rank = get_rank(sender->trace, location->routes.at[send.route].peer);
   SkewLocation *ghost = &ghosts[rank].location;
-  SkewEndpoint copy = *send;
 
   if (rank == sender->subdomain->exchange->rank)
     return;
-  if (!route_of[send->route]) {
-    skew_vector_push(&ghost->routes, location->routes.at[send->route]);
-    route_of[send->route] = ghost->routes.len;
+  if (!route_of[send.route]) {
+    skew_vector_push(&ghost->routes, location->routes.at[send.route]);
+    route_of[send.route] = ghost->routes.len;
   }
-  copy.route = route_of[send->route] - 1;
-  copy.event = find_ghost(get_found(sender, index, rank), CAUSE(send->event),
-                          ghost->sends.len ? skew_vector_last(&ghost->sends).event : 0);
-  copy.posted.event = find_ghost(get_found(sender, send->posted.location, rank),
-                                 CAUSE(send->posted.event), copy.event);
+  const SkewIndices *keys = get_found(sender, index, rank);
+  guint32 event = find_ghost(keys, CAUSE(send.event),
+                             ghost->sends.len ? skew_vector_last(&ghost->sends).event : 0);
+  if (ending.distance) {
+    guint32 start = find_ghost(keys, CAUSE(send.event + ending.distance - ending.n_waiting), event),
+            end = find_ghost(keys, CAUSE(send.event + ending.distance), start);
+    ending = (SkewEnding){end - event, end - start};
+  }
+  send.posted.event =
+      find_ghost(get_found(sender, send.posted.location, rank), CAUSE(send.posted.event), event);
   ghost->sends.location = index;
-  skew_endpoints_append(&ghost->sends, copy);
-}
-
-static void
-add_large_send(const SkewIndices *keys, SkewLargeSend send, SkewLocation *ghost)
-{
-  send.event = find_ghost(keys, CAUSE(send.event),
-                          ghost->large_sends.len ? skew_vector_last(&ghost->large_sends).end : 0);
-  guint32 start = find_ghost(keys, CAUSE(send.end - send.n_waiting), send.event);
-  send.end = find_ghost(keys, CAUSE(send.end), start);
-  send.n_waiting = send.end - start;
-  skew_vector_push(&ghost->large_sends, send);
+  skew_endpoints_add(&ghost->sends, event, route_of[send.route] - 1, send.posted, send.bytes,
+                     ending);
 }
 
 static void
@@ -238,7 +234,6 @@ typedef struct {
     FIELD(where, &(ghost)->location.routes);                                                       \
     FIELD(where, &(ghost)->location.sends);                                                        \
     FIELD(where, &(ghost)->location.sends.transfers);                                              \
-    FIELD(where, &(ghost)->location.large_sends);                                                  \
     FIELD(where, &(ghost)->location.calls);                                                        \
     for (int kind = 0; kind < SKEW_N_LOSS_KINDS; kind++)                                           \
       FIELD(where, &(ghost)->location.losses[kind]);                                               \
@@ -265,15 +260,8 @@ pack_location(const Sender *sender, guint32 index, SkewParcel *parcels)
   Header header = {index, SKEW_NONE, location->cut_short,
                    skew_location_is_silent(sender->trace, index)};
 
-  for (guint32 i = 0; i < location->sends.len; i++) {
-    SkewEndpoint send = skew_endpoints_get(&location->sends, i);
-    add_send(sender, index, &send, route_of, ghosts);
-  }
-  SKEW_FOR_EACH (send, &location->large_sends) {
-    guint32 rank = get_rank(sender->trace, send->peer);
-    if (rank != subdomain->exchange->rank)
-      add_large_send(get_found(sender, index, rank), *send, &ghosts[rank].location);
-  }
+  for (guint32 i = 0; i < location->sends.len; i++)
+    add_send(sender, index, i, route_of, ghosts);
   for (guint32 i = 0; i < location->calls.len; i++)
     if (holders[i] != subdomain->exchange->rank)
       add_call(get_found(sender, index, holders[i]), location->calls.at[i],

@@ -105,7 +105,7 @@ keep_first(SkewEndpoints *endpoints)
 }
 
 /* The first send and the first calls still tell a location's common start, and that it is not
- * silent. */
+ * silent. The fit asks for the endings of large sends. */
 static void
 drop_matched_records(SkewTrace *trace, SkewCausality *causality)
 {
@@ -124,16 +124,17 @@ drop_matched_records(SkewTrace *trace, SkewCausality *causality)
     g_free(location->thread_calls.bytes.at);
     location->thread_calls = (SkewPackedCalls){0};
     g_clear_pointer(&causality->pairing[i].of_send, g_free);
-    if (!needs_sends)
+    if (!needs_sends && !skew_endpoints_get_reach(&location->sends))
       keep_first(&location->sends);
   }
 }
 
 void
-skew_match_drop_receives(SkewTrace *trace, SkewCausality *causality)
+skew_match_drop_endpoints(SkewTrace *trace, SkewCausality *causality)
 {
   for (guint32 i = 0; i < trace->locations.len; i++) {
     g_clear_pointer(&causality->pairing[i].of_receive, g_free);
+    keep_first(&trace->locations.at[i].sends);
     keep_first(&trace->locations.at[i].receives);
   }
 }

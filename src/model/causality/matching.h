@@ -12,6 +12,6 @@ SkewCausality *skew_causality_new(const SkewTrace *trace, SkewProgress *progress
  * their pairing has no `of_send`. */
 SkewCausality *skew_match_trace(SkewTrace *trace, gboolean defers_cycles, SkewProgress *progress,
                                 GError **error);
-/* A lean trace needs its receives only until its clocks are fitted. No other thread may be using
- * it. */
-void skew_match_drop_receives(SkewTrace *trace, SkewCausality *causality);
+/* A lean trace needs its sends and receives only until its clocks are fitted. No other thread may
+ * be using it. */
+void skew_match_drop_endpoints(SkewTrace *trace, SkewCausality *causality);

@@ -14,6 +14,7 @@ typedef struct {
   const SkewLocation *location;
   const gint64 *times;
   gint64 min_wait; /* a receive that took longer has waited */
+  guint32 reach;   /* of its sends' endings */
 } Receiver;
 
 /* The receives that one call completes. Their records follow each other closely, and whatever the
@@ -89,12 +90,15 @@ static Sending
 measure_send(const SkewTrace *trace, SkewEventRef event)
 {
   const gint64 *times = trace->original->times[event.location];
-  const SkewLargeSend *send =
-      skew_location_get_large_send(&trace->locations.at[event.location], event.event);
+  const SkewEndpoints *sends = &trace->locations.at[event.location].sends;
+  guint32 index = skew_endpoints_find(sends, event.event);
+  SkewEnding ending = index < sends->len && sends->at[index].event == event.event
+                          ? skew_endpoints_get_ending(sends, index)
+                          : (SkewEnding){0};
+  guint32 end = event.event + ending.distance;
 
-  return send ? (Sending){(double)(times[send->end] - times[send->event]),
-                          (double)(times[send->end] - times[send->end - send->n_waiting])}
-              : (Sending){0};
+  return (Sending){(double)(times[end] - times[event.event]),
+                   (double)(times[end] - times[end - ending.n_waiting])};
 }
 
 /* What else may have kept a call: a large send that it completes. */
@@ -108,17 +112,20 @@ static Rival
 find_rival(const Receiver *receiver, Call call)
 {
   const SkewLocation *location = receiver->location;
-  guint32 end = skew_location_find_large_send(location, call.wait + 1),
+  const SkewEndpoints *sends = &location->sends;
+  guint32 end = skew_endpoints_find(sends, call.wait + 1),
           first = end - MIN(end, (guint32)receiver->gatherer->parameters->open_sends);
   Rival strongest = RIVAL_NONE;
 
-  for (guint32 i = first; i < end; i++) {
-    const SkewLargeSend *send = &location->large_sends.at[i];
-    Rival rival = send->end > call.wait && send->end <= call.leave ? RIVAL_RECEIVER : RIVAL_NONE;
+  for (guint32 i = end; i-- > first && sends->at[i].event + receiver->reach > call.wait;) {
+    SkewEndpoint send = skew_endpoints_get(sends, i);
+    guint32 done = send.event + skew_endpoints_get_ending(sends, i).distance;
+    Rival rival = done > call.wait && done <= call.leave ? RIVAL_RECEIVER : RIVAL_NONE;
     for (guint32 j = call.first; j < call.end && rival; j++) {
       SkewEndpoint receive = skew_endpoints_get(&location->receives, j);
-      if (location->routes.at[receive.route].peer == send->peer)
-        rival = skew_grade_size(receive.bytes) < send->size ? RIVAL_TRANSFER : RIVAL_NONE;
+      if (location->routes.at[receive.route].peer == location->routes.at[send.route].peer)
+        rival = skew_grade_size(receive.bytes) < skew_grade_size(send.bytes) ? RIVAL_TRANSFER
+                                                                             : RIVAL_NONE;
     }
     strongest = MAX(strongest, rival);
   }
@@ -233,6 +240,7 @@ skew_gather_messages(guint32 index, gpointer data, GError **error)
     peer_of[i] = *peer = MIN(*peer, i);
   }
   receiver.min_wait = measure_min_wait(&receiver);
+  receiver.reach = skew_endpoints_get_reach(&location->sends);
   for (Call call = {0}; call.end < location->receives.len;) {
     gboolean is_kept = !gatherer->n_windows;
     call = find_call(&receiver, call.end);

@@ -22,8 +22,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .small_bytes = SKEW_SMALL_BYTES,
       .size_factor = 8,
       .slowest_per_byte = s / 100e6,
-      /* Large sends that a call may complete. A halo in three dimensions has 26. */
-      .open_sends = 128,
+      /* The latest sends, which a call may complete. A halo in three dimensions has 26 a field. */
+      .open_sends = 512,
       /* Scatters, by which waits vary at least where work makes them but not the delays. */
       .wait_scatters = 5,
       /* The share by which the time between two messages varies at least, if work fills it. */
