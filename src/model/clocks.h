@@ -67,8 +67,9 @@ typedef struct {
   gboolean applied; /* FALSE if the trace was consistent and so was left as it was */
   /* The trace is consistent, yet a clock seems far off. If that is beyond doubt, it is applied. */
   gboolean looks_skewed;
-  gboolean converged; /* the solver */
-  gboolean misfits;   /* so much contradicts the clocks' models that no interval holds */
+  gboolean is_unchecked; /* too little of the trace could be checked to call it consistent */
+  gboolean converged;    /* the solver */
+  gboolean misfits;      /* so much contradicts the clocks' models that no interval holds */
   /* Messages and collectives that contradict the rest and were set aside, for the logical clock. */
   guint64 n_contradictions;
   SKEW_VECTOR(SkewContradiction) contradictions; /* the worst few */

@@ -3,6 +3,7 @@
 #include "base/duration.h"
 #include "base/index-map.h"
 #include "base/references.h"
+#include "model/causality/coverage.h"
 #include "model/causality/violations.h"
 #include "sync/description.h"
 #include "sync/fit/estimation.h"
@@ -224,6 +225,10 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
       must_move || (!trace->corrected_by && has_certain_skew(clocks, &attempt.problem, trace));
   clocks->looks_skewed = !must_move && (clocks->applied || get_largest_offset(clocks, trace) >
                                                                request.parameters.max_latency);
+  clocks->is_unchecked =
+      !clocks->applied &&
+      (trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION] ||
+       skew_causality_get_checked_percent(causality, trace) < SKEW_WELL_CHECKED_PERCENT);
   fitted->assumes_delay = assumes_delay;
   SkewProblem *problem = &attempt.problem;
   for (guint32 i = 0; i < problem->rows.len; i++)

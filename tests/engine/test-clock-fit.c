@@ -596,6 +596,18 @@ test_chance_makes_no_steps_among_many_clocks(void)
 }
 
 static void
+test_a_trace_that_is_hardly_checked_is_not_called_consistent(void)
+{
+  const FaultyClock none[2] = {0};
+  g_auto(Trial) whole = try_clocks(run_new_sketch("a/0: 10 send 1\nb/1: 20 recv 0"), none, "");
+  g_auto(Trial) holed =
+      try_clocks(run_new_sketch("a/0: 10 send 1, 30 send 1 tag=1\nb/1: 20 recv 0"), none, "");
+
+  assert_contains_text(dup_summary(&whole), "is consistent");
+  assert_contains_text(dup_summary(&holed), "may still be wrong");
+}
+
+static void
 test_the_summary_blames_the_clock_that_differs_from_most(void)
 {
   const FaultyClock first[] = {{-40 * MS}, {0}, {MS / 2}, {0}},
@@ -665,6 +677,7 @@ main(int argc, char **argv)
   ADD_TEST(contradictory_messages_are_named_and_drag_no_clock);
   ADD_TEST(many_clocks_meet_in_barriers);
   ADD_TEST(chance_makes_no_steps_among_many_clocks);
+  ADD_TEST(a_trace_that_is_hardly_checked_is_not_called_consistent);
   ADD_TEST(the_summary_blames_the_clock_that_differs_from_most);
   ADD_TEST(a_sentence_sums_a_clock_up);
   return g_test_run();

@@ -323,9 +323,9 @@ skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace, const 
     }
   }
   if (!clocks->applied && !(clocks->looks_skewed && blame))
-    return g_strdup(trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION]
-                        ? _("The clocks were left as they are. Not all communication could be "
-                            "matched, so they may still be wrong.")
+    return g_strdup(clocks->is_unchecked
+                        ? _("The clocks were left as they are. Not all of the trace could be "
+                            "checked, so they may still be wrong.")
                         : _("The trace is consistent, so its clocks were left as they are."));
   if (!blame)
     return g_strdup(_("No clock needs to be moved."));
