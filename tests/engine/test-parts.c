@@ -481,9 +481,9 @@ test_the_estimate_counts_each_channel_once(void)
                                    40);
 }
 
-/* What correcting takes beyond checking, with as many barriers on each of the processes. */
+/* What correcting takes beyond checking, if each process has as many barriers, or else receives. */
 static double
-estimate_correcting(guint n_processes, guint n_barriers)
+estimate_correcting(guint n_processes, guint n_barriers, guint n_receives, guint64 period_ns)
 {
   g_autoptr(Scratch) scratch = scratch_new();
   const char *path = scratch_path(scratch, "run.otf2");
@@ -493,6 +493,9 @@ estimate_correcting(guint n_processes, guint n_barriers)
   for (guint i = 0; i < n_processes * n_barriers; i++)
     write_collective(archive_get_writer(archive, i / n_barriers, 0), i, i,
                      OTF2_COLLECTIVE_OP_BARRIER, COMM_WORLD, 0, 0, 0);
+  for (guint i = 0; i < n_processes * n_receives; i++)
+    OTF2_EvtWriter_MpiRecv(archive_get_writer(archive, i / n_receives, 0), NULL,
+                           i % n_receives * period_ns, 0, COMM_WORLD, 0, 8);
   archive_close(archive);
   g_assert_true(skew_import_outline(path, SKEW_USE_CHECK, &checking, NULL, NULL));
   g_assert_true(skew_import_outline(path, SKEW_USE_CORRECT, &correcting, NULL, NULL));
@@ -503,8 +506,17 @@ estimate_correcting(guint n_processes, guint n_barriers)
 static void
 test_the_estimate_counts_the_fit_of_each_clock(void)
 {
-  g_assert_cmpfloat_with_epsilon(estimate_correcting(800, 40), 400 * 330e6 / 4096 - 26e6, 2e6);
-  g_assert_cmpfloat(estimate_correcting(22, 100), <, 100e3);
+  g_assert_cmpfloat_with_epsilon(estimate_correcting(800, 40, 0, 0), 400 * 330e6 / 4096 - 26e6,
+                                 2e6);
+  g_assert_cmpfloat(estimate_correcting(22, 100, 0, 0), <, 100e3);
+}
+
+/* The fit of a halo that runs for hours takes about 400 MB beyond what is not counted. */
+static void
+test_the_estimate_counts_the_fit_of_a_long_run(void)
+{
+  g_assert_cmpfloat_with_epsilon(estimate_correcting(64, 0, 20000, 500000000), 400e6, 60e6);
+  g_assert_cmpfloat(estimate_correcting(64, 0, 20000, 1000), <, 30e6);
 }
 
 static void
@@ -596,6 +608,7 @@ main(int argc, char **argv)
   ADD_TEST(a_part_must_exist_and_is_not_exported);
   ADD_TEST(lists_of_processes_are_merged_or_refused);
   ADD_TEST(the_estimate_counts_the_fit_of_each_clock);
+  ADD_TEST(the_estimate_counts_the_fit_of_a_long_run);
   ADD_TEST(an_archive_is_refused_only_if_it_does_not_fit);
   ADD_TEST(the_estimate_counts_the_calls_of_threads);
   ADD_TEST(the_estimate_counts_each_channel_once);

@@ -5,6 +5,7 @@
 #include "base/spill.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 /* The memory that a byte of a file takes at worst: OTF2 can store an Enter in two. */
 #define WORST_EXPANSION 32
@@ -21,7 +22,13 @@
 #define GHOST_FACTOR 2
 /* The clock fit takes at least so many observations of each clock, if the trace has them. */
 #define OBSERVATIONS_PER_HOST 128
+/* It takes more of a long run, up to a limit. */
+#define OBSERVATIONS_PER_SECOND 2
+#define MAX_TIMED_OBSERVATIONS 300000
 #define OBSERVATION_BYTES 650
+/* Each may bring so many other messages of its call, which take less. */
+#define COMPANIONS 3
+#define COMPANION_BYTES 350
 /* So many are part of the program's own memory, which is not estimated. */
 #define FREE_OBSERVATIONS 40000
 /* The arrays that grow with a location's events, from reading to writing. */
@@ -105,15 +112,20 @@ survey_location(guint32 index, gpointer data, GError **error)
 
 /* Every rank fits all clocks, to the bounds of all ranks. */
 static double
-get_fit_bytes(const Estimate *estimate, double n_bounds)
+get_fit_bytes(const Estimate *estimate, double n_messages, double n_members, double seconds)
 {
   const SkewImportOptions *options = estimate->loading->options;
-  double most = (double)OBSERVATIONS_PER_HOST * estimate->n_hosts;
+  double least = (double)OBSERVATIONS_PER_HOST * estimate->n_hosts,
+         wanted = least + OBSERVATIONS_PER_SECOND * seconds * estimate->n_hosts;
 
-  n_bounds *= options->exchange ? options->exchange->n_ranks : 1;
-  return options->use == SKEW_USE_CHECK
-             ? 0
-             : OBSERVATION_BYTES * MAX(MIN(n_bounds, most) - FREE_OBSERVATIONS, 0);
+  if (options->use == SKEW_USE_CHECK)
+    return 0;
+  double n_ranks = options->exchange ? options->exchange->n_ranks : 1;
+  double n = fmin((n_messages + 2 * n_members) * n_ranks,
+                  fmax(least, fmin(wanted, MAX_TIMED_OBSERVATIONS))),
+         n_paid = fmax(n - FREE_OBSERVATIONS, 0);
+  return OBSERVATION_BYTES * n_paid +
+         COMPANION_BYTES * fmin(fmax(n_messages * n_ranks - n, 0), COMPANIONS * n_paid);
 }
 
 /* Counts what lies in `range`, or extrapolates from samples if that is NULL. */
@@ -122,7 +134,7 @@ survey_files(Estimate *estimate, const SkewTimeRange *range, Need *need, GError 
 {
   const SkewLoading *loading = estimate->loading;
   guint64 length = 0;
-  double n_bounds = 0;
+  double n_messages = 0, n_members = 0, seconds = 0;
 
   estimate->range = range;
   estimate->n_surveys = MIN(estimate->locations.len, range ? G_MAXUINT32 : N_SAMPLES);
@@ -138,16 +150,17 @@ survey_files(Estimate *estimate, const SkewTimeRange *range, Need *need, GError 
     need->read +=
         (double)skew_record_counts_get_bytes(&estimate->surveys[i].counts, SKEW_USE_CHECK);
     length += estimate->surveys[i].length;
-    n_bounds +=
-        (double)(estimate->surveys[i].counts.receives + 2 * estimate->surveys[i].counts.calls);
+    seconds += (double)MAX(estimate->surveys[i].elapsed, 0) /
+               (double)loading->builder->trace->ticks_per_second / estimate->locations.len;
+    n_messages += (double)estimate->surveys[i].counts.receives;
+    n_members += (double)estimate->surveys[i].counts.calls;
   }
-  if (!range && length) {
-    need->in_use *= (double)estimate->size / (double)length;
-    need->read *= (double)estimate->size / (double)length;
-    n_bounds *= (double)estimate->size / (double)length;
-  }
+  double scale = !range && length ? (double)estimate->size / (double)length : 1;
+  need->in_use *= scale;
+  need->read *= scale;
   /* The fit is over before corrected times are stored. */
-  need->in_use = MAX(need->in_use, need->read + get_fit_bytes(estimate, n_bounds));
+  need->in_use = MAX(need->in_use, need->read + get_fit_bytes(estimate, n_messages * scale,
+                                                              n_members * scale, seconds * scale));
   return TRUE;
 }
 
