@@ -1,6 +1,7 @@
 /* A quick, seeded part of the accuracy benchmark: programs with stragglers, on fast and slow
  * networks, for minutes. */
 #include "support/simulation.h"
+#include "sync/fit/gathering.h"
 
 #define MS G_GINT64_CONSTANT(1000000)
 
@@ -322,6 +323,50 @@ test_the_truth_is_within_the_likely_error_as_often_as_stated(void)
   g_assert_cmpuint(honesty.n_outside, ==, 0);
 }
 
+/* One message in 26 is the last of its call, and most are far from it. */
+static void
+test_a_halo_in_three_dimensions_comes_back_right(void)
+{
+  Honesty honesty = {0};
+
+  for (guint32 seed = 1; seed <= 4; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Simulation simulation = {
+        PATTERN_MESH, 32, 2, 300, seed % 2 ? 1400 * MS : 14 * MS, 1500, TRUE, .n_neighbours = 26};
+    Outcome outcome = try_run(random, simulation, seed % 2 ? FAULT_DAEMON : FAULT_DRIFT, &honesty);
+
+    g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
+    g_assert_cmpint(outcome.after.gap_ns, <, 20000);
+  }
+  g_assert_cmpuint(honesty.n_steps + honesty.n_outside, ==, 0);
+}
+
+static void
+test_the_sample_does_not_grow_with_the_messages_of_a_call(void)
+{
+  static const guint halos[][2] = {{2, 26}, {26, 1}, {26, 2}};
+  SkewFitParameters parameters = skew_fit_parameters_get_default(1000 * MS);
+
+  for (guint i = 0; i < 2 * G_N_ELEMENTS(halos); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(i);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_MESH, 64, 1, 200, MS,
+                                               .n_neighbours = halos[i / 2][0], halos[i / 2][1]});
+    guint32 *clock_of = g_new0(guint32, 64);
+    for (guint32 location = 0; location < 64; location++)
+      clock_of[location] = location;
+    g_autoptr(SkewCurves) curves = skew_curves_new(run->trace, clock_of, 64);
+    SkewObservations sample =
+        skew_gather((SkewGatherer){run->trace, run->causality, curves, &parameters, i % 2})
+            .observations;
+
+    g_assert_cmpuint(run->causality->n_messages, >, 300000);
+    g_assert_cmpuint(sample.len, >, 20000);
+    g_assert_cmpuint(sample.len, <, 160000);
+    g_free(sample.at);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -339,5 +384,7 @@ main(int argc, char **argv)
   ADD_TEST(receivers_that_poll_align_their_clocks_too);
   ADD_TEST(a_correction_never_leaves_a_run_further_from_the_truth);
   ADD_TEST(the_truth_is_within_the_likely_error_as_often_as_stated);
+  ADD_TEST(a_halo_in_three_dimensions_comes_back_right);
+  ADD_TEST(the_sample_does_not_grow_with_the_messages_of_a_call);
   return g_test_run();
 }

@@ -152,7 +152,8 @@ test_hybrid_programs_with_lost_records(void)
 }
 
 static void
-write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rounds)
+write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rounds,
+                 guint n_neighbours)
 {
   static const Fault faults[] = {FAULT_DRIFT, FAULT_WANDER, FAULT_STEP, FAULT_DAEMON, FAULT_STEPS};
   Simulation simulation = {pattern,
@@ -162,7 +163,9 @@ write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rou
                            1000000,
                            1500,
                            g_rand_boolean(random),
-                           g_rand_boolean(random)};
+                           g_rand_boolean(random),
+                           n_neighbours,
+                           n_neighbours / 4};
   g_autoptr(Run) run = run_new_simulated(random, simulation);
   g_autofree FaultyClock *clocks = dup_faulty_clocks(
       random, faults[g_rand_int_range(random, 0, G_N_ELEMENTS(faults))], simulation.n_hosts);
@@ -178,7 +181,7 @@ write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rou
 static void
 write_short_run(const char *anchor, GRand *random)
 {
-  write_simulation(anchor, random, g_rand_int_range(random, 0, N_PATTERNS), 150);
+  write_simulation(anchor, random, g_rand_int_range(random, 0, N_PATTERNS), 150, 0);
 }
 
 static void
@@ -221,14 +224,22 @@ static void
 write_long_run(const char *anchor, GRand *random)
 {
   write_simulation(anchor, random, g_rand_boolean(random) ? PATTERN_STENCIL : PATTERN_COLLECTIVES,
-                   15000);
+                   15000, 0);
+}
+
+static void
+write_wide_halo(const char *anchor, GRand *random)
+{
+  write_simulation(anchor, random, PATTERN_MESH, 1000, 12);
 }
 
 static void
 test_evidence_that_is_thinned(void)
 {
-  for (guint seed = 0; seed < count_runs(42) / 20; seed++)
+  for (guint seed = 0; seed < count_runs(42) / 20; seed++) {
     assert_all_ways_agree(write_long_run, seed, "--align auto");
+    assert_all_ways_agree(write_wide_halo, seed, "--align auto");
+  }
 }
 
 /* A message in each round, before its barrier. The first send and the last receive are lost, which

@@ -124,19 +124,26 @@ shift(Cluster *cluster, guint distance)
 
 /* As MPI_Waitall does, each records its receives once the last message is there. */
 static void
-exchange_at_once(Cluster *cluster, const guint distances[4])
+exchange_at_once(Cluster *cluster, guint side)
 {
-  guint n = cluster->n;
+  guint n = cluster->n,
+        n_neighbours = cluster->simulation.n_neighbours ? cluster->simulation.n_neighbours : 4,
+        n_each = n_neighbours * MAX(cluster->simulation.n_fields, 1);
   g_autofree gint64 *arrivals = g_new0(gint64, n);
+  g_autofree guint *distances = g_new0(guint, n_each);
 
-  for (guint i = 0; i < 4 * n; i++) {
-    guint receiver = (i / 4 + distances[i % 4]) % n;
-    gint64 arrival = send_to(cluster, i / 4, receiver);
+  for (guint i = 0; i < n_each; i++) {
+    guint j = i % n_neighbours, distance = ((j / 2 % 2 ? side : 1) + j / 4) % n;
+    distances[i] = j % 2 ? n - distance : distance;
+  }
+  for (guint i = 0; i < n_each * n; i++) {
+    guint receiver = (i / n_each + distances[i % n_each]) % n;
+    gint64 arrival = send_to(cluster, i / n_each, receiver);
     arrivals[receiver] = MAX(arrivals[receiver], arrival);
   }
   for (guint i = 0; i < n; i++) {
     enter(cluster, i, cluster->wait);
-    for (int j = 0; j < 4; j++) {
+    for (guint j = 0; j < n_each; j++) {
       stamp(cluster, i, arrivals[i], SKEW_EVENT_RECEIVE);
       skew_recorder_add_receive(&cluster->recorders[i], (SkewRoute){(i + n - distances[j]) % n},
                                 1024);
@@ -236,7 +243,7 @@ run_round(Cluster *cluster, guint round)
   if (pattern == PATTERN_COLLECTIVES || (pattern == PATTERN_STENCIL && round % 10 == 9))
     meet(cluster, SKEW_OPERATION_BARRIER);
   if (pattern == PATTERN_MESH)
-    exchange_at_once(cluster, (guint[]){1, n - 1, side % n, n - side});
+    exchange_at_once(cluster, side);
   if (pattern == PATTERN_ROOTED) {
     meet(cluster, SKEW_OPERATION_REDUCE);
     meet(cluster, SKEW_OPERATION_BROADCAST);

@@ -11,7 +11,7 @@ typedef enum {
   PATTERN_COLLECTIVES, /* barriers and no messages */
   PATTERN_STENCIL,     /* a halo on a torus, and a barrier in every tenth round */
   PATTERN_RANDOM,      /* any process sends to any other */
-  PATTERN_MESH,        /* a halo on a torus, whose four messages are waited for at once */
+  PATTERN_MESH,        /* a halo on a torus, whose messages are waited for at once */
   PATTERN_ROOTED,      /* a broadcast and a reduction */
   N_PATTERNS
 } Pattern;
@@ -28,7 +28,8 @@ typedef struct {
   gint64 latency_ns;
   /* Each process has a speed of its own and keeps it within 2%, and one takes 30% longer. */
   gboolean has_straggler;
-  gboolean polls; /* its receives do not block, so none is known to have waited */
+  gboolean polls;               /* its receives do not block, so none is known to have waited */
+  guint n_neighbours, n_fields; /* of a mesh, if not 4 and 1; each field is a message to each */
 } Simulation;
 
 /* 3 to 8 hosts of 1 to 4 processes, 100 to 400 rounds of 30 ms to 2 s, and a latency of 1.5 to

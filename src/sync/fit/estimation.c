@@ -51,6 +51,7 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
   skew_vector_sort(&found, compare_observations);
   SKEW_FOR_EACH (seen, &found)
     skew_vector_push(all, *seen);
+  problem->evidence.n_effects += found.len;
   g_free(found.at);
   return all->len - problem->rows.len >
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
@@ -76,21 +77,24 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
     if (!skew_problem_fit(problem, may_draft, error))
       return FALSE;
     gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace);
+    gatherer.has_fit = problem->stage > SKEW_STAGE_ROUGH;
+    gboolean is_stale = has_new_steps || (gatherer.has_fit && problem->evidence.lacks_calls);
     /* Where the model does not fit, more bounds would not help. */
     goes_on =
         pass < fmin(parameters->max_passes,
                     parameters->min_passes + parameters->pass_rows / (problem->rows.len + 1)) &&
-        (has_new_steps ||
+        (is_stale ||
          (checks_all && skew_problem_get_misfit(problem) < parameters->max_misfit &&
           add_violated_bounds(&gatherer, problem, pass)) ||
          (may_draft && !problem->converged));
-    if (goes_on && has_new_steps && problem->evidence.is_thinned) {
+    if (goes_on && is_stale && problem->evidence.is_thinned) {
       g_free(problem->evidence.observations.at);
       problem->evidence = skew_gather(gatherer);
       skew_problem_make_rows(problem);
       skew_problem_weigh(problem);
-      skew_problem_place_steps(problem, trace);
-    } else if (goes_on && !has_new_steps) {
+      if (has_new_steps)
+        skew_problem_place_steps(problem, trace);
+    } else if (goes_on && !is_stale) {
       skew_problem_make_rows(problem);
     }
   }

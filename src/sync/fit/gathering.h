@@ -12,12 +12,13 @@ typedef struct {
   const SkewCausality *causality;
   const SkewCurves *curves;
   const SkewFitParameters *parameters;
+  gboolean has_fit;        /* so the curves tell which messages of a call may be its last */
   guint32 n_windows;       /* of which each gives a message for each pair; 0 keeps all */
   guint32 stride;          /* one in this many of those windows is kept */
   SkewObservations *found; /* [location] */
 } SkewGatherer;
 
-/* It needs the first four members. A large trace is thinned, except around the curves' steps. The
+/* It needs the first five members. A large trace is thinned, except around the curves' steps. The
  * caller frees the observations. */
 SkewEvidence skew_gather(SkewGatherer gatherer);
 

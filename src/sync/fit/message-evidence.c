@@ -8,13 +8,22 @@
 
 #include <math.h>
 
+/* A process that a location hears from, while its messages are sampled. */
+typedef struct {
+  guint32 next[2]; /* the windows from which it needs a call, and one that has waited */
+  guint32 call;    /* the end of the last call with one of its messages */
+  guint32 seen;    /* its observation in that call, or SKEW_NONE */
+} Peer;
+
 typedef struct {
   const SkewGatherer *gatherer;
   guint32 index;
   const SkewLocation *location;
   const gint64 *times;
-  gint64 min_wait; /* a receive that took longer has waited */
-  guint32 reach;   /* of its sends' endings */
+  gint64 min_wait;        /* a receive that took longer has waited */
+  guint32 reach;          /* of its sends' endings */
+  const guint32 *peer_of; /* [route], the first with the same peer */
+  Peer *peers;            /* [route] */
 } Receiver;
 
 /* The receives that one call completes. Their records follow each other closely, and whatever the
@@ -144,12 +153,71 @@ add_kernels(const Receiver *receiver, SkewObservation seen, double sending)
   skew_vector_push(&receiver->gatherer->found[receiver->index], seen);
 }
 
+static guint32
+get_peer(const Receiver *receiver, guint32 receive)
+{
+  return receiver->peer_of[skew_endpoints_get(&receiver->location->receives, receive).route];
+}
+
+/* Of a call's messages from one process, a sample needs only the fastest. That is the tightest
+ * bound whatever the clocks, and no other can have been the last to arrive. */
+static void
+add_message(const Receiver *receiver, guint32 receive, SkewObservation seen)
+{
+  SkewObservations *found = &receiver->gatherer->found[receiver->index];
+  guint32 *kept = &receiver->peers[get_peer(receiver, receive)].seen;
+
+  if (!receiver->gatherer->n_windows || *kept == SKEW_NONE) {
+    *kept = found->len;
+    skew_vector_push(found, seen);
+  } else if (skew_observation_get_delay(&seen) < skew_observation_get_delay(&found->at[*kept])) {
+    found->at[*kept] = seen;
+  }
+}
+
+static gint64
+get_fitted_delay(const SkewCurves *curves, const SkewObservation *seen)
+{
+  gint64 times[2];
+
+  for (int side = 0; side < 2; side++)
+    times[side] =
+        skew_knots_evaluate(&curves->at[curves->clock_of[seen->events[side].location]].knots,
+                            skew_curves_get_position(curves, seen->events[side], seen->times[side]))
+            .aligned;
+  return times[1] - times[0];
+}
+
+/* Of the observations from `first` on, a sample keeps the fastest few. */
+static void
+drop_slow_messages(const SkewGatherer *gatherer, SkewObservations *found, guint32 first)
+{
+  guint32 n = (guint32)gatherer->parameters->call_peers;
+
+  if (!gatherer->has_fit || !gatherer->n_windows || found->len - first <= n)
+    return;
+  SkewObservation *at = found->at + first;
+  g_autofree gint64 *delays = g_new0(gint64, found->len - first);
+  for (guint32 i = 0; i < found->len - first; i++) {
+    SkewObservation seen = at[i];
+    gint64 delay = get_fitted_delay(gatherer->curves, &seen);
+    guint32 j = MIN(i, n);
+    for (; j && delay < delays[j - 1]; j--) {
+      at[j] = at[j - 1];
+      delays[j] = delays[j - 1];
+    }
+    at[j] = seen;
+    delays[j] = delay;
+  }
+  found->len = first + n;
+}
+
 static void
 add_call(const Receiver *receiver, Call call)
 {
   const SkewGatherer *gatherer = receiver->gatherer;
   SkewObservations *found = &gatherer->found[receiver->index];
-  guint32 first = found->len;
+  guint32 first = found->len, n_known = 0;
   double busy = (double)receiver->min_wait, longest_send = 0;
 
   for (guint32 i = call.first; i < call.end; i++) {
@@ -176,15 +244,16 @@ add_call(const Receiver *receiver, Call call)
     seen.transfer = sending.waiting < seen.bytes * gatherer->parameters->slowest_per_byte
                         ? (float)sending.waiting
                         : INFINITY;
-    skew_vector_push(found, seen);
+    add_message(receiver, i, seen);
+    n_known++;
   }
   if (call.wait == SKEW_NONE)
     return;
+  drop_slow_messages(gatherer, found, first);
   Rival rival = find_rival(receiver, call);
   double length = (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]);
   /* The one that it waited for may be one that we do not know. */
-  gboolean waited = rival != RIVAL_TRANSFER && length > busy &&
-                    found->len - first == call.end - call.first &&
+  gboolean waited = rival != RIVAL_TRANSFER && length > busy && n_known == call.end - call.first &&
                     skew_location_is_idle(receiver->location, call.wait);
   for (guint32 i = first; i < found->len; i++) {
     found->at[i].waited = waited;
@@ -195,11 +264,27 @@ add_call(const Receiver *receiver, Call call)
   }
 }
 
+/* Returns how many it has, of which none has been observed. */
+static guint32
+reset_peers(const Receiver *receiver, Call call)
+{
+  guint32 n = 0;
+
+  for (guint32 i = call.first; i < call.end; i++) {
+    Peer *peer = &receiver->peers[get_peer(receiver, i)];
+    n += peer->call != call.end;
+    peer->call = call.end;
+    peer->seen = SKEW_NONE;
+  }
+  return n;
+}
+
 /* Keeps a call from each peer in each window, and one more if only that has waited. Half of the
  * windows divide the time and half the events, so that bursts and quiet stretches get their share.
- * Each pair has its own borders, which spreads the evidence. `next` holds each peer's windows. */
+ * Each pair has its own borders, which spreads the evidence. Without a fit a call is kept whole, so
+ * those with many peers are kept less often. */
 static gboolean
-is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 peer, guint32 next[2])
+is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 n_peers)
 {
   const SkewGatherer *gatherer = receiver->gatherer;
   const SkewMessage *message = get_message(receiver, receive);
@@ -207,6 +292,7 @@ is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 peer, g
     return FALSE;
 
   const gint64 *times = receiver->times;
+  guint32 peer = get_peer(receiver, receive), *next = receiver->peers[peer].next;
   guint32 n = receiver->location->kinds.len, pair = receiver->index * 31 + peer,
           event = message->receive.event;
   double share = (double)(times[event] - times[0]) / (double)MAX(times[n - 1] - times[0], 1);
@@ -221,7 +307,9 @@ is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 peer, g
            skew_is_near_step(gatherer, message->receive);
   next[waited] = window + (is_inner ? (guint32)gatherer->parameters->min_sample : 1);
   next[FALSE] = MAX(next[FALSE], next[waited] + waited);
-  return skew_sampling_takes(pair * 97 + window, gatherer->stride);
+  guint32 surplus =
+      gatherer->has_fit ? 1 : (guint32)ceil(n_peers / gatherer->parameters->call_peers);
+  return skew_sampling_takes(pair * 97 + window, gatherer->stride * surplus);
 }
 
 gboolean
@@ -231,23 +319,23 @@ skew_gather_messages(guint32 index, gpointer data, GError **error)
   Receiver receiver = {gatherer, index, &gatherer->trace->locations.at[index],
                        gatherer->trace->original->times[index]};
   const SkewLocation *location = receiver.location;
-  g_autofree guint32 *peer_of = g_new0(guint32, location->routes.len),
-                     *next = g_new0(guint32, (gsize)2 * location->routes.len);
-  g_auto(SkewIndexMap) peers = {0};
+  g_autofree guint32 *peer_of = g_new0(guint32, location->routes.len);
+  g_autofree Peer *peers = receiver.peers = g_new0(Peer, location->routes.len);
+  g_auto(SkewIndexMap) firsts = {0};
 
   for (guint32 i = 0; i < location->routes.len; i++) {
-    guint32 *peer = skew_index_map_insert(&peers, location->routes.at[i].peer, 0);
+    guint32 *peer = skew_index_map_insert(&firsts, location->routes.at[i].peer, 0);
     peer_of[i] = *peer = MIN(*peer, i);
   }
+  receiver.peer_of = peer_of;
   receiver.min_wait = measure_min_wait(&receiver);
   receiver.reach = skew_endpoints_get_reach(&location->sends);
   for (Call call = {0}; call.end < location->receives.len;) {
     gboolean is_kept = !gatherer->n_windows;
     call = find_call(&receiver, call.end);
-    for (guint32 i = call.first; i < call.end && gatherer->n_windows; i++) {
-      guint32 peer = peer_of[skew_endpoints_get(&location->receives, i).route];
-      is_kept |= is_sampled(&receiver, call, i, peer, &next[(gsize)2 * peer]);
-    }
+    guint32 n_peers = reset_peers(&receiver, call);
+    for (guint32 i = call.first; i < call.end && gatherer->n_windows; i++)
+      is_kept |= is_sampled(&receiver, call, i, n_peers);
     if (is_kept)
       add_call(&receiver, call);
   }

@@ -47,6 +47,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .max_surplus = 16,
       /* Observations of a pair that is sampled at all: its start, its middle and its end. */
       .pair_observations = 3,
+      /* Messages of a call, each from another peer. Only the last is tight, so the others come on
+         top of the sample, which they make at most so many times as large. */
+      .call_peers = 4,
       /* Numbers: the fewest that give a quantile, and as many as give it well. */
       .min_sample = 8,
       .max_sample = 128,

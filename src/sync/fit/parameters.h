@@ -18,8 +18,8 @@ typedef struct {
   double min_wait_receives, min_wait, copy_per_byte, kernel_wait, small_bytes, size_factor,
       slowest_per_byte, open_sends, wait_scatters, min_work_jitter, max_uneven, uneven_jitter,
       polling_share, false_last_share, slow_collective, clock_observations, observation_period,
-      min_observations, max_observations, max_surplus, pair_observations, min_sample, max_sample,
-      many_tight_rows;
+      min_observations, max_observations, max_surplus, pair_observations, call_peers, min_sample,
+      max_sample, many_tight_rows;
   double quantile, spread_low, spread_high, awake_share, scatter_jitters, min_scatter,
       min_latency_scatters, max_latency_scatters, lead_share, early_spreads, outlier_spreads,
       run_odds, rough_spreads;
