@@ -605,6 +605,9 @@ test_a_trace_that_is_hardly_checked_is_not_called_consistent(void)
 
   assert_contains_text(dup_summary(&whole), "is consistent");
   assert_contains_text(dup_summary(&holed), "may still be wrong");
+  correct(&holed, "--shift b=1s");
+  assert_contains_text(dup_summary(&holed),
+                       "by hand were made. Not all of the trace could be checked");
 }
 
 static void

@@ -319,7 +319,11 @@ skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace, const 
     if (clocks->clocks.at[i].model == SKEW_CLOCK_MANUAL) {
       g_autofree char *shift = skew_clock_dup_sentence(clocks, i, trace, timing);
       return g_strdup_printf(
-          _("%s The recorded trace is consistent, so only shifts by hand were made."), shift);
+          clocks->is_unchecked
+              ? _("%s Only shifts by hand were made. Not all of the trace could be checked, so the "
+                  "clocks may still be wrong.")
+              : _("%s The recorded trace is consistent, so only shifts by hand were made."),
+          shift);
     }
   }
   if (!clocks->applied && !(clocks->looks_skewed && blame))
