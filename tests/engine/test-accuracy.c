@@ -350,7 +350,7 @@ test_the_sample_does_not_grow_with_the_messages_of_a_call(void)
   for (guint i = 0; i < 2 * G_N_ELEMENTS(halos); i++) {
     g_autoptr(GRand) random = g_rand_new_with_seed(i);
     g_autoptr(Run) run =
-        run_new_simulated(random, (Simulation){PATTERN_MESH, 64, 1, 200, MS,
+        run_new_simulated(random, (Simulation){PATTERN_MESH, 64, 1, 200, MS, .has_straggler = TRUE,
                                                .n_neighbours = halos[i / 2][0], halos[i / 2][1]});
     guint32 *clock_of = g_new0(guint32, 64);
     for (guint32 location = 0; location < 64; location++)
@@ -363,6 +363,14 @@ test_the_sample_does_not_grow_with_the_messages_of_a_call(void)
     g_assert_cmpuint(run->causality->n_messages, >, 300000);
     g_assert_cmpuint(sample.len, >, 20000);
     g_assert_cmpuint(sample.len, <, 160000);
+    gboolean has_pair[64][64] = {0};
+    guint n_pairs = 0;
+    SKEW_FOR_EACH (seen, &sample) {
+      gboolean *has = &has_pair[seen->events[0].location][seen->events[1].location];
+      n_pairs += !*has;
+      *has = TRUE;
+    }
+    g_assert_cmpuint(n_pairs, ==, 64 * halos[i / 2][0]);
     g_free(sample.at);
   }
 }

@@ -130,8 +130,8 @@ skew_gather(SkewGatherer gatherer)
   for (guint32 i = 0; i < all->len; i++) {
     if (all->at[i].call == SKEW_NONE)
       continue;
-    evidence.lacks_calls |=
-        gatherer.n_windows && all->at[i].call >= gatherer.parameters->call_peers;
+    evidence.lacks_calls |= gatherer.n_windows && !gatherer.has_fit &&
+                            all->at[i].call >= gatherer.parameters->call_peers;
     n_others += all->at[i].call > 0;
     all->at[i].call = i - all->at[i].call;
   }

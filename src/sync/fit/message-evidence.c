@@ -13,6 +13,7 @@ typedef struct {
   guint32 next[2]; /* the windows from which it needs a call, and one that has waited */
   guint32 call;    /* the end of the last call with one of its messages */
   guint32 seen;    /* its observation in that call, or SKEW_NONE */
+  gboolean is_due; /* that call is kept for its sake */
 } Peer;
 
 typedef struct {
@@ -160,7 +161,7 @@ get_peer(const Receiver *receiver, guint32 receive)
 }
 
 /* Of a call's messages from one process, a sample needs only the fastest. That is the tightest
- * bound whatever the clocks, and no other can have been the last to arrive. */
+ * bound whatever the clocks, and the fit would take no other for the last to arrive. */
 static void
 add_message(const Receiver *receiver, guint32 receive, SkewObservation seen)
 {
@@ -188,20 +189,33 @@ get_fitted_delay(const SkewCurves *curves, const SkewObservation *seen)
   return times[1] - times[0];
 }
 
-/* Of the observations from `first` on, a sample keeps the fastest few. */
+/* Of a call's observations, which start at `first`, a sample keeps those that are due and the
+ * fastest few. */
 static void
-drop_slow_messages(const SkewGatherer *gatherer, SkewObservations *found, guint32 first)
+drop_slow_messages(const Receiver *receiver, Call call, guint32 first)
 {
-  guint32 n = (guint32)gatherer->parameters->call_peers;
+  const SkewGatherer *gatherer = receiver->gatherer;
+  SkewObservations *found = &gatherer->found[receiver->index];
+  guint32 n = found->len - first, n_kept = (guint32)gatherer->parameters->call_peers - 1;
 
-  if (!gatherer->has_fit || !gatherer->n_windows || found->len - first <= n)
+  if (!gatherer->has_fit || !gatherer->n_windows || n <= n_kept + 1)
     return;
   SkewObservation *at = found->at + first;
-  g_autofree gint64 *delays = g_new0(gint64, found->len - first);
-  for (guint32 i = 0; i < found->len - first; i++) {
+  g_autofree gint64 *delays = g_new0(gint64, n);
+  for (guint32 i = 0; i < n; i++)
+    delays[i] = get_fitted_delay(gatherer->curves, &at[i]);
+  for (guint32 i = call.first; i < call.end; i++) {
+    Peer *peer = &receiver->peers[get_peer(receiver, i)];
+    if (peer->is_due && peer->seen != SKEW_NONE) {
+      delays[peer->seen - first] = G_MININT64;
+      peer->is_due = FALSE;
+      n_kept++;
+    }
+  }
+  for (guint32 i = 0; i < n; i++) {
     SkewObservation seen = at[i];
-    gint64 delay = get_fitted_delay(gatherer->curves, &seen);
-    guint32 j = MIN(i, n);
+    gint64 delay = delays[i];
+    guint32 j = MIN(i, n_kept);
     for (; j && delay < delays[j - 1]; j--) {
       at[j] = at[j - 1];
       delays[j] = delays[j - 1];
@@ -209,7 +223,7 @@ drop_slow_messages(const SkewGatherer *gatherer, SkewObservations *found, guint3
     at[j] = seen;
     delays[j] = delay;
   }
-  found->len = first + n;
+  found->len = first + MIN(n, n_kept);
 }
 
 static void
@@ -249,7 +263,7 @@ add_call(const Receiver *receiver, Call call)
   }
   if (call.wait == SKEW_NONE)
     return;
-  drop_slow_messages(gatherer, found, first);
+  drop_slow_messages(receiver, call, first);
   Rival rival = find_rival(receiver, call);
   double length = (double)(receiver->times[call.wait + 1] - receiver->times[call.wait]);
   /* The one that it waited for may be one that we do not know. */
@@ -275,6 +289,7 @@ reset_peers(const Receiver *receiver, Call call)
     n += peer->call != call.end;
     peer->call = call.end;
     peer->seen = SKEW_NONE;
+    peer->is_due = FALSE;
   }
   return n;
 }
@@ -335,7 +350,8 @@ skew_gather_messages(guint32 index, gpointer data, GError **error)
     call = find_call(&receiver, call.end);
     guint32 n_peers = reset_peers(&receiver, call);
     for (guint32 i = call.first; i < call.end && gatherer->n_windows; i++)
-      is_kept |= is_sampled(&receiver, call, i, n_peers);
+      if (is_sampled(&receiver, call, i, n_peers))
+        is_kept = peers[get_peer(&receiver, i)].is_due = TRUE;
     if (is_kept)
       add_call(&receiver, call);
   }
