@@ -3,6 +3,7 @@
 #include "base/order.h"
 
 #include <json-glib/json-glib.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -10,11 +11,13 @@ Cost
 measure_command(const char *const *arguments)
 {
   g_autoptr(GError) error = NULL;
-  gint64 start = g_get_monotonic_time();
   struct rusage usage;
   GPid child;
   int status;
 
+  /* A child's peak starts at what its parent holds, freed or not. */
+  malloc_trim(0);
+  gint64 start = g_get_monotonic_time();
   g_spawn_async(NULL, (char **)arguments, NULL,
                 G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL |
                     G_SPAWN_STDERR_TO_DEV_NULL,

@@ -298,7 +298,7 @@ print_growth(void)
   g_print("| A ring, on disk: %.0f times as many events | %.1f×, 500 MB | ", factor, 1.2 * factor);
   print_figure("%.1f×", large.seconds / small.seconds, 1.2 * factor);
   g_print(", ");
-  print_figure("%.0f MB", large.bytes / 1e6, 500);
+  print_figure("%.0f MB", fmax(small.bytes, large.bytes) / 1e6, 500);
   g_print(" (from %.1f s, %.0f MB; %.1f s with the source in the cache) | |\n", small.seconds,
           small.bytes / 1e6, cached.seconds);
 }
