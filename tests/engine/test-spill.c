@@ -151,8 +151,9 @@ test_packed_endpoints_equal_plain_ones(void)
         g_rand_int_range(random, 0, (int)variety) - 1};
     if (index == plain->len) {
       g_array_append_val(plain, end);
-      endings[index] =
-          (SkewEnding){g_rand_int_range(random, 0, 2) << 23, g_rand_int_range(random, 0, 2)};
+      if (step >= 10000)
+        endings[index] =
+            (SkewEnding){g_rand_int_range(random, 0, 2) << 23, g_rand_int_range(random, 0, 2)};
       skew_endpoints_add(&packed, end.event, end.route, end.posted, end.bytes, endings[index]);
     } else {
       g_array_index(plain, SkewEndpoint, index) = end;
@@ -160,7 +161,7 @@ test_packed_endpoints_equal_plain_ones(void)
       skew_endpoints_set(&packed, index, end);
     }
     if (step == 9999)
-      g_assert_cmpuint(packed.transfers.len, <, 400);
+      g_assert_cmpuint(packed.transfers.len, <, 100);
   }
   for (guint32 i = 0; i < plain->len; i++) {
     SkewEndpoint end = skew_endpoints_get(&packed, i);
