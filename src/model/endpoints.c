@@ -18,6 +18,13 @@ skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event)
   return SKEW_BISECT(k, 0, endpoints->len, endpoints->at[k].event < event);
 }
 
+guint32
+skew_endpoints_lookup(const SkewEndpoints *endpoints, guint32 event)
+{
+  guint32 index = skew_endpoints_find(endpoints, event);
+  return index < endpoints->len && endpoints->at[index].event == event ? index : SKEW_NONE;
+}
+
 /* A transfer that is not found again is merely stored twice, so a small cache will do, and it need
  * not know whose transfers it names. */
 static inline SkewPackedEndpoint

@@ -63,6 +63,8 @@ guint32 skew_endpoints_get_reach(const SkewEndpoints *endpoints);
 
 /* The first whose event is `event` or later; `len` if there is none. */
 guint32 skew_endpoints_find(const SkewEndpoints *endpoints, guint32 event);
+/* The first of that very event, or SKEW_NONE. */
+guint32 skew_endpoints_lookup(const SkewEndpoints *endpoints, guint32 event);
 
 void skew_endpoints_add(SkewEndpoints *endpoints, guint32 event, guint32 route, SkewEventRef posted,
                         guint64 bytes, SkewEnding ending);

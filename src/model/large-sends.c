@@ -46,9 +46,8 @@ new_completions(const SkewLocation *location, guint32 index)
   guint32 *events = g_new0(guint32, sends->len);
 
   SKEW_FOR_EACH (completion, &location->completions) {
-    guint32 send = skew_endpoints_find(sends, completion->send.event);
-    if (!location->device && completion->send.location == index && send < sends->len &&
-        sends->at[send].event == completion->send.event)
+    guint32 send = skew_endpoints_lookup(sends, completion->send.event);
+    if (!location->device && completion->send.location == index && send != SKEW_NONE)
       events[send] = completion->event;
   }
   return events;

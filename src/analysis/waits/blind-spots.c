@@ -171,9 +171,8 @@ mark_messages(const Search *search, guint32 index)
   for (guint32 i = 0; i < location->completions.len; i++) {
     SkewEventRef send = location->completions.at[i].send;
     const SkewEndpoints *sends = &search->trace->locations.at[send.location].sends;
-    guint32 at = skew_endpoints_find(sends, send.event);
-    gboolean is_paired = at < sends->len && sends->at[at].event == send.event &&
-                         pairing[send.location].of_send[at] != SKEW_NONE;
+    guint32 at = skew_endpoints_lookup(sends, send.event);
+    gboolean is_paired = at != SKEW_NONE && pairing[send.location].of_send[at] != SKEW_NONE;
     marks[location->completions.at[i].event] |= is_paired ? HAS_PARTNER : LACKS_RECEIVER;
   }
 }

@@ -113,11 +113,9 @@ static guint32
 find_completed(const Walk *walk, SkewEventRef send)
 {
   const SkewEndpoints *sends = &walk->trace->locations.at[send.location].sends;
-  guint32 i = skew_endpoints_find(sends, send.event);
+  guint32 i = skew_endpoints_lookup(sends, send.event);
 
-  return i < sends->len && sends->at[i].event == send.event
-             ? walk->causality->pairing[send.location].of_send[i]
-             : SKEW_NONE;
+  return i != SKEW_NONE ? walk->causality->pairing[send.location].of_send[i] : SKEW_NONE;
 }
 
 static void

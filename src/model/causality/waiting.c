@@ -4,9 +4,9 @@ SkewItem
 skew_find_awaited(const SkewTrace *trace, const SkewCausality *causality, SkewEventRef event)
 {
   const SkewLocation *location = &trace->locations.at[event.location];
-  guint32 receive = skew_endpoints_find(&location->receives, event.event);
+  guint32 receive = skew_endpoints_lookup(&location->receives, event.event);
 
-  if (receive < location->receives.len && location->receives.at[receive].event == event.event)
+  if (receive != SKEW_NONE)
     return skew_item_of_endpoint(trace, causality, event.location, location->sends.len + receive);
   for (guint32 i = 0; i < causality->collectives.len; i++) {
     const SkewMember *members = &causality->members.at[causality->collectives.at[i].first_member];

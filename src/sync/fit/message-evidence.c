@@ -101,10 +101,9 @@ measure_send(const SkewTrace *trace, SkewEventRef event)
 {
   const gint64 *times = trace->original->times[event.location];
   const SkewEndpoints *sends = &trace->locations.at[event.location].sends;
-  guint32 index = skew_endpoints_find(sends, event.event);
-  SkewEnding ending = index < sends->len && sends->at[index].event == event.event
-                          ? skew_endpoints_get_ending(sends, index)
-                          : (SkewEnding){0};
+  guint32 index = skew_endpoints_lookup(sends, event.event);
+  SkewEnding ending =
+      index != SKEW_NONE ? skew_endpoints_get_ending(sends, index) : (SkewEnding){0};
   guint32 end = event.event + ending.distance;
 
   return (Sending){(double)(times[end] - times[event.event]),
