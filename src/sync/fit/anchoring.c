@@ -36,7 +36,7 @@ static gboolean
 assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
 {
   SKEW_VECTOR(Jump) jumps = {0};
-  double room = 2.0 * problem->evidence.n_effects + problem->parameters->max_sample;
+  double room = 2.0 * problem->n_effects + problem->parameters->max_sample;
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
     const SkewKnots *knots = &problem->curves->at[i].knots;

@@ -51,7 +51,6 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
   skew_vector_sort(&found, compare_observations);
   SKEW_FOR_EACH (seen, &found)
     skew_vector_push(all, *seen);
-  problem->evidence.n_effects += found.len;
   g_free(found.at);
   return all->len - problem->rows.len >
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);

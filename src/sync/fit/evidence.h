@@ -44,7 +44,6 @@ typedef struct {
   SkewObservations observations;
   gboolean is_thinned;    /* they are a sample */
   gboolean lacks_calls;   /* it would have more of them if their slower messages were known */
-  guint32 n_effects;      /* the observations, but only one of each call */
   double worst_violation; /* among them, as recorded */
   double widest_start;    /* from the first clock's, as recorded; infinite if a clock has none */
 } SkewEvidence;

@@ -113,7 +113,7 @@ skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
   const SkewFitParameters *parameters = problem->parameters;
   gboolean bends = parameters->shape == SKEW_SHAPE_ANY, has_lines = problem->stage > SKEW_STAGE_RAW,
            is_thinned = problem->evidence.is_thinned;
-  double n_rows = problem->rows.len, n_effects = problem->evidence.n_effects,
+  double n_rows = problem->rows.len, n_effects = problem->n_effects,
          min_gain =
              n_effects * ((is_thinned ? parameters->min_sampled_gain : parameters->min_gain) +
                           parameters->min_gain * n_effects / parameters->few_rows);

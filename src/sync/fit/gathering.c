@@ -126,13 +126,11 @@ skew_gather(SkewGatherer gatherer)
   }
   /* Meanwhile a call counts back from each of its messages. */
   skew_exchange_gather(exchange, all);
-  guint32 n_others = 0;
   for (guint32 i = 0; i < all->len; i++) {
     if (all->at[i].call == SKEW_NONE)
       continue;
     evidence.lacks_calls |= gatherer.n_windows && !gatherer.has_fit &&
                             all->at[i].call >= gatherer.parameters->call_peers;
-    n_others += all->at[i].call > 0;
     all->at[i].call = i - all->at[i].call;
   }
 
@@ -156,6 +154,5 @@ skew_gather(SkewGatherer gatherer)
   SKEW_FOR_EACH (seen, all)
     evidence.worst_violation = MAX(evidence.worst_violation, -skew_observation_get_delay(seen));
   gather_starts(&gatherer, all, &evidence.widest_start);
-  evidence.n_effects = all->len - n_others;
   return evidence;
 }

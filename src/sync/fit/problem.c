@@ -26,7 +26,9 @@ skew_problem_make_rows(SkewProblem *problem)
   skew_problem_clear_rows(problem);
   problem->clocks = g_new0(SkewClockRows, problem->curves->n_clocks);
   skew_vector_reserve(&problem->rows, all->len + 1);
+  problem->n_effects = 0;
   SKEW_FOR_EACH (seen, all) {
+    problem->n_effects += seen->call == SKEW_NONE || seen == &all->at[seen->call];
     guint32 from = clock_of[seen->events[0].location], to = clock_of[seen->events[1].location];
     guint32 *index = skew_index_map_insert(&indices, (guint64)from << 32 | to, seen->latency_class);
     if ((*index = MIN(*index, problem->links.len)) == problem->links.len)

@@ -88,6 +88,7 @@ typedef struct {
   SkewProgress *progress;
   SkewEvidence evidence;     /* it owns the observations */
   SKEW_VECTOR(SkewRow) rows; /* by link */
+  guint32 n_effects;         /* the rows, but only one of each call */
   SKEW_VECTOR(SkewLink) links;
   SkewClockRows *clocks;
   SkewClass classes[SKEW_N_CLASSES];
