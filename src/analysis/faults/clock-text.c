@@ -326,19 +326,19 @@ skew_clocks_dup_summary(const SkewClocks *clocks, const SkewTrace *trace, const 
           shift);
     }
   }
-  if (!clocks->applied && !(clocks->looks_skewed && blame))
-    return g_strdup(clocks->is_unchecked
-                        ? _("The clocks were left as they are. Not all of the trace could be "
-                            "checked, so they may still be wrong.")
-                        : _("The trace is consistent, so its clocks were left as they are."));
-  if (!blame)
-    return g_strdup(_("No clock needs to be moved."));
   if (clocks->applied)
-    return g_steal_pointer(&blame);
-  return g_strdup_printf(
-      _("The trace is consistent, so its clocks were left as they are. Yet it looks skewed: %s To "
-        "fit the clocks all the same, align by drift (--align drift)."),
-      blame);
+    return blame ? g_steal_pointer(&blame) : g_strdup(_("No clock needs to be moved."));
+
+  const char *verdict = clocks->is_unchecked
+                            ? _("The clocks were left as they are. Not all of the trace could be "
+                                "checked, so they may still be wrong.")
+                            : _("The trace is consistent, so its clocks were left as they are.");
+  if (!clocks->looks_skewed || !blame)
+    return g_strdup(verdict);
+  /* Translators: why the clocks were left as they are, and a sentence about one of them. */
+  return g_strdup_printf(_("%s The run looks skewed: %s To fit the clocks all the same, align by "
+                           "drift (--align drift)."),
+                         verdict, blame);
 }
 
 static gboolean
