@@ -375,6 +375,34 @@ test_skew_beyond_doubt_is_corrected_without_a_violation(void)
 }
 
 static void
+assert_messages_are_joined(guint32 n_messages, gint64 pause, gint64 skew)
+{
+  g_autoptr(GString) text = g_string_new("a/0: 0 event");
+
+  for (guint32 i = 1; i <= n_messages; i++)
+    g_string_append_printf(text, ", %" G_GINT64_FORMAT " send 1", i * pause);
+  for (guint32 i = 1; i <= n_messages; i++)
+    g_string_append_printf(text, "%s %" G_GINT64_FORMAT " recv 0",
+                           i > 1 ? "," : "\nb/1:", i * pause + 100 + skew);
+  g_autoptr(Run) run = run_new_sketch(text->str);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  for (guint32 i = 1; i <= n_messages; i++)
+    g_assert_cmpint(ABS(correction->timing->times[1][i - 1] - i * pause), <, 10000);
+}
+
+static void
+test_a_few_messages_show_a_skew_of_any_size(void)
+{
+  const gint64 skews[] = {30000 * MS, DAY, 30 * DAY, 7300 * DAY};
+
+  for (guint32 n = 1; n <= 12; n++)
+    for (gint64 pause = 1000; pause <= 1000 * MS; pause *= 1000)
+      for (gsize i = 0; i < 2 * G_N_ELEMENTS(skews); i++)
+        assert_messages_are_joined(n, pause, i % 2 ? skews[i / 2] : -skews[i / 2]);
+}
+
+static void
 test_no_latency_soaks_up_a_skew_of_days(void)
 {
   g_autoptr(GString) sends = g_string_new("a/0: 0 event"),
@@ -605,6 +633,11 @@ test_a_trace_that_is_hardly_checked_is_not_called_consistent(void)
 
   assert_contains_text(dup_summary(&whole), "is consistent");
   assert_contains_text(dup_summary(&holed), "may still be wrong");
+  const FaultyClock ahead[] = {{0}, {20 * MS}};
+  g_auto(Trial) skewed = try_clocks(new_run(PATTERN_PIPELINE, 2, 200), ahead, "");
+  skewed.run->trace->notices.count[SKEW_NOTICE_UNMATCHED_OPERATION]++;
+  correct(&skewed, "");
+  assert_contains_text(dup_summary(&skewed), "may still be wrong. The run looks skewed");
   correct(&holed, "--shift b=1s");
   assert_contains_text(dup_summary(&holed),
                        "by hand were made. Not all of the trace could be checked");
@@ -666,6 +699,7 @@ main(int argc, char **argv)
   ADD_TEST(a_slow_one_way_link_is_left_and_points_to_drift);
   ADD_TEST(a_slow_network_is_no_skew);
   ADD_TEST(skew_beyond_doubt_is_corrected_without_a_violation);
+  ADD_TEST(a_few_messages_show_a_skew_of_any_size);
   ADD_TEST(no_latency_soaks_up_a_skew_of_days);
   ADD_TEST(a_host_that_nothing_is_known_of_is_not_moved);
   ADD_TEST(loose_bounds_move_a_clock_no_further_than_they_must);

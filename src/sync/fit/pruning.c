@@ -157,7 +157,7 @@ set_offset(const Pruner *pruner, SkewKnot *from, double offset, double saving)
 
 /* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
  * within its error goes at least as far as bounds and latencies allow, unless those demand half of
- * it, so that it can do no harm. */
+ * it, so that it can do no harm. Without tight rows any goes that far, as a solution overshoots. */
 static void
 return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
 {
@@ -165,9 +165,10 @@ return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
   double offset = (double)(from->aligned - from->position), move = -offset,
          saving = fabs(offset) < clock->bias ? clock->n_tight
                                              : skew_clock_get_knot_cost(clock, pruner->problem) / 2;
+  gboolean is_free = clock->support == SKEW_SUPPORT_BOUNDS && !clock->n_tight;
 
   if (set_offset(pruner, from, 0, saving) ||
-      fabs(offset) >= pruner->parameters->likely_deviations * from->deviation)
+      (!is_free && fabs(offset) >= pruner->parameters->likely_deviations * from->deviation))
     return;
   for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends; at++) {
     const SkewRow *row = &pruner->problem->rows.at[at->row];
@@ -176,7 +177,7 @@ return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
                        0);
     move = at->sign * move < -room ? -at->sign * room : move;
   }
-  if (fabs(move) >= fabs(offset) / 2)
+  if (is_free || fabs(move) >= fabs(offset) / 2)
     set_offset(pruner, from, offset + move, saving);
 }
 

@@ -61,7 +61,12 @@ add_link(Regression *regression, const SkewLink *link)
          reach = from->n_tight && to->n_tight
                      ? parameters->bound_reach * fmax(from->spread, to->spread)
                      : INFINITY;
+  double spans[2]; /* a clock that stands still changes no delay by more */
 
+  for (int side = 0; side < 2; side++) {
+    const SkewKnots *knots = &problem->curves->at[link->clocks[side]].knots;
+    spans[side] = (double)(skew_vector_last(knots).position - knots->at[0].position);
+  }
   SKEW_FOR_EACH (row, &link->rows) {
     gboolean is_loose = !row->weight || (is_rough && row->seen.call != SKEW_NONE);
     /* One that is violated by more than noise may be false, and must not drag its clocks along. */
@@ -78,8 +83,8 @@ add_link(Regression *regression, const SkewLink *link)
       add_time(problem, &term, link->clocks[side], row->positions[side], side ? 1 : -1);
       if (term.factors[term.n_factors - 1] && term.factors[term.n_factors - 2])
         regression->savings[term.unknowns[term.n_factors - 1]] +=
-            row->delay * (row->delay > 0 ? row->weight : -term.below) +
-            (row->weight > 0) * fmax(-residual, 0) * early;
+            fmin(fabs(row->delay), spans[side]) * (row->delay > 0 ? row->weight : term.below) +
+            (row->weight > 0) * CLAMP(-residual, 0, spans[side]) * early;
     }
     if (link->unknown != SKEW_NONE)
       term.unknowns[term.n_factors++] = link->unknown;
@@ -123,11 +128,16 @@ add_curve(Regression *regression, const SkewClockRows *clock, const SkewKnots *k
     double gain = skew_knot_get_gain(to - 1, to), width = (double)(to->position - to[-1].position);
     gboolean steps = skew_clock_may_step(clock, problem, to),
              is_setback = to->shift != to[-1].shift;
-    /* If all clocks ran slower, every delay would shrink. This outweighs what that saves. */
     double weight =
         is_setback ? level
-                   : parameters->gain_factor * (level + (steps ? 1 / (fabs(gain) + rounding) : 0)) +
-                         regression->savings[at + 1] / width;
+                   : parameters->gain_factor * (level + (steps ? 1 / (fabs(gain) + rounding) : 0));
+    /* If all clocks ran slower, every delay would shrink. This outweighs what that saves, also
+     * where a gross misfit has made the spread as long as the segment. */
+    double saving = regression->savings[at + 1] / width;
+    if (saving > 0 && !is_setback)
+      ADD_TERM(-gain, saving, saving,
+               fmin(rounding, parameters->max_latency + parameters->max_drift * width), 2,
+               {at, at + 1}, {-1, 1});
     /* What is too steep for a slew and too low for a step is no clock's doing. At the ends of a
      * curve, a single late row is enough to bend it. */
     gboolean is_outer = (to == first + 1) != (to == last);

@@ -68,7 +68,13 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
   link->spread = n || n_of_class > many ? link->spread : link->scatter;
   link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * exit_noise),
                      parameters->systematic_scatters * link->scatter);
-  link->spread += n || is_start ? fabs(link->floor - link->latency) : 0;
+  /* A few rows may all have met sleeping receivers, but not alike, nor for seconds. */
+  double misfit = fabs(link->floor - link->latency);
+  gboolean is_sure = n || is_start ||
+                     misfit > (link->jitter ? fmin(parameters->sharp_scatters * link->jitter,
+                                                   parameters->certain_skew)
+                                            : parameters->certain_skew);
+  link->spread += is_sure ? misfit : 0;
   link->reach =
       link->spread * (problem->stage < SKEW_STAGE_FINE && link->latency_class == SKEW_CLASS_EXIT
                           ? parameters->rough_spreads
@@ -184,8 +190,9 @@ skew_problem_weigh(SkewProblem *problem)
   skew_problem_measure_links(problem);
   SKEW_FOR_EACH (link, &problem->links)
     n_rows[link->latency_class] += skew_link_is_inner(link) ? 0 : link->n_tight;
+  /* With a spread of days, rows would weigh too little for the solver's digits. */
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
-    spreads[i] = measure_class_spread(problem, i, n_rows[i]);
+    spreads[i] = fmin(measure_class_spread(problem, i, n_rows[i]), parameters->certain_skew);
   /* Exits that lie this far apart this regularly show, as a violation does, how wrong the clocks of
    * this run are. Kernels end closer together than calls do. */
   SKEW_FOR_EACH (link, &problem->links) {
