@@ -27,6 +27,7 @@ support_dep = declare_dependency(
     'support/outage.c',
     'support/program.c',
     'support/queries.c',
+    'support/recordings.c',
     'support/shell.c',
     'support/simulation.c',
     'support/sketch.c',

@@ -4,7 +4,7 @@
  */
 #include "analysis/faults/clock-text.h"
 #include "base/parallel.h"
-#include "support/simulation.h"
+#include "support/recordings.h"
 
 #include <locale.h>
 
@@ -15,6 +15,7 @@ typedef struct {
   Simulation simulation;
   guint n_faults;
   Fault faults[N_FAULTS];
+  gboolean is_recorded; /* its patterns are the recordings */
 } Setting;
 
 static const Setting settings[] = {
@@ -34,6 +35,11 @@ static const Setting settings[] = {
      {0, 8, 2, 300, 2000 * MS, 1500, TRUE, TRUE},
      4,
      {FAULT_DRIFT, FAULT_DAEMON, FAULT_SLEW, FAULT_STEPS}},
+    {"recorded",
+     {0},
+     7,
+     {FAULT_SLIGHT, FAULT_OFFSET, FAULT_DRIFT, FAULT_WANDER, FAULT_STEP, FAULT_SETBACK, FAULT_LEAP},
+     TRUE},
 };
 
 typedef struct {
@@ -44,10 +50,10 @@ typedef struct {
 } Outcome;
 
 typedef struct {
+  const Setting *setting; /* without one, each seed draws its simulation and its fault */
   Simulation simulation;
   Fault fault;
   gboolean verbose;
-  gboolean is_mixed; /* each seed draws its simulation and its fault */
   Outcome *outcomes; /* [seed] */
 } Cell;
 
@@ -56,13 +62,15 @@ try_seed(guint32 index, gpointer data, GError **error)
 {
   const Cell *cell = data;
   g_autoptr(GRand) random = g_rand_new_with_seed(
-      cell->is_mixed ? MIXED_SEED + index
-                     : (index + 1) * 1000 + cell->simulation.pattern * 20 + cell->fault);
+      cell->setting ? (index + 1) * 1000 + cell->simulation.pattern * 20 + cell->fault
+                    : MIXED_SEED + index);
   Simulation simulation =
-      cell->is_mixed ? draw_simulation(random, index % N_PATTERNS) : cell->simulation;
-  Fault fault = cell->is_mixed ? (Fault)g_rand_int_range(random, 0, N_FAULTS) : cell->fault;
-  g_autoptr(Run) run = run_new_simulated(random, simulation);
-  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, simulation.n_hosts);
+      cell->setting ? cell->simulation : draw_simulation(random, index % N_PATTERNS);
+  Fault fault = cell->setting ? cell->fault : (Fault)g_rand_int_range(random, 0, N_FAULTS);
+  g_autoptr(Run) run = cell->setting && cell->setting->is_recorded
+                           ? run_new_recorded((Recording)simulation.pattern)
+                           : run_new_simulated(random, simulation);
+  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, run->trace->hosts.len);
   g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
   gint64 start = g_get_monotonic_time();
   g_autoptr(SkewCorrection) correction = run_correct(run, "");
@@ -115,13 +123,13 @@ add_outcome(Totals *totals, const Outcome *outcome)
 }
 
 static void
-print_cell(Simulation simulation, Fault fault, guint n_seeds, Totals *totals)
+print_cell(Cell cell, guint n_seeds, Totals *totals)
 {
-  g_autofree Outcome *outcomes = g_new0(Outcome, n_seeds);
+  g_autofree Outcome *outcomes = cell.outcomes = g_new0(Outcome, n_seeds);
   guint32 first = totals->errors.len;
   gint64 gap = 0;
 
-  skew_parallel_for(n_seeds, try_seed, &(Cell){simulation, fault, .outcomes = outcomes}, NULL);
+  skew_parallel_for(n_seeds, try_seed, &cell, NULL);
   for (guint i = 0; i < n_seeds; i++) {
     add_outcome(totals, &outcomes[i]);
     gap = outcomes[i].left ? gap : MAX(gap, outcomes[i].after.gap_ns);
@@ -154,11 +162,20 @@ print_totals(Totals *totals)
   g_free(totals->errors.at);
 }
 
+static const char *const *
+get_pattern_names(const Setting *setting, guint *n)
+{
+  *n = setting->is_recorded ? N_RECORDINGS : N_PATTERNS;
+  return setting->is_recorded ? recording_names : pattern_names;
+}
+
 static void
 print_table(const Setting *setting, guint n_seeds)
 {
   Simulation simulation = setting->simulation;
   Totals totals = {0};
+  guint n_patterns;
+  const char *const *names = get_pattern_names(setting, &n_patterns);
 
   g_print("\n| %s |", setting->name);
   for (guint i = 0; i < setting->n_faults; i++)
@@ -166,10 +183,10 @@ print_table(const Setting *setting, guint n_seeds)
   g_print("\n|---|");
   for (guint i = 0; i < setting->n_faults; i++)
     g_print("---|");
-  for (simulation.pattern = 0; simulation.pattern < N_PATTERNS; simulation.pattern++) {
-    g_print("\n| %s |", pattern_names[simulation.pattern]);
+  for (simulation.pattern = 0; simulation.pattern < n_patterns; simulation.pattern++) {
+    g_print("\n| %s |", names[simulation.pattern]);
     for (guint i = 0; i < setting->n_faults; i++)
-      print_cell(simulation, setting->faults[i], n_seeds, &totals);
+      print_cell((Cell){setting, simulation, setting->faults[i]}, n_seeds, &totals);
   }
   g_print("\n\n");
   print_totals(&totals);
@@ -183,7 +200,7 @@ print_mixed(guint n_runs)
   guint n_errors = 0, n_gaps = 0;
   Accuracy worst = {0};
 
-  skew_parallel_for(n_runs, try_seed, &(Cell){.is_mixed = TRUE, .outcomes = outcomes}, NULL);
+  skew_parallel_for(n_runs, try_seed, &(Cell){.outcomes = outcomes}, NULL);
   for (const Outcome *outcome = outcomes; outcome < outcomes + n_runs; outcome++) {
     Accuracy after = outcome->left ? (Accuracy){0} : outcome->after;
     gint64 large = MS / 10 + 4 * outcome->latency_ns;
@@ -217,10 +234,12 @@ static void
 describe_runs(const Setting *setting, guint n_seeds, int argc, char **argv)
 {
   g_autofree Outcome *outcomes = g_new0(Outcome, n_seeds);
-  Cell cell = {setting->simulation, find_name(fault_names, N_FAULTS, argv[4]), TRUE,
+  guint n_patterns;
+  const char *const *names = get_pattern_names(setting, &n_patterns);
+  Cell cell = {setting, setting->simulation, find_name(fault_names, N_FAULTS, argv[4]), TRUE,
                .outcomes = outcomes};
 
-  cell.simulation.pattern = find_name(pattern_names, N_PATTERNS, argv[3]);
+  cell.simulation.pattern = find_name(names, n_patterns, argv[3]);
   cell.simulation.n_hosts = get_count(argc, argv, 5, cell.simulation.n_hosts);
   cell.simulation.n_rounds = get_count(argc, argv, 6, cell.simulation.n_rounds);
   for (guint i = 0; i < n_seeds; i++)

@@ -8,6 +8,7 @@ foreach name : [
   'causality',
   'cli',
   'clock-fit',
+  'clock-steps',
   'damage',
   'export',
   'finding',

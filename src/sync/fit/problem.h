@@ -169,7 +169,8 @@ skew_clock_get_knot_cost(const SkewClockRows *clock, const SkewProblem *problem)
   return problem->parameters->knot_cost * MIN(dispersion, problem->parameters->max_dispersion);
 }
 
-/* Whether the segment that ends at a knot changes faster than a clock is slewed. */
+/* Whether the segment that ends at a knot changes faster than a clock is slewed. Where receivers
+ * sleep, the scatter is milliseconds, but the bounds still show a step that high. */
 static inline gboolean
 skew_clock_may_step(const SkewClockRows *clock, const SkewProblem *problem, const SkewKnot *to)
 {
@@ -178,7 +179,7 @@ skew_clock_may_step(const SkewClockRows *clock, const SkewProblem *problem, cons
          size = fabs(skew_knot_get_gain(to - 1, to) - clock->rate * length);
   return to->shift != to[-1].shift ||
          (size > parameters->min_step && size > parameters->min_step_rate * length &&
-          size > parameters->outlier_spreads * clock->scatter);
+          size > fmin(parameters->outlier_spreads * clock->scatter, parameters->max_latency));
 }
 
 /* By how much more than the rounding of stamps explains, if its delay were longer by `change`. */

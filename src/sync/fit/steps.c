@@ -24,12 +24,19 @@ typedef struct {
   /* The step at hand lies between these two lines. */
   SkewKnot lines[2];
   double rates[2], size;
-  gint64 range[2];  /* that is searched */
-  gint64 window[2]; /* that the rows leave */
-  gint64 span[2];   /* the range as positions */
-  Votes votes;
-  double loss; /* if all were after it, rather than on the curve as it is */
+  gint64 segment[2]; /* the positions at which they leave the curve */
+  gint64 range[2];   /* that is searched */
+  gint64 window[2];  /* that the rows leave */
+  gint64 span[2];    /* the range as positions */
 } Placer;
+
+/* Where a row's end may lie: on either line, or on the curve as it is. */
+enum {
+  BEFORE,
+  AFTER,
+  AS_IT_IS,
+  N_PLACES
+};
 
 static SkewKnot
 unshift(SkewKnot knot)
@@ -71,17 +78,19 @@ goes_back(const Placer *placer, guint32 location, guint32 event)
          (double)(times[event - 1] - times[event]) > placer->problem->parameters->default_latency;
 }
 
-static double
-add_vote(Placer *placer, const SkewRowEnd *end)
+static void
+weigh_places(const Placer *placer, const SkewRowEnd *end, double costs[N_PLACES])
 {
   const SkewFitParameters *parameters = placer->problem->parameters;
   const SkewRow *row = &placer->problem->rows.at[end->row];
-  SkewEventRef event = row->seen.events[end->sign > 0];
   gint64 now = skew_knots_evaluate(&placer->old->knots, end->position).aligned;
-  double costs[3], sure = fmax(parameters->min_step, parameters->step_misfit * fabs(placer->size));
+  /* A line only continues its side of the curve, which need not be straight. */
+  gboolean stays[N_PLACES] = {end->position <= placer->segment[0],
+                              end->position >= placer->segment[1], TRUE};
+  double sure = fmax(parameters->min_step, parameters->step_misfit * fabs(placer->size));
 
-  for (int side = 0; side < 3; side++) {
-    gint64 then = side < 2 ? follow(placer, side, row->seen.times[end->sign > 0]).aligned : now;
+  for (int side = 0; side < N_PLACES; side++) {
+    gint64 then = stays[side] ? now : follow(placer, side, row->seen.times[end->sign > 0]).aligned;
     double change = end->sign * (double)(then - now),
            violation = skew_row_get_violation(row, change) / sure,
            misfit = row->weight
@@ -90,9 +99,6 @@ add_vote(Placer *placer, const SkewRowEnd *end)
     costs[side] = parameters->violation_cost * CLAMP(violation, 0, 1) +
                   parameters->outlier_spreads * MIN(fabs(misfit), 1);
   }
-  skew_vector_push(&placer->votes, (Vote){event.location, event.event, costs[0] - costs[1]});
-  placer->loss += costs[1] - costs[2];
-  return costs[0] - costs[1];
 }
 
 /* The rows between two knots go over from the later line to the earlier, one by one. Returns what
@@ -101,14 +107,15 @@ static double
 find_window(Placer *placer, const SkewKnot *from, const SkewKnot *to)
 {
   const SkewClockRows *clock = placer->clock;
-  double indifferent = placer->problem->parameters->outlier_spreads / 2;
+  double indifferent = placer->problem->parameters->outlier_spreads / 2, places[N_PLACES], loss = 0;
   guint32 first = skew_row_ends_find_after(&clock->ends, from->position), best = 0,
           n = MAX(skew_row_ends_find_after(&clock->ends, to->position - 1), first) - first;
   g_autofree double *costs = g_new0(double, n + 1);
 
-  placer->loss = placer->votes.len = 0;
   for (guint32 i = 0; i < n; i++) {
-    costs[i + 1] = costs[i] + add_vote(placer, &clock->ends.at[first + i]);
+    weigh_places(placer, &clock->ends.at[first + i], places);
+    costs[i + 1] = costs[i] + places[BEFORE] - places[AFTER];
+    loss += places[AFTER] - places[AS_IT_IS];
     best = costs[i + 1] < costs[best] ? i + 1 : best;
   }
   for (int side = 0; side < 2; side++) {
@@ -122,7 +129,7 @@ find_window(Placer *placer, const SkewKnot *from, const SkewKnot *to)
   }
   placer->span[0] = from->position;
   placer->span[1] = to->position;
-  return placer->loss + costs[best];
+  return loss + costs[best];
 }
 
 /* A step forward lies in the longest interval without an event on any location. */
@@ -154,18 +161,40 @@ cut_forward(const Placer *placer, guint32 *cuts)
   g_free(stamps.at);
 }
 
+/* Around a step back. A location that was cut in the wrong place has its rows that far away. */
+static SkewRowEnds
+get_nearby(const Placer *placer, const SkewRowEnds *ends)
+{
+  gint64 margin = skew_round(-2 * placer->size);
+  guint32 first = skew_row_ends_find_after(ends, skew_time_add(placer->span[0], -margin)),
+          end = skew_row_ends_find_after(ends, skew_time_add(placer->span[1], margin));
+
+  return (SkewRowEnds){ends->at + first, end - first};
+}
+
+static void
+add_outer_votes(const Placer *placer, Votes *votes)
+{
+  SkewRowEnds ends = get_nearby(placer, &placer->clock->ends);
+  double places[N_PLACES];
+
+  SKEW_FOR_EACH (end, &ends) {
+    SkewEventRef own = placer->problem->rows.at[end->row].seen.events[end->sign > 0];
+    weigh_places(placer, end, places);
+    skew_vector_push(votes, (Vote){own.location, own.event, places[BEFORE] - places[AFTER]});
+  }
+}
+
 /* Adds those of the clock's own messages, whose other ends lie as `cuts` say. */
 static void
 add_inner_votes(const Placer *placer, const guint32 *cuts, Votes *votes)
 {
   const SkewFitParameters *parameters = placer->problem->parameters;
-  const SkewRowEnds *ends = &placer->clock->inner_ends;
-  gint64 margin = skew_round(-2 * placer->size);
+  SkewRowEnds ends = get_nearby(placer, &placer->clock->inner_ends);
 
-  for (guint32 i = skew_row_ends_find_after(ends, skew_time_add(placer->span[0], -margin));
-       i < skew_row_ends_find_after(ends, skew_time_add(placer->span[1], margin)); i++) {
-    const SkewObservation *seen = &placer->problem->rows.at[ends->at[i].row].seen;
-    int sign = ends->at[i].sign;
+  SKEW_FOR_EACH (end, &ends) {
+    const SkewObservation *seen = &placer->problem->rows.at[end->row].seen;
+    int sign = end->sign;
     SkewEventRef own = seen->events[sign > 0], other = seen->events[sign < 0];
     int other_side = other.event >= cuts[placer->problem->curves->index_of[other.location]];
     double cost = 0;
@@ -204,9 +233,12 @@ cut_location(const Placer *placer, guint32 index, const Votes *votes, gint64 ins
            cost =
                voted + violation * (misfit / -placer->size -
                                     placer->problem->parameters->setback_violations * is_visible);
-    /* The cut lengthens an interval, and a pause is likelier to be long than work is. */
-    if (event && event < n)
-      cost += log1p(-placer->size / fmax((double)(times[event] - times[event - 1]), 1));
+    /* The cut lengthens an interval, and a pause is likelier to be long than work is. A location
+     * that lies wholly on one side is likelier to be near the step than far from it. */
+    cost += event && event < n
+                ? log1p(-placer->size / fmax((double)(times[event] - times[event - 1]), 1))
+                : log1p(fmax((double)(latest - earliest), 0) /
+                        fmax(fabs((double)(times[n - 1] - times[0])), 1));
     cut = cost < least ? event : cut;
     least = MIN(least, cost);
     if (is_visible || (event < n && (double)(placer->range[1] - times[event]) < 2 * placer->size))
@@ -226,10 +258,12 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
   guint32 n_bits = g_bit_storage(locations->len - 1),
           n_sweeps = placer->clock->inner_ends.len ? 2 * n_bits + 2 : 0;
   gboolean is_shown = FALSE;
+  Votes outer = {0};
 
+  add_outer_votes(placer, &outer);
   for (guint32 sweep = 0; sweep <= n_sweeps; sweep++) {
     Votes votes = {0};
-    SKEW_FOR_EACH (vote, &placer->votes)
+    SKEW_FOR_EACH (vote, &outer)
       skew_vector_push(&votes, *vote);
     if (sweep)
       add_inner_votes(placer, cuts, &votes);
@@ -240,6 +274,7 @@ cut_back(const Placer *placer, gint64 instant, guint32 *cuts)
     skew_exchange_reduce_indices(exchange, cuts, locations->len, SKEW_REDUCE_MAX);
     g_free(votes.at);
   }
+  g_free(outer.at);
   for (guint32 i = 0; i < locations->len; i++)
     is_shown |= cuts[i] > get_last_cut(placer, i) && goes_back(placer, locations->at[i], cuts[i]);
   return skew_exchange_any(exchange, is_shown);
@@ -304,6 +339,7 @@ place_segment(Placer *placer, guint32 first)
           !skew_curve_find_step(&placer->curve, &skew_vector_last(&placer->curve.knots));
   for (guint32 side = 0; side < 2; side++) {
     placer->lines[side] = unshift(side ? *to : *from);
+    placer->segment[side] = (side ? to : from)->position;
     placer->rates[side] = skew_problem_get_outer_rate(problem, placer->clock - problem->clocks,
                                                       (side ? to : from - 1) - knots->at);
   }
@@ -335,7 +371,6 @@ finish(Placer *placer)
   skew_curve_clear(curve);
   curve->knots = placer->curve.knots;
   curve->steps = placer->curve.steps;
-  g_free(placer->votes.at);
   return differ;
 }
 
@@ -360,6 +395,14 @@ darts(const Placer *placer, const SkewKnot *to)
   return FALSE;
 }
 
+/* A fit may take a part of a step back in the segment before it. */
+static gboolean
+leads_to_setback(const Placer *placer, const SkewKnot *to)
+{
+  return to < &skew_vector_last(&placer->old->knots) && to[1].shift != to->shift &&
+         to[-1].shift == to->shift && skew_knot_get_gain(to - 1, to) < 0;
+}
+
 gboolean
 skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace)
 {
@@ -371,7 +414,7 @@ skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace)
     SKEW_FOR_EACH (knot, &placer.old->knots) {
       gboolean steps =
           knot > placer.old->knots.at && skew_clock_may_step(placer.clock, problem, knot);
-      if (steps && !darts(&placer, knot))
+      if (steps && !leads_to_setback(&placer, knot) && !darts(&placer, knot))
         place_segment(&placer, knot - placer.old->knots.at - 1);
       keep(&placer, unshift(*knot));
       has_any |= steps;

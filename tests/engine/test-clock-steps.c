@@ -1,0 +1,123 @@
+/* Steps of clocks where the evidence is as poor as real programs leave it. */
+#include "support/recordings.h"
+
+#include <math.h>
+
+#define MS G_GINT64_CONSTANT(1000000)
+
+/* The step is found on its own clock, and no other takes it for a drift. */
+static void
+assert_step_is_found(Run *run, guint32 host, double phase, gint64 size_ns, gint64 tolerance_ns)
+{
+  g_autofree FaultyClock *clocks = g_new0(FaultyClock, run->trace->hosts.len);
+
+  for (guint32 i = 0; i < run->trace->hosts.len; i++)
+    clocks[i] = (FaultyClock){i * MS, i % 2 ? 90 : -90};
+  clocks[host].steps[0].phase = phase;
+  clocks[host].steps[0].size_ns = size_ns;
+  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  Accuracy accuracy = measure_accuracy(run, truth, correction->timing, clocks);
+
+  g_test_message("host %u steps by %" G_GINT64_FORMAT " at %.2f", host, size_ns, phase);
+  SKEW_FOR_EACH (clock, &correction->clocks->clocks) {
+    g_assert_cmpuint(clock->steps.len, ==, clock->host == host);
+    g_assert_cmpfloat(fabs(clock->drift_ppm), <, 1500);
+    SKEW_FOR_EACH (step, &clock->steps)
+      g_assert_cmpint(ABS(step->size_ns - size_ns), <, tolerance_ns);
+  }
+  g_assert_cmpuint(correction->clocks->n_contradictions, ==, 0);
+  g_assert_cmpint(accuracy.error_ns, <, tolerance_ns);
+  g_assert_cmpint(accuracy.gap_ns, <, tolerance_ns);
+}
+
+static void
+test_a_step_in_a_recording_is_found_on_its_clock(void)
+{
+  for (Recording recording = 0; recording < N_RECORDINGS; recording++) {
+    for (guint i = 0; i < 4; i++) {
+      g_autoptr(Run) run = run_new_recorded(recording);
+      assert_step_is_found(run, i / 2, 0.55 + 0.05 * i, i % 2 ? -8 * MS : 8 * MS,
+                           recording == RECORDING_PYTORCH ? MS : MS / 10);
+    }
+  }
+}
+
+/* Four processes pass messages around a ring for 2 s, and none is seen to wait. The main thread of
+ * each sleeps between two barriers, and a helper ends early. */
+static Run *
+new_ring_of_threads(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+  for (int i = 0; i < 4; i++) {
+    g_string_append_printf(text,
+                           "node%d/%d: 0 event, %d begin, 200020000 barrier, 200030000 event, "
+                           "2300000000 event, %d000 begin, 2300030000 barrier\n",
+                           i, i, 200000000 - 1000 * i, 2300010 - i);
+    g_string_append_printf(text, "node%d/%d: 210000000 event", i, i);
+    for (gint64 time = 211 * MS; time < 2200 * MS; time += 2 * MS)
+      g_string_append_printf(text, ", %" G_GINT64_FORMAT " send %d, %" G_GINT64_FORMAT " recv %d",
+                             time - g_rand_int_range(random, 0, 500000), (i + 1) % 4,
+                             time + g_rand_int_range(random, 2000, 500000), (i + 3) % 4);
+    g_string_append_printf(text, "\nnode%d/%d: 220000000 event, 230000000 event\n", i, i);
+  }
+  return run_new_sketch(g_strchomp(text->str));
+}
+
+static void
+test_a_leap_that_only_bounds_show_is_found(void)
+{
+  for (guint i = 0; i < 8; i++) {
+    g_autoptr(Run) run = new_ring_of_threads();
+    assert_step_is_found(run, i % 4, 0.3 + 0.05 * i, (2000 * MS) << i, MS);
+  }
+}
+
+static void
+test_threads_that_miss_a_step_back_stay_on_their_sides(void)
+{
+  const gint64 sizes[] = {-300 * MS, -1500 * MS, -3600000 * MS};
+
+  for (gsize i = 0; i < G_N_ELEMENTS(sizes); i++) {
+    g_autoptr(Run) run = new_ring_of_threads();
+    FaultyClock clocks[4] = {[2].steps = {{0.15, sizes[i]}}};
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+    for (guint32 location = 0; location < truth->n_locations; location++)
+      for (guint32 event = 0; event < truth->n_events[location]; event++)
+        g_assert_cmpint(
+            ABS(correction->timing->times[location][event] - truth->times[location][event]), <, MS);
+  }
+}
+
+static void
+test_a_step_back_is_not_split_in_two(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + 23147);
+  Simulation simulation = draw_simulation(random, PATTERN_COLLECTIVES);
+
+  simulation.n_rounds /= 3;
+  Fault fault = g_rand_int_range(random, 0, N_FAULTS);
+  g_autoptr(Run) run = run_new_simulated(random, simulation);
+  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, simulation.n_hosts);
+  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  g_assert_cmpint(clocks[3].steps[0].size_ns, <, -3600000 * MS);
+  g_assert_cmpuint(correction->clocks->clocks.at[3].steps.len, ==, 1);
+  g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, 3000);
+}
+
+int
+main(int argc, char **argv)
+{
+  g_test_init(&argc, &argv, NULL);
+  ADD_TEST(a_step_in_a_recording_is_found_on_its_clock);
+  ADD_TEST(a_leap_that_only_bounds_show_is_found);
+  ADD_TEST(threads_that_miss_a_step_back_stay_on_their_sides);
+  ADD_TEST(a_step_back_is_not_split_in_two);
+  return g_test_run();
+}
