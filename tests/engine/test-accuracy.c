@@ -238,6 +238,33 @@ test_hard_mixed_runs_come_back_right(void)
   }
 }
 
+/* The same kind of runs with fewer rounds. */
+static void
+test_hard_short_runs_come_back_right(void)
+{
+  const struct {
+    guint32 number, divisor;
+    Pattern pattern;
+  } cases[] = {
+      {23147, 3, PATTERN_COLLECTIVES}, /* a step back lies partly in the segment before it */
+      {23350, 3, PATTERN_MESH},        /* a message within a host seems to take 60 ms */
+      {82414, 2, PATTERN_MESH},        /* the latency of one link can soak up 10 ms */
+      {70042, 10, PATTERN_PIPELINE},   /* only the last two messages follow a leap */
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + cases[i].number);
+    Simulation simulation = draw_simulation(random, cases[i].pattern);
+    Honesty honesty = {0};
+
+    simulation.n_rounds /= cases[i].divisor;
+    Outcome outcome = try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &honesty);
+    g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
+    g_assert_cmpint(outcome.after.gap_ns, <, 3 * simulation.latency_ns);
+    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
+  }
+}
+
 /* Clocks within 20 µs, on one-way links whose 24 µs of latency nothing else measures. */
 static void
 test_good_clocks_show_the_latency_of_a_one_way_chain(void)
@@ -387,6 +414,7 @@ main(int argc, char **argv)
   ADD_TEST(long_chains_of_clocks_keep_their_steps_apart);
   ADD_TEST(hard_runs_come_back_within_a_latency_or_two);
   ADD_TEST(hard_mixed_runs_come_back_right);
+  ADD_TEST(hard_short_runs_come_back_right);
   ADD_TEST(good_clocks_show_the_latency_of_a_one_way_chain);
   ADD_TEST(a_receiver_may_poll_for_several_senders_of_a_host);
   ADD_TEST(receivers_that_poll_align_their_clocks_too);

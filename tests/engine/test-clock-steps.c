@@ -93,24 +93,6 @@ test_threads_that_miss_a_step_back_stay_on_their_sides(void)
   }
 }
 
-static void
-test_a_step_back_is_not_split_in_two(void)
-{
-  g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + 23147);
-  Simulation simulation = draw_simulation(random, PATTERN_COLLECTIVES);
-
-  simulation.n_rounds /= 3;
-  Fault fault = g_rand_int_range(random, 0, N_FAULTS);
-  g_autoptr(Run) run = run_new_simulated(random, simulation);
-  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, fault, simulation.n_hosts);
-  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-  g_autoptr(SkewCorrection) correction = run_correct(run, "");
-
-  g_assert_cmpint(clocks[3].steps[0].size_ns, <, -3600000 * MS);
-  g_assert_cmpuint(correction->clocks->clocks.at[3].steps.len, ==, 1);
-  g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, 3000);
-}
-
 int
 main(int argc, char **argv)
 {
@@ -118,6 +100,5 @@ main(int argc, char **argv)
   ADD_TEST(a_step_in_a_recording_is_found_on_its_clock);
   ADD_TEST(a_leap_that_only_bounds_show_is_found);
   ADD_TEST(threads_that_miss_a_step_back_stay_on_their_sides);
-  ADD_TEST(a_step_back_is_not_split_in_two);
   return g_test_run();
 }

@@ -20,7 +20,8 @@ get_change(const SkewRow *from, const SkewRow *to, double rate)
   return to->delay - from->delay - rate * (double)(to->sent - from->sent);
 }
 
-/* Noise only delays, so a change lasts if no row nearby is much faster than the one at the jump. */
+/* Noise only delays, so a change lasts if no row nearby is much faster than the one at the jump.
+ * Near an end too few rows are nearby, and it must be longer than any sleep. */
 static void
 find_jumps(const SkewProblem *problem, const SkewLink *link, Jumps *jumps)
 {
@@ -38,15 +39,15 @@ find_jumps(const SkewProblem *problem, const SkewLink *link, Jumps *jumps)
     skew_vector_push(&tight, row);
   }
   double rate = skew_numbers_take_quantile(&rates, 0.5, 0);
-  for (guint32 n = (guint32)parameters->lasting_rows, i = n; tight.at && i + n <= tight.len; i++) {
+  for (guint32 n = (guint32)parameters->lasting_rows, i = 1; tight.at && i < tight.len; i++) {
     const SkewRow *before = tight.at[i - 1], *after = tight.at[i];
     double pause =
                (double)MIN(after->sent - before->sent, after->positions[1] - before->positions[1]),
            size = after->delay - before->delay - rate * pause;
-    gboolean lasts =
-        fabs(size) > fmax(fmax(parameters->max_latency, parameters->min_step_rate * pause),
-                          parameters->sharp_scatters * link->jitter);
-    for (guint32 j = i - n; j < i + n && lasts; j++)
+    double least = i < n || i + n > tight.len ? parameters->certain_skew : parameters->max_latency;
+    gboolean lasts = fabs(size) > fmax(fmax(least, parameters->min_step_rate * pause),
+                                       parameters->sharp_scatters * link->jitter);
+    for (guint32 j = i - MIN(n, i); j < MIN(i + n, tight.len) && lasts; j++)
       lasts = get_change(j < i ? before : after, tight.at[j], rate) >
               -parameters->like_jumps * fabs(size);
     for (guint32 side = 0; side < 2 && lasts; side++)

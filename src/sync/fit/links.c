@@ -202,9 +202,13 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
     if (link->spread &&
         fmax(problem->evidence.worst_violation, link->least_recorded) < parameters->slow_latency)
       skew_vector_push(&recorded, link->least_recorded);
+    /* On wrong curves, a message within a host may only seem to be the last of its call. */
+    gboolean is_mistaken =
+        link->has_calls &&
+        link->floor > parameters->slow_latency + link->least_bytes * parameters->slowest_per_byte;
     if (link->has_round_trip)
       skew_vector_push(&halves, get_half_round_trip(problem, link));
-    else if (skew_link_is_inner(link) && link->n_tight)
+    else if (skew_link_is_inner(link) && link->n_tight && !is_mistaken)
       skew_vector_push(&inner, fmax(link->floor, 0));
     else if (link->spread && problem->stage > (link->has_calls ? SKEW_STAGE_ROUGH : SKEW_STAGE_RAW))
       skew_vector_push(&scatters, fmin(link->spread, parameters->scatter_jitters * link->jitter));

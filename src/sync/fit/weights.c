@@ -68,13 +68,10 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
   link->spread = n || n_of_class > many ? link->spread : link->scatter;
   link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * exit_noise),
                      parameters->systematic_scatters * link->scatter);
-  /* A few rows may all have met sleeping receivers, but not alike, nor for seconds. */
-  double misfit = fabs(link->floor - link->latency);
-  gboolean is_sure = n || is_start ||
-                     misfit > (link->jitter ? fmin(parameters->sharp_scatters * link->jitter,
-                                                   parameters->certain_skew)
-                                            : parameters->certain_skew);
-  link->spread += is_sure ? misfit : 0;
+  /* A few rows may all have met sleeping receivers, but are then not late alike, nor by seconds. */
+  double misfit = fabs(link->floor - link->latency),
+         unlike = link->jitter ? parameters->sharp_scatters * link->jitter : INFINITY;
+  link->spread += n || is_start || misfit > fmin(unlike, parameters->certain_skew) ? misfit : 0;
   link->reach =
       link->spread * (problem->stage < SKEW_STAGE_FINE && link->latency_class == SKEW_CLASS_EXIT
                           ? parameters->rough_spreads
@@ -222,7 +219,7 @@ skew_problem_weigh(SkewProblem *problem)
                         : link->n_tight;
     /* Before that, a latency would only soak up the misfit. */
     link->has_own_latency =
-        problem->stage == SKEW_STAGE_FINE &&
+        problem->stage == SKEW_STAGE_FINE && (fits || link->has_round_trip) &&
         link->n_tight >= fmax(parameters->min_sample, n_tight / parameters->max_own_latencies);
     link->latency = link->has_own_latency ? link->latency : link->expected;
     link->shares_latency = problem->stage == SKEW_STAGE_FINE && link->n_tight &&
