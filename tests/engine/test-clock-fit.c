@@ -402,6 +402,31 @@ test_a_few_messages_show_a_skew_of_any_size(void)
         assert_messages_are_joined(n, pause, i % 2 ? skews[i / 2] : -skews[i / 2]);
 }
 
+/* The receiver stalls in its first call, and so is late for all other messages. */
+static void
+test_a_stall_in_a_receive_is_no_skew(void)
+{
+  for (guint i = 0; i < 24; i++) {
+    gint64 stall = 11000 * MS << i % 3, ahead = i / 3 % 2 * 3 * MS;
+    g_autoptr(GString) text = g_string_new("a/0: 0 event");
+    guint n = 1 + i / 6 * 4;
+
+    for (guint j = 1; j <= n; j++)
+      g_string_append_printf(text, ", %" G_GINT64_FORMAT " send 1", j * MS);
+    g_string_append_printf(text, "\nb/1: %" G_GINT64_FORMAT " enter idle", ahead);
+    for (guint j = 1; j <= n; j++) {
+      gint64 time = ahead + stall + j * 1000;
+      g_string_append_printf(text, ", %" G_GINT64_FORMAT " recv 0", time);
+      if (j == 1)
+        g_string_append_printf(text, ", %" G_GINT64_FORMAT " leave idle", time + 100);
+    }
+    g_autoptr(Run) run = run_new_sketch(text->str);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+    g_assert_false(correction->clocks->applied);
+  }
+}
+
 static void
 test_no_latency_soaks_up_a_skew_of_days(void)
 {
@@ -700,6 +725,7 @@ main(int argc, char **argv)
   ADD_TEST(a_slow_network_is_no_skew);
   ADD_TEST(skew_beyond_doubt_is_corrected_without_a_violation);
   ADD_TEST(a_few_messages_show_a_skew_of_any_size);
+  ADD_TEST(a_stall_in_a_receive_is_no_skew);
   ADD_TEST(no_latency_soaks_up_a_skew_of_days);
   ADD_TEST(a_host_that_nothing_is_known_of_is_not_moved);
   ADD_TEST(loose_bounds_move_a_clock_no_further_than_they_must);

@@ -140,7 +140,8 @@ skew_problem_fit(SkewProblem *problem, gboolean may_draft, GError **error)
       return TRUE;
     }
     n_idle += has_lines && before - score.cost < min_gain;
-    /* Where most receivers sleep, rough curves follow them and stay so. Hard bounds end it. */
+    /* Rough curves have soft bounds, so they can follow sleeping receivers and never come to fit.
+     * A round that gains nothing is the sign of that, and the fine stage has hard bounds. */
     problem->stage = bends && n_idle ? SKEW_STAGE_FINE : problem->stage;
     /* A single contradiction becomes a false gap, so it is worth more tries than the noise is. */
     gboolean fits = score.stage == SKEW_STAGE_FINE,

@@ -21,7 +21,7 @@ get_change(const SkewRow *from, const SkewRow *to, double rate)
 }
 
 /* Noise only delays, so a change lasts if no row nearby is much faster than the one at the jump.
- * Near an end too few rows are nearby, and it must be longer than any sleep. */
+ * Near an end of the link too few rows show that, so only a change that is beyond doubt counts. */
 static void
 find_jumps(const SkewProblem *problem, const SkewLink *link, Jumps *jumps)
 {

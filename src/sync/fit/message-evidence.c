@@ -269,7 +269,9 @@ add_call(const Receiver *receiver, Call call)
   gboolean waited = rival != RIVAL_TRANSFER && length > busy && n_known == call.end - call.first &&
                     skew_location_is_idle(receiver->location, call.wait);
   for (guint32 i = first; i < found->len; i++) {
-    found->at[i].waited = waited;
+    /* A delay shows no skew beyond doubt if the receiver may have stalled in its call. */
+    double excess = skew_observation_get_delay(&found->at[i]) - gatherer->parameters->certain_skew;
+    found->at[i].waited = waited && (excess <= 0 || excess > length);
     found->at[i].is_held_up = rival == RIVAL_TRANSFER;
     found->at[i].unsure_wait =
         waited && (rival || length <= busy + longest_send) ? (float)length : 0;

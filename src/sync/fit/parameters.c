@@ -68,6 +68,8 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .scatter_jitters = 2.5,
       /* Latencies. No link is more regular. */
       .min_scatter = 0.1,
+      /* Only a misfit gives more, and rows would then weigh too little for the solver. */
+      .max_scatter = 3600 * s,
       /* Scatters, between which a latency lies that nothing measures. */
       .min_latency_scatters = 0.5,
       .max_latency_scatters = 5,

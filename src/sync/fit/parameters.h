@@ -20,7 +20,7 @@ typedef struct {
       polling_share, false_last_share, slow_collective, clock_observations, observation_period,
       min_observations, max_observations, max_surplus, pair_observations, call_peers, min_sample,
       max_sample, many_tight_rows;
-  double quantile, spread_low, spread_high, awake_share, scatter_jitters, min_scatter,
+  double quantile, spread_low, spread_high, awake_share, scatter_jitters, min_scatter, max_scatter,
       min_latency_scatters, max_latency_scatters, lead_share, early_spreads, outlier_spreads,
       run_odds, rough_spreads;
   double congestion_spreads, like_jitters, route_bias, collective_bias, transfer_bias, exit_jitters,

@@ -157,7 +157,8 @@ set_offset(const Pruner *pruner, SkewKnot *from, double offset, double saving)
 
 /* Takes the offset off a level stretch that has `n_ends`, if the rows hardly show it. One that lies
  * within its error goes at least as far as bounds and latencies allow, unless those demand half of
- * it, so that it can do no harm. Without tight rows any goes that far, as a solution overshoots. */
+ * it, so that it can do no harm. A clock that has only bounds always goes that far, since the
+ * solver may have left it well beyond them. */
 static void
 return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
 {

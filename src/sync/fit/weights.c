@@ -68,10 +68,13 @@ choose_scatter(const SkewProblem *problem, SkewLink *link, double class_spread, 
   link->spread = n || n_of_class > many ? link->spread : link->scatter;
   link->bias = hypot(fmin(fabs(bias * whole), parameters->exit_jitters * exit_noise),
                      parameters->systematic_scatters * link->scatter);
-  /* A few rows may all have met sleeping receivers, but are then not late alike, nor by seconds. */
-  double misfit = fabs(link->floor - link->latency),
-         unlike = link->jitter ? parameters->sharp_scatters * link->jitter : INFINITY;
-  link->spread += n || is_start || misfit > fmin(unlike, parameters->certain_skew) ? misfit : 0;
+  link->scatter = fmin(link->scatter, parameters->max_scatter);
+  /* A few rows that fitted curves leave late may all have met sleeping receivers, unless they are
+   * late alike. */
+  double misfit = fabs(link->floor - link->latency);
+  gboolean may_sleep = !n && !is_start && problem->stage > SKEW_STAGE_RAW &&
+                       !(link->jitter && misfit > parameters->sharp_scatters * link->jitter);
+  link->spread += may_sleep ? 0 : misfit;
   link->reach =
       link->spread * (problem->stage < SKEW_STAGE_FINE && link->latency_class == SKEW_CLASS_EXIT
                           ? parameters->rough_spreads
@@ -187,9 +190,8 @@ skew_problem_weigh(SkewProblem *problem)
   skew_problem_measure_links(problem);
   SKEW_FOR_EACH (link, &problem->links)
     n_rows[link->latency_class] += skew_link_is_inner(link) ? 0 : link->n_tight;
-  /* With a spread of days, rows would weigh too little for the solver's digits. */
   for (SkewLatencyClass i = 0; i < SKEW_N_CLASSES; n_tight += n_rows[i++])
-    spreads[i] = fmin(measure_class_spread(problem, i, n_rows[i]), parameters->certain_skew);
+    spreads[i] = measure_class_spread(problem, i, n_rows[i]);
   /* Exits that lie this far apart this regularly show, as a violation does, how wrong the clocks of
    * this run are. Kernels end closer together than calls do. */
   SKEW_FOR_EACH (link, &problem->links) {
