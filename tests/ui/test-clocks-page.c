@@ -8,9 +8,9 @@
 /* <b>& is a day ahead and talks to both others; c is 2\u00a0µs behind. */
 #define THREE_HOSTS                                                                                \
   "a/0: 10000 send 1, 10300 recv 1, 20000 send 1, 20300 recv 1\n"                                  \
-  "<b>&/1: 86400000010100 recv 0, 86400000010200 send 0, 86400000015000 send 2,"                   \
-  "        86400000015300 recv 2, 86400000020100 recv 0, 86400000020200 send 0\n"                  \
-  "c/2: 13100 recv 1, 13200 send 1"
+  "<b>&/1: 86400000010120 recv 0, 86400000010180 send 0, 86400000015000 send 2,"                   \
+  "        86400000015300 recv 2, 86400000020120 recv 0, 86400000020180 send 0\n"                  \
+  "c/2: 13120 recv 1, 13180 send 1"
 
 static void
 turn_to(const Driver *driver, const char *page)
