@@ -206,6 +206,22 @@ test_hard_runs_come_back_within_a_latency_or_two(void)
   }
 }
 
+/* The divisor is that of its rounds. */
+static void
+assert_mixed_run_comes_back_right(guint32 number, Pattern pattern, guint divisor)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + number);
+  Simulation simulation = draw_simulation(random, pattern);
+  Honesty honesty = {0};
+
+  simulation.n_rounds /= divisor;
+  Outcome outcome = try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &honesty);
+  g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
+  g_assert_cmpint(outcome.after.gap_ns, <, 3 * simulation.latency_ns);
+  g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
+  g_assert_cmpuint(honesty.n_outside, ==, 0);
+}
+
 /* Runs of the benchmark's setting "mixed" on which a naive fit is off by half a millisecond or
  * more. */
 static void
@@ -225,17 +241,8 @@ test_hard_mixed_runs_come_back_right(void)
       3498,             /* only a step back shows that the clocks of a pipeline are bad */
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + numbers[i]);
-    Simulation simulation = draw_simulation(random, numbers[i] % N_PATTERNS);
-    Honesty honesty = {0};
-    Outcome outcome = try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &honesty);
-
-    g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
-    g_assert_cmpint(outcome.after.gap_ns, <, 3 * simulation.latency_ns);
-    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
-    g_assert_cmpuint(honesty.n_outside, ==, 0);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(numbers); i++)
+    assert_mixed_run_comes_back_right(numbers[i], numbers[i] % N_PATTERNS, 1);
 }
 
 /* The same kind of runs with fewer rounds. */
@@ -252,17 +259,8 @@ test_hard_short_runs_come_back_right(void)
       {70042, 10, PATTERN_PIPELINE},   /* only the last two messages follow a leap */
   };
 
-  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    g_autoptr(GRand) random = g_rand_new_with_seed(MIXED_SEED + cases[i].number);
-    Simulation simulation = draw_simulation(random, cases[i].pattern);
-    Honesty honesty = {0};
-
-    simulation.n_rounds /= cases[i].divisor;
-    Outcome outcome = try_run(random, simulation, g_rand_int_range(random, 0, N_FAULTS), &honesty);
-    g_assert_cmpint(outcome.after.error_ns, <, 3 * simulation.latency_ns);
-    g_assert_cmpint(outcome.after.gap_ns, <, 3 * simulation.latency_ns);
-    g_assert_cmpuint(honesty.n_steps, ==, honesty.n_true_steps);
-  }
+  for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
+    assert_mixed_run_comes_back_right(cases[i].number, cases[i].pattern, cases[i].divisor);
 }
 
 /* Clocks within 20 µs, on one-way links whose 24 µs of latency nothing else measures. */

@@ -57,6 +57,13 @@ skew_knot_get_rate(const SkewKnot *from, const SkewKnot *to)
   return skew_knot_get_gain(from, to) / (double)(to->position - from->position);
 }
 
+/* From the first position to the last. */
+static inline gint64
+skew_knots_get_span(const SkewKnots *knots)
+{
+  return skew_vector_last(knots).position - knots->at[0].position;
+}
+
 /* Where a line through the knot that gains at `rate` is at another position. */
 static inline SkewKnot
 skew_knot_extend(SkewKnot knot, double rate, gint64 position)

@@ -122,8 +122,7 @@ skew_problem_update_delays(SkewProblem *problem)
   skew_problem_for_each(problem, problem->links.len, update_delays);
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
     const SkewKnots *knots = &problem->curves->at[i].knots;
-    double n = problem->parameters->min_instants,
-           length = (double)(skew_vector_last(knots).position - knots->at[0].position);
+    double n = problem->parameters->min_instants, length = (double)skew_knots_get_span(knots);
     SkewNumbers rates = {0};
     for (int j = 0; j < n && length > 0; j++) {
       const SkewKnot *from =
@@ -149,8 +148,8 @@ skew_problem_get_outer_rate(const SkewProblem *problem, guint32 clock, guint32 s
 {
   const SkewKnots *knots = &problem->curves->at[clock].knots;
   const SkewKnot *to = knots->len > 2 && segment < knots->len - 1 ? &knots->at[segment + 1] : NULL;
-  double usual = trust_rate(problem, clock, problem->clocks[clock].rate,
-                            skew_vector_last(knots).position - knots->at[0].position, 0);
+  double usual =
+      trust_rate(problem, clock, problem->clocks[clock].rate, skew_knots_get_span(knots), 0);
 
   if (!to || skew_clock_may_step(&problem->clocks[clock], problem, to))
     return usual;

@@ -63,10 +63,8 @@ add_link(Regression *regression, const SkewLink *link)
                      : INFINITY;
   double spans[2]; /* a clock that stands still changes no delay by more */
 
-  for (int side = 0; side < 2; side++) {
-    const SkewKnots *knots = &problem->curves->at[link->clocks[side]].knots;
-    spans[side] = (double)(skew_vector_last(knots).position - knots->at[0].position);
-  }
+  for (int side = 0; side < 2; side++)
+    spans[side] = (double)skew_knots_get_span(&problem->curves->at[link->clocks[side]].knots);
   SKEW_FOR_EACH (row, &link->rows) {
     gboolean is_loose = !row->weight || (is_rough && row->seen.call != SKEW_NONE);
     /* One that is violated by more than noise may be false, and must not drag its clocks along. */
@@ -117,7 +115,7 @@ add_curve(Regression *regression, const SkewClockRows *clock, const SkewKnots *k
   double move = (double)(first->aligned - first->position), stay = 1 / (1 / level + fabs(move)),
          rounding = parameters->rounding * clock->spread,
          bend = parameters->bend_rows / regression->widest,
-         drift = 1 / (parameters->usual_drift * (double)(last->position - first->position + 1));
+         drift = 1 / (parameters->usual_drift * (double)(skew_knots_get_span(knots) + 1));
   guint32 at = clock->unknown;
 
   /* If one of two has to move, it is the one whose other messages then take less long. */
