@@ -18,11 +18,13 @@ typedef struct {
 guint
 skew_parallel_count_threads(void)
 {
-  guint64 threads = 0;
+  static gsize n_cores; /* asking for it reads a file */
   const char *wanted = g_getenv("SKEWSCOPE_THREADS");
-  if (wanted)
-    threads = g_ascii_strtoull(wanted, NULL, 10);
-  return MIN(threads ? threads : g_get_num_processors(), MAX_THREADS);
+  guint64 threads = wanted ? g_ascii_strtoull(wanted, NULL, 10) : 0;
+
+  if (g_once_init_enter(&n_cores))
+    g_once_init_leave(&n_cores, g_get_num_processors());
+  return MIN(threads ? threads : n_cores, MAX_THREADS);
 }
 
 static gpointer

@@ -68,10 +68,10 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
 
 /* The mean of the exponential distribution that has these two quantiles as far apart. */
 static double
-measure_spread(const SkewNumbers *sorted, double low, double high)
+measure_spread(SkewNumbers *delays, double low, double high)
 {
-  double width =
-      sorted->at[(guint32)(high * sorted->len + 0.5)] - sorted->at[(guint32)(low * sorted->len)];
+  double width = skew_numbers_find_least(delays, (guint32)(high * delays->len + 0.5));
+  width -= skew_numbers_find_least(delays, (guint32)(low * delays->len));
   return fmax(width, 1) / log((1 - low) / (1 - high));
 }
 
@@ -150,7 +150,6 @@ measure_link(guint32 index, gpointer data, GError **error)
    * holes by chance. */
   for (guint32 i = 1; link->has_calls && link->n_tight && i * link->n_tight <= 2 * 64; i++)
     link->periods |= link->periods << 1 | link->periods >> 1;
-  skew_vector_sort(&delays, skew_compare_doubles);
   link->spread = delays.len && delays.len >= few
                      ? measure_spread(&delays, parameters->spread_low, parameters->spread_high)
                      : 0;

@@ -61,23 +61,37 @@ has_same_unknowns_as_next(const SkewProgram *program, const SkewTerm *term)
                  sizeof term->n_factors + sizeof term->unknowns);
 }
 
+/* Its value is its number. */
+static inline void
+add_entry(cs_di *list, int a, int b)
+{
+  list->i[list->nz] = MIN(a, b);
+  list->p[list->nz] = MAX(a, b);
+  list->x[list->nz] = list->nz;
+  list->nz++;
+}
+
 /* The matrix has the same entries in each iteration. Returns NULL if it lacks memory. */
 static cs_di *
 find_entries(SkewEquations *equations)
 {
   const SkewProgram *program = equations->program;
-  g_autoptr(cs_di) list = cs_di_spalloc(0, 0, 4 * (int)program->terms.len, TRUE, TRUE);
-  gboolean fits = list != NULL;
+  gint64 n_entries = equations->n;
 
-  for (int i = 0; i < equations->n && fits; i++)
-    fits = cs_di_entry(list, i, i, i);
+  SKEW_FOR_EACH (term, &program->terms)
+    n_entries += !has_same_unknowns_as_next(program, term) * term->n_factors * (term->n_factors + 1) / 2;
+  g_autoptr(cs_di) list =
+      n_entries < G_MAXINT ? cs_di_spalloc(equations->n, equations->n, (int)n_entries, TRUE, TRUE) : NULL;
+  if (!list)
+    return NULL;
+  for (int i = 0; i < equations->n; i++)
+    add_entry(list, i, i);
   SKEW_FOR_EACH (term, &program->terms)
     for (guint32 a = has_same_unknowns_as_next(program, term) ? term->n_factors : 0;
          a < term->n_factors; a++)
-      for (guint32 b = 0; b <= a && fits; b++)
-        fits = cs_di_entry(list, (int)MIN(term->unknowns[a], term->unknowns[b]),
-                           (int)MAX(term->unknowns[a], term->unknowns[b]), list->nz);
-  cs_di *matrix = fits ? cs_di_compress(list) : NULL;
+      for (guint32 b = 0; b <= a; b++)
+        add_entry(list, (int)term->unknowns[a], (int)term->unknowns[b]);
+  cs_di *matrix = cs_di_compress(list);
   g_autofree int *ends = g_new0(int, equations->n); /* [row], after its last entry */
   equations->entries = g_new(int, matrix ? list->nz : 0);
   for (int column = 0, from = 0, to = 0; matrix && column < equations->n; column++) {

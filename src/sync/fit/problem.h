@@ -46,7 +46,6 @@ typedef struct {
   guint32 row;
   gint32 sign;       /* by how much the row's delay grows with this end's aligned time */
   double share;      /* the rows of one event share its noise, and so count for less */
-  double move, cost; /* of the row's delay, while its curve is being pruned */
 } SkewRowEnd;
 
 typedef SKEW_VECTOR(SkewRowEnd) SkewRowEnds;

@@ -2,24 +2,31 @@
 
 #include <string.h>
 
+/* Of a row's delay, and what the row costs with it. */
+typedef struct {
+  double move, cost;
+} Change;
+
 /* Simplifies one curve, as if the others stayed. */
 typedef struct {
   const SkewProblem *problem;
   const SkewFitParameters *parameters;
   const SkewClockRows *clock;
   SkewKnots *knots;
-  gboolean is_final; /* no solution follows, which could mend a violation */
+  gboolean is_final;    /* no solution follows, which could mend a violation */
+  Change *made, *tried; /* [the clock's ends]; the caller frees the former, which holds both */
 } Pruner;
 
 static Pruner
 start_pruning(const SkewProblem *problem, guint32 clock, gboolean is_final)
 {
-  SKEW_FOR_EACH (end, &problem->clocks[clock].ends) {
-    end->move = 0;
-    end->cost = skew_row_get_cost(&problem->rows.at[end->row], problem, 0);
-  }
+  const SkewRowEnds *ends = &problem->clocks[clock].ends;
+  Change *made = g_new0(Change, 2 * (gsize)ends->len + 1);
+
+  for (guint32 i = 0; i < ends->len; i++)
+    made[i].cost = skew_row_get_cost(&problem->rows.at[ends->at[i].row], problem, 0);
   return (Pruner){problem, problem->parameters, &problem->clocks[clock],
-                  &problem->curves->at[clock].knots, is_final};
+                  &problem->curves->at[clock].knots, is_final, made, made + ends->len};
 }
 
 /* Replaces the knots from one to another, if that costs the rows less than it saves. It tries a
@@ -31,37 +38,34 @@ replace(const Pruner *pruner, SkewKnot *from, const SkewKnot *to, SkewKnots shap
   guint32 first = skew_row_ends_find_after(ends, from->position - 1),
           end = skew_row_ends_find_after(ends, to->position),
           stride = (guint32)((end - first) / pruner->parameters->min_sample) + 1;
-  enum {
-    SAMPLE,
-    ALL,
-    TAKE
-  };
 
-  for (int pass = stride > 2 ? SAMPLE : ALL; pass <= TAKE; pass++) {
-    double total = 0, most = pass == SAMPLE ? fmax(saving, pruner->parameters->knot_cost) : saving;
+  for (int takes_all = stride <= 2; takes_all < 2; takes_all++) {
+    double total = 0, most = takes_all ? saving : fmax(saving, pruner->parameters->knot_cost);
     SkewKnot *hints[2] = {from, shape.at};
-    stride = pass == SAMPLE ? stride : 1;
-    for (SkewRowEnd *at = ends->at + first + stride / 2; at < ends->at + end; at += stride) {
+    stride = takes_all ? 1 : stride;
+    for (guint32 i = first + stride / 2; i < end; i += stride) {
+      const SkewRowEnd *at = &ends->at[i];
       const SkewRow *row = &pruner->problem->rows.at[at->row];
       double move = at->sign *
                     (double)(skew_knots_follow(&shape, &hints[1], at->position).aligned -
-                             skew_knots_follow(pruner->knots, &hints[0], at->position).aligned),
-             cost = skew_row_get_cost(row, pruner->problem, at->move + move);
+                             skew_knots_follow(pruner->knots, &hints[0], at->position).aligned);
+      Change tried = {pruner->made[i].move + move};
+      tried.cost = skew_row_get_cost(row, pruner->problem, tried.move);
+      pruner->tried[i] = tried;
       /* Latencies change by as much in the course of a run, which is no reason for a knot. */
-      total += at->share * (cost - at->cost -
+      total += at->share * (tried.cost - pruner->made[i].cost -
                             (pruner->problem->links.at[row->link].shares_latency
                                  ? pruner->parameters->one_way_scatters
                                  : pruner->parameters->systematic_scatters) *
                                 MIN(row->weight * fabs(move), 1));
-      if (pass == TAKE)
-        *at = (SkewRowEnd){at->position, at->row, at->sign, at->share, at->move + move, cost};
-      else if (total > 2 * (fabs(most) + pruner->parameters->violation_cost) ||
-               (pruner->is_final && move < 0 && skew_row_get_violation(row, at->move + move) > 0))
+      if (total > 2 * (fabs(most) + pruner->parameters->violation_cost) ||
+          (pruner->is_final && move < 0 && skew_row_get_violation(row, tried.move) > 0))
         return FALSE;
     }
     if (total > most)
       return FALSE;
   }
+  memcpy(pruner->made + first, pruner->tried + first, (end - first) * sizeof(Change));
   memmove(from + shape.len, to + 1, (&skew_vector_last(pruner->knots) - to) * sizeof *to);
   memcpy(from, shape.at, shape.len * sizeof *to);
   pruner->knots->len -= to - from + 1 - shape.len;
@@ -135,6 +139,7 @@ remove_knots(guint32 clock, gpointer data, GError **error)
        run += n - knots->len < pruner.parameters->min_sweep * n, n = knots->len)
     for (SkewKnot *from = knots->at; from + run < &skew_vector_last(knots); from++)
       shorten(&pruner, from, from + run + 1);
+  g_free(pruner.made);
   return TRUE;
 }
 
@@ -173,7 +178,7 @@ return_to_recorded(const Pruner *pruner, SkewKnot *from, guint32 n_ends)
     return;
   for (const SkewRowEnd *at = clock->ends.at; at < clock->ends.at + n_ends; at++) {
     const SkewRow *row = &pruner->problem->rows.at[at->row];
-    double room = fmax(-skew_row_get_violation(row, at->move) -
+    double room = fmax(-skew_row_get_violation(row, pruner->made[at - clock->ends.at].move) -
                            fmax(pruner->problem->links.at[row->link].expected, 1),
                        0);
     move = at->sign * move < -room ? -at->sign * room : move;
@@ -227,6 +232,7 @@ skew_problem_level_curves(SkewProblem *problem, gboolean is_final)
       if (to == &skew_vector_last(&curve->knots) || skew_curve_find_step(curve, to + 1))
         from = (to = to > from ? level(&pruner, from, to) : to) + 1;
     SKEW_FOR_EACH (end, &pruner.clock->ends)
-      problem->rows.at[end->row].delay += end->move;
+      problem->rows.at[end->row].delay += pruner.made[end - pruner.clock->ends.at].move;
+    g_free(pruner.made);
   }
 }

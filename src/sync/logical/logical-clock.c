@@ -144,6 +144,9 @@ take_turn(Clock *clock, Rules *rules, const SkewTurn *turn, SkewLimits *floors)
     __builtin_prefetch(&points->at[i] + 4 * PREFETCH_POINTS);
     __builtin_prefetch(&clock->times[clock->next] + 2 * PREFETCH_POINTS);
     skew_point_prefetch(points->at[MIN(i + PREFETCH_POINTS, points->len - 1)], floors->causality);
+    /* Nobody reads a send's time before the turn is over, unless it is posted. */
+    if (!waits && i + 1 < turn->end && skew_point_get_port(point, floors->causality) == SKEW_NONE)
+      continue;
     tick_until(clock, rules, skew_limits_get_event(floors, point) + !waits);
     if (waits) {
       gint64 floor = skew_limits_get_floor(floors, point);
