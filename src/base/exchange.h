@@ -27,8 +27,7 @@ struct SkewExchange {
   /* The transport. `swap` takes a parcel for each rank, and allocates one from each. */
   void (*reduce)(SkewExchange *self, gint64 *values, guint32 n, SkewReduction reduction);
   void (*swap)(SkewExchange *self, const SkewParcel *sent, SkewParcel *received);
-  void (*join_archive)(SkewExchange *self, gpointer otf2_archive); /* sets its collectives */
-  void (*abandon)(SkewExchange *self, const GError *error);        /* does not return */
+  void (*abandon)(SkewExchange *self, const GError *error); /* does not return */
 
   gboolean has_failed;       /* all ranks know of an error, and nothing more is exchanged */
   guint32 failed_rank;       /* the first that had it, */

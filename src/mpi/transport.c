@@ -1,8 +1,5 @@
 #include "mpi/transport.h"
 
-#include <otf2/OTF2_MPI_Collectives.h>
-#include <otf2/otf2.h>
-
 /* MPI counts in an int. */
 #define MAX_PIECE ((gsize)1 << 30)
 
@@ -42,18 +39,11 @@ swap(SkewExchange *exchange, const SkewParcel *sent, SkewParcel *received)
   MPI_Waitall((int)requests->len, (MPI_Request *)requests->data, MPI_STATUSES_IGNORE);
 }
 
-static void
-join_archive(SkewExchange *exchange, gpointer archive)
-{
-  OTF2_MPI_Archive_SetCollectiveCallbacks(archive, ((SkewTransport *)exchange)->communicator,
-                                          MPI_COMM_NULL);
-}
-
 SkewTransport
 skew_transport(MPI_Comm communicator)
 {
   int rank, n_ranks;
   MPI_Comm_rank(communicator, &rank);
   MPI_Comm_size(communicator, &n_ranks);
-  return (SkewTransport){{rank, n_ranks, reduce, swap, join_archive}, communicator};
+  return (SkewTransport){{rank, n_ranks, reduce, swap}, communicator};
 }

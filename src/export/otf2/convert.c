@@ -127,12 +127,12 @@ write_location(guint32 index, gpointer data, GError **error)
 {
   Converter *converter = data;
   const SkewWriting *writing = converter->output.writing;
-  OTF2_Archive *archive = converter->output.archive;
   const SkewLocation *location = &writing->trace->locations.at[index];
   g_autofree guint32 *next_slice = g_new0(guint32, location->levels.len);
   gboolean running = TRUE;
 
   skew_otf2_watch_failures();
+  g_autoptr(OTF2_Archive) archive = skew_otf2_output_follow(&converter->output);
   Cursor cursor = {location, OTF2_Archive_GetEvtWriter(archive, index),
                    writing->trace->communicators.len, next_slice};
   for (guint32 event = 0; running && event < location->kinds.len && !skew_otf2_get_failure();

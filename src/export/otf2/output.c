@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/parallel.h"
+#include "export/otf2/follower.h"
 
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
-#include <otf2/OTF2_Pthread_Locks.h>
 #include <string.h>
 
 /* The library gathers smaller writes in a buffer of this size, and frees that buffer twice if
@@ -65,16 +65,30 @@ require_forward_times(guint32 location, gpointer data, GError **error)
                    writing->target, where);
 }
 
-gboolean
-skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOtf2Sizes sizes,
-                      GError **error)
+static OTF2_Archive *
+open_archive(const SkewOtf2Output *output)
 {
   /* Without a callback after flushing, the library adds no BufferFlush events of its own. */
   static const OTF2_FlushCallbacks flushing = {.otf2_pre_flush = always_flush};
   static const OTF2_MemoryCallbacks chunks = {allocate_chunk, free_chunk};
-  g_autofree char *folder = g_path_get_dirname(writing->path),
-                  *name = g_path_get_basename(writing->path);
+  g_autofree char *folder = g_path_get_dirname(output->writing->path),
+                  *name = g_path_get_basename(output->writing->path);
 
+  *strrchr(name, '.') = '\0';
+  OTF2_Archive *archive =
+      OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE,
+                        choose_chunk_size(output->sizes.event_file, output->sizes.event),
+                        choose_chunk_size(output->sizes.definition_file, output->sizes.definition),
+                        OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE);
+  OTF2_Archive_SetFlushCallbacks(archive, &flushing, NULL);
+  OTF2_Archive_SetMemoryCallbacks(archive, &chunks, NULL);
+  return archive;
+}
+
+gboolean
+skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOtf2Sizes sizes,
+                      GError **error)
+{
   SkewExchange *exchange = skew_trace_get_exchange(writing->trace);
   gint64 date;
 
@@ -83,34 +97,35 @@ skew_otf2_output_open(SkewOtf2Output *output, const SkewWriting *writing, SkewOt
                                              (gpointer)writing, error),
                            error))
     return FALSE;
-  *strrchr(name, '.') = '\0';
   skew_otf2_watch_failures();
   *output = (SkewOtf2Output){
       writing,
-      OTF2_Archive_Open(folder, name, OTF2_FILEMODE_WRITE,
-                        choose_chunk_size(sizes.event_file, sizes.event),
-                        choose_chunk_size(sizes.definition_file, sizes.definition),
-                        OTF2_SUBSTRATE_POSIX, OTF2_COMPRESSION_NONE),
+      sizes,
       skew_writing_move_times(writing, MAX(-writing->timing->start, 0)),
       /* The date belongs to the offset, which moves to the new first event. */
       skew_trace_get_date(writing->trace, writing->timing, &date) ? (guint64)date
                                                                   : OTF2_UNDEFINED_TIMESTAMP,
   };
-  if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error)) {
-    OTF2_Archive_SetFlushCallbacks(output->archive, &flushing, NULL);
-    OTF2_Archive_SetMemoryCallbacks(output->archive, &chunks, NULL);
-    if (exchange)
-      exchange->join_archive(exchange, output->archive);
-    else
-      OTF2_Archive_SetSerialCollectiveCallbacks(output->archive);
-    OTF2_Pthread_Archive_SetLockingCallbacks(output->archive, NULL);
-    OTF2_Archive_OpenEvtFiles(output->archive);
-    OTF2_Archive_OpenDefFiles(output->archive);
-    if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error))
-      return TRUE;
+  if (skew_exchange_is_first(exchange)) {
+    output->archive = open_archive(output);
+    OTF2_Archive_SetSerialCollectiveCallbacks(output->archive);
   }
-  OTF2_Archive_Close(output->archive);
+  if (skew_exchange_agree(exchange, skew_otf2_output_check(output, error), error))
+    return TRUE;
+  g_clear_pointer(&output->archive, OTF2_Archive_Close);
   return FALSE;
+}
+
+/* A shared handle would stay locked while a file is written out, and hold up the other threads. */
+OTF2_Archive *
+skew_otf2_output_follow(const SkewOtf2Output *output)
+{
+  OTF2_Archive *archive = open_archive(output);
+
+  skew_otf2_make_follower(archive);
+  OTF2_Archive_OpenEvtFiles(archive);
+  OTF2_Archive_OpenDefFiles(archive);
+  return archive;
 }
 
 gboolean
@@ -124,20 +139,18 @@ gboolean
 skew_otf2_output_close(SkewOtf2Output *output, gboolean written, GError **error)
 {
   written = skew_exchange_agree(skew_trace_get_exchange(output->writing->trace), written, error);
+  if (!output->archive)
+    return written;
   if (output->writing->correction)
     OTF2_Archive_SetProperty(output->archive, SKEW_OTF2_CORRECTION_PROPERTY,
                              output->writing->correction, true);
   if (output->writing->damage)
     OTF2_Archive_SetProperty(output->archive, SKEW_OTF2_DAMAGE_PROPERTY, output->writing->damage,
                              true);
-  OTF2_Archive_CloseEvtFiles(output->archive);
-  OTF2_Archive_CloseDefFiles(output->archive);
   OTF2_Archive_Close(g_steal_pointer(&output->archive));
   if (!written || !skew_otf2_output_check(output, error))
     return FALSE;
 
-  if (!skew_exchange_is_first(skew_trace_get_exchange(output->writing->trace)))
-    return TRUE;
   /* The library spells the suffix in small letters. */
   g_autofree char *anchor = skew_otf2_dup_path(output->writing->path, ".otf2");
   return g_rename(anchor, output->writing->path) == 0 ||

@@ -30,10 +30,10 @@ SKEW_OTF2_GLOBAL_DEFINITIONS(DEFINE_GLOBAL_COPY)
 /* ClockOffset has no callback: the new times include it, and a reader would apply it again. */
 void
 skew_otf2_replay_local_definitions(const SkewOtf2Replay *replay, OTF2_Reader *reader,
-                                   guint32 location)
+                                   OTF2_Archive *archive, guint32 location)
 {
   const SkewOtf2Part *part = &replay->source->parts[location];
-  OTF2_DefWriter *writer = OTF2_Archive_GetDefWriter(replay->output.archive, part->id);
+  OTF2_DefWriter *writer = OTF2_Archive_GetDefWriter(archive, part->id);
   OTF2_DefReader *definitions =
       writer && part->n_definitions ? OTF2_Reader_GetDefReader(reader, part->id) : NULL;
 
@@ -49,7 +49,7 @@ skew_otf2_replay_local_definitions(const SkewOtf2Replay *replay, OTF2_Reader *re
     OTF2_Reader_ReadLocalDefinitions(reader, definitions, part->n_definitions, &n_read);
     OTF2_Reader_CloseDefReader(reader, definitions);
   }
-  OTF2_Archive_CloseDefWriter(replay->output.archive, writer);
+  OTF2_Archive_CloseDefWriter(archive, writer);
 }
 
 static OTF2_CallbackCode

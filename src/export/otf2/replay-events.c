@@ -75,13 +75,13 @@ set_callbacks(OTF2_EvtReader *events, Copying *copying)
 }
 
 gboolean
-skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 location,
-                        GError **error)
+skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, OTF2_Archive *archive,
+                        guint32 location, GError **error)
 {
   const SkewWriting *writing = replay->output.writing;
   OTF2_LocationRef id = replay->source->parts[location].id;
   Copying copying = {
-      .writer = OTF2_Archive_GetEvtWriter(replay->output.archive, id),
+      .writer = OTF2_Archive_GetEvtWriter(archive, id),
       .original = writing->trace->original->times[location],
       .times = skew_time_cursor(writing->timing, location),
       .shift = replay->output.shift,
@@ -101,7 +101,7 @@ skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 loc
       break;
     running = skew_progress_advance(writing->progress, n_read, error);
   }
-  OTF2_Archive_CloseEvtWriter(replay->output.archive, copying.writer);
+  OTF2_Archive_CloseEvtWriter(archive, copying.writer);
   replay->n_written[location] = copying.next - copying.n_unknown;
 
   if (running && copying.next < copying.n_events && !skew_otf2_get_failure())

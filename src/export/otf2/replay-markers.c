@@ -201,7 +201,7 @@ skew_otf2_replay_markers(const SkewOtf2Replay *replay, OTF2_Reader *reader)
     read_markers(&copying, reader, scan.n_records);
   copying.times.len = -skew_exchange_max(exchange, -(gint64)copying.times.len);
   skew_exchange_reduce(exchange, copying.times.at, copying.times.len, SKEW_REDUCE_MAX);
-  if (has_any && skew_exchange_is_first(exchange) &&
+  if (has_any && replay->output.archive &&
       (copying.writer = OTF2_Archive_GetMarkerWriter(replay->output.archive))) {
     skew_notices_add(writing->notices, SKEW_NOTICE_NOT_WRITTEN,
                      read_markers(&copying, reader, scan.n_records), _("damaged markers"));

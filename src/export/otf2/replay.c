@@ -64,9 +64,10 @@ replay_location(guint32 location, gpointer data, GError **error)
   if (!reader)
     return FALSE;
 
-  skew_otf2_replay_local_definitions(replay, reader, location);
+  g_autoptr(OTF2_Archive) archive = skew_otf2_output_follow(&replay->output);
+  skew_otf2_replay_local_definitions(replay, reader, archive, location);
   if (!skew_otf2_output_check(&replay->output, error) ||
-      !skew_otf2_replay_events(replay, reader, location, error))
+      !skew_otf2_replay_events(replay, reader, archive, location, error))
     return FALSE;
   skew_spill_uncache(events);
   uncache_copies(replay, location);

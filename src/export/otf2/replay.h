@@ -16,10 +16,10 @@ typedef struct {
 gboolean skew_replay_otf2(const SkewWriting *writing, GError **error);
 
 /* Failures of the library are left for skew_otf2_output_check(). */
-gboolean skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, guint32 location,
-                                 GError **error);
+gboolean skew_otf2_replay_events(SkewOtf2Replay *replay, OTF2_Reader *reader, OTF2_Archive *archive,
+                                 guint32 location, GError **error);
 void skew_otf2_replay_local_definitions(const SkewOtf2Replay *replay, OTF2_Reader *reader,
-                                        guint32 location);
+                                        OTF2_Archive *archive, guint32 location);
 void skew_otf2_replay_global_definitions(const SkewOtf2Replay *replay, OTF2_Reader *reader);
 void skew_otf2_replay_markers(const SkewOtf2Replay *replay, OTF2_Reader *reader);
 

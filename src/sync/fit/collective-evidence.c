@@ -178,10 +178,7 @@ sample(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
                      *windows = new_windows(gatherer, stride);
   Collector collector = {gatherer, found, index_of_clock};
   KeptList list = {0};
-  guint32 n_steps = 0;
 
-  for (guint32 i = 0; i < gatherer->curves->n_clocks; i++)
-    n_steps += gatherer->curves->at[i].steps.len;
   SKEW_FOR_EACH (collective, &causality->collectives) {
     const SkewMember *members = &causality->members.at[collective->first_member];
     skew_spill_keep_pace(collective - causality->collectives.at);
@@ -190,7 +187,7 @@ sample(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
     guint32 window = get_window(gatherer, collective, stride), first = found->len;
     gboolean is_kept = window != windows[get_series(collective)] || stride == 1 ||
                        skew_sampling_takes_collective(collective, 2 * stride);
-    for (guint32 j = 0; j < collective->n_members && n_steps && !is_kept; j++)
+    for (guint32 j = 0; j < collective->n_members && gatherer->has_steps && !is_kept; j++)
       is_kept = skew_is_near_step(gatherer, (SkewEventRef){members[j].location, members[j].exit});
     windows[get_series(collective)] = window;
     if (!is_kept)

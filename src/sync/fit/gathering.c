@@ -80,8 +80,10 @@ plan_thinning(SkewGatherer *gatherer)
         skew_joins_processes(collective) * n_stars * MIN(collective->n_members, curves->n_clocks);
   }
   n_members = skew_exchange_sum(exchange, (gint64)n_members);
-  for (const SkewCurve *curve = curves->at; curve < curves->at + curves->n_clocks; curve++)
+  for (const SkewCurve *curve = curves->at; curve < curves->at + curves->n_clocks; curve++) {
     wanted += (double)MAX(curve->end - curve->start, 0) / parameters->observation_period;
+    gatherer->has_steps |= curve->steps.len > 0;
+  }
   guint64 budget = (guint64)CLAMP(wanted, parameters->min_observations,
                                   fmax(parameters->max_observations, least));
   /* Once it has to be thinned, a short run on a few clocks gains nothing from so many. */

@@ -13,6 +13,7 @@ typedef struct {
   const SkewCurves *curves;
   const SkewFitParameters *parameters;
   gboolean has_fit;        /* so the curves tell which messages of a call may be its last */
+  gboolean has_steps;      /* any of the curves */
   guint32 n_windows;       /* of which each gives a message for each pair; 0 keeps all */
   guint32 stride;          /* one in this many of those windows is kept */
   SkewObservations *found; /* [location] */

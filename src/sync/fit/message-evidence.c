@@ -303,24 +303,22 @@ static gboolean
 is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 n_peers)
 {
   const SkewGatherer *gatherer = receiver->gatherer;
-  const SkewMessage *message = get_message(receiver, receive);
-  if (!message)
-    return FALSE;
-
   const gint64 *times = receiver->times;
   guint32 peer = get_peer(receiver, receive), *next = receiver->peers[peer].next;
   guint32 n = receiver->location->kinds.len, pair = receiver->index * 31 + peer,
-          event = message->receive.event;
+          event = receiver->location->receives.at[receive].event;
   double share = (double)(times[event] - times[0]) / (double)MAX(times[n - 1] - times[0], 1);
   guint32 window = (guint32)((CLAMP(share, 0, 1) + (double)event / n) * gatherer->n_windows / 2 +
                              (double)(pair * 0x9e3779b9U) / G_MAXUINT32);
-  gboolean waited = call.wait != SKEW_NONE,
-           is_inner = gatherer->curves->clock_of[message->send.location] ==
-                      gatherer->curves->clock_of[receiver->index];
+  gboolean waited = call.wait != SKEW_NONE, is_due = window >= next[waited];
+  const SkewMessage *message =
+      is_due || gatherer->has_steps ? get_message(receiver, receive) : NULL;
 
-  if (window < next[waited])
-    return skew_is_near_step(gatherer, message->send) ||
-           skew_is_near_step(gatherer, message->receive);
+  if (!message || !is_due)
+    return message && (skew_is_near_step(gatherer, message->send) ||
+                       skew_is_near_step(gatherer, message->receive));
+  gboolean is_inner = gatherer->curves->clock_of[message->send.location] ==
+                      gatherer->curves->clock_of[receiver->index];
   next[waited] = window + (is_inner ? (guint32)gatherer->parameters->min_sample : 1);
   next[FALSE] = MAX(next[FALSE], next[waited] + waited);
   guint32 surplus =
