@@ -16,9 +16,17 @@ new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausalit
 
   correction->is_consistent =
       has_logical && !skew_logical_clock_is_needed(trace, causality, settings, aligned);
-  if (has_logical && !correction->is_consistent)
-    return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
-                                  is_for_export ? NULL : &correction->checkpoints, progress, error);
+  if (has_logical && !correction->is_consistent) {
+    SkewTiming *mapped =
+        is_for_export ? skew_try_logical_clock_on_excerpt(trace, causality, settings, aligned,
+                                                          &correction->excerpt, progress)
+                      : NULL;
+    return mapped
+               ? mapped
+               : skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
+                                        is_for_export ? NULL : &correction->checkpoints, progress,
+                                        error);
+  }
   if (is_for_export)
     return skew_progress_advance(progress, 1, error) ? skew_timing_ref(aligned) : NULL;
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
@@ -79,6 +87,7 @@ clear_correction(gpointer data)
   g_clear_pointer(&correction->clocks, skew_clocks_unref);
   g_clear_pointer(&correction->checkpoints, skew_checkpoints_free);
   g_clear_pointer(&correction->schedule, skew_schedule_unref);
+  g_clear_pointer(&correction->excerpt, skew_excerpt_free);
   skew_aligned_times_free(correction->aligned);
 }
 

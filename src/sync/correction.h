@@ -16,6 +16,7 @@ typedef struct {
   struct SkewAlignedTimes *aligned;
   struct SkewCheckpoints *checkpoints; /* NULL unless a logical clock had work */
   struct SkewSchedule *schedule;       /* or NULL; for the next correction */
+  struct SkewExcerpt *excerpt;         /* NULL unless it maps the timing */
 } SkewCorrection;
 
 /* Fails only if it is cancelled, the settings do not suit the trace, or events wait for each other
@@ -26,7 +27,8 @@ SkewCorrection *skew_correction_new(const SkewCorrection *previous, const SkewTr
                                     SkewProgress *progress, GError **error);
 /* The same in two halves, of which only the first needs the trace's receives. One that is for
  * export is only measured and written, as that of a lean trace always is. Its timing is mapped
- * unless a logical clock had work, and then lasts only as long as the correction and the trace. */
+ * unless a logical clock had much work, and then lasts only as long as the correction and the
+ * trace. */
 SkewCorrection *skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
                                       const SkewCausality *causality, const SkewSettings *settings,
                                       SkewProgress *progress, GError **error);

@@ -29,6 +29,7 @@ engine_sources += files(
   'fit/weights.c',
   'logical/amortization.c',
   'logical/constraint-limits.c',
+  'logical/excerpt.c',
   'logical/interleaving.c',
   'logical/logical-clock.c',
   'logical/ramps.c',

@@ -10,6 +10,7 @@ foreach name : [
   'clock-fit',
   'clock-steps',
   'damage',
+  'excerpt',
   'export',
   'finding',
   'following',

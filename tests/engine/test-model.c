@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/index-map.h"
 #include "base/parallel.h"
+#include "base/quantile.h"
 #include "base/text.h"
 #include "support/sketch.h"
 #include "support/testing.h"
@@ -105,6 +106,25 @@ test_text_cannot_steer_a_terminal(void)
 {
   assert_text(skew_text_dup_printable("a\033[2J\r\nb\xff\xc2\x9b<č>"),
               "a\ufffd[2J b\ufffd\ufffd<č>");
+}
+
+static void
+test_selection_agrees_with_sorting(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+  for (guint32 n = 1; n < 80; n++) {
+    SkewNumbers numbers = {0};
+    for (guint32 i = 0; i < n; i++)
+      skew_vector_push(&numbers, g_rand_int_range(random, 0, n % 2 ? 4 : 1000));
+    g_autofree double *sorted = g_memdup2(numbers.at, n * sizeof *sorted);
+    qsort(sorted, n, sizeof *sorted, skew_compare_doubles);
+    for (int i = 0; i < 10; i++) {
+      guint32 rank = g_rand_int_range(random, 0, (gint32)n);
+      g_assert_cmpfloat(skew_numbers_find_least(&numbers, rank), ==, sorted[rank]);
+    }
+    g_assert_cmpfloat(skew_numbers_take_quantile(&numbers, 1, -1), ==, sorted[n - 1]);
+  }
 }
 
 static void
@@ -314,6 +334,7 @@ main(int argc, char **argv)
   ADD_TEST(durations_are_shown_in_three_digits);
   ADD_TEST(ticks_convert_without_rounding_to_doubles);
   ADD_TEST(text_cannot_steer_a_terminal);
+  ADD_TEST(selection_agrees_with_sorting);
   ADD_TEST(index_map_agrees_with_an_array);
   ADD_TEST(ascending_indices_read_back_as_packed);
   ADD_TEST(packed_calls_come_back_in_their_order);

@@ -24,13 +24,14 @@ broadcast(void *data, OTF2_CollectiveContext *context, void *outcome, uint32_t n
   return OTF2_CALLBACK_SUCCESS;
 }
 
-/* The library demands the rest, but only SIONlib containers use them. */
+/* The first opens before its followers and closes after them. */
 static OTF2_CallbackCode
-refuse_barrier(void *data, OTF2_CollectiveContext *context)
+pass_barrier(void *data, OTF2_CollectiveContext *context)
 {
-  return OTF2_CALLBACK_ERROR;
+  return OTF2_CALLBACK_SUCCESS;
 }
 
+/* The library demands the rest, but only SIONlib containers use them. */
 static OTF2_CallbackCode
 refuse_gather(void *data, OTF2_CollectiveContext *context, const void *in, void *out, uint32_t n,
               OTF2_Type type, uint32_t root)
@@ -58,7 +59,7 @@ skew_otf2_make_follower(OTF2_Archive *archive)
   static const OTF2_CollectiveCallbacks callbacks = {
       .otf2_get_size = get_size,
       .otf2_get_rank = get_rank,
-      .otf2_barrier = refuse_barrier,
+      .otf2_barrier = pass_barrier,
       .otf2_bcast = broadcast,
       .otf2_gather = refuse_gather,
       .otf2_gatherv = refuse_gatherv,

@@ -164,27 +164,51 @@ skew_timing_has_slack(const SkewTiming *timing, const SkewCausality *causality, 
   return !skew_exchange_any(skew_subdomain_get_exchange(causality->subdomain), !has_slack);
 }
 
+typedef struct {
+  SkewViolations list;
+  gssize *room; /* that all lists share */
+} Found;
+
 static gboolean
 add_to_list(SkewViolation violation, gint64 ticks, gpointer data)
 {
-  skew_vector_push((SkewViolations *)data, violation);
-  return TRUE;
+  Found *found = data;
+  skew_vector_push(&found->list, violation);
+  return !found->room || g_atomic_pointer_add(found->room, -1) > 0;
+}
+
+static SkewViolations *
+list_violations(const SkewCausality *causality, const SkewTiming *timing, gint64 min_delay,
+                gssize *room)
+{
+  guint32 n = count_blocks(causality) + N_PIECES;
+  g_autofree Found *found = g_new(Found, n);
+
+  for (guint32 piece = 0; piece < n; piece++)
+    found[piece] = (Found){{0}, room};
+  SkewViolations *violations =
+      walk_all((Walk){causality, timing, min_delay, add_to_list, (char *)found, sizeof *found})
+          ? g_new0(SkewViolations, 1)
+          : NULL;
+  for (guint32 piece = 0; piece < n; piece++) {
+    for (guint32 i = 0; violations && i < found[piece].list.len; i++)
+      skew_vector_push(violations, found[piece].list.at[i]);
+    g_free(found[piece].list.at);
+  }
+  return violations;
 }
 
 SkewViolations *
 skew_violations_new(const SkewCausality *causality, const SkewTiming *timing)
 {
-  guint32 n = count_blocks(causality) + N_PIECES;
-  SkewViolations *violations = g_new0(SkewViolations, 1);
-  g_autofree SkewViolations *found = g_new0(SkewViolations, n);
+  return list_violations(causality, timing, 0, NULL);
+}
 
-  walk_all((Walk){causality, timing, 0, add_to_list, (char *)found, sizeof *found});
-  for (guint32 piece = 0; piece < n; piece++) {
-    SKEW_FOR_EACH (violation, &found[piece])
-      skew_vector_push(violations, *violation);
-    g_free(found[piece].at);
-  }
-  return violations;
+SkewViolations *
+skew_violations_new_at_most(const SkewCausality *causality, const SkewTiming *timing,
+                            gint64 min_delay, guint32 most)
+{
+  return list_violations(causality, timing, min_delay, &(gssize){most});
 }
 
 void

@@ -13,6 +13,10 @@ typedef SKEW_VECTOR(SkewViolation) SkewViolations;
 
 /* Every violation: those of messages in the order of the links, then one for each early exit. */
 SkewViolations *skew_violations_new(const SkewCausality *causality, const SkewTiming *timing);
+/* The same for a minimum delay in ticks. It gives up with NULL as soon as there are more. */
+SkewViolations *skew_violations_new_at_most(const SkewCausality *causality,
+                                            const SkewTiming *timing, gint64 min_delay,
+                                            guint32 most);
 void skew_violations_free(SkewViolations *violations);
 
 static inline gint64

@@ -279,6 +279,45 @@ new_lines(const SkewTrace *trace, const SkewCausality *causality, const SkewSett
   return skew_lines_fill(lines, aligned, progress, error) ? g_steal_pointer(&lines) : NULL;
 }
 
+static Rules
+get_rules(const SkewTrace *trace, const SkewSettings *settings)
+{
+  return (Rules){to_ticks(trace, settings->min_spacing_ns), settings->forward,
+                 settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
+}
+
+/* The reach has room to spare, for what rounding adds to a jump on its way. */
+SkewTiming *
+skew_try_logical_clock_on_excerpt(const SkewTrace *trace, const SkewCausality *causality,
+                                  const SkewSettings *settings, const SkewTiming *aligned,
+                                  SkewExcerpt **excerpt, SkewProgress *progress)
+{
+  Rules rules = get_rules(trace, settings);
+  SkewDeadlocks deadlocks = {0};
+  gboolean is_local = rules.controlled && rules.fading > 0 && !trace->subdomain &&
+                      trace->locations.len == trace->processes.len;
+
+  for (guint32 i = 0; is_local && i < aligned->n_locations; i++)
+    is_local = aligned->summaries[i].least_interval >= rules.min_spacing;
+  g_autoptr(SkewExcerpt) part =
+      is_local ? skew_excerpt_new(causality, aligned, to_ticks(trace, settings->min_delay_ns),
+                                  (SkewReach){2 * SKEW_RAMP_LENGTH, 2 / rules.fading})
+               : NULL;
+  if (!part)
+    return NULL;
+
+  SkewLines *lines = skew_excerpt_get_lines(part);
+  lines->schedule = skew_schedule_new_lenient((SkewLineMap){lines->timing->n_events},
+                                              &lines->causality, TRUE, &deadlocks, progress, NULL);
+  g_free(deadlocks.at);
+  SkewTiming *timing = lines->schedule && !deadlocks.len &&
+                               run_lines(trace, settings, lines, rules, NULL, progress, NULL)
+                           ? skew_excerpt_close(part)
+                           : NULL;
+  *excerpt = timing ? g_steal_pointer(&part) : NULL;
+  return timing;
+}
+
 SkewTiming *
 skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
                        const SkewSettings *settings, const SkewTiming *aligned,
@@ -287,8 +326,7 @@ skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *causality,
 {
   g_autoptr(SkewLines) lines = new_lines(trace, causality, settings, aligned, schedule,
                                          checkpoints != NULL, progress, error);
-  Rules rules = {to_ticks(trace, settings->min_spacing_ns), settings->forward,
-                 settings->logical == SKEW_LOGICAL_CLC, 1 - settings->gamma};
+  Rules rules = get_rules(trace, settings);
   Checkpoints *of_line = NULL;
 
   if (lines && checkpoints) {

@@ -4,6 +4,7 @@
 #include "model/causality/causality.h"
 #include "model/causality/schedule.h"
 #include "model/moves.h"
+#include "sync/logical/excerpt.h"
 #include "sync/settings.h"
 
 /* The state of the forward pass at each jump and at intervals between them, from which it can be
@@ -21,6 +22,15 @@ SkewTiming *skew_run_logical_clock(const SkewTrace *trace, const SkewCausality *
                                    const SkewSettings *settings, const SkewTiming *aligned,
                                    SkewSchedule **schedule, SkewCheckpoints **checkpoints,
                                    SkewProgress *progress, GError **error);
+/* The same times without storing them, as a timing that the new `excerpt` maps. It is for the
+ * controlled clock on one rank, where each process has one location and `aligned` has few and small
+ * violations. Otherwise, and if anything fails, it returns NULL and leaves the work to the above.
+ */
+SkewTiming *skew_try_logical_clock_on_excerpt(const SkewTrace *trace,
+                                              const SkewCausality *causality,
+                                              const SkewSettings *settings,
+                                              const SkewTiming *aligned, SkewExcerpt **excerpt,
+                                              SkewProgress *progress);
 void skew_checkpoints_free(SkewCheckpoints *checkpoints);
 
 /* Fills in the stages of the forward pass, and the next jump. */

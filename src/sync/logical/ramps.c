@@ -2,8 +2,6 @@
 
 #include "base/parallel.h"
 
-/* A ramp is this many times as long as it is high, and so stays below the 1% that makes a gap. */
-#define RAMP_LENGTH 128
 #define PREFETCH_POINTS 16
 
 typedef struct {
@@ -138,7 +136,8 @@ descend(Ramp *ramp, guint32 first, SkewJump jump, gint64 lift)
   ramp->corners.len = 0;
   skew_vector_push(&ramp->corners, top);
   while (event > first && corner.move > 0) {
-    gint64 time = ramp->times[--event], wanted = MAX(top.move - (top.time - time) / RAMP_LENGTH, 0);
+    gint64 time = ramp->times[--event],
+           wanted = MAX(top.move - (top.time - time) / SKEW_RAMP_LENGTH, 0);
     corner = (Corner){time, ramp->ceilings ? find_room(ramp, event, wanted)
                                            : recall_room(ramp, event, wanted)};
     if (corner.move < wanted)
