@@ -109,17 +109,24 @@ test_a_move_beyond_its_reach_is_not_kept(void)
 }
 
 static void
-test_a_cycle_in_an_excerpt_is_reported(void)
+test_a_cycle_is_reported_whether_or_not_it_violates_anything(void)
 {
-  g_autoptr(Run) run = run_new_around("50000100 recv 1 tag=1, 50000110 send 1 tag=1",
-                                      "50000100 recv 0 tag=1, 50000110 send 0 tag=1");
-  g_autoptr(GError) error = NULL;
+  static const char *const events[][2] = {{"50000100 recv 1 tag=1, 50000110 send 1 tag=1",
+                                           "50000100 recv 0 tag=1, 50000110 send 0 tag=1"},
+                                          {"50000100 recv 1 tag=1, 50000100 send 1 tag=1, 50200000 "
+                                           "event, 50300000 event, 50400001 send 1 tag=2",
+                                           "50000100 recv 0 tag=1, 50000100 send 0 tag=1, 50200000 "
+                                           "event, 50300000 event, 50400000 recv 0 tag=2"}};
 
-  run->trace->loses_records = FALSE;
-  skew_causality_unref(run->causality);
-  run->causality = skew_causality_new(run->trace, NULL, NULL);
-  g_assert_null(correct_for_export(run, "--align none --gamma 0.9", &error));
-  g_assert_error(error, SKEW_ERROR, SKEW_ERROR_CYCLE);
+  for (guint i = 0; i < G_N_ELEMENTS(events); i++) {
+    g_autoptr(Run) run = run_new_around(events[i][0], events[i][1]);
+    g_autoptr(GError) error = NULL;
+    run->trace->loses_records = FALSE;
+    skew_causality_unref(run->causality);
+    run->causality = skew_causality_new(run->trace, NULL, NULL);
+    g_assert_null(correct_for_export(run, "--align none --gamma 0.9", &error));
+    g_assert_error(error, SKEW_ERROR, SKEW_ERROR_CYCLE);
+  }
 }
 
 int
@@ -128,6 +135,6 @@ main(int argc, char **argv)
   g_test_init(&argc, &argv, NULL);
   ADD_TEST(an_excerpt_gives_the_times_of_the_whole);
   ADD_TEST(a_move_beyond_its_reach_is_not_kept);
-  ADD_TEST(a_cycle_in_an_excerpt_is_reported);
+  ADD_TEST(a_cycle_is_reported_whether_or_not_it_violates_anything);
   return g_test_run();
 }

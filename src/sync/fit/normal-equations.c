@@ -79,9 +79,11 @@ find_entries(SkewEquations *equations)
   gint64 n_entries = equations->n;
 
   SKEW_FOR_EACH (term, &program->terms)
-    n_entries += !has_same_unknowns_as_next(program, term) * term->n_factors * (term->n_factors + 1) / 2;
+    n_entries +=
+        !has_same_unknowns_as_next(program, term) * term->n_factors * (term->n_factors + 1) / 2;
   g_autoptr(cs_di) list =
-      n_entries < G_MAXINT ? cs_di_spalloc(equations->n, equations->n, (int)n_entries, TRUE, TRUE) : NULL;
+      n_entries < G_MAXINT ? cs_di_spalloc(equations->n, equations->n, (int)n_entries, TRUE, TRUE)
+                           : NULL;
   if (!list)
     return NULL;
   for (int i = 0; i < equations->n; i++)

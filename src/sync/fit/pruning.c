@@ -25,8 +25,13 @@ start_pruning(const SkewProblem *problem, guint32 clock, gboolean is_final)
 
   for (guint32 i = 0; i < ends->len; i++)
     made[i].cost = skew_row_get_cost(&problem->rows.at[ends->at[i].row], problem, 0);
-  return (Pruner){problem, problem->parameters, &problem->clocks[clock],
-                  &problem->curves->at[clock].knots, is_final, made, made + ends->len};
+  return (Pruner){problem,
+                  problem->parameters,
+                  &problem->clocks[clock],
+                  &problem->curves->at[clock].knots,
+                  is_final,
+                  made,
+                  made + ends->len};
 }
 
 /* Replaces the knots from one to another, if that costs the rows less than it saves. It tries a
@@ -46,9 +51,9 @@ replace(const Pruner *pruner, SkewKnot *from, const SkewKnot *to, SkewKnots shap
     for (guint32 i = first + stride / 2; i < end; i += stride) {
       const SkewRowEnd *at = &ends->at[i];
       const SkewRow *row = &pruner->problem->rows.at[at->row];
-      double move = at->sign *
-                    (double)(skew_knots_follow(&shape, &hints[1], at->position).aligned -
-                             skew_knots_follow(pruner->knots, &hints[0], at->position).aligned);
+      double move =
+          at->sign * (double)(skew_knots_follow(&shape, &hints[1], at->position).aligned -
+                              skew_knots_follow(pruner->knots, &hints[0], at->position).aligned);
       Change tried = {pruner->made[i].move + move};
       tried.cost = skew_row_get_cost(row, pruner->problem, tried.move);
       pruner->tried[i] = tried;

@@ -4,9 +4,10 @@
 
 /* An excerpt is worth its making up to one in so many events. */
 #define MAX_SHARE 4
-/* A trace has that small an excerpt only if fewer than one in so many constraints are violated, and
- * finding where a window lies on a location takes as long as passing so many events. */
-#define RARITY 16
+/* It is hardly that small unless fewer than one in so many constraints are violated. */
+#define MIN_RARITY 16
+/* Finding where a window lies on a location takes as long as passing so many events. */
+#define SEARCH_COST 16
 
 /* Aligned times, both included. */
 typedef struct {
@@ -78,7 +79,7 @@ find_windows(SkewExcerpt *excerpt, const SkewViolations *violations, SkewReach r
 
 /* Returns how many events they hold. */
 static guint32
-find_stretches(const SkewExcerpt *excerpt, guint32 index)
+find_stretches(SkewExcerpt *excerpt, guint32 index)
 {
   Location *location = &excerpt->locations[index];
   SkewTimeCursor times = skew_time_cursor(excerpt->aligned, index);
@@ -99,7 +100,7 @@ find_stretches(const SkewExcerpt *excerpt, guint32 index)
 
 /* SKEW_NONE if the event lies outside. It is quick for one that lies near the last. */
 static inline guint32
-find_position(const SkewExcerpt *excerpt, guint32 index, guint32 event)
+find_position(SkewExcerpt *excerpt, guint32 index, guint32 event)
 {
   Location *location = &excerpt->locations[index];
   const Stretch *at = location->stretches.at;
@@ -111,7 +112,7 @@ find_position(const SkewExcerpt *excerpt, guint32 index, guint32 event)
 }
 
 static void
-take_links(const SkewExcerpt *excerpt, const SkewCausality *whole, SkewCausality *part)
+take_links(SkewExcerpt *excerpt, const SkewCausality *whole, SkewCausality *part)
 {
   SKEW_VECTOR(SkewMessage) links = {0};
 
@@ -131,7 +132,7 @@ take_links(const SkewExcerpt *excerpt, const SkewCausality *whole, SkewCausality
 
 /* A member keeps the roles of those of its events that lie inside. */
 static void
-take_collectives(const SkewExcerpt *excerpt, const SkewCausality *whole, SkewCausality *part)
+take_collectives(SkewExcerpt *excerpt, const SkewCausality *whole, SkewCausality *part)
 {
   SKEW_FOR_EACH (from, &whole->collectives) {
     SkewCollective collective = *from;
@@ -153,7 +154,7 @@ take_collectives(const SkewExcerpt *excerpt, const SkewCausality *whole, SkewCau
 }
 
 static void
-take_times(const SkewExcerpt *excerpt, guint32 index)
+take_times(SkewExcerpt *excerpt, guint32 index)
 {
   SkewTiming *timing = excerpt->lines->timing;
   SkewTimeCursor aligned = skew_time_cursor(excerpt->aligned, index);
@@ -168,8 +169,10 @@ SkewExcerpt *
 skew_excerpt_new(const SkewCausality *causality, const SkewTiming *aligned, gint64 min_delay,
                  SkewReach reach)
 {
-  g_autoptr(SkewViolations) violations = skew_violations_new_at_most(
-      causality, aligned, min_delay, (causality->n_links + causality->members.len) / RARITY);
+  /* Events of one instant may wait in a circle, which the excerpt has to hold as well. */
+  g_autoptr(SkewViolations) violations =
+      skew_violations_new_at_most(causality, aligned, MAX(min_delay, 1),
+                                  (causality->n_links + causality->members.len) / MIN_RARITY);
   if (!violations)
     return NULL;
 
@@ -183,7 +186,7 @@ skew_excerpt_new(const SkewCausality *causality, const SkewTiming *aligned, gint
   find_windows(excerpt, violations, reach);
   for (guint32 i = 0; i < n; i++)
     n_events += aligned->n_events[i];
-  if ((guint64)excerpt->windows.len * n * RARITY > n_events)
+  if ((guint64)excerpt->windows.len * n * SEARCH_COST > n_events)
     return NULL;
   for (guint32 i = 0; i < n; i++)
     n_taken += excerpt->lines->timing->n_events[i] = find_stretches(excerpt, i);
@@ -204,7 +207,7 @@ skew_excerpt_get_lines(SkewExcerpt *excerpt)
 
 /* Whatever waits for an event and lies outside, lies beyond the end of that event's window. */
 static gboolean
-keep_moves(const SkewExcerpt *excerpt, guint32 index)
+keep_moves(SkewExcerpt *excerpt, guint32 index)
 {
   Location *location = &excerpt->locations[index];
   SkewTimeCursor aligned = skew_time_cursor(excerpt->aligned, index);
