@@ -427,6 +427,30 @@ test_a_stall_in_a_receive_is_no_skew(void)
   }
 }
 
+/* The last of three hosts in a chain takes its messages up to 20 ms late. */
+static void
+test_an_irregular_link_shows_a_skew_of_days(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(GString) first = g_string_new("a/0: 0 event"), second = g_string_new("\nb/1: 0 event"),
+                     third = g_string_new("\nc/2: 259200000000000 event");
+
+  for (gint64 time = 30 * MS; time < 3000 * MS; time += 30 * MS) {
+    g_string_append_printf(first, ", %" G_GINT64_FORMAT " send 1", time);
+    g_string_append_printf(second,
+                           ", %" G_GINT64_FORMAT " enter idle, %" G_GINT64_FORMAT
+                           " recv 0, %" G_GINT64_FORMAT " leave idle, %" G_GINT64_FORMAT " send 2",
+                           time - MS, time + g_rand_int_range(random, 2000, 3000), time + 4000,
+                           time + 5000);
+    g_string_append_printf(third, ", %" G_GINT64_FORMAT " recv 1",
+                           time + 3 * DAY + g_rand_int_range(random, 7000, 20 * MS));
+  }
+  g_string_append_printf(first, "%s%s", second->str, third->str);
+  g_autoptr(Run) run = run_new_sketch(first->str);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_assert_cmpint(ABS(correction->timing->times[2][0]), <, 2 * MS);
+}
+
 static void
 test_no_latency_soaks_up_a_skew_of_days(void)
 {
@@ -726,6 +750,7 @@ main(int argc, char **argv)
   ADD_TEST(skew_beyond_doubt_is_corrected_without_a_violation);
   ADD_TEST(a_few_messages_show_a_skew_of_any_size);
   ADD_TEST(a_stall_in_a_receive_is_no_skew);
+  ADD_TEST(an_irregular_link_shows_a_skew_of_days);
   ADD_TEST(no_latency_soaks_up_a_skew_of_days);
   ADD_TEST(a_host_that_nothing_is_known_of_is_not_moved);
   ADD_TEST(loose_bounds_move_a_clock_no_further_than_they_must);

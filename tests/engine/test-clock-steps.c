@@ -93,6 +93,27 @@ test_threads_that_miss_a_step_back_stay_on_their_sides(void)
   }
 }
 
+/* Only the exits of one host from the last four barriers show it, and they violate nothing. */
+static void
+test_a_few_observations_that_are_late_alike_show_a_step(void)
+{
+  g_autoptr(GString) text = g_string_new(NULL);
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+
+  for (int i = 0; i < 4; i++) {
+    g_string_append_printf(text, "node%d/%d: 0 event", i, i);
+    for (gint64 time = 100 * MS; time <= 3000 * MS; time += 100 * MS)
+      g_string_append_printf(text, ", %" G_GINT64_FORMAT " begin, %" G_GINT64_FORMAT " barrier",
+                             time - (i == 1 ? 0 : 20 * MS),
+                             time + g_rand_int_range(random, 5000, 7000));
+    g_string_append_c(text, '\n');
+  }
+  for (guint32 host = 2; host < 4; host++) {
+    g_autoptr(Run) run = run_new_sketch(g_strchomp(text->str));
+    assert_step_is_found(run, host, 0.88, 5 * MS, MS / 50);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -100,5 +121,6 @@ main(int argc, char **argv)
   ADD_TEST(a_step_in_a_recording_is_found_on_its_clock);
   ADD_TEST(a_leap_that_only_bounds_show_is_found);
   ADD_TEST(threads_that_miss_a_step_back_stay_on_their_sides);
+  ADD_TEST(a_few_observations_that_are_late_alike_show_a_step);
   return g_test_run();
 }

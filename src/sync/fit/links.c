@@ -24,12 +24,8 @@ static void
 find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastest)
 {
   const SkewFitParameters *parameters = problem->parameters;
-  const SkewCurve *from = &problem->curves->at[link->clocks[0]],
-                  *to = &problem->curves->at[link->clocks[1]];
-  double span = (double)MAX(from->end - from->start, to->end - to->start), n_prompt = 0;
-  gboolean outlasts_run =
-               problem->stage > SKEW_STAGE_RAW && fastest > parameters->certain_skew + span,
-           may_poll = link->latency_class < SKEW_CLASS_COLLECTIVE &&
+  double n_prompt = 0;
+  gboolean may_poll = link->latency_class < SKEW_CLASS_COLLECTIVE &&
                       fastest < parameters->min_wait + parameters->credible_violations *
                                                            problem->evidence.worst_violation;
   typedef struct {
@@ -62,7 +58,7 @@ find_prompt_rows(const SkewProblem *problem, const SkewLink *link, double fastes
     gboolean pair_polls =
         pair->n_prompt >= fmax(pair->n_rows * parameters->polling_share, parameters->min_sample);
     row->weight = row->seen.waited =
-        outlasts_run || ((polls || pair_polls) && row->weight && !row->seen.is_held_up);
+        link->outlasts_run || ((polls || pair_polls) && row->weight && !row->seen.is_held_up);
   }
 }
 
@@ -104,7 +100,8 @@ measure_link(guint32 index, gpointer data, GError **error)
   const SkewProblem *problem = data;
   SkewLink *link = &problem->links.at[index];
   guint32 side = link->clocks[1] < link->clocks[0], n_waited = 0;
-  const SkewCurve *curve = &problem->curves->at[link->clocks[side]];
+  const SkewCurve *curve = &problem->curves->at[link->clocks[side]],
+                  *other = &problem->curves->at[link->clocks[!side]];
   const SkewFitParameters *parameters = problem->parameters;
   double quantile = parameters->quantile, few = parameters->min_sample, fastest = INFINITY;
   SkewNumbers delays = {0}, recorded = {0}, roughnesses = {0};
@@ -122,6 +119,9 @@ measure_link(guint32 index, gpointer data, GError **error)
     link->least_bytes = MIN(link->least_bytes, row->seen.bytes);
     link->least_transfer = MIN(link->least_transfer, row->seen.transfer);
   }
+  double span = (double)MAX(curve->end - curve->start, other->end - other->start);
+  link->outlasts_run |=
+      problem->stage > SKEW_STAGE_RAW && fastest > parameters->certain_skew + span;
   if (!n_waited)
     find_prompt_rows(problem, link, fastest);
   guint32 stride = (guint32)(n_waited / parameters->max_sample) + 1;
@@ -188,7 +188,7 @@ expect_latency(SkewProblem *problem, SkewLatencyClass index, double least_jitter
     /* One that is far less regular than others shows the program's work, so its receivers only
      * seemed to wait. */
     double most = parameters->sharp_scatters * fmax(least_jitter, parameters->default_latency);
-    link->shows_work = back == link && index < SKEW_CLASS_COLLECTIVE &&
+    link->shows_work = back == link && index < SKEW_CLASS_COLLECTIVE && !link->outlasts_run &&
                        link->n_tight >= parameters->many_tight_rows && link->jitter >= most;
     /* Only floors from the same times add up to what is free of the clocks. */
     link->has_round_trip = back != link && link->spread && back->spread &&

@@ -18,6 +18,7 @@ typedef struct {
   gint64 positions[2], sent; /* the last is aligned, on the curves as they are */
   double delay;              /* likewise */
   float weight;              /* of taking longer than its lead and latency; 0 for a mere bound */
+  float least_even; /* a residual beyond this is far more than it differs from a neighbour */
   guint32 link;
 } SkewRow;
 
@@ -36,16 +37,17 @@ typedef struct {
   double least_recorded, usual_recorded, least_lead, least_bytes, least_transfer;
   guint64 periods; /* a bit for each 64th of the run in which it has tight rows */
   gboolean has_calls, has_round_trip, has_own_latency, shares_latency;
-  gboolean shows_work; /* it is one-way, and too irregular to have tight rows */
-  guint32 unknown;     /* of its latency in the regression, or SKEW_NONE */
-  gboolean is_doubted; /* its floor is too high to be believed, so it has no tight rows */
+  gboolean outlasts_run; /* its delays have, on curves that fitted the other links */
+  gboolean shows_work;   /* it is one-way, and too irregular to have tight rows */
+  guint32 unknown;       /* of its latency in the regression, or SKEW_NONE */
+  gboolean is_doubted;   /* its floor is too high to be believed, so it has no tight rows */
 } SkewLink;
 
 typedef struct {
   gint64 position;
   guint32 row;
-  gint32 sign;       /* by how much the row's delay grows with this end's aligned time */
-  double share;      /* the rows of one event share its noise, and so count for less */
+  gint32 sign;  /* by how much the row's delay grows with this end's aligned time */
+  double share; /* the rows of one event share its noise, and so count for less */
 } SkewRowEnd;
 
 typedef SKEW_VECTOR(SkewRowEnd) SkewRowEnds;
@@ -209,6 +211,15 @@ skew_row_get_lopsidedness(const SkewRow *row, const SkewProblem *problem)
   return row->seen.latency_class == SKEW_CLASS_START ? 1 : 1 / problem->parameters->quantile - 1;
 }
 
+/* Receivers that sleep are not late alike. So much more the odds are against a late row that is. */
+static inline double
+skew_row_get_evenness(const SkewRow *row, const SkewProblem *problem, double residual)
+{
+  return residual > row->least_even
+             ? problem->parameters->even_cost * log(residual / row->least_even)
+             : 0;
+}
+
 /* The natural logarithm of the odds against a row, if its delay were longer by `change`. */
 static inline double
 skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
@@ -224,6 +235,7 @@ skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
   residual *= residual > 0 ? 1 : -skew_row_get_lopsidedness(row, problem);
   if (!row->weight)
     return cost;
+  cost += skew_row_get_evenness(row, problem, residual);
   double sharp = problem->parameters->sharp_scatters * link->reach;
   if (residual > sharp)
     cost += problem->parameters->tail_cost * log(residual / sharp);
