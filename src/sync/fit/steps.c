@@ -426,36 +426,61 @@ skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace)
   return have_changed;
 }
 
-/* Of the next setbacks of a clock's locations, the deepest that overlaps the earliest. `cursors`
- * only move on, so that all events are looked at once. */
-static gboolean
-find_setback(const Placer *placer, guint32 *cursors, gint64 found[2])
+/* Where the stamps of one of a clock's locations go back. */
+typedef struct {
+  guint32 index, event;
+  gint64 times[2];
+} Setback;
+
+typedef SKEW_VECTOR(Setback) Setbacks;
+
+/* Those of each location lie together and in order. */
+static Setbacks
+list_setbacks(const Placer *placer)
 {
-  typedef struct {
-    gint64 times[2];
-  } Setback;
-  SKEW_VECTOR(Setback) next = {0};
+  Setbacks setbacks = {0};
 
   for (guint32 i = 0; i < placer->old->locations.len; i++) {
     guint32 location = placer->old->locations.at[i],
-            n = placer->recorded->summaries[location].n_steps_back ? count_events(placer, location)
-                                                                   : 0;
+            n = (guint32)fmin(placer->recorded->summaries[location].n_steps_back,
+                              placer->problem->parameters->max_setbacks) +
+                setbacks.len;
     const gint64 *times = placer->recorded->times[location];
-    for (cursors[i] = MAX(cursors[i], get_last_cut(placer, i) + 1);
-         cursors[i] < n && !goes_back(placer, location, cursors[i]);)
-      cursors[i]++;
-    if (cursors[i] < n)
-      skew_vector_push(&next, (Setback){{times[cursors[i] - 1], times[cursors[i]]}});
+    for (guint32 event = 1; setbacks.len < n && event < count_events(placer, location); event++)
+      if (goes_back(placer, location, event))
+        skew_vector_push(&setbacks, (Setback){i, event, {times[event - 1], times[event]}});
   }
-  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &next);
-  SKEW_FOR_EACH (setback, &next) {
-    const gint64 *times = setback->times;
-    if (setback == next.at || times[0] < found[1] ||
-        (times[1] < found[0] && times[0] - times[1] > found[0] - found[1]))
-      memcpy(found, times, sizeof *setback);
+  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &setbacks);
+  return setbacks;
+}
+
+static double
+get_distance(const Setback *a, const Setback *b)
+{
+  return fabs((double)(a->times[0] - b->times[0])) + fabs((double)(a->times[1] - b->times[1]));
+}
+
+/* Of the locations' next setbacks, the deepest that overlaps the earliest. A location shows a step
+ * only if it is busy then. So if that one is more like a later setback of another location, it has
+ * to wait for those before that. */
+static const Setback *
+find_setback(const Placer *placer, const Setbacks *setbacks, const Setback *postponed)
+{
+  const Setback *found = NULL, *next = NULL;
+
+  SKEW_FOR_EACH (at, setbacks) {
+    if (at->event <= get_last_cut(placer, at->index))
+      continue;
+    next = next && next->index == at->index ? next : at;
+    gboolean counts =
+        postponed ? get_distance(at, postponed) < get_distance(next, postponed) : at == next;
+    const gint64 *times = next->times;
+    if (counts &&
+        (!found || times[0] < found->times[1] ||
+         (times[1] < found->times[0] && times[0] - times[1] > found->times[0] - found->times[1])))
+      found = next;
   }
-  g_free(next.at);
-  return next.len > 0;
+  return found ? found : postponed;
 }
 
 void
@@ -464,11 +489,12 @@ skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
   for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
     Placer placer = {problem, trace->original, trace->subdomain, &(SkewClockRows){.rate = 0},
                      &problem->curves->at[clock]};
-    g_autofree guint32 *cursors = g_new0(guint32, placer.old->locations.len + 1);
-    gint64 times[2] = {0};
-    for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks &&
-                        find_setback(&placer, cursors, times);
-         n++) {
+    Setbacks setbacks = list_setbacks(&placer);
+    for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks; n++) {
+      const Setback *deepest = find_setback(&placer, &setbacks, NULL);
+      if (!deepest)
+        break;
+      const gint64 *times = find_setback(&placer, &setbacks, deepest)->times;
       /* Until the fit knows better, the interval that held the step took no time. */
       placer.lines[0] =
           n ? unshift(skew_vector_last(&placer.curve.knots)) : placer.old->knots.at[0];
@@ -478,6 +504,7 @@ skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
       memcpy(placer.window, times, sizeof placer.window);
       place(&placer, placer.lines[1].aligned);
     }
+    g_free(setbacks.at);
     if (placer.curve.knots.len)
       finish(&placer);
   }
