@@ -35,15 +35,20 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
     SkewObservation seen = skew_observe(gatherer, at->cause, at->effect);
     seen.latency_class = at->collective == SKEW_NONE ? seen.latency_class : SKEW_CLASS_COLLECTIVE;
     guint32 to = clock_of[at->effect.location];
-    const SkewRowEnds *ends = &problem->clocks[to].ends;
+    /* Within a clock, it can only show a location on the wrong side of a step. */
+    gboolean is_inner = clock_of[at->cause.location] == to;
+    const SkewRowEnds *ends =
+        is_inner ? &problem->clocks[to].inner_ends : &problem->clocks[to].ends;
     gint64 position = skew_curves_get_position(problem->curves, seen.events[1], seen.times[1]);
     gboolean is_new =
-        skew_sampling_takes_effect(seen.events[1], stride) && clock_of[at->cause.location] != to &&
+        skew_sampling_takes_effect(seen.events[1], stride) &&
+        (!is_inner || problem->curves->at[to].steps.len) &&
         (double)skew_violation_get_ticks(at, aligned) >
             fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
-      is_new = !skew_row_contradicts(&problem->rows.at[ends->at[i].row], problem);
+      is_new = skew_row_get_violation(&problem->rows.at[ends->at[i].row], 0) <=
+               parameters->default_latency;
     if (is_new)
       skew_vector_push(&found, seen);
   }
