@@ -114,6 +114,47 @@ test_a_few_observations_that_are_late_alike_show_a_step(void)
   }
 }
 
+/* Four hosts of two processes meet in barriers or rooted collectives every 100 ms or so. */
+static guint
+count_distorted_runs(const FaultyClock *fault, guint n_runs)
+{
+  guint n = 0;
+
+  for (guint seed = 0; seed < n_runs; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){seed % 2 ? PATTERN_ROOTED : PATTERN_COLLECTIVES, 4,
+                                               2, 60, 100 * MS, 1500});
+    FaultyClock clocks[4] = {{0}, {MS}, {-MS}, {2 * MS}};
+    clocks[1 + seed % 3] = *fault;
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    Accuracy accuracy = measure_accuracy(run, truth, correction->timing, clocks);
+    n += MAX(accuracy.error_ns, accuracy.gap_ns) > MS / 10;
+  }
+  return n;
+}
+
+static void
+test_a_step_back_within_a_round_keeps_a_hosts_processes_in_order(void)
+{
+  g_assert_cmpuint(count_distorted_runs(&(FaultyClock){.steps = {{0.5, -70 * MS}}}, 60), ==, 0);
+}
+
+static void
+test_a_small_step_back_is_told_from_a_leap_back_over_it(void)
+{
+  FaultyClock fault = {.steps = {{0.3, -90 * MS}, {0.7, -20000 * MS}}};
+  g_assert_cmpuint(count_distorted_runs(&fault, 60), ==, 0);
+}
+
+static void
+test_a_small_step_back_between_two_leaps_is_no_dart(void)
+{
+  FaultyClock fault = {.steps = {{0.3, 40000 * MS}, {0.5, -10 * MS}, {0.7, 2000 * MS}}};
+  g_assert_cmpuint(count_distorted_runs(&fault, 30), ==, 0);
+}
+
 int
 main(int argc, char **argv)
 {
@@ -122,5 +163,8 @@ main(int argc, char **argv)
   ADD_TEST(a_leap_that_only_bounds_show_is_found);
   ADD_TEST(threads_that_miss_a_step_back_stay_on_their_sides);
   ADD_TEST(a_few_observations_that_are_late_alike_show_a_step);
+  ADD_TEST(a_step_back_within_a_round_keeps_a_hosts_processes_in_order);
+  ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
+  ADD_TEST(a_small_step_back_between_two_leaps_is_no_dart);
   return g_test_run();
 }

@@ -175,6 +175,9 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .min_even = 100 * us,
       /* Violations, which a step back that shows in a location's own stamps outweighs. */
       .setback_violations = 3,
+      /* The share that is forgiven a location whose step misses the middle of the time that the
+         rows leave for it. That middle is a guess, and must not outweigh a bound. */
+      .instant_doubt = 0.75,
       /* Bounds, and a share of them. So many false ones are a slip of the recorder, and no reason
          to doubt a curve. */
       .few_contradictions = 3,

@@ -30,7 +30,7 @@ typedef struct {
   double prior_rows, gain_factor, bend_rows, hard_factor, order_share, bound_reach, rounding,
       min_pull, pull_slack, part_rows, division, gross_slack, spike_knots, min_sweep,
       max_dispersion, knot_cost, tail_cost, even_cost, even_factor, min_even, step_cost,
-      violation_cost, dart_cost, setback_violations, few_contradictions, false_share,
+      violation_cost, dart_cost, setback_violations, instant_doubt, few_contradictions, false_share,
       credible_biases, chance_rows, chance_share, centring_rounds, least_drift, usual_drift,
       max_drift, max_slew, min_step_rate, min_step, step_misfit, lasting_rows, like_jumps,
       max_setbacks;

@@ -213,7 +213,8 @@ add_inner_votes(const Placer *placer, const guint32 *cuts, Votes *votes)
 static guint32
 cut_location(const Placer *placer, guint32 index, const Votes *votes, gint64 instant)
 {
-  double violation = placer->problem->parameters->violation_cost, voted = 0, least = INFINITY;
+  const SkewFitParameters *parameters = placer->problem->parameters;
+  double voted = 0, least = INFINITY;
   guint32 location = placer->old->locations.at[index], first = get_last_cut(placer, index),
           n = count_events(placer, location), cut = first,
           next = SKEW_BISECT(k, 0, votes->len, votes->at[k].location < location);
@@ -229,10 +230,12 @@ cut_location(const Placer *placer, guint32 index, const Votes *votes, gint64 ins
       continue;
     gint64 earliest = event ? follow(placer, 0, times[event - 1]).aligned : instant,
            latest = event < n ? follow(placer, 1, times[event]).aligned : instant;
-    double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0),
-           cost =
-               voted + violation * (misfit / -placer->size -
-                                    placer->problem->parameters->setback_violations * is_visible);
+    double misfit = fmax((double)(earliest - instant), 0) + fmax((double)(instant - latest), 0);
+    misfit -= parameters->instant_doubt *
+              fmin(misfit, fabs((double)(placer->lines[1].aligned - instant)));
+    double cost =
+        voted + parameters->violation_cost *
+                    (misfit / -placer->size - parameters->setback_violations * is_visible);
     /* The cut lengthens an interval, and a pause is likelier to be long than work is. A location
      * that lies wholly on one side is likelier to be near the step than far from it. */
     cost += event && event < n
