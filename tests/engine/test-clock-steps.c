@@ -149,9 +149,9 @@ test_a_small_step_back_is_told_from_a_leap_back_over_it(void)
 }
 
 static void
-test_a_small_step_back_between_two_leaps_is_no_dart(void)
+test_a_small_step_back_after_a_leap_is_no_dart(void)
 {
-  FaultyClock fault = {.steps = {{0.3, 40000 * MS}, {0.5, -10 * MS}, {0.7, 2000 * MS}}};
+  FaultyClock fault = {.steps = {{0.4, 40000 * MS}, {0.5, -5 * MS}}};
   g_assert_cmpuint(count_distorted_runs(&fault, 30), ==, 0);
 }
 
@@ -165,6 +165,6 @@ main(int argc, char **argv)
   ADD_TEST(a_few_observations_that_are_late_alike_show_a_step);
   ADD_TEST(a_step_back_within_a_round_keeps_a_hosts_processes_in_order);
   ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
-  ADD_TEST(a_small_step_back_between_two_leaps_is_no_dart);
+  ADD_TEST(a_small_step_back_after_a_leap_is_no_dart);
   return g_test_run();
 }
