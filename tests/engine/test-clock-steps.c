@@ -155,6 +155,21 @@ test_a_small_step_back_after_a_leap_is_no_dart(void)
   g_assert_cmpuint(count_distorted_runs(&fault, 30), ==, 0);
 }
 
+/* Until the step is placed, a message of its round can seem to come too early. */
+static void
+test_no_latency_gives_way_to_a_step_in_a_mesh(void)
+{
+  for (guint seed = 0; seed < 30; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_MESH, 7, 1, 100, 1000 * MS, 24000, TRUE});
+    FaultyClock clocks[7] = {[4].steps = {{0.4, 1000 * MS}}};
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, MS / 10);
+  }
+}
+
 int
 main(int argc, char **argv)
 {
@@ -166,5 +181,6 @@ main(int argc, char **argv)
   ADD_TEST(a_step_back_within_a_round_keeps_a_hosts_processes_in_order);
   ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
   ADD_TEST(a_small_step_back_after_a_leap_is_no_dart);
+  ADD_TEST(no_latency_gives_way_to_a_step_in_a_mesh);
   return g_test_run();
 }

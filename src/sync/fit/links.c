@@ -269,6 +269,9 @@ skew_problem_measure_links(SkewProblem *problem)
     double deviation = link->has_own_latency ? link->latency - link->expected : 0;
     link->expected = link->has_round_trip ? share_round_trip(problem, link)
                                           : problem->classes[link->latency_class].latency;
-    link->latency = link->expected + deviation;
+    /* No route differs by so much. It has given way to a bound that a curve should have met. */
+    gboolean is_credible = fabs(deviation) < problem->parameters->max_latency +
+                                                 problem->parameters->sharp_scatters * link->jitter;
+    link->latency = link->expected + is_credible * deviation;
   }
 }
