@@ -168,11 +168,6 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* The same for each factor of e by which a tight row is further off than `sharp_scatters`.
          Without it, the few rows after a step near the end of a run could not pay for the step. */
       .tail_cost = 1,
-      /* The same for a row that is further off than the second times what it differs from a
-         neighbour, and than the third. Any dearer, and sleeping receivers make steps. */
-      .even_cost = 2,
-      .even_factor = 10,
-      .min_even = 100 * us,
       /* Violations, which a step back that shows in a location's own stamps outweighs. */
       .setback_violations = 3,
       /* The share that is forgiven a location whose step misses the middle of the time that the

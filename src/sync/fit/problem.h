@@ -18,7 +18,6 @@ typedef struct {
   gint64 positions[2], sent; /* the last is aligned, on the curves as they are */
   double delay;              /* likewise */
   float weight;              /* of taking longer than its lead and latency; 0 for a mere bound */
-  float least_even; /* a residual beyond this is far more than it differs from a neighbour */
   guint32 link;
 } SkewRow;
 
@@ -211,15 +210,6 @@ skew_row_get_lopsidedness(const SkewRow *row, const SkewProblem *problem)
   return row->seen.latency_class == SKEW_CLASS_START ? 1 : 1 / problem->parameters->quantile - 1;
 }
 
-/* Receivers that sleep are not late alike. So much more the odds are against a late row that is. */
-static inline double
-skew_row_get_evenness(const SkewRow *row, const SkewProblem *problem, double residual)
-{
-  return residual > row->least_even
-             ? problem->parameters->even_cost * log(residual / row->least_even)
-             : 0;
-}
-
 /* The natural logarithm of the odds against a row, if its delay were longer by `change`. */
 static inline double
 skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
@@ -235,7 +225,6 @@ skew_row_get_cost(const SkewRow *row, const SkewProblem *problem, double change)
   residual *= residual > 0 ? 1 : -skew_row_get_lopsidedness(row, problem);
   if (!row->weight)
     return cost;
-  cost += skew_row_get_evenness(row, problem, residual);
   double sharp = problem->parameters->sharp_scatters * link->reach;
   if (residual > sharp)
     cost += problem->parameters->tail_cost * log(residual / sharp);

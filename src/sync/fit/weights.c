@@ -120,39 +120,17 @@ is_credible(const SkewProblem *problem, const SkewLink *link, double excess, dou
           excess > fmax(parameters->max_latency, parameters->sharp_scatters * link->scatter));
 }
 
-/* As recorded, less the clocks' usual drift, so that no knot changes it. */
-static void
-compare_neighbours(const SkewProblem *problem, const SkewLink *link)
-{
-  const SkewFitParameters *parameters = problem->parameters;
-  double rate = problem->clocks[link->clocks[1]].rate - problem->clocks[link->clocks[0]].rate;
-  SkewRow *last = NULL;
-
-  SKEW_FOR_EACH (row, &link->rows) {
-    row->least_even = INFINITY;
-    if (row->weight && last) {
-      double change = skew_observation_get_delay(&row->seen) - row->seen.lead -
-                      skew_observation_get_delay(&last->seen) + last->seen.lead -
-                      rate * (double)(row->sent - last->sent);
-      row->least_even =
-          (float)fmax(parameters->even_factor * (fabs(change) + link->reach), parameters->min_even);
-      last->least_even = MIN(last->least_even, row->least_even);
-    }
-    last = row->weight ? row : last;
-  }
-}
-
 /* A row that is far too late has met a sleeping receiver, and loses its weight. But a run of them
- * that is too long or too even for chance shows a misfit, and keeps it. */
+ * that is too long for chance shows a misfit, and keeps it. So do two that are later than anyone
+ * sleeps. That a few are late alike is not enough, as timeouts and a warm-up are so too. */
 static gboolean
 weigh_rows(guint32 index, gpointer data, GError **error)
 {
   const SkewProblem *problem = data;
   const SkewLink *link = &problem->links.at[index];
   SkewRow *start = link->rows.at;
-  double n_late = 1;
+  double n_late = 1, length = 0;
 
-  compare_neighbours(problem, link);
   SKEW_FOR_EACH (row, &link->rows) {
     double late = 1 + MAX(skew_row_get_residual(row, problem), 0) / link->reach;
     /* A straggler that moves makes whole runs of these late. */
@@ -160,14 +138,14 @@ weigh_rows(guint32 index, gpointer data, GError **error)
     n_late += row->weight && late > 2;
     row->weight = row->weight && link->n_tight ? (float)(1 / (link->scatter * late * late)) : 0;
   }
-  double rarity = log((link->n_tight + 2) / n_late), odds = 0;
+  double min_length = problem->parameters->run_odds / log((link->n_tight + 2) / n_late);
   SKEW_FOR_EACH (row, &link->rows) {
     double residual = skew_row_get_residual(row, problem);
     if (row->weight)
-      odds = residual < link->reach ? 0
-                                    : odds + rarity + skew_row_get_evenness(row, problem, residual);
-    for (start = odds ? start : row + 1; odds > problem->parameters->run_odds && start <= row;
-         start++)
+      length = residual < link->reach
+                   ? 0
+                   : length + 1 + (residual > problem->parameters->certain_skew) * min_length / 2;
+    for (start = length ? start : row + 1; length > min_length && start <= row; start++)
       start->weight = start->weight ? (float)(1 / link->scatter) : 0;
   }
   return TRUE;
