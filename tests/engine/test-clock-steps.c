@@ -176,13 +176,6 @@ test_a_small_step_back_is_told_from_a_leap_back_over_it(void)
   g_assert_cmpint(get_worst_error(&fault, 60), <, 45 * MS);
 }
 
-static void
-test_a_small_step_back_after_a_leap_is_no_dart(void)
-{
-  FaultyClock fault = {.steps = {{0.4, 40000 * MS}, {0.5, -5 * MS}}};
-  g_assert_cmpint(get_worst_error(&fault, 30), <, MS / 10);
-}
-
 /* Until the step is placed, a message of its round can seem to come too early. */
 static void
 test_no_latency_gives_way_to_a_step_in_a_mesh(void)
@@ -209,7 +202,6 @@ main(int argc, char **argv)
   ADD_TEST(a_few_messages_that_time_out_alike_are_no_step);
   ADD_TEST(a_step_back_within_a_round_keeps_a_hosts_processes_in_order);
   ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
-  ADD_TEST(a_small_step_back_after_a_leap_is_no_dart);
   ADD_TEST(no_latency_gives_way_to_a_step_in_a_mesh);
   return g_test_run();
 }

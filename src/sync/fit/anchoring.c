@@ -83,16 +83,11 @@ skew_problem_assign_steps(SkewProblem *problem)
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
     const SkewKnots *knots = &problem->curves->at[i].knots;
-    double few_rows = problem->parameters->min_sample *
-                      (double)(skew_vector_last(knots).aligned - knots->at[0].aligned) /
-                      (problem->clocks[i].ends.len + 1);
     /* A warp adds knots, which must not be tried in their turn. */
     g_autofree SkewKnot *old = g_memdup2(knots->at, knots->len * sizeof *old);
     for (const SkewKnot *was = old + knots->len - 1; was > old; was--) {
       const SkewKnot *to = skew_knots_find(knots, NULL, was->position);
-      /* Clocks that follow another's step back take it in whichever of their intervals has room. */
-      gint64 length = ABS(to->aligned - to[-1].aligned) +
-                      skew_round(fmin(fabs(skew_knot_get_gain(to - 1, to)), few_rows));
+      gint64 length = ABS(to->aligned - to[-1].aligned);
       if (skew_clock_may_step(&problem->clocks[i], problem, to))
         has_moved |=
             assign_step(problem, problem->clocks[i].anchor, skew_time_add(to[-1].aligned, -length),

@@ -84,18 +84,16 @@ get_shape_cost(const Pruner *pruner, const SkewKnot *from, const SkewKnot *last)
 {
   const SkewFitParameters *parameters = pruner->parameters;
   double cost = skew_clock_get_knot_cost(pruner->clock, pruner->problem) * (double)(last - from);
-  double jumps[2] = {0};
+  gboolean darts[2] = {0};
 
   for (; from < last; from++) {
     double rate = skew_knot_get_rate(from, from + 1) - pruner->clock->rate;
     if (fabs(rate) > parameters->min_step_rate)
       cost += parameters->step_cost * fmin(log10(fabs(rate) / parameters->min_step_rate), 1);
-    if (fabs(rate) > parameters->max_drift &&
-        skew_clock_may_step(pruner->clock, pruner->problem, from + 1))
-      jumps[rate > 0] += fabs(skew_knot_get_gain(from, from + 1));
+    darts[rate > 0] |= fabs(rate) > parameters->max_drift &&
+                       skew_clock_may_step(pruner->clock, pruner->problem, from + 1);
   }
-  gboolean darts = fabs(jumps[0] - jumps[1]) < parameters->like_jumps * fmax(jumps[0], jumps[1]);
-  return cost + darts * parameters->dart_cost;
+  return cost + (darts[0] && darts[1]) * parameters->dart_cost;
 }
 
 /* Replaces the knots between two others by none, or by the one where the outer segments meet. A
