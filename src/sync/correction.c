@@ -7,6 +7,24 @@
 #include <glib/gi18n.h>
 
 static SkewTiming *
+run_logical_clock(SkewCorrection *correction, const SkewTrace *trace,
+                  const SkewCausality *causality, gboolean is_for_export, SkewProgress *progress,
+                  GError **error)
+{
+  const SkewSettings *settings = correction->settings;
+  const SkewTiming *aligned = correction->aligned->timing;
+  SkewTiming *mapped = NULL;
+
+  if (is_for_export)
+    mapped = skew_try_logical_clock_on_excerpt(trace, causality, settings, aligned,
+                                               &correction->excerpt, progress);
+  if (mapped)
+    return mapped;
+  return skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
+                                is_for_export ? NULL : &correction->checkpoints, progress, error);
+}
+
+static SkewTiming *
 new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausality *causality,
           gboolean is_for_export, SkewProgress *progress, GError **error)
 {
@@ -16,17 +34,8 @@ new_times(SkewCorrection *correction, const SkewTrace *trace, const SkewCausalit
 
   correction->is_consistent =
       has_logical && !skew_logical_clock_is_needed(trace, causality, settings, aligned);
-  if (has_logical && !correction->is_consistent) {
-    SkewTiming *mapped =
-        is_for_export ? skew_try_logical_clock_on_excerpt(trace, causality, settings, aligned,
-                                                          &correction->excerpt, progress)
-                      : NULL;
-    return mapped
-               ? mapped
-               : skew_run_logical_clock(trace, causality, settings, aligned, &correction->schedule,
-                                        is_for_export ? NULL : &correction->checkpoints, progress,
-                                        error);
-  }
+  if (has_logical && !correction->is_consistent)
+    return run_logical_clock(correction, trace, causality, is_for_export, progress, error);
   if (is_for_export)
     return skew_progress_advance(progress, 1, error) ? skew_timing_ref(aligned) : NULL;
   skew_progress_begin(progress, _("Moving the clocks"), trace->n_events);
