@@ -13,6 +13,7 @@ engine_sources += files(
   'parallel.c',
   'plain-locale.c',
   'progress.c',
+  'quantile.c',
   'radix-sort.c',
   'spill.c',
   'suffix.c',

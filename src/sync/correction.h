@@ -27,8 +27,7 @@ SkewCorrection *skew_correction_new(const SkewCorrection *previous, const SkewTr
                                     SkewProgress *progress, GError **error);
 /* The same in two halves, of which only the first needs the trace's receives. One that is for
  * export is only measured and written, as that of a lean trace always is. Its timing may be mapped,
- * and then lasts only as long as the correction and the
- * trace. */
+ * and then lasts only as long as the correction and the trace. */
 SkewCorrection *skew_correction_begin(const SkewCorrection *previous, const SkewTrace *trace,
                                       const SkewCausality *causality, const SkewSettings *settings,
                                       SkewProgress *progress, GError **error);

@@ -93,6 +93,16 @@ test_threads_that_miss_a_step_back_stay_on_their_sides(void)
   }
 }
 
+/* Restamps the run with those clocks, and corrects it with the defaults. */
+static Accuracy
+measure_correction(Run *run, const FaultyClock *clocks)
+{
+  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  return measure_accuracy(run, truth, correction->timing, clocks);
+}
+
 /* Two processes pass 30 messages one way, or to and fro. Some take longer by that much. */
 static Run *
 new_exchange(gboolean is_two_way, int first_slow, int n_slow, gint64 delay)
@@ -122,10 +132,8 @@ test_a_leap_before_the_last_few_messages_is_found(void)
 {
   g_autoptr(Run) run = new_exchange(FALSE, 0, 0, 0);
   FaultyClock clocks[2] = {[1] = {-MS, .steps = {{0.82, 90000 * MS}}}};
-  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-  g_autoptr(SkewCorrection) correction = run_correct(run, "");
 
-  g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, MS / 10);
+  g_assert_cmpint(measure_correction(run, clocks).error_ns, <, MS / 10);
 }
 
 static void
@@ -135,9 +143,7 @@ test_a_few_messages_that_time_out_alike_are_no_step(void)
     int n_slow = 2 + i / 4;
     g_autoptr(Run) run = new_exchange(i % 2, i / 2 % 2 * (30 - n_slow), n_slow, 200 * MS);
     FaultyClock clocks[2] = {[1] = {-MS}};
-    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-    g_autoptr(SkewCorrection) correction = run_correct(run, "");
-    g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, MS / 10);
+    g_assert_cmpint(measure_correction(run, clocks).error_ns, <, MS / 10);
   }
 }
 
@@ -154,9 +160,7 @@ get_worst_error(const FaultyClock *fault, guint n_runs)
                                                2, 60, 100 * MS, 1500});
     FaultyClock clocks[4] = {{0}, {MS}, {-MS}, {2 * MS}};
     clocks[1 + seed % 3] = *fault;
-    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-    g_autoptr(SkewCorrection) correction = run_correct(run, "");
-    Accuracy accuracy = measure_accuracy(run, truth, correction->timing, clocks);
+    Accuracy accuracy = measure_correction(run, clocks);
     worst = MAX(worst, MAX(accuracy.error_ns, accuracy.gap_ns));
   }
   return worst;
@@ -185,9 +189,7 @@ test_no_latency_gives_way_to_a_step_in_a_mesh(void)
     g_autoptr(Run) run =
         run_new_simulated(random, (Simulation){PATTERN_MESH, 7, 1, 100, 1000 * MS, 24000, TRUE});
     FaultyClock clocks[7] = {[4].steps = {{0.4, 1000 * MS}}};
-    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-    g_autoptr(SkewCorrection) correction = run_correct(run, "");
-    g_assert_cmpint(measure_accuracy(run, truth, correction->timing, clocks).error_ns, <, MS / 10);
+    g_assert_cmpint(measure_correction(run, clocks).error_ns, <, MS / 10);
   }
 }
 

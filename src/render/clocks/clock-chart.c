@@ -2,6 +2,7 @@
 
 #include "analysis/faults/clock-text.h"
 #include "base/duration.h"
+#include "base/quantile.h"
 #include "render/timeline/ruler.h"
 
 #include <glib/gi18n-lib.h>
@@ -80,7 +81,8 @@ fit_axis(const Curve *curve, const SkewClockFrame *frame, guint32 clock, int hei
     for (int i = 0; i < curve->columns.len; i++)
       if (!is_open(curve, side, i))
         reaches[n_closed++] = skew_value_subtract(curve->ends[side][i], curve->errors[i]);
-    double reach = BAND_ROOM * skew_quantile(reaches, n_closed, 0.5);
+    double reach =
+        BAND_ROOM * skew_numbers_find_quantile(&(SkewNumbers){reaches, n_closed}, 0.5, 0);
     low = fmin(low, least + reach);
     high = fmax(high, most + reach);
     open[side] = n_closed < curve->columns.len;

@@ -143,12 +143,3 @@ skew_clock_frame_paint_curve(const SkewPen *pen, const SkewValueAxis *axis, Skew
   cairo_set_line_join(pen->cr, CAIRO_LINE_JOIN_BEVEL);
   cairo_stroke(pen->cr);
 }
-
-double
-skew_quantile(double *values, int n_values, double share)
-{
-  if (n_values == 0)
-    return 0;
-  qsort(values, n_values, sizeof *values, skew_compare_doubles);
-  return values[lround(share * (n_values - 1))];
-}

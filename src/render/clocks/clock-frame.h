@@ -70,6 +70,3 @@ void skew_clock_frame_write_words(const SkewClockFrame *frame, const SkewPen *pe
 /* Strokes a fitted curve through a value for each column. */
 void skew_clock_frame_paint_curve(const SkewPen *pen, const SkewValueAxis *axis,
                                   SkewColumns columns, const gint64 *values);
-
-/* Sorts `values`, and returns the one that `share` of them lie below; 0 if there are none. */
-double skew_quantile(double *values, int n_values, double share);

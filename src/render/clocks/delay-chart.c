@@ -1,6 +1,7 @@
 #include "render/clocks/delay-chart.h"
 
 #include "base/duration.h"
+#include "base/quantile.h"
 #include "base/text.h"
 #include "render/charts/legend.h"
 
@@ -99,8 +100,10 @@ measure_reach(const SkewDelayChart *chart, const SkewClockFrame *frame, const Sk
       distances[n++] = (direction == SKEW_INBOUND ? 1 : -1) *
                        skew_value_subtract(dot->lead_ns, get_curve(frame, delays, stage, dot->x));
   }
-  *nearest = skew_quantile(distances, n, 0.05);
-  double usual = skew_quantile(distances, n, 0.3), furthest = skew_quantile(distances, n, 1);
+  SkewNumbers all = {distances, n};
+  *nearest = skew_numbers_find_quantile(&all, 0.05, 0);
+  double usual = skew_numbers_find_quantile(&all, 0.3, 0),
+         furthest = skew_numbers_find_quantile(&all, 1, 0);
   return fmin(CLOUD_ROOM * usual, furthest);
 }
 

@@ -47,8 +47,7 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
             fmax(parameters->pass_scatters * pass * problem->clocks[to].scatter, least);
     for (guint32 i = skew_row_ends_find_after(ends, position - 1);
          is_new && i < ends->len && ends->at[i].position == position; i++)
-      is_new = skew_row_get_violation(&problem->rows.at[ends->at[i].row], 0) <=
-               parameters->default_latency;
+      is_new = !skew_row_is_violated(&problem->rows.at[ends->at[i].row], problem);
     if (is_new)
       skew_vector_push(&found, seen);
   }

@@ -189,12 +189,18 @@ skew_row_get_violation(const SkewRow *row, double change)
   return row->seen.latency_class < SKEW_CLASS_START ? -row->delay - change - 1 : -INFINITY;
 }
 
-/* It is violated by more than any latency makes up for. */
+/* By more than any latency makes up for. */
+static inline gboolean
+skew_row_is_violated(const SkewRow *row, const SkewProblem *problem)
+{
+  return skew_row_get_violation(row, 0) > problem->parameters->default_latency;
+}
+
+/* It is violated between two clocks, so that their curves are to blame. */
 static inline gboolean
 skew_row_contradicts(const SkewRow *row, const SkewProblem *problem)
 {
-  return skew_row_get_violation(row, 0) > problem->parameters->default_latency &&
-         !skew_link_is_inner(&problem->links.at[row->link]);
+  return skew_row_is_violated(row, problem) && !skew_link_is_inner(&problem->links.at[row->link]);
 }
 
 static inline double

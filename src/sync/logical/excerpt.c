@@ -38,7 +38,6 @@ struct SkewExcerpt {
   gint64 min_delay;
   Windows windows;
   Location *locations;
-  guint32 n_locations;
   SkewLines *lines;
 };
 
@@ -180,7 +179,7 @@ skew_excerpt_new(const SkewCausality *causality, const SkewTiming *aligned, gint
   g_autoptr(SkewExcerpt) excerpt = g_new0(SkewExcerpt, 1);
   guint64 n_events = 0, n_taken = 0;
 
-  *excerpt = (SkewExcerpt){aligned, min_delay, {0}, g_new0(Location, n), n, g_new(SkewLines, 1)};
+  *excerpt = (SkewExcerpt){aligned, min_delay, {0}, g_new0(Location, n), g_new(SkewLines, 1)};
   *excerpt->lines = (SkewLines){
       .timing = skew_timing_new(n), .causality = {.n_locations = n}, .owns_constraints = TRUE};
   find_windows(excerpt, violations, reach);
@@ -254,7 +253,7 @@ find_time(gconstpointer model, SkewEventRef event, gint64 recorded, SkewSegment 
 SkewTiming *
 skew_excerpt_close(SkewExcerpt *excerpt)
 {
-  for (guint32 i = 0; i < excerpt->n_locations; i++)
+  for (guint32 i = 0; i < excerpt->aligned->n_locations; i++)
     if (!keep_moves(excerpt, i))
       return NULL;
   g_clear_pointer(&excerpt->lines, skew_lines_free);
@@ -268,7 +267,7 @@ skew_excerpt_close(SkewExcerpt *excerpt)
 void
 skew_excerpt_free(SkewExcerpt *excerpt)
 {
-  for (guint32 i = 0; i < excerpt->n_locations; i++) {
+  for (guint32 i = 0; i < excerpt->aligned->n_locations; i++) {
     g_free(excerpt->locations[i].stretches.at);
     g_free(excerpt->locations[i].moves.at);
   }
