@@ -81,7 +81,7 @@ try_seed(guint32 index, gpointer data, GError **error)
                        measure_accuracy(run, truth, correction->timing, clocks),
                        simulation.latency_ns, !correction->clocks->applied};
   if (!outcome->left)
-    measure_honesty(correction->clocks, clocks, truth, &outcome->honesty);
+    measure_honesty(run, correction, clocks, truth, &outcome->honesty);
   if (cell->verbose) {
     g_autofree char *summary =
         skew_clocks_dup_summary(correction->clocks, run->trace, correction->timing);

@@ -28,7 +28,7 @@ try_run(GRand *random, Simulation simulation, Fault fault, Honesty *honesty)
                  outcome.after.error_ns, outcome.after.gap_ns);
   g_assert_true(correction->clocks->converged);
   if (outcome.applied)
-    measure_honesty(correction->clocks, clocks, truth, honesty);
+    measure_honesty(run, correction, clocks, truth, honesty);
   return outcome;
 }
 

@@ -1,6 +1,7 @@
 #include "support/simulation.h"
 
 #include "import/build/recorder.h"
+#include "sync/aligned-times.h"
 
 #include <math.h>
 #include <string.h>
@@ -478,65 +479,75 @@ measure_accuracy(const Run *run, const SkewTiming *truth, const SkewTiming *resu
   return accuracy;
 }
 
-/* The error of the first clock as the correction leaves it, which is what the others are said to be
- * ahead of. A step that was found counts from when it truly happened, and any other from its place.
- */
-static gint64
-get_reference_error(const FaultyClock *reference, const SkewClock *found, const SkewTiming *truth,
-                    gint64 instant)
+/* The true instants at which the first clock, as it is corrected, shows `time`: reckoned from its
+ * last event before that, and from its next. They differ only if it steps between the two, where no
+ * trace tells when it did. */
+static void
+find_instants(const Run *run, const SkewCorrection *correction, FaultyClock reference,
+              const SkewTiming *truth, gint64 time, gint64 instants[2])
 {
-  gint64 error = faulty_clock_get_error(reference, truth, instant);
-  double phase = (double)(instant - truth->start) / (double)(truth->end - truth->start);
+  const SkewTiming *aligned = correction->aligned->timing;
+  SkewEventRef nearest[2] = {0};
+  gint64 distances[2] = {G_MAXINT64, G_MAXINT64};
 
-  for (const SkewClockStep *step = found->steps.at; step < found->steps.at + found->steps.len;
-       step++) {
-    double when = (double)(step->time - reference->offset_ns - truth->start) /
-                  (double)(truth->end - truth->start);
-    for (int i = 0; i < MAX_FAULTY_STEPS; i++)
-      if (fabs(reference->steps[i].phase - when) < 0.05 &&
-          ABS(reference->steps[i].size_ns - step->size_ns) < ABS(step->size_ns) / 2)
-        when = reference->steps[i].phase;
-    error -= phase > when ? step->size_ns : 0;
+  for (guint32 i = 0; i < run->trace->locations.len; i++) {
+    guint32 n = correction->clocks->of_location[i] ? 0 : truth->n_events[i],
+            next = SKEW_BISECT(k, 0, n, skew_timing_get(aligned, (SkewEventRef){i, k}) < time);
+    for (guint32 side = 0; side < 2 && n; side++) {
+      SkewEventRef event = {i, CLAMP(next + side, 1, n) - 1};
+      gint64 distance = (skew_timing_get(aligned, event) - time) * (side ? 1 : -1);
+      distance = distance < 0 ? SKEW_TIME_MAX - distance : distance;
+      nearest[side] = distance < distances[side] ? event : nearest[side];
+      distances[side] = MIN(distances[side], distance);
+    }
   }
-  return error;
+  memset(reference.steps, 0, sizeof reference.steps);
+  for (int side = 0; side < 2; side++) {
+    gint64 known = instants[side] = skew_timing_get(truth, nearest[side]),
+           stamp = known + faulty_clock_get_error(&reference, truth, known) + time -
+                   skew_timing_get(aligned, nearest[side]);
+    for (int i = 0; i < 5; i++)
+      instants[side] = stamp - faulty_clock_get_error(&reference, truth, instants[side]);
+  }
 }
 
-/* How far a clock is ahead of the reference when that shows `time`. */
-static gint64
-get_true_error(const FaultyClock *clock, const FaultyClock *reference, const SkewClock *found,
-               const SkewTiming *truth, gint64 time)
+/* Whether a clock is that far ahead of the first, at an instant when that shows `time`. */
+static gboolean
+is_true(const Run *run, const SkewCorrection *correction, const FaultyClock *clocks, guint32 host,
+        const SkewTiming *truth, SkewClockSample claim)
 {
-  gint64 instant = time - reference->offset_ns;
+  gint64 instants[2];
+  gboolean holds = FALSE;
 
-  for (int i = 0; i < 3; i++)
-    instant = time - get_reference_error(reference, found, truth, instant);
-  return faulty_clock_get_error(clock, truth, instant) -
-         get_reference_error(reference, found, truth, instant);
+  find_instants(run, correction, clocks[0], truth, claim.time, instants);
+  for (int i = 0; i < 2; i++) {
+    gint64 error =
+        instants[i] + faulty_clock_get_error(&clocks[host], truth, instants[i]) - claim.time;
+    holds |= error >= claim.low_ns && error <= claim.high_ns;
+  }
+  return holds;
 }
 
 void
-measure_honesty(const SkewClocks *found, const FaultyClock *clocks, const SkewTiming *truth,
-                Honesty *honesty)
+measure_honesty(const Run *run, const SkewCorrection *correction, const FaultyClock *clocks,
+                const SkewTiming *truth, Honesty *honesty)
 {
-  for (const SkewClock *clock = found->clocks.at; clock < found->clocks.at + found->clocks.len;
-       clock++) {
-    const FaultyClock *own = &clocks[clock->host];
+  SKEW_FOR_EACH (clock, &correction->clocks->clocks) {
     honesty->n_steps += clock->steps.len;
     for (int i = 0; i < MAX_FAULTY_STEPS; i++)
-      honesty->n_true_steps += own->steps[i].size_ns != 0;
-    if (clock == found->clocks.at)
+      honesty->n_true_steps += clocks[clock->host].steps[i].size_ns != 0;
+    if (clock == correction->clocks->clocks.at)
       continue;
-    for (const SkewClockSample *sample = clock->samples.at;
-         sample < clock->samples.at + clock->samples.len; sample++) {
-      gint64 error = get_true_error(own, clocks, found->clocks.at, truth, sample->time);
-      honesty->n_samples++;
-      honesty->n_outside += error < sample->low_ns || error > sample->high_ns;
-    }
-    gint64 miss = get_true_error(own, clocks, found->clocks.at, truth, clock->offset.time) -
-                  clock->offset.error_ns;
+    honesty->n_samples += clock->samples.len;
+    SKEW_FOR_EACH (sample, &clock->samples)
+      honesty->n_outside += !is_true(run, correction, clocks, clock->host, truth, *sample);
     honesty->n_undetermined += clock->likely_error_ns == SKEW_UNDETERMINED;
-    honesty->n_determined += clock->likely_error_ns != SKEW_UNDETERMINED;
-    honesty->n_further +=
-        clock->likely_error_ns != SKEW_UNDETERMINED && ABS(miss) > clock->likely_error_ns;
+    if (clock->likely_error_ns == SKEW_UNDETERMINED)
+      continue;
+    SkewClockSample likely = clock->offset;
+    likely.low_ns = likely.error_ns - clock->likely_error_ns;
+    likely.high_ns = likely.error_ns + clock->likely_error_ns;
+    honesty->n_determined++;
+    honesty->n_further += !is_true(run, correction, clocks, clock->host, truth, likely);
   }
 }

@@ -96,8 +96,8 @@ typedef struct {
 } Honesty;
 
 /* Adds to `honesty`. The first host is the reference. */
-void measure_honesty(const SkewClocks *found, const FaultyClock *clocks, const SkewTiming *truth,
-                     Honesty *honesty);
+void measure_honesty(const Run *run, const SkewCorrection *correction, const FaultyClock *clocks,
+                     const SkewTiming *truth, Honesty *honesty);
 
 /* No trace tells in which of several long intervals a clock stepped, so the gaps on hosts whose
  * `clocks` step do not count. */
