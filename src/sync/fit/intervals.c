@@ -16,8 +16,9 @@ typedef struct {
   const SkewProblem *problem;
   SkewIntervals intervals;
   SKEW_VECTOR(Edge) edges;
-  double *doubts; /* [clock], how fast its curve may part from the truth */
-  Visit *visits;  /* [kind of chain][sample] */
+  double *doubts;     /* [clock], how fast its curve may part from the truth */
+  SkewRowEnds *tight; /* [clock] */
+  Visit *visits;      /* [kind of chain][sample] */
 } Graph;
 
 static gboolean
@@ -29,10 +30,12 @@ is_bound(const SkewProblem *problem, const SkewRow *row)
 
 /* What its curve has made of a step between the two tight rows next to it, and they have left. */
 static double
-measure_hidden(const SkewProblem *problem, guint32 index, const SkewRowEnds *tight, gint64 position)
+measure_hidden(const Graph *graph, guint32 index, gint64 position)
 {
+  const SkewProblem *problem = graph->problem;
+  const SkewRowEnds *tight = &graph->tight[index];
   guint32 next = skew_row_ends_find_after(tight, position);
-  if (problem->clocks[index].anchor == index || !next || next == tight->len)
+  if (!next || next == tight->len)
     return problem->clocks[index].anchor == index ? 0 : INFINITY;
 
   SkewKnot ends[2];
@@ -61,13 +64,13 @@ get_step_size(const SkewKnot *from, const SkewKnot *to)
 }
 
 static void
-add_sample(Graph *graph, guint32 clock, const SkewRowEnds *tight, SkewKnot knot,
-           gboolean follows_step)
+add_sample(Graph *graph, guint32 clock, SkewKnot knot, gboolean follows_step)
 {
   guint32 n = graph->intervals.samples.len;
-  SkewInterval sample = {knot, .follows_step = follows_step,
-                         .hidden = measure_hidden(graph->problem, clock, tight, knot.position)};
+  SkewInterval sample = {knot, .follows_step = follows_step};
 
+  if (graph->problem->clocks[clock].anchor != clock)
+    sample.hidden = measure_hidden(graph, clock, knot.position);
   if (n > graph->intervals.first_of_clock[clock]) {
     SkewInterval *last = &skew_vector_last(&graph->intervals.samples);
     double slack = get_slack(graph, clock, knot.aligned - last->knot.aligned,
@@ -86,11 +89,10 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
   const SkewProblem *problem = graph->problem;
   const SkewCurve *curve = &problem->curves->at[clock];
   SkewKnot *first = curve->knots.at, *last = &skew_vector_last(&curve->knots);
-  SkewRowEnds tight = {0};
 
   SKEW_FOR_EACH (at, &problem->clocks[clock].ends)
     if (problem->rows.at[at->row].weight && problem->clocks[clock].support > SKEW_SUPPORT_BOUNDS)
-      skew_vector_push(&tight, *at);
+      skew_vector_push(&graph->tight[clock], *at);
   for (const SkewKnot *to = first + 1; to <= last && problem->clocks[clock].anchor != clock; to++)
     if (!skew_curve_find_step(curve, to) &&
         (double)(to->position - to[-1].position) > problem->parameters->max_latency)
@@ -104,12 +106,11 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
     for (; fastest < end && (!*fastest || (*fastest)->sent < knot->aligned); fastest++)
       if (*fastest && knot > first && !steps &&
           (*fastest)->sent > skew_vector_last(&graph->intervals.samples).knot.aligned)
-        add_sample(graph, clock, &tight,
-                   skew_knots_invert(&(SkewKnots){knot - 1, 2}, (*fastest)->sent), FALSE);
+        add_sample(graph, clock, skew_knots_invert(&(SkewKnots){knot - 1, 2}, (*fastest)->sent),
+                   FALSE);
     if (knot == first || knot == last || steps || skew_curve_find_step(curve, knot + 1))
-      add_sample(graph, clock, &tight, *knot, steps);
+      add_sample(graph, clock, *knot, steps);
   }
-  g_free(tight.at);
   graph->intervals.first_of_clock[clock + 1] = graph->intervals.samples.len;
 }
 
@@ -201,7 +202,9 @@ skew_find_intervals(const SkewProblem *problem)
                          parameters->min_instants, parameters->max_instants);
   g_autofree const SkewRow **fastest = g_new0(const SkewRow *, n *n_clocks);
   g_autofree double *doubts = g_new0(double, n_clocks);
-  Graph graph = {problem, {.first_of_clock = g_new0(guint32, n_clocks + 1)}, .doubts = doubts};
+  g_autofree SkewRowEnds *tight = g_new0(SkewRowEnds, n_clocks);
+  Graph graph = {
+      problem, {.first_of_clock = g_new0(guint32, n_clocks + 1)}, .doubts = doubts, tight};
 
   SKEW_FOR_EACH (row, &problem->rows) {
     guint32 anchor = problem->clocks[problem->links.at[row->link].clocks[0]].anchor;
@@ -232,13 +235,18 @@ skew_find_intervals(const SkewProblem *problem)
     }
     /* If the clock is that far off, so is the instant, and the clock may change in between. */
     double margin = 2 * parameters->max_slew * doubt +
-                    sum_steps_near(&problem->curves->at[clock], sample->knot.aligned, doubt) +
-                    (anchor == clock ? 0
-                                     : sum_steps_near(&problem->curves->at[anchor],
-                                                      sample->knot.aligned, doubt));
+                    sum_steps_near(&problem->curves->at[clock], sample->knot.aligned, doubt);
+    /* What the anchor hides, as two steps that cancel, counts against every clock. */
+    const SkewCurve *base = &problem->curves->at[anchor];
+    if (anchor != clock)
+      margin += sum_steps_near(base, sample->knot.aligned, doubt) +
+                measure_hidden(&graph, anchor,
+                               skew_knots_invert(&base->knots, sample->knot.aligned).position);
     for (int side = 0; side < 2; side++)
       sample->limits[side] += margin;
   }
+  for (guint32 i = 0; i < n_clocks; i++)
+    g_free(tight[i].at);
   g_free(graph.edges.at);
   return graph.intervals;
 }
