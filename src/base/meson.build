@@ -10,6 +10,7 @@ engine_sources += files(
   'installation.c',
   'key-file.c',
   'memory.c',
+  'min-cut.c',
   'parallel.c',
   'plain-locale.c',
   'progress.c',

@@ -3,11 +3,14 @@
 #include "base/error.h"
 #include "base/hash.h"
 #include "base/index-map.h"
+#include "base/min-cut.h"
 #include "base/parallel.h"
 #include "base/quantile.h"
 #include "base/text.h"
 #include "support/sketch.h"
 #include "support/testing.h"
+
+#include <math.h>
 
 static void
 test_durations_are_read_as_typed(void)
@@ -124,6 +127,48 @@ test_selection_agrees_with_sorting(void)
       g_assert_cmpfloat(skew_numbers_find_least(&numbers, rank), ==, sorted[rank]);
     }
     g_assert_cmpfloat(skew_numbers_take_quantile(&numbers, 1, -1), ==, sorted[n - 1]);
+  }
+}
+
+#define MAX_NODES 8
+
+/* A node's own cost lies on the diagonal. `first` has a bit for each node on the first side. */
+static double
+get_cut_cost(double costs[MAX_NODES][MAX_NODES], guint first)
+{
+  double sum = 0;
+  for (guint i = 0; i < MAX_NODES; i++)
+    for (guint j = 0; j < MAX_NODES && (first >> i & 1); j++)
+      sum += i == j || !(first >> j & 1) ? costs[i][j] : 0;
+  return sum;
+}
+
+static void
+test_a_minimum_cut_is_the_smallest_of_the_cheapest_divisions(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(4);
+
+  for (guint run = 0; run < 500; run++) {
+    guint n = run % (MAX_NODES + 1), found = 0, best = 0;
+    g_autoptr(SkewMinCut) cut = skew_min_cut_new(n);
+    double costs[MAX_NODES][MAX_NODES] = {0};
+    for (guint i = 0; i < 4 * n; i++) {
+      guint from = g_rand_int_range(random, 0, (int)n),
+            to = i % 2 ? from : (guint)g_rand_int_range(random, 0, (int)n);
+      double cost = g_rand_int_range(random, from == to ? -9 : 0, 10);
+      cost = from != to && cost == 9 ? INFINITY : cost;
+      costs[from][to] += cost;
+      if (from == to)
+        skew_min_cut_add_cost(cut, from, cost);
+      else
+        skew_min_cut_add_edge(cut, from, to, cost);
+    }
+    const gboolean *is_first = skew_min_cut_solve(cut);
+    for (guint i = 0; i < n; i++)
+      found |= (guint)is_first[i] << i;
+    for (guint first = 0; first < 1U << n; first++)
+      best = get_cut_cost(costs, first) < get_cut_cost(costs, best) ? first : best;
+    g_assert_cmphex(found, ==, best);
   }
 }
 
@@ -335,6 +380,7 @@ main(int argc, char **argv)
   ADD_TEST(ticks_convert_without_rounding_to_doubles);
   ADD_TEST(text_cannot_steer_a_terminal);
   ADD_TEST(selection_agrees_with_sorting);
+  ADD_TEST(a_minimum_cut_is_the_smallest_of_the_cheapest_divisions);
   ADD_TEST(index_map_agrees_with_an_array);
   ADD_TEST(ascending_indices_read_back_as_packed);
   ADD_TEST(packed_calls_come_back_in_their_order);
