@@ -10,10 +10,10 @@
 /* Slower than a nanosecond a second is no drift to speak of. */
 #define MIN_DRIFT_PPM 0.001
 /* Beside the culprit, a clock is far off if it is so by a tenth as much or by a millisecond, and by
- * twice its likely error. */
+ * three standard deviations, of which its likely error is two. */
 #define FAR_OFF_DIVISOR 10
 #define FAR_OFF_NS 1000000
-#define FAR_OFF_ERRORS 2
+#define FAR_OFF_ERRORS 1.5
 
 /* Sentences get wrapped, but not between a number and its unit. */
 static char *
@@ -270,8 +270,8 @@ is_far_off(const SkewClocks *clocks, const SkewClock *clock, gconstpointer data)
   gint64 error =
       get_worst_error(clock, clock->anchor == clocks->reference ? threshold->usual_ns : 0);
   return clock != threshold->culprit &&
-         (clock->steps.len ||
-          error > MAX(threshold->least_ns, FAR_OFF_ERRORS * clock->likely_error_ns));
+         (clock->steps.len || (error > threshold->least_ns &&
+                               (double)error > FAR_OFF_ERRORS * (double)clock->likely_error_ns));
 }
 
 /* Against the reference, unless the clock is nearer to that than to most others. */
