@@ -231,8 +231,8 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
        skew_causality_get_checked_percent(causality, trace) < SKEW_WELL_CHECKED_PERCENT);
   fitted->assumes_delay = assumes_delay;
   SkewProblem *problem = &attempt.problem;
-  for (guint32 i = 0; i < problem->rows.len; i++)
-    fitted->has_contradictions |= skew_row_contradicts(&problem->rows.at[i], problem);
+  SKEW_FOR_EACH (row, &problem->rows)
+    fitted->has_contradictions |= skew_row_contradicts(row, problem);
   skew_problem_clear_rows(problem);
   fitted->curves = g_steal_pointer(&problem->curves);
   skew_curves_make_monotonic(fitted->curves);

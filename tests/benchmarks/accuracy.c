@@ -35,6 +35,7 @@ static const Setting settings[] = {
      {0, 8, 2, 300, 2000 * MS, 1500, TRUE, TRUE},
      4,
      {FAULT_DRIFT, FAULT_DAEMON, FAULT_SLEW, FAULT_STEPS}},
+    {"crowded", {0, 4, 16, 100, 4 * MS, 1500}, 3, {FAULT_STEP, FAULT_SETBACK, FAULT_LEAP}},
     {"recorded",
      {0},
      7,

@@ -176,8 +176,44 @@ static void
 test_a_small_step_back_is_told_from_a_leap_back_over_it(void)
 {
   FaultyClock fault = {.steps = {{0.3, -90 * MS}, {0.7, -20000 * MS}}};
-  /* One run has a process on the wrong side of the small one for a round. */
-  g_assert_cmpint(get_worst_error(&fault, 60), <, 45 * MS);
+  g_assert_cmpint(get_worst_error(&fault, 60), <, MS / 10);
+}
+
+/* Some of them show the step in their stamps, and the others have the same stamps twice. */
+static void
+test_sixteen_processes_of_a_host_cross_a_step_back_together(void)
+{
+  for (guint seed = 0; seed < 5 * N_PATTERNS; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){seed % N_PATTERNS, 4, 16, 40, 100 * MS, 1500});
+    FaultyClock clocks[4] = {{0}, {MS}, {-MS}, {2 * MS}};
+    clocks[seed % 3].steps[0].phase = g_rand_double_range(random, 0.3, 0.7);
+    clocks[seed % 3].steps[0].size_ns = -g_rand_int_range(random, 30, 250) * MS;
+    Accuracy accuracy = measure_correction(run, clocks);
+    g_test_message("seed %u", seed);
+    g_assert_cmpint(MAX(accuracy.error_ns, accuracy.gap_ns), <, MS / 10);
+  }
+}
+
+static void
+test_the_bounds_allow_for_steps_of_the_reference_that_cancel(void)
+{
+  Honesty honesty = {0};
+
+  for (guint seed = 0; seed < 40; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_PIPELINE, 5, 1, 100, 500 * MS, 1500});
+    double phase = g_rand_double_range(random, 0.3, 0.7);
+    gint64 size = (seed % 2 ? 20 : -20) * MS;
+    FaultyClock clocks[5] = {{.steps = {{phase, size}, {phase + 0.012, -size}}}, {MS}, {-MS}};
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    measure_honesty(run, correction, clocks, truth, &honesty);
+  }
+  g_assert_cmpuint(honesty.n_outside, ==, 0);
+  g_assert_cmpuint(honesty.n_samples, >, 1000);
 }
 
 /* Until the step is placed, a message of its round can seem to come too early. */
@@ -204,6 +240,8 @@ main(int argc, char **argv)
   ADD_TEST(a_few_messages_that_time_out_alike_are_no_step);
   ADD_TEST(a_step_back_within_a_round_keeps_a_hosts_processes_in_order);
   ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
+  ADD_TEST(sixteen_processes_of_a_host_cross_a_step_back_together);
+  ADD_TEST(the_bounds_allow_for_steps_of_the_reference_that_cancel);
   ADD_TEST(no_latency_gives_way_to_a_step_in_a_mesh);
   return g_test_run();
 }

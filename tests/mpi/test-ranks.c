@@ -151,6 +151,24 @@ test_hybrid_programs_with_lost_records(void)
                           settings_list[seed % G_N_ELEMENTS(settings_list)]);
 }
 
+/* OTF2 lets no stamp go back, so such a clock stands still instead. */
+static void
+write_restamped(const char *anchor, Run *run, const FaultyClock *clocks)
+{
+  SkewTiming *timing = run->trace->original;
+  g_auto(SkewNotices) notices = {0};
+  g_autoptr(GError) error = NULL;
+
+  skew_timing_unref(run_restamp(run, clocks, FALSE));
+  for (guint32 i = 0; i < timing->n_locations; i++)
+    for (guint32 j = 1; j < timing->n_events[i]; j++)
+      timing->times[i][j] = MAX(timing->times[i][j], timing->times[i][j - 1]);
+  skew_timing_seal(timing);
+  skew_export(&(SkewExport){run->trace, run->causality, timing, NULL, anchor}, &notices, NULL,
+              &error);
+  g_assert_no_error(error);
+}
+
 static void
 write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rounds,
                  guint n_neighbours)
@@ -169,13 +187,8 @@ write_simulation(const char *anchor, GRand *random, Pattern pattern, guint n_rou
   g_autoptr(Run) run = run_new_simulated(random, simulation);
   g_autofree FaultyClock *clocks = dup_faulty_clocks(
       random, faults[g_rand_int_range(random, 0, G_N_ELEMENTS(faults))], simulation.n_hosts);
-  g_auto(SkewNotices) notices = {0};
-  g_autoptr(GError) error = NULL;
 
-  skew_timing_unref(run_restamp(run, clocks, FALSE));
-  skew_export(&(SkewExport){run->trace, run->causality, run->trace->original, NULL, anchor},
-              &notices, NULL, &error);
-  g_assert_no_error(error);
+  write_restamped(anchor, run, clocks);
 }
 
 static void
@@ -189,6 +202,23 @@ test_clocks_that_wander_and_step(void)
 {
   for (guint seed = 0; seed < count_runs(42) / 4; seed++)
     assert_all_ways_agree(write_short_run, seed, "--align auto");
+}
+
+static void
+write_step_back(const char *anchor, GRand *random)
+{
+  Pattern pattern = g_rand_int_range(random, 0, N_PATTERNS);
+  g_autoptr(Run) run = run_new_simulated(random, (Simulation){pattern, 3, 6, 60, 15000000, 1500});
+  g_autofree FaultyClock *clocks = dup_faulty_clocks(random, FAULT_SETBACK, 3);
+
+  write_restamped(anchor, run, clocks);
+}
+
+static void
+test_a_step_back_on_a_host_that_ranks_share(void)
+{
+  for (guint seed = 0; seed < count_runs(42) / 5; seed++)
+    assert_all_ways_agree(write_step_back, seed, "--align auto");
 }
 
 /* The last process is slower than the first, whose large sends therefore block, and its clock is
@@ -326,6 +356,7 @@ main(int argc, char **argv)
   ADD_TEST(losses_that_only_a_circle_shows);
   ADD_TEST(a_broadcast_lost_after_the_first_barrier);
   ADD_TEST(clocks_that_wander_and_step);
+  ADD_TEST(a_step_back_on_a_host_that_ranks_share);
   ADD_TEST(sends_that_block);
   ADD_TEST(evidence_that_is_thinned);
   int status = g_test_run();

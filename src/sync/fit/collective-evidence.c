@@ -20,6 +20,55 @@ get_duration(const SkewGatherer *gatherer, const SkewMember *member)
   return (double)(times[member->exit] - times[member->entry]);
 }
 
+static SkewEventRef
+get_entry(const SkewMember *member)
+{
+  return (SkewEventRef){member->location, member->entry};
+}
+
+static SkewEventRef
+get_exit(const SkewMember *member)
+{
+  return (SkewEventRef){member->location, member->exit};
+}
+
+/* The duration of such a call says nothing. */
+static gboolean
+spans_step(const SkewGatherer *gatherer, const SkewMember *member)
+{
+  const SkewSubdomain *subdomain = gatherer->trace->subdomain;
+  return gatherer->has_steps &&
+         skew_curves_count_steps(gatherer->curves,
+                                 skew_subdomain_find_original(subdomain, get_entry(member))) !=
+             skew_curves_count_steps(gatherer->curves,
+                                     skew_subdomain_find_original(subdomain, get_exit(member)));
+}
+
+static gboolean
+spreads(const SkewCollective *collective)
+{
+  return collective->operation == SKEW_OPERATION_BROADCAST ||
+         collective->operation == SKEW_OPERATION_SCATTER;
+}
+
+/* A non-blocking call has other events in between, and ends whenever the program asks. */
+static gboolean
+blocks(const SkewGatherer *gatherer, const SkewCollective *collective, const SkewMember *member)
+{
+  return skew_subdomain_are_neighbours(gatherer->trace->subdomain, get_entry(member),
+                                       member->exit) ||
+         skew_operation_is_of_net(collective->operation);
+}
+
+static gboolean
+waited_for_root(const SkewGatherer *gatherer, const SkewCollective *collective,
+                const SkewMember *member, const SkewMember *root)
+{
+  return spreads(collective) && blocks(gatherer, collective, member) &&
+         get_duration(gatherer, member) >
+             2 * get_duration(gatherer, root) + gatherer->parameters->min_wait;
+}
+
 /* The member with this role whose call was shortest: if all leave together, the last to enter. */
 static const SkewMember *
 find_shortest(const SkewGatherer *gatherer, const SkewMember *member, const SkewMember *end,
@@ -42,9 +91,7 @@ add_fastest(const Collector *collector, guint32 first, const SkewMember *ends[2]
 {
   const guint32 *clock_of = collector->gatherer->curves->clock_of;
   guint32 *index = &collector->index_of_clock[clock_of[ends[varying]->location]];
-  SkewObservation seen =
-      skew_observe(collector->gatherer, (SkewEventRef){ends[0]->location, ends[0]->entry},
-                   (SkewEventRef){ends[1]->location, ends[1]->exit});
+  SkewObservation seen = skew_observe(collector->gatherer, get_entry(ends[0]), get_exit(ends[1]));
 
   if (clock_of[ends[0]->location] == clock_of[ends[1]->location])
     return fmax(skew_observation_get_delay(&seen), 0);
@@ -62,6 +109,23 @@ add_fastest(const Collector *collector, guint32 first, const SkewMember *ends[2]
   return INFINITY;
 }
 
+/* The fastest observation of a clock cannot speak for a location whose side of a step is open. */
+static void
+add_vote(const Collector *collector, SkewEventRef cause, SkewEventRef effect,
+         gboolean is_simultaneous)
+{
+  const SkewGatherer *gatherer = collector->gatherer;
+
+  if (cause.location == effect.location ||
+      (skew_find_nearness(gatherer, cause) != SKEW_NEAR_OVERLAP &&
+       skew_find_nearness(gatherer, effect) != SKEW_NEAR_OVERLAP))
+    return;
+  SkewObservation seen = skew_observe(gatherer, cause, effect);
+  seen.latency_class = SKEW_CLASS_VOTE;
+  seen.waited = is_simultaneous;
+  skew_vector_push(collector->found, seen);
+}
+
 /* Two stars around the last to enter stand for all pairs of members. Returns the lead of its exits
  * if all leave together. */
 static double
@@ -73,36 +137,40 @@ add_collective(const Collector *collector, const SkewCollective *collective)
                    *giver = find_shortest(gatherer, members, end, SKEW_ROLE_GIVES),
                    *waiter = find_shortest(gatherer, members, end, SKEW_ROLE_WAITS);
   gboolean is_scan = collective->operation == SKEW_OPERATION_SCAN, together = !is_scan,
-           spreads = collective->operation == SKEW_OPERATION_BROADCAST ||
-                     collective->operation == SKEW_OPERATION_SCATTER;
+           is_timed = TRUE;
   guint32 first = collector->found->len;
   double lead = INFINITY;
 
   for (const SkewMember *member = members + is_scan; member < end && giver; member++) {
     const SkewMember *cause = is_scan ? member - 1 : giver;
-    /* A non-blocking one has other events in between, and ends whenever the program asks. */
-    gboolean blocks = skew_subdomain_are_neighbours(gatherer->trace->subdomain,
-                                                    (SkewEventRef){member->location, member->entry},
-                                                    member->exit) ||
-                      skew_operation_is_of_net(collective->operation),
-             waited = spreads && blocks &&
-                      get_duration(gatherer, member) >
-                          2 * get_duration(gatherer, giver) + gatherer->parameters->min_wait;
-    together &= blocks && member->role == (SKEW_ROLE_GIVES | SKEW_ROLE_WAITS);
+    is_timed &= !spans_step(gatherer, member);
+    together &=
+        blocks(gatherer, collective, member) && member->role == (SKEW_ROLE_GIVES | SKEW_ROLE_WAITS);
     if ((member->role & SKEW_ROLE_WAITS) && (cause->role & SKEW_ROLE_GIVES))
-      lead = fmin(lead,
-                  add_fastest(collector, first, (const SkewMember *[]){cause, member}, 1, waited));
+      lead = fmin(lead, add_fastest(collector, first, (const SkewMember *[]){cause, member}, 1,
+                                    waited_for_root(gatherer, collective, member, giver)));
   }
-  for (; together && first < collector->found->len; first++) {
+  for (; together && is_timed && first < collector->found->len; first++) {
     SkewObservation *seen = &collector->found->at[first];
     seen->latency_class = SKEW_CLASS_EXIT;
     seen->lead = (float)lead;
   }
   first = collector->found->len;
-  for (const SkewMember *member = members; member < end && waiter && !is_scan && !spreads; member++)
+  for (const SkewMember *member = members;
+       member < end && waiter && !is_scan && !spreads(collective); member++)
     if (member->role & SKEW_ROLE_GIVES)
       add_fastest(collector, first, (const SkewMember *[]){member, waiter}, 0, FALSE);
-  return together ? lead : INFINITY;
+  gboolean votes = gatherer->has_steps && giver && waiter && !is_scan;
+  for (const SkewMember *member = members; member < end && votes; member++) {
+    if (member->role & SKEW_ROLE_GIVES)
+      add_vote(collector, get_entry(member), get_exit(waiter), FALSE);
+    if (!(member->role & SKEW_ROLE_WAITS))
+      continue;
+    add_vote(collector, get_entry(giver), get_exit(member), FALSE);
+    if (together || waited_for_root(gatherer, collective, member, giver))
+      add_vote(collector, together ? get_exit(waiter) : get_entry(giver), get_exit(member), TRUE);
+  }
+  return together && is_timed ? lead : INFINITY;
 }
 
 gboolean
@@ -188,16 +256,15 @@ sample(const SkewGatherer *gatherer, guint32 stride, SkewObservations *found)
     gboolean is_kept = window != windows[get_series(collective)] || stride == 1 ||
                        skew_sampling_takes_collective(collective, 2 * stride);
     for (guint32 j = 0; j < collective->n_members && gatherer->has_steps && !is_kept; j++)
-      is_kept = skew_is_near_step(gatherer, (SkewEventRef){members[j].location, members[j].exit});
+      is_kept = skew_find_nearness(gatherer, get_exit(&members[j])) != SKEW_NEAR_NO_STEP;
     windows[get_series(collective)] = window;
     if (!is_kept)
       continue;
     double lead = add_collective(&collector, collective);
-    skew_vector_push(
-        &list, (Kept){skew_subdomain_find_original(
-                          causality->subdomain, (SkewEventRef){members->location, members->entry}),
-                      get_series(collective), collective->number, list.len, first,
-                      found->len - first, lead});
+    skew_vector_push(&list,
+                     (Kept){skew_subdomain_find_original(causality->subdomain, get_entry(members)),
+                            get_series(collective), collective->number, list.len, first,
+                            found->len - first, lead});
   }
   return list;
 }

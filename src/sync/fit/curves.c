@@ -30,7 +30,7 @@ void
 skew_curve_clear(SkewCurve *curve)
 {
   SKEW_FOR_EACH (step, &curve->steps)
-    g_free(step->first_events);
+    g_free(step->crossings);
   skew_vector_clear(&curve->steps);
   skew_vector_clear(&curve->knots);
 }
@@ -118,7 +118,8 @@ skew_curves_count_steps(const SkewCurves *curves, SkewEventRef event)
 {
   const SkewCurve *curve = &curves->at[curves->clock_of[event.location]];
   guint32 index = curves->index_of[event.location];
-  return SKEW_BISECT(k, 0, curve->steps.len, curve->steps.at[k].first_events[index] <= event.event);
+  return SKEW_BISECT(k, 0, curve->steps.len,
+                     curve->steps.at[k].crossings[index].event <= event.event);
 }
 
 gint64
@@ -153,9 +154,9 @@ align(gconstpointer model, SkewEventRef event, gint64 recorded, SkewSegment *seg
                                             (is_early ? from->position : SKEW_TIME_MAX) - position);
   if (fabs(segment->rate) >= 0.5 || position != (__int128)recorded + shift)
     segment->width = 0;
-  event.event = n ? curve->steps.at[n - 1].first_events[index] : 0;
+  event.event = n ? curve->steps.at[n - 1].crossings[index].event : 0;
   segment->first_event = skew_subdomain_count_before(curves->subdomain, event);
-  event.event = n < curve->steps.len ? curve->steps.at[n].first_events[index] : G_MAXUINT32;
+  event.event = n < curve->steps.len ? curve->steps.at[n].crossings[index].event : G_MAXUINT32;
   segment->n_events = skew_subdomain_count_before(curves->subdomain, event) - segment->first_event;
   return time;
 }

@@ -13,12 +13,25 @@ typedef struct {
 
 typedef SKEW_VECTOR(SkewKnot) SkewKnots;
 
+typedef enum {
+  SKEW_CROSSING_OUTSIDE, /* the location has no event on one side, up to the next step */
+  SKEW_CROSSING_HIDDEN,  /* its stamps stay in order */
+  SKEW_CROSSING_SHOWN    /* they go back */
+} SkewCrossingKind;
+
+/* Where a step lies among the events of a location, as one stamp may name two instants. */
+typedef struct {
+  guint32 event; /* the first after it */
+  SkewCrossingKind kind;
+} SkewCrossing;
+
 /* The segment of a curve between the last stamp before a step and the first after it. */
 typedef struct {
   gint64 position, shift;  /* of the latter */
   gint64 earliest, latest; /* the positions of the nearest evidence on either side */
+  gint64 overlap;          /* by how much it went back when it was placed, or 0 */
   gboolean is_shown;       /* by stamps that go back */
-  guint32 *first_events;   /* [the clock's locations], as one stamp may name two instants */
+  SkewCrossing *crossings; /* [the clock's locations] */
 } SkewStep;
 
 typedef struct {

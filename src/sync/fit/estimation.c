@@ -60,6 +60,17 @@ add_violated_bounds(const SkewGatherer *gatherer, SkewProblem *problem, guint32 
          parameters->pass_violations * pass * floor(problem->rows.len / parameters->pass_rows);
 }
 
+/* The evidence then needs the votes of the clock's locations. */
+static gboolean
+has_overlap(const SkewCurves *curves)
+{
+  for (guint32 i = 0; i < curves->n_clocks; i++)
+    SKEW_FOR_EACH (step, &curves->at[i].steps)
+      if (step->overlap && curves->at[i].locations.len > 1)
+        return TRUE;
+  return FALSE;
+}
+
 gboolean
 skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality *causality,
               gboolean checks_all, GError **error)
@@ -90,7 +101,7 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
          (checks_all && skew_problem_get_misfit(problem) < parameters->max_misfit &&
           add_violated_bounds(&gatherer, problem, pass)) ||
          (may_draft && !problem->converged));
-    if (goes_on && is_stale && problem->evidence.is_thinned) {
+    if (goes_on && is_stale && (problem->evidence.is_thinned || has_overlap(problem->curves))) {
       g_free(problem->evidence.observations.at);
       problem->evidence = skew_gather(gatherer);
       skew_problem_make_rows(problem);

@@ -13,6 +13,9 @@ typedef enum {
   SKEW_CLASS_COLLECTIVE = SKEW_CLASS_REMOTE + SKEW_N_SIZE_CLASSES, /* an entry and an exit */
   SKEW_CLASS_EXIT,  /* the same, from the last to enter one that all leave together */
   SKEW_CLASS_START, /* two processes at their common start, in either order */
+  /* Two members of a collective near a step back. It only votes on their sides of that: as a bound,
+   * or if it has waited, for their being simultaneous. */
+  SKEW_CLASS_VOTE,
   SKEW_N_CLASSES
 } SkewLatencyClass;
 
@@ -23,7 +26,7 @@ skew_class_is_large(SkewLatencyClass latency_class)
   return latency_class < SKEW_CLASS_COLLECTIVE && latency_class % SKEW_N_SIZE_CLASSES > 0;
 }
 
-/* A cause and its effect. But for a start, each is a bound: the delay is not negative. */
+/* A cause and its effect. But for a start or a vote, each is a bound: the delay is not negative. */
 typedef struct {
   SkewEventRef events[2];
   gint64 times[2]; /* recorded */

@@ -182,7 +182,7 @@ find_middle(const SkewProblem *problem, guint32 index, double room[2])
     const SkewRow *row = &problem->rows.at[end->row];
     const SkewLink *link = &problem->links.at[row->link];
     int side = end->sign > 0;
-    if (link->latency_class == SKEW_CLASS_START || skew_row_contradicts(row, problem))
+    if (!skew_row_is_bound(row) || skew_row_contradicts(row, problem))
       continue;
     room[side] = MIN(room[side], MAX(row->delay, 0));
     if (link->latency_class < SKEW_CLASS_COLLECTIVE ? link->reverse == SKEW_NONE
@@ -243,6 +243,9 @@ skew_problem_finish(SkewProblem *problem, GError **error)
   problem->stage = SKEW_STAGE_FINE;
   if (!skew_problem_find_deviations(problem, error))
     return FALSE;
+  /* No step will be placed any more. */
+  SKEW_FOR_EACH (row, &problem->rows)
+    row->is_excused = FALSE;
   centre_clocks(problem);
   skew_problem_follow_anchors(problem);
   if (problem->parameters->shape == SKEW_SHAPE_ANY)

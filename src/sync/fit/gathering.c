@@ -23,19 +23,28 @@ skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effe
       .is_of_kernel = trace->locations.at[effect.location].kind == SKEW_LOCATION_ACCELERATOR};
 }
 
-gboolean
-skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event)
+SkewNearness
+skew_find_nearness(const SkewGatherer *gatherer, SkewEventRef event)
 {
   const SkewCurve *curve = &gatherer->curves->at[gatherer->curves->clock_of[event.location]];
+  SkewNearness nearness = SKEW_NEAR_NO_STEP;
   if (!curve->steps.len)
-    return FALSE;
+    return nearness;
 
   SkewEventRef original = skew_subdomain_find_original(gatherer->trace->subdomain, event);
   gint64 position = skew_curves_get_position(gatherer->curves, original,
                                              skew_timing_get(gatherer->trace->original, event));
   guint32 n = skew_curves_count_steps(gatherer->curves, original);
-  return (n && position <= curve->steps.at[n - 1].latest) ||
-         (n < curve->steps.len && position >= curve->steps.at[n].earliest);
+  for (guint32 i = MAX(n, 1) - 1; i < MIN(n + 1, curve->steps.len); i++) {
+    const SkewStep *step = &curve->steps.at[i];
+    gint64 distance = i < n ? position - step->latest : step->earliest - position;
+    SkewCrossing crossing = step->crossings[gatherer->curves->index_of[event.location]];
+    if (step->overlap && distance / 2 <= step->overlap && crossing.kind == SKEW_CROSSING_HIDDEN &&
+        fabs((double)original.event - crossing.event) < gatherer->parameters->max_votes)
+      return SKEW_NEAR_OVERLAP;
+    nearness = distance <= 0 ? SKEW_NEAR_STEP : nearness;
+  }
+  return nearness;
 }
 
 static void

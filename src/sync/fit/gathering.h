@@ -19,6 +19,12 @@ typedef struct {
   SkewObservations *found; /* [location] */
 } SkewGatherer;
 
+typedef enum {
+  SKEW_NEAR_NO_STEP,
+  SKEW_NEAR_STEP,
+  SKEW_NEAR_OVERLAP /* the clock showed its stamp twice, so each location needs its own evidence */
+} SkewNearness;
+
 /* It needs the first five members. A large trace is thinned, except around the curves' steps. The
  * caller frees the observations. */
 SkewEvidence skew_gather(SkewGatherer gatherer);
@@ -32,7 +38,7 @@ void skew_gather_collectives(const SkewGatherer *gatherer, guint32 stride, SkewO
 /* A bound, in the class of a small message. */
 SkewObservation skew_observe(const SkewGatherer *gatherer, SkewEventRef cause, SkewEventRef effect);
 /* Whether the evidence so far leaves open on which side of a step the event lies. */
-gboolean skew_is_near_step(const SkewGatherer *gatherer, SkewEventRef event);
+SkewNearness skew_find_nearness(const SkewGatherer *gatherer, SkewEventRef event);
 /* Between a GPU and its process, the fastest launch and synchronization of each stretch of time. */
 void skew_gather_devices(const SkewGatherer *gatherer, SkewObservations *all);
 /* FALSE unless it is a launch or a synchronization. */

@@ -24,8 +24,8 @@ typedef struct {
 static gboolean
 is_bound(const SkewProblem *problem, const SkewRow *row)
 {
-  return row->seen.latency_class < SKEW_CLASS_START &&
-         !skew_link_is_inner(&problem->links.at[row->link]) && !skew_row_contradicts(row, problem);
+  return skew_row_is_bound(row) && !skew_link_is_inner(&problem->links.at[row->link]) &&
+         !skew_row_contradicts(row, problem);
 }
 
 /* What its curve has made of a step between the two tight rows next to it, and they have left. */

@@ -20,7 +20,7 @@ get_misfit(const Search *search, guint32 index)
 
   if (row->weight)
     return -search->way * end->sign * skew_row_get_residual(row, search->problem);
-  if (row->seen.latency_class == SKEW_CLASS_START || (row->delay > 0 && search->way == end->sign))
+  if (!skew_row_is_bound(row) || (row->delay > 0 && search->way == end->sign))
     return -INFINITY;
   return row->delay < 0 ? -search->way * end->sign * row->delay : -row->delay;
 }

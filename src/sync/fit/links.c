@@ -256,8 +256,10 @@ skew_problem_measure_links(SkewProblem *problem)
     if (row->seen.call != SKEW_NONE &&
         (!last[row->seen.call] || row->delay < last[row->seen.call]->delay))
       last[row->seen.call] = row;
-  SKEW_FOR_EACH (row, &problem->rows)
+  SKEW_FOR_EACH (row, &problem->rows) {
+    row->is_excused = FALSE;
     row->weight = row->seen.waited && (row->seen.call == SKEW_NONE || last[row->seen.call] == row);
+  }
   skew_problem_for_each(problem, problem->links.len, measure_link);
   SKEW_FOR_EACH (link, &problem->links)
     if (link->spread)

@@ -315,8 +315,8 @@ is_sampled(const Receiver *receiver, Call call, guint32 receive, guint32 n_peers
       is_due || gatherer->has_steps ? get_message(receiver, receive) : NULL;
 
   if (!message || !is_due)
-    return message && (skew_is_near_step(gatherer, message->send) ||
-                       skew_is_near_step(gatherer, message->receive));
+    return message && (skew_find_nearness(gatherer, message->send) ||
+                       skew_find_nearness(gatherer, message->receive));
   gboolean is_inner = gatherer->curves->clock_of[message->send.location] ==
                       gatherer->curves->clock_of[receiver->index];
   next[waited] = window + (is_inner ? (guint32)gatherer->parameters->min_sample : 1);

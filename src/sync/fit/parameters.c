@@ -168,11 +168,21 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       /* The same for each factor of e by which a tight row is further off than `sharp_scatters`.
          Without it, the few rows after a step near the end of a run could not pay for the step. */
       .tail_cost = 1,
+      /* The same for what only suggests an event's side of a step back: that it is simultaneous
+         with another, or in order with the instant of the step. */
+      .hint_cost = 10,
       /* Violations, which a step back that shows in a location's own stamps outweighs. */
       .setback_violations = 3,
-      /* The share that is forgiven a location whose step misses the middle of the time that the
-         rows leave for it. That middle is a guess, and must not outweigh a bound. */
-      .instant_doubt = 0.75,
+      /* Events of each location that vote on a step back. A leap of hours has all events near it.
+       */
+      .max_votes = 256,
+      /* A curve zigzags around a step back for fewer steps' lengths than the first, and in no more
+         steep stretches than the second. One step must fit the rows within the third. */
+      .zigzag_steps = 8,
+      .zigzag_stretches = 4,
+      .zigzag_misfit = 10 * ms,
+      /* Of a curve's length. A longer step back overlaps so many rows that the fit needs them. */
+      .max_overlap = 0.125,
       /* Bounds, and a share of them. So many false ones are a slip of the recorder, and no reason
          to doubt a curve. */
       .few_contradictions = 3,

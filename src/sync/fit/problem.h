@@ -19,6 +19,7 @@ typedef struct {
   double delay;              /* likewise */
   float weight;              /* of taking longer than its lead and latency; 0 for a mere bound */
   guint32 link;
+  gboolean is_excused; /* it counts for nothing until a step back near it is placed */
 } SkewRow;
 
 /* The rows of one class from one clock to another. */
@@ -144,8 +145,8 @@ void skew_problem_level_curves(SkewProblem *problem, gboolean is_final);
 /* anchoring.c leaves a step that most clocks seem to take to the others instead. */
 void skew_problem_assign_steps(SkewProblem *problem);
 void skew_problem_follow_anchors(SkewProblem *problem);
-/* steps.c alone needs a clock's own recorded times. It splits new curves where those go back, and
- * turns the steep segments of fitted ones into steps. That returns whether the steps changed. */
+/* setbacks.c splits new curves where their stamps go back. steps.c turns the steep segments of
+ * fitted ones into steps, and returns whether the steps changed. */
 void skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace);
 gboolean skew_problem_place_steps(SkewProblem *problem, const SkewTrace *trace);
 
@@ -155,10 +156,11 @@ skew_row_ends_find_after(const SkewRowEnds *ends, gint64 position)
   return SKEW_BISECT(k, 0, ends->len, ends->at[k].position <= position);
 }
 
+/* Its rows say nothing about a curve, only on which side of a step their ends lie. */
 static inline gboolean
 skew_link_is_inner(const SkewLink *link)
 {
-  return link->clocks[0] == link->clocks[1];
+  return link->clocks[0] == link->clocks[1] || link->latency_class == SKEW_CLASS_VOTE;
 }
 
 /* Residuals that spread more than their noise explains are alike, and so prove less. */
@@ -182,11 +184,17 @@ skew_clock_may_step(const SkewClockRows *clock, const SkewProblem *problem, cons
           size > fmin(parameters->outlier_spreads * clock->scatter, parameters->max_latency));
 }
 
+static inline gboolean
+skew_row_is_bound(const SkewRow *row)
+{
+  return row->seen.latency_class < SKEW_CLASS_START && !row->is_excused;
+}
+
 /* By how much more than the rounding of stamps explains, if its delay were longer by `change`. */
 static inline double
 skew_row_get_violation(const SkewRow *row, double change)
 {
-  return row->seen.latency_class < SKEW_CLASS_START ? -row->delay - change - 1 : -INFINITY;
+  return skew_row_is_bound(row) ? -row->delay - change - 1 : -INFINITY;
 }
 
 /* By more than any latency makes up for. */

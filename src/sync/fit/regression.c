@@ -69,8 +69,8 @@ add_link(Regression *regression, const SkewLink *link)
     gboolean is_loose = !row->weight || (is_rough && row->seen.call != SKEW_NONE);
     /* One that is violated by more than noise may be false, and must not drag its clocks along. */
     gboolean is_hard = is_fine && row->delay > -parameters->outlier_spreads * scatter;
-    gboolean binds = link->latency_class != SKEW_CLASS_START &&
-                     (is_loose ? row->delay < reach : is_hard && row->delay < scatter);
+    gboolean binds =
+        skew_row_is_bound(row) && (is_loose ? row->delay < reach : is_hard && row->delay < scatter);
     SkewTerm term = {row->delay - margin, 0, penalty * (is_hard ? parameters->hard_factor : 1),
                      margin};
     double residual = skew_row_get_residual(row, problem),

@@ -151,6 +151,32 @@ weigh_rows(guint32 index, gpointer data, GError **error)
   return TRUE;
 }
 
+/* Until a step back is placed, a clock's locations have rows from before and after it at the same
+ * positions. No curve meets them all, so those that it violates wait for that. */
+static void
+excuse_overlaps(SkewProblem *problem, guint32 index)
+{
+  const SkewCurve *curve = &problem->curves->at[index];
+  const SkewClockRows *clock = &problem->clocks[index];
+
+  for (const SkewKnot *to = curve->knots.at + 1; to < curve->knots.at + curve->knots.len; to++) {
+    gint64 size = -skew_round(skew_knot_get_gain(to - 1, to));
+    if (curve->locations.len < 2 || to->shift != to[-1].shift ||
+        (double)size < problem->parameters->max_latency ||
+        (double)size >
+            problem->parameters->max_overlap * (double)skew_knots_get_span(&curve->knots))
+      continue;
+    for (guint32 i = skew_row_ends_find_after(&clock->ends, to->position - size);
+         i < clock->ends.len && clock->ends.at[i].position < to[-1].position + size; i++) {
+      SkewRow *row = &problem->rows.at[clock->ends.at[i].row];
+      if (skew_row_is_violated(row, problem)) {
+        row->is_excused = TRUE;
+        row->weight = 0;
+      }
+    }
+  }
+}
+
 /* Its scatter is the harmonic mean of its rows', and its spread is larger by their usual factor. */
 static void
 summarize_clocks(SkewProblem *problem)
@@ -239,6 +265,8 @@ skew_problem_weigh(SkewProblem *problem)
   problem->clock_error = 2 * (worst + fastest);
   skew_problem_for_each(problem, problem->links.len, weigh_rows);
   summarize_clocks(problem);
+  for (guint32 i = 0; i < problem->curves->n_clocks && problem->stage > SKEW_STAGE_RAW; i++)
+    excuse_overlaps(problem, i);
   if (problem->stage > SKEW_STAGE_ROUGH)
     skew_problem_reject_congestion(problem);
   skew_problem_find_groups(problem);

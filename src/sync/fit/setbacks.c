@@ -1,0 +1,95 @@
+/* Splits new curves where the stamps of their clocks go back. */
+#include "sync/fit/placer.h"
+
+#include <string.h>
+
+/* Where the stamps of one of a clock's locations go back. */
+typedef struct {
+  guint32 index, event;
+  gint64 times[2];
+} Setback;
+
+typedef SKEW_VECTOR(Setback) Setbacks;
+
+/* Those of each location lie together and in order. */
+static Setbacks
+list_setbacks(const SkewPlacer *placer)
+{
+  Setbacks setbacks = {0};
+
+  for (guint32 i = 0; i < placer->old->locations.len; i++) {
+    guint32 location = placer->old->locations.at[i],
+            n = (guint32)fmin(placer->recorded->summaries[location].n_steps_back,
+                              placer->problem->parameters->max_setbacks) +
+                setbacks.len;
+    const gint64 *times = placer->recorded->times[location];
+    for (guint32 event = 1; setbacks.len < n && event < skew_placer_count_events(placer, location);
+         event++)
+      if (skew_placer_goes_back(placer, location, event))
+        skew_vector_push(&setbacks, (Setback){i, event, {times[event - 1], times[event]}});
+  }
+  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &setbacks);
+  return setbacks;
+}
+
+static double
+get_distance(const Setback *a, const Setback *b)
+{
+  return fabs((double)(a->times[0] - b->times[0])) + fabs((double)(a->times[1] - b->times[1]));
+}
+
+/* Of the locations' next setbacks, the deepest that overlaps the earliest. A location shows a step
+ * only if it is busy then. So if that one is more like a later setback of another location, it has
+ * to wait for those before that. */
+static const Setback *
+find_setback(const SkewPlacer *placer, const Setbacks *setbacks, const Setback *postponed)
+{
+  const Setback *found = NULL, *next = NULL;
+
+  SKEW_FOR_EACH (at, setbacks) {
+    if (at->event <= skew_placer_get_last_crossing(placer, at->index))
+      continue;
+    next = next && next->index == at->index ? next : at;
+    gboolean counts =
+        postponed ? get_distance(at, postponed) < get_distance(next, postponed) : at == next;
+    const gint64 *times = next->times;
+    if (counts &&
+        (!found || times[0] < found->times[1] ||
+         (times[1] < found->times[0] && times[0] - times[1] > found->times[0] - found->times[1])))
+      found = next;
+  }
+  return found ? found : postponed;
+}
+
+void
+skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
+{
+  for (guint32 clock = 0; clock < problem->curves->n_clocks; clock++) {
+    SkewPlacer placer = {problem,
+                         trace->original,
+                         trace->subdomain,
+                         &(SkewClockRows){.rate = 0},
+                         &problem->curves->at[clock],
+                         .segment = {G_MININT64, G_MAXINT64}};
+    Setbacks setbacks = list_setbacks(&placer);
+    for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks; n++) {
+      const Setback *deepest = find_setback(&placer, &setbacks, NULL);
+      if (!deepest)
+        break;
+      const gint64 *times = find_setback(&placer, &setbacks, deepest)->times;
+      /* Until the fit knows better, the interval that held the step took no time. */
+      placer.lines[0] =
+          n ? skew_knot_unshift(skew_vector_last(&placer.curve.knots)) : placer.old->knots.at[0];
+      placer.lines[0] = skew_placer_follow(&placer, 0, times[0]);
+      placer.lines[1] = (SkewKnot){times[1], placer.lines[0].aligned};
+      placer.size = (double)(times[1] - times[0]);
+      memcpy(placer.range, times, sizeof placer.range);
+      memcpy(placer.window, times, sizeof placer.window);
+      memcpy(placer.limits, times, sizeof placer.limits);
+      skew_placer_place(&placer, skew_placer_cross_back(&placer));
+    }
+    g_free(setbacks.at);
+    if (placer.curve.knots.len)
+      skew_placer_finish(&placer);
+  }
+}
