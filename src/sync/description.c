@@ -50,18 +50,19 @@ get_likely_error(const SkewProblem *problem, guint32 index, const SkewInterval *
 
 /* Sets its mean rate, and returns how far it strays to either side of that. Steps do not count. */
 static double
-describe_rate(SkewClock *clock, const SkewCurve *curve)
+describe_rate(SkewClock *clock, const SkewProblem *problem, guint32 index)
 {
+  const SkewCurve *curve = &problem->curves->at[index];
   const SkewKnot *end = curve->knots.at + curve->knots.len;
   double gain = 0, length = 0, stray = 0, wander = 0;
 
   for (const SkewKnot *to = curve->knots.at + 1; to < end; to++) {
-    gain += skew_curve_find_step(curve, to) ? 0 : skew_knot_get_gain(to - 1, to);
-    length += skew_curve_find_step(curve, to) ? 0 : (double)(to->aligned - to[-1].aligned);
+    gain += skew_problem_jumps(problem, index, to) ? 0 : skew_knot_get_gain(to - 1, to);
+    length += skew_problem_jumps(problem, index, to) ? 0 : (double)(to->aligned - to[-1].aligned);
   }
   double rate = length > 0 ? gain / length : 0;
   for (const SkewKnot *to = curve->knots.at + 1; to < end; to++) {
-    stray += skew_curve_find_step(curve, to)
+    stray += skew_problem_jumps(problem, index, to)
                  ? 0
                  : skew_knot_get_gain(to - 1, to) - rate * (double)(to->aligned - to[-1].aligned);
     wander = fmax(wander, fabs(stray));
@@ -115,7 +116,7 @@ describe_clock(SkewClocks *clocks, guint32 index, const SkewProblem *problem,
   clock->likely_error_ns =
       is_sound ? get_likely_error(problem, index, narrowest, trace) : SKEW_UNDETERMINED;
   clock->assumed = problem->clocks[index].support == SKEW_SUPPORT_ASSUMED;
-  double wander = describe_rate(clock, &problem->curves->at[index]);
+  double wander = describe_rate(clock, problem, index);
   clock->model = get_model(problem, clock, index, wander);
   clock->wander_ns = clock->model == SKEW_CLOCK_WANDER ? to_ns(trace, wander) : 0;
 }

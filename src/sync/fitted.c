@@ -118,6 +118,40 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
   return TRUE;
 }
 
+static gboolean
+steps_back(const SkewCurve *curve)
+{
+  SKEW_FOR_EACH (step, &curve->steps)
+    if (step->overlap)
+      return TRUE;
+  return FALSE;
+}
+
+/* A step back that no stamp shows reorders a host's processes, as clocks of their own would. It is
+ * the simpler reason, if each host that was divided turns out to have one. */
+static gboolean
+try_by_host(const Request *request, Attempt *attempt, GError **error)
+{
+  if (!attempt->sharing.is_doubtful || request->parameters.shape != SKEW_SHAPE_ANY)
+    return TRUE;
+
+  g_auto(Attempt) second = prepare(request, SKEW_CLOCK_PER_HOST);
+  if (!estimate(request, &second, error))
+    return FALSE;
+  gboolean explains = !skew_problem_get_misfit(&second.problem);
+  const guint32 *divided = attempt->sharing.of_location;
+  for (guint32 i = 0; i < request->trace->locations.len; i++) {
+    const SkewCurve *curve = &second.problem.curves->at[second.sharing.of_location[i]];
+    explains &= divided[i] == divided[curve->locations.at[0]] || steps_back(curve);
+    /* The other hosts must not pay for it. */
+    explains &=
+        steps_back(curve) || curve->steps.len <= attempt->problem.curves->at[divided[i]].steps.len;
+  }
+  if (explains)
+    swap_attempts(attempt, &second);
+  return TRUE;
+}
+
 /* The search is greedy, and where evidence is scarce it can end with one clock's step on the
  * others. Such fits are small, so there is time to search again. */
 static gboolean
@@ -207,7 +241,8 @@ skew_fitted_new(const SkewTrace *trace, const SkewCausality *causality,
                              : settings->align == SKEW_ALIGN_DRIFT ? SKEW_SHAPE_DRIFT
                                                                    : SKEW_SHAPE_ANY;
   if (!estimate(&request, &attempt, error) || !try_more_evidence(&request, &attempt, error) ||
-      !try_by_process(&request, &attempt, error) || !try_other_searches(&request, &attempt, error))
+      !try_by_process(&request, &attempt, error) || !try_by_host(&request, &attempt, error) ||
+      !try_other_searches(&request, &attempt, error))
     return NULL;
   /* Only then does the minimum delay matter, so that changing it usually keeps the fit. */
   gboolean assumes_delay = assumes_latency(&attempt.problem);

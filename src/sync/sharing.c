@@ -139,7 +139,7 @@ skew_process_is_silent(const SkewTrace *trace, const SkewProcess *process)
 
 static guint32 *
 dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
-                     const SkewSettings *settings, SkewClockPer per, guint32 *n_clocks)
+                     const SkewSettings *settings, SkewClockPer per, SkewSharing *sharing)
 {
   g_autofree Host *hosts = g_new(Host, trace->hosts.len);
   g_autofree gboolean *taken = g_new0(gboolean, trace->hosts.len);
@@ -154,7 +154,12 @@ dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
        ((trace->has_recorded_offsets && settings->recorded_offsets == SKEW_RECORDED_OFFSETS_KEEP) ||
         survey_hosts(&(Survey){trace, hosts}, causality)));
 
-  *n_clocks = 0;
+  guint32 n_divided = 0, n_doubtful = 0;
+  for (const Host *host = hosts; host < hosts + trace->hosts.len; host++) {
+    n_divided += is_divided(host);
+    n_doubtful += is_divided(host) && host->n_failed <= EXCUSED_SHARE * host->n_tests;
+  }
+  sharing->is_doubtful = n_divided && n_doubtful == n_divided;
   for (guint32 i = 0; i < trace->processes.len; i++) {
     const SkewProcess *process = &trace->processes.at[i];
     const SkewShift *shift = skew_find_shift(trace, settings, i);
@@ -169,8 +174,8 @@ dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
       taken[process->host] = TRUE;
     }
     if (!alone && host->shared_clock == SKEW_NONE)
-      host->shared_clock = (*n_clocks)++;
-    clocks[i] = alone ? (*n_clocks)++ : host->shared_clock;
+      host->shared_clock = sharing->n_clocks++;
+    clocks[i] = alone ? sharing->n_clocks++ : host->shared_clock;
   }
   return clocks;
 }
@@ -210,7 +215,7 @@ skew_sharing_find(const SkewTrace *trace, const SkewCausality *causality,
 {
   SkewSharing sharing = {.of_location = g_new0(guint32, trace->locations.len + 1)};
 
-  sharing.of_process = dup_clock_of_process(trace, causality, settings, per, &sharing.n_clocks);
+  sharing.of_process = dup_clock_of_process(trace, causality, settings, per, &sharing);
   add_devices(trace, causality, &sharing);
   return sharing;
 }

@@ -8,6 +8,8 @@
 typedef struct {
   guint32 *of_process, *of_location;
   guint32 n_clocks;
+  /* Hosts were divided for so few violations among their processes that steps back could be why. */
+  gboolean is_doubtful;
 } SkewSharing;
 
 SkewSharing skew_sharing_find(const SkewTrace *trace, const SkewCausality *causality,

@@ -197,6 +197,15 @@ test_sixteen_processes_of_a_host_cross_a_step_back_together(void)
 }
 
 static void
+add_honesty(Run *run, const FaultyClock *clocks, Honesty *honesty)
+{
+  g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+
+  measure_honesty(run, correction, clocks, truth, honesty);
+}
+
+static void
 test_the_bounds_allow_for_steps_of_the_reference_that_cancel(void)
 {
   Honesty honesty = {0};
@@ -207,13 +216,79 @@ test_the_bounds_allow_for_steps_of_the_reference_that_cancel(void)
         run_new_simulated(random, (Simulation){PATTERN_PIPELINE, 5, 1, 100, 500 * MS, 1500});
     double phase = g_rand_double_range(random, 0.3, 0.7);
     gint64 size = (seed % 2 ? 20 : -20) * MS;
-    FaultyClock clocks[5] = {{.steps = {{phase, size}, {phase + 0.012, -size}}}, {MS}, {-MS}};
-    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, FALSE);
-    g_autoptr(SkewCorrection) correction = run_correct(run, "");
-    measure_honesty(run, correction, clocks, truth, &honesty);
+    add_honesty(run,
+                (FaultyClock[5]){{.steps = {{phase, size}, {phase + 0.012, -size}}}, {MS}, {-MS}},
+                &honesty);
   }
   g_assert_cmpuint(honesty.n_outside, ==, 0);
   g_assert_cmpuint(honesty.n_samples, >, 1000);
+}
+
+/* A process that has no message near the step may cross it an event early or late. */
+static void
+test_the_bounds_allow_for_a_process_on_the_wrong_side_of_a_step_back(void)
+{
+  Honesty honesty = {0};
+
+  for (guint seed = 0; seed < 25; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_RANDOM, 3, 16, 40, 100 * MS, 1500});
+    add_honesty(run, (FaultyClock[3]){{.steps = {{0.5, -95 * MS}}}, {MS}, {-MS}}, &honesty);
+  }
+  g_assert_cmpuint(honesty.n_outside, ==, 0);
+  g_assert_cmpuint(honesty.n_samples, >, 1000);
+}
+
+/* It reorders a few messages among the host's processes, as clocks of their own would. */
+static void
+test_a_step_back_that_no_stamp_shows_does_not_divide_its_host(void)
+{
+  for (guint seed = 0; seed < 40; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_HALO, 4, 16, 40, 400 * MS, 1500});
+    FaultyClock clocks[4] = {{0}, {MS}, {-MS}, {.steps = {{0.5, -20 * MS}}}};
+    skew_timing_unref(run_restamp(run, clocks, FALSE));
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    g_assert_cmpuint(correction->clocks->clocks.len, ==, 4);
+  }
+}
+
+/* Of 60 runs with clocks that do not drift, those in which one is said to, and by far. */
+static guint
+count_drifts(Simulation simulation, const FaultyClock *clocks)
+{
+  guint n = 0;
+
+  for (guint seed = 0; seed < 60; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run = run_new_simulated(random, simulation);
+    skew_timing_unref(run_restamp(run, clocks, FALSE));
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    gboolean drifts = FALSE;
+    SKEW_FOR_EACH (clock, &correction->clocks->clocks)
+      drifts |= fabs(clock->drift_ppm) > 1000;
+    n += drifts;
+  }
+  return n;
+}
+
+/* Only the bounds of four messages and the host's one long pause show it. */
+static void
+test_a_leap_near_the_end_of_a_polling_pipeline_is_rarely_a_drift(void)
+{
+  Simulation simulation = {PATTERN_PIPELINE, 4, 2, 30, 1000 * MS, 1500, FALSE, TRUE};
+  FaultyClock clocks[4] = {{0}, {MS, .steps = {{0.88, 9000 * MS}}}, {-MS}};
+  g_assert_cmpuint(count_drifts(simulation, clocks), <=, 1);
+}
+
+static void
+test_two_leaps_within_a_round_are_no_drift(void)
+{
+  FaultyClock clocks[4] = {{0}, {MS, .steps = {{0.4, 6000 * MS}, {0.407, 4000 * MS}}}, {-MS}};
+  g_assert_cmpuint(count_drifts((Simulation){PATTERN_ROOTED, 4, 2, 100, 100 * MS, 1500}, clocks),
+                   ==, 0);
 }
 
 /* Until the step is placed, a message of its round can seem to come too early. */
@@ -242,6 +317,10 @@ main(int argc, char **argv)
   ADD_TEST(a_small_step_back_is_told_from_a_leap_back_over_it);
   ADD_TEST(sixteen_processes_of_a_host_cross_a_step_back_together);
   ADD_TEST(the_bounds_allow_for_steps_of_the_reference_that_cancel);
+  ADD_TEST(the_bounds_allow_for_a_process_on_the_wrong_side_of_a_step_back);
+  ADD_TEST(a_step_back_that_no_stamp_shows_does_not_divide_its_host);
+  ADD_TEST(a_leap_near_the_end_of_a_polling_pipeline_is_rarely_a_drift);
+  ADD_TEST(two_leaps_within_a_round_are_no_drift);
   ADD_TEST(no_latency_gives_way_to_a_step_in_a_mesh);
   return g_test_run();
 }

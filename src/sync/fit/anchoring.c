@@ -36,6 +36,7 @@ static gboolean
 assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
 {
   SKEW_VECTOR(Jump) jumps = {0};
+  g_autofree const SkewKnot **shown = g_new0(const SkewKnot *, problem->curves->n_clocks);
   double room = 2.0 * problem->n_effects + problem->parameters->max_sample;
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
@@ -47,7 +48,7 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
     room -= knots->len;
     for (; to < knots->at + knots->len && to[-1].aligned <= end; to++) {
       const SkewStep *step = skew_curve_find_step(&problem->curves->at[i], to);
-      has_say &= !step || !step->is_shown;
+      shown[i] = step && step->is_shown ? to : shown[i];
       if (!skew_clock_may_step(&problem->clocks[i], problem, to))
         continue;
       skew_knots_append(
@@ -57,7 +58,7 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
       gint64 after = MAX(to->aligned, skew_time_add(skew_vector_last(&jump.map).position, 1));
       skew_knots_append(&jump.map, (SkewKnot){after, skew_time_add(after, skew_round(jump.gain))});
     }
-    if (has_say)
+    if (has_say && !shown[i])
       skew_vector_push(&jumps, jump);
     else
       g_free(jump.map.at);
@@ -67,9 +68,16 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
   /* Curves that zigzag would multiply their knots with each warp, far beyond one for each end. */
   SkewKnots common =
       room > 0 && fabs(median.gain) > problem->parameters->min_step ? median.map : (SkewKnots){0};
-  for (guint32 i = 0; i < problem->curves->n_clocks && common.len; i++)
-    if (problem->clocks[i].anchor == anchor)
+  for (guint32 i = 0; i < problem->curves->n_clocks && common.len; i++) {
+    SkewKnots *knots = &problem->curves->at[i].knots;
+    if (problem->clocks[i].anchor != anchor)
+      continue;
+    /* Its aligned times may run backwards there, where no map applies. */
+    for (guint32 j = shown[i] ? shown[i] - knots->at : knots->len; j < knots->len; j++)
+      knots->at[j].aligned = skew_time_add(knots->at[j].aligned, skew_round(median.gain));
+    if (!shown[i])
       warp(&problem->curves->at[i], &common);
+  }
   SKEW_FOR_EACH (jump, &jumps)
     g_free(jump->map.at);
   g_free(jumps.at);
@@ -138,11 +146,14 @@ skew_problem_follow_anchors(SkewProblem *problem)
   /* An anchor's curve comes to take out only its steps, and leaves the map to that. */
   for (guint32 i = 0; i < n; i++) {
     extend(&curves[i].knots, rates[i], runs[problem->clocks[i].anchor]);
+    g_autofree gboolean *jumps = g_new0(gboolean, curves[i].knots.len);
+    for (guint32 j = 0; j < curves[i].knots.len; j++)
+      jumps[j] = skew_problem_jumps(problem, i, &curves[i].knots.at[j]);
     SkewKnot before = curves[i].knots.at[0], *end = curves[i].knots.at + curves[i].knots.len;
     for (SkewKnot *knot = curves[i].knots.at, *last = NULL;
          knot < end && problem->clocks[i].anchor == i; last = knot++) {
-      gint64 length = skew_curve_find_step(&curves[i], knot) ? knot->aligned - before.aligned
-                                                             : knot->position - before.position;
+      gint64 length = jumps[knot - curves[i].knots.at] ? knot->aligned - before.aligned
+                                                       : knot->position - before.position;
       before = *knot;
       *knot = (SkewKnot){knot->position,
                          last ? skew_time_add(last->aligned, length) : knot->position, knot->shift};

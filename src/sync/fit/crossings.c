@@ -4,6 +4,8 @@
 #include "base/min-cut.h"
 #include "sync/sampling.h"
 
+#include <string.h>
+
 #define COST_PARTS 1024 /* as costs are pooled as integers */
 #define IMPOSSIBLE 1e6  /* more than any crossing costs */
 
@@ -31,34 +33,62 @@ pool_crossings(const SkewPlacer *placer, const guint32 *events)
   return crossings;
 }
 
-/* A step forward lies in the longest interval without an event on any location. */
+typedef SKEW_VECTOR(gint64) Stamps;
+
+/* The ends of a range, and those of all locations within it, in order. */
+static Stamps
+list_stamps(const SkewPlacer *placer, const gint64 range[2])
+{
+  const SkewIndices *locations = &placer->old->locations;
+  Stamps stamps = {0};
+
+  for (guint32 i = 0; i < locations->len; i++) {
+    const gint64 *times = placer->recorded->times[locations->at[i]];
+    guint32 n = skew_placer_count_events(placer, locations->at[i]);
+    for (guint32 event = skew_placer_get_last_crossing(placer, i);
+         event < n && times[event] <= range[1]; event++)
+      if (times[event] > range[0])
+        skew_vector_push(&stamps, times[event]);
+  }
+  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &stamps);
+  skew_vector_push(&stamps, range[0]);
+  skew_vector_push(&stamps, range[1]);
+  skew_vector_sort(&stamps, skew_compare_int64s);
+  return stamps;
+}
+
+guint32
+skew_placer_find_pauses(const SkewPlacer *placer, const gint64 range[2], gint64 longest[2])
+{
+  Stamps stamps = list_stamps(placer, range);
+  guint32 n = 0;
+
+  for (guint32 i = 1; i < stamps.len; i++) {
+    gint64 length = stamps.at[i] - stamps.at[i - 1];
+    n += (double)length > placer->size / 2;
+    if (i == 1 || length > longest[1] - longest[0])
+      memcpy(longest, &stamps.at[i - 1], 2 * sizeof *longest);
+  }
+  g_free(stamps.at);
+  return n;
+}
+
+/* A step forward lies in the longest pause. */
 SkewCrossing *
 skew_placer_cross_forward(const SkewPlacer *placer)
 {
   const SkewIndices *locations = &placer->old->locations;
   g_autofree guint32 *crossings = g_new0(guint32, locations->len + 1);
-  SKEW_VECTOR(gint64) stamps = {0};
-  guint32 best = 0;
+  gint64 pause[2] = {0};
 
+  skew_placer_find_pauses(placer, placer->window, pause);
   for (guint32 i = 0; i < locations->len; i++) {
     const gint64 *times = placer->recorded->times[locations->at[i]];
     guint32 n = skew_placer_count_events(placer, locations->at[i]);
-    for (crossings[i] = skew_placer_get_last_crossing(placer, i);
-         crossings[i] < n && times[crossings[i]] <= placer->window[1]; crossings[i]++)
-      if (times[crossings[i]] > placer->window[0])
-        skew_vector_push(&stamps, times[crossings[i]]);
+    crossings[i] = skew_placer_get_last_crossing(placer, i);
+    while (crossings[i] < n && times[crossings[i]] <= pause[0])
+      crossings[i]++;
   }
-  skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &stamps);
-  skew_vector_push(&stamps, placer->window[0]);
-  skew_vector_push(&stamps, placer->window[1]);
-  skew_vector_sort(&stamps, skew_compare_int64s);
-  for (guint32 i = 1; i + 1 < stamps.len; i++)
-    best = stamps.at[i + 1] - stamps.at[i] > stamps.at[best + 1] - stamps.at[best] ? i : best;
-  for (guint32 i = 0; i < locations->len; i++)
-    while (crossings[i] > skew_placer_get_last_crossing(placer, i) &&
-           placer->recorded->times[locations->at[i]][crossings[i] - 1] > stamps.at[best])
-      crossings[i]--;
-  g_free(stamps.at);
   return pool_crossings(placer, crossings);
 }
 

@@ -90,6 +90,9 @@ skew_estimate(SkewProblem *problem, const SkewTrace *trace, const SkewCausality 
         pass == 1 && checks_all && (double)trace->n_events > parameters->many_events;
     if (!skew_problem_fit(problem, may_draft, error))
       return FALSE;
+    /* A step back that the other clocks have taken on would be lost now. */
+    if (bends && problem->n_setbacks && pass == 1)
+      skew_problem_assign_steps(problem);
     gboolean has_new_steps = bends && skew_problem_place_steps(problem, trace);
     gatherer.has_fit = problem->stage > SKEW_STAGE_ROUGH;
     gboolean is_stale = has_new_steps || (gatherer.has_fit && problem->evidence.lacks_calls);

@@ -102,13 +102,13 @@ add_clock(Graph *graph, guint32 clock, const SkewRow *const *fastest, const Skew
       problem->clocks[clock].anchor != clock ? problem->parameters->max_slew : 0;
 
   for (SkewKnot *knot = first; knot <= last; knot++) {
-    gboolean steps = knot > first && skew_curve_find_step(curve, knot);
+    gboolean steps = skew_problem_jumps(problem, clock, knot);
     for (; fastest < end && (!*fastest || (*fastest)->sent < knot->aligned); fastest++)
       if (*fastest && knot > first && !steps &&
           (*fastest)->sent > skew_vector_last(&graph->intervals.samples).knot.aligned)
         add_sample(graph, clock, skew_knots_invert(&(SkewKnots){knot - 1, 2}, (*fastest)->sent),
                    FALSE);
-    if (knot == first || knot == last || steps || skew_curve_find_step(curve, knot + 1))
+    if (knot == first || knot == last || steps || skew_problem_jumps(problem, clock, knot + 1))
       add_sample(graph, clock, *knot, steps);
   }
   graph->intervals.first_of_clock[clock + 1] = graph->intervals.samples.len;
@@ -177,6 +177,16 @@ follow_chains(guint32 kind, gpointer data, GError **error)
   return TRUE;
 }
 
+/* A location that does not show a step back may be on its wrong side while the stamps overlap. */
+static gboolean
+is_hidden(const SkewCurve *curve, const SkewStep *step)
+{
+  for (guint32 i = 0; i < curve->locations.len && curve->locations.len > 1; i++)
+    if (step->crossings[i].kind == SKEW_CROSSING_HIDDEN)
+      return TRUE;
+  return FALSE;
+}
+
 /* A step that was found may lie anywhere between its rows, or be none. Returns the sizes of those
  * that may thus lie on the other side of an instant, which is itself that uncertain. */
 static double
@@ -186,8 +196,10 @@ sum_steps_near(const SkewCurve *curve, gint64 instant, double doubt)
 
   SKEW_FOR_EACH (step, &curve->steps) {
     const SkewKnot *to = skew_knots_find(&curve->knots, NULL, step->position);
-    if ((double)(skew_knots_evaluate(&curve->knots, step->earliest).aligned - instant) <= doubt &&
-        (double)(instant - skew_knots_evaluate(&curve->knots, step->latest).aligned) <= doubt)
+    double distance =
+        (double)MAX(skew_knots_evaluate(&curve->knots, step->earliest).aligned - instant,
+                    instant - skew_knots_evaluate(&curve->knots, step->latest).aligned);
+    if (distance <= doubt || (distance <= doubt + (double)step->overlap && is_hidden(curve, step)))
       sum += get_step_size(to - (to > curve->knots.at), to);
   }
   return sum;

@@ -34,6 +34,9 @@ typedef struct {
 /* crossings.c finds a crossing for each of the clock's locations. The caller frees them. */
 SkewCrossing *skew_placer_cross_forward(const SkewPlacer *placer);
 SkewCrossing *skew_placer_cross_back(const SkewPlacer *placer);
+/* A pause has no event on any location. Returns how many within the range could hold a step forward
+ * of the size at hand. */
+guint32 skew_placer_find_pauses(const SkewPlacer *placer, const gint64 range[2], gint64 longest[2]);
 /* What a row costs at each place of this end, by misfits on that scale. */
 void skew_placer_weigh_places(const SkewPlacer *placer, const SkewRowEnd *end, double scale,
                               double costs[SKEW_N_PLACES]);

@@ -208,6 +208,7 @@ skew_problem_get_strain(const SkewProblem *problem)
 {
   const SkewFitParameters *parameters = problem->parameters;
   SkewStrain strain = {0};
+  guint32 n_shown = 0;
 
   for (guint32 i = 0; i < problem->curves->n_clocks; i++) {
     const SkewCurve *curve = &problem->curves->at[i];
@@ -216,10 +217,12 @@ skew_problem_get_strain(const SkewProblem *problem)
       double size = skew_knot_get_gain(to - 1, to) - (double)(to->shift - to[-1].shift) -
                     problem->clocks[i].rate * (double)(to->aligned - to[-1].aligned);
       strain.ticks += fabs(size);
+      n_shown += step && step->is_shown;
       strain.is_suspect |= step ? size < 0 && !step->is_shown
                                 : skew_clock_may_step(&problem->clocks[i], problem, to);
     }
   }
+  strain.is_suspect |= n_shown < problem->n_setbacks;
   SKEW_FOR_EACH (row, &problem->rows) {
     if (row->weight > 0)
       strain.ticks += fmin(fabs(skew_row_get_residual(row, problem)), parameters->max_latency);

@@ -90,6 +90,7 @@ typedef struct {
   SkewEvidence evidence;     /* it owns the observations */
   SKEW_VECTOR(SkewRow) rows; /* by link */
   guint32 n_effects;         /* the rows, but only one of each call */
+  guint32 n_setbacks;        /* the steps that stamps showed before the fit */
   SKEW_VECTOR(SkewLink) links;
   SkewClockRows *clocks;
   SkewClass classes[SKEW_N_CLASSES];
@@ -114,7 +115,7 @@ double skew_problem_get_misfit(const SkewProblem *problem);
 typedef struct {
   double ticks; /* by which the curves leave straight lines, and the rows the curves */
   /* It has what wrong turns of the search leave: a violated bound, a stretch that is too steep for
-   * a slew but no step, or a step back that no stamp shows. */
+   * a slew but no step, a step back that no stamp shows, or no step where stamps show one. */
   gboolean is_suspect;
 } SkewStrain;
 SkewStrain skew_problem_get_strain(const SkewProblem *problem);
@@ -182,6 +183,23 @@ skew_clock_may_step(const SkewClockRows *clock, const SkewProblem *problem, cons
   return to->shift != to[-1].shift ||
          (size > parameters->min_step && size > parameters->min_step_rate * length &&
           size > fmin(parameters->outlier_spreads * clock->scatter, parameters->max_latency));
+}
+
+/* Whether that segment is a step, or is so short and steep that it must hold several, which lie too
+ * close together to be placed. */
+static inline gboolean
+skew_problem_jumps(const SkewProblem *problem, guint32 clock, const SkewKnot *to)
+{
+  const SkewFitParameters *parameters = problem->parameters;
+  const SkewCurve *curve = &problem->curves->at[clock];
+
+  if (to == curve->knots.at || to > &skew_vector_last(&curve->knots))
+    return FALSE;
+  double length = (double)(to->aligned - to[-1].aligned),
+         whole = (double)(skew_vector_last(&curve->knots).aligned - curve->knots.at[0].aligned);
+  return skew_curve_find_step(curve, to) ||
+         (parameters->shape == SKEW_SHAPE_ANY && length < parameters->max_overlap * whole &&
+          skew_knot_get_gain(to - 1, to) > parameters->max_latency + length);
 }
 
 static inline gboolean

@@ -61,6 +61,29 @@ find_setback(const SkewPlacer *placer, const Setbacks *setbacks, const Setback *
   return found ? found : postponed;
 }
 
+/* A location shows only by how much the step exceeds its pause. So the step spans the other
+ * locations' next setbacks too, if they overlap it and are no deeper. */
+static void
+span_setbacks(const SkewPlacer *placer, const Setbacks *setbacks, const Setback *found,
+              gint64 times[2])
+{
+  memcpy(times, found->times, sizeof found->times);
+  for (gint64 depth = 0; depth < times[0] - times[1];) {
+    guint32 index = SKEW_NONE;
+    depth = times[0] - times[1];
+    SKEW_FOR_EACH (at, setbacks) {
+      if (at->index == index || at->event <= skew_placer_get_last_crossing(placer, at->index))
+        continue;
+      index = at->index;
+      if (at->times[0] > times[1] && at->times[1] < times[0] &&
+          at->times[0] - at->times[1] <= found->times[0] - found->times[1]) {
+        times[0] = MAX(times[0], at->times[0]);
+        times[1] = MIN(times[1], at->times[1]);
+      }
+    }
+  }
+}
+
 void
 skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
 {
@@ -76,7 +99,8 @@ skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
       const Setback *deepest = find_setback(&placer, &setbacks, NULL);
       if (!deepest)
         break;
-      const gint64 *times = find_setback(&placer, &setbacks, deepest)->times;
+      gint64 times[2];
+      span_setbacks(&placer, &setbacks, find_setback(&placer, &setbacks, deepest), times);
       /* Until the fit knows better, the interval that held the step took no time. */
       placer.lines[0] =
           n ? skew_knot_unshift(skew_vector_last(&placer.curve.knots)) : placer.old->knots.at[0];
@@ -89,6 +113,7 @@ skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
       skew_placer_place(&placer, skew_placer_cross_back(&placer));
     }
     g_free(setbacks.at);
+    problem->n_setbacks += placer.curve.steps.len;
     if (placer.curve.knots.len)
       skew_placer_finish(&placer);
   }

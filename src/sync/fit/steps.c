@@ -105,6 +105,26 @@ is_shown_at(const SkewPlacer *placer, const SkewKnot *knot)
   return step && step->is_shown;
 }
 
+/* No clock runs this fast, so if one pause alone can hold the step, it lies there. Rows that
+ * disagree have met a second step, or other curves that follow this one. */
+static gboolean
+take_only_pause(SkewPlacer *placer)
+{
+  const SkewFitParameters *parameters = placer->problem->parameters;
+  gint64 range[] = {placer->lines[0].position, placer->lines[1].position}, pause[2] = {0};
+
+  if (placer->size <
+          fmax(parameters->max_latency, parameters->max_drift * (double)(range[1] - range[0])) ||
+      skew_placer_find_pauses(placer, range, pause) != 1 ||
+      (double)(pause[1] - pause[0]) < (1 - parameters->like_jumps) * placer->size)
+    return FALSE;
+  for (int side = 0; side < 2; side++) {
+    placer->window[side] = pause[side];
+    placer->limits[side] = range[side];
+  }
+  return TRUE;
+}
+
 /* Sets the lines before and after these knots, and where the step between them may lie. Returns
  * what it costs the rows at the least. */
 static double
@@ -127,6 +147,10 @@ aim(SkewPlacer *placer, const SkewKnot *from, const SkewKnot *to)
   double loss = find_window(
       placer, from - (from > knots->at && !skew_clock_may_step(placer->clock, problem, from)),
       to + (to < &skew_vector_last(knots) && !skew_clock_may_step(placer->clock, problem, to + 1)));
+  gboolean is_barred = loss > problem->parameters->step_cost ||
+                       (double)(placer->window[1] - placer->window[0]) < placer->size / 2;
+  if (is_barred && take_only_pause(placer))
+    loss = 0;
   for (const SkewKnot *knot = from + 1; knot <= to; knot++)
     is_shown |= is_shown_at(placer, knot);
   for (int side = 0; side < 2; side++) {
