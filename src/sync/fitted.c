@@ -128,7 +128,8 @@ steps_back(const SkewCurve *curve)
 }
 
 /* A step back that no stamp shows reorders a host's processes, as clocks of their own would. It is
- * the simpler reason, if each host that was divided turns out to have one. */
+ * the simpler reason, if each host that was divided turns out to have one, and the fit strays less.
+ */
 static gboolean
 try_by_host(const Request *request, Attempt *attempt, GError **error)
 {
@@ -138,14 +139,13 @@ try_by_host(const Request *request, Attempt *attempt, GError **error)
   g_auto(Attempt) second = prepare(request, SKEW_CLOCK_PER_HOST);
   if (!estimate(request, &second, error))
     return FALSE;
-  gboolean explains = !skew_problem_get_misfit(&second.problem);
+  gboolean explains = !skew_problem_get_misfit(&second.problem) &&
+                      skew_problem_get_strain(&second.problem).ticks <
+                          skew_problem_get_strain(&attempt->problem).ticks;
   const guint32 *divided = attempt->sharing.of_location;
   for (guint32 i = 0; i < request->trace->locations.len; i++) {
     const SkewCurve *curve = &second.problem.curves->at[second.sharing.of_location[i]];
     explains &= divided[i] == divided[curve->locations.at[0]] || steps_back(curve);
-    /* The other hosts must not pay for it. */
-    explains &=
-        steps_back(curve) || curve->steps.len <= attempt->problem.curves->at[divided[i]].steps.len;
   }
   if (explains)
     swap_attempts(attempt, &second);

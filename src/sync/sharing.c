@@ -9,13 +9,16 @@
 #include <glib/gi18n.h>
 
 #define MAX_LISTED 4
-/* A clock that is set back makes a few of its own messages arrive early. */
+/* A clock that is set back makes a few of its own messages arrive early: no more than this share,
+ * and in no more than so many of the run's periods, plus two for each step that its stamps show. */
 #define EXCUSED_SHARE 0.1
+#define EXCUSED_PERIODS 6
+#define N_PERIODS 64
 
 typedef struct {
-  guint32 n_tests, n_failed; /* of the order between two of its processes */
-  guint32 steps_back;
-  guint32 collective; /* the one that the latest entry is of */
+  guint32 n_tests, n_failed[N_PERIODS]; /* of the order between two of its processes */
+  guint32 steps_back;                   /* the most of any location */
+  guint32 collective;                   /* the one that the latest entry is of */
   SkewEventRef latest_entry;
   guint32 shared_clock;
 } Host;
@@ -32,6 +35,15 @@ get_host(const Survey *survey, guint32 location)
                             .host];
 }
 
+/* By its number, as its stamp may be far off. */
+static guint32
+get_period(const SkewTrace *trace, SkewEventRef event)
+{
+  SkewEventRef last = {event.location, trace->original->n_events[event.location] - 1};
+  return (guint64)N_PERIODS * skew_subdomain_find_original(trace->subdomain, event).event /
+         ((guint64)skew_subdomain_find_original(trace->subdomain, last).event + 1);
+}
+
 static void
 test_order(const Survey *survey, SkewEventRef cause, SkewEventRef effect)
 {
@@ -41,8 +53,8 @@ test_order(const Survey *survey, SkewEventRef cause, SkewEventRef effect)
   if (host == get_host(survey, effect.location) &&
       trace->locations.at[cause.location].process != trace->locations.at[effect.location].process) {
     host->n_tests++;
-    host->n_failed +=
-        skew_timing_get(trace->original, effect) < skew_timing_get(trace->original, cause);
+    if (skew_timing_get(trace->original, effect) < skew_timing_get(trace->original, cause))
+      host->n_failed[get_period(trace, effect)]++;
   }
 }
 
@@ -78,23 +90,43 @@ test_collective(const Survey *survey, const SkewCausality *causality, guint32 in
   }
 }
 
+typedef enum {
+  ORDER_KEPT,
+  ORDER_BROKEN_BRIEFLY, /* as by steps back */
+  ORDER_BROKEN
+} Order;
+
+static Order
+judge_order(const Host *host)
+{
+  double n = 0, n_periods = 0;
+
+  for (int i = 0; i < N_PERIODS; i++) {
+    n += host->n_failed[i];
+    n_periods += host->n_failed[i] > 0;
+  }
+  if (n > EXCUSED_SHARE * host->n_tests || n_periods > EXCUSED_PERIODS + 2.0 * host->steps_back)
+    return ORDER_BROKEN;
+  return n && !host->steps_back ? ORDER_BROKEN_BRIEFLY : ORDER_KEPT;
+}
+
 static gboolean
 is_divided(const Host *host)
 {
-  return (double)host->n_failed > (host->steps_back ? EXCUSED_SHARE * (double)host->n_tests : 0);
+  return judge_order(host) != ORDER_KEPT;
 }
 
-/* Adds up the field at that offset over all ranks. */
+/* Reduces so many numbers at that offset over all ranks. */
 static void
-pool(const Survey *survey, gsize field)
+pool(const Survey *survey, gsize field, guint32 width, SkewReduction reduction)
 {
-  guint32 n = survey->trace->hosts.len;
+  guint32 n = survey->trace->hosts.len * width;
   g_autofree guint32 *values = g_new0(guint32, n + 1);
   for (guint32 i = 0; i < n; i++)
-    values[i] = G_STRUCT_MEMBER(guint32, &survey->hosts[i], field);
-  skew_exchange_reduce_indices(skew_trace_get_exchange(survey->trace), values, n, SKEW_REDUCE_SUM);
+    values[i] = (&G_STRUCT_MEMBER(guint32, &survey->hosts[i / width], field))[i % width];
+  skew_exchange_reduce_indices(skew_trace_get_exchange(survey->trace), values, n, reduction);
   for (guint32 i = 0; i < n; i++)
-    G_STRUCT_MEMBER(guint32, &survey->hosts[i], field) = values[i];
+    (&G_STRUCT_MEMBER(guint32, &survey->hosts[i / width], field))[i % width] = values[i];
 }
 
 /* Returns whether most hosts are divided. That is a habit of the recorder then, and holds for the
@@ -115,12 +147,14 @@ survey_hosts(const Survey *survey, const SkewCausality *causality)
     if (skew_sampling_takes_collective(&causality->collectives.at[i], stride))
       test_collective(survey, causality, i);
   }
-  pool(survey, G_STRUCT_OFFSET(Host, n_tests));
-  pool(survey, G_STRUCT_OFFSET(Host, n_failed));
-  for (guint32 location = 0; location < timing->n_locations; location++)
-    get_host(survey, location)->steps_back |= skew_subdomain_owns(causality->subdomain, location) &&
-                                              timing->summaries[location].n_steps_back;
-  pool(survey, G_STRUCT_OFFSET(Host, steps_back));
+  pool(survey, G_STRUCT_OFFSET(Host, n_tests), 1, SKEW_REDUCE_SUM);
+  pool(survey, G_STRUCT_OFFSET(Host, n_failed), N_PERIODS, SKEW_REDUCE_SUM);
+  for (guint32 location = 0; location < timing->n_locations; location++) {
+    Host *host = get_host(survey, location);
+    if (skew_subdomain_owns(causality->subdomain, location))
+      host->steps_back = MAX(host->steps_back, timing->summaries[location].n_steps_back);
+  }
+  pool(survey, G_STRUCT_OFFSET(Host, steps_back), 1, SKEW_REDUCE_MAX);
   for (guint32 i = 0; i < survey->trace->hosts.len; i++) {
     n_tested += survey->hosts[i].n_tests > 0;
     n_divided += is_divided(&survey->hosts[i]);
@@ -157,7 +191,7 @@ dup_clock_of_process(const SkewTrace *trace, const SkewCausality *causality,
   guint32 n_divided = 0, n_doubtful = 0;
   for (const Host *host = hosts; host < hosts + trace->hosts.len; host++) {
     n_divided += is_divided(host);
-    n_doubtful += is_divided(host) && host->n_failed <= EXCUSED_SHARE * host->n_tests;
+    n_doubtful += judge_order(host) == ORDER_BROKEN_BRIEFLY;
   }
   sharing->is_doubtful = n_divided && n_doubtful == n_divided;
   for (guint32 i = 0; i < trace->processes.len; i++) {

@@ -255,6 +255,43 @@ test_a_step_back_that_no_stamp_shows_does_not_divide_its_host(void)
   }
 }
 
+static void
+test_a_process_with_a_clock_of_its_own_keeps_it_beside_a_step_back(void)
+{
+  for (guint seed = 0; seed < 6; seed++) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(Run) run =
+        run_new_simulated(random, (Simulation){PATTERN_COLLECTIVES, 4, 16, 100, 4 * MS, 1500});
+    FaultyClock clocks[64] = {0};
+    for (int i = 16; i < 32; i++)
+      clocks[i] = (FaultyClock){i == 20 ? -3 * MS : 0, .steps = {{0.5, seed % 2 ? -MS : -9 * MS}}};
+    g_autoptr(SkewTiming) truth = run_restamp(run, clocks, TRUE);
+    g_autoptr(SkewCorrection) correction = run_correct(run, "");
+    g_assert_cmpuint(correction->clocks->clocks.len, ==, 3 + 16);
+    g_assert_cmpint(measure_accuracy(run, truth, correction->timing, NULL).error_ns, <, MS / 10);
+  }
+}
+
+/* As when two daemons fight over the clock of a virtual machine. */
+static void
+test_hundreds_of_leaps_back_are_no_jitter(void)
+{
+  g_autoptr(GRand) random = g_rand_new_with_seed(1);
+  g_autoptr(Run) run =
+      run_new_simulated(random, (Simulation){PATTERN_COLLECTIVES, 3, 2, 1200, 4 * MS, 1500});
+  g_autoptr(SkewTiming) truth = run_restamp(run, (FaultyClock[3]){0}, FALSE);
+  SkewTiming *timing = run->trace->original;
+
+  for (guint32 location = 2; location < 4; location++)
+    for (guint32 event = 0; event < timing->n_events[location]; event++)
+      timing->times[location][event] -=
+          1000 * MS * CLAMP((truth->times[location][event] - truth->start) / (15 * MS) - 5, 0, 300);
+  skew_timing_seal(timing);
+  g_autoptr(SkewCorrection) correction = run_correct(run, "");
+  g_assert_cmpuint(correction->clocks->clocks.at[1].steps.len, ==, 300);
+  g_assert_cmpint(measure_accuracy(run, truth, correction->timing, NULL).error_ns, <, MS / 10);
+}
+
 /* Of 60 runs with clocks that do not drift, those in which one is said to, and by far. */
 static guint
 count_drifts(Simulation simulation, const FaultyClock *clocks)
@@ -319,6 +356,8 @@ main(int argc, char **argv)
   ADD_TEST(the_bounds_allow_for_steps_of_the_reference_that_cancel);
   ADD_TEST(the_bounds_allow_for_a_process_on_the_wrong_side_of_a_step_back);
   ADD_TEST(a_step_back_that_no_stamp_shows_does_not_divide_its_host);
+  ADD_TEST(a_process_with_a_clock_of_its_own_keeps_it_beside_a_step_back);
+  ADD_TEST(hundreds_of_leaps_back_are_no_jitter);
   ADD_TEST(a_leap_near_the_end_of_a_polling_pipeline_is_rarely_a_drift);
   ADD_TEST(two_leaps_within_a_round_are_no_drift);
   ADD_TEST(no_latency_gives_way_to_a_step_in_a_mesh);

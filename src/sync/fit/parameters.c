@@ -173,15 +173,18 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
       .hint_cost = 10,
       /* Violations, which a step back that shows in a location's own stamps outweighs. */
       .setback_violations = 3,
-      /* Events of each location that vote on a step back. A leap of hours has all events near it.
+      /* Events of each location that vote on a step back, on either side. A leap of hours has all
+       * events near it.
        */
       .max_votes = 256,
       /* A curve zigzags around a step back for fewer steps' lengths than the first, and in no more
-         steep stretches than the second. One step must fit the rows within the third. */
+         steep stretches and knots than the next two. One step must fit the rows within the last. */
       .zigzag_steps = 8,
       .zigzag_stretches = 4,
+      .zigzag_knots = 128,
       .zigzag_misfit = 10 * ms,
-      /* Of a curve's length. A longer step back overlaps so many rows that the fit needs them. */
+      /* Of a curve's length. A steep stretch that is longer is a drift, and a step back that is
+         longer overlaps so many rows that the fit needs them. */
       .max_overlap = 0.125,
       /* Bounds, and a share of them. So many false ones are a slip of the recorder, and no reason
          to doubt a curve. */
@@ -210,8 +213,11 @@ skew_fit_parameters_get_default(guint64 ticks_per_second)
          they, and other links, agree with it. */
       .lasting_rows = 4,
       .like_jumps = 0.25,
-      /* A clock whose stamps go back more often jitters, which is for the logical clock to mend. */
+      /* A clock whose stamps go back more often jitters, which is for the logical clock to mend.
+         Steps of over `max_latency` are no jitter, and only the time to sort them out limits them.
+       */
       .max_setbacks = 256,
+      .max_deep_setbacks = 4096,
 
       /* Rows, on which a round takes a hundredth of a second, and nearly a second. */
       .few_rows = 20000,

@@ -30,10 +30,10 @@ typedef struct {
   double prior_rows, gain_factor, bend_rows, hard_factor, order_share, bound_reach, rounding,
       min_pull, pull_slack, part_rows, division, gross_slack, spike_knots, min_sweep,
       max_dispersion, knot_cost, tail_cost, step_cost, violation_cost, dart_cost, hint_cost,
-      setback_violations, max_votes, zigzag_steps, zigzag_stretches, zigzag_misfit, max_overlap,
-      few_contradictions, false_share, credible_biases, chance_rows, chance_share, centring_rounds,
-      least_drift, usual_drift, max_drift, max_slew, min_step_rate, min_step, step_misfit,
-      lasting_rows, like_jumps, max_setbacks;
+      setback_violations, max_votes, zigzag_steps, zigzag_stretches, zigzag_knots, zigzag_misfit,
+      max_overlap, few_contradictions, false_share, credible_biases, chance_rows, chance_share,
+      centring_rounds, least_drift, usual_drift, max_drift, max_slew, min_step_rate, min_step,
+      step_misfit, lasting_rows, like_jumps, max_setbacks, max_deep_setbacks;
   double few_rows, many_rows, min_gain, min_sampled_gain, fine_tries, rough_tries, min_mending,
       max_rounds, max_passes, min_passes, pass_rows, pass_scatters, pass_violations, many_events,
       draft_rounds, solution_work, min_iterations, max_iterations, last_work, max_instants,

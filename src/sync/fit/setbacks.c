@@ -11,21 +11,32 @@ typedef struct {
 
 typedef SKEW_VECTOR(Setback) Setbacks;
 
+/* Whether a setback between these stamps counts after `n` others. */
+static gboolean
+is_allowed(const SkewFitParameters *parameters, guint32 n, const gint64 times[2])
+{
+  return n < ((double)(times[0] - times[1]) > parameters->max_latency
+                  ? parameters->max_deep_setbacks
+                  : parameters->max_setbacks);
+}
+
 /* Those of each location lie together and in order. */
 static Setbacks
 list_setbacks(const SkewPlacer *placer)
 {
+  const SkewFitParameters *parameters = placer->problem->parameters;
   Setbacks setbacks = {0};
 
   for (guint32 i = 0; i < placer->old->locations.len; i++) {
-    guint32 location = placer->old->locations.at[i],
+    guint32 location = placer->old->locations.at[i], first = setbacks.len,
             n = (guint32)fmin(placer->recorded->summaries[location].n_steps_back,
-                              placer->problem->parameters->max_setbacks) +
-                setbacks.len;
+                              parameters->max_deep_setbacks) +
+                first;
     const gint64 *times = placer->recorded->times[location];
     for (guint32 event = 1; setbacks.len < n && event < skew_placer_count_events(placer, location);
          event++)
-      if (skew_placer_goes_back(placer, location, event))
+      if (skew_placer_goes_back(placer, location, event) &&
+          is_allowed(parameters, setbacks.len - first, &times[event - 1]))
         skew_vector_push(&setbacks, (Setback){i, event, {times[event - 1], times[event]}});
   }
   skew_exchange_gather(skew_subdomain_get_exchange(placer->subdomain), &setbacks);
@@ -95,9 +106,9 @@ skew_problem_add_setbacks(SkewProblem *problem, const SkewTrace *trace)
                          &problem->curves->at[clock],
                          .segment = {G_MININT64, G_MAXINT64}};
     Setbacks setbacks = list_setbacks(&placer);
-    for (guint32 n = 0; n == placer.curve.steps.len && n < problem->parameters->max_setbacks; n++) {
+    for (guint32 n = 0; n == placer.curve.steps.len; n++) {
       const Setback *deepest = find_setback(&placer, &setbacks, NULL);
-      if (!deepest)
+      if (!deepest || !is_allowed(problem->parameters, n, deepest->times))
         break;
       gint64 times[2];
       span_setbacks(&placer, &setbacks, find_setback(&placer, &setbacks, deepest), times);

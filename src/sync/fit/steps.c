@@ -193,7 +193,7 @@ place_zigzag(SkewPlacer *placer, const SkewKnot *from)
 
   for (const SkewKnot *to = from + 2;
        to <= last && n < parameters->zigzag_stretches &&
-       (double)(to - from) < parameters->max_sample && !is_shown_twice(placer, from, to);
+       (double)(to - from) < parameters->zigzag_knots && !is_shown_twice(placer, from, to);
        to++) {
     double size = skew_knot_get_gain(from, to) - (double)(to->shift - from->shift);
     if (skew_clock_may_step(placer->clock, placer->problem, to) &&
