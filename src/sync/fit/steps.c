@@ -58,7 +58,7 @@ skew_placer_place(SkewPlacer *placer, SkewCrossing *back)
   for (guint32 i = 0; crossings && i < locations->len; i++)
     is_shown |= crossings[i].kind == SKEW_CROSSING_SHOWN;
   /* A small step back that no stamp shows is too weak a reason to reorder a host's locations. */
-  if (!is_shown && placer->size > -placer->problem->parameters->max_latency) {
+  if (!crossings || (!is_shown && placer->size > -placer->problem->parameters->max_latency)) {
     g_free(crossings);
     crossings = skew_placer_cross_forward(placer);
   }
