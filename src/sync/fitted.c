@@ -118,15 +118,6 @@ try_by_process(const Request *request, Attempt *attempt, GError **error)
   return TRUE;
 }
 
-static gboolean
-steps_back(const SkewCurve *curve)
-{
-  SKEW_FOR_EACH (step, &curve->steps)
-    if (step->overlap)
-      return TRUE;
-  return FALSE;
-}
-
 /* A step back that no stamp shows reorders a host's processes, as clocks of their own would. It is
  * the simpler reason, if each host that was divided turns out to have one, and the fit strays less.
  */
@@ -145,7 +136,7 @@ try_by_host(const Request *request, Attempt *attempt, GError **error)
   const guint32 *divided = attempt->sharing.of_location;
   for (guint32 i = 0; i < request->trace->locations.len; i++) {
     const SkewCurve *curve = &second.problem.curves->at[second.sharing.of_location[i]];
-    explains &= divided[i] == divided[curve->locations.at[0]] || steps_back(curve);
+    explains &= divided[i] == divided[curve->locations.at[0]] || skew_curve_steps_back(curve);
   }
   if (explains)
     swap_attempts(attempt, &second);

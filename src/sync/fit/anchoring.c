@@ -72,11 +72,13 @@ assign_step(SkewProblem *problem, guint32 anchor, gint64 start, gint64 end)
     SkewKnots *knots = &problem->curves->at[i].knots;
     if (problem->clocks[i].anchor != anchor)
       continue;
-    /* Its aligned times may run backwards there, where no map applies. */
-    for (guint32 j = shown[i] ? shown[i] - knots->at : knots->len; j < knots->len; j++)
-      knots->at[j].aligned = skew_time_add(knots->at[j].aligned, skew_round(median.gain));
-    if (!shown[i])
+    if (!shown[i]) {
       warp(&problem->curves->at[i], &common);
+      continue;
+    }
+    /* Its aligned times may run backwards there, where no map applies. */
+    for (guint32 j = shown[i] - knots->at; j < knots->len; j++)
+      knots->at[j].aligned = skew_time_add(knots->at[j].aligned, skew_round(median.gain));
   }
   SKEW_FOR_EACH (jump, &jumps)
     g_free(jump->map.at);
@@ -146,12 +148,13 @@ skew_problem_follow_anchors(SkewProblem *problem)
   /* An anchor's curve comes to take out only its steps, and leaves the map to that. */
   for (guint32 i = 0; i < n; i++) {
     extend(&curves[i].knots, rates[i], runs[problem->clocks[i].anchor]);
+    if (problem->clocks[i].anchor != i)
+      continue;
     g_autofree gboolean *jumps = g_new0(gboolean, curves[i].knots.len);
     for (guint32 j = 0; j < curves[i].knots.len; j++)
       jumps[j] = skew_problem_jumps(problem, i, &curves[i].knots.at[j]);
     SkewKnot before = curves[i].knots.at[0], *end = curves[i].knots.at + curves[i].knots.len;
-    for (SkewKnot *knot = curves[i].knots.at, *last = NULL;
-         knot < end && problem->clocks[i].anchor == i; last = knot++) {
+    for (SkewKnot *knot = curves[i].knots.at, *last = NULL; knot < end; last = knot++) {
       gint64 length = jumps[knot - curves[i].knots.at] ? knot->aligned - before.aligned
                                                        : knot->position - before.position;
       before = *knot;

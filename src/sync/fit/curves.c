@@ -105,6 +105,15 @@ skew_curves_make_monotonic(SkewCurves *curves)
   }
 }
 
+gboolean
+skew_curve_steps_back(const SkewCurve *curve)
+{
+  SKEW_FOR_EACH (step, &curve->steps)
+    if (step->overlap)
+      return TRUE;
+  return FALSE;
+}
+
 const SkewStep *
 skew_curve_find_step(const SkewCurve *curve, const SkewKnot *knot)
 {

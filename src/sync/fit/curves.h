@@ -123,6 +123,7 @@ void skew_knots_merge(SkewKnots *knots, SkewKnots others);
 void skew_curves_make_monotonic(SkewCurves *curves);
 /* The step that ends at this knot, or NULL. */
 const SkewStep *skew_curve_find_step(const SkewCurve *curve, const SkewKnot *knot);
+gboolean skew_curve_steps_back(const SkewCurve *curve);
 
 /* The aligned times, also of ghosts. It follows the curves as they change. */
 SkewTimeMap skew_curves_get_map(const SkewCurves *curves);

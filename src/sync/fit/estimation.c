@@ -65,9 +65,8 @@ static gboolean
 has_overlap(const SkewCurves *curves)
 {
   for (guint32 i = 0; i < curves->n_clocks; i++)
-    SKEW_FOR_EACH (step, &curves->at[i].steps)
-      if (step->overlap && curves->at[i].locations.len > 1)
-        return TRUE;
+    if (curves->at[i].locations.len > 1 && skew_curve_steps_back(&curves->at[i]))
+      return TRUE;
   return FALSE;
 }
 

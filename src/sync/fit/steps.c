@@ -8,6 +8,25 @@ keep(SkewPlacer *placer, SkewKnot knot)
                                                      knot.aligned, placer->shift});
 }
 
+/* The nearest end on that side of the best place, if any, beyond which a step costs so much more.
+ * `costs` has one for each place between the ends. */
+static const SkewRowEnd *
+find_barrier(SkewRowEnds ends, const double *costs, guint32 best, int side, double more)
+{
+  guint32 edge = best, last = side ? ends.len : 0;
+
+  while (edge != last && costs[edge + 2 * side - 1] < costs[best] + more)
+    edge += 2 * side - 1;
+  return edge != last ? &ends.at[edge + side - 1] : NULL;
+}
+
+static gint64
+get_stamp(const SkewPlacer *placer, const SkewRowEnd *end, const SkewKnot *otherwise)
+{
+  return end ? placer->problem->rows.at[end->row].seen.times[end->sign > 0]
+             : skew_knot_unshift(*otherwise).position;
+}
+
 /* The rows between two knots go over from the later line to the earlier, one by one. Returns what
  * the best place for the step costs more than the curve does. */
 static double
@@ -18,30 +37,23 @@ find_window(SkewPlacer *placer, const SkewKnot *from, const SkewKnot *to)
   double places[SKEW_N_PLACES], loss = 0;
   guint32 first = skew_row_ends_find_after(&clock->ends, from->position), best = 0,
           n = MAX(skew_row_ends_find_after(&clock->ends, to->position - 1), first) - first;
+  SkewRowEnds ends = {clock->ends.at + first, n};
   g_autofree double *costs = g_new0(double, n + 1);
 
   for (guint32 i = 0; i < n; i++) {
-    skew_placer_weigh_places(placer, &clock->ends.at[first + i], fabs(placer->size), places);
+    skew_placer_weigh_places(placer, &ends.at[i], fabs(placer->size), places);
     costs[i + 1] = costs[i] + places[SKEW_BEFORE] - places[SKEW_AFTER];
     loss += places[SKEW_AFTER] - places[SKEW_AS_IT_IS];
     best = costs[i + 1] < costs[best] ? i + 1 : best;
   }
   /* One tight row narrows the window. It may be so by chance, so the limits take several. */
-  for (int i = 0; i < 4; i++) {
-    int side = i % 2, is_limit = i / 2;
-    double most =
-        costs[best] + (is_limit ? parameters->violation_cost : parameters->outlier_spreads) / 2;
-    guint32 edge = best;
-    while (edge != (side ? n : 0) && costs[edge + 2 * side - 1] < most)
-      edge += 2 * side - 1;
-    const SkewRowEnd *end =
-        edge != (side ? n : 0) ? &clock->ends.at[first + edge + side - 1] : NULL;
-    placer->limits[side] = end ? placer->problem->rows.at[end->row].seen.times[end->sign > 0]
-                               : skew_knot_unshift(side ? *to : *from).position;
-    if (is_limit)
-      continue;
-    placer->span[side] = end ? end->position : (side ? to : from)->position;
-    placer->range[side] = placer->window[side] = placer->limits[side];
+  for (int side = 0; side < 2; side++) {
+    const SkewKnot *knot = side ? to : from;
+    const SkewRowEnd *near = find_barrier(ends, costs, best, side, parameters->outlier_spreads / 2),
+                     *far = find_barrier(ends, costs, best, side, parameters->violation_cost / 2);
+    placer->span[side] = near ? near->position : knot->position;
+    placer->range[side] = placer->window[side] = get_stamp(placer, near, knot);
+    placer->limits[side] = get_stamp(placer, far, knot);
   }
   return loss + costs[best];
 }
